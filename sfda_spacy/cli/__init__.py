@@ -1,0 +1,1 @@
+"""The `sfda` command: thin shells over the functions in `jobs`."""

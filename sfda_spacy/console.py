@@ -1,0 +1,48 @@
+"""Messages and progress bars. They go to standard error, and hold none of the user's text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+SECONDS_BETWEEN_LOG_LINES = 30
+
+_console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(message: str) -> None:
+    _console.print(message)
+
+
+def warn(message: str) -> None:
+    _console.print(f"Warning: {message}", style="yellow")
+
+
+@contextmanager
+def progress(title: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """A bar with the time left. Yields the function that advances it.
+
+    Where standard error is a file, the bar is printed now and then as a line of its own.
+    """
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=24),
+        TaskProgressColumn() if total is not None else TextColumn("{task.completed:,.0f}"),
+        TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    with Progress(*columns, console=_console, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=total)
+        printed = monotonic()
+
+        def advance(steps: int) -> None:
+            nonlocal printed
+            bar.advance(task, steps)
+            if not _console.is_terminal and monotonic() - printed > SECONDS_BETWEEN_LOG_LINES:
+                printed = monotonic()
+                _console.print(bar.get_renderable())
+
+        yield advance

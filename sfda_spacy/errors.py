@@ -1,0 +1,48 @@
+"""Errors that a user can act on. Their messages never quote the user's text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where something was read: a file and, if it has them, a line or row counted from 1."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}, line {self.line}"
+
+
+class SfdaError(Exception):
+    """A mistake in input or settings. The command line prints it without a traceback."""
+
+
+class RecordError(SfdaError):
+    """One bad record in an input whose other records can still be read."""
+
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(place, cause)
+        self.place = place
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
+
+
+class SfdaWarning(UserWarning):
+    """Something that does not stop a job, but that its user should know."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else lists them all."""
+    names = sorted(known)
+    nearest = get_close_matches(name, names, n=1)
+    return f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(names)}."

@@ -1,0 +1,1 @@
+"""Neural predictors. Only this folder knows about word pieces."""

@@ -1,0 +1,1 @@
+"""Rule engines and their data files."""

@@ -1,0 +1,1 @@
+"""What each task asks of a model, and how answers become annotations."""
