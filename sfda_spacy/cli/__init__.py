@@ -1,1 +1,78 @@
-"""The `sfda` command: thin shells over the functions in `jobs`."""
+"""The `sfda` command. Its modules import spaCy only inside functions, so that help is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+from ..about import __version__
+from ..errors import SfdaError
+
+# Each is the function of that name in the module of that name.
+COMMANDS = [
+    "annotate",
+]
+TAKE_OVERRIDES = {"adapt", "train"}
+RESUME = {"adapt", "annotate"}
+
+app = typer.Typer(
+    name="sfda",
+    add_completion=False,
+    no_args_is_help=True,
+    # Local variables hold patients' text.
+    pretty_exceptions_enable=False,
+    pretty_exceptions_show_locals=False,
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"sfda {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """Adapt a clinical NLP model to your own unlabelled text, and run it in spaCy."""
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        try:
+            command(*args, **kwargs)
+        except SfdaError as error:
+            typer.echo(f"Error: {error}", err=True)
+            raise typer.Exit(1) from None
+        except KeyboardInterrupt:
+            then = "resume" if command.__name__ in RESUME else "start over"
+            typer.echo(f"Interrupted. Run the same command again to {then}.", err=True)
+            raise typer.Exit(130) from None
+
+    return run
+
+
+def _register(name: str) -> None:
+    command = getattr(import_module(f"{__name__}.{name}"), name)
+    overrides = name in TAKE_OVERRIDES
+    settings = {"allow_extra_args": overrides, "ignore_unknown_options": overrides}
+    app.command(name, context_settings=settings)(_guarded(command))
+
+
+for _name in COMMANDS:
+    _register(_name)
+
+
+def main() -> None:
+    app(prog_name="sfda")

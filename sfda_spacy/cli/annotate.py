@@ -1,0 +1,57 @@
+"""`sfda annotate`."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+
+
+class Backend(StrEnum):
+    local = "local"
+    ray = "ray"
+
+
+@options.with_reading
+def annotate(
+    pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
+    input: Annotated[Path, Argument(help="A file or folder of notes, or - for standard input.")],
+    output: options.Output,
+    format: Annotated[
+        str | None, Option(help="The output's format, where its ending does not tell.")
+    ] = None,
+    terms: options.Terms = None,
+    mentions: options.Mentions = None,
+    n_process: Annotated[int, Option(min=1, help="The number of workers.")] = 1,
+    backend: Annotated[Backend, Option(help="Where the workers run.")] = Backend.local,
+    address: Annotated[str | None, Option(help="The Ray cluster to join.")] = None,
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    force: options.Force = False,
+    gpu_id: options.GpuId = -1,
+    code: options.Code = None,
+    *,
+    reading: options.Reading,
+) -> None:
+    """Label files with a pipeline. An interrupted run resumes when it is started again."""
+    from ..jobs.annotate import annotate as run
+
+    run(
+        pipeline,
+        input,
+        output,
+        format=format,
+        reading=reading,
+        terms=terms,
+        mentions=mentions,
+        n_process=n_process,
+        backend=backend,
+        address=address,
+        on_error=on_error,
+        force=force,
+        gpu_id=gpu_id,
+        code=code,
+    )

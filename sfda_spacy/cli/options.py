@@ -1,0 +1,86 @@
+"""Options that several commands share.
+
+A command gets all the reading flags from one decorator and one keyword parameter:
+
+    @with_reading
+    def convert(input: Path, output: Output, force: Force = False, *, reading: Reading) -> None:
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from ..formats import ReadOptions as Reading
+else:
+    # The readers import numpy, which help does not need.
+    Reading = Any
+
+
+class ErrorPolicy(StrEnum):
+    stop = "stop"
+    skip = "skip"
+
+
+Output = Annotated[Path, Option("--output", "-o", help="Where to write.", show_default=False)]
+Force = Annotated[bool, Option("--force", help="Replace finished output.")]
+GpuId = Annotated[int, Option("--gpu-id", "-g", min=-1, help="The GPU to use, or -1 for the CPU.")]
+Code = Annotated[
+    Path | None, Option("--code", "-c", help="A Python file that registers your own parts.")
+]
+Seed = Annotated[int, Option("--seed", min=0, max=2**32 - 1, help="One seed gives one result.")]
+OnError = Annotated[
+    ErrorPolicy,
+    Option("--on-error", help="Stop at a bad record, or skip it and list it in a rejects file."),
+]
+Terms = Annotated[
+    Path | None, Option("--terms", help="Find mentions with this list of terms, one a line.")
+]
+Mentions = Annotated[
+    str | None,
+    Option(
+        "--mentions", metavar="PIPELINE", help="Take this spaCy pipeline's entities as mentions."
+    ),
+]
+
+_READING_FLAGS = {
+    "format": ("input_format", "The input's format, where its ending does not tell."),
+    "text_column": ("text_column", "The column or key that holds the text."),
+    "id_column": ("id_column", "The column or key that holds the id."),
+    "label_column": ("label_column", "The column or key that holds the label."),
+    "encoding": ("encoding", "The input's encoding, such as cp1252."),
+    "zero_means": ("zero_means", "What 0 means among labels that are all 0 or 1."),
+}
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Show the command's `reading` parameter as the reading flags, and fill it from them."""
+
+    @wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        from ..formats import ReadOptions
+
+        flags = {field: kwargs.pop(name, None) for field, (name, _) in _READING_FLAGS.items()}
+        given = {field: value for field, value in flags.items() if value is not None}
+        command(*args, **kwargs, reading=ReadOptions(**given))
+
+    own = inspect.signature(command, eval_str=True).parameters.values()
+    parameters = [parameter for parameter in own if parameter.name != "reading"] + [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[str | None, Option(help=text, rich_help_panel="Reading")],
+        )
+        for name, text in _READING_FLAGS.values()
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
