@@ -1,0 +1,102 @@
+"""Telling a file's format from its name and its first lines."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ..errors import Place, RecordError
+from . import columns
+from .marked import MARKER
+from .options import ReadOptions
+from .sources import Source, beside, split_ending
+
+ENDINGS = {
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".tsv", ".tab"), "tsv"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    **dict.fromkeys((".conll", ".iob", ".bio"), "conll"),
+    **dict.fromkeys((".txt", ".text"), "text"),
+    ".json": "json",
+    ".csv": "csv",
+    ".spacy": "spacy",
+    ".tml": "timeml",
+}
+_BINARY = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet", b"x\x9c": "spacy"}
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or as text",
+    b"%PDF-": "a PDF. Extract its text first",
+    b"{\\rtf": "an RTF document. Save it as plain text",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"\xfd7zXZ": "packed with xz. Unpack it, or use gzip",
+    b"BZh91AY": "packed with bzip2. Unpack it, or use gzip",
+    b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip",
+}
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+
+
+def by_name(path: Path) -> str | None:
+    if path.name == path.absolute().parent.name and split_ending(path)[1] not in ENDINGS:
+        return "anafora"
+    ending = split_ending(path)[1]
+    if ENDINGS.get(ending) == "text":
+        if path.name == path.absolute().parent.name:
+            return "anafora"
+        return "brat" if beside(path, ".ann") else "text"
+    return ENDINGS.get(ending)
+
+
+def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
+    for magic, what in _UNREADABLE.items():
+        if source.start.startswith(magic):
+            raise RecordError(Place(source.name), f"the file is {what}.")
+    for magic, binary in _BINARY.items():
+        # "PAR1" could begin a note, but not with the control byte that follows it in Parquet.
+        if source.start.startswith(magic) and not source.start[:5].decode("latin-1").isprintable():
+            return binary
+    format = options.format or (by_name(source.path) if source.path else None)
+    if format == "tsv":
+        return "marked" if _is_marked(source, options) else "tsv"
+    if options.format or format not in (None, "text") or in_folder:
+        return format or "text"
+    return _by_content(source, options, is_text=format == "text")
+
+
+def _by_content(source: Source, options: ReadOptions, is_text: bool) -> str:
+    start = "".join(source.head)[:2000]
+    if _JSON_START.match(start):
+        return "json"
+    if start.lstrip().startswith("<") and "<TimeML" in start:
+        return "timeml"
+    if _is_marked(source, options):
+        return "marked"
+    first = next((line for line in source.head if line.strip()), "")
+    # Prose has commas, so in a .txt file only tabs or a named column make a table.
+    cells = re.split("\t" if is_text and not options.text_column else "[\t,;|]", first[:10_000])
+    if options.text_column or (len(cells) > 1 and _is_header(cells, options)):
+        return "csv"
+    if source.path and split_ending(source.path)[1] in (".xml", ".xmi", ".labels", ".ann"):
+        raise RecordError(
+            Place(source.name),
+            "this file holds labels or XML, not notes. Pass the text file or the folder that it "
+            "belongs to, or name its format with --input-format.",
+        )
+    return "text"
+
+
+def _is_marked(source: Source, options: ReadOptions) -> bool:
+    for line in source.head:
+        if MARKER.search(line):
+            return True
+        if _is_header(re.split("[\t,;]", line[:10_000]), options):
+            return False
+    return False
+
+
+def _is_header(cells: list[str], options: ReadOptions) -> bool:
+    # "Note:" opens a note, not a table.
+    names = [cell.strip() for cell in cells]
+    found = columns.text_columns(names, options.text_column)
+    return any(not names[index].endswith(":") for index in found)

@@ -1,0 +1,168 @@
+"""spaCy's DocBin, with the span groups and extensions that the components use."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from .. import storage
+from ..about import FORMAT_VERSIONS
+from ..errors import Place, RecordError, SfdaError
+from ..types import Annotation, Record
+from .checks import score
+from .limits import MAX_RATIO, MAX_UNPACKED, is_bomb
+from .options import Item, Request
+from .sources import Source
+from .targets import plain_value
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span
+
+VERSION = "sfda_format"
+ID = "sfda_id"
+EXTRA = "sfda_extra"
+_BLOCK = 1 << 14
+
+
+def read(source: Source, request: Request) -> Iterator[Item]:
+    for number, doc in enumerate(_docs(source), 1):
+        if VERSION in doc.user_data:
+            storage.check_version("docbin", doc.user_data[VERSION], source.name)
+        place = Place(f"{source.name}, document {number}")
+        try:
+            yield _record(doc, place, request)
+        except (TypeError, ValueError, LookupError):
+            yield RecordError(place, "its spans or user data are damaged. Write the file again.")
+
+
+def _docs(source: Source) -> Iterator[Doc]:
+    damaged = SfdaError(f"{source.name}: not a spaCy DocBin, or a damaged one. Write it again.")
+    with source.seekable() as file:
+        try:
+            _check_size(file, source.name)
+        except zlib.error:
+            raise damaged from None
+        file.seek(0)
+        data = file.read()
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    try:
+        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
+    except Exception:  # spaCy does not check what it unpacks, so damage can raise anything.
+        raise damaged from None
+
+
+def _check_size(file: IO[bytes], name: str) -> None:
+    unpacker, size = zlib.decompressobj(), 0
+    while not unpacker.eof and (block := file.read(_BLOCK)):
+        size += len(unpacker.decompress(block))
+        # Most of a DocBin is columns of zeros, which pack far better than text does.
+        if size > MAX_UNPACKED or (size > MAX_UNPACKED / 4 and is_bomb(file.tell(), size)):
+            raise SfdaError(
+                f"{name}: unpacks to more than the limit of {MAX_UNPACKED:,} bytes or "
+                f"{MAX_RATIO} times its size. Split it into a folder of smaller DocBins."
+            )
+
+
+def _record(doc: Doc, place: Place, request: Request) -> Record:
+    from .. import docs
+
+    data = doc.user_data
+    spans = times = None
+    if docs.TIMES in doc.spans and request.labels:
+        times = _group(doc.spans[docs.TIMES])
+    if docs.MENTIONS in doc.spans:
+        spans = _group(doc.spans[docs.MENTIONS])
+    elif VERSION not in data and (doc.has_annotation("ENT_IOB") or "sc" in doc.spans):
+        spans = _group(doc.ents or doc.spans.get("sc", ())) if len(doc) else None
+        if request.task == "time" and docs.TIMES not in doc.spans:
+            spans, times = None, spans if request.labels else None
+    if spans and request.labels:
+        spans = tuple(_with_answers(item, data) for item in spans)
+    id = None if data.get(ID) is None else str(data[ID])
+    extra = dict(data.get(EXTRA) or {})
+    return Record(doc.text, id, spans, times, extra, bool(data.get(docs.EXCERPT)), place)
+
+
+def _group(spans: Iterable[Span]) -> tuple[Annotation, ...]:
+    attrs, spans = getattr(spans, "attrs", {}), list(spans)
+    details = (attrs.get(name) or [None] * len(spans) for name in ("scores", "fragments", "extra"))
+    return tuple(
+        Annotation(
+            span.start_char,
+            span.end_char,
+            span.label_,
+            score=score(probability),
+            fragments=tuple((int(start), int(end)) for start, end in fragments or ()),
+            extra=dict(extra or {}),
+        )
+        for span, probability, fragments, extra in zip(spans, *details, strict=True)
+    )
+
+
+def _with_answers(item: Annotation, data: dict[Any, Any]) -> Annotation:
+    from ..docs import CUE, NEGATED, SCORE, extension_key
+
+    negated, probability, cue = (
+        data.get(extension_key(name, item.start, item.end)) for name in (NEGATED, SCORE, CUE)
+    )
+    return replace(
+        item,
+        negated=None if negated is None else bool(negated),
+        score=score(probability),
+        cue=None if cue is None else str(cue),
+    )
+
+
+def write_docbin(records: Iterable[Record], path: Path) -> int:
+    """Write records as a DocBin, and return how many there were."""
+    with Path(path).open("wb") as stream:
+        return write(records, stream)
+
+
+def write(records: Iterable[Record], stream: IO[bytes]) -> int:
+    from spacy.lang.en import English
+    from spacy.tokens import DocBin
+
+    tokenizer = English().tokenizer
+    docbin = DocBin(attrs=["ORTH"], store_user_data=True)
+    for record in records:
+        docbin.add(_filled(tokenizer(record.text), record))
+    stream.write(docbin.to_bytes())
+    return len(docbin)
+
+
+def _filled(doc: Doc, record: Record) -> Doc:
+    from .. import docs
+
+    data = doc.user_data
+    data[VERSION] = FORMAT_VERSIONS["docbin"]
+    fields = {ID: record.id, EXTRA: _plain(record.extra) or None, docs.EXCERPT: record.excerpt}
+    data.update({name: value for name, value in fields.items() if value not in (None, False)})
+    if record.spans is not None:
+        docs.set_group(doc, docs.MENTIONS, record.spans, **_details(record.spans))
+        for item in record.spans:
+            answers = {docs.NEGATED: item.negated, docs.SCORE: item.score, docs.CUE: item.cue}
+            if any(value is not None for value in answers.values()):
+                for name, value in _plain(answers).items():
+                    data[docs.extension_key(name, item.start, item.end)] = value
+    if record.times is not None:
+        scores = [score(item.score) for item in record.times]
+        docs.set_group(doc, docs.TIMES, record.times, scores=scores, **_details(record.times))
+    return doc
+
+
+def _details(items: Sequence[Annotation]) -> dict[str, Any]:
+    lists = {name: [getattr(item, name) for item in items] for name in ("fragments", "extra")}
+    return {name: _plain(values) for name, values in lists.items() if any(values)}
+
+
+def _plain(value: Any) -> Any:
+    """Only the types that msgpack stores, whose integers end at 64 bits."""
+    written = json.dumps(value, default=plain_value)
+    return json.loads(written, parse_int=lambda n: int(n) if abs(int(n)) < 2**63 else n)

@@ -1,0 +1,109 @@
+"""One way in for every input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..errors import RecordError, SfdaError, suggest
+from ..types import Record
+from . import anafora, docbin, jsonl, marked, plain
+from .checks import attempt, checked
+from .detection import detect
+from .folders import document_id, files_in
+from .options import Item, ReadOptions, Request
+from .sources import Source, open_source
+
+_READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
+    "jsonl": jsonl.read,
+    "json": jsonl.read_json,
+    "marked": marked.read,
+    "text": plain.read,
+    "lines": plain.read_lines,
+    "anafora": anafora.read,
+    "spacy": docbin.read,
+}
+INPUT_FORMATS = tuple(_READERS)
+_NO_OPTIONS = ReadOptions()
+_WHERE_LABELS_GO = {
+    "negation": 'Give them as a first column, a .labels file beside a .tsv, "negated" in each '
+    "span, or a column named by --label-column.",
+    "time": 'Give them as Anafora XML files, or as "times" in each JSON line.',
+}
+
+
+def read_records(
+    path: str | Path,
+    options: ReadOptions = _NO_OPTIONS,
+    *,
+    labels: bool | None = False,
+    task: str | None = None,
+    on_error: Callable[[RecordError], None] | None = None,
+) -> Iterator[Record]:
+    """Stream the records of a file, a folder, or standard input ("-").
+
+    `labels` is False to leave gold labels unread, True to require them, and None to keep those
+    that there are. A bad record raises `RecordError`, or goes to `on_error` and is skipped. What
+    concerns a whole file, such as ambiguous labels, may only be raised after its last record.
+    """
+    if options.format is not None and options.format not in INPUT_FORMATS:
+        raise SfdaError(
+            f'There is no input format "{options.format}". {suggest(options.format, INPUT_FORMATS)}'
+        )
+    location = None if str(path) == "-" else Path(path)
+    try:
+        if location:
+            location.stat()
+    except FileNotFoundError:
+        raise SfdaError(f"{path}: no such file or folder. Check the path.") from None
+    except OSError as error:
+        raise SfdaError(f"{path}: cannot be read ({error.strerror}).") from None
+    return _records(location, Request(options, labels is not False, bool(labels), task), on_error)
+
+
+def _records(
+    path: Path | None, request: Request, on_error: Callable[[RecordError], None] | None
+) -> Iterator[Record]:
+    good = bad = 0
+    labelled = False
+    for item in _items(path, request):
+        item = attempt(checked, item) if isinstance(item, Record) else item
+        if isinstance(item, Record):
+            good += 1
+            labelled = labelled or _has_labels(item, request.task)
+            yield item
+        elif on_error is None:
+            raise item from None
+        else:
+            bad += 1
+            on_error(item)
+    name = path or "standard input"
+    if not good:
+        cause = f"all {bad} records are bad" if bad else "the input is empty: it has no records"
+        raise SfdaError(f"{name}: {cause}. Check the path and --input-format.")
+    if request.labels_required and not labelled:
+        task = request.task or ""
+        raise SfdaError(
+            f"{name}: has no {task or 'gold'} labels. "
+            + _WHERE_LABELS_GO.get(task, _WHERE_LABELS_GO["negation"])
+        )
+
+
+def _items(path: Path | None, request: Request) -> Iterator[Item]:
+    options = request.options
+    folder = path if path and path.is_dir() else None
+    for file in files_in(folder, options.format) if folder else [path]:
+        id = document_id(file, folder) if file else None
+        try:
+            with open_source(file, options.encoding, id) as source:
+                # In a folder an empty file is an empty note. Alone, it is a mistake.
+                if source.start or folder:
+                    yield from _READERS[detect(source, options, bool(folder))](source, request)
+        except RecordError as error:
+            yield error
+
+
+def _has_labels(record: Record, task: str | None) -> bool:
+    negation = any(span.negated is not None for span in record.spans or ())
+    time = record.times is not None
+    return {"negation": negation, "time": time}.get(task or "", negation or time)
