@@ -1,0 +1,132 @@
+# Words that negate, and words that only seem to.
+# Letter case, hyphens and apostrophes do not matter. "a|b c" stands for "a c" and "b c".
+version: 1
+
+# Negates the list that follows: "no fever, chills or rash".
+before:
+  - no|without|w/o|w/out|wo|sans|nil|neither|nor|nothing|zero|ø|∅
+  - denies|deny|denying|denys|disclaims
+  - denial of
+  - negative|neg|-ve for|to|of
+  - pertinent|relevant|significant negatives
+  - negatives
+  - unremarkable|nonreactive|non-reactive for
+  - free|devoid|void of
+  - free from
+  - clear of
+  - absence|lack of
+  - absent of|for
+  - lacks|lacked
+  - ruled out for
+  - rules out
+  - ruling out
+  - excludes|refutes|disproves
+  - argues|argue|argued|speaks|evidence against
+  - rather than
+  - instead of
+  - none of
+
+# Negates the subject before it: "the murmur is inaudible".
+after:
+  - inaudible|impalpable|nonpalpable|non-palpable|nonexistent|non-existent
+  - nonvisualized|non-visualized|nonvisualised|non-visualised|undetected
+  - nowhere to be seen|found
+
+# Either of the two, by grammar: "he denied pain", "pain was denied".
+either_side:
+  - denied|excluded|refuted|disproved|disproven|lacking|discounted
+  - ruled out
+  - r/o'd|r/o'ed
+
+# Negates what stands in the gap.
+around:
+  - ruled|rules ... out
+
+# Results. They negate the finding next to them, but not the name of a test.
+results:
+  - negative|neg|-ve|absent|undetectable|nonreactive|non-reactive|seronegative
+
+# The finding was there and is gone. These decisions are never marked as sure.
+resolved:
+  - resolved|disappeared|gone|subsided|ceased|abated|vanished
+  - went away
+  - cleared up
+  - complete|full|interval resolution|disappearance of
+
+# Negates a verb or an adjective. verbs.yml says when its subject or object is negated too.
+not:
+  - not|never|n't|cannot|can't|couldn't|won't|wouldn't
+  - don't|doesn't|didn't|isn't|aren't|wasn't|weren't|ain't|hasn't|haven't|hadn't
+  - no longer
+  - fail|fails|failed|failing|failure to
+  - unable|inability to
+  - at no time|point|stage
+
+# Points back to what was looked for: "checked for blood and none was found".
+none: [none]
+
+# Parts of words: "non-smoker", "pain-free", "painless".
+prefixes: [non, un]
+suffixes: [free, less]
+
+# Words that negate a mention inside them: "febrile" in "afebrile".
+affixed_words:
+  - afebrile|apyrexial|apyretic|asymptomatic|atraumatic|anicteric|acyanotic|aseptic|avascular
+  - areflexic|anovulatory|aphasic|acellular|asystolic|anechoic|insensate|incontinent|inactive
+  - nontender|nondistended|nonsmoker|nondiabetic|painless
+
+# Words that are negated when they are the whole mention: the event did not happen.
+negated_words:
+  - untreated|unvaccinated|unimmunized|unaffected|unaltered|unstimulated|uninfected|unexposed
+  - ineffective|unmethylated|untransfected|untransformed|nontransformed|nontreated|uninduced
+  - independent|independently|dispensable|insensitive|incapable|defective
+
+# Holds a cue word and negates nothing.
+pseudo:
+  - not only|just|merely|simply|necessarily|least|uncommon|unusual|infrequently|surprisingly
+  - not certain|sure|clear|known|unlike whether|if|why|how|that|about
+  - not sure|certain|unlike|unexpected|unexpectedly
+  - not to mention
+  - not otherwise specified
+  - not elsewhere classified
+  - not limited to
+  - whether or not
+  - or not
+  - if not
+  - no|without doubt|question|wonder|matter
+  - without a doubt
+  - without fail|delay
+  - no more|less|fewer|later|sooner|larger|bigger|greater|smaller|worse|better than
+  - no better|worse|different
+  - none other than
+  - none the less
+  - nothing but
+  - with and|or|and/or without|w/o
+  - w/ and|or w/o
+  - w/wo
+  - yes/no
+  - yes or no
+  - no show
+  - do not resuscitate|intubate
+  - failure to thrive|progress
+  - gram|triple|coagulase|coag|rh|rhesus|false|dominant|double negative|neg|-ve
+  - culture|receptor|node negative
+  - negative pressure|predictive|feedback|control|controls|regulator|regulation|inotrope|balance
+  - negative effect|effects|impact|correlation|thoughts|symptoms
+  - negative fluid balance
+  - non small cell
+  - non hodgkin|hodgkin's|st|stemi|q|insulin|alcoholic|steroidal|specific
+  - migraine|migraines without aura
+  - absence seizure|seizures|epilepsy
+  - partially|partly|nearly|almost|mostly|largely|incompletely resolved|gone|subsided
+  - almost|nearly|near completely|entirely|fully resolved|gone|disappeared
+  - near|nearly|almost complete resolution of
+  - sugar|gluten|lactose|dairy|fat|salt|latex|preservative|cell free
+
+# The question is still open, so the mention is not negated.
+uncertain:
+  - rule out
+  - r/o|rule|exclude|unlikely|doubtful
+  - may|might|should|must not
+  - may or may not
+  - shouldn't|mustn't

@@ -1,0 +1,99 @@
+"""Tell line breaks that end a statement from those that only wrap it."""
+
+from __future__ import annotations
+
+import re
+
+from . import roles
+from .matching import Unit
+from .tokens import BULLET, LINE
+
+# Lines at least this long may have been wrapped by a machine.
+FULL_LINE = 50
+
+_DANGLING = frozenset(
+    {"joiner", "preposition", "articles", "possessives", "carriers", "shields", "resumes"}
+    | {"be", "have", "auxiliaries", "modifiers", "links", "subjects", "open"}
+)
+_GRAMMAR = frozenset({"preposition", "joiner", "finite", "subjects", "articles", "scope_ends"})
+_ADJECTIVE = re.compile(r"\w{3}(?:ical|ral|nal|ial|eal|tal|ular|ary|ous|ic)\Z")
+_HEADING = re.compile(r"[^\n:,.]{1,30}:")
+_SENTENCE_GOES_ON = re.compile(r"[^\n]{0,200}?(?:\.|\bor\b)", re.IGNORECASE)
+
+
+def arrange(text: str, units: list[Unit]) -> list[Unit]:
+    """Drop wrapping line breaks, and put breaks between the columns of one line."""
+    kept: list[Unit] = []
+    line_start = 0
+    for index, unit in enumerate(units):
+        if "line" in unit.roles:
+            following = units[index + 1] if index + 1 < len(units) else unit
+            if unit.text == BULLET or not _wraps(text, kept, line_start, following):
+                if kept and "line" in kept[-1].roles:
+                    kept.pop()
+                kept.append(Unit(unit.text, unit.start, unit.end, roles.BREAK))
+            line_start = len(kept)
+            continue
+        if kept and unit.start - kept[-1].end > 1 and _new_column(text, kept[-1], unit):
+            kept.append(Unit("", unit.start, unit.start, roles.EDGE))
+        elif unit.roles and _in_compound(text, unit):
+            unit.roles = roles.PLAIN
+        kept.append(unit)
+    return kept
+
+
+def _in_compound(text: str, unit: Unit) -> bool:
+    """Words like the "to" of "right-to-left" have no part in the sentence's grammar."""
+    return (
+        not _GRAMMAR.isdisjoint(unit.roles)
+        and unit.text.isalpha()
+        and "cue" not in unit.roles
+        and (
+            text[unit.end : unit.end + 1] == "-"
+            or (text[unit.start - 1 : unit.start] == "-" and text[unit.start - 2].isalpha())
+        )
+    )
+
+
+def _new_column(text: str, last: Unit, unit: Unit) -> bool:
+    gap = text[last.end : unit.start]
+    return (
+        ("  " in gap or "\t" in gap)
+        and "\n" not in gap
+        and text[unit.start : unit.start + 2].istitle()
+        and last.roles.isdisjoint(_DANGLING | {"function"})
+        and unit.roles.isdisjoint(("answers_no", "answers_yes"))
+    )
+
+
+def _wraps(text: str, kept: list[Unit], line_start: int, following: Unit) -> bool:
+    if len(kept) <= line_start or "line" in following.roles or "mark" in following.roles:
+        return False
+    line, last = kept[line_start:], kept[-1]
+    lower = text[following.start].islower()
+    if "colon" in last.roles:
+        return False
+    if not _DANGLING.isdisjoint(last.roles) and "complete" not in last.roles:
+        return True
+    if _HEADING.match(text, following.start):
+        return False
+    if "before" in last.roles or "not" in last.roles or "prefixes" in last.roles:
+        is_answer = len(line) > 1 and not line[-2].roles.isdisjoint(("colon", "mark"))
+        has_verb = any("finite" in unit.roles or "subjects" in unit.roles for unit in line)
+        return not is_answer and (lower or has_verb or len(line) == 1 or last.text != "no")
+    if "joiner" in following.roles or following.text == "of":
+        return True
+    full = last.end - line[0].start >= FULL_LINE
+    if not lower:
+        shouted = text[line[0].start : following.end].isupper()
+        return shouted and (full or _ADJECTIVE.search(last.text) is not None)
+    continued = line_start > 0 and kept[line_start - 1].text not in (LINE, BULLET)
+    return (
+        full
+        or continued
+        or "function" in following.roles
+        or "function" in last.roles
+        or _ADJECTIVE.search(last.text) is not None
+        or _SENTENCE_GOES_ON.match(text, following.start) is not None
+        or any("subjects" in unit.roles or "finite" in unit.roles for unit in line)
+    )

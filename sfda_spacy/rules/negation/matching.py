@@ -1,0 +1,96 @@
+"""Find the lexicon's phrases in a sentence, with spaCy's PhraseMatcher."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from spacy.matcher import PhraseMatcher
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from . import roles
+from .lexicon import CUE_SECTIONS, GAP, Lexicon, words_of
+from .tokens import tokenize
+
+# Stands in for every word outside the lexicon, so the Vocab neither grows nor holds patient text.
+_UNKNOWN = "_"
+_LETTERS = re.compile(r"[^\W\d_]+")
+_MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
+_APOSTROPHE = re.compile("['`´]")
+
+
+@dataclass(slots=True)
+class Unit:
+    """A phrase of the lexicon or a single other token. `roles` names the sections that list it."""
+
+    text: str
+    start: int
+    end: int
+    roles: frozenset[str]
+
+
+class PhraseFinder:
+    """Cuts sentences into units, taking the leftmost and then the longest phrase."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        sections: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        self.closers: dict[str, set[str]] = defaultdict(set)
+        for section, phrases in (lexicon | roles.PUNCTUATION).items():
+            for phrase in phrases:
+                opening, _, closing = phrase.partition(GAP)
+                words = (phrase,) if section in roles.PUNCTUATION else words_of(opening)
+                sections[words].add(section)
+                if closing:
+                    self.closers[" ".join(words)].update(words_of(closing))
+        self._vocab = Vocab()
+        self._matcher = PhraseMatcher(self._vocab)
+        self._phrases: dict[int, tuple[str, frozenset[str]]] = {}
+        for words, names in sections.items():
+            # The prefix keeps a phrase from being taken for one of spaCy's built-in symbols.
+            key = "phrase " + " ".join(words)
+            self._matcher.add(key, [Doc(self._vocab, words=list(words))])
+            self._phrases[self._vocab.strings[key]] = " ".join(words), roles.complete(names)
+        self._known = {word: word for words in sections for word in words}
+        self._triggers, self._symbols = _triggers(sections)
+
+    def may_hold_cue(self, sentence: str) -> bool:
+        """A quick test that never misses a cue."""
+        lower = sentence.lower()
+        return (
+            not self._triggers.isdisjoint(_LETTERS.findall(_APOSTROPHE.sub("", lower)))
+            or _MARKS.search(lower) is not None
+            or any(symbol in lower for symbol in self._symbols)
+        )
+
+    def units(self, text: str, start: int, end: int) -> list[Unit]:
+        tokens = tokenize(text, start, end)
+        known = self._known.get
+        doc = Doc(self._vocab, words=[known(token[0], _UNKNOWN) for token in tokens])
+        longest: dict[int, tuple[int, int]] = {}
+        for key, first, stop in self._matcher(doc):
+            if first not in longest or stop > longest[first][0]:
+                longest[first] = stop, key
+        units = []
+        covered = 0
+        for index, (word, left, right) in enumerate(tokens):
+            if index in longest and index >= covered:
+                covered, key = longest[index]
+                phrase, names = self._phrases[key]
+                units.append(Unit(phrase, left, tokens[covered - 1][2], names))
+            elif index >= covered:
+                units.append(Unit(word, left, right, roles.PLAIN))
+        return units
+
+
+def _triggers(sections: dict[tuple[str, ...], set[str]]) -> tuple[set[str], set[str]]:
+    """Words and symbols of which every cue holds at least one: its rarest, as far as is known."""
+    cues = sorted((w for w, names in sections.items() if names & set(CUE_SECTIONS)), key=len)
+    triggers: set[str] = set()
+    symbols: set[str] = set()
+    for words in cues:
+        if triggers.isdisjoint(words):
+            rarest = max(words, key=lambda w: (w.isalpha(), (w,) not in sections, len(w)))
+            (triggers if rarest.isalpha() else symbols).add(rarest)
+    return triggers, symbols

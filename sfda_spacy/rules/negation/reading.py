@@ -1,0 +1,177 @@
+"""Read a sentence from left to right, and let each cue paint its scope."""
+
+from __future__ import annotations
+
+from . import roles
+from .affixes import read_prefix, read_suffix
+from .forms import cover_labels, find_fields
+from .layout import arrange
+from .matching import PhraseFinder
+from .predicates import read_not
+from .scope import cover, cover_item
+from .sentence import Sentence
+from .signs import mark_signs
+from .subjects import VERB_GROUP, cover_antecedent, cover_subject
+from .verdict import Verdict
+
+LONGEST_GAP = 8
+
+_UNREAL = frozenset({"to", "be", "being", "can", "could", "should", "must", "will", "would", "may"})
+
+
+def read(finder: PhraseFinder, text: str, start: int, end: int) -> Sentence:
+    units = mark_signs(text, arrange(text, finder.units(text, start, end)))
+    sentence = Sentence(text, units, end)
+    _drop_lookalikes(sentence, finder)
+    fields = find_fields(sentence)
+    supposed = False
+    used = -1
+    for index, unit in enumerate(units):
+        names = unit.roles
+        if not names or index <= used:
+            continue
+        if "cue" in names:
+            used = _read_cue(sentence, index, supposed, finder)
+        elif "conditions" in names:
+            supposed = True
+        elif "pseudo" in names:
+            verdict = sentence.cues[index] = Verdict(False, "pseudo", sentence.span(index), True)
+            sentence.fill(index, sentence.find(index + 1, {"boundary", "joiner"}), verdict)
+        elif "prefixes" in names:
+            read_prefix(sentence, index)
+        elif "suffixes" in names:
+            read_suffix(sentence, index)
+        elif "negated_words" in names or "affixed_words" in names:
+            sentence.cues[index] = Verdict(True, "affix", sentence.span(index), False)
+        elif not names.isdisjoint(("comma", "stop", "scope_ends", "colon")):
+            supposed = False
+    cover_labels(sentence, fields)
+    return sentence
+
+
+def _drop_lookalikes(sentence: Sentence, finder: PhraseFinder) -> None:
+    """Make plain words of "no. 2", and of a "ruled" that no "out" follows."""
+    for index, unit in enumerate(sentence.units[: sentence.size]):
+        if "cue" not in unit.roles:
+            continue
+        numbered = unit.text == "no" and (
+            "." in sentence.gap(index + 1) and sentence.units[index + 1].text.isdigit()
+        )
+        if numbered or "pseudo" in unit.roles:
+            unit.roles = frozenset({"pseudo"})
+        elif "around" in unit.roles and _closer(sentence, index, finder) is None:
+            unit.roles = roles.complete(set(unit.roles - {"around", "cue", "boundary", "function"}))
+
+
+def _closer(sentence: Sentence, index: int, finder: PhraseFinder) -> int | None:
+    closers = finder.closers[sentence.units[index].text]
+    stop = min(sentence.find(index + 1, {"boundary"}) + 1, index + LONGEST_GAP + 2)
+    found = (i for i in range(index + 1, stop) if sentence.units[i].text.split(" ")[0] in closers)
+    return next(found, None)
+
+
+def _read_cue(sentence: Sentence, index: int, supposed: bool, finder: PhraseFinder) -> int:
+    """Paint one cue's scope, and give the last unit that it uses up."""
+    units = sentence.units
+    names = units[index].roles
+    verdict = Verdict(True, "before", sentence.span(index), "resolved" not in names)
+    if supposed or "uncertain" in names or _is_unreal(sentence, index):
+        verdict = verdict.spared(not supposed or sentence.is_content(index + 1), "uncertain")
+    sentence.cues[index] = verdict
+    if "not" in names:
+        return read_not(sentence, index, verdict)
+    if "around" in names and (closer := _closer(sentence, index, finder)):
+        verdict = _as(verdict, "around")._replace(cue=sentence.span(index, closer))
+        sentence.cues[index] = verdict
+        sentence.paint(index + 1, closer, verdict)
+    elif "none" in names:
+        if units[index + 1].text == "," or not sentence.is_content(index + 1):
+            _look_back_from_none(sentence, index, _as(verdict, "after"))
+        else:
+            cover(sentence, index, index + 1, verdict)
+    elif "results" in names:
+        _read_result(sentence, index, verdict)
+    elif "after" in names or ("before" not in names and _looks_back(sentence, index)):
+        cover_subject(sentence, index, _as(verdict, "after"))
+    else:
+        cover(sentence, index, index + 1, verdict)
+    return index
+
+
+def _as(verdict: Verdict, kind: str) -> Verdict:
+    return verdict._replace(kind=kind) if verdict.negated else verdict
+
+
+def _is_unreal(sentence: Sentence, index: int) -> bool:
+    """Orders and plans: "Do not drive", "sepsis must be excluded"."""
+    units = sentence.units
+    unit = units[index]
+    if "not" in unit.roles:
+        start = index - (units[index - 1].text == "do")
+        is_order = unit.text == "dont" or start < index
+        return is_order and ("stop" in units[start - 1].roles or units[start - 1].text == "please")
+    if unit.roles.isdisjoint(("either_side", "around", "resolved")):
+        return False
+    first = sentence.skip(index - 1, VERB_GROUP, -1)
+    words = {other.text for other in units[max(0, first) : index]}
+    return not words.isdisjoint(_UNREAL) and words.isdisjoint(("can", "could"))
+
+
+def _looks_back(sentence: Sentence, index: int) -> bool:
+    """Tell "fever was denied" from "he denied fever"."""
+    units = sentence.units
+    after = units[sentence.skip(index + 1, {"adverbs"})]
+    before = sentence.skip(index - 1, {"adverbs"}, -1)
+    if "be" in units[before].roles and "subjects" not in units[before - 1].roles:
+        return "uncertain" not in units[index].roles or not sentence.is_content(index + 1)
+    if after.text in (":", "to", "that") or "links" in after.roles:
+        return "resolved" in units[index].roles
+    if "pronouns" in after.roles:
+        return True
+    if "resolved" in units[index].roles and sentence.is_content(before):
+        return True
+    return "function" in after.roles and after.roles.isdisjoint(("subjects", "have", "be", "open"))
+
+
+def _look_back_from_none(sentence: Sentence, index: int, verdict: Verdict) -> None:
+    last = sentence.skip(index - 1, VERB_GROUP | {"finding_verbs"}, -1)
+    if "be" in sentence.units[index - 1].roles and sentence.is_content(last):
+        cover_subject(sentence, index, verdict)
+        return
+    joiner = sentence.find(index - 1, {"joiner", "scope_ends", "stop"}, -1)
+    if joiner >= 0:
+        cover_antecedent(sentence, joiner, verdict)
+
+
+def _read_result(sentence: Sentence, index: int, verdict: Verdict) -> None:
+    """Words like "negative" stand before or after a finding, or lead to it with "for"."""
+    units = sentence.units
+    before, after = units[index - 1], units[index + 1]
+    link = sentence.find(index + 1, {"boundary", "joiner", "finite"})
+    gap = range(index + 1, min(link, index + LONGEST_GAP))
+    target = next((i for i in gap if units[i].text.split()[-1] == "for"), None)
+    if target is not None and ("function" in after.roles or after.text in ("x", "times")):
+        cover(sentence, index, target + 1, _as(verdict, "around"))
+    elif after.text == ":" and not sentence.is_content(index - 1):
+        cover(sentence, index, index + 1, verdict)
+    elif "-" in sentence.gap(index) and sentence.is_content(index - 1):
+        sentence.paint(index - 1, index, _as(verdict, "after").doubted())
+    elif sentence.is_content(index + 1) and "be" not in before.roles and after.text != "x":
+        if sentence.is_content(index - 1) and before.roles.isdisjoint(("articles", "possessives")):
+            sentence.paint(index - 1, index, _as(verdict, "after").doubted())
+        else:
+            end, _ = cover_item(sentence, index + 1, verdict.doubted())
+            _spare_tests(sentence, index + 1, end, verdict)
+    else:
+        is_lab_value = units[index].text != "absent"
+        result = _as(verdict, "after")
+        cover_subject(sentence, index, result.doubted() if is_lab_value else result)
+        _spare_tests(sentence, sentence.find(index - 1, {"cue", "stop"}, -1) + 1, index, verdict)
+
+
+def _spare_tests(sentence: Sentence, first: int, stop: int, verdict: Verdict) -> None:
+    """A negative test was still done. What it looked for is absent."""
+    for index in range(first, stop):
+        painted = sentence.verdicts[index]
+        if painted and painted.cue == verdict.cue and "tests" in sentence.units[index].roles:
+            sentence.verdicts[index] = verdict.spared()
