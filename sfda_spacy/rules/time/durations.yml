@@ -1,0 +1,230 @@
+# Frequencies, units of time and their numbers.
+# A unit is a Calendar-Interval where it names a slot of the calendar (last week), and a Period
+# where it measures a length (for three weeks).
+version: 1
+order: 40
+words:
+  dosing: [bid, b.i.d., b.i.d, tid, t.i.d., t.i.d, qid, q.i.d., q.i.d, qd, q.d., q.d, qod, q.o.d.,
+    qhs, q.h.s., qam, q.a.m., qpm, q.p.m., qday, qdaily, qweek, qwk, qweekly, qmonth, qh, biw, tiw,
+    tds, qds, mwf, qshift, qac]
+  every-unit: [hourly, daily, weekly, biweekly, fortnightly, monthly, bimonthly, quarterly, yearly,
+    annual, annually]
+  term-length: [long, short, medium, near, longer, shorter, mid]
+  in-a-row: [consecutive, straight, successive, more, additional, full, further, whole, fiscal,
+    calendar, business, working]
+
+rules:
+  # "bid" is also an offer.
+  - name: dosing
+    match: "bid"
+    after: ["<not-time> <word> <word>?", "po|iv|sc|sq|prn|take|give|apply|continue|start ..."]
+    label: Frequency
+    sure: yes
+  - name: dosing
+    match: "bid"
+    case: upper
+    label: Frequency
+  - name: dosing
+    match: "bid"
+    not_after: ["<article>|to|'s ...", "takeover|hostile"]
+    not_before: "for|to|of|by|on|price|$|£"
+    label: Frequency
+  - name: ordinary-word
+    match: "bid"
+    label: not-time
+  - name: dosing
+    match: "<dosing>"
+    label: Frequency
+    sure: yes
+  - name: dosing
+    match: "hs|h.s.|bd|od"
+    after: "<not-time> <measure>|<dose-form> po?"
+    label: Frequency
+  - name: dosing
+    match: ["q", "q + ."]
+    before: ["<number>|<number-group> -|°? <unit>|<units>|<short-unit>", "<unit>|<AMPM-Of-Day>"]
+    label: Frequency
+  - name: frequency
+    match: "once|twice|thrice"
+    before: ["-? <every-unit>|<Part-Of-Day>", "a|an|per|every|each|/ <number>? <unit>|<units>"]
+    label: Frequency
+    sure: yes
+  - name: frequency
+    match: "times|x"
+    after: "<number>|<small-number>|<teen>|<vague-number>"
+    before: ["<every-unit>", "a|an|per|every|each|/ <unit>|d"]
+    label: Frequency
+
+  # POD 3, hospital day 2, week 12
+  - name: numbered-day
+    match: "pod|hd|dol|ppd"
+    before: "#|-? <day-number>|0"
+    not_before: ["<number> <measure>|<unit>|<units>|x|times", "<Month-Of-Year>"]
+    label: Calendar-Interval
+    sure: yes
+  - name: numbered-day
+    match: "day|week|month"
+    before: "#|number? <number>|<small-number>"
+    not_after: ["<number>|<small-number>|a|per|/|every|each|last|this|next -?"]
+    not_before: ["<not-time>|<Year>|<Month-Of-Year>", "<number> <unit>|<units>"]
+    label: Calendar-Interval
+    sure: yes
+  - name: numbered-day
+    match: "<number>|<small-number>"
+    after: "pod|hd|dol|ppd|day|week|month #|-|number?"
+    not_after: ["<number>|<small-number>|a|per|/|every|each|last|this|next -? <word>"]
+    not_before: "<measure>|<unit>|<units>|x|times"
+    label: NthFromStart
+
+  - name: day-word
+    match: "today|yesterday|tomorrow"
+    label: Calendar-Interval
+    sure: yes
+  - name: every-unit
+    match: "<every-unit>"
+    label: Calendar-Interval
+  - name: eve
+    match: "eve"
+    before: "of"
+    label: Calendar-Interval
+  - name: term-length
+    match:
+      - "<term-length> -? term"
+      - "<term-length> -? and|to <term-length> -? term"
+    label: Period
+
+  # Units that are something else
+  - name: ordinary-word
+    match: "minute"
+    before: "amount|amounts|focus|foci|fragment|fragments|ventilation|particles|quantities|traces"
+    label: not-time
+  - name: ordinary-word
+    match: "period|periods"
+    after: "menstrual|heavy|irregular|missed|painful|her|regular"
+    label: not-time
+  - name: ordinary-word
+    match: ["hr", "h|d|w|y + /|&|. + <word>"]
+    not_after: ["<number>|<small-number>|/|per|q -?"]
+    label: not-time
+  - name: ordinary-word
+    match: "hr"
+    before: ":? <number>"
+    not_after: "<number> +"
+    label: not-time
+  - name: ordinary-word
+    match: "second"
+    after: "<number>"
+    before: "-? degree|opinion|dose|trimester|line|toe|digit"
+    label: not-time
+
+  - name: calendar-unit
+    match: "<unit>|quarter"
+    after:
+      - "this|last|next|previous|coming|upcoming|current|that|same|corresponding <in-a-row>?"
+    label: Calendar-Interval
+    sure: yes
+  - name: calendar-unit
+    match: "<unit>|<units>|quarter|quarters|trimester|semester"
+    after:
+      - "<ordinal>|<nth> -? <in-a-row>?"
+      - "first|next|coming <small-number>|<number>"
+      - "coming|upcoming|previous|these|fiscal|marketing|calendar|academic|consumption|crop"
+    label: Calendar-Interval
+  - name: calendar-unit
+    match: "<unit>"
+    after: ["per|every|each|/|q|following|prior|of|all other?", "<Frequency> a|an", "of|in the"]
+    label: Calendar-Interval
+  - name: calendar-unit
+    match: "weeks|days"
+    after: "recent"
+    label: Calendar-Interval
+  - name: counted-unit
+    match: "<unit>|<units>"
+    after:
+      - "<number>|<small-number>|<teen>|<tens>|<vague-number>|<Number> of|-|<in-a-row>?"
+    not_before: ["-? old|olds", "of age"]
+    label: Period
+    sure: yes
+  - name: short-unit
+    match: "<short-unit>"
+    after:
+      - "x|×|q|for|every|in|over|within|past|last|after .? <number>|<number-group> -?"
+      - "<Frequency> <number>|<number-group>"
+    not_before: "+ <number>"
+    label: Period
+    sure: yes
+  - name: short-unit
+    match: "<short-unit>"
+    after: "<number>|<small-number> -?"
+    before: "ago|prior|later|earlier|after|before|post|history|hx|course|of"
+    label: Period
+    sure: yes
+  - name: short-unit
+    match: "h|mo|mth|min|sec|second"
+    after: ["<number>|<small-number>|<teen>|<tens> -?", "split -?"]
+    not_after: ["<word> + <number>", "<Year>|<Day-Of-Month>"]
+    not_before: "+ <number>"
+    label: Period
+  - name: short-unit
+    match: "second"
+    after: "a|per|every"
+    before: ["$", "or|later|ago"]
+    label: Period
+  # 3d, but not a 3D scan
+  - name: short-unit
+    match: "d|w|y"
+    case: lower
+    after: "<number> +"
+    not_before: "echo|ct|mri|ultrasound|imaging|reconstruction|printed|mammogram|conformal|o|/"
+    label: Period
+  - name: unit
+    match: "<unit>"
+    after: "the"
+    label: Calendar-Interval
+  - name: unit
+    match: "<unit>|<units>"
+    label: Period
+  - name: period
+    match: ["period|periods", "reporting|outlook|projection period"]
+    label: Period
+  - name: period
+    match: "time|moment"
+    after: ["this|that|same", "at the"]
+    label: Period
+
+  - name: number
+    match: &number
+      - "<number>|<small-number>|<teen>|<tens>|<vague-number>"
+      - "<tens> -? <small-number>"
+      - "<small-number> hundred|thousand"
+      - "<small-number>|<number> -? and -? a -? half"
+      - "<number> + ½"
+    before: "of|-|<in-a-row>? <Period>|<Calendar-Interval>"
+    not_before: ["of? today|yesterday|tomorrow|<every-unit>|<term-length>|period|time"]
+    label: Number
+    sure: yes
+  - name: number
+    match: *number
+    before:
+      - "-? <dash>|to|or|and <Number>"
+      - "<in-a-row>? <Season-Of-Year>|times|nights"
+      - "+ <Frequency>"
+    not_before: "times higher|more|greater|the|as|lower|larger|that"
+    label: Number
+  - name: number
+    match: "<number>"
+    after: "q +"
+    not_after: "<number> + q"
+    before: "prn|$|°"
+    label: Number
+  - name: nth
+    match: "<ordinal>|<nth>"
+    before:
+      - "-? <in-a-row>|<Number>? <Calendar-Interval>|<Season-Of-Year>|<units>|anniversary"
+      - "half of the? <Year>|<Month-Of-Year>|<Calendar-Interval>|<Season-Of-Year>"
+      - "postoperative|hospital day"
+    label: NthFromStart
+  - name: ordinary-word
+    match: "second|quarter"
+    not_before: "half|term"
+    label: not-time

@@ -1,0 +1,60 @@
+# Shapes of digits, as regular expressions. A shape starts at a digit and is read in lower case.
+# {month} stands for a field, which becomes an entity of its own. A space may be left out.
+version: 1
+fields:
+  year: {label: Year, form: '(?:1[89]|2[012])\d\d'}
+  yy: {label: Two-Digit-Year, form: '\d\d'}
+  month: {label: Month-Of-Year, form: '1[0-2]|0?[1-9]'}
+  mm: {label: Month-Of-Year, form: '1[0-2]|0[1-9]'}
+  day: {label: Day-Of-Month, form: '[12]\d|3[01]|0?[1-9]'}
+  dd: {label: Day-Of-Month, form: '[12]\d|3[01]|0[1-9]'}
+  month-name: {label: Month-Of-Year, form: 'jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec'}
+  hour: {label: Hour-Of-Day, form: '2[0-4]|[01]?\d'}
+  hh: {label: Hour-Of-Day, form: '2[0-4]|[01]\d'}
+  minute: {label: Minute-Of-Hour, form: '[0-5]\d'}
+  second: {label: Second-Of-Minute, form: '[0-5]\d'}
+  to: {label: Between, form: '[-–]'}
+
+shapes:
+  number: ['\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?']
+  # 120/80, 1:40, 3.5-5.1, 555-0142
+  number-group: ['\d{1,9}(?:\.\d{1,4})?\+?(?:(?: / |[-–:])\d{1,9}(?:\.\d{1,4})?){1,5}']
+  fraction: ['(?:\d{1,2}[-\s])?[1-3]/[2-4]']
+  nth: ['\d{1,3}(?:st|nd|rd|th)']
+
+  full-date:
+    - '{year}-{month}-{day}'
+    - '{year}/{month}/{day}'
+    - '{year}\.{month}\.{day}'
+    - '{month} / {day} / {year}'
+    - '{day}/{month}/{year}'
+    - '{month}-{day}-{year}'
+    - '{day}-{month}-{year}'
+    - '{day}\.{month}\.{year}'
+    - '{month}\.{day}\.{year}'
+    - '{day}[-/]?{month-name}[-/]?(?:{year}|{yy})'
+  short-year-date:
+    - '{month}/{day}/{yy}(?!/\d)'
+    - '{day}/{month}/{yy}(?!/\d)'
+    - '{month}-{day}-{yy}(?!-\d)'
+    - '{dd}-{mm}-{yy}(?!-\d)'
+    - '{dd}\.{mm}\.{yy}'
+    - '{mm}\.{dd}\.{yy}'
+  packed-date: ['(?=19|20){year}{mm}{dd}(?:t?{hh}{minute}{second}?)?']
+  month-year: ['{month}/{year}', '{mm}-{year}']
+  # These two could as well be a score or a range.
+  month-day: ['(?:{month}/{day}|{day}/{month}|{month}/{yy})(?!/\d)']
+  dashed-day: ['{month}-{day}', '{month}-{year}']
+  padded-day: ['(?=0|\d\d[-/]0){mm}[-/]{dd}(?![-/]\d)']
+  day-number: ['{day}(?:st|nd|rd|th)?(?![:/]\d)']
+  year: ['(?=19|20[0-4]){year}']
+  far-year: ['{year}', '1[5-7]\d\d']
+  years: ['(?=19|20){year}(?:/|{to})(?:(?=19|20){year}|{yy})(?!-\d)']
+  two-digits: ['{yy}']
+  decade: ["(?:1[89]|20)\\d0'?s"]
+
+  clock: ['{hour}:{minute}(?::{second}(?:\.\d{1,6})?)?']
+  long-clock: ['{hour}:{minute}:{second}(?:\.\d{1,6})?', '(?=0|1[3-9]|2){hh}:{minute}']
+  loose-clock: ['{hour}[.h]{minute}', '{hour}{minute}']
+  military-clock: ['{hh}{minute}']
+  hour: ['{hour}']
