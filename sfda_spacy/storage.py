@@ -30,6 +30,7 @@ _SIGNATURES = (
     {"config.cfg", "meta.json", "vocab"},
     {"config.json", "model.safetensors"},
 )
+_LITTER = (".", "~$", "__pycache__")
 _REMEDIES = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space"),
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "Change the permissions"),
@@ -39,10 +40,11 @@ _REMEDIES = {
 
 @dataclass(frozen=True, slots=True)
 class WorkArea:
-    """Checkpoints in `folder` outlive an interruption. `result` is built anew by each attempt."""
+    """Checkpoints in `folder` outlive an interruption. `result` and `scratch` do not."""
 
     folder: Path
     result: Path
+    scratch: Path
     resumed: bool
 
 
@@ -70,7 +72,7 @@ def resumable(
         job = {
             "version": __version__,
             "settings": _digest(json.dumps(settings, sort_keys=True, default=str)),
-            "input": [fingerprint(item) for item in inputs],
+            "inputs": [fingerprint(item) for item in inputs],
         }
         resumed = _has_content(folder) and _is_same_job(manifest, job, Path(path))
         if not resumed:
@@ -79,7 +81,9 @@ def resumable(
             folder.mkdir()
             with atomic(manifest) as temporary:
                 temporary.write_text(json.dumps({"format": FORMAT_VERSIONS["run"], **job}))
-        yield WorkArea(folder, result, resumed)
+        scratch = result.with_name(f"{result.name}.scratch")
+        scratch.mkdir()
+        yield WorkArea(folder, result, scratch, resumed)
 
 
 @contextmanager
@@ -108,7 +112,9 @@ def fingerprint(path: Path | str) -> str:
         return uuid4().hex if path.exists() or str(path) == "-" else _digest(ascii(str(path)))
     digest = hashlib.sha256()
     for file in _visible_files(path):
-        digest.update(f"{file.relative_to(path).as_posix()!a}{fingerprint(file)}".encode())
+        # A file that cannot be read is the readers' to report, or to skip.
+        with suppress(OSError):
+            digest.update(f"{file.relative_to(path).as_posix()!a}{fingerprint(file)}".encode())
     return digest.hexdigest()
 
 
@@ -300,9 +306,14 @@ def _explained(path: Path, area: Path) -> Iterator[None]:
 
 
 def _visible_files(folder: Path) -> Iterator[Path]:
-    for root, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(root, name) for name in sorted(files) if not name.startswith((".", "~$")))
+    seen = set()
+    for root, folders, files in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(root)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith(_LITTER))
+        yield from (Path(root, name) for name in sorted(files) if not name.startswith(_LITTER))
 
 
 def _has_content(folder: Path) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import traceback
 from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -27,15 +28,23 @@ def prepare(gpu_id: int = -1, code: Path | None = None) -> None:
     use_device(gpu_id)
 
 
+def pipeline_folder(name_or_path: str | Path) -> Path:
+    """The folder that holds a pipeline's files, be it saved or installed."""
+    name = str(name_or_path)
+    if (Path(name) / "config.cfg").is_file():
+        return Path(name)
+    spec = find_spec(name) if name.isidentifier() and is_package(name) else None
+    if spec is None or spec.origin is None or not Path(spec.origin).with_name("meta.json").exists():
+        raise SfdaError(f"{name}: {_why_not_a_pipeline(Path(name))}")
+    return Path(spec.origin).parent
+
+
 def load_pipeline(name_or_path: str | Path) -> Language:
     """Load a pipeline from its folder or by its package name."""
     name = str(name_or_path)
-    path = Path(name)
-    is_folder = (path / "config.cfg").is_file()
-    if not is_folder and not _is_installed(name):
-        raise SfdaError(f"{name}: {_why_not_a_pipeline(path)}")
+    folder = pipeline_folder(name)
     try:
-        return spacy.load(path if is_folder else name)
+        return spacy.load(folder if folder == Path(name) else name)
     except SfdaError as error:
         raise SfdaError(str(error) if name in str(error) else f"{name}: {error}") from None
     except MemoryError:
@@ -55,10 +64,6 @@ def load_pipeline(name_or_path: str | Path) -> Language:
 def bounded_vocab(nlp: Language) -> AbstractContextManager[Any]:
     """A block that leaves a large vocabulary no larger. No Doc made in it may outlive it."""
     return nlp.memory_zone() if len(nlp.vocab.strings) > KEPT_STRINGS else nullcontext()
-
-
-def _is_installed(name: str) -> bool:
-    return name.startswith("blank:") or (name.isidentifier() and is_package(name))
 
 
 def _why_not_a_pipeline(path: Path) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +14,7 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 
 from ..errors import SfdaError
+from ..formats.sources import open_source
 from ..text import plain, sentences
 from ..types import Annotation, Record
 from .annotate_chunks import chunks
@@ -27,6 +27,7 @@ LONGEST_PIECE = 100_000
 # spaCy's tokenizer depends on letter case and keeps line breaks, and a term should match anyway.
 _WORD = re.compile(r"[\w\u0300-\u036f]+|\S|\n\s*\n")
 _OTHER_WORD = " "
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 Finder = Callable[[Sequence[str]], list[tuple[Annotation, ...]]]
 
@@ -58,7 +59,7 @@ def fill_mentions(records: Sequence[Record], find: Finder) -> list[Record]:
 
 class _TermFinder:
     def __init__(self, path: Path) -> None:
-        terms = [_words(line)[0] for line in _read_lines(path) if line.strip()]
+        terms = [_words(line)[0] for line in _read_lines(path)]
         if not terms:
             raise SfdaError(f"{path}: the term list is empty. Write one term on each line.")
         self.known = {word for term in terms for word in term}
@@ -117,12 +118,10 @@ def _words(text: str) -> tuple[list[str], list[re.Match[str]]]:
 
 
 def _read_lines(path: Path) -> list[str]:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise SfdaError(f"{path}: {error.strerror}. Pass a file of terms, one a line.") from None
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace").splitlines()
+    lines = []
+    with open_source(path, None) as source:
+        for place, line in source.numbered():
+            if _UNDECODED.search(line):
+                raise SfdaError(f"{place}: the encoding is mixed or unknown. Save it as UTF-8.")
+            lines.append(line.strip())
+    return lines

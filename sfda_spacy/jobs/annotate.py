@@ -1,0 +1,201 @@
+"""Label files of any size with a pipeline.
+
+The input is read twice. The first pass finds bad records before any work is spent and cuts the rest
+into chunks. Workers answer these in any order, and each answer is a checkpoint. The second pass
+puts the answers on the records, in their order and with all their other fields.
+"""
+
+from __future__ import annotations
+
+import gc
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from ..console import progress, say, warn
+from ..errors import SfdaError, suggest
+from ..formats import ReadOptions, output_format, read_records, write_records
+from ..storage import resumable
+from ..types import Record
+from .annotate_chunks import Shards, chunks
+from .annotate_ray import on_ray, require_ray
+from .annotate_workers import Setup, Worker, in_processes
+from .environment import pipeline_folder, prepare
+from .rejects import rejects
+
+BACKENDS = ("local", "ray")
+_TASK_OF_FORMAT = {"semeval": "negation", "marked": "negation", "anafora": "time"}
+_NO_OPTIONS = ReadOptions()
+
+
+def annotate(
+    pipeline: str | Path,
+    input: str | Path,
+    output: str | Path,
+    *,
+    format: str | None = None,
+    reading: ReadOptions = _NO_OPTIONS,
+    terms: Path | None = None,
+    mentions: str | None = None,
+    n_process: int = 1,
+    backend: str = "local",
+    address: str | None = None,
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> int:
+    """Write the records of `input` to `output` with their answers, and return their number."""
+    input, output = Path(input), Path(output)
+    format = output_format(output, format)
+    _check_workers(n_process, backend, address)
+    read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
+    setup = Setup(str(pipeline), terms and Path(terms), mentions, gpu_id, code and Path(code))
+    is_stream = str(input) == "-" or not (input.is_file() or input.is_dir())
+    # A stream has no fingerprint, but its chunks have, so it resumes all the same.
+    inputs = [*([] if is_stream else [input]), *_files_of(setup)]
+    settings = {"job": "annotate", "reading": asdict(reading), "gpu": gpu_id >= 0}
+    with (
+        resumable(output, settings=settings, inputs=inputs, force=force) as work,
+        rejects(output, on_error, inputs=inputs) as reject,
+    ):
+        shards = Shards(work.scratch, work.folder)
+        worker: Worker | None
+        if backend == "local" and n_process == 1:
+            worker = Worker(setup, shards)
+            task = _task_of(worker, setup, format)
+        else:
+            # Loaded once here, so that a mistake is reported once and before anything starts.
+            worker, task = None, _task_of(Worker(replace(setup, gpu_id=-1), shards), setup, format)
+            gc.collect()
+            prepare(-1 if address else gpu_id)
+
+        with _rereadable(input, is_stream, work.scratch) as rewound:
+            records = read_records(rewound(), reading, task=task, on_error=reject)
+            count, waiting = _ask(records, shards)
+            if waiting:
+                workers = min(n_process, len(waiting))
+                if worker is not None:
+                    done = (worker.answer(name) for name in waiting)
+                elif backend == "ray":
+                    done = on_ray(setup, shards, list(waiting), workers, address)
+                else:
+                    done = in_processes(setup, shards, waiting, workers)
+                with closing(done), progress("Annotating", sum(waiting.values())) as advance:
+                    for name in done:
+                        advance(waiting[name])
+
+            skip = (lambda error: None) if reject else None
+            records = read_records(rewound(), reading, task=task, on_error=skip)
+            found: Counter[str] = Counter()
+            write_records(_answered(records, shards, count, input, found), work.result, format)
+    _report(found, count, task, output)
+    return count
+
+
+def _check_workers(n_process: int, backend: str, address: str | None) -> None:
+    if n_process < 1:
+        raise SfdaError(f"--n-process is {n_process}, but must be at least 1.")
+    if backend not in BACKENDS:
+        raise SfdaError(f'--backend cannot be "{backend}". {suggest(backend, BACKENDS)}')
+    if backend == "ray":
+        require_ray()
+    elif address is not None:
+        raise SfdaError("--address names a Ray cluster. Pass --backend ray with it.")
+
+
+def _files_of(setup: Setup) -> list[Path]:
+    pipelines = [pipeline_folder(name) for name in (setup.pipeline, setup.mentions) if name]
+    return pipelines + [path for path in (setup.terms, setup.code) if path]
+
+
+def _task_of(worker: Worker, setup: Setup, format: str) -> str | None:
+    """The pipeline's task, or None if it has several. Refuses options that it cannot serve."""
+    needed = _TASK_OF_FORMAT.get(format.removesuffix(".gz"))
+    if needed and needed not in worker.tasks:
+        raise SfdaError(
+            f"{setup.pipeline}: has no {needed} component, and the {format} format holds nothing "
+            "else. Write another format, such as jsonl."
+        )
+    if worker.find and "negation" not in worker.tasks:
+        raise SfdaError(
+            f"{setup.pipeline}: has no negation component, so it takes no mentions. "
+            "Leave out --terms and --mentions."
+        )
+    return next(iter(worker.tasks)) if len(worker.tasks) == 1 else None
+
+
+@contextmanager
+def _rereadable(input: Path, is_stream: bool, scratch: Path) -> Iterator[Callable[[], Path]]:
+    """Yield a function that gives the input from its start. A stream is copied for that."""
+    if not is_stream:
+        yield lambda: input
+        return
+    with (scratch / "input").open("w+", encoding="utf-8") as copy:
+        with nullcontext(sys.stdin.buffer) if str(input) == "-" else input.open("rb") as stream:
+            shutil.copyfileobj(stream, copy.buffer)
+
+        def rewound() -> Path:
+            copy.buffer.seek(0)
+            return Path("-")
+
+        # Read as standard input, so that neither messages nor ids show the copy's name.
+        original, sys.stdin = sys.stdin, copy
+        try:
+            yield rewound
+        finally:
+            sys.stdin = original
+
+
+def _ask(records: Iterable[Record], shards: Shards) -> tuple[int, dict[str, int]]:
+    """The number of records, and the size of each chunk that has no answer yet."""
+    count = reused = 0
+    waiting = {}
+    with progress("Reading", None) as advance:
+        for number, chunk in enumerate(chunks(records)):
+            if name := shards.ask(number, chunk):
+                waiting[name] = sum(len(record.text) + 1 for record in chunk)
+            else:
+                reused += len(chunk)
+            count += len(chunk)
+            advance(len(chunk))
+    if reused:
+        say(f"{reused:,} of {count:,} records were already done.")
+    return count, waiting
+
+
+def _answered(
+    records: Iterable[Record], shards: Shards, count: int, input: Path, found: Counter[str]
+) -> Iterator[Record]:
+    changed = SfdaError(f"{input}: changed during the run. Run the command again.")
+    with progress("Writing", count) as advance:
+        for number, chunk in enumerate(chunks(records)):
+            if (answered := shards.answered(number, chunk)) is None:
+                raise changed
+            spans = [span for record in answered for span in record.spans or ()]
+            found["mentions"] += len(spans)
+            found["negated"] += sum(bool(span.negated) for span in spans)
+            found["times"] += sum(len(record.times or ()) for record in answered)
+            found["records"] += len(answered)
+            yield from answered
+            advance(len(chunk))
+    if found["records"] != count:
+        raise changed
+
+
+def _report(found: Counter[str], count: int, task: str | None, output: Path) -> None:
+    parts = [f"records: {count:,}"]
+    if task != "time":
+        parts.append(f"mentions: {found['mentions']:,}, negated: {found['negated']:,}")
+    if task != "negation":
+        parts.append(f"time entities: {found['times']:,}")
+    say(f"Wrote {output} ({', '.join(parts)}).")
+    if task != "time" and not found["mentions"]:
+        warn(
+            "No mention was found in the whole input, so nothing was judged for negation. Give "
+            '"spans" in the input, a term list with --terms, or a pipeline with --mentions.'
+        )
