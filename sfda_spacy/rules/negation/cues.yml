@@ -19,7 +19,6 @@ before:
   - lacks|lacked
   - ruled out for
   - rules out
-  - ruling out
   - excludes|refutes|disproves
   - argues|argue|argued|speaks|evidence against
   - rather than
@@ -79,11 +78,11 @@ affixed_words:
 negated_words:
   - untreated|unvaccinated|unimmunized|unaffected|unaltered|unstimulated|uninfected|unexposed
   - ineffective|unmethylated|untransfected|untransformed|nontransformed|nontreated|uninduced
-  - independent|independently|dispensable|insensitive|incapable|defective
+  - independent|independently|dispensable|insensitive|incapable|defective|deficient|absent
 
 # Holds a cue word and negates nothing.
 pseudo:
-  - not only|just|merely|simply|necessarily|least|uncommon|unusual|infrequently|surprisingly
+  - not only|just|merely|simply|least|uncommon|unusual|infrequently|surprisingly
   - not certain|sure|clear|known|unlike whether|if|why|how|that|about
   - not sure|certain|unlike|unexpected|unexpectedly
   - not to mention
@@ -106,12 +105,12 @@ pseudo:
   - w/wo
   - yes/no
   - yes or no
-  - no show
+  - no synthase|synthesis|donor|donors
   - do not resuscitate|intubate
   - failure to thrive|progress
   - gram|triple|coagulase|coag|rh|rhesus|false|dominant|double negative|neg|-ve
   - culture|receptor|node negative
-  - negative pressure|predictive|feedback|control|controls|regulator|regulation|inotrope|balance
+  - negative pressure|predictive|feedback|control|controls|regulator|regulators|regulation|inotrope|balance
   - negative effect|effects|impact|correlation|thoughts|symptoms
   - negative fluid balance
   - non small cell
@@ -125,7 +124,7 @@ pseudo:
 
 # The question is still open, so the mention is not negated.
 uncertain:
-  - rule out
+  - rule|ruling out
   - r/o|rule|exclude|unlikely|doubtful
   - may|might|should|must not
   - may or may not

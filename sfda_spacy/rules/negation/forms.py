@@ -14,7 +14,7 @@ LONGEST_LABEL = 4
 
 _ANSWERS = frozenset({"answers_no", "answers_yes"})
 _LABEL_EDGE = frozenset({"stop", "line", "mark", "colon", "answer"})
-_ANSWER_TAIL = frozenset({"adverbs", "seen_verbs"})
+_ANSWER_TAIL = frozenset({"adverbs", "seen_verbs", "answer_tails"})
 
 
 class Field(NamedTuple):
@@ -110,7 +110,9 @@ def _answer(sentence: Sentence, index: int) -> Field | None:
     after = units[last + 1]
     if "answers_yes" in unit.roles:
         return Field(index, index, False, False) if marked or bare else None
-    if after.text == "/" or (after.text == ":" and unit.text != "no"):
+    if after.text in ("/", "=") or (after.text == ":" and unit.text != "no"):
+        return None
+    if (unit.text == "not" and last == index) or (unit.text == "n" and before.text == "("):
         return None
     ended = not after.roles.isdisjoint(("stop", "comma", "close", "open", "colon", "scope_ends"))
     aside = "preposition" in after.roles and after.text not in ("for", "of", "to")

@@ -2,14 +2,12 @@
 version: 1
 
 answers_no:
-  - no|n|none|nil|never|nope|false|negative|neg|-ve|absent|denies|denied|nkda|nka
-  - no|none known
-  - denies any|all|use|history
-  - never used|smoked|smoker
-  - no history|hx|evidence
-  - not present|seen|detected|identified|reported|noted|found|observed|currently|today
-  - not at all|present
-  - not at this time
+  - no|not|n|none|nil|never|nope|false|negative|neg|-ve|absent|denies|denied|nkda|nka
 
 answers_yes:
   - yes|y|true|present|positive|pos|+ve|endorses|unknown|unsure|n/a
+
+# May follow an answer and leave it an answer: "Allergies: none known".
+answer_tails:
+  - any|known|use|smoked|smoker|history|hx|evidence|signs|current|longer
+  - at all|present

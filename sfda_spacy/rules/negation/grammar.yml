@@ -20,7 +20,7 @@ links:
 adverbs:
   - also|ever|yet|again|now|currently|presently|today|previously|recently|already|even|really
   - all|both|quite|very|too|always|actually|apparently|reportedly|otherwise|initially|later
-  - completely|entirely|totally|fully|wholly|definitely|definitively|clearly|certainly|truly
+  - completely|entirely|totally|fully|wholly|definitely|definitively|clearly|certainly|truly|necessarily
   - reliably|confidently|safely|conclusively|convincingly|effectively|essentially|absolutely
   - subsequently|eventually|ultimately|finally|repeatedly|consistently|persistently|formally
   - clinically|radiologically|radiographically|grossly|readily|notably|significantly|obviously

@@ -23,7 +23,7 @@ CUE_SECTIONS = (
 )
 SECTIONS = (
     *CUE_SECTIONS,
-    *("answers_yes", "conditions", "scope_ends", "carriers", "shields", "resumes", "affirming"),
+    *("answers_yes", "answer_tails", "conditions", "scope_ends", "carriers", "shields", "resumes", "affirming"),
     *("states", "complete", "tests", "finding_verbs", "seen_verbs", "other_verbs", "clause_verbs"),
     *("be", "have", "auxiliaries", "links", "adverbs", "prepositions", "circumstances"),
     *("subjects", "pronouns", "articles", "possessives", "modifiers"),
