@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,8 +74,8 @@ class Scores:
 class Instance:
     """One question for a model: a stretch of text, and the spans in it that are asked about.
 
-    `origin` says where the target came from. `document` numbers the record that the context was
-    cut from, at character `offset`; it is None for generated text.
+    `origin` says where the target came from, and `confidence` how sure that was. `document` numbers
+    the record that the context was cut from, at character `offset`; it is None for generated text.
     """
 
     context: str
@@ -84,10 +84,17 @@ class Instance:
     weight: float = 1.0
     domain: str = "target"
     origin: str = ""
+    confidence: float = 1.0
     document: int | None = None
     offset: int = 0
 
+    @property
+    def key(self) -> tuple[str, tuple[Offsets, ...]]:
+        """Equal for instances that ask the same question."""
+        return self.context, self.focus
 
+
+@runtime_checkable
 class Predictor(Protocol):
     """Anything that labels instances: a checkpoint, rules, or a combination of them."""
 

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import tiny
 from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -15,3 +16,62 @@ def corpora():
     if not folder or not Path(folder).is_dir():
         pytest.skip("SFDA_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def shelf(tmp_path_factory):
+    """Holds what the session's fixtures build. Tests do not change it."""
+    return tmp_path_factory.mktemp("shelf")
+
+
+@pytest.fixture(scope="session")
+def encoder(shelf):
+    return tiny.checkpoint(shelf / "encoder")
+
+
+@pytest.fixture(scope="session")
+def negation_data(shelf):
+    """A marked TSV with its labels file."""
+    return tiny.write_tsv(shelf / "negation.tsv", tiny.marked_rows())
+
+
+@pytest.fixture(scope="session")
+def time_data(shelf):
+    return tiny.write_jsonl(shelf / "time.jsonl", tiny.time_notes())
+
+
+def _train(task, data, encoder, output):
+    from sfda_spacy.jobs.train import train
+
+    overrides = {"training.learn_rate": 5e-3, "training.freeze_embeddings": False}
+    overrides |= {"training.min_steps": 100, "hardware.mixed_precision": False}
+    train(task, data, base=encoder, output=output, overrides=overrides)
+    return output
+
+
+@pytest.fixture(scope="session")
+def negation_checkpoint(shelf, encoder, negation_data):
+    """A tiny classifier that has learnt `negation_data`."""
+    return _train("negation", negation_data, encoder, shelf / "negation-source")
+
+
+@pytest.fixture(scope="session")
+def time_checkpoint(shelf, encoder, time_data):
+    return _train("time", time_data, encoder, shelf / "time-source")
+
+
+@pytest.fixture(scope="session")
+def negation_pipeline(shelf, negation_checkpoint, negation_data):
+    """The `model` folder of a run of the default recipe."""
+    from sfda_spacy import adapt
+
+    adapt("negation", negation_data, shelf / "negation-run", model=negation_checkpoint)
+    return shelf / "negation-run" / "model"
+
+
+@pytest.fixture(scope="session")
+def time_pipeline(shelf, time_checkpoint, time_data):
+    from sfda_spacy import adapt
+
+    adapt("time", time_data, shelf / "time-run", model=time_checkpoint)
+    return shelf / "time-run" / "model"

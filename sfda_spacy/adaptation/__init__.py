@@ -1,1 +1,14 @@
-"""The parts that a recipe composes."""
+"""The parts that a recipe composes. Importing this package registers the built-in ones."""
+
+from . import counterfactuals, criteria, feeds, guard, objectives, stages, terms, trust
+
+__all__ = [
+    "counterfactuals",
+    "criteria",
+    "feeds",
+    "guard",
+    "objectives",
+    "stages",
+    "terms",
+    "trust",
+]

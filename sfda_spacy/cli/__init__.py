@@ -14,10 +14,12 @@ from ..errors import SfdaError
 
 # Each is the function of that name in the module of that name.
 COMMANDS = [
+    "adapt",
+    "train",
     "annotate",
 ]
 TAKE_OVERRIDES = {"adapt", "train"}
-RESUME = {"adapt", "annotate"}
+RESUME = {"adapt", "annotate", "train"}
 
 app = typer.Typer(
     name="sfda",

@@ -1,1 +1,22 @@
 """What each task asks of a model, and how answers become annotations."""
+
+from __future__ import annotations
+
+from .. import registry
+from ..errors import SfdaError, suggest
+from .base import Labeller, ModelOptions, Task
+from .negation import NegationTask
+from .time import TimeTask
+
+registry.tasks.register("negation", func=NegationTask)
+registry.tasks.register("time", func=TimeTask)
+
+
+def get_task(name: str) -> Task:
+    known = registry.tasks.get_all()
+    if name not in known:
+        raise SfdaError(f'There is no task "{name}". {suggest(name, known)}')
+    return known[name]()
+
+
+__all__ = ["Labeller", "ModelOptions", "Task", "get_task"]

@@ -1,0 +1,198 @@
+"""Finding config files, laying overrides over them, and checking them before any work starts."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic.errors import PydanticUserError
+from spacy.util import registry as spacy_registry
+from thinc.api import Config
+
+from ..errors import Place, SfdaError, suggest
+from ..storage import check_version
+
+_PACKAGE = Path(__file__).parents[1]
+# In a wheel the configs lie inside the package, and in a checkout beside it.
+CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+
+
+def builtin_recipes(task: str) -> dict[str, Path]:
+    shared = CONFIGS / "source_free"
+    return {path.stem: path for folder in (shared, shared / task) for path in folder.glob("*.cfg")}
+
+
+def find_recipe(task: str, recipe: str | Path) -> Path:
+    known = builtin_recipes(task)
+    if str(recipe) in known:
+        return known[str(recipe)]
+    if Path(recipe).is_file():
+        return Path(recipe)
+    if Path(recipe).suffix == ".cfg":
+        raise SfdaError(f"{recipe}: no such recipe file.")
+    raise SfdaError(f'There is no {task} recipe "{recipe}". {suggest(str(recipe), known)}')
+
+
+def load_recipe(path: Path, gpu: bool, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """A recipe over the base and hardware settings, with every default filled in."""
+    own = _read(path)
+    if "recipe" not in own:
+        raise SfdaError(f"{path}: there is no [recipe] section.")
+    check_version("recipe", own.get("meta", {}).get("format", 1), path)
+    defaults = _read(CONFIGS / "base.cfg") | _hardware(gpu)
+    # [vars] is free for values that the recipe refers to as ${vars.name}.
+    defaults |= {"vars": own.get("vars", {}), "recipe": own["recipe"]}
+    return _combine(defaults, own, overrides, path)
+
+
+def load_training(task: str, gpu: bool, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    path = CONFIGS / "train" / f"{task}.cfg"
+    return _combine(_read(path) | _hardware(gpu), {}, overrides, path)
+
+
+def build(section: Mapping[str, Any]) -> Any:
+    """The part that a checked section describes."""
+    return spacy_registry.resolve({"part": dict(section)}, validate=False)["part"]
+
+
+def _hardware(gpu: bool) -> dict[str, Any]:
+    return _read(CONFIGS / "hardware" / f"{'gpu' if gpu else 'cpu'}.cfg")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return dict(Config().from_str(path.read_text(encoding="utf-8-sig"), interpolate=False))
+    except Exception as error:  # confection passes on whatever configparser raises.
+        raise SfdaError(f"{path}: not a valid config. {_brief(error)}") from None
+
+
+def _combine(
+    defaults: dict[str, Any], own: dict[str, Any], overrides: Mapping[str, Any], path: Path
+) -> dict[str, Any]:
+    config = {name: {**defaults.get(name, {}), **own.get(name, {})} for name in defaults | own}
+    for dotted, value in overrides.items():
+        _override(config, dotted, value)
+    try:
+        config = dict(Config(config, is_interpolated=False).interpolate())
+    except Exception as error:
+        raise SfdaError(f"{path}: a ${{...}} names no setting. {_brief(error)}") from None
+    _Checker(path, overrides).plain(config, defaults, "")
+    return config
+
+
+def _override(config: dict[str, Any], dotted: str, value: Any) -> None:
+    *parents, key = dotted.split(".")
+    if not parents:
+        raise SfdaError(f"--{dotted} is no option. An override reads --section.setting VALUE.")
+    section = config
+    for parent in parents:
+        sections = [name for name, item in section.items() if isinstance(item, dict)]
+        if parent not in sections:
+            advice = suggest(parent, sections) if sections else ""
+            raise SfdaError(f'--{dotted}: the config has no section "{parent}" there. {advice}')
+        section[parent] = dict(section[parent])
+        section = section[parent]
+    section[key] = str(value) if isinstance(value, Path) else value
+
+
+class _Checker:
+    """Holds settings against their defaults, and parts against their signatures."""
+
+    def __init__(self, path: Path, overrides: Mapping[str, Any]) -> None:
+        self.path, self.overrides = path, overrides
+
+    def plain(self, section: dict[str, Any], defaults: dict[str, Any], prefix: str) -> None:
+        for key, value in section.items():
+            dotted = prefix + key
+            if key not in defaults:
+                raise self._error(dotted, f"there is no such setting. {suggest(key, defaults)}")
+            if dotted == "recipe":
+                self.part(value, dotted)
+            elif isinstance(defaults[key], dict) and dotted != "vars":
+                self.plain(value, defaults[key], f"{dotted}.")
+            elif isinstance(defaults[key], bool | int | float):
+                self._type(dotted, value, type(defaults[key]))
+            elif dotted in _NULLABLE:
+                if dotted == "component.rules" and isinstance(value, str):
+                    value = section[key] = [value]
+                self._type(dotted, value, _NULLABLE[dotted])
+
+    def part(self, section: dict[str, Any], dotted: str) -> None:
+        function = self._function(section, dotted)
+        parameters = inspect.signature(function).parameters
+        named = {n: p for n, p in parameters.items() if p.kind is not p.VAR_KEYWORD}
+        hints = _hints(function)
+        for key, value in section.items():
+            inner = f"{dotted}.{key}"
+            is_part = isinstance(value, dict) and any(name.startswith("@") for name in value)
+            if key not in named and key[0] != "@" and not (is_part and named != parameters):
+                advice = suggest(key, named) if named else ""
+                raise self._error(inner, f"there is no such setting. {advice}")
+            if is_part:
+                self.part(value, inner)
+            elif key in hints:
+                self._type(inner, value, hints[key])
+        for key, parameter in named.items():
+            if key not in section and parameter.default is parameter.empty:
+                raise self._error(dotted, f'the setting "{key}" is missing.')
+            if isinstance(parameter.default, bool | int | float | str):
+                section.setdefault(key, parameter.default)
+
+    def _function(self, section: dict[str, Any], dotted: str) -> Any:
+        keys = [key for key in section if key.startswith("@")]
+        registry = getattr(spacy_registry, keys[0][1:], None) if len(keys) == 1 else None
+        if registry is None:
+            raise self._error(dotted, "it needs one line that names a part, like @sfda_stages.")
+        name = str(section[keys[0]])
+        if name not in registry:
+            advice = suggest(name, registry.get_all())
+            cause = f'no part is named "{name}". {advice} Your own parts need --code.'
+            raise self._error(f"{dotted}.{keys[0]}", cause)
+        return registry.get(name)
+
+    def _type(self, dotted: str, value: Any, kind: Any) -> None:
+        try:
+            TypeAdapter(kind).validate_python(value, strict=True)
+        except ValidationError as error:
+            raise self._error(dotted, f"{error.errors()[0]['msg'].lower()}.") from None
+        except PydanticUserError:  # A Protocol, which only a section can satisfy.
+            if value is not None:
+                raise self._error(dotted, "it must be a section that names a part.") from None
+
+    def _error(self, dotted: str, cause: str) -> SfdaError:
+        if dotted in self.overrides:
+            return SfdaError(f"--{dotted}: {cause}".strip())
+        return SfdaError(f"{Place(str(self.path), self._line(dotted))}: {dotted}: {cause}".strip())
+
+    def _line(self, dotted: str) -> int | None:
+        section = ""
+        for number, line in enumerate(self.path.read_text("utf-8-sig").splitlines(), start=1):
+            if header := re.match(r"\[(.+)\]", line):
+                section = header[1]
+            if dotted == (section if header else f"{section}.{line.split('=')[0].strip()}"):
+                return number
+        return None
+
+
+_NULLABLE: dict[str, Any] = {
+    "checkpoint.max_length": int | None,
+    "checkpoint.marker_spaces": bool | None,
+    "component.rules": list[str] | None,
+    "training.batch_size": int,
+    "training.max_steps": int | None,
+}
+
+
+def _hints(function: Any) -> dict[str, Any]:
+    try:
+        return get_type_hints(function.__init__ if inspect.isclass(function) else function)
+    except NameError:  # Someone else's part may name types that exist for type checkers only.
+        return {}
+
+
+def _brief(error: Exception) -> str:
+    return " ".join(str(error).split())[:300]

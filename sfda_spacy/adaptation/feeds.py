@@ -1,0 +1,109 @@
+"""Feeds: where a round's training instances come from. They nest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol, runtime_checkable
+
+import numpy as np
+
+from .. import registry
+from ..errors import SfdaError
+from ..types import Instance, Predictor, Scores
+from .balancing import background_of, balance, is_positive
+from .criteria import Criterion, confidence
+from .run import Run
+
+
+@runtime_checkable
+class Feed(Protocol):
+    """Gives the instances to train on next, with their targets."""
+
+    def __call__(self, model: Predictor, run: Run) -> Sequence[Instance]: ...
+
+
+@registry.feeds("sfda.PseudoLabel.v1")
+@dataclass
+class PseudoLabel:
+    """The user's instances, labelled by the model, the rules, or both joined.
+
+    Those that `criterion` scores below `min_confidence` are left out.
+    """
+
+    teacher: Literal["model", "rules", "both"] = "model"
+    sample: int | None = None
+    min_confidence: float = 0.95
+    criterion: Criterion | None = None
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        if self.teacher == "rules" and run.rules is None:
+            raise SfdaError('The teacher is "rules", but component.rules is empty.')
+        teacher = run.remembering(model)
+        if self.teacher != "model":
+            teacher = run.labeller(model if self.teacher == "both" else None)
+        labelled = {instance.key for instance in run.labelled}
+        pool = [item for item in run.instances if item.key not in labelled][: self.sample]
+        certainty = (self.criterion or confidence())(pool, teacher)
+        return [
+            replace(instance, target=_hardened(scores), origin=self.teacher, confidence=float(sure))
+            for instance, scores, sure in zip(pool, teacher.predict(pool), certainty, strict=True)
+            if sure >= self.min_confidence
+        ]
+
+
+@registry.feeds("sfda.Gold.v1")
+@dataclass
+class Gold:
+    """The labels passed with `--labelled`, each `repeats` times."""
+
+    repeats: int = 1
+    required: bool = True
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        if self.required and not run.labelled:
+            raise SfdaError("This recipe trains on labels. Pass some with --labelled.")
+        return run.labelled * self.repeats
+
+
+@registry.feeds("sfda.Mix.v1")
+def mix(**feeds: Feed) -> Feed:
+    """Everything from the feeds in its sub-sections."""
+    return lambda model, run: [item for name in sorted(feeds) for item in feeds[name](model, run)]
+
+
+@registry.feeds("sfda.Balance.v1")
+@dataclass
+class Balance:
+    """Repeats a feed's rarer side, negated or not, until it makes up `min_share`."""
+
+    feed: Feed
+    min_share: float = 0.2
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        instances = self.feed(model, run)
+        return balance(instances, self.min_share, run.random, background_of(model.labels))
+
+
+@registry.feeds("sfda.Limit.v1")
+@dataclass
+class Limit:
+    """At most `size` of a feed's instances, up to half of them kept for the rarer side."""
+
+    feed: Feed
+    size: int = 1000
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        instances = self.feed(model, run)
+        background = background_of(model.labels)
+        sides: tuple[list[Instance], list[Instance]] = ([], [])
+        for index in run.random.permutation(len(instances)):
+            sides[is_positive(instances[index].target, background)].append(instances[index])
+        rare, common = sorted(sides, key=len)
+        kept = rare[: self.size // 2]
+        return kept + common[: self.size - len(kept)]
+
+
+def _hardened(scores: Scores) -> Scores:
+    labels = np.eye(scores.probs.shape[1], dtype=np.float32)
+    return replace(scores, probs=labels[scores.probs.argmax(axis=1)])

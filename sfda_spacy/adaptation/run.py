@@ -1,0 +1,105 @@
+"""The state of one adaptation, which every stage and feed is handed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..console import progress, warn
+from ..tasks import Labeller, Task
+from ..types import Instance, Predictor, Scores
+
+_INSTANCES_IN_STEP = 512
+_WATCHED_INSTANCES = 500
+
+
+@dataclass
+class Round:
+    """One call of the training loop. `rate` and `confidence` describe the model that it gave."""
+
+    instances: list[Instance]
+    steps: int
+    rate: float
+    confidence: float
+
+
+@dataclass
+class Run:
+    """`instances` are the user's unlabelled ones, in random order, and `texts` their documents.
+
+    A stage may replace `rules` and `trust`, which end up in the pipeline. `labelled` is empty
+    unless the user passed labels. Nothing here leads to source data.
+    """
+
+    task: Task
+    source: Any
+    rules: Any
+    instances: list[Instance]
+    texts: list[str] = field(default_factory=list)
+    labelled: list[Instance] = field(default_factory=list)
+    seed: int = 0
+    folder: Path | None = None
+    trust: dict[str, float] = field(default_factory=dict)
+    rounds: list[Round] = field(default_factory=list)
+    terms: list[Any] = field(default_factory=list)
+    checks: list[dict[str, Any]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    random: np.random.Generator = field(init=False)
+    _memory: WeakKeyDictionary[Any, dict[Any, Scores]] = field(default_factory=WeakKeyDictionary)
+
+    def __post_init__(self) -> None:
+        self.random = np.random.default_rng(self.seed)
+
+    @property
+    def watched(self) -> list[Instance]:
+        """The sample on which models are compared."""
+        return self.instances[:_WATCHED_INSTANCES]
+
+    def remembering(self, model: Predictor) -> Predictor:
+        """The model, computing each instance once in this run. So no stage may change a model."""
+        return _Remembering(model, self._memory.setdefault(model, {}))
+
+    def labeller(self, model: Predictor | None) -> Labeller:
+        """The model, if any, joined with the rules as they stand. It has the source's labels."""
+        labeller = self.task.labeller(model and self.remembering(model), self.rules)
+        if self.source is not None:
+            labeller.labels = self.source.labels
+        labeller.trust = dict(self.trust)
+        return labeller
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+        warn(message)
+
+
+@dataclass
+class _Remembering:
+    model: Predictor
+    known: dict[Any, Scores]
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.model.labels
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        new = [item for item in instances if item.key not in self.known]
+        new.sort(key=lambda item: len(item.context))
+        if len(new) <= _INSTANCES_IN_STEP:
+            self._learn(new)
+        else:
+            with progress("Labelling", sum(len(item.context) for item in new)) as advance:
+                for start in range(0, len(new), _INSTANCES_IN_STEP):
+                    some = new[start : start + _INSTANCES_IN_STEP]
+                    self._learn(some)
+                    advance(sum(len(item.context) for item in some))
+        return [self.known[item.key] for item in instances]
+
+    def _learn(self, instances: list[Instance]) -> None:
+        if instances:
+            keys = [item.key for item in instances]
+            self.known.update(zip(keys, self.model.predict(instances), strict=True))

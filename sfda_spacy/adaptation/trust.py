@@ -1,0 +1,1 @@
+"""Estimating without labels how far each labelling source can be trusted."""

@@ -1,0 +1,74 @@
+"""`sfda adapt`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from .options import (
+    Code,
+    ErrorPolicy,
+    Force,
+    GpuId,
+    Mentions,
+    OnError,
+    Output,
+    Reading,
+    Seed,
+    Terms,
+    with_reading,
+)
+from .overrides import parse_overrides
+
+
+@with_reading
+def adapt(
+    context: Context,
+    task: Annotated[str, Argument(help="negation or time.")],
+    text: Annotated[Path, Argument(help="Your unlabelled text: a file, a folder, or - for stdin.")],
+    output: Output,
+    model: Annotated[
+        str | None,
+        Option(
+            help="The source checkpoint: a folder or a hub name.",
+            show_default="the task's official checkpoint",
+        ),
+    ] = None,
+    recipe: Annotated[
+        str, Option(help="default, source-only, rules-only, or a .cfg file.")
+    ] = "default",
+    labelled: Annotated[Path | None, Option(help="A few labels of your own to use too.")] = None,
+    seed: Seed = 0,
+    terms: Terms = None,
+    mentions: Mentions = None,
+    on_error: OnError = ErrorPolicy.stop,
+    force: Force = False,
+    gpu_id: GpuId = -1,
+    code: Code = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Adapt a source model to your unlabelled text, and write a spaCy pipeline.
+
+    Takes overrides of the recipe, such as --component.threshold 0.3.
+    """
+    overrides = parse_overrides(context)
+    from ..jobs.adapt import adapt
+
+    adapt(
+        task,
+        text,
+        output,
+        model=model,
+        recipe=recipe,
+        labelled=labelled,
+        seed=seed,
+        terms=terms,
+        mentions=mentions,
+        overrides=overrides,
+        reading=reading,
+        on_error=on_error,
+        force=force,
+        gpu_id=gpu_id,
+        code=code,
+    )

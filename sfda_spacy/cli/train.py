@@ -1,0 +1,46 @@
+"""`sfda train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from .options import Code, ErrorPolicy, Force, GpuId, OnError, Output, Reading, Seed, with_reading
+from .overrides import parse_overrides
+
+
+@with_reading
+def train(
+    context: Context,
+    task: Annotated[str, Argument(help="negation or time.")],
+    data: Annotated[Path, Argument(help="Labelled data.")],
+    base: Annotated[str, Option(help="A pretrained encoder: a hub name or a folder.")],
+    output: Output,
+    seed: Seed = 0,
+    on_error: OnError = ErrorPolicy.stop,
+    force: Force = False,
+    gpu_id: GpuId = -1,
+    code: Code = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Train a source model, as a plain Hugging Face checkpoint.
+
+    Takes overrides such as --training.epochs 3.
+    """
+    overrides = parse_overrides(context)
+    from ..jobs.train import train
+
+    train(
+        task,
+        data,
+        base=base,
+        output=output,
+        seed=seed,
+        overrides=overrides,
+        reading=reading,
+        on_error=on_error,
+        force=force,
+        gpu_id=gpu_id,
+        code=code,
+    )

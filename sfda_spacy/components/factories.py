@@ -1,0 +1,63 @@
+"""The factories. Every `spacy.blank` imports this module, so it imports the rest on demand."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+_NEGATION = {
+    "rules": ["sfda.negation.v1"],
+    "threshold": 0.5,
+    "span_groups": ["ents", "sfda_mentions"],
+    "extension": "is_negated",
+}
+_TIME = {"rules": ["sfda.time.v1"], "threshold": 0.5}
+_MODEL: dict[str, Any] = {"checkpoint": {}}
+
+
+@Language.factory("sfda_negation", default_config=_NEGATION | _MODEL)
+def make_negation(
+    nlp: Language,
+    name: str,
+    rules: list[str],
+    threshold: float,
+    span_groups: list[str],
+    extension: str,
+    checkpoint: dict[str, Any],
+) -> Callable[[Doc], Doc]:
+    from .negation import Negation
+
+    return Negation(name, rules, threshold, checkpoint, span_groups, extension)
+
+
+@Language.factory("sfda_negation_cues", default_config=_NEGATION)
+def make_negation_cues(
+    nlp: Language,
+    name: str,
+    rules: list[str],
+    threshold: float,
+    span_groups: list[str],
+    extension: str,
+) -> Callable[[Doc], Doc]:
+    from .negation import Negation
+
+    return Negation(name, rules, threshold, None, span_groups, extension)
+
+
+@Language.factory("sfda_time", default_config=_TIME | _MODEL, assigns=["doc.spans"])
+def make_time(
+    nlp: Language, name: str, rules: list[str], threshold: float, checkpoint: dict[str, Any]
+) -> Callable[[Doc], Doc]:
+    from .time import Time
+
+    return Time(name, rules, threshold, checkpoint)
+
+
+@Language.factory("sfda_time_lexicon", default_config=_TIME, assigns=["doc.spans"])
+def make_time_lexicon(
+    nlp: Language, name: str, rules: list[str], threshold: float
+) -> Callable[[Doc], Doc]:
+    from .time import Time
+
+    return Time(name, rules, threshold, None)

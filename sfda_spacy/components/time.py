@@ -1,0 +1,30 @@
+"""`sfda_time` and `sfda_time_lexicon`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc
+
+from ..docs import TIMES, set_group
+from ..types import Record
+from .base import Component
+
+
+class Time(Component):
+    """Finds SCATE time entities.
+
+    Sets `doc.spans["sfda_times"]`, with one score a span in the group's `attrs["scores"]`:
+
+        spacy.load("time-out/model")("Seen twice since May 2019.").spans["sfda_times"]
+    """
+
+    task_name = "time"
+
+    def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None:
+        for doc, record in zip(docs, records, strict=True):
+            times = record.times or ()
+            set_group(doc, TIMES, times, scores=[round(time.score or 0, 6) for time in times])
+
+    def _record(self, doc: Doc) -> Record:
+        return Record(doc.text)

@@ -1,0 +1,47 @@
+"""Where torch computes, and in which precision."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager
+
+import torch
+from thinc.api import get_torch_default_device
+
+from ..errors import SfdaError
+
+_chosen: torch.device | None = None
+
+if hasattr(os, "register_at_fork"):
+    # torch's thread pool does not survive a fork, and `nlp.pipe(n_process=2)` would wait on it.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+def use_device(gpu_id: int) -> None:
+    """Put models that are loaded from now on on this GPU. With -1, spaCy's choice stands."""
+    global _chosen
+    count = torch.cuda.device_count()
+    if gpu_id >= count:
+        raise SfdaError(
+            f"--gpu-id {gpu_id} asks for a GPU, but torch {torch.__version__} finds {count} "
+            "here. Leave the option out to use the CPU."
+        )
+    _chosen = torch.device("cuda", gpu_id) if gpu_id >= 0 else None
+
+
+def current_device() -> torch.device:
+    return _chosen or get_torch_default_device()
+
+
+def half_precision(device: torch.device) -> torch.dtype | None:
+    """The 16-bit type that the device computes natively, if it has one."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.bfloat16 if native else torch.float16
+    has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)
+    return torch.bfloat16 if device.type == "cpu" and has_bfloat16() else None
+
+
+def precision(device: torch.device, mixed: bool) -> AbstractContextManager[None]:
+    dtype = half_precision(device) if mixed else None
+    return torch.autocast(device.type, dtype=dtype, enabled=dtype is not None)

@@ -1,0 +1,157 @@
+"""Instances as windows of word pieces, for any backend that runs the network."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..text import plain
+from ..types import Instance, Scores
+from . import bio
+from .batching import Ids, Window
+
+OPEN, CLOSE = "<e>", "</e>"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Encoded:
+    """An instance's windows. Their counted rows, joined, stand for `units`."""
+
+    units: Ids
+    windows: list[Window]
+
+
+class Encoder(Protocol):
+    """`normalize` straightens quotes and spaces and reads CRLF as LF."""
+
+    tokenizer: Any
+    max_length: int
+    normalize: bool
+
+    def encode(self, instances: Sequence[Instance]) -> list[Encoded]: ...
+
+    def target(self, target: Scores, units: Ids, labels: Sequence[str]) -> Scores: ...
+
+
+@dataclass
+class MentionEncoder:
+    """Marks the focus with `<e>` and `</e>`, and centres the window on it."""
+
+    tokenizer: Any
+    max_length: int
+    normalize: bool = True
+    marker_spaces: bool = True
+
+    def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
+        parts = [self._parts(instance) for instance in instances]
+        rows = _tokenize(self.tokenizer, ["".join(part) for part in parts])
+        return [
+            Encoded(np.array(instance.focus[:1], dtype=np.int64), [Window(self._fit(row, part))])
+            for instance, row, part in zip(instances, rows, parts, strict=True)
+        ]
+
+    def target(self, target: Scores, units: Ids, labels: Sequence[str]) -> Scores:
+        return target
+
+    def _parts(self, instance: Instance) -> tuple[str, str, str]:
+        start, end = instance.focus[0]
+        # Markers that the text itself holds would be taken for ours.
+        text = instance.context.replace(OPEN, "[e]").replace(CLOSE, "[/e]")
+        left, mention, right = text[:start], text[start:end], text[end:]
+        if self.normalize:
+            left, mention, right = (plain(t).replace("\r\n", "\n") for t in (left, mention, right))
+        if self.marker_spaces:
+            return left, f"{OPEN} {mention} {CLOSE}", right
+        # Checkpoints from 2020 were trained with no space pieces around the markers.
+        return left.rstrip(), f"{OPEN}{mention.strip()}{CLOSE}", right.lstrip()
+
+    def _fit(self, row: Any, parts: tuple[str, str, str]) -> Ids:
+        ids = np.array(row.ids, dtype=np.int64)
+        if len(ids) <= self.max_length:
+            return ids
+        first, stop = _body(row)
+        room = self.max_length - (len(ids) - (stop - first))
+        ends = np.array(row.offsets)[first:stop, 1]
+        opens = int(np.searchsorted(ends, len(parts[0]), side="right"))
+        closes = int(np.searchsorted(ends, len(parts[0]) + len(parts[1]), side="right"))
+        if closes - opens > room:
+            kept = np.r_[opens : opens + room // 2, closes - (room - room // 2) : closes]
+        else:
+            begin = min(max(0, opens - (room - (closes - opens)) // 2), len(ends) - room)
+            kept = np.arange(begin, begin + room)
+        return np.concatenate([ids[:first], ids[first + kept], ids[stop:]])
+
+
+@dataclass
+class PieceEncoder:
+    """Makes each word piece a unit. Long text gets windows that overlap, and meet in the middle."""
+
+    tokenizer: Any
+    max_length: int
+    normalize: bool = True
+
+    def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
+        originals = [instance.context for instance in instances]
+        texts = [plain(t).replace("\r\n", "\n") for t in originals] if self.normalize else originals
+        rows = _tokenize(self.tokenizer, texts)
+        return [self._encode(*item) for item in zip(originals, texts, rows, strict=True)]
+
+    def target(self, target: Scores, units: Ids, labels: Sequence[str]) -> Scores:
+        return bio.align(target, units, labels)
+
+    def _encode(self, original: str, text: str, row: Any) -> Encoded:
+        ids = np.array(row.ids, dtype=np.int64)
+        first, stop = _body(row)
+        units, pieces = _visible(text, np.array(row.offsets, dtype=np.int64)[first:stop])
+        if len(text) != len(original):
+            codes = _codes(original)
+            kept = np.flatnonzero(~((codes == 13) & (np.append(codes[1:], 0) == 10)))
+            units = np.stack([kept[units[:, 0]], kept[units[:, 1] - 1] + 1], axis=1)
+        if len(ids) <= self.max_length:
+            return Encoded(units, [Window(ids, pieces + first)])
+        length = stop - first
+        room = self.max_length - (len(ids) - length)
+        starts = [*range(0, length - room, max(1, room // 2)), length - room]
+        seams = [(a + room + b) // 2 for a, b in zip(starts, starts[1:], strict=False)]
+        shares = np.split(pieces, np.searchsorted(pieces, seams))
+        windows = [
+            Window(
+                np.concatenate([ids[:first], ids[first + at : first + at + room], ids[stop:]]),
+                share - at + first,
+            )
+            for at, share in zip(starts, shares, strict=True)
+        ]
+        return Encoded(units, windows)
+
+
+def _tokenize(tokenizer: Any, texts: list[str]) -> list[Any]:
+    backend = tokenizer.backend_tokenizer
+    backend.no_truncation()
+    backend.no_padding()
+    return list(backend.encode_batch(texts))
+
+
+def _body(row: Any) -> tuple[int, int]:
+    """Where the text's own pieces lie between the special ones that frame them."""
+    own = np.flatnonzero(np.array(row.special_tokens_mask) == 0)
+    return (int(own[0]), int(own[-1]) + 1) if len(own) else (0, 0)
+
+
+def _codes(text: str) -> Any:
+    return np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
+
+
+def _visible(text: str, offsets: Ids) -> tuple[Ids, Ids]:
+    """Offsets without white space, and the pieces they belong to.
+
+    Pieces of nothing but white space are left out, as are the later bytes of one character.
+    """
+    offsets = offsets.reshape(-1, 2)
+    ink = np.flatnonzero(~np.char.isspace(_codes(text).view("<U1")))
+    first, stop = np.searchsorted(ink, offsets[:, 0]), np.searchsorted(ink, offsets[:, 1])
+    first[1:] = np.maximum(first[1:], np.maximum.accumulate(stop)[:-1])
+    pieces = np.flatnonzero(first < stop)
+    return np.stack([ink[first[pieces]], ink[stop[pieces] - 1] + 1], axis=1), pieces

@@ -1,0 +1,36 @@
+"""Saving and loading a predictor of any kind."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol
+
+from ..errors import SfdaError
+from ..types import Predictor
+
+# Named, not imported, so that a pipeline pays only for the backend that it uses.
+_KINDS = {"transformer": ("transformer", "Transformer")}
+_KIND_FILE = "kind.txt"
+
+
+class StoredPredictor(Predictor, Protocol):
+    """A predictor that a pipeline can hold. Its class has a `from_disk(folder)` too."""
+
+    kind: str
+
+    def to_disk(self, folder: Path) -> None: ...
+
+
+def save_predictor(predictor: StoredPredictor, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    predictor.to_disk(folder)
+    (folder / _KIND_FILE).write_text(predictor.kind, encoding="utf-8")
+
+
+def load_predictor(folder: Path) -> StoredPredictor:
+    kind = (folder / _KIND_FILE).read_text(encoding="utf-8").strip()
+    if kind not in _KINDS:
+        raise SfdaError(f'{folder} holds a model of the unknown kind "{kind}". Upgrade sfda_spacy.')
+    module, name = _KINDS[kind]
+    return getattr(import_module(f".{module}", __package__), name).from_disk(folder)

@@ -1,0 +1,168 @@
+"""A Hugging Face classifier, head included, behind spacy-transformers' wrapper."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from copy import deepcopy
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+import torch
+from numpy.typing import NDArray
+from spacy_transformers.data_classes import HFObjects
+from spacy_transformers.layers.hf_wrapper import HFWrapper
+from thinc.api import ArgsKwargs
+
+from ..types import Instance, Scores
+from . import inference
+from .batching import Ids, Window, pad
+from .checkpoint import Checkpoint, model_class, open_classifier, save_checkpoint
+from .device import current_device, precision
+from .encoding import Encoder, MentionEncoder, PieceEncoder
+from .kernels import fast_linear, first_piece_only
+
+_BATCH_PIECES = {"cpu": 2048, "cuda": 32768}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a checkpoint's inputs are written and its outputs read.
+
+    `columns` gives, for each of `labels`, the output of the network that stands for it.
+    """
+
+    head: str
+    labels: list[str]
+    columns: list[int]
+    max_length: int
+    marker_spaces: bool = True
+    normalize: bool = True
+
+    def encoder(self, tokenizer: Any) -> Encoder:
+        if self.head == "token":
+            return PieceEncoder(tokenizer, self.max_length, self.normalize)
+        return MentionEncoder(tokenizer, self.max_length, self.normalize, self.marker_spaces)
+
+
+class Transformer:
+    """The predictor that adaptation trains.
+
+    `module` is the torch module and `wrapper` the Thinc model around it. Mixed precision is on for
+    a GPU, and off for a CPU, where it would change results.
+    """
+
+    kind = "transformer"
+
+    def __init__(self, checkpoint: Checkpoint, layout: Layout) -> None:
+        self.layout = layout
+        self.module, self.tokenizer = checkpoint.module, checkpoint.tokenizer
+        self.encoder = layout.encoder(self.tokenizer)
+        self.wrapper = HFWrapper(
+            HFObjects(self.tokenizer, self.module, None),
+            convert_inputs=_as_keywords,
+            convert_outputs=_as_logits,
+            model_cls=model_class(layout.head),
+        )
+        self.device = current_device()
+        self.module.to(self.device).eval()
+        self.mixed_precision = self.device.type == "cuda"
+        self.batch_pieces = _BATCH_PIECES.get(self.device.type, _BATCH_PIECES["cpu"])
+        self.batch_size = 16
+
+    @property
+    def labels(self) -> list[str]:
+        return self.layout.labels
+
+    def configure(self, hardware: Mapping[str, Any]) -> None:
+        """Take the settings of a config's [hardware] section. They are not saved."""
+        self.mixed_precision = hardware["mixed_precision"]
+        self.batch_pieces, self.batch_size = hardware["batch_pieces"], hardware["batch_size"]
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        try:
+            with self._shortcut():
+                return inference.predict(self.encoder, self._infer, instances, self.batch_pieces)
+        finally:
+            self.module.eval()  # The wrapper leaves it in train mode.
+
+    def windows(self, instances: Sequence[Instance]) -> list[Window]:
+        """Training inputs: targets moved onto word pieces, weighed, and without abstentions."""
+        windows = []
+        for instance, item in zip(instances, self.encoder.encode(instances), strict=True):
+            if instance.target is None:
+                continue
+            target = self.encoder.target(instance.target, item.units, self.labels)
+            weights = target.mask.astype(np.float32) * instance.weight
+            start = 0
+            for window in item.windows:
+                stop = start + (1 if window.positions is None else len(window.positions))
+                if weights[start:stop].any():
+                    rows = slice(start, stop)
+                    windows.append(
+                        replace(window, targets=target.probs[rows], weights=weights[rows])
+                    )
+                start = stop
+        return windows
+
+    def logits(self, batch: Sequence[Window]) -> torch.Tensor:
+        """One row of logits for each unit of the batch, with gradients."""
+        inputs = self._tensors(*pad([w.ids for w in batch], self.tokenizer.pad_token_id or 0))
+        with self._shortcut(), precision(self.device, self.mixed_precision):
+            logits = self.module(**inputs).logits.float()[..., self.layout.columns]
+        if logits.ndim == 2:
+            return logits
+        return torch.cat([row[w.positions] for row, w in zip(logits, batch, strict=True)])
+
+    def copy(self) -> Transformer:
+        twin = Transformer(Checkpoint("", deepcopy(self.module), self.tokenizer), self.layout)
+        twin.configure(vars(self))
+        return twin
+
+    def to_disk(self, folder: Path) -> None:
+        save_checkpoint(self.module, self.tokenizer, folder)
+        srsly.write_json(folder / "layout.json", asdict(self.layout))
+
+    @classmethod
+    def from_disk(cls, folder: Path) -> Transformer:
+        layout = read_layout(folder)
+        return cls(open_classifier(str(folder), layout.head), layout)
+
+    def _infer(self, ids: Ids, mask: Ids) -> NDArray[np.float32]:
+        if len(ids) == 1 or ids.size <= self.batch_pieces:
+            try:
+                with precision(self.device, self.mixed_precision), fast_linear(self.device):
+                    return self.wrapper.predict(self._tensors(ids, mask))[..., self.layout.columns]
+            except torch.OutOfMemoryError:
+                if len(ids) == 1:
+                    raise
+                self.batch_pieces = ids.size // 2
+        half = len(ids) // 2
+        return np.concatenate(
+            [self._infer(ids[:half], mask[:half]), self._infer(ids[half:], mask[half:])]
+        )
+
+    def _tensors(self, ids: Ids, mask: Ids) -> dict[str, torch.Tensor]:
+        return {
+            "input_ids": torch.from_numpy(ids).to(self.device),
+            "attention_mask": torch.from_numpy(mask).to(self.device),
+        }
+
+    def _shortcut(self) -> AbstractContextManager[None]:
+        return first_piece_only(self.module) if self.layout.head == "sequence" else nullcontext()
+
+
+def read_layout(folder: Path) -> Layout:
+    settings: Any = srsly.read_json(folder / "layout.json")
+    return Layout(**settings)
+
+
+def _as_keywords(model: Any, inputs: dict[str, Any], is_train: bool) -> tuple[ArgsKwargs, None]:
+    return ArgsKwargs((), inputs), None
+
+
+def _as_logits(model: Any, pair: tuple[Any, Any], is_train: bool) -> tuple[Any, None]:
+    return pair[1].logits.float().cpu().numpy(), None

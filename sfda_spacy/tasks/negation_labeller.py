@@ -1,0 +1,119 @@
+"""One probability for each mention, from the rules' verdict and the model's odds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..rules.negation import NegationRules, Verdict
+from ..text import enclosing, passages
+from ..types import Annotation, Instance, Record, Scores
+
+LABELS = ("affirmed", "negated")
+
+# How often each group of verdicts is taken to be negated, until adaptation has estimated it.
+PRIOR_RATES = {"sure-yes": 0.98, "likely-yes": 0.75, "sure-no": 0.01, "likely-no": 0.08}
+NO_CUE_RATE = 0.01
+MODEL_WEIGHT = 0.5
+_LARGEST_LOG_ODDS = 6.0
+
+
+def mention_instances(record: Record, document: int | None = None) -> list[Instance]:
+    """One instance for each mention, whose context is the passage around it."""
+    if not record.spans:
+        return []
+    text = record.text
+    stretches = [(0, len(text))] if record.excerpt else passages(text)
+    instances = []
+    for span in record.spans:
+        start, end = enclosing(stretches, span.start, span.end)
+        focus = ((span.start - start, span.end - start),)
+        instances.append(Instance(text[start:end], focus, document=document, offset=start))
+    return instances
+
+
+def negation_scores(instance: Instance, negated: float) -> Scores:
+    return Scores.of(instance.focus, [[1.0 - negated, negated]])
+
+
+def negated_probs(scores: Sequence[Scores]) -> NDArray[np.float64]:
+    return np.array([item.probs[0, 1] for item in scores], dtype=np.float64)
+
+
+def group_of(verdict: Verdict) -> str:
+    """Verdicts of one group share one estimate of how often they are right."""
+    if verdict.kind == "none":
+        return "none"
+    return f"{'sure' if verdict.sure else 'likely'}-{'yes' if verdict.negated else 'no'}"
+
+
+def log_odds(probs: Any) -> NDArray[np.float64]:
+    probs = np.clip(probs, 1e-9, 1 - 1e-9)
+    return np.clip(np.log(probs / (1 - probs)), -_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS)
+
+
+@dataclass
+class NegationLabeller:
+    """Adds the model's log odds, times `trust["model"]`, to those of the verdict's group."""
+
+    model: Any
+    rules: NegationRules | None
+    trust: dict[str, float] = field(default_factory=dict)
+    threshold: float = 0.5
+    labels: Sequence[str] = LABELS
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        instances = [i for r in records for i in mention_instances(r)] if self.model else []
+        # The rules read whole documents, because a list's cue can lie in an earlier sentence.
+        verdicts = self._decide(
+            [(r.text, [(span.start, span.end) for span in r.spans]) for r in records if r.spans]
+        )
+        probs = self._probs(instances, verdicts).tolist()
+        answers = zip(probs, verdicts or [None] * len(probs), strict=True)
+        return [
+            Record(r.text, r.id, spans, r.times, r.extra, r.excerpt, r.place)
+            for r in records
+            for spans in [tuple(self._answer(r.text, s, *next(answers)) for s in r.spans or ())]
+        ]
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        probs = self._probs(instances, self.verdicts(instances))
+        return [negation_scores(*pair) for pair in zip(instances, probs.tolist(), strict=True)]
+
+    def verdicts(self, instances: Sequence[Instance]) -> list[Verdict]:
+        return self._decide([(instance.context, instance.focus) for instance in instances])
+
+    def _decide(self, questions: Sequence[tuple[str, Any]]) -> list[Verdict]:
+        rules = self.rules
+        return [v for text, spans in questions for v in rules.decide(text, spans)] if rules else []
+
+    def _probs(self, instances: Sequence[Instance], verdicts: list[Verdict]) -> NDArray[np.float64]:
+        trust = {**PRIOR_RATES, "none": NO_CUE_RATE, "model": MODEL_WEIGHT, **self.trust}
+        rates = np.array([trust[group_of(verdict)] for verdict in verdicts])
+        if self.model is None:
+            return rates
+        heard = negated_probs(self.model.predict(instances))
+        if self.rules is None:
+            return heard
+        return 1 / (1 + np.exp(-log_odds(rates) - trust["model"] * log_odds(heard)))
+
+    def _answer(self, text: str, span: Annotation, prob: float, verdict: Any) -> Annotation:
+        negated = prob >= self.threshold
+        cue = None
+        if verdict and verdict.cue:
+            explains = negated or not (verdict.negated or verdict.kind == "out_of_scope")
+            cue = text[verdict.cue[0] : verdict.cue[1]] if explains else None
+        return Annotation(
+            span.start,
+            span.end,
+            span.label,
+            negated,
+            round(prob, 6),
+            cue,
+            span.fragments,
+            span.extra,
+        )

@@ -1,0 +1,92 @@
+"""Time expressions: which stretches of text are SCATE entities, and of which type?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import SfdaError
+from ..models import bio
+from ..rules.time import TimeLexicon
+from ..types import Annotation, Instance, Predictor, Record
+from .base import Labeller, ModelOptions, provenance
+from .time_labeller import SCATE_TYPES, TimeLabeller, passage_instances
+
+if TYPE_CHECKING:
+    from ..models.checkpoint import Checkpoint
+    from ..models.transformer import Layout
+
+
+class TimeTask:
+    name = "time"
+    head = "token"
+    checkpoint = "clulab/roberta-timex-semeval"
+    factory = "sfda_time"
+    rules_factory = "sfda_time_lexicon"
+
+    def instances(self, record: Record, document: int | None = None) -> list[Instance]:
+        return passage_instances(record, document)
+
+    def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
+        if record.times is None:
+            return []
+        pieces = [
+            (start, end, entity.label)
+            for entity in record.times
+            for start, end in entity.fragments or [(entity.start, entity.end)]
+        ]
+        starts, ends = (np.array([piece[side] for piece in pieces]) for side in (0, 1))
+        instances = []
+        for instance in self.instances(record):
+            offset, length = instance.offset, len(instance.context)
+            touching = np.flatnonzero((starts < offset + length) & (ends > offset))
+            entities = [
+                Annotation(max(0, start - offset), min(length, end - offset), label)
+                for start, end, label in (pieces[index] for index in touching)
+            ]
+            target = bio.encode(entities, length, labels)
+            instances.append(replace(instance, target=target, origin="gold"))
+        return instances
+
+    def record(self, instance: Instance, labels: Sequence[str]) -> Record:
+        entities = bio.decode(instance.target, labels) if instance.target else []
+        extra = provenance(instance)
+        times = tuple(replace(item, score=instance.confidence, extra=extra) for item in entities)
+        return Record(instance.context, times=times, extra=extra)
+
+    def labels(self, records: Sequence[Record]) -> list[str]:
+        seen = {entity.label for record in records for entity in record.times or ()}
+        # Every SCATE type gets a tag, so that adaptation can teach those that the source lacks.
+        return bio.tags_for([*SCATE_TYPES, *sorted(seen - set(SCATE_TYPES))])
+
+    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+        from ..models.transformer import Layout
+
+        labels = checkpoint.labels
+        tags = [label for label in labels if label != bio.OUTSIDE]
+        if len(tags) == len(labels) or not all(tag[:2] in ("B-", "I-") for tag in tags):
+            raise SfdaError(
+                f"{checkpoint.name} has labels such as {', '.join(labels[:3])}, but a time tagger "
+                "has O, B-TYPE and I-TYPE. Name them under id2label in its config.json."
+            )
+        if not any(tag[2:] in SCATE_TYPES for tag in tags):
+            raise SfdaError(
+                f"{checkpoint.name} has labels such as {', '.join(labels[:3])}, and none is a "
+                "SCATE time type such as B-Year. It is not a time tagger."
+            )
+        longest = min(options.max_length or checkpoint.max_length, checkpoint.max_length)
+        columns = list(range(len(labels)))
+        return Layout(self.head, labels, columns, longest, normalize=options.normalize)
+
+    def load_rules(self, sources: Sequence[str]) -> TimeLexicon:
+        return TimeLexicon.load(sources)
+
+    def rules_from_data(self, data: dict[str, Any]) -> TimeLexicon:
+        return TimeLexicon.from_data(data)
+
+    def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        labels = model.labels if model else bio.tags_for(SCATE_TYPES)
+        return TimeLabeller(model, rules, labels)
