@@ -55,8 +55,14 @@ def load_training(task: str, gpu: bool, overrides: Mapping[str, Any]) -> dict[st
 
 
 def build(section: Mapping[str, Any]) -> Any:
-    """The part that a checked section describes."""
-    return spacy_registry.resolve({"part": dict(section)}, validate=False)["part"]
+    """The part that a checked section describes. spaCy's `resolve` cannot fill `**kwargs`."""
+    (key,) = (name for name in section if name.startswith("@"))
+    settings = {k: build(v) if _is_part(v) else v for k, v in section.items() if k != key}
+    return getattr(spacy_registry, key[1:]).get(section[key])(**settings)
+
+
+def _is_part(value: Any) -> bool:
+    return isinstance(value, dict) and any(name.startswith("@") for name in value)
 
 
 def _hardware(gpu: bool) -> dict[str, Any]:
@@ -128,7 +134,7 @@ class _Checker:
         hints = _hints(function)
         for key, value in section.items():
             inner = f"{dotted}.{key}"
-            is_part = isinstance(value, dict) and any(name.startswith("@") for name in value)
+            is_part = _is_part(value)
             if key not in named and key[0] != "@" and not (is_part and named != parameters):
                 advice = suggest(key, named) if named else ""
                 raise self._error(inner, f"there is no such setting. {advice}")

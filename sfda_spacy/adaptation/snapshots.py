@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
-from safetensors.torch import save as to_bytes
+from safetensors.torch import load_file, save_file
 
+from ..models.checkpoint import writing_weights
 from ..storage import atomic
 
 _ADAM = ("step", "exp_avg", "exp_avg_sq")
@@ -25,8 +25,8 @@ def save(
         tensors[f"weight/{name}"] = weight.detach()
         if optimizer and weight in optimizer.state:
             tensors |= {f"{key}/{name}": optimizer.state[weight][key] for key in _ADAM}
-    with atomic(path) as temporary:
-        temporary.write_bytes(to_bytes({k: t.cpu().contiguous() for k, t in tensors.items()}))
+    with atomic(path) as temporary, writing_weights():
+        save_file({key: tensor.contiguous() for key, tensor in tensors.items()}, temporary)
 
 
 def restore(

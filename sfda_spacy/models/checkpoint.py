@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -99,9 +101,20 @@ def add_markers(checkpoint: Checkpoint) -> None:
 
 
 def save_checkpoint(module: Any, tokenizer: Any, folder: Path) -> None:
-    with _quiet():
+    with _quiet(), writing_weights():
         module.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
+
+
+@contextmanager
+def writing_weights() -> Iterator[None]:
+    """Raise a full disk as an OSError. safetensors and tokenizers wrap it in their own kinds."""
+    try:
+        yield
+    except Exception as error:
+        if number := re.search(r"os error (\d+)", str(error)):
+            raise OSError(int(number[1]), os.strerror(int(number[1]))) from None
+        raise
 
 
 def _config(name: str) -> dict[str, Any]:
