@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..errors import Place, RecordError
+from ..text import plain
 from ..types import Annotation, Offsets, Record
 from .limits import MAX_NESTING, MAX_TEXT
 from .options import Item
@@ -46,6 +47,14 @@ def offset(value: Any, name: str, place: Place) -> int:
     if isinstance(value, str | float) and (number := _WHOLE_NUMBER.fullmatch(str(value))):
         return int(number[1])
     raise RecordError(place, f'"{name}" is missing or is not a whole number of characters.')
+
+
+def is_offset(value: Any) -> bool:
+    return bool(_WHOLE_NUMBER.fullmatch(str(value)))
+
+
+def same_words(one: str, other: str) -> bool:
+    return plain(one).casefold().split() == plain(other).casefold().split()
 
 
 def score(value: Any) -> float | None:

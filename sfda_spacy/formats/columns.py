@@ -11,6 +11,8 @@ TEXT_NAMES = (
 )
 ID_NAMES = ("noteid", "docid", "documentid", "reportid", "recordid", "rowid", "sentenceid")
 INPUT_PREFIX = "input_"
+UNNAMED = "column_"
+_ENDS_IN_TEXT = re.compile(r"(?i)(?!mention|entity|span|cue)[a-z_]{1,30}_text")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,39}", re.ASCII)
 
 
@@ -34,7 +36,10 @@ def among(names: Sequence[str], *choices: Iterable[str]) -> list[int]:
 
 
 def text_columns(names: Sequence[str], given: str | None) -> list[int]:
-    return named(names, given) if given else among(names, ["text"], TEXT_NAMES)
+    if given:
+        return named(names, given)
+    alike = [index for index, name in enumerate(names) if _ENDS_IN_TEXT.fullmatch(name)]
+    return among(names, ["text"]) or sorted({*among(names, TEXT_NAMES), *alike})
 
 
 def id_columns(names: Sequence[str], given: str | None) -> list[int]:

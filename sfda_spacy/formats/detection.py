@@ -38,14 +38,10 @@ _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 def by_name(path: Path) -> str | None:
-    if path.name == path.absolute().parent.name and split_ending(path)[1] not in ENDINGS:
+    if path.name == path.absolute().parent.name:
         return "anafora"
-    ending = split_ending(path)[1]
-    if ENDINGS.get(ending) == "text":
-        if path.name == path.absolute().parent.name:
-            return "anafora"
-        return "brat" if beside(path, ".ann") else "text"
-    return ENDINGS.get(ending)
+    format = ENDINGS.get(split_ending(path)[1])
+    return "brat" if format == "text" and beside(path, ".ann") else format
 
 
 def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:

@@ -20,7 +20,8 @@ _SAME_FILES = {
     "text": ("text", "brat", "anafora"),
     "lines": ("text",),
     "marked": ("tsv",),
-    "bionlp": ("text",),
+    "bionlp": ("text", "brat"),
+    "brat": ("text", "brat"),
 }
 
 

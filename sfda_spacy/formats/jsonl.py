@@ -131,12 +131,14 @@ def _annotation(
     negated = probability = cue = None
     if request.labels:
         negated = labels.read(extra.pop(label_key, None), place)
-        if (probability := score(extra.get("score"))) is not None:
-            del extra["score"]
+        if (probability := score(extra.get("score"))) is not None or extra.get("score") is None:
+            extra.pop("score", None)
         if isinstance(extra.get("cue"), str | None):
             cue = extra.pop("cue", None)
-    elif request.task != "time":
-        extra.pop(label_key, None)
+    elif request.task != "time" and label_key in extra:
+        # A score and a cue beside a label are an earlier answer, and would give it away.
+        for name in (label_key, "score", "cue"):
+            extra.pop(name, None)
     label = extra.pop("label") if isinstance(extra.get("label"), str) and extra["label"] else ""
     parts = extra.pop("fragments", None) or []
     if not isinstance(parts, list) or any(not isinstance(p, list) or len(p) != 2 for p in parts):
@@ -178,8 +180,9 @@ def _span_fields(item: Annotation, is_time: bool) -> dict[str, Any]:
     if item.fragments:
         fields["fragments"] = item.fragments
     answers = {"negated": item.negated, "score": item.score, "cue": item.cue}
-    if is_time:
-        fields |= {name: value for name, value in answers.items() if value is not None}
-    elif any(value is not None for value in answers.values()):
-        fields |= answers
+    given = {name: value for name, value in answers.items() if value is not None}
+    for name, value in (answers if given and not is_time else given).items():
+        if fields.get(name) is not None:
+            fields[columns.free_name(name, fields)] = fields[name]
+        fields[name] = value
     return fields

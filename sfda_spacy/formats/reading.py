@@ -7,7 +7,20 @@ from pathlib import Path
 
 from ..errors import RecordError, SfdaError, suggest
 from ..types import Record
-from . import anafora, docbin, jsonl, marked, plain
+from . import (
+    anafora,
+    brat,
+    conll,
+    corpora,
+    delimited,
+    docbin,
+    excel,
+    jsonl,
+    marked,
+    parquet,
+    plain,
+    timeml,
+)
 from .checks import attempt, checked
 from .detection import detect
 from .folders import document_id, files_in
@@ -17,11 +30,21 @@ from .sources import Source, open_source
 _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
     "jsonl": jsonl.read,
     "json": jsonl.read_json,
+    "csv": delimited.read,
+    "tsv": delimited.read_tsv,
+    "xlsx": excel.read,
+    "parquet": parquet.read,
     "marked": marked.read,
     "text": plain.read,
     "lines": plain.read_lines,
     "anafora": anafora.read,
     "spacy": docbin.read,
+    "brat": brat.read,
+    "conll": conll.read,
+    "timeml": timeml.read,
+    "negex": corpora.read_negex,
+    "e3c": corpora.read_e3c,
+    "bionlp": corpora.read_bionlp,
 }
 INPUT_FORMATS = tuple(_READERS)
 _NO_OPTIONS = ReadOptions()

@@ -8,19 +8,24 @@ from typing import IO
 
 from ..errors import SfdaError, suggest
 from ..types import Record
-from . import anafora, docbin, jsonl, marked, plain
+from . import anafora, brat, delimited, docbin, excel, jsonl, marked, parquet, plain
 from .detection import ENDINGS
 from .sources import split_ending
 from .targets import open_target
 
 _FILE_WRITERS: dict[str, Callable[[Iterable[Record], IO[bytes]], object]] = {
     "jsonl": jsonl.write,
+    "csv": delimited.write,
+    "tsv": delimited.write_tsv,
+    "xlsx": excel.write,
+    "parquet": parquet.write,
     "marked": marked.write,
     "semeval": marked.write_labels,
     "spacy": docbin.write,
 }
 _FOLDER_WRITERS: dict[str, Callable[[Iterable[Record], Path], None]] = {
     "anafora": anafora.write,
+    "brat": brat.write,
     "text": plain.write,
 }
 FOLDER_FORMATS = frozenset(_FOLDER_WRITERS)

@@ -1,0 +1,35 @@
+"""`sfda convert`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+
+
+@options.with_reading
+def convert(
+    input: Annotated[Path, Argument(help="A file or folder, or - for standard input.")],
+    output: options.Output,
+    format: Annotated[
+        str | None, Option(help="The output's format, where its ending does not tell.")
+    ] = None,
+    task: Annotated[
+        str | None, Option(help='With "time", labelled spans are taken as time entities.')
+    ] = None,
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    force: options.Force = False,
+    *,
+    reading: options.Reading,
+) -> None:
+    """Write notes in another format, with the mentions and labels that they have."""
+    from ..console import say
+    from ..jobs.convert import convert as run
+
+    count = run(
+        input, output, format=format, task=task, reading=reading, on_error=on_error, force=force
+    )
+    say(f"Wrote {count:,} record{'s' * (count != 1)} to {output}.")

@@ -1,0 +1,102 @@
+"""Three public negation corpora as they were published, read as one sentence for each mention."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from ..console import warn
+from ..errors import Place, RecordError
+from ..types import Record
+from . import brat, safe_xml
+from .checks import attempt, offset
+from .delimited import rows_of
+from .labels import LabelColumn, is_label
+from .marked import excerpt
+from .options import Item, Request
+from .sources import Source, beside
+
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n")
+
+
+def read_negex(source: Source, request: Request) -> Iterator[Item]:
+    """Rows of report, concept, sentence and label. The sentence has the concept in capitals."""
+    labels, unmatched = LabelColumn(request.options.zero_means), 0
+    for number, row in enumerate(rows_of(source.lines(), source.name, "\t", False)):
+        if isinstance(row, RecordError):
+            yield row
+        elif len(row[1]) < 4:
+            yield RecordError(row[0], "the row lacks a report number, concept, sentence or label.")
+        elif number or is_label(row[1][3]):
+            place, cells = row
+            concept, sentence = (" ".join(cell.split()) for cell in cells[1:3])
+            if (start := sentence.find(concept.upper())) < 0:
+                unmatched += 1
+                continue
+            text = sentence[:start] + concept + sentence[start + len(concept.upper()) :]
+            label = cells[3] if request.labels else None
+            yield attempt(_finding, text, start, start + len(concept), label, labels, place)
+    labels.finish()
+    if unmatched:
+        warn(f"{source.name}: left out {unmatched} rows whose concept is not in their sentence.")
+
+
+def _finding(
+    text: str, start: int, end: int, label: str | None, labels: LabelColumn, place: Place
+) -> Record:
+    return excerpt(text, start, end, labels.read(label, place), place)
+
+
+def read_e3c(source: Source, request: Request) -> Iterator[Item]:
+    """UIMA XMI: every EVENT that lies inside one sentence."""
+    place = Place(source.name)
+    layers: dict[str, list[dict[str, str]]] = {"Sofa": [], "Sentence": [], "EVENT": []}
+    for element in safe_xml.parse(source):
+        layers.get(safe_xml.local_name(element), []).append(element.attrib)
+    if not layers["Sofa"]:
+        raise RecordError(place, "not an E3C document: it has no Sofa element with the text.")
+    text = layers["Sofa"][0].get("sofaString", "")
+    # UIMA counts UTF-16 units.
+    units = accumulate((1 + (ord(character) > 0xFFFF) for character in text), initial=0)
+    position = {unit: index for index, unit in enumerate(units)}
+
+    def span(attributes: dict[str, str]) -> tuple[int, int]:
+        start, end = (offset(attributes.get(name), name, place) for name in ("begin", "end"))
+        if start not in position or end not in position:
+            raise RecordError(place, f"offsets {start} to {end} lie outside the text.")
+        return position[start], position[end]
+
+    sentences = [span(sentence) for sentence in layers["Sentence"]]
+    for event in layers["EVENT"]:
+        negated = event.get("polarity") == "NEG" if request.labels else None
+        yield from _in_sentence(text, sentences, *span(event), negated, place)
+
+
+def read_bionlp(source: Source, request: Request) -> Iterator[Item]:
+    """`NAME.txt` and `NAME.a2`: every trigger whose events agree on negation."""
+    text, place = source.text(), Place(source.name)
+    if (path := beside(source.path, ".a2")) is None:
+        raise RecordError(place, "has no .a2 file beside it, which would hold its events.")
+    found = brat.parse(path, text, request.options.encoding)
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    sentences = list(zip(cuts, cuts[1:], strict=False))
+    for trigger, events in found.events_by_trigger().items():
+        answers = {found.has(event, "negation") for event in events}
+        if len(answers) == 1 and (span := found.spans.get(trigger)):
+            negated = answers.pop() if request.labels else None
+            yield from _in_sentence(text, sentences, span.start, span.end, negated, place)
+
+
+def _in_sentence(
+    text: str,
+    sentences: list[tuple[int, int]],
+    start: int,
+    end: int,
+    negated: bool | None,
+    place: Place,
+) -> Iterator[Record]:
+    for left, right in sentences:
+        if left <= start and end <= right:
+            yield excerpt(text[left:right], start - left, end - left, negated, place)
+            return

@@ -1,0 +1,42 @@
+"""From one format to another, with the labels that the input has."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..errors import SfdaError, suggest
+from ..formats import ReadOptions, output_format, read_records, write_records
+from ..formats.sources import beside
+from ..storage import output_path
+from .rejects import rejects
+
+TASKS = ("negation", "time")
+_NO_OPTIONS = ReadOptions()
+
+
+def convert(
+    input: str | Path,
+    output: str | Path,
+    *,
+    format: str | None = None,
+    task: str | None = None,
+    reading: ReadOptions = _NO_OPTIONS,
+    on_error: str = "stop",
+    force: bool = False,
+) -> int:
+    """Write the records of `input` to `output`, and return how many there were.
+
+    With `task="time"`, the spans of a format that has only one layer are taken as time entities.
+    """
+    if task is not None and task not in TASKS:
+        raise SfdaError(f'There is no task "{task}". {suggest(task, TASKS)}')
+    input, output = Path(input), Path(output)
+    format = output_format(output, format)
+    companions = (beside(input, ending) for ending in (".labels", ".ann") if input.is_file())
+    inputs = [input, *filter(None, companions)]
+    with (
+        output_path(output, force=force, inputs=inputs) as temporary,
+        rejects(output, on_error, inputs=inputs) as reject,
+    ):
+        records = read_records(input, reading, labels=None, task=task, on_error=reject)
+        return write_records(records, temporary, format)
