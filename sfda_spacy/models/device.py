@@ -12,6 +12,11 @@ from ..errors import SfdaError
 
 _chosen: torch.device | None = None
 
+# oneDNN keeps buffers for each shape of batch that it has seen. At its default of 1,024 shapes
+# they outgrow the model several times over.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
+
 if hasattr(os, "register_at_fork"):
     # torch's thread pool does not survive a fork, and `nlp.pipe(n_process=2)` would wait on it.
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

@@ -13,7 +13,10 @@ TEXTS = ["She denies chest pain.", "She reports fever.", "Nothing here.", ""]
 
 def recogniser():
     nlp = spacy.blank("en")
-    patterns = [{"label": "PROBLEM", "pattern": text} for text in ("chest pain", "fever")]
+    patterns = [
+        {"label": "PROBLEM", "pattern": [{"LOWER": word} for word in text.split()]}
+        for text in ("chest pain", "fever")
+    ]
     nlp.add_pipe("entity_ruler").add_patterns(patterns)
     return nlp
 
