@@ -17,6 +17,7 @@ COMMANDS = [
     "adapt",
     "train",
     "annotate",
+    "evaluate",
 ]
 TAKE_OVERRIDES = {"adapt", "train"}
 RESUME = {"adapt", "annotate", "train"}

@@ -1,0 +1,54 @@
+"""`sfda evaluate`."""
+
+import sys
+from contextlib import redirect_stdout
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from .options import Code, Force, GpuId, Reading, Seed, with_reading
+
+
+@with_reading
+def evaluate(
+    pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
+    gold: Annotated[Path, Argument(help="Labelled data, or a filled-in audit sheet.")],
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    compare: Annotated[
+        str | None, Option(metavar="PIPELINE", help="Test the gain over this pipeline.")
+    ] = None,
+    errors: Annotated[
+        Path | None, Option(help="Write every error, with its sentence, to this JSONL file.")
+    ] = None,
+    source_vocabulary: Annotated[
+        Path | None,
+        Option(help="A word list or corpus: score spans in and out of its vocabulary apart."),
+    ] = None,
+    seed: Seed = 0,
+    force: Force = False,
+    gpu_id: GpuId = -1,
+    code: Code = None,
+    *,
+    reading: Reading,
+) -> None:
+    """Score a pipeline on labelled data, with confidence intervals."""
+    from ..evaluation.tables import as_text
+    from ..jobs.evaluate import evaluate
+
+    # Other people's components may print.
+    with redirect_stdout(sys.stderr):
+        result = evaluate(
+            pipeline,
+            gold,
+            compare=compare,
+            errors=errors,
+            source_vocabulary=source_vocabulary,
+            seed=seed,
+            reading=reading,
+            force=force,
+            gpu_id=gpu_id,
+            code=code,
+        )
+    echo(dumps(result) if json else as_text(result))

@@ -1,0 +1,47 @@
+"""The result of `evaluate` as text for a person."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .scoring import METRICS
+
+_NAMES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+
+
+def as_text(result: Mapping[str, Any]) -> str:
+    parts = result.get("tasks", {"": result}).values()
+    return "\n\n".join("\n".join(_lines(part)) for part in parts)
+
+
+def _lines(result: Mapping[str, Any]) -> Iterator[str]:
+    if audit := result.get("audit"):
+        basis = f"estimated for {audit['population']:,} items from an audit of {audit['labels']:,}"
+    else:
+        count, unit = result["resampled"]["count"], result["resampled"]["unit"]
+        basis = f"on {count:,} {unit}{'s' * (count != 1)}"
+    yield f"Scores for {result['task']}, {basis}, with 95% intervals"
+    yield from _with_intervals(result, result["intervals"], "")
+    if comparison := result.get("comparison"):
+        test = f", p = {comparison['p_value']:.4f}" if "p_value" in comparison else ""
+        yield f"\nGain over the other pipeline (its F1 is {comparison['other']['f1']:.3f}{test})"
+        yield from _with_intervals(comparison["gain"], comparison["intervals"], "+")
+    for key, title in (("labels", "Label"), ("vocabulary", "Source vocabulary")):
+        if key in result:
+            yield f"\n{title:<20}Precision  Recall      F1     Gold"
+            for name, row in result[key].items():
+                scores = "".join(f"{row[metric]:8.3f}" for metric in METRICS)
+                yield f"{name:<21}{scores}{row['gold']:9,}"
+    if "calibration_error" in result:
+        yield f"\nCalibration error {result['calibration_error']:.3f}"
+
+
+def _with_intervals(
+    values: Mapping[str, float], intervals: Mapping[str, list[float]], sign: str
+) -> Iterator[str]:
+    for metric, name in _NAMES.items():
+        value, low, high = (
+            f"{number:{sign}.3f}" for number in (values[metric], *intervals[metric])
+        )
+        yield f"{name:<10} {value}  ({low} to {high})"
