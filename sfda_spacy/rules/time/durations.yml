@@ -11,7 +11,7 @@ words:
     annual, annually]
   term-length: [long, short, medium, near, longer, shorter, mid]
   in-a-row: [consecutive, straight, successive, more, additional, full, further, whole, fiscal,
-    calendar, business, working]
+    calendar, business, working, marketing, academic, consumption, production, crop, school]
 
 rules:
   # "bid" is also an offer.
@@ -42,7 +42,12 @@ rules:
     label: Frequency
   - name: dosing
     match: ["q", "q + ."]
-    before: ["<number>|<number-group> -|°? <unit>|<units>|<short-unit>", "<unit>|<AMPM-Of-Day>"]
+    before:
+      - "+ <number> prn|°"
+      - "+ 6|8|12|24 $"
+      - "<number>|<number-group> -|°? <unit>|<units>|<short-unit>"
+      - "other? <unit>|<AMPM-Of-Day>|<Part-Of-Day>"
+    not_after: "<number> +"
     label: Frequency
   - name: frequency
     match: "once|twice|thrice"
@@ -54,6 +59,7 @@ rules:
     after: "<number>|<small-number>|<teen>|<vague-number>"
     before: ["<every-unit>", "a|an|per|every|each|/ <unit>|d"]
     label: Frequency
+    sure: yes
 
   # POD 3, hospital day 2, week 12
   - name: numbered-day
@@ -65,8 +71,8 @@ rules:
   - name: numbered-day
     match: "day|week|month"
     before: "#|number? <number>|<small-number>"
-    not_after: ["<number>|<small-number>|a|per|/|every|each|last|this|next -?"]
-    not_before: ["<not-time>|<Year>|<Month-Of-Year>", "<number> <unit>|<units>"]
+    not_after: ["<number>|<small-number>|a|per|/|every|each|last|this|next|same -?"]
+    not_before: ["<small-number> <units>", "<not-time>|<Year>|<Month-Of-Year>", "<number> <unit>|<units>"]
     label: Calendar-Interval
     sure: yes
   - name: numbered-day
@@ -77,12 +83,13 @@ rules:
     label: NthFromStart
 
   - name: day-word
-    match: "today|yesterday|tomorrow"
+    match: "today|yesterday|tomorrow|yest|tmrw"
     label: Calendar-Interval
     sure: yes
   - name: every-unit
     match: "<every-unit>"
     label: Calendar-Interval
+    sure: yes
   - name: eve
     match: "eve"
     before: "of"
@@ -97,6 +104,21 @@ rules:
   - name: ordinary-word
     match: "minute"
     before: "amount|amounts|focus|foci|fragment|fragments|ventilation|particles|quantities|traces"
+    label: not-time
+  - name: ordinary-word
+    match: "minute"
+    after: ["^", "is|are|was|were|very|multiple|several|numerous|few|of|with|showed|shows"]
+    label: not-time
+  - name: ordinary-word
+    match: "minute"
+    after: "a"
+    before: "<word>"
+    not_after: ["for|in|within|about|than|wait|after|over|under|<number>|beats|breaths|times a"]
+    not_before: "or|and|to|of|ago|later|earlier|before|after|between|at|in|on|for|with|when|each"
+    label: not-time
+  - name: ordinary-word
+    match: ["day -? care|surgery|program|hospital|case|center|centre", "minute clinic"]
+    not_after: "<number>|<small-number>|same|next|the -?"
     label: not-time
   - name: ordinary-word
     match: "period|periods"
@@ -117,6 +139,10 @@ rules:
     before: "-? degree|opinion|dose|trimester|line|toe|digit"
     label: not-time
 
+  - name: unit
+    match: ["decade|decades|hours|minutes|seconds"]
+    after: "last|next|past|following|first <number>|<small-number>?"
+    label: Period
   - name: calendar-unit
     match: "<unit>|quarter"
     after:
@@ -132,7 +158,12 @@ rules:
     label: Calendar-Interval
   - name: calendar-unit
     match: "<unit>"
-    after: ["per|every|each|/|q|following|prior|of|all other?", "<Frequency> a|an", "of|in the"]
+    after: ["per|every|each|/|q other?", "<Frequency> -? a|an -?"]
+    label: Calendar-Interval
+    sure: yes
+  - name: calendar-unit
+    match: "<unit>"
+    after: ["following|prior|of|all", "of|in the"]
     label: Calendar-Interval
   - name: calendar-unit
     match: "weeks|days"
@@ -163,12 +194,13 @@ rules:
     match: "h|mo|mth|min|sec|second"
     after: ["<number>|<small-number>|<teen>|<tens> -?", "split -?"]
     not_after: ["<word> + <number>", "<Year>|<Day-Of-Month>"]
-    not_before: "+ <number>"
+    not_before: ["+ <number>", "and|or|-|, <ordinal>"]
     label: Period
+    sure: yes
   - name: short-unit
     match: "second"
     after: "a|per|every"
-    before: ["$", "or|later|ago"]
+    before: ["$", "or|later|ago|to|and|before|after"]
     label: Period
   # 3d, but not a 3D scan
   - name: short-unit
@@ -185,11 +217,12 @@ rules:
     match: "<unit>|<units>"
     label: Period
   - name: period
-    match: ["period|periods", "reporting|outlook|projection period"]
+    match: ["period|periods|anniversary", "time period|frame", "reporting|outlook|projection period"]
     label: Period
   - name: period
     match: "time|moment"
-    after: ["this|that|same", "at the"]
+    after: ["this|that|same|some|any", "at the"]
+    not_before: "period|frame"
     label: Period
 
   - name: number
@@ -200,22 +233,21 @@ rules:
       - "<small-number>|<number> -? and -? a -? half"
       - "<number> + ½"
     before: "of|-|<in-a-row>? <Period>|<Calendar-Interval>"
-    not_before: ["of? today|yesterday|tomorrow|<every-unit>|<term-length>|period|time"]
+    not_before: ["of|more? today|yesterday|tomorrow|<every-unit>|<term-length>|period|time"]
     label: Number
     sure: yes
   - name: number
     match: *number
     before:
-      - "-? <dash>|to|or|and <Number>"
+      - "-? <dash>|to|or|and -? <Number>"
       - "<in-a-row>? <Season-Of-Year>|times|nights"
       - "+ <Frequency>"
     not_before: "times higher|more|greater|the|as|lower|larger|that"
     label: Number
   - name: number
     match: "<number>"
-    after: "q +"
-    not_after: "<number> + q"
-    before: "prn|$|°"
+    after: "<Frequency> +"
+    before: ["prn|°", "$"]
     label: Number
   - name: nth
     match: "<ordinal>|<nth>"

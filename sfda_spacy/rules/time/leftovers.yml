@@ -2,7 +2,7 @@
 version: 1
 order: 70
 rules:
-  # With nothing to go by, 3/12 is left to the model, unless it reads as a common score.
+  # With nothing to go by, a pair is a date unless it reads as a common score or fraction.
   - name: score
     match: ["<month-day>"]
     after: "<word> +"
@@ -20,4 +20,8 @@ rules:
   - name: code
     match: "<number>"
     after: "<word> + -?"
+    label: not-time
+  - name: code
+    match: "<number> + <word>"
+    not_after: "the"
     label: not-time

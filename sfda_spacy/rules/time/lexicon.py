@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...types import Offsets
@@ -65,9 +64,9 @@ class TimeLexicon:
         self._scanner = Scanner(self._rules, self._shapes)
 
     @classmethod
-    def load(cls, sources: Sequence[str | Path] = ("sfda.time.v1",)) -> TimeLexicon:
+    def load(cls, sources: Sequence[str] = ("sfda.time.v1",)) -> TimeLexicon:
         """Read registered rule sets and YAML files."""
-        return cls(merge(load_rule_sets([str(source) for source in sources])))
+        return cls(merge(load_rule_sets(sources)))
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> TimeLexicon:
@@ -84,7 +83,7 @@ class TimeLexicon:
         data = self.to_data()
         for term in terms:
             known = data["terms"].setdefault(check_label(term.label), [])
-            if term.text not in known:
+            if term.text.strip() and term.text not in known:
                 known.append(term.text)
         return type(self)(data)
 

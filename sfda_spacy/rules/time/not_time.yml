@@ -5,7 +5,7 @@ words:
   measure: [mg, mgs, mcg, ug, µg, μg, ng, pg, g, gm, gram, grams, kg, lb, lbs, pounds, oz, ounces,
     ml, mls, cc, dl, liter, liters, litre, litres, meq, mmol, umol, µmol, mosm, iu, miu, u, units,
     milligrams, micrograms, milliliters, millilitres, kilograms, international units, kcal, cal,
-    calories, calorie, kj, mm, cm, km, meters, metres, miles, feet, ft, inch, inches, mmhg, cmh2o,
+    calories, calorie, kj, mm, cm, m, km, meters, metres, miles, feet, ft, inch, inches, mmhg, cmh2o,
     gy, cgy, mci, mbq, hz, khz, bpm, rpm, msec, ppm, copies, cells, cfu, steps, joules, "%", "°",
     percent, per cent, degrees, tons, tonnes, mt, hectares, ha, dollars, usd, million, billion,
     /ul, /µl, /mm, /ml, /l, /hpf, /mcl, /cumm]
@@ -15,21 +15,26 @@ words:
     strength, l, scoop, unit]
   identifier: [lot, batch, mrn, id, ssn, npi, ndc, accession, serial, model, room, rm, bed, suite,
     ext, extension, pager, phone, tel, telephone, fax, cell, zip, code, cpt, icd, drg, protocol,
-    policy, claim, account, acct, invoice, ticket, badge, license, licence, specimen, box, version,
+    claim, account, acct, invoice, ticket, badge, license, licence, specimen, box, version,
     page, pages, pp, figure, fig, table, section, chapter, ref, reference, number, apt, flight,
-    isbn, doi, pmid, nct, rx, catalog, sn, s/n, mr, confirmation, barcode]
+    isbn, doi, pmid, nct, rx, catalog, sn, s/n, mr, confirmation, barcode, kit, requisition, rtog, ecog, swog,
+    nsabp, calgb, irb, iso, chart, record number, order number, unit number]
   number-sign: ["#", "no", no., number, num, id]
   street: [street, avenue, ave, road, rd, boulevard, blvd, lane, drive, highway]
   body-site: [breast, nipple, areola, areolar, quadrant, lesion, mass, nodule, lump, cyst, tear,
     cervix, anal, anus, perianal, rectum, hemorrhoid, hemorrhoids, fissure, fistula, retina,
     retinal, limbus, cornea, corneal, iris, labrum, labral, tunneling, tunnelling, undermining,
-    tunnels, ulcer, polyp, lithotomy, margin, calcifications, wound, sutures, suture]
+    tunnels, ulcer, polyp, lithotomy, margin, calcifications, wound, sutures, suture, biopsies,
+    acetowhite, laceration, perforation, sclerotomy]
   clock-face: [position, positions, location, axis, radian, meridian, region, direction, aspect]
 
 rules:
   # [**Last Name (un) 1998**] and ___ stand for removed text. Shifted dates are kept.
   - name: placeholder
-    match: ["[** <word> ... **]", "[** <word> ... ... **]", "___"]
+    match: ["[** <word> ... **]", "[** <word> ... ... **]", "___", "xx / xx /? xx|xxxx?"]
+    label: not-time
+  - name: placeholder
+    match: ["[ name|date|hospital|redacted|phi ]", "< name|date|hospital|redacted|phi >"]
     label: not-time
 
   # 2 o'clock position; a mass at 10:00 in the left breast
@@ -37,35 +42,43 @@ rules:
     match: &face
       - "<number>|<number-group>|<small-number>|<teen> -? o'clock|oclock"
       - "<number> to|and <number> o'clock|oclock"
-      - "<clock>"
+      - "<face-clock>"
     before:
       - "-? <clock-face>"
       - "in|of|on the? left|right? <body-site>"
       - ",? <number> cm"
+      - "<body-site>"
     label: not-time
   - name: clock-face
     match: *face
-    after: ["<body-site> ,|:?", "<body-site> is|was? located|noted|seen|palpated? at|from the?"]
+    after: ["<body-site> ,|:?", "<body-site> is|was? located|noted|seen|palpated|marks? at|from? the?"]
     not_before: "<am-pm>|today|tomorrow|yesterday|this|on|hours"
     label: not-time
   - name: clock-face
     match:
       - "<number>|<number-group>|<small-number>|<teen> -? o'clock|oclock"
       - "<number> to|and <number> o'clock|oclock"
-    after: "<body-site> ..."
-    not_before: ["<am-pm>|today|tomorrow|yesterday|this|on", "in the morning|afternoon|evening"]
+      - "<number> , <number> ,? <number>? ,? and <number> o'clock|oclock"
+    after: ["<body-site> ...", "at the"]
+    not_before: ["<am-pm>|today|tomorrow|yesterday|this|on", "in the morning|afternoon|evening",
+      "appointment|dose|visit|news|meeting"]
     label: not-time
 
   # 2000 mg, 1/2 tablet, $1999
   - name: measure
     match: "<number-group>|<number>"
-    before: ["-? <measure>", "<dash>|to <number> <measure>"]
+    before: "-? <measure>"
     not_after: "<month>|<name-month>|<verb-month>|<short-month>"
-    not_before: ["u . s|k|n", "u / s", "cc|mm|ha|mt|g :", "g - tube", "steps were|to"]
+    not_before: ["u . s|k|n", "u / s", "cc|mm|ha|mt|g|m :", "g - tube", "steps were|to"]
     label: not-time
   - name: measure
     match: "<number>"
     after: "$|£|€|usd|dlrs"
+    label: not-time
+  - name: measure
+    match: "<number-group>|<number>"
+    before: "<dash>|to|x|× <number> <measure>"
+    not_after: "in|since|during|of|on|<month>|<name-month>|<verb-month>|<short-month>"
     label: not-time
   - name: dose
     match: ["<fraction>", "<number-group>"]
@@ -78,6 +91,7 @@ rules:
     match: ["<number-group>|<number>"]
     after:
       - "<identifier> .? <number-sign>? is|was? :|#?"
+      - "policy|case|study|order|record|unit|trial <number-sign> :?"
       - "<identifier> <number-sign>? :? <word> + -"
       - "( <number> )"
     not_before: ["-? <unit>|<units>|<am-pm>|times|<month>|<name-month>"]

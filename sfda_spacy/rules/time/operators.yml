@@ -23,6 +23,11 @@ rules:
     not_after: "to|will"
     not_before: "today|tomorrow|yesterday|<every-unit>|this|next"
     label: Modifier
+  - name: edge
+    match: "end|beginning|start"
+    after: "since|until|through|by|at|before the"
+    before: "of"
+    label: Modifier
   - name: roughly
     match: "<roughly>"
     before: ["a|an? <Number>|<Period>"]
@@ -40,6 +45,7 @@ rules:
     match: "between"
     before:
       - "the? <Modifier>? of|-? <Month-Of-Year>|<Year>|<Day-Of-Month>|<Hour-Of-Day>|<Day-Of-Week>"
+      - "now|today and"
     label: Between
     sure: yes
   - name: range
@@ -63,21 +69,32 @@ rules:
       - "<determiner>? <Modifier>? of|-? <determiner>? <Month-Of-Year>|<Year>|<Day-Of-Month>"
       - "<determiner>? <Modifier>? of|-? <determiner>? <Season-Of-Year>|<Calendar-Interval>"
       - "<determiner>? <Day-Of-Week>|<Hour-Of-Day>|<Part-Of-Day>"
+      - "<determiner>? <determiner>? <Modifier>|<NthFromStart>"
     label: Between
     sure: yes
   - name: since
+    match: "since"
+    before: "the ... <Month-Of-Year>|<Year>"
+    label: Between
+  - name: since
     match: "since|until"
-    not_after: ["^", "has|have|had"]
+    not_after: "^"
     not_before: "it|they|there|this|these|we"
     label: Between
 
   - name: this
     match: "this"
+    not_before: "<every-unit>|<term-length>"
     before:
       - "<in-a-row>? <Calendar-Interval>|<Season-Of-Year>|<Part-Of-Day>|<Part-Of-Week>|<Period>"
       - "<Month-Of-Year>|<Day-Of-Week>|<AMPM-Of-Day>"
     label: This
     sure: yes
+  - name: this
+    match: "that"
+    before: "<Calendar-Interval>|<Part-Of-Day>|time|period"
+    not_before: "<every-unit>|today|yesterday|tomorrow"
+    label: This
   - name: this
     match: "the"
     before: "same|corresponding <Period>|<Calendar-Interval>"
@@ -100,12 +117,20 @@ rules:
     not_after: "is|are|was|were|be|been|still|currently|also|remains|remain"
     label: This
 
+  - name: ordinary-word
+    match: "last"
+    after: "to|will|may|can|could|should|that|which|usually|typically|only|episodes|symptoms|they"
+    not_before: "<Calendar-Interval>|<Season-Of-Year>|<Month-Of-Year>|<Day-Of-Week>|<Part-Of-Day>"
+    label: not-time
+  - name: ordinary-word
+    match: ["past medical|surgical|history", "next to|of|door", "last name", "i am"]
+    label: not-time
   - name: last
     match: "last|past|previous"
     before: &times
       - "<Number>|<in-a-row>|<Calendar-Interval>|<Season-Of-Year>|<Part-Of-Day>|<Part-Of-Week>"
       - "<Month-Of-Year>|<Day-Of-Week>|<Period>"
-    not_after: "to|will|may|can|should|that|which|usually|typically|episodes|symptoms|half"
+    not_after: "half|quarter"
     label: Last
     sure: yes
   - name: recent
@@ -136,7 +161,7 @@ rules:
     label: Next
   - name: next
     match: ["future", "foreseeable future", "soon", "upcoming"]
-    not_before: "after|as he|she|they|it"
+    not_before: ["after", "as he|she|they|it|the"]
     label: Next
 
   - name: ago

@@ -12,6 +12,8 @@ Phrase = tuple[str, ...]
 
 ANY_WORD = "word"
 NAME = "name"
+PAST_VERB = "word-ed"
+WILDCARDS = frozenset([ANY_WORD, NAME, PAST_VERB])
 LONGEST_GAP = 7
 
 _GAP = "..."
@@ -34,7 +36,7 @@ class Grammar:
 
     def __init__(self, lists: Mapping[str, Sequence[str]], stretches: Collection[str]) -> None:
         self.lists = {name: {split(entry) for entry in entries} for name, entries in lists.items()}
-        self.stretches = {*stretches, ANY_WORD, NAME}
+        self.stretches = {*stretches, *WILDCARDS}
 
     def parse(self, pattern: str) -> list[Step]:
         return [self._step(part) for part in pattern.split()]
@@ -87,8 +89,10 @@ class Walk:
                 if names := step.names:
                     if at in stretches:
                         reached.update([to for name, to in stretches[at] if name in names])
-                    if (ANY_WORD in names and word.isalpha()) or (
-                        NAME in names and tokens.is_name(at + look)
+                    if (
+                        (ANY_WORD in names and word.isalpha())
+                        or (PAST_VERB in names and word.endswith("ed"))
+                        or (NAME in names and tokens.is_name(at + look))
                     ):
                         reached.add(at + way)
             if not reached:
@@ -117,7 +121,7 @@ class Walk:
         words: set[str] = set()
         names: set[str] = set()
         for step, phrases in self._steps:
-            if step.sign == _GAP or step.names & {ANY_WORD, NAME}:
+            if step.sign == _GAP or step.names & WILDCARDS:
                 break
             words.update(phrases)
             names |= step.names

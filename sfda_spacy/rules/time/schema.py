@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...errors import SfdaError, suggest
+from ..loading import place_of
 
 VERSION = 1
 VETO = "not-time"
@@ -52,12 +53,18 @@ def merge(rule_sets: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     data |= {section: {} for section in ("terms", "words", "fields", "shapes", "learn")}
     for source, content in rule_sets:
         with within(source):
-            _add(data, _mapping(content, _SECTIONS))
+            order, rules = _add(data, _mapping(content, _SECTIONS))
+        for index, rule in enumerate(rules):
+            try:
+                data["rules"].append(_rule(_mapping(rule, _RULE_KEYS)) | {"order": order})
+            except SfdaError as error:
+                raise SfdaError(f"{place_of(source, 'rules', index)}: {error}") from None
     data["rules"].sort(key=lambda rule: rule["order"])
     return data
 
 
-def _add(data: dict[str, Any], content: dict[str, Any]) -> None:
+def _add(data: dict[str, Any], content: dict[str, Any]) -> tuple[int, list[Any]]:
+    """Add all but the rules, which come back with their order."""
     check_version(content.get("version", VERSION))
     for section in ("terms", "words", "shapes"):
         with within(section):
@@ -80,9 +87,7 @@ def _add(data: dict[str, Any], content: dict[str, Any]) -> None:
         raise SfdaError('"order" must be a whole number from 0 up.')
     if not isinstance(rules, list):
         raise SfdaError('"rules" must be a list. Start each rule with "- name:".')
-    for number, rule in enumerate(rules, 1):
-        with within(f"rule {number}"):
-            data["rules"].append(_rule(_mapping(rule, _RULE_KEYS)) | {"order": int(order)})
+    return int(order), rules
 
 
 def _field(entry: dict[str, Any]) -> dict[str, str]:
@@ -101,7 +106,7 @@ def _rule(entry: dict[str, Any]) -> dict[str, Any]:
         parts = _mapping(entry["parts"])
         rule["parts"] = [[part.lower(), check_label(label)] for part, label in parts.items()]
     if "case" in entry:
-        rule["case"] = _choice(entry["case"], CASES, "case")
+        rule["case"] = [_choice(case, CASES, "case") for case in _texts(entry["case"])]
     return rule | {key: _texts(entry[key]) for key in CONTEXTS if entry.get(key)}
 
 

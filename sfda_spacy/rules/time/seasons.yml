@@ -26,6 +26,10 @@ rules:
   - name: named-season
     match: ["<name> season|seasons", "<name> / <word> season|seasons"]
     label: Season-Of-Year
+  - name: named-season
+    match: ["<name>", "<name> / <word>"]
+    before: "rains"
+    label: Season-Of-Year
   - name: ordinary-word
     match: "seasonal"
     before: "allergies|allergy|allergic|affective|rhinitis|influenza|flu"
@@ -43,8 +47,12 @@ rules:
       - "last|next|this|past|every|early|late|mid|since|until|in|during|by -?"
       - "<Season-Of-Year> and|or|to|/|<dash>"
     not_after: ["her|his|the|their|a last", "resulted|resulting|results in"]
-    not_before: "risk|precautions|prevention|from|off|down|onto|clinic|water"
+    not_before:
+      - "risk|precautions|prevention|from|off|down|onto|clinic|water|armyworm"
+      - "occurred|happened|resulted|caused"
+      - "was witnessed|unwitnessed|mechanical|due|caused"
     label: Season-Of-Year
+    sure: yes
   - name: season
     match: "spring|fall"
     before: ["of? <Year>", "and|or|to|/|<dash> <Season-Of-Year>|spring|fall", "semester|rains|months"]
@@ -54,11 +62,12 @@ rules:
     match: "spring|fall"
     after: "in|over the"
     not_after: "injured|hurt|sustained|broke|fractured|hit|struck ... in the"
-    not_before: "risk|from|off|down"
+    not_before: "risk|from|off|down|prevention|armyworm"
     label: Season-Of-Year
+    sure: yes
   - name: season
     match: "spring"
-    not_after: "a|to"
+    not_after: "a|to|coil|metal|hot|mattress"
     not_before: "-? loaded|water|back|ligament|from|up|coil"
     label: Season-Of-Year
   - name: ordinary-word
@@ -67,13 +76,14 @@ rules:
 
   - name: ordinary-word
     match: "<day-part>"
-    before: "-? sweats|sweat|sickness|blindness|terrors|vision|primrose"
+    before: ["-? sweats|sweat|sickness|blindness|terrors|vision|primrose", "-? after pill"]
     label: not-time
   - name: overnight
     match: "overnight"
     parts: {over: Last, night: Part-Of-Day}
   - name: part-of-day
     match: "<day-part>"
+    not_after: "good"
     label: Part-Of-Day
     sure: yes
   - name: part-of-day

@@ -18,8 +18,8 @@ fields:
 shapes:
   number: ['\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?']
   # 120/80, 1:40, 3.5-5.1, 555-0142
-  number-group: ['\d{1,9}(?:\.\d{1,4})?\+?(?:(?: / |[-–:])\d{1,9}(?:\.\d{1,4})?){1,5}']
-  fraction: ['(?:\d{1,2}[-\s])?[1-3]/[2-4]']
+  number-group: ['\d{1,9}(?:\.\d{1,4})?[+s]?(?:(?: / |[-–:+])\d{1,9}(?:\.\d{1,4}|,\d{3})?){1,5}']
+  fraction: ['(?:\d{1,2}[-\x20])?[1-3]/[2-4]']
   nth: ['\d{1,3}(?:st|nd|rd|th)']
 
   full-date:
@@ -40,21 +40,28 @@ shapes:
     - '{dd}-{mm}-{yy}(?!-\d)'
     - '{dd}\.{mm}\.{yy}'
     - '{mm}\.{dd}\.{yy}'
+  # A mistyped date still has a year.
+  broken-date: ['\d\d?/\d\d?/(?=19|20){year}']
   packed-date: ['(?=19|20){year}{mm}{dd}(?:t?{hh}{minute}{second}?)?']
-  month-year: ['{month}/{year}', '{mm}-{year}']
+  month-year: ['{month}/{year}', '{mm}-{year}(?!-\d)']
   # These two could as well be a score or a range.
-  month-day: ['(?:{month}/{day}|{day}/{month}|{month}/{yy})(?!/\d)']
+  month-day: ['(?:{month}/{day}|{day}/{month}|{month}/{yy})(?!/)']
   dashed-day: ['{month}-{day}', '{month}-{year}']
   padded-day: ['(?=0|\d\d[-/]0){mm}[-/]{dd}(?![-/]\d)']
   day-number: ['{day}(?:st|nd|rd|th)?(?![:/]\d)']
   year: ['(?=19|20[0-4]){year}']
   far-year: ['{year}', '1[5-7]\d\d']
-  years: ['(?=19|20){year}(?:/|{to})(?:(?=19|20){year}|{yy})(?!-\d)']
+  years:
+    - '(?=19|20[0-4]){year}(?:/|{to})(?=19|20[0-4]){year}(?!-\d)'
+    - '(?=19\d\d.[4-9]|199\d.0|20[0-4]\d.[0-4]){year}(?:/|{to}){yy}(?!-\d)'
   two-digits: ['{yy}']
   decade: ["(?:1[89]|20)\\d0'?s"]
 
   clock: ['{hour}:{minute}(?::{second}(?:\.\d{1,6})?)?']
   long-clock: ['{hour}:{minute}:{second}(?:\.\d{1,6})?', '(?=0|1[3-9]|2){hh}:{minute}']
+  lettered-clock: ['{hour}h{minute}']
   loose-clock: ['{hour}[.h]{minute}', '{hour}{minute}']
+  early-clock: ['(?=0){hh}{minute}']
+  face-clock: ['(?:1[0-2]|[1-9]):[03]0']
   military-clock: ['{hh}{minute}']
   hour: ['{hour}']

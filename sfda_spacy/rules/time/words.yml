@@ -11,7 +11,7 @@ words:
     mondays, tuesdays, wednesdays, thursdays, fridays, saturdays, sundays]
   short-weekday: [mon, tue, tues, wed, weds, thu, thur, thurs, fri, sat, sun]
 
-  unit: [minute, hour, day, week, fortnight, month, year, decade, century, wk, yr, hr]
+  unit: [minute, hour, day, week, fortnight, dekad, month, year, decade, century, wk, yr, hr]
   units: [seconds, minutes, hours, days, weeks, fortnights, months, years, decades, centuries,
     wks, yrs, hrs, mos, mins, secs, mths]
   # Units of time only beside a number.
@@ -21,7 +21,7 @@ words:
   teen: [ten, eleven, twelve, thirteen, fourteen, fifteen, sixteen, seventeen, eighteen, nineteen]
   tens: [twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety]
   vague-number: [few, several, couple, many, half, dozen, hundred, thousand, hundreds, thousands,
-    millions]
+    millions, "½", "¼", "¾"]
   ordinal: [first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh,
     twelfth, thirteenth, fourteenth, fifteenth, sixteenth, seventeenth, eighteenth, nineteenth,
     twentieth, twenty-first, thirtieth]
@@ -41,4 +41,7 @@ words:
   zone: [est, edt, cst, cdt, mst, mdt, pst, pdt, gmt, utc, bst, cet, cest]
   title: [dr, dr., mr, mr., mrs, mrs., ms., miss, prof, prof., doctor, nurse, sister, daughter,
     wife, mother, son, husband, aunt, niece, granddaughter, friend, named, "name:"]
+  # Words that may stand between a thing and its value or date.
+  link: [is, was, were, are, of, at, to, ":", "=", now, about, around, approximately, "~", only,
+    still, remains, as, a, an, up to, down to]
   article: [a, an, the, his, her, their, my, your, our, its, any, another]
