@@ -1,0 +1,294 @@
+title: Source-free domain adaptation for negation and time expressions
+description: >
+  `demo` trains and adapts small models on a synthetic corpus, in minutes. `all` does the same on
+  public corpora, and packages the pipelines. docs/project.md describes both.
+
+# An override needs the folder: spacy project run all . --vars.seed 1
+vars:
+  seed: 0
+  # -1 is the CPU with configs/hardware/cpu.cfg. A GPU's number brings configs/hardware/gpu.cfg.
+  gpu_id: -1
+  base: distilbert/distilroberta-base
+  demo_base: sentence-transformers/all-MiniLM-L6-v2
+  work: work
+  # A local copy of the corpora, to use in place of downloading them.
+  corpora: ""
+  # Hub names or folders of source models, to use in place of training them.
+  news_model: ""
+  case_reports_model: ""
+  hospital_notes_model: ""
+
+workflows:
+  demo: [demo-prepare, demo-train, demo-adapt, demo-evaluate, demo-scores]
+  all:
+    - fetch
+    - prepare
+    - train-news
+    - train-case-reports
+    - train-hospital-notes
+    - adapt-food-security
+    - adapt-hospital-notes
+    - adapt-case-reports
+    - evaluate
+    - package
+    - scores
+
+# The `fetch` command reads these, because `spacy project assets` can neither check out a commit
+# nor fail on a wrong checksum. `checksums` lists the files that are used, with their SHA-256.
+# `local` is the asset's folder within vars.corpora.
+assets:
+  - dest: ${vars.work}/published/news-labels
+    description: The practice labels of SemEval-2021 Task 10 (ODbL)
+    repo: &task https://github.com/Machine-Learning-for-Medical-Language/source-free-domain-adaptation
+    commit: &task_commit a3417197abfb6abc7b7883771afc73dd553cb950
+    path: practice_data/time
+    checksums: assets/corpora/news-labels.sha256
+    local: time/news
+  - dest: ${vars.work}/published/news-text
+    description: TimeBank, AQUAINT and TempEval-3 documents, in TimeML
+    repo: https://github.com/qiangning/StructTempRel-EMNLP17
+    commit: d6518a5a79d940d749c95ee5b72830714b132238
+    path: data/TempEval3
+    checksums: assets/corpora/news-text.sha256
+    local: timeml
+  - dest: ${vars.work}/published/food-security-text
+    description: The test reports of SemEval-2021 Task 10 (the repository is Apache-2.0)
+    repo: *task
+    commit: *task_commit
+    path: test_text/time
+    checksums: assets/corpora/food-security-text.sha256
+    local: time/food-security/unlabelled
+  - dest: ${vars.work}/published/food-security-labels
+    description: The labels of five of those reports
+    repo: *task
+    commit: *task_commit
+    path: test_data/time
+    checksums: assets/corpora/food-security-labels.sha256
+    local: time/food-security/dev
+  - dest: ${vars.work}/published/negex
+    description: Reports 1 to 60 of the NegEx test kit
+    repo: https://github.com/chapmanbe/negex
+    commit: d136b972b5d214959807ad5de1881a3225541fe7
+    path: negex.python/Annotations-1-120.txt
+    last_report: 60
+    checksums: assets/corpora/negex.sha256
+    local: upstream/negex
+  - dest: ${vars.work}/published/e3c
+    description: The English training documents of the E3C corpus (CC BY-NC)
+    repo: https://github.com/hltfbk/E3C-Corpus
+    commit: 8196181eacd5d65828d324dcc63970c503aff5e9
+    path: data_annotation/English/layer1
+    checksums: assets/corpora/e3c.sha256
+    local: upstream/e3c
+  - dest: ${vars.work}/published/bionlp
+    description: The development set of BioNLP 2013 Cancer Genetics (CC BY-SA 3.0)
+    repo: https://github.com/openbiocorpora/bionlp-st-2013-cg
+    commit: b4a603dee25bd6ac5636017c2be41fd2edc52a3e
+    path: original-data/devel
+    checksums: assets/corpora/bionlp.sha256
+    local: upstream/bionlp-cg-devel
+
+# Importing torch takes seconds, so each script runs its `sfda` commands in one process.
+commands:
+  - name: fetch
+    help: Download the public corpora, or take them from vars.corpora, and verify them
+    script:
+      - python -m scripts fetch '${vars.work}/published' --local '${vars.corpora}'
+    deps: [assets/corpora]
+    outputs: ["${vars.work}/published"]
+
+  - name: prepare
+    help: Convert the corpora from their published form
+    script:
+      - python -m scripts prepare '${vars.work}/published' '${vars.work}/corpus'
+    deps: ["${vars.work}/published"]
+    outputs: ["${vars.work}/corpus"]
+
+  - name: train-news
+    help: Train a time model on news, or fetch vars.news_model
+    script:
+      - >-
+        python -m scripts source time '${vars.work}/corpus/news'
+        '${vars.work}/source/news' --base '${vars.base}'
+        --model '${vars.news_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - configs/train/time.cfg
+      - configs/hardware
+    outputs:
+      - ${vars.work}/source/news
+
+  - name: train-case-reports
+    help: Train a negation model on case reports, or fetch vars.case_reports_model
+    script:
+      - >-
+        python -m scripts source negation '${vars.work}/corpus/case-reports.tsv'
+        '${vars.work}/source/case-reports' --base '${vars.base}'
+        --model '${vars.case_reports_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - configs/train/negation.cfg
+      - configs/hardware
+    outputs:
+      - ${vars.work}/source/case-reports
+
+  - name: train-hospital-notes
+    help: Train a negation model on hospital notes, or fetch vars.hospital_notes_model
+    script:
+      - >-
+        python -m scripts source negation '${vars.work}/corpus/hospital-notes.tsv'
+        '${vars.work}/source/hospital-notes' --base '${vars.base}'
+        --model '${vars.hospital_notes_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - configs/train/negation.cfg
+      - configs/hardware
+    outputs:
+      - ${vars.work}/source/hospital-notes
+
+  - name: adapt-food-security
+    help: Adapt the news model to food-security, and build both baselines
+    script:
+      - >-
+        python -m scripts adapt time '${vars.work}/corpus/food-security/unlabelled'
+        '${vars.work}/source/news' '${vars.work}/runs/food-security'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - ${vars.work}/source/news
+      - configs/base.cfg
+      - configs/hardware
+      - configs/source_free
+    outputs:
+      - ${vars.work}/runs/food-security
+
+  - name: adapt-hospital-notes
+    help: Adapt the case-reports model to hospital-notes, and build both baselines
+    script:
+      - >-
+        python -m scripts adapt negation '${vars.work}/corpus/hospital-notes.tsv'
+        '${vars.work}/source/case-reports' '${vars.work}/runs/hospital-notes'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - ${vars.work}/source/case-reports
+      - configs/base.cfg
+      - configs/hardware
+      - configs/source_free
+    outputs:
+      - ${vars.work}/runs/hospital-notes
+
+  - name: adapt-case-reports
+    help: Adapt the hospital-notes model to case-reports, and build both baselines
+    script:
+      - >-
+        python -m scripts adapt negation '${vars.work}/corpus/case-reports.tsv'
+        '${vars.work}/source/hospital-notes' '${vars.work}/runs/case-reports'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - ${vars.work}/source/hospital-notes
+      - configs/base.cfg
+      - configs/hardware
+      - configs/source_free
+    outputs:
+      - ${vars.work}/runs/case-reports
+
+  - name: evaluate
+    help: Score every pipeline on its target's labels
+    script:
+      - >-
+        python -m scripts evaluate '${vars.work}/scores.json' --gpu-id ${vars.gpu_id}
+        '${vars.work}/runs/food-security' '${vars.work}/corpus/food-security/dev'
+        '${vars.work}/runs/hospital-notes' '${vars.work}/corpus/hospital-notes.tsv'
+        '${vars.work}/runs/case-reports' '${vars.work}/corpus/case-reports.tsv'
+    deps:
+      - ${vars.work}/corpus
+      - ${vars.work}/runs
+    outputs:
+      - ${vars.work}/scores.json
+
+  - name: package
+    help: Build a wheel of each adapted pipeline
+    script:
+      - python -m scripts package '${vars.work}/runs' '${vars.work}/packages'
+    deps:
+      - ${vars.work}/runs
+    outputs:
+      - ${vars.work}/packages
+
+  - name: scores
+    help: Print the scores
+    script:
+      - python -m scripts scores '${vars.work}/scores.json'
+    deps:
+      - ${vars.work}/scores.json
+
+  - name: demo-prepare
+    help: Convert the synthetic corpus to JSONL
+    script:
+      - python -m scripts demo-prepare assets/demo '${vars.work}/demo/corpus'
+    deps:
+      - assets/demo
+    outputs:
+      - ${vars.work}/demo/corpus
+
+  - name: demo-train
+    help: Train two small source models on the synthetic case summaries and news
+    script:
+      - >-
+        python -m scripts source negation '${vars.work}/demo/corpus/negation-source.jsonl'
+        '${vars.work}/demo/source/negation' --base '${vars.demo_base}'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --training.learn_rate 1e-4 --training.min_steps 200
+      - >-
+        python -m scripts source time '${vars.work}/demo/corpus/time-source.jsonl'
+        '${vars.work}/demo/source/time' --base '${vars.demo_base}'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --training.learn_rate 3e-4 --training.min_steps 250
+    deps:
+      - ${vars.work}/demo/corpus
+      - configs/train
+      - configs/hardware
+    outputs:
+      - ${vars.work}/demo/source
+
+  - name: demo-adapt
+    help: Adapt them to the synthetic ward notes, and build both baselines
+    script:
+      - >-
+        python -m scripts adapt negation '${vars.work}/demo/corpus/negation-unlabelled.jsonl'
+        '${vars.work}/demo/source/negation' '${vars.work}/demo/runs/negation'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m scripts adapt time '${vars.work}/demo/corpus/time-unlabelled.jsonl'
+        '${vars.work}/demo/source/time' '${vars.work}/demo/runs/time'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/demo/corpus
+      - ${vars.work}/demo/source
+      - configs/base.cfg
+      - configs/hardware
+      - configs/source_free
+    outputs:
+      - ${vars.work}/demo/runs
+
+  - name: demo-evaluate
+    help: Score the demo's pipelines
+    script:
+      - >-
+        python -m scripts evaluate '${vars.work}/demo/scores.json' --gpu-id ${vars.gpu_id}
+        '${vars.work}/demo/runs/negation' '${vars.work}/demo/corpus/negation-target.jsonl'
+        '${vars.work}/demo/runs/time' '${vars.work}/demo/corpus/time-target.jsonl'
+    deps:
+      - ${vars.work}/demo/corpus
+      - ${vars.work}/demo/runs
+    outputs:
+      - ${vars.work}/demo/scores.json
+
+  - name: demo-scores
+    help: Print the demo's scores
+    script:
+      - python -m scripts scores '${vars.work}/demo/scores.json' --synthetic
+    deps:
+      - ${vars.work}/demo/scores.json

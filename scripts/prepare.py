@@ -1,0 +1,46 @@
+"""From the corpora as published to the shared task's formats."""
+
+import shutil
+from pathlib import Path
+
+from defusedxml import ElementTree
+
+from sfda_spacy.console import say
+
+from .common import replacing, write
+
+_NEGATION = {"negex": "hospital-notes", "e3c": "case-reports", "bionlp": "abstracts"}
+# The labels correct the spelling of this document's name.
+_TIMEML_NAMES = {"nyt_20130321_sarkozy": "nyt_20130321_sarcozy"}
+
+
+def prepare(published: Path, output: Path) -> None:
+    """Write marked TSV files for negation, and Anafora folders for time."""
+    from sfda_spacy.formats import ReadOptions
+    from sfda_spacy.jobs.convert import convert
+
+    with replacing(output) as corpus:
+        for format, name in _NEGATION.items():
+            source, target = published / format, corpus / f"{name}.tsv"
+            if format == "negex":
+                (source,) = source.iterdir()
+            count = convert(source, target, format="marked", reading=ReadOptions(format=format))
+            say(f"{name}: converted {count:,} records.")
+        _news(published, corpus / "news")
+        _food_security(published, corpus / "food-security")
+
+
+def _news(published: Path, output: Path) -> None:
+    shutil.copytree(published / "news-labels", output)
+    for document in output.glob("*/*"):
+        name = _TIMEML_NAMES.get(document.name, document.name)
+        timeml = ElementTree.parse(published / "news-text" / document.parent.name / f"{name}.tml")
+        # The gold offsets count all the text between the tags, the header's included.
+        write(document / document.name, "".join(timeml.getroot().itertext()).encode())
+
+
+def _food_security(published: Path, output: Path) -> None:
+    shutil.copytree(published / "food-security-text", output / "unlabelled")
+    shutil.copytree(published / "food-security-labels", output / "dev")
+    for document in (output / "dev").iterdir():
+        shutil.copy(output / "unlabelled" / document.name / document.name, document)
