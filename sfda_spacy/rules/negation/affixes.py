@@ -11,7 +11,7 @@ from .verdict import Verdict
 LONGEST_AFFIX = 12
 
 _WORD_START = re.compile(r"(?<![^\W\d_])[^\W\d_]+\Z")
-_WORD_END = re.compile(r"[^\W\d_]{1,%d}" % LONGEST_AFFIX)  # noqa: UP031
+_WORD_END = re.compile(rf"[^\W\d_]{{1,{LONGEST_AFFIX}}}")
 
 
 class Affixes:
@@ -41,19 +41,22 @@ def read_prefix(sentence: Sentence, index: int) -> None:
     verdict = Verdict(True, "affix", sentence.span(index), True)
     sentence.cues[index] = verdict
     word = index + 1 + ("colon" in sentence.units[index + 1].roles)
-    if word < sentence.size:
-        outer = sentence.verdicts[word]
-        sentence.verdicts[word] = verdict.doubted() if outer and outer.negated else verdict
+    outer = sentence.verdicts[word]
+    if outer and outer.negated:
+        after_not = "not" in sentence.units[sentence.find(index, {"boundary"}, -1)].roles
+        verdict = verdict.spared(False, "double") if after_not else verdict.doubted()
+    sentence.verdicts[word] = verdict
 
 
 def read_suffix(sentence: Sentence, index: int) -> None:
     """Tell "pain free" and "seizure-free period" from "free fluid"."""
     units = sentence.units
     hyphen = "-" in sentence.gap(index)
-    if index == 0 or "function" in units[index - 1].roles:
+    if not units[index - 1].roles.isdisjoint(("function", "affirming", "articles")):
         return
     ends_phrase = not sentence.is_content(index + 1) or "states" in units[index + 1].roles
-    if not hyphen and not (ends_phrase and units[index].text != "less"):
+    is_predicate = "be" in units[sentence.skip(index - 2, {"adverbs"}, -1)].roles
+    if not hyphen and (units[index].text == "less" or not (ends_phrase or is_predicate)):
         return
     first = index - 1
     if "joiner" in units[first - 1].roles and "-" in sentence.gap(first - 1):

@@ -10,7 +10,7 @@ before:
   - negative|neg|-ve for|to|of
   - pertinent|relevant|significant negatives
   - negatives
-  - unremarkable|nonreactive|non-reactive for
+  - unremarkable|seronegative|nonreactive|non-reactive for
   - free|devoid|void of
   - free from
   - clear of
@@ -24,6 +24,9 @@ before:
   - rather than
   - instead of
   - none of
+  - at no time|point|stage
+  - no evidence|sign|signs|indication|suggestion that
+  - was|were|been r/o for
 
 # Negates the subject before it: "the murmur is inaudible".
 after:
@@ -36,6 +39,7 @@ either_side:
   - denied|excluded|refuted|disproved|disproven|lacking|discounted
   - ruled out
   - r/o'd|r/o'ed
+  - was|were|been r/o
 
 # Negates what stands in the gap.
 around:
@@ -43,7 +47,7 @@ around:
 
 # Results. They negate the finding next to them, but not the name of a test.
 results:
-  - negative|neg|-ve|absent|undetectable|nonreactive|non-reactive|seronegative
+  - negative|neg|-ve|absent|undetectable|nonreactive|non-reactive
 
 # The finding was there and is gone. These decisions are never marked as sure.
 resolved:
@@ -54,15 +58,17 @@ resolved:
 
 # Negates a verb or an adjective. verbs.yml says when its subject or object is negated too.
 not:
-  - not|never|n't|cannot|can't|couldn't|won't|wouldn't
+  - not|never|cannot|can't|couldn't|won't|wouldn't
   - don't|doesn't|didn't|isn't|aren't|wasn't|weren't|ain't|hasn't|haven't|hadn't
+  - do|does|did|is|are|was|were|has|have|had|ca|could n't
   - no longer
   - fail|fails|failed|failing|failure to
   - unable|inability to
-  - at no time|point|stage
 
 # Points back to what was looked for: "checked for blood and none was found".
-none: [none]
+none:
+  - none
+  - said|says|answered|replied no
 
 # Parts of words: "non-smoker", "pain-free", "painless".
 prefixes: [non, un]
@@ -79,6 +85,11 @@ negated_words:
   - untreated|unvaccinated|unimmunized|unaffected|unaltered|unstimulated|uninfected|unexposed
   - ineffective|unmethylated|untransfected|untransformed|nontransformed|nontreated|uninduced
   - independent|independently|dispensable|insensitive|incapable|defective|deficient|absent
+
+# A mention that starts with one of these names a finding that is there: "lack of appetite".
+deficits:
+  - lack of
+  - unable|inability|failure to
 
 # Holds a cue word and negates nothing.
 pseudo:
@@ -120,6 +131,7 @@ pseudo:
   - partially|partly|nearly|almost|mostly|largely|incompletely resolved|gone|subsided
   - almost|nearly|near completely|entirely|fully resolved|gone|disappeared
   - near|nearly|almost complete resolution of
+  - free fluid|air|gas|wall|flap|water|t3|t4|thyroxine|light|intraperitoneal|pelvic|abdominal
   - sugar|gluten|lactose|dairy|fat|salt|latex|preservative|cell free
 
 # The question is still open, so the mention is not negated.
@@ -129,3 +141,4 @@ uncertain:
   - may|might|should|must not
   - may or may not
   - shouldn't|mustn't
+  - rarely|seldom|hardly|scarcely ever| without

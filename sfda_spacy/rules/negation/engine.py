@@ -50,7 +50,7 @@ class NegationRules:
         """One verdict for each (start, end) of characters. Pass a document's mentions together."""
         if not spans:
             return []
-        text = plain(text)
+        text = _normal(text)
         bounds = [*sentence_starts(text), len(text)]
         known: dict[int, Decisions | None] = {}
 
@@ -78,7 +78,7 @@ class NegationRules:
 
     def cues(self, text: str) -> list[Offsets]:
         """The offsets of the cues that negate, in order. Pseudo-cues and the like are left out."""
-        text = plain(text)
+        text = _normal(text)
         starts = sentence_starts(text)
         return [
             verdict.cue
@@ -92,6 +92,11 @@ class NegationRules:
         if not self._finder.may_hold_cue(text[start:end]):
             return None
         return Decisions(read(self._finder, text, start, end))
+
+
+def _normal(text: str) -> str:
+    text = plain(text)
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
 
 
 def _is_easily_missed(text: str, start: int) -> bool:

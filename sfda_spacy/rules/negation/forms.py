@@ -7,18 +7,16 @@ from typing import NamedTuple
 from . import roles
 from .matching import Unit
 from .sentence import Sentence
-from .tokens import MINUS, PLUS, TICKED, UNTICKED
-from .verdict import Verdict
+from .tokens import MINUS, TICKED, UNTICKED
 
 LONGEST_LABEL = 4
 
 _ANSWERS = frozenset({"answers_no", "answers_yes"})
-_LABEL_EDGE = frozenset({"stop", "line", "mark", "colon", "answer"})
 _ANSWER_TAIL = frozenset({"adverbs", "seen_verbs", "answer_tails"})
 
 
 class Field(NamedTuple):
-    """An answer in units `first` to `last`. `leads` if its label comes after it, None if unknown."""
+    """An answer in units `first` to `last`. It `leads` if its label follows; None is unknown."""
 
     first: int
     last: int
@@ -42,31 +40,6 @@ def find_fields(sentence: Sentence) -> list[Field]:
             index = field.last
         index += 1
     return fields
-
-
-def cover_labels(sentence: Sentence, fields: list[Field]) -> None:
-    for field, leads in zip(fields, _directions(sentence, fields), strict=True):
-        verdict = Verdict(field.negated, "form", sentence.span(field.first, field.last), True)
-        sentence.cues[field.first] = verdict
-        first, stop = _label_after(sentence, field) if leads else _label_before(sentence, field)
-        label = sentence.units[first:stop]
-        if any("cue" in unit.roles for unit in label):
-            # An empty box or a "no" beside "denies pain" does not say that pain is absent.
-            if field.negated:
-                sentence.paint(first, stop, verdict.spared(True, "double"))
-        elif field.negated and label and "tests" in label[-1].roles and not leads:
-            sentence.paint(first, stop, verdict.doubted())
-        elif field.negated or sentence.units[field.first].text != TICKED or field.last > field.first:
-            sentence.paint(first, stop, verdict)
-        else:
-            sentence.fill(first, stop, _under_heading(sentence, field.first) or verdict)
-
-
-def _under_heading(sentence: Sentence, box: int) -> Verdict | None:
-    """A tick after "Denies:" picks what is denied."""
-    colon = sentence.find(box, {"colon"}, -1)
-    heading = sentence.cues.get(colon - 1)
-    return heading if heading and heading.kind == "before" else None
 
 
 def _choice(sentence: Sentence, index: int) -> Field | None:
@@ -99,11 +72,13 @@ def _mark(sentence: Sentence, index: int) -> Field | None:
 
 def _answer(sentence: Sentence, index: int) -> Field | None:
     units = sentence.units
-    unit, before = units[index], units[index - 1]
+    unit = units[index]
+    first = index - ("subjects" in units[index - 1].roles)
+    before = units[first - 1]
     gap = sentence.gap(index)
     on_next_line = "line" in before.roles and "colon" in units[index - 2].roles
     marked = on_next_line or "colon" in before.roles or before.text in ("|", "(") or "\t" in gap
-    bare = unit.text in ("no", "yes", "none") and sentence.is_content(index - 1)
+    bare = unit.text in ("no", "yes", "none") and _follows_label(sentence, index)
     if not marked and not bare and not ("  " in gap and sentence.is_content(index - 1)):
         return None
     last = sentence.skip(index + 1, _ANSWER_TAIL) - 1
@@ -112,13 +87,21 @@ def _answer(sentence: Sentence, index: int) -> Field | None:
         return Field(index, index, False, False) if marked or bare else None
     if after.text in ("/", "=") or (after.text == ":" and unit.text != "no"):
         return None
-    if (unit.text == "not" and last == index) or (unit.text == "n" and before.text == "("):
+    if unit.text == "not" and last == index:
+        return None
+    if len(unit.text) == 1 and before.text in ("(", "="):
         return None
     ended = not after.roles.isdisjoint(("stop", "comma", "close", "open", "colon", "scope_ends"))
     aside = "preposition" in after.roles and after.text not in ("for", "of", "to")
     if ended or (marked and aside) or _label_follows(sentence, last + 1):
-        return Field(index, last, True, False)
+        return Field(first, last, True, False)
     return None
+
+
+def _follows_label(sentence: Sentence, index: int) -> bool:
+    edge = sentence.find(index - 1, {"boundary", "finite", "finding_verbs", "comma"}, -1)
+    is_prose = sentence.units[edge].roles.isdisjoint(("stop", "colon", "comma"))
+    return sentence.is_content(index - 1) and not is_prose
 
 
 def _label_follows(sentence: Sentence, index: int) -> bool:
@@ -142,47 +125,6 @@ def _is_label(sentence: Sentence, index: int, colon: int) -> bool:
     titled = sentence.text[units[index].start : units[index].end].istitle()
     answered = not _ANSWERS.isdisjoint(units[colon + 1].roles)
     closed = answered and not sentence.is_content(colon + 2)
-    return wide or titled or closed or (colon - index == 1 and (answered or units[colon].text == ":"))
-
-
-def _directions(sentence: Sentence, fields: list[Field]) -> list[bool]:
-    """Marks with words on both sides follow the last mark of their run: "a (-) b (+)"."""
-    directions: list[bool] = []
-    following: tuple[int, bool] | None = None
-    for field in reversed(fields):
-        leads = field.leads
-        before = sentence.units[field.first - 1]
-        if leads is None:
-            end = sentence.find(field.last + 1, {"stop", "comma", "colon"})
-            if end == field.last + 1 and "answer" not in sentence.units[end].roles:
-                leads = False
-            elif "stop" in before.roles or "joiner" in before.roles:
-                leads = True
-            else:
-                leads = following[1] if following and following[0] == end else True
-        following = field.first, leads
-        directions.append(leads)
-    return directions[::-1]
-
-
-def _label_after(sentence: Sentence, field: Field) -> tuple[int, int]:
-    units = sentence.units
-    first = field.last + 1 + (units[field.last + 1].text == ":")
-    is_sign = units[field.first].text in (MINUS, PLUS)
-    return first, sentence.find(first, _LABEL_EDGE | {"scope_ends", "finite"} if is_sign else _LABEL_EDGE)
-
-
-def _label_before(sentence: Sentence, field: Field) -> tuple[int, int]:
-    units = sentence.units
-    last = field.first - 1
-    if "line" in units[last].roles and "colon" in units[last - 1].roles:
-        last -= 1
-    while "colon" in units[last].roles or units[last].text in ("|", "("):
-        last -= 1
-    first = sentence.find(last, _LABEL_EDGE, -1) + 1
-    # After an earlier field, or before a sign, a comma parts fields; elsewhere it lists labels.
-    is_sign = units[field.first].text in (MINUS, PLUS)
-    listed = any(unit.text in ("or", "and") for unit in units[first : last + 1])
-    if is_sign or not listed:
-        first = max(first, sentence.find(last, {"comma"}, -1) + 1)
-    return first, max(first, last + 1)
+    return (
+        wide or titled or closed or (colon - index == 1 and (answered or units[colon].text == ":"))
+    )

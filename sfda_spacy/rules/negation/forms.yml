@@ -2,7 +2,7 @@
 version: 1
 
 answers_no:
-  - no|not|n|none|nil|never|nope|false|negative|neg|-ve|absent|denies|denied|nkda|nka
+  - no|not|n|none|nil|never|nope|false|negative|neg|-ve|absent|denies|denied|nkda|nka|0
 
 answers_yes:
   - yes|y|true|present|positive|pos|+ve|endorses|unknown|unsure|n/a

@@ -34,7 +34,7 @@ def arrange(text: str, units: list[Unit]) -> list[Unit]:
                 kept.append(Unit(unit.text, unit.start, unit.end, roles.BREAK))
             line_start = len(kept)
             continue
-        if kept and unit.start - kept[-1].end > 1 and _new_column(text, kept[-1], unit):
+        if kept and text[unit.start].isupper() and _new_column(text, kept[-1], unit):
             kept.append(Unit("", unit.start, unit.start, roles.EDGE))
         elif unit.roles and _in_compound(text, unit):
             unit.roles = roles.PLAIN
@@ -58,7 +58,7 @@ def _in_compound(text: str, unit: Unit) -> bool:
 def _new_column(text: str, last: Unit, unit: Unit) -> bool:
     gap = text[last.end : unit.start]
     return (
-        ("  " in gap or "\t" in gap)
+        ("  " in gap or "\t" in gap or ("complete" in last.roles and text[last.start].islower()))
         and "\n" not in gap
         and text[unit.start : unit.start + 2].istitle()
         and last.roles.isdisjoint(_DANGLING | {"function"})

@@ -16,17 +16,18 @@ VERSION = 1
 GAP = " ... "
 MOST_SPELLINGS = 1000
 
+# A sentence with no phrase from these sections is skipped unread.
 CUE_SECTIONS = (
-    *("before", "after", "either_side", "around", "results", "resolved", "not", "none"),
-    *("prefixes", "suffixes", "affixed_words", "negated_words", "pseudo", "uncertain"),
-    "answers_no",
+    *("before", "after", "either_side", "around", "results", "resolved", "not", "none", "pseudo"),
+    *("prefixes", "suffixes", "affixed_words", "negated_words", "uncertain", "answers_no"),
 )
 SECTIONS = (
     *CUE_SECTIONS,
-    *("answers_yes", "answer_tails", "conditions", "scope_ends", "carriers", "shields", "resumes", "affirming"),
-    *("states", "complete", "tests", "finding_verbs", "seen_verbs", "other_verbs", "clause_verbs"),
-    *("be", "have", "auxiliaries", "links", "adverbs", "prepositions", "circumstances"),
-    *("subjects", "pronouns", "articles", "possessives", "modifiers"),
+    *("deficits", "answers_yes", "answer_tails", "scope_ends", "conditions", "carriers", "shields"),
+    *("outcomes", "earlier", "resumes", "examples", "affirming", "describing", "states"),
+    *("complete", "tests", "finding_verbs", "seen_verbs", "other_verbs", "clause_verbs", "be"),
+    *("have", "auxiliaries", "links", "adverbs", "prepositions", "circumstances", "subjects"),
+    *("pronouns", "articles", "possessives", "modifiers"),
 )
 
 Lexicon = dict[str, list[str]]

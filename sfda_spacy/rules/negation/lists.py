@@ -30,26 +30,46 @@ class NegatedList:
         self.closed = not words.isdisjoint(("or", "and"))
         return answer
 
+    def uses_semicolons(self, index: int) -> bool:
+        """Whether this is a semicolon of "denies fever; chills; sweats"."""
+        sentence, units = self.sentence, self.sentence.units
+        if units[index].text != ";" or not self._is_denial:
+            return False
+        end = sentence.find(index + 1, {"function"})
+        previous = sentence.find(index - 1, {"boundary"}, -1)
+        in_run = units[end].text == ";" or ("stop" in units[end].roles and previous != self.cue)
+        return end > index + 1 and (in_run or units[index + 1].text == "or")
+
     def _judge(self, joiner: int, item: int, words: set[str]) -> tuple[bool, bool]:
         sentence, units = self.sentence, self.sentence.units
         first = units[sentence.skip(item, {"adverbs"})]
-        if "or" in words or "/" in words or "resumes" in first.roles or first.text == "any":
+        if "or" in words or "/" in words or "examples" in first.roles or first.text == "any":
             return True, True
+        if "resumes" in first.roles or ("finding_verbs" in first.roles and " " in first.text):
+            return False, False
         opens_clause = first.text == "the" or "possessives" in first.roles
         if sentence.or_ahead[item] and not opens_clause and "preposition" not in first.roles:
             doubtful = "affirming" in first.roles or "and" in words
             return not ("and" in words and "," in words), not doubtful
         if self.tight or "complete" in units[joiner - 1].roles:
             return False, False
-        if not _NEW_STATEMENT.isdisjoint(first.roles) or first.text[:1].isdigit():
-            return False, "articles" not in first.roles
         end = sentence.find(item, _ITEM_END)
+        if not _NEW_STATEMENT.isdisjoint(first.roles) or first.text[:1].isdigit():
+            amid = self.items > 1 and not self.closed and "joiner" in units[end].roles
+            listed = self._is_denial and (amid or first.text in ("a", "an"))
+            goes_on = listed and "preposition" not in first.roles and not opens_clause
+            return goes_on and "finite" not in units[end].roles, not listed and not amid
         if sentence.is_verb(item):
             return False, True
         if "finite" in units[end].roles:
             return self._shares_verb(end, words), False
         if any("states" in unit.roles for unit in units[item:end]):
             return False, True
+        if any(self._is_measure(index) for index in range(item + 1, end)):
+            return False, False
+        is_pair = self.items == 1 and "joiner" not in units[end].roles and not self._is_denial
+        if is_pair and ("describing" in first.roles or self._opens_sentence):
+            return False, False
         if "and" in words:
             lone = "," in words and (self.items == 1 or self.closed)
             return not lone, not lone and (self._is_denial or self.items > 1)
@@ -82,6 +102,22 @@ class NegatedList:
         if before == self.cue - 1 and units[self.cue].text != "without":
             return "seen_verbs" in predicate and ("," not in words or self.items > 1)
         return "clause_verbs" in predicate and "," not in words
+
+    def _is_measure(self, index: int) -> bool:
+        """A number of its own, as in "pulse 80", and not that of "S3" or "type 2"."""
+        units = self.sentence.units
+        return (
+            units[index].text[0].isdigit()
+            and self.sentence.gap(index).isspace()
+            and units[index - 1].text not in ("type", "grade", "stage", "class")
+            and not self._is_denial
+        )
+
+    @property
+    def _opens_sentence(self) -> bool:
+        """As in "Without treatment, glaucoma blinds"."""
+        units = self.sentence.units
+        return self.cue == 0 and units[0].text == "without" and units[2].text == ","
 
     @property
     def _is_denial(self) -> bool:

@@ -16,7 +16,7 @@ from .tokens import tokenize
 
 # Stands in for every word outside the lexicon, so the Vocab neither grows nor holds patient text.
 _UNKNOWN = "_"
-_LETTERS = re.compile(r"[^\W\d_]+")
+_WORDS = re.compile(r"[^\W\d_]+|\d+(?:[.,:]\d+)*")
 _MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
 _APOSTROPHE = re.compile("['`´]")
 
@@ -59,7 +59,7 @@ class PhraseFinder:
         """A quick test that never misses a cue."""
         lower = sentence.lower()
         return (
-            not self._triggers.isdisjoint(_LETTERS.findall(_APOSTROPHE.sub("", lower)))
+            not self._triggers.isdisjoint(_WORDS.findall(_APOSTROPHE.sub("", lower)))
             or _MARKS.search(lower) is not None
             or any(symbol in lower for symbol in self._symbols)
         )
@@ -92,5 +92,5 @@ def _triggers(sections: dict[tuple[str, ...], set[str]]) -> tuple[set[str], set[
     for words in cues:
         if triggers.isdisjoint(words):
             rarest = max(words, key=lambda w: (w.isalpha(), (w,) not in sections, len(w)))
-            (triggers if rarest.isalpha() else symbols).add(rarest)
+            (triggers if rarest[0].isalnum() else symbols).add(rarest)
     return triggers, symbols

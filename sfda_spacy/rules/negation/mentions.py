@@ -51,10 +51,10 @@ class Decisions:
         if outer and outer.negated and outer.cue and outer.cue[1] <= start:
             return outer
         if not cue.negated:
-            return cue
+            return outer if outer and cue.kind == "pseudo" else cue
         if "negated_words" in names and index == first == last:
             return Verdict(True, "inside", cue.cue, False)
-        if first == last or cue.kind == "affix" and index < last:
+        if first == last or "deficits" in names or cue.kind == "affix" and index < last:
             return cue.spared(False, "inside")
         if index < last and sentence.skip(first, _OPENERS) >= index:
             negated = sentence.verdicts[index + 1] or cue

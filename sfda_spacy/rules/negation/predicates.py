@@ -13,9 +13,8 @@ _TAKES_VERB = frozenset({"auxiliaries", "links"})
 def read_not(sentence: Sentence, cue: int, verdict: Verdict) -> int:
     """Paint the scope of the "not" at `cue`, and give the last unit that it uses up."""
     units = sentence.units
-    head = sentence.skip(cue + 1, VERB_GROUP)
-    if units[head].text == "," and units[head + 2].text == ",":
-        head = sentence.skip(head + 3, VERB_GROUP)
+    head = cue + 1 + (units[cue + 1].text == "to" and "finite" in units[cue + 2].roles)
+    head = sentence.skip(sentence.past_aside(sentence.skip(head, VERB_GROUP)), VERB_GROUP)
     names = units[head].roles
     if _is_cue(sentence, head):
         _cancel(sentence, cue, head)
@@ -25,15 +24,27 @@ def read_not(sentence: Sentence, cue: int, verdict: Verdict) -> int:
     sentence.paint(cue + 1, head, verdict.doubted())
     has_object = sentence.is_content(head + 1)
     if "seen_verbs" in names and (passive or not has_object or "finding_verbs" not in names):
-        after = verdict._replace(kind="after" if verdict.negated else verdict.kind)
-        cover_subject(sentence, cue, after._replace(cue=sentence.span(cue, head)))
+        after = verdict.of_kind("after")._replace(cue=sentence.span(cue, head))
+        if units[head + 1].text in ("for", "to", "as"):
+            after = after.doubted()
+        cover_subject(sentence, cue, after.spared() if _is_new(sentence, cue, head) else after)
         cover(sentence, cue, head, verdict, tight=True, verbs=True)
+        sentence.paint(head, head + 1, verdict)
         return head
-    doubt_subject(sentence, cue, verdict.spared(not names.isdisjoint(("other_verbs", "finding_verbs"))))
+    doubt_subject(
+        sentence, cue, verdict.spared(not names.isdisjoint(("other_verbs", "finding_verbs")))
+    )
     if "finding_verbs" in names or "carriers" in names:
         sentence.paint(head, head + 1, verdict)
         has_list = "joiner" not in units[head + 1].roles
-        cover(sentence, cue, head + has_list, verdict, tight=not has_list)
+        known = units[head + 1].text == "the"
+        cover(
+            sentence,
+            cue,
+            head + has_list,
+            verdict.doubted() if known else verdict,
+            tight=not has_list,
+        )
     elif "have" in units[head - 1].roles and head > cue + 1 or units[head].text == "any":
         cover(sentence, cue, head, verdict)
     elif units[head].text in ("in", "on", "with"):
@@ -60,6 +71,12 @@ def _cover_other(sentence: Sentence, cue: int, head: int, verdict: Verdict, pass
     for index in (head + 1, head + 2):
         if units[index].text == "any" and "other_verbs" not in word.roles:
             cover(sentence, cue, index, verdict.doubted())
+
+
+def _is_new(sentence: Sentence, cue: int, verb: int) -> bool:
+    """What was "not seen on the prior study" is there now."""
+    end = sentence.find(verb + 1, {"boundary", "joiner"})
+    return any("earlier" in unit.roles for unit in sentence.units[cue:end])
 
 
 def _is_cue(sentence: Sentence, index: int) -> bool:

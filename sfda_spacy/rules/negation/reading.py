@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from . import roles
 from .affixes import read_prefix, read_suffix
-from .forms import cover_labels, find_fields
+from .forms import find_fields
+from .labels import cover_labels
 from .layout import arrange
 from .matching import PhraseFinder
 from .predicates import read_not
-from .scope import cover, cover_item
+from .results import read_result
+from .scope import cover
 from .sentence import Sentence
 from .signs import mark_signs
 from .subjects import VERB_GROUP, cover_antecedent, cover_subject
@@ -16,6 +18,8 @@ from .verdict import Verdict
 
 LONGEST_GAP = 8
 
+_UNABLE = frozenset({"cannot", "cant", "can", "could", "couldnt", "unable to", "able to", "never"})
+_EXCLUDING = ("exclude", "rule")
 _UNREAL = frozenset({"to", "be", "being", "can", "could", "should", "must", "will", "would", "may"})
 
 
@@ -77,29 +81,28 @@ def _read_cue(sentence: Sentence, index: int, supposed: bool, finder: PhraseFind
     verdict = Verdict(True, "before", sentence.span(index), "resolved" not in names)
     if supposed or "uncertain" in names or _is_unreal(sentence, index):
         verdict = verdict.spared(not supposed or sentence.is_content(index + 1), "uncertain")
+    elif _is_cancelled(sentence, index):
+        verdict = verdict.spared(False, "double")
     sentence.cues[index] = verdict
     if "not" in names:
         return read_not(sentence, index, verdict)
     if "around" in names and (closer := _closer(sentence, index, finder)):
-        verdict = _as(verdict, "around")._replace(cue=sentence.span(index, closer))
+        verdict = verdict.of_kind("around")._replace(cue=sentence.span(index, closer))
         sentence.cues[index] = verdict
         sentence.paint(index + 1, closer, verdict)
     elif "none" in names:
         if units[index + 1].text == "," or not sentence.is_content(index + 1):
-            _look_back_from_none(sentence, index, _as(verdict, "after"))
+            _look_back_from_none(sentence, index, verdict.of_kind("after"))
         else:
             cover(sentence, index, index + 1, verdict)
     elif "results" in names:
-        _read_result(sentence, index, verdict)
+        read_result(sentence, index, verdict)
     elif "after" in names or ("before" not in names and _looks_back(sentence, index)):
-        cover_subject(sentence, index, _as(verdict, "after"))
+        cover_subject(sentence, index, verdict.of_kind("after"))
     else:
-        cover(sentence, index, index + 1, verdict)
+        first = index + 1 if units[index].text == "no" else sentence.past_aside(index + 1)
+        cover(sentence, index, first, verdict)
     return index
-
-
-def _as(verdict: Verdict, kind: str) -> Verdict:
-    return verdict._replace(kind=kind) if verdict.negated else verdict
 
 
 def _is_unreal(sentence: Sentence, index: int) -> bool:
@@ -117,11 +120,24 @@ def _is_unreal(sentence: Sentence, index: int) -> bool:
     return not words.isdisjoint(_UNREAL) and words.isdisjoint(("can", "could"))
 
 
+def _is_cancelled(sentence: Sentence, index: int) -> bool:
+    """Two cues apart that undo each other: "cannot walk without pain", "no test excludes it"."""
+    units = sentence.units
+    earlier = sentence.find(index - 1, {"boundary", "joiner"}, -1)
+    if earlier not in sentence.cues or not sentence.cues[earlier].negated:
+        return False
+    if units[index].text == "without":
+        return not _UNABLE.isdisjoint(unit.text for unit in units[max(0, earlier - 1) : index])
+    return units[earlier].text in ("no", "nothing") and units[index].text.startswith(_EXCLUDING)
+
+
 def _looks_back(sentence: Sentence, index: int) -> bool:
     """Tell "fever was denied" from "he denied fever"."""
     units = sentence.units
-    after = units[sentence.skip(index + 1, {"adverbs"})]
+    after = units[sentence.skip(sentence.past_aside(index + 1), {"adverbs"})]
     before = sentence.skip(index - 1, {"adverbs"}, -1)
+    if units[index].text.endswith(" of"):
+        return False
     if "be" in units[before].roles and "subjects" not in units[before - 1].roles:
         return "uncertain" not in units[index].roles or not sentence.is_content(index + 1)
     if after.text in (":", "to", "that") or "links" in after.roles:
@@ -141,37 +157,3 @@ def _look_back_from_none(sentence: Sentence, index: int, verdict: Verdict) -> No
     joiner = sentence.find(index - 1, {"joiner", "scope_ends", "stop"}, -1)
     if joiner >= 0:
         cover_antecedent(sentence, joiner, verdict)
-
-
-def _read_result(sentence: Sentence, index: int, verdict: Verdict) -> None:
-    """Words like "negative" stand before or after a finding, or lead to it with "for"."""
-    units = sentence.units
-    before, after = units[index - 1], units[index + 1]
-    link = sentence.find(index + 1, {"boundary", "joiner", "finite"})
-    gap = range(index + 1, min(link, index + LONGEST_GAP))
-    target = next((i for i in gap if units[i].text.split()[-1] == "for"), None)
-    if target is not None and ("function" in after.roles or after.text in ("x", "times")):
-        cover(sentence, index, target + 1, _as(verdict, "around"))
-    elif after.text == ":" and not sentence.is_content(index - 1):
-        cover(sentence, index, index + 1, verdict)
-    elif "-" in sentence.gap(index) and sentence.is_content(index - 1):
-        sentence.paint(index - 1, index, _as(verdict, "after").doubted())
-    elif sentence.is_content(index + 1) and "be" not in before.roles and after.text != "x":
-        if sentence.is_content(index - 1) and before.roles.isdisjoint(("articles", "possessives")):
-            sentence.paint(index - 1, index, _as(verdict, "after").doubted())
-        else:
-            end, _ = cover_item(sentence, index + 1, verdict.doubted())
-            _spare_tests(sentence, index + 1, end, verdict)
-    else:
-        is_lab_value = units[index].text != "absent"
-        result = _as(verdict, "after")
-        cover_subject(sentence, index, result.doubted() if is_lab_value else result)
-        _spare_tests(sentence, sentence.find(index - 1, {"cue", "stop"}, -1) + 1, index, verdict)
-
-
-def _spare_tests(sentence: Sentence, first: int, stop: int, verdict: Verdict) -> None:
-    """A negative test was still done. What it looked for is absent."""
-    for index in range(first, stop):
-        painted = sentence.verdicts[index]
-        if painted and painted.cue == verdict.cue and "tests" in sentence.units[index].roles:
-            sentence.verdicts[index] = verdict.spared()

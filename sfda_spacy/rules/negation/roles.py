@@ -24,6 +24,7 @@ ANSWER = EDGE | {"answer"}
 _CUES = {"before", "after", "either_side", "around", "results", "resolved", "not", "none"}
 _GROUPS = {
     "cue": _CUES | {"uncertain"},
+    "resumes": {"examples"},
     "joiner": {"comma", "and", "or"},
     "finite": {"be", "have", "auxiliaries", "clause_verbs"},
     "preposition": {"prepositions", "circumstances"},

@@ -3,14 +3,14 @@ version: 1
 
 # Ends the scope: "no fever but a cough".
 scope_ends:
-  - but|however|although|though|whereas|while|whilst|nevertheless|nonetheless|albeit|still
+  - but|however|although|though|whereas|while|whilst|nevertheless|nonetheless|albeit|still|yet
   - except|excepting|excluding|besides|save|barring|only|just|instead|otherwise|merely
   - apart|aside from
   - other than
   - with the exception of
   - because|therefore|thus|hence|so|consequently|then|thereby
   - which|who|whom|whose|where|when|whenever|why|how|what
-  - and|, yet|now
+  - and|, now
   - positive|pos|+ve|significant|notable|remarkable for
   - pertinent positives
   - c/o|s/p|p/w
@@ -26,6 +26,10 @@ conditions:
   - as long as
   - to ensure|confirm|verify
   - make sure
+  - not|isn't true|saying|mean
+  - cannot|can't say
+  - nobody
+  - no one
 
 # Passes the negation on to what follows: "no evidence of pneumonia".
 carriers:
@@ -35,11 +39,11 @@ carriers:
   - indication|indications|suggestion|suspicion|trace|stigmata|proof|demonstration|mention of
   - area|areas|focus|foci|site|sites|type|kind|form|sort|degree|feeling|feelings|sensation of
   - use|intake|consumption|visualization|detection|appearance|manifestations of
-  - concern|concerns|suspicion|need|requirement|criteria|indication for
+  - concern|concerns|suspicion|suggestion|need|requirement|criteria|indication for
   - problem|problems|trouble|issue|issues|difficulty|difficulties with
   - contact|contacts with
   - exposure|exposures to
-  - h/o|e/o
+  - h/o|e/o|c/o
   - any of
   - test|tests|testing|screen|screening|workup|work-up|evaluation|serology|serologies for
   - culture|cultures|stain|stains|staining|swab|pcr|search|assay|examination|studies for
@@ -58,15 +62,27 @@ shields:
   - complication|complications|sequelae of|from
   - awareness|knowledge|memory|recollection|extent|severity|size|duration of
 
+# The same, for the word before them: "no pain relief".
+outcomes: [relief, improvement, control, progression, response, medication, medications, medicine]
+
+# What was not seen then is there now: "not seen on the prior study".
+earlier: [prior, previous, previously, earlier, before, last, older, initially]
+
 # Takes the negation up again: "no opacity in the lung to suggest pneumonia".
 resumes:
   - to suggest|indicate|support|confirm|imply
-  - suggesting|indicating|including|namely|specifically|like
+  - to suspect
+  - seen|found|noted|observed|shown to suggest|indicate
+  - suggesting|indicating
   - that|which would|might|could| suggest|suggests|indicate|indicates
   - suggestive|indicative|diagnostic|characteristic|typical of
   - suspicious|concerning|worrisome|typical|diagnostic for
   - consistent|compatible with
   - in keeping with
+
+# Opens a list of examples, which are negated too: "no symptoms, such as flushing".
+examples:
+  - including|namely|specifically|like
   - such as
   - in particular
   - for example
@@ -84,6 +100,15 @@ affirming:
   - improving|improved|resolving|healing|healed|longstanding|former|current|heavy
   - normal|good|fair|regular|clear|soft|supple|warm|alert|awake|well|intact|full|equal|adequate
   - positive|possible|probable|suspected|questionable|one|two|three|plus
+  - tolerating|ambulating|eating|voiding|taking|feeling|doing|resting|comfortable|oriented
+  - tachycardic|tachypneic|febrile|hypotensive|pale|obese|drowsy|lethargic
+
+# The same, but only in the second of two items: "no wheeze, bibasilar crackles".
+describing:
+  - bilateral|bibasilar|basal|left|right|audible|coarse|fine|dry|productive|severe|chronic
+  - worsening|increasing|increased|decreased|diminished|reduced|poor|low|high|tender|distended
+  - h/o
+  - history|hx of
 
 # These make a statement of an item: "no edema, pulses intact".
 states:

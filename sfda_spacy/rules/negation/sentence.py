@@ -12,6 +12,7 @@ from .verdict import Verdict
 
 # No search from one cue goes further than this many units, which keeps time linear.
 REACH = 60
+LONGEST_ASIDE = 6
 
 
 class Sentence:
@@ -44,7 +45,7 @@ class Sentence:
             if names.isdisjoint(self.units[index].roles) or not 0 <= index < self.size:
                 break
             index += step
-        return index
+        return max(index, -1)
 
     def find(self, index: int, names: Set[str], step: int = 1) -> int:
         """The first unit from `index` on that has one of these roles, or else where search ends."""
@@ -52,7 +53,7 @@ class Sentence:
             if not names.isdisjoint(self.units[index].roles) or not 0 <= index < self.size:
                 break
             index += step
-        return index
+        return max(index, -1)
 
     def is_content(self, index: int) -> bool:
         unit = self.units[index]
@@ -64,12 +65,15 @@ class Sentence:
         if "finite" in unit.roles:
             return True
         after = self.units[index + 1].roles
-        return (
-            unit.text.endswith("ed")
-            and not unit.text.endswith("eed")
-            and unit.text not in ("bleed", "bed", "red")
-            and not after.isdisjoint(("preposition", "articles", "possessives"))
-        )
+        is_past = len(unit.text) > 4 and unit.text.endswith("ed") and unit.text[-3] != "e"
+        return is_past and not after.isdisjoint(("preposition", "articles", "possessives"))
+
+    def past_aside(self, index: int) -> int:
+        """The unit after an aside like ", when asked," that starts at `index`, if one does."""
+        if self.units[index].text != "," or self.is_content(index + 1):
+            return index
+        end = self.find(index + 1, {"joiner", "cue", "stop"})
+        return end + 1 if self.units[end].text == "," and end - index <= LONGEST_ASIDE else index
 
     @cached_property
     def or_ahead(self) -> list[bool]:
@@ -84,7 +88,8 @@ class Sentence:
                 past_comma = True
             elif "boundary" in unit.roles or "finite" in unit.roles:
                 found = False
-            elif "preposition" in unit.roles and not past_comma and unit.text != "of":
-                found = False
+            elif "preposition" in unit.roles and unit.text != "of":
+                # The "or" of "pain on walking or standing" belongs to the preposition.
+                found = found and past_comma
             ahead[index] = found
         return ahead

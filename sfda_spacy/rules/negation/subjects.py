@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from .scope import cover_item
+from .items import cover_item
 from .sentence import REACH, Sentence
 from .verdict import Verdict
 
 VERB_GROUP = frozenset({"be", "have", "auxiliaries", "adverbs", "links"})
-_ITEM_START = frozenset({"joiner", "boundary", "finite", "open", "close"})
+_ITEM_START = frozenset({"joiner", "boundary", "finite", "open", "close", "pronouns"})
 _PLURAL = frozenset({"are", "were", "have", "arent", "werent", "havent", "all", "both", "remain"})
 _SINGULAR = frozenset({"is", "was", "has", "isnt", "wasnt", "hasnt"})
 
@@ -25,9 +25,7 @@ def cover_subject(sentence: Sentence, cue: int, verdict: Verdict) -> None:
         return
     verbs = {unit.text for unit in units[last + 1 : cue + 1]}
     for first in _items(sentence, last, verbs):
-        end, _ = cover_item(sentence, first, verdict)
-        if end <= last and "finite" in units[end].roles:
-            cover_item(sentence, end + 1, verdict)
+        _cover_phrase(sentence, first, verdict)
 
 
 def cover_antecedent(sentence: Sentence, pronoun: int, verdict: Verdict) -> None:
@@ -47,12 +45,19 @@ def cover_antecedent(sentence: Sentence, pronoun: int, verdict: Verdict) -> None
     else:
         first, last = start, verb - 1
     while first <= last:
-        first = cover_item(sentence, first, verdict.doubted())[0] + 1
+        first = _cover_phrase(sentence, first, verdict.doubted()) + 1
 
 
 def doubt_subject(sentence: Sentence, cue: int, verdict: Verdict) -> None:
     """Mark the words before a cue of unknown meaning as a guess."""
     sentence.fill(sentence.find(cue - 1, {"boundary"}, -1) + 1, cue, verdict)
+
+
+def _cover_phrase(sentence: Sentence, first: int, verdict: Verdict) -> int:
+    if "possessives" in sentence.units[first].roles:
+        sentence.paint(first, first + 1, verdict)
+        first += 1
+    return cover_item(sentence, first, verdict)[0]
 
 
 def _is_aside(sentence: Sentence, comma: int) -> bool:
@@ -90,6 +95,8 @@ def _items(sentence: Sentence, last: int, verbs: set[str]) -> list[int]:
 
 def _item_edge(sentence: Sentence, last: int) -> int:
     edge = sentence.find(last, _ITEM_START, -1)
+    if sentence.units[edge].text in ("this", "these"):
+        edge = sentence.find(edge - 1, _ITEM_START, -1)
     if "close" in sentence.units[edge].roles:
         opening = sentence.find(edge - 1, {"open", "line"}, -1)
         if "open" in sentence.units[opening].roles:

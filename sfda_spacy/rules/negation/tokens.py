@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     rf"""(?P<word>[^\W\d_]+(?:['`´][^\W\d_]+)?|\d+(?:[.,:]\d+)*)
     |(?P<bullet>\n[^\S\n]*{_BULLET})
     |(?P<line>\n)
-    |(?P<ticked>[\[(][ ]?[xX✓✔√*][ ]?[\])]|[☒☑✓✔✅⊠]|_+[xX]_+)
+    |(?P<ticked>[\[(][ ]?[xX✓✔√*][ ]?[\])]|[☒☑✓✔✅⊠]|_{{1,4}}[xX]_{{1,4}})
     |(?P<unticked>\[[ _]{{0,3}}\]|\([ _]{{0,3}}\)|[☐□❏◻])
     |(?P<minus>[\[(][ ]?[-–−][ ]?[\])]|⊖)
     |(?P<plus>[\[(][ ]?\+{{1,3}}[ ]?[\])]|⊕)
@@ -33,7 +33,7 @@ _NORMAL = {
 }
 _APOSTROPHES = str.maketrans("", "", "'`´")
 
-_END = re.compile(r"[.!]+|\n[^\S\n]*\n\s*")
+_END = re.compile(r"[.!]+|:\s+|\n[^\S\n]*\n\s*")
 _NEXT_BULLET = re.compile(rf"[^\S\n]*\n[^\S\n]*{_BULLET}")
 _ITEM_NUMBER = re.compile(r"\n[^\S\n]*(?:\d{1,2}|[a-z])\Z")
 _SHORTENED = re.compile(r"(?i)(?<![\w/])(?:drs?|mrs?|vs|approx|e\.g|i\.e|incl|abd|sig|st)\Z")
@@ -60,8 +60,8 @@ def sentence_starts(text: str) -> list[int]:
 
 def _ends_sentence(text: str, match: re.Match[str]) -> bool:
     start, end = match.span()
-    if text[start] == "\n":
-        return not text[max(0, start - 4) : start].rstrip().endswith(":")
+    if text[start] in ":\n":
+        return text[start] == "\n"
     if end == len(text) or end - start > 2 or _NEXT_BULLET.match(text, end):
         return False
     if text[start - 1 : start].isdigit() and text[end].isdigit():

@@ -25,7 +25,7 @@ finding_verbs:
   - suggestive|indicative|diagnostic|typical|characteristic of
   - suspicious|concerning|typical|diagnostic|hospitalized|hospitalised for
   - test|tested positive for
-  - think|believe|thought
+  - think|believe|feel i|he|she|they|there|it|this
 
 # The subject is absent: "a fracture was not seen", "the pain did not recur".
 seen_verbs:
@@ -49,6 +49,7 @@ other_verbs:
   - radiate|radiating|spread|increase|increased|decrease|decreased|reduce|reduced|enlarged
   - explain|explained|affect|affected|alter|altered|bother|bothering|interfere|limit|wake
   - tell|told|mention|mentioned|discuss|discussed|understand|know|like|shake|sleep|new|severe
+  - recall|remember|feel the
 
 # Verbs that begin a statement of their own, and so end a list: "denies fever and reports pain".
 clause_verbs:
@@ -61,3 +62,4 @@ clause_verbs:
   - takes|took|uses|smokes|drinks|needs|requires|receives|wears|lives|works|continues|began
   - persists|persisted|worsens|improves|occurs|occurred|recurred|died|went|gets|got|becomes|became
   - looks|seems|appears|represents|includes|mentions|acknowledges|tolerates|noticed|reporting
+  - appeared|showing|revealing|demonstrating|leads|makes|made|led

@@ -32,6 +32,10 @@ class Verdict(NamedTuple):
     def doubted(self) -> Verdict:
         return Verdict(self.negated, self.kind, self.cue, False)
 
+    def of_kind(self, kind: str) -> Verdict:
+        """Name the construction, unless the reason for not negating is already the kind."""
+        return self._replace(kind=kind) if self.negated else self
+
     def spared(self, sure: bool = False, kind: str = "out_of_scope") -> Verdict:
         """The verdict on words that the same cue does not reach."""
         return Verdict(False, kind, self.cue, sure)
