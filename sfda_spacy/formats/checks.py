@@ -57,6 +57,17 @@ def same_words(one: str, other: str) -> bool:
     return plain(one).casefold().split() == plain(other).casefold().split()
 
 
+def check_mention(words: str, span: Annotation, text: str, place: Place) -> None:
+    """Notice offsets that slipped, as they do when a program changes the line breaks in a cell."""
+    inside = 0 <= span.start < span.end <= len(text)
+    if inside and words.strip() and not same_words(words, text[span.start : span.end]):
+        raise RecordError(
+            place,
+            f"offsets {span.start} to {span.end} do not hold the row's mention. They count "
+            "characters from 0, with the end left out and CRLF as two.",
+        )
+
+
 def score(value: Any) -> float | None:
     """A finite number, or None for anything else."""
     try:

@@ -81,11 +81,15 @@ def read_bionlp(source: Source, request: Request) -> Iterator[Item]:
     found = brat.parse(path, text, request.options.encoding)
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     sentences = list(zip(cuts, cuts[1:], strict=False))
-    for trigger, events in found.events_by_trigger().items():
-        answers = {found.has(event, "negation") for event in events}
-        if len(answers) == 1 and (span := found.spans.get(trigger)):
-            negated = answers.pop() if request.labels else None
-            yield from _in_sentence(text, sentences, span.start, span.end, negated, place)
+    # The same words can be several triggers, one for each type of event.
+    answers: dict[tuple[int, int], set[bool]] = {}
+    for event, trigger in found.triggers.items():
+        if span := found.spans.get(trigger):
+            answers.setdefault((span.start, span.end), set()).add(found.has(event, "negation"))
+    for (start, end), seen in sorted(answers.items()):
+        if len(seen) == 1:
+            negated = True in seen if request.labels else None
+            yield from _in_sentence(text, sentences, start, end, negated, place)
 
 
 def _in_sentence(

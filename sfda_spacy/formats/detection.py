@@ -7,18 +7,18 @@ from pathlib import Path
 
 from ..errors import Place, RecordError
 from . import columns
-from .marked import MARKER
+from .labels import is_label
+from .marked_shape import MARKER
 from .options import ReadOptions
 from .sources import Source, beside, split_ending
 
 ENDINGS = {
-    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".tsv", ".tab"), "tsv"),
     **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
     **dict.fromkeys((".conll", ".iob", ".bio"), "conll"),
     **dict.fromkeys((".txt", ".text"), "text"),
-    ".json": "json",
     ".csv": "csv",
     ".spacy": "spacy",
     ".tml": "timeml",
@@ -38,9 +38,9 @@ _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 def by_name(path: Path) -> str | None:
-    if path.name == path.absolute().parent.name:
-        return "anafora"
     format = ENDINGS.get(split_ending(path)[1])
+    if format in (None, "text") and path.name == path.absolute().parent.name:
+        return "anafora"
     return "brat" if format == "text" and beside(path, ".ann") else format
 
 
@@ -53,8 +53,10 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
         if source.start.startswith(magic) and not source.start[:5].decode("latin-1").isprintable():
             return binary
     format = options.format or (by_name(source.path) if source.path else None)
-    if format == "tsv":
-        return "marked" if _is_marked(source, options) else "tsv"
+    if format in ("csv", "tsv") and _is_marked(source, options):
+        # In a .csv file, a first line without a mention is more likely a header than a mistake.
+        first = next(line for line in source.head if line.strip())
+        return "marked" if format == "tsv" or MARKER.search(first) else format
     if options.format or format not in (None, "text") or in_folder:
         return format or "text"
     return _by_content(source, options, is_text=format == "text")
@@ -63,7 +65,7 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
 def _by_content(source: Source, options: ReadOptions, is_text: bool) -> str:
     start = "".join(source.head)[:2000]
     if _JSON_START.match(start):
-        return "json"
+        return "jsonl"
     if start.lstrip().startswith("<") and "<TimeML" in start:
         return "timeml"
     if _is_marked(source, options):
@@ -83,11 +85,17 @@ def _by_content(source: Source, options: ReadOptions, is_text: bool) -> str:
 
 
 def _is_marked(source: Source, options: ReadOptions) -> bool:
+    above: list[str] = []
     for line in source.head:
         if MARKER.search(line):
-            return True
-        if _is_header(re.split("[\t,;]", line[:10_000]), options):
+            # A line of as many cells above the first mention is a header, if not one that we know.
+            return not any(
+                0 < other.count("\t") == line.count("\t") and not is_label(other.partition("\t")[0])
+                for other in above
+            )
+        if _is_header(re.split("[\t,;|]", line[:10_000]), options):
             return False
+        above += [line] if line.strip() else []
     return False
 
 

@@ -12,7 +12,7 @@ from ..errors import Place, SfdaError
 from . import columns
 from .checks import is_offset
 from .labels import is_label
-from .marked import MARKER
+from .marked_shape import MARKER
 from .options import ReadOptions
 
 Cells = Sequence[Any]
@@ -21,6 +21,7 @@ _START = ("start", "startchar", "charstart", "startoffset", "spanstart", "mentio
 _END = ("end", "endchar", "charend", "endoffset", "spanend", "mentionend", "stop")
 _MENTION = ("mention", "mentiontext")
 _PERHAPS_MENTION = ("concept", "entity", "entitytext", "term", "finding", "span", "spantext")
+_DATE = re.compile(r"\d[-/:]\d|\d\.\d+\.\d|[A-Za-z]{3}|^\d{8}")
 _COMMON_NAME = re.compile(r"(?i)\w+_\w+|id|mrn|date|time|label|type|author|text|notes?|comments?")
 
 
@@ -117,8 +118,8 @@ def layout_of(header: Cells, sample: Sequence[Cells], place: Place, options: Rea
         warn(f"{place}: several columns could be the id, so none is. Name one with --id-column.")
 
     # "start" and "end" are as often dates, and "label" the kind of a mention or a whole note.
-    start = first(columns.among(names, _START), lambda cell, _: is_offset(cell))
-    end = first(columns.among(names, _END), lambda cell, _: is_offset(cell))
+    start = first(columns.among(names, _START), lambda cell, _: not _DATE.search(as_string(cell)))
+    end = first(columns.among(names, _END), lambda cell, _: not _DATE.search(as_string(cell)))
     if start is None or end is None:
         start = end = None
     mention = first(columns.among(names, _MENTION))

@@ -23,18 +23,23 @@ _SEPARATORS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:
+    """JSON lines, or else one array of records, or one record over several lines."""
+    lines = [line.strip() for line in source.head if line.strip()]
+    first = lines[0] if lines else ""
+    is_array = first.startswith("[") and (len(lines) == 1 or not first.endswith("]"))
+    if first == "{" or (is_array and first[1:].lstrip()[:1] in ("", "{")):
+        return _read_whole(source, request)
+    return _read_lines(source, request)
+
+
+def _read_lines(source: Source, request: Request) -> Iterator[Item]:
     labels = LabelColumn(request.options.zero_means)
     for place, line in source.numbered():
         yield attempt(_line, line, place, request, labels)
     labels.finish()
 
 
-def read_json(source: Source, request: Request) -> Iterator[Item]:
-    """A `.json` file: one array of records, one record, or JSON lines under another name."""
-    first = next((line.strip() for line in source.head if line.strip()), "{}").lstrip(BOM)
-    if first.startswith("{") and first.endswith("}"):
-        yield from read(source, request)
-        return
+def _read_whole(source: Source, request: Request) -> Iterator[Item]:
     whole = _parse(source.text(MAX_LINE), Place(source.name))
     labels = LabelColumn(request.options.zero_means)
     for number, fields in enumerate(whole if isinstance(whole, list) else [whole], 1):
@@ -161,7 +166,8 @@ def _fields(record: Record) -> dict[str, Any]:
     ours = {"text", EXCERPT}
     ours |= {name for name in ("spans", "times") if getattr(record, name) is not None}
     for name, value in record.extra.items():
-        clashes = name in ours and value is not None
+        reserved = name in ours or (name in ("spans", "times") and not isinstance(value, list))
+        clashes = reserved and value is not None
         fields[columns.free_name(name, record.extra) if clashes else name] = value
     fields["text"] = record.text
     if record.spans is not None:

@@ -14,7 +14,7 @@ _MEANINGS: dict[str, bool | None] = (
     | dict.fromkeys(_AFFIRMED, False)
     | dict.fromkeys(("0", "", "unscored"))
 )
-_NUMBER = re.compile(r"\+?(-?[01])(?:[.,]0+)?")
+_NUMBER = re.compile(r"\+?(-?[01])(?:[.,]0+)?(?:e\+0+)?")
 
 
 def _spelling(value: Any) -> str:

@@ -12,16 +12,14 @@ from ..errors import Place, RecordError, SfdaError
 from ..text import enclosing, passages
 from ..types import Annotation, Record
 from .checks import attempt
-from .labels import LabelColumn, is_label, shared_task_label
+from .labels import LabelColumn, shared_task_label
+from .marked_shape import MARKER, shape_of
 from .options import Item, Request
 from .sources import Source, beside, open_source
 from .targets import as_text
 
-MARKER = re.compile("<e>|</e>")
 _OPEN_OR_CLOSE = re.compile("(<e> ?| ?</e>)")
 _LINE_BREAKS = str.maketrans("\t\r\n", "   ")
-# A sentence may well stand in quotes. Only a spreadsheet doubles those inside it.
-_QUOTED = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 
 
 def unmark(line: str, place: Place) -> tuple[str, tuple[Annotation, ...]]:
@@ -55,69 +53,40 @@ def excerpt(text: str, start: int, end: int, negated: bool | None, place: Place)
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:
-    position = _label_position(source)
+    shape = shape_of(source)
     column = LabelColumn(request.options.zero_means)
-    rows: Iterator[tuple[Place, str, str, Place]]
-    rows = ((place, *_split(line, position), place) for place, line in source.numbered())
-    label_file = beside(source.path, ".labels") if request.labels and position is None else None
-    if label_file:
-        rows = _with_label_file(source, label_file, request)
-    for place, line, label, label_place in rows:
+    rows = ((place, *shape.split(line), place) for place, line in source.numbered())
+    labelled: Iterator[tuple[Place, str, str, Place]] = rows
+    if request.labels and shape.labels is None and (path := beside(source.path, ".labels")):
+        labelled = _with_label_file(rows, source.name, path, request)
+    for place, line, label, label_place in labelled:
         yield attempt(_record, place, line, label if request.labels else "", label_place, column)
     column.finish()
 
 
-def _label_position(source: Source) -> int | None:
-    """Whether labels are the first (0) or the last (-1) column."""
-    rows = [line.strip("\r\n").rstrip("\t").split("\t") for line in source.head if line.strip()]
-    for position in (0, -1):
-        if sum(len(row) > 1 and is_label(row[position]) for row in rows) * 2 >= max(len(rows), 1):
-            return position
-    if len(rows) > 1 and all(len(row) > 1 and re.fullmatch(r"[\w.-]+", row[0]) for row in rows):
-        raise SfdaError(
-            f"{Place(source.name, 1)}: the first column holds no labels (1, -1 or 0). "
-            'If it holds something else, add a header row, such as "id" and "text".'
-        )
-    return None
-
-
-def _split(line: str, position: int | None) -> tuple[str, str]:
-    """The marked text and the label, which is empty where the row has none."""
-    line = line.rstrip("\t")
-    if position == -1:
-        text, tab, label = line.rpartition("\t")
-    else:
-        label, tab, text = line.partition("\t")
-    # Where few rows have a label, the first lines of the file may show none.
-    found = is_label(label) if position is None else not MARKER.search(label)
-    return (text, label) if tab and found else (line, "")
-
-
 def _with_label_file(
-    source: Source, path: Path, request: Request
+    lines: Iterator[tuple[Place, str, str, Place]], name: str, path: Path, request: Request
 ) -> Iterator[tuple[Place, str, str, Place]]:
     with open_source(path, request.options.encoding) as label_source:
-        lines, labels, count = source.numbered(), label_source.numbered(), 0
-        for place, line in lines:
+        labels, count = label_source.numbered(), 0
+        for place, line, _, _ in lines:
             if (found := next(labels, None)) is None:
                 total = count + 1 + sum(1 for _ in lines)
                 raise SfdaError(
-                    f"{path}: has {count} labels for the {total} rows of {source.name}, so "
+                    f"{path}: has {count} labels for the {total} rows of {name}, so "
                     f"line {place.line} there has none. Give one label for each row."
                 )
             count += 1
-            yield place, line.rstrip("\t"), found[1], found[0]
+            yield place, line, found[1], found[0]
         if (found := next(labels, None)) is not None:
             raise SfdaError(
                 f"{found[0]}: has {count + 1 + sum(1 for _ in labels)} labels for the {count} "
-                f"rows of {source.name}. Give one label for each row."
+                f"rows of {name}. Give one label for each row."
             )
 
 
 def _record(place: Place, line: str, label: str, label_place: Place, column: LabelColumn) -> Record:
     negated = column.read(label, label_place)
-    if quoted := _QUOTED.fullmatch(line):
-        line = quoted[1].replace('""', '"')
     text, spans = unmark(line, place)
     if len(spans) != 1:
         raise RecordError(

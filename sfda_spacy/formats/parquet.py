@@ -23,8 +23,9 @@ _ROWS_WRITTEN = 2048
 
 def read(source: Source, request: Request) -> Iterator[Item]:
     rows = _rows(source)
-    place, names = next(rows)
-    if "spans" not in names and "times" not in names:
+    place, columns = next(rows)
+    names = [name for name, _ in columns]
+    if not any(nested for name, nested in columns if name in ("spans", "times")):
         yield from tables.read(chain([(place, names)], rows), source.name, request, delimited=False)
         return
     # Parquet can nest, so it may hold the same records as JSONL does.
@@ -36,6 +37,7 @@ def read(source: Source, request: Request) -> Iterator[Item]:
 
 
 def _rows(source: Source) -> Iterator[tuple[Place, list[Any]]]:
+    """First each column's name and whether it nests, then the rows."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -52,7 +54,10 @@ def _rows(source: Source) -> Iterator[tuple[Place, list[Any]]]:
                         f"{source.name}: a batch of its rows unpacks to more than the limit of "
                         f"{MAX_UNPACKED // 4:,} bytes. Write it with smaller row groups."
                     )
-            yield Place(source.name), file.schema_arrow.names
+            yield (
+                Place(source.name),
+                [(f.name, pa.types.is_nested(f.type)) for f in file.schema_arrow],
+            )
             number = 0
             for batch in file.iter_batches(_ROWS_READ, use_threads=False):
                 for cells in zip(*map(_values, batch.columns), strict=True):
@@ -88,7 +93,12 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> None:
     import pyarrow.parquet as pq
 
     usual = {"start": {int}, "end": {int}, "negated": {bool}, "score": {float}}
-    known = [({bool}, pa.bool_()), ({int}, pa.int64()), ({float}, pa.float64())]
+    known = [
+        ({bool}, pa.bool_()),
+        ({int}, pa.int64()),
+        ({float}, pa.float64()),
+        ({int, float}, pa.float64()),
+    ]
     with results.table_of(records, stream) as (types, rows):
         schema = pa.schema(
             (name, next((to for of, to in known if of == (found or usual.get(name))), pa.string()))

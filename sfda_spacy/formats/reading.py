@@ -29,7 +29,6 @@ from .sources import Source, open_source
 
 _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
     "jsonl": jsonl.read,
-    "json": jsonl.read_json,
     "csv": delimited.read,
     "tsv": delimited.read_tsv,
     "xlsx": excel.read,

@@ -14,7 +14,7 @@ from typing import IO, Any
 from ..errors import Place, RecordError
 from ..types import Annotation, Record
 from . import columns
-from .checks import attempt, offset, pieces, score
+from .checks import attempt, check_mention, offset, pieces, score
 from .headers import Cells, as_string
 from .labels import LabelColumn
 from .options import Item, Request
@@ -96,6 +96,8 @@ def _span_cells(item: Annotation, text: str) -> dict[str, Any]:
 
 
 def _cell(value: Any) -> Any:
+    if type(value) is int and abs(value) >= 2**53:
+        return str(value)
     if type(value) in (str, int, float, bool, type(None)):
         return value
     value = json.loads(json.dumps(value, default=plain_value))
@@ -143,6 +145,8 @@ def _continues(first: dict[str, Any], cells: dict[str, Any]) -> bool:
 def _record(
     group: list[tuple[Place, dict[str, Any]]], request: Request, labels: LabelColumn
 ) -> Record:
+    first_place, first = group[0]
+    text = as_string(first.get("text"))
     layers: dict[bool, list[Annotation]] = {}
     for place, cells in group:
         kind = as_string(cells.get(KIND))
@@ -150,9 +154,8 @@ def _record(
         if kind or has_span:
             layer = layers.setdefault(kind in ("time", "no times"), [])
             if has_span:
-                layer.append(_annotation(cells, place, request, labels))
+                layer.append(_annotation(cells, text, place, request, labels))
     spans, times = (tuple(layers[key]) if key in layers else None for key in (False, True))
-    place, first = group[0]
     ours = (*_OURS, "", request.options.label_column)
     extra = {
         name.removeprefix(columns.INPUT_PREFIX) if _RESERVED.match(name) else name: value
@@ -160,12 +163,12 @@ def _record(
         if name not in ours and not name.startswith(_SPAN_PREFIX)
     }
     id = as_string(first.get(request.options.id_column or "id")) or None
-    text, excerpt = as_string(first.get("text")), first.get(KIND) == "excerpt"
-    return Record(text, id, spans, times if request.labels else None, extra, excerpt, place)
+    excerpt = first.get(KIND) == "excerpt"
+    return Record(text, id, spans, times if request.labels else None, extra, excerpt, first_place)
 
 
 def _annotation(
-    cells: dict[str, Any], place: Place, request: Request, labels: LabelColumn
+    cells: dict[str, Any], text: str, place: Place, request: Request, labels: LabelColumn
 ) -> Annotation:
     start, end = (offset(cells.get(name), name, place) for name in ("start", "end"))
     written = as_string(cells.get("fragments"))
@@ -176,6 +179,7 @@ def _annotation(
     }
     fragments = pieces(written, place) if written else ()
     item = Annotation(start, end, as_string(cells.get("label")), fragments=fragments, extra=extra)
+    check_mention(as_string(cells.get("mention")), item, text, place)
     if not request.labels:
         return item
     return replace(

@@ -12,7 +12,7 @@ from ..errors import Place, RecordError, SfdaError
 from ..text import plain
 from ..types import Annotation, Record
 from . import columns, results
-from .checks import attempt, offset, same_words
+from .checks import attempt, check_mention, offset
 from .headers import Cells, Layout, as_string, find_header, layout_of, names_in, no_text_column
 from .labels import LabelColumn
 from .limits import MAX_COLUMNS
@@ -141,17 +141,8 @@ def _by_offsets(
     if not (as_string(start) + as_string(end)).strip():
         return ()
     span = Annotation(offset(start, "start", place), offset(end, "end", place))
-    words = "" if layout.mention is None else as_string(cells[layout.mention])
-    if (
-        words.strip()
-        and span.end <= len(text)
-        and not same_words(words, text[span.start : span.end])
-    ):
-        raise RecordError(
-            place,
-            f"offsets {span.start} to {span.end} do not hold the row's mention. They count "
-            "characters from 0, with the end left out and CRLF as two.",
-        )
+    if layout.mention is not None:
+        check_mention(as_string(cells[layout.mention]), span, text, place)
     return (span,)
 
 

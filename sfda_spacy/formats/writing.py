@@ -30,9 +30,11 @@ _FOLDER_WRITERS: dict[str, Callable[[Iterable[Record], Path], None]] = {
 }
 FOLDER_FORMATS = frozenset(_FOLDER_WRITERS)
 OUTPUT_FORMATS = (*_FILE_WRITERS, *_FOLDER_WRITERS)
-_ENDINGS = {end: name for end, name in ENDINGS.items() if name in _FILE_WRITERS} | {
-    ".labels": "semeval"
-}
+_ENDINGS = {
+    end: name
+    for end, name in ENDINGS.items()
+    if name in _FILE_WRITERS and end not in (".json", ".xlsm")
+} | {".labels": "semeval"}
 _NEVER_PACKED = {"xlsx", "parquet", "spacy", *FOLDER_FORMATS}
 
 

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pytest
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from sfda_spacy.errors import SfdaError
+from sfda_spacy.formats import read_records, write_docbin
+from sfda_spacy.types import Annotation, Record
+
+RECORD = Record(
+    "No rash since 19980306.",
+    "00123",
+    spans=(Annotation(3, 7, "PROBLEM", True, 0.75, "No", extra={"origin": "rules"}),),
+    times=(Annotation(14, 18, "Year", score=0.5), Annotation(18, 20, "Month-Of-Year")),
+    extra={"ward": "A"},
+)
+
+
+def test_stored_version_1_is_read():
+    path = Path(__file__).parent / "stored" / "docbin-1.spacy"
+    assert list(read_records(path, labels=True)) == [RECORD]
+
+
+def test_plain_spacy_reads_groups_and_extensions(tmp_path):
+    assert write_docbin([RECORD], tmp_path / "a.spacy") == 1
+    [doc] = DocBin().from_disk(tmp_path / "a.spacy").get_docs(Vocab())
+    assert [(span.start_char, span.end_char) for span in doc.spans["sfda_times"]] == [
+        (14, 18),
+        (18, 20),
+    ]
+    assert doc.user_data["._.", "is_negated", 3, 7] is True
+    assert doc.user_data["sfda_format"] == 1
+
+
+def test_gold_is_hidden_without_labels(tmp_path):
+    write_docbin([RECORD], tmp_path / "a.spacy")
+    [record] = read_records(tmp_path / "a.spacy")
+    assert (record.times, record.spans[0].negated, record.spans[0].score) == (None, None, None)
+
+
+def test_newer_version_is_refused(read):
+    doc = Doc(Vocab(), ["a"], user_data={"sfda_format": 2})
+    with pytest.raises(SfdaError, match="newer"):
+        read("a.spacy", DocBin(docs=[doc], store_user_data=True).to_bytes())
+
+
+def test_foreign_entities_are_mentions_or_times(read):
+    content = DocBin(docs=[Doc(Vocab(), ["No", "rash"], ents=["O", "B-P"])]).to_bytes()
+    assert read("a.spacy", content)[0].spans == (Annotation(3, 7, "P"),)
+    assert read("a.spacy", content, task="time")[0].times == (Annotation(3, 7, "P"),)

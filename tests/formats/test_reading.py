@@ -1,0 +1,135 @@
+import gzip
+import io
+import itertools
+import sys
+import zipfile
+
+import pytest
+
+from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.formats.limits import MAX_TEXT
+
+
+def test_missing_file_is_refused_before_reading(tmp_path):
+    with pytest.raises(SfdaError, match="gone.jsonl: no such file"):
+        read_records(tmp_path / "gone.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.jsonl", "\n"), ("a.tsv", ""), ("a.txt", ""), ("a.csv", "id,text\n"), ("a.spacy", "")],
+)
+def test_input_without_records_is_refused(read, name, content):
+    with pytest.raises(SfdaError, match=f"{name}: the input is empty"):
+        read(name, content)
+
+
+def test_input_of_only_bad_records_is_refused_when_skipping(read):
+    with pytest.raises(SfdaError, match="all 2 records are bad"):
+        read("a.jsonl", "x\ny\n", on_error=lambda error: None)
+
+
+def test_required_labels_must_be_there(read):
+    with pytest.raises(SfdaError, match="has no negation labels"):
+        read("a.tsv", "no <e> rash </e>\n", labels=True, task="negation")
+
+
+@pytest.mark.parametrize(
+    "options", [{"format": "jsnol"}, {"encoding": "hex"}, {"zero_means": "nothing"}]
+)
+def test_misspelt_option_is_named(read, options):
+    with pytest.raises(SfdaError, match=next(iter(options.values()))):
+        read("a.txt", "a", **options)
+
+
+def test_folder_is_read_in_order_without_litter(save, tmp_path, capsys):
+    for name in (
+        "b.TXT",
+        "a/z.txt",
+        ".DS_Store",
+        "~$b.txt",
+        "Thumbs.db",
+        "__MACOSX/b.txt",
+        "x.pdf",
+    ):
+        save(name, "One\r\nTwo\r\n")
+    save("c.txt", "")
+    (tmp_path / "a" / "loop").symlink_to(tmp_path)
+    assert [(record.id, record.text) for record in read_records(tmp_path)] == [
+        ("a/z", "One\r\nTwo\r\n"),
+        ("b", "One\r\nTwo\r\n"),
+        ("c", ""),
+    ]
+    assert "1 .pdf" in capsys.readouterr().err
+
+
+def test_format_picks_the_files_of_a_folder(save, tmp_path):
+    save("a.txt", "one\n\ntwo\n")
+    save("index.csv", "file,ward\na,1\n")
+    records = read_records(tmp_path, ReadOptions(format="lines"))
+    assert [record.text for record in records] == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b'{"text": "no rash"}\n', b"no <e> rash </e>\n", b"id,text\n1,no rash\n", b"no rash"],
+)
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_standard_input_is_told_by_its_content(monkeypatch, content, pack):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(content))))
+    assert [record.text for record in read_records("-")] == ["no rash"]
+
+
+@pytest.mark.parametrize("row", [b'{"text": "a"}\n', b"a <e> b </e>\n", b"id,text\n1,a\n"])
+def test_records_arrive_before_the_input_ends(monkeypatch, row):
+    stream = io.BytesIO(row * 100_000)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
+    assert len(list(itertools.islice(read_records("-"), 100))) == 100
+    assert stream.tell() < 100_000
+
+
+@pytest.mark.parametrize("order", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+def test_line_in_another_encoding_is_refused_not_garbled(read, order):
+    content = b"".join('{"text": "caf\u00e9"}\n'.encode(encoding) for encoding in order)
+    with pytest.raises(RecordError, match="line 2.*--encoding"):
+        read("a.jsonl", content)
+
+
+def test_encoding_can_be_named(read):
+    assert read("a.txt", "\u0436\u0430\u0440".encode("cp1251"), encoding="cp1251")[0].text == "жар"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", b"%PDF-1.7", "a PDF"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1", "Save it as .xlsx"),
+        ("a.xlsx", b"PK\x03\x04 cut", "not an Excel workbook"),
+        ("a.parquet", b"PAR1\x15 cut", "not a Parquet file"),
+        ("a.spacy", b"plain words", "not a spaCy DocBin"),
+        ("a.txt.gz", gzip.compress(b"a note", mtime=0)[:-6], "cut short"),
+        ("a.txt", "a note".encode("utf-16")[:-1], "--encoding"),
+    ],
+)
+def test_unreadable_file_is_explained(read, name, content, cause):
+    with pytest.raises(SfdaError, match=cause):
+        read(name, content)
+
+
+def test_document_past_the_limit_is_refused(read):
+    with pytest.raises(RecordError, match="limit of 10,000,000"):
+        read("a.txt", "a" * (MAX_TEXT + 1))
+
+
+def test_gzip_bomb_is_refused(read):
+    with pytest.raises(SfdaError, match="times its size"):
+        read("a.jsonl.gz", gzip.compress(b"a" * 20_000_000))
+
+
+def test_workbook_bomb_is_refused(read):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * 20_000_000)
+    with pytest.raises(SfdaError, match="times its size"):
+        read("a.xlsx", file.getvalue())

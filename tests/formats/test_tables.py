@@ -1,0 +1,202 @@
+import csv
+import gzip
+import io
+from datetime import datetime
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.formats import read_records, write_records
+from sfda_spacy.types import Annotation, Record
+
+TEXT = 'No fever; caf\u00e9, it\u2019s "fine".\r\nNext line'
+ROWS = [["id", "text", "ward"], ["00123", TEXT, "A"], ["00124", "", "B"]]
+EXPECTED = [Record(TEXT, "00123", extra={"ward": "A"}), Record("", "00124", extra={"ward": "B"})]
+
+
+def table(rows, **dialect):
+    file = io.StringIO(newline="")
+    csv.writer(file, **dialect).writerows(rows)
+    return file.getvalue()
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+SAVED = {
+    **{name: table(ROWS).encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    "semicolons": table(ROWS, delimiter=";"),
+    "tabs": table(ROWS, delimiter="\t"),
+    "hint": "sep=|\n" + table(ROWS, delimiter="|"),
+    "all quoted": table(ROWS, quoting=csv.QUOTE_ALL),
+    "title": table([["Notes"], ["Exported", "today"], [], *ROWS]),
+    "padded title": table([["Report", "", ""], *ROWS]),
+    "empty rows": table([[], ROWS[0], ["", "", ""], ROWS[1], [" "], ROWS[2], []]),
+    "header spelling": table([[" ID", "Text ", " ward "], *ROWS[1:]]),
+    "other text name": table([["id", "NOTE_TEXT", "ward"], *ROWS[1:]]),
+    "trailing separators": table([[*row, ""] for row in ROWS]),
+    "joined exports": table([*ROWS[:2], ROWS[0], ROWS[2]]),
+    "gzip": gzip.compress(table(ROWS).encode()),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+@pytest.mark.parametrize("name", ["notes.csv", "NOTES.TSV "])
+def test_table_reads_the_same_however_it_was_saved(read, name, way):
+    assert read(name, SAVED[way]) == EXPECTED
+
+
+def test_spreadsheets_unicode_text_is_a_table(read):
+    assert read("notes.txt", table(ROWS, delimiter="\t").encode("utf-16")) == EXPECTED
+
+
+def test_note_that_begins_like_a_header_is_a_note(read):
+    assert read("a.txt", "Note:\tseen today\n")[0].text == "Note:\tseen today\n"
+
+
+def test_cell_of_two_million_characters(read):
+    text = "No rash, all well.\n" * 110_000
+    assert read("a.csv", table([["id", "text"], ["1", text]]))[0].text == text
+
+
+def test_unknown_text_column_lists_the_names(read):
+    content = "note_id,remark,date\n1,note,2020\n"
+    with pytest.raises(SfdaError, match="Found: note_id, remark, date.*--text-column"):
+        read("a.csv", content)
+    assert read("a.csv", content, text_column="Remark", id_column="date")[0].id == "2020"
+
+
+@pytest.mark.parametrize("row", ["Zed Quill,no fever", "Zed Quill has no fever", "mrn_12345,Zed"])
+def test_missing_header_is_not_quoted(read, row):
+    with pytest.raises(SfdaError, match="no column named") as caught:
+        read("a.csv", f"{row}\n{row}\n")
+    assert "Zed" not in str(caught.value)
+
+
+def test_two_possible_text_columns_are_ambiguous(read):
+    with pytest.raises(SfdaError, match="several columns.*note, report_text"):
+        read("a.csv", "note,report_text\na,b\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,label\nNo <e> rash </e> now,1\n",
+        "text,Start,End,negated\nNo rash now,3.0,7,true\n",
+        "sentence,mention,negation\nNo rash now,RASH,Negated\n",
+    ],
+)
+def test_mentions_by_markers_offsets_or_words(read, content):
+    [record] = read("a.csv", content, labels=True)
+    assert (record.text, record.spans) == ("No rash now", (Annotation(3, 7, negated=True),))
+    [record] = read("a.csv", content, labels=False)
+    assert (record.spans, record.extra) == ((Annotation(3, 7),), {})
+
+
+def test_dates_named_start_and_end_are_ordinary_columns(read):
+    [record] = read("a.csv", "text,start,end,label\nwell,2020-01-02,3 May,yes\n")
+    assert record.spans is None
+    assert record.extra == {"start": "2020-01-02", "end": "3 May", "label": "yes"}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("text,mention\nrash then rash,rash\n", "more than once"),
+        ("text,mention\nno crash,rash\n", "is not in the text"),
+        ("text,start,end,mention\nno rash,2,6,rash\n", "do not hold"),
+        ("text,start,end\nno rash,3E+00,7\n", "whole number"),
+        ("id,text\n1,no rash, no pain\n", "3 cells"),
+    ],
+)
+def test_doubtful_row_is_refused(read, content, cause):
+    with pytest.raises(RecordError, match=f"line 2: .*{cause}"):
+        read("a.csv", content)
+
+
+def test_rows_after_an_open_quote_are_not_lost(read):
+    errors = []
+    records = read(
+        "a.csv", 'id,text\n1,"two\nlines"\n2,"open\n3,c\n4,"d"\n', on_error=errors.append
+    )
+    assert [record.id for record in records] == ["1", "3", "4"]
+    assert [error.place.line for error in errors] == [4]
+
+
+def test_unquoted_tabs_keep_a_leading_quotation(read):
+    assert read("a.tsv", 'id\ttext\n1\t"Ow" he said\n')[0].text == '"Ow" he said'
+
+
+def test_output_keeps_notes_without_mentions_and_clashing_columns(tmp_path):
+    extra = {"score": "high", "input_score": "low"}
+    spans = (Annotation(0, 1, negated=True, score=0.5), Annotation(2, 3, negated=False))
+    records = [Record("a b", "1", spans, extra=extra), Record("", "2", (), extra=extra)]
+    write_records(records, tmp_path / "a.csv", "csv")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "a.csv").read_text())))
+    assert [(row["id"], row["negated"], row["score"], row["input_score"]) for row in rows] == [
+        ("1", "true", "0.5", "high"),
+        ("1", "false", "", "high"),
+        ("2", "", "", "high"),
+    ]
+    assert list(read_records(tmp_path / "a.csv", labels=True)) == records
+
+
+def test_long_note_is_written_once(tmp_path):
+    records = [Record("a " * 20_000, spans=tuple(Annotation(n, n + 1) for n in range(0, 20, 2)))]
+    write_records(records, tmp_path / "a.csv", "csv")
+    assert (tmp_path / "a.csv").stat().st_size < 41_000
+    assert list(read_records(tmp_path / "a.csv")) == records
+
+
+@pytest.mark.parametrize("text", ["=1+1", "@SUM(A1)", "-2+3", "+cmd", "\t=1"])
+def test_text_never_becomes_a_formula(tmp_path, text):
+    records = [Record(text, text, extra={"=name": text})]
+    for format in ("csv", "xlsx"):
+        write_records(records, tmp_path / f"a.{format}", format)
+        assert list(read_records(tmp_path / f"a.{format}")) == records
+    header, row = csv.reader(io.StringIO((tmp_path / "a.csv").read_text()))
+    assert (header[2], row[:3]) == ("'=name", ["'" + text] * 3)
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active for cell in row]
+    assert "f" not in {cell.data_type for cell in cells}
+
+
+def test_text_too_long_for_excel_is_refused_not_cut(tmp_path):
+    with pytest.raises(SfdaError, match="does not fit an Excel cell"):
+        write_records([Record("a" * 40_000)], tmp_path / "a.xlsx", "xlsx")
+
+
+def test_workbook_as_people_keep_it(tmp_path, capsys):
+    rows = [["Ward notes"], [], ["ID", "Note", "seen"], [123, "a_x000D_\nb", datetime(2020, 1, 2)]]
+    book = workbook([["Cover page"]], rows, [["id", "text"], [5.0, "c"]])
+    book.worksheets[1]["A4"].number_format = "00000"
+    book.save(tmp_path / "a.xlsx")
+    assert list(read_records(tmp_path / "a.xlsx")) == [
+        Record("a\r\nb", "00123", extra={"seen": "2020-01-02"}),
+        Record("c", "5"),
+    ]
+    assert "sheet 1: left out" in capsys.readouterr().err
+
+
+def test_parquet_columns_come_through(tmp_path):
+    columns = {"id": [7], "text": [None], "dose": [float("nan")], "times": [3]}
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    assert list(read_records(tmp_path / "a.parquet")) == [
+        Record("", "7", extra={"dose": None, "times": 3})
+    ]
+
+
+def test_parquet_with_nested_spans(tmp_path):
+    note = {"text": "No rash", "spans": [{"start": 3, "end": 7, "negated": True}]}
+    pq.write_table(pa.Table.from_pylist([note]), tmp_path / "a.parquet")
+    [record] = read_records(tmp_path / "a.parquet", labels=True)
+    assert record.spans == (Annotation(3, 7, negated=True),)
