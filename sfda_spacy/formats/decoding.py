@@ -9,6 +9,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from ..errors import Place, SfdaError
 from .limits import MAX_LINE
@@ -27,7 +28,7 @@ _SURELY_UTF8 = re.compile("[\x80-\u017f\u0390-\u03ff\u2000-\u2bff\ufe00-\U0010ff
 
 
 def decoded_lines(
-    stream: io.BufferedReader, start: bytes, name: str, encoding: str | None
+    stream: io.BufferedReader[Any], start: bytes, name: str, encoding: str | None
 ) -> Iterator[str]:
     """Lines with their endings as they are. `start` is the beginning of the stream."""
     encoding = next((code for mark, code in _MARKS if start.startswith(mark)), encoding)
@@ -43,7 +44,7 @@ def _unmarked_utf16(start: bytes) -> str | None:
     return None
 
 
-def _lines(stream: io.BufferedReader, name: str, encoding: str) -> Iterator[str]:
+def _lines(stream: io.BufferedReader[Any], name: str, encoding: str) -> Iterator[str]:
     number = 0
     with io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="") as text:
         try:

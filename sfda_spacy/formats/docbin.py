@@ -140,7 +140,7 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> int:
 def _filled(doc: Doc, record: Record) -> Doc:
     from .. import docs
 
-    data = doc.user_data
+    data: dict[Any, Any] = doc.user_data
     data[VERSION] = FORMAT_VERSIONS["docbin"]
     fields = {ID: record.id, EXTRA: _plain(record.extra) or None, docs.EXCERPT: record.excerpt}
     data.update({name: value for name, value in fields.items() if value not in (None, False)})
