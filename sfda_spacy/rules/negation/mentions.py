@@ -57,8 +57,8 @@ class Decisions:
         if first == last or "deficits" in names or cue.kind == "affix" and index < last:
             return cue.spared(False, "inside")
         if index < last and sentence.skip(first, _OPENERS) >= index:
-            negated = sentence.verdicts[index + 1] or cue
-            return Verdict(negated.negated, "inside", cue.cue, negated.sure)
+            rest = sentence.verdicts[index + 1] or cue
+            return Verdict(rest.negated, "inside", cue.cue, rest.sure)
         # A cue in the middle is part of a name, as in "migraine without aura".
         negated = outer is not None and outer.negated and "suffixes" not in names
         return Verdict(negated, "inside", cue.cue, False)
