@@ -5,9 +5,9 @@ words:
   measure: [mg, mgs, mcg, ug, µg, μg, ng, pg, g, gm, gram, grams, kg, lb, lbs, pounds, oz, ounces,
     ml, mls, cc, dl, liter, liters, litre, litres, meq, mmol, umol, µmol, mosm, iu, miu, u, units,
     milligrams, micrograms, milliliters, millilitres, kilograms, international units, kcal, cal,
-    calories, calorie, kj, mm, cm, m, km, meters, metres, miles, feet, ft, inch, inches, mmhg, cmh2o,
-    gy, cgy, mci, mbq, hz, khz, bpm, rpm, msec, ppm, copies, cells, cfu, steps, joules, "%", "°",
-    percent, per cent, degrees, tons, tonnes, mt, hectares, ha, dollars, usd, million, billion,
+    calories, calorie, kj, mm, cm, m, km, meters, metres, miles, feet, ft, inch, inches, mmhg,
+    cmh2o, gy, cgy, mci, mbq, hz, khz, bpm, rpm, msec, ppm, copies, cells, cfu, steps, joules, "%",
+    "°", percent, per cent, degrees, tons, tonnes, mt, hectares, ha, dollars, usd, million, billion,
     /ul, /µl, /mm, /ml, /l, /hpf, /mcl, /cumm]
   dose-form: [tablet, tablets, tab, tabs, pill, pills, capsule, capsules, cap, caps, teaspoon,
     teaspoons, tsp, tablespoon, tbsp, cup, cups, pack, packs, ppd, puff, puffs, drop, drops, vial,
@@ -15,9 +15,9 @@ words:
     strength, l, scoop, unit]
   identifier: [lot, batch, mrn, id, ssn, npi, ndc, accession, serial, model, room, rm, bed, suite,
     ext, extension, pager, phone, tel, telephone, fax, cell, zip, code, cpt, icd, drg, protocol,
-    claim, account, acct, invoice, ticket, badge, license, licence, specimen, box, version,
-    page, pages, pp, figure, fig, table, section, chapter, ref, reference, number, apt, flight,
-    isbn, doi, pmid, nct, rx, catalog, sn, s/n, mr, confirmation, barcode, kit, requisition, rtog, ecog, swog,
+    claim, account, acct, invoice, ticket, badge, license, licence, specimen, box, version, page,
+    pages, pp, figure, fig, table, section, chapter, ref, reference, number, apt, flight, isbn, doi,
+    pmid, nct, rx, catalog, sn, s/n, mr, confirmation, barcode, kit, requisition, rtog, ecog, swog,
     nsabp, calgb, irb, iso, chart, record number, order number, unit number]
   number-sign: ["#", "no", no., number, num, id]
   street: [street, avenue, ave, road, rd, boulevard, blvd, lane, drive, highway]

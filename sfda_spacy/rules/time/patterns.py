@@ -135,13 +135,26 @@ class Context:
 
     def __init__(self, patterns: Iterable[Sequence[Step]], *, left: bool) -> None:
         self._left = left
-        self._walks = [Walk(steps, backwards=left) for steps in patterns]
+        # Most patterns fail on the nearest word, so each is filed under what it can start with.
+        self._always: list[Walk] = []
+        self._by_word: dict[str, list[Walk]] = {}
+        self._by_name: dict[str, list[Walk]] = {}
+        for steps in patterns:
+            walk = Walk(steps, backwards=left)
+            if walk.open_ended:
+                self._always.append(walk)
+                continue
+            for word in walk.first_words:
+                self._by_word.setdefault(word, []).append(walk)
+            for name in walk.first_names:
+                self._by_name.setdefault(name, []).append(walk)
 
     def holds(self, tokens: Tokens, position: int) -> bool:
-        word = tokens.words[position - self._left]
-        marked = position in (tokens.closing if self._left else tokens.opening)
-        for walk in self._walks:
-            hopeful = walk.open_ended or word in walk.first_words or (marked and walk.first_names)
-            if hopeful and walk.ends(tokens, position):
-                return True
-        return False
+        walks = self._always
+        if (word := tokens.words[position - self._left]) in self._by_word:
+            walks = self._by_word[word] + walks
+        if self._by_name:
+            for name, _ in (tokens.closing if self._left else tokens.opening).get(position, ()):
+                if name in self._by_name:
+                    walks = walks + self._by_name[name]
+        return bool(walks) and any(walk.ends(tokens, position) for walk in walks)

@@ -29,7 +29,8 @@ class Scanner:
         self._users: dict[Phrase | str, list[tuple[int, Walk | None]]] = defaultdict(list)
         for number, rule in enumerate(rules):
             for first, rest in rule.openers:
-                for opener in (*first.phrases, *first.names):
+                openers: list[Phrase | str] = [*first.phrases, *first.names]
+                for opener in openers:
                     self._users[opener].append((number, rest))
         phrases = [opener for opener in self._users if isinstance(opener, tuple)]
         self._listed = {word for phrase in phrases for word in phrase}

@@ -62,6 +62,7 @@ shapes:
   lettered-clock: ['{hour}h{minute}']
   loose-clock: ['{hour}[.h]{minute}', '{hour}{minute}']
   early-clock: ['(?=0){hh}{minute}']
+  titre: ['1:(?:10|16|20|32|40)']
   face-clock: ['(?:1[0-2]|[1-9]):[03]0']
   military-clock: ['{hh}{minute}']
   hour: ['{hour}']
