@@ -58,11 +58,17 @@ class Shards:
         try:
             rows = json.loads((self.questions / name).read_bytes())
         except FileNotFoundError:
-            raise SfdaError(
-                f"{self.questions}: a worker cannot find its input here. "
-                "Put the output on a file system that all workers share."
-            ) from None
+            raise self._not_shared() from None
         return [Record(text, spans=_annotations(spans), excerpt=cut) for text, spans, cut in rows]
+
+    def count_attempt(self, name: str) -> int:
+        """How often a worker has begun on this chunk in this run, this time included."""
+        try:
+            with (self.questions / f"{name}.attempts").open("ab") as tally:
+                tally.write(b".")
+                return tally.tell()
+        except FileNotFoundError:
+            raise self._not_shared() from None
 
     def answer(self, name: str, records: Sequence[Record]) -> None:
         rows = [(_rows(record.spans), _rows(record.times)) for record in records]
@@ -81,6 +87,12 @@ class Shards:
             path.unlink()
             raise SfdaError(f"{path}: damaged. Run the command again to redo this part.") from None
         return [_merged(record, *row) for record, row in zip(chunk, rows, strict=True)]
+
+    def _not_shared(self) -> SfdaError:
+        return SfdaError(
+            f"{self.questions}: a worker cannot find its input here. "
+            "Put the output on a file system that all workers share."
+        )
 
 
 def _question(number: int, chunk: Sequence[Record]) -> tuple[str, bytes]:

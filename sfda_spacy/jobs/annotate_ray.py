@@ -18,7 +18,7 @@ from ..errors import SfdaError
 from .annotate_chunks import Shards
 from .annotate_workers import WORKER_DIED, Setup, Worker, threads_each
 
-RETRIES = 3
+ATTEMPTS = 4
 MOST_BLOCKS = 10_000
 SECONDS_TO_CONNECT = 10
 
@@ -51,7 +51,6 @@ def on_ray(
             compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=2),
             num_cpus=threads,
             num_gpus=gpus,
-            max_task_retries=RETRIES,
         )
         try:
             for row in done.iter_rows():
@@ -95,7 +94,13 @@ def _start(ray: Any, **options: Any) -> None:
         # cloud providers' metadata addresses where it runs. Ray has no setting to leave it out.
         patch("ray._private.services.start_api_server", return_value=(None, None)),
     ):
-        ray.init("local", include_dashboard=False, **options)
+        try:
+            ray.init("local", include_dashboard=False, **options)
+        except Exception as error:  # Ray raises this very class when it times out.
+            raise SfdaError(
+                f"Ray did not start: {str(error).rstrip('.')}. Run the command again, or leave "
+                "out --backend: --n-process also works without Ray."
+            ) from None
 
 
 def _join(ray: Any, address: str, **options: Any) -> None:
@@ -141,6 +146,9 @@ class _Actor:
         # Errors are returned, because Ray wraps raised ones in pages of traceback.
         name, problem = str(row["name"]), ""
         try:
+            # Ray Data would offer a chunk that kills its worker to new ones for ever.
+            if self.shards.count_attempt(name) > ATTEMPTS:
+                return {"name": name, "error": WORKER_DIED}
             self.worker = self.worker or Worker(self.setup, self.shards)
             self.worker.answer(name)
         except (SfdaError, OSError) as error:

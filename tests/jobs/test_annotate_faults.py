@@ -176,6 +176,7 @@ def test_ray_worker_killed_in_mid_run_loses_and_repeats_nothing(job, tmp_path):
         timeout=PATIENCE,
     )
     assert result.returncode == 0, result.stderr
+    assert "Deprecation" not in result.stderr
     assert Path("out.jsonl").read_bytes() == job.unbroken
     begun = [chunk for chunk, _ in log()]
     assert sorted(begun) == sorted([*range(CHUNKS), TRAPPED])
