@@ -36,6 +36,7 @@ class Schedule:
 
     epochs: float = 1.0
     learn_rate: float = 5e-5
+    head_rate_factor: float = 1.0
     batch_size: int | None = None
     warmup: float = 0.1
     weight_decay: float = 0.01
@@ -78,7 +79,9 @@ def fit(
     batch_size = schedule.batch_size or model.batch_size
     steps = schedule.steps(-(-len(windows) // batch_size))
     weights = _trainable(model.module, schedule)
-    optimizer = torch.optim.AdamW(weights.values(), weight_decay=schedule.weight_decay, fused=True)
+    optimizer = _optimizer(model.module, weights, schedule)
+    # Batches are sorted by length, so a plain mean would favour the units of short texts.
+    units_in_batch = float(_units(windows).mean()) * min(batch_size, len(windows))
     needs_scaling = model.mixed_precision and half_precision(model.device) == torch.float16
     scaler = torch.amp.GradScaler(model.device.type, enabled=needs_scaling)
     done = snapshots.restore(snapshot, weights, optimizer) if snapshot else 0
@@ -89,8 +92,9 @@ def fit(
         for step, batch in enumerate(batches, start=done):
             # Seeded by step, so that dropout after a restart is that of an unbroken run.
             torch.manual_seed(seed * 100_003 + step)
-            optimizer.param_groups[0]["lr"] = schedule.rate(step, steps)
-            _backward(model, batch, objective, scaler)
+            for group in optimizer.param_groups:
+                group["lr"] = schedule.rate(step, steps) * group["factor"]
+            _backward(model, batch, objective, scaler, units_in_batch)
             scaler.unscale_(optimizer)
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
             scaler.step(optimizer)
@@ -106,15 +110,35 @@ def fit(
     return steps
 
 
-def _backward(model: Transformer, batch: list[Window], objective: Objective, scaler: Any) -> None:
+def _optimizer(
+    module: Any, weights: dict[str, torch.nn.Parameter], schedule: Schedule
+) -> torch.optim.Optimizer:
+    body = set(module.base_model.parameters())
+    groups = [
+        {"params": [weight for weight in weights.values() if weight in body], "factor": 1.0},
+        {
+            "params": [weight for weight in weights.values() if weight not in body],
+            "factor": schedule.head_rate_factor,
+        },
+    ]
+    return torch.optim.AdamW(groups, weight_decay=schedule.weight_decay, fused=True)
+
+
+def _units(windows: list[Window]) -> Any:
+    return np.array([np.count_nonzero(np.asarray(window.weights)) for window in windows])
+
+
+def _backward(
+    model: Transformer, batch: list[Window], objective: Objective, scaler: Any, units: float
+) -> None:
     """Add up a batch's gradients in parts that fit in memory, halving them where they do not."""
-    counts = np.array([np.count_nonzero(np.asarray(window.weights)) for window in batch])
+    counts = _units(batch)
     while True:
         parts = by_length([len(window.ids) for window in batch], model.batch_pieces)
         try:
             for part in parts:
                 loss = objective.loss(model, [batch[index] for index in part])
-                scaler.scale(loss * float(counts[part].sum() / counts.sum())).backward()
+                scaler.scale(loss * float(counts[part].sum() / units)).backward()
             return
         except torch.OutOfMemoryError:
             if len(parts) == len(batch):
