@@ -1,0 +1,84 @@
+"""What a report is made from: plain data, gathered elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..evaluation.stress import Example
+from ..evaluation.stress_suite import StressResult
+from ..types import Offsets
+
+# The systems whose answers are compared. A run need not have all of them.
+SOURCE = "source"
+MODEL = "model"  # The adapted model without rules, if it is not the source model.
+RULES = "rules"
+PIPELINE = "pipeline"
+REFERENCE = "reference"  # The built-in rules, which no recipe or rule file can spoil.
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Each system's answer to one instance, and the cue that the pipeline's rules saw in it."""
+
+    answers: Mapping[str, Example]
+    cue: Offsets | None = None
+
+    def differ(self, first: str, second: str) -> bool:
+        return self.answers[first].found != self.answers[second].found
+
+    @property
+    def settled(self) -> bool:
+        """Whether the source model, if there is one, and the built-in rules agree."""
+        return SOURCE not in self.answers or not self.differ(SOURCE, REFERENCE)
+
+
+@dataclass(frozen=True)
+class RoundPoint:
+    """The model after a round. Round 0 is the source model."""
+
+    number: int
+    rate: float
+    confidence: float
+    kept: bool = True
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`sample` is drawn at random. `extra` adds likely positives to it, where those are rare.
+
+    In `labelled`, the user's own label stands in the place of the reference's answer.
+    `terms` holds the text, the label and the number of documents of each learnt term.
+    """
+
+    task: str
+    sample: Sequence[Decision]
+    stress: Sequence[StressResult]
+    extra: Sequence[Decision] = ()
+    labelled: Sequence[Decision] = ()
+    own_rules: bool = False
+    rounds: Sequence[RoundPoint] = ()
+    rules_rate: float | None = None
+    terms: Sequence[tuple[str, str, int]] = ()
+    guard: Sequence[Mapping[str, Any]] = ()
+    warnings: Sequence[str] = ()
+    facts: Mapping[str, str] = field(default_factory=dict)
+
+    def has(self, system: str) -> bool:
+        return system in self.sample[0].answers
+
+    def differing(self, first: str, second: str) -> list[Decision]:
+        return [decision for decision in self.sample if decision.differ(first, second)]
+
+    def count(self, system: str) -> int:
+        """How many negated mentions or time entities the system finds in the sample."""
+        return sum(len(decision.answers[system].found) for decision in self.sample)
+
+    @property
+    def units(self) -> str:
+        return "mentions" if self.task == "negation" else "passages"
+
+    @property
+    def finds(self) -> str:
+        return "negated mentions" if self.task == "negation" else "time entities"

@@ -1,0 +1,142 @@
+"""The checks behind a verdict. Each gives one finding, whose text holds none of the user's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import Literal
+
+from ..evaluation.stress_suite import passes
+from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Evidence
+
+Lean = Literal["for", "against", "broken", "neutral"]
+
+_NAMES = {PIPELINE: "pipeline", MODEL: "adapted model alone"}
+# Fewer cases than this may be chance, whatever share they make up.
+_FEW = 5
+_BROKEN_FALL = 0.15
+_BROKEN_PASS_RATE = 0.6
+_BROKEN_DRIFT = 2.5
+_BROKEN_LOST, _BROKEN_ADDED = 0.5, 0.1
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    lean: Lean
+    text: str
+
+
+def stress(evidence: Evidence, system: str) -> Finding:
+    """The system against the source model, on the same generated examples."""
+    before, after = (passes(evidence.stress, name) for name in (SOURCE, system))
+    won = sum(new > old for old, new in zip(before, after, strict=True))
+    lost = sum(new < old for old, new in zip(before, after, strict=True))
+    lean = _lean(won, lost)
+    if lean == "against" and lost - won >= _BROKEN_FALL * len(after):
+        lean = "broken"
+    return Finding(
+        f"{system}_stress",
+        lean,
+        f"The {_NAMES[system]} passes {_share(after):.0%} of {len(after):,} stress-test examples, "
+        f"and the source model {_share(before):.0%}: {won} gained, {lost} lost.",
+    )
+
+
+def competence(evidence: Evidence) -> Finding:
+    """Without a source model to compare with, only outright failure shows."""
+    passed = passes([result for result in evidence.stress if result.kind == "competence"], PIPELINE)
+    return Finding(
+        "competence",
+        "broken" if _share(passed) < _BROKEN_PASS_RATE else "neutral",
+        f"The pipeline passes {_share(passed):.0%} of {len(passed):,} competence examples.",
+    )
+
+
+def direction(evidence: Evidence) -> Finding:
+    """Whether the changes move towards the built-in rules or away from them."""
+    towards = away = 0
+    for decision in evidence.sample:
+        old, new, rules = (decision.answers[name].found for name in (SOURCE, PIPELINE, REFERENCE))
+        towards += len((old ^ new) & (old ^ rules))
+        away += len((old ^ new) - (old ^ rules))
+    changed = len(evidence.differing(SOURCE, PIPELINE))
+    text = f"The answer changed for {changed:,} of {len(evidence.sample):,} {evidence.units}."
+    if changed:
+        text += f" The built-in rules side with {towards:,} of the {towards + away:,} changes"
+        text += "." if evidence.task == "negation" else " to their entities."
+    return Finding("direction", _lean(towards, away), text)
+
+
+def rate(evidence: Evidence, system: str) -> Finding:
+    """Collapse to one answer, or far more or fewer finds than either witness makes."""
+    found = evidence.count(system)
+    witnesses = {"the source model": SOURCE, "the built-in rules": REFERENCE}
+    counts = {title: evidence.count(key) for title, key in witnesses.items() if evidence.has(key)}
+    low, high = min(counts.values()), max(counts.values())
+    fault = ""
+    if found == 0 and high >= _FEW:
+        fault = " It has collapsed to one answer."
+    elif not (low - _FEW) / _BROKEN_DRIFT <= found <= (high + _FEW) * _BROKEN_DRIFT:
+        fault = " That is too far from what was to be expected."
+    others = " and ".join(f"{count:,} for {title}" for title, count in counts.items())
+    text = f"The {_NAMES[system]} finds {found:,} {evidence.finds}, against {others}.{fault}"
+    return Finding(f"{system}_rate", "broken" if fault else "neutral", text)
+
+
+def settled(evidence: Evidence, system: str) -> Finding:
+    """How much the system overturns of what the source model and the built-in rules agree on."""
+    decisions = [item for item in (*evidence.sample, *evidence.extra) if item.settled]
+    pairs = [(item.answers[REFERENCE].found, item.answers[system].found) for item in decisions]
+    total = sum(len(wanted) for wanted, _ in pairs)
+    lost = sum(len(wanted - given) for wanted, given in pairs)
+    added = sum(bool(given - wanted) for wanted, given in pairs)
+    broken = lost >= max(_FEW, _BROKEN_LOST * total) or added >= max(
+        _FEW, _BROKEN_ADDED * len(pairs)
+    )
+    return Finding(
+        f"{system}_settled",
+        "broken" if broken else "neutral",
+        f"On {len(pairs):,} {evidence.units} where the source model and the built-in rules agree, "
+        f"the {_NAMES[system]} drops {lost:,} of {total:,} {evidence.finds} and adds "
+        + (f"{added:,}." if evidence.task == "negation" else f"others in {added:,}."),
+    )
+
+
+def labels(evidence: Evidence) -> Finding:
+    """The worse of pipeline and model against the source, so that rules cannot hide a bad model."""
+
+    def right(system: str) -> int:
+        return sum(not item.differ(system, REFERENCE) for item in evidence.labelled)
+
+    before = right(SOURCE)
+    after = min(right(system) for system in (PIPELINE, MODEL) if evidence.has(system))
+    return Finding(
+        "labels",
+        "for" if after > before else _lean(0, before - after),
+        f"Of {len(evidence.labelled):,} labels that you gave, the pipeline matches "
+        f"{right(PIPELINE):,} and the source model {before:,}. Labels that were trained on are "
+        "no test of accuracy.",
+    )
+
+
+def guard(evidence: Evidence) -> Finding:
+    undone = sum(not check["kept"] for check in evidence.guard)
+    if not evidence.guard:
+        text = "The recipe trained without the guard."
+    elif undone:
+        text = f"The guard undid {undone} of {len(evidence.guard)} training steps that it checked."
+    else:
+        text = "The guard found no fault in training."
+    return Finding("guard", "neutral", text)
+
+
+def _lean(won: int, lost: int) -> Lean:
+    """A sign test at two standard errors."""
+    if abs(won - lost) < max(_FEW, 2 * sqrt(won + lost)):
+        return "neutral"
+    return "for" if won > lost else "against"
+
+
+def _share(passed: list[bool]) -> float:
+    return sum(passed) / len(passed) if passed else 1.0

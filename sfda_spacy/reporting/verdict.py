@@ -1,0 +1,95 @@
+"""From the findings to one plain verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..evaluation.stress_suite import passes
+from . import findings
+from .evidence import MODEL, PIPELINE, RULES, SOURCE, Evidence
+from .findings import Finding
+
+FEWEST_INSTANCES = 50
+
+OUTCOMES = {
+    "better": (
+        "Probably better than the source model",
+        "The checks below favour the new pipeline. Read the changed decisions before you use it.",
+    ),
+    "worse": (
+        "Probably worse than the source model",
+        "The checks below favour the source model. Keep it, unless labels show otherwise.",
+    ),
+    "broken": (
+        "Broken: do not use this pipeline",
+        "It fails checks that a working one passes. Look for the cause in the recipe and in any "
+        "rule files, and adapt again.",
+    ),
+    "unclear": (
+        "Changed, but not clearly better or worse",
+        "The checks below are close, or point both ways. Only labels can settle it.",
+    ),
+    "unchanged": (
+        "Nothing changed",
+        "The pipeline gives the source model's answer on everything that was sampled.",
+    ),
+    "too-little-evidence": (
+        "Too little text to tell",
+        f"A verdict needs at least {FEWEST_INSTANCES} distinct mentions or passages.",
+    ),
+    "no-comparison": (
+        "Rules alone: nothing to compare with",
+        "This pipeline has no model, so no source model was run.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: str
+    findings: Sequence[Finding]
+
+
+def judge(evidence: Evidence) -> Verdict:
+    if not evidence.has(SOURCE):
+        found = [findings.competence(evidence), findings.rate(evidence, PIPELINE)]
+        broken = any(finding.lean == "broken" for finding in found)
+        return Verdict("broken" if broken else "no-comparison", found)
+    # The model is checked alone too, because strong rules can hide that training ruined it.
+    systems = [system for system in (PIPELINE, MODEL) if evidence.has(system)]
+    found = [findings.stress(evidence, system) for system in systems]
+    found.append(findings.direction(evidence))
+    if evidence.has(MODEL) or evidence.differing(SOURCE, PIPELINE):
+        health = [
+            check(evidence, s) for check in (findings.rate, findings.settled) for s in systems
+        ]
+        found += [f for f in health if f.lean == "broken" or f.check.startswith(PIPELINE)]
+    if evidence.labelled:
+        found.append(findings.labels(evidence))
+    if evidence.rounds:
+        found.append(findings.guard(evidence))
+    found.sort(key=lambda finding: finding.lean != "broken")
+    return Verdict(_outcome(evidence, {finding.check: finding.lean for finding in found}), found)
+
+
+def _outcome(evidence: Evidence, leans: dict[str, findings.Lean]) -> str:
+    # The user's labels may teach a meaning that neither the rules nor the stress tests share.
+    taught = leans.get("labels") == "for"
+    if "broken" in leans.values():
+        return "unclear" if taught else "broken"
+    changed = evidence.differing(SOURCE, PIPELINE)
+    could_change = changed or evidence.has(MODEL) or evidence.has(RULES)
+    if could_change and len(evidence.sample) < FEWEST_INSTANCES:
+        return "too-little-evidence"
+    if not changed:
+        return "unchanged"
+    stress, direction = leans["pipeline_stress"], leans["direction"]
+    votes = {stress, direction, leans.get("labels")}
+    if "against" in votes:
+        # So may the user's own rules, which are meant to depart from the built-in ones.
+        excused = evidence.own_rules and stress != "against"
+        return "unclear" if "for" in votes or excused else "worse"
+    # Agreeing with rules that are part of the pipeline proves little unless the tests bear it out.
+    gain = sum(passes(evidence.stress, PIPELINE)) - sum(passes(evidence.stress, SOURCE))
+    return "better" if stress == "for" or (direction == "for" and gain > 0) else "unclear"
