@@ -1,6 +1,6 @@
 """The parts that a recipe composes. Importing this package registers the built-in ones."""
 
-from . import counterfactuals, criteria, feeds, guard, objectives, stages, terms, trust
+from . import counterfactuals, criteria, feeds, guard, objectives, stages, strategies, terms, trust
 
 __all__ = [
     "counterfactuals",
@@ -9,6 +9,7 @@ __all__ = [
     "guard",
     "objectives",
     "stages",
+    "strategies",
     "terms",
     "trust",
 ]

@@ -18,6 +18,8 @@ COMMANDS = [
     "train",
     "annotate",
     "evaluate",
+    "compress",
+    "query",
 ]
 TAKE_OVERRIDES = {"adapt", "train"}
 RESUME = {"adapt", "annotate", "train"}

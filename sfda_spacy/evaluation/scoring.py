@@ -68,6 +68,14 @@ def counts(items: Sequence[Outcome]) -> NDArray[np.int64]:
     return np.array(rows, dtype=np.int64).reshape(-1, 3)
 
 
+def counts_by_record(records: int, *systems: Sequence[Outcome]) -> NDArray[np.int64]:
+    """Counts by record, system and kind."""
+    table = np.zeros((records, len(systems), 3), dtype=np.int64)
+    for number, items in enumerate(systems):
+        np.add.at(table[:, number], np.array([i.record for i in items], np.int64), counts(items))
+    return table
+
+
 def metrics(task: str, totals: NDArray[Any]) -> NDArray[np.float64]:
     """Turn a last axis of correct, predicted and gold into one of precision, recall and F1."""
     correct, predicted, gold = np.moveaxis(totals, -1, 0)

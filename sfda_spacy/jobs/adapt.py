@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from ..tasks.candidates import candidate_mentions
 from ..types import Instance, Record
 from .adapt_output import write_run
 from .environment import prepare
+from .labelled import read_labelled
 from .mentions import with_mentions
 from .rejects import rejects
 from .sampling import sample_instances, sample_records
@@ -84,7 +85,7 @@ def adapt(
         if not instances:
             raise SfdaError(f"{text}: no mention was found. Check --terms or --mentions.")
         say(f"Read {count:,} records, and took {len(instances):,} distinct instances from them.")
-        gold = _read_labelled(labelled, task, reading, reject) if labelled else []
+        gold = read_labelled(labelled, task, reading, reject) if labelled else []
 
         source = open_model(job, checkpoint, ModelOptions(**options)) if checkpoint else None
         if source:
@@ -114,14 +115,6 @@ def _with_some_mentions(
         "Pass --terms or --mentions to adapt on the mentions that you will really use."
     )
     return [replace(record, spans=candidate_mentions(record.text)) for record in records]
-
-
-def _read_labelled(
-    path: str | Path, task: str, reading: ReadOptions, reject: Callable[[Any], None] | None
-) -> list[Record]:
-    # The other reading flags describe TEXT, which is usually a file of another layout.
-    options = ReadOptions(label_column=reading.label_column, zero_means=reading.zero_means)
-    return list(read_records(path, options, labels=True, task=task, on_error=reject))
 
 
 def _gold_instances(

@@ -8,10 +8,6 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
-
-from ..console import progress
-from ..docs import annotate_records, components_of
 from ..errors import SfdaError
 from ..evaluation import resampling, scoring
 from ..evaluation.mistakes import mistakes
@@ -19,11 +15,12 @@ from ..evaluation.scoring import Outcome
 from ..evaluation.vocabulary import by_vocabulary, words
 from ..formats import ReadOptions, read_records
 from ..storage import output_path
-from ..types import Annotation, Record
-from .annotate_chunks import chunks
-from .environment import load_pipeline, prepare
-
-Pipeline = str | Path | Language
+from ..types import Record
+from .environment import prepare
+from .evaluate_running import Pipeline, open_pipelines, paths_among, predict
+from .query_answers import read_sheet
+from .query_audit import as_in_notes, audit_scores, labelled_rows
+from .query_keys import KEY
 
 
 def evaluate(
@@ -41,54 +38,56 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints."""
     prepare(gpu_id, code)
-    named = (pipeline, gold, compare, source_vocabulary, code)
-    inputs = [Path(item) for item in named if isinstance(item, str | Path)]
+    inputs = paths_among(pipeline, gold, compare, source_vocabulary, code)
     with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
-        nlps = [open_pipeline(item) for item in (pipeline, compare) if item is not None]
-        tasks = [task for task in components_of(nlps[0]) if task in components_of(nlps[-1])]
-        if not tasks:
-            raise SfdaError(f"{compare}: is for another task, so there is nothing to compare.")
-        only = tasks[0] if len(tasks) == 1 else None
-        records = list(read_records(gold, reading, labels=True, task=only))
+        nlps, tasks = open_pipelines(pipeline, compare)
+        records, audit = _read_gold(gold, tasks, reading)
+        if audit and source_vocabulary:
+            raise SfdaError(
+                "An audit is too small to split by vocabulary. Drop --source-vocabulary."
+            )
         known = _vocabulary(source_vocabulary) if source_vocabulary else None
         answers = [predict(nlp, records) for nlp in nlps]
         results, found = {}, []
-        for task in tasks:
+        for task in (task for task in tasks if any(_is_labelled(task, r) for r in records)):
+            answers = as_in_notes(task, records, audit, answers) if audit else answers
             systems = [scoring.outcomes(task, records, predicted) for predicted in answers]
-            if only or systems[0]:
+            if audit:
+                results[task] = audit_scores(task, audit, systems, seed)
+            else:
                 results[task] = _scores(task, records, systems, seed)
-                if known is not None:
-                    results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
-                found += mistakes(task, records, systems[0]) if target else []
+            if known is not None:
+                results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
+            found += list(mistakes(task, records, systems[0])) if target else []
+        if not results:
+            raise SfdaError(f"{gold}: has no {' or '.join(tasks)} labels. Check the pipeline.")
         if target:
             target.write_text("".join(json.dumps(row) + "\n" for row in found), encoding="utf-8")
     first = next(iter(results.values()))
     return first if len(results) == 1 else first | {"tasks": results}
 
 
-def open_pipeline(pipeline: Pipeline) -> Language:
-    nlp = pipeline if isinstance(pipeline, Language) else load_pipeline(pipeline)
-    if not components_of(nlp):
-        name = "The pipeline" if nlp is pipeline else pipeline
-        raise SfdaError(
-            f'{name} has no negation or time component. Pass the "model" that `sfda adapt` wrote.'
-        )
-    return nlp
+def _read_gold(
+    gold: str | Path, tasks: Sequence[str], reading: ReadOptions
+) -> tuple[list[Record], list[Any]]:
+    if (answers := read_sheet(Path(gold), reading)) is not None:
+        return labelled_rows(answers, gold)
+    task = tasks[0] if len(tasks) == 1 else None
+    records = []
+    for record in read_records(gold, reading, labels=True, task=task):
+        if KEY in record.extra:
+            raise SfdaError(
+                f"{record.place}: comes from `sfda query`, so it cannot be scored along with other "
+                "data. Pass an audit sheet alone, as the file that it was written as."
+            )
+        records.append(record)
+    return records, []
 
 
-def predict(nlp: Language, records: Sequence[Record]) -> list[Record]:
-    """The pipeline's answers. It is shown the text and where the mentions are, and no more."""
-    answers: list[Record] = []
-    with progress("Labelling", sum(len(record.text) for record in records)) as advance:
-        for chunk in chunks(map(without_labels, records)):
-            answers += annotate_records(nlp, chunk)
-            advance(sum(len(record.text) for record in chunk))
-    return answers
-
-
-def without_labels(record: Record) -> Record:
-    spans = record.spans and tuple(Annotation(s.start, s.end, s.label) for s in record.spans)
-    return Record(record.text, record.id, spans, excerpt=record.excerpt, place=record.place)
+def _is_labelled(task: str, record: Record) -> bool:
+    if task == "negation":
+        return any(span.negated is not None for span in record.spans or ())
+    return record.times is not None
 
 
 def _scores(

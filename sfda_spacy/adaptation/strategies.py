@@ -1,0 +1,168 @@
+"""Criteria that choose what a person should label. The higher an instance scores, the sooner.
+
+`sfda query` hands them instances in random order, which breaks ties. Those that are already
+labelled come with their target, and are never offered.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import entr
+
+from .. import registry
+from ..errors import SfdaError, suggest
+from ..types import Instance, Predictor
+from .balancing import background_of
+from .criteria import Criterion
+from .panel import Panel, opinions
+from .similarity import mean_similarity, vectors
+
+Values = NDArray[np.floating]
+
+BUILT_IN = {
+    "default": "sfda.Coverage.v1",
+    "random": "sfda.Random.v1",
+    "entropy": "sfda.Entropy.v1",
+    "disagreement": "sfda.Disagreement.v1",
+    "representative": "sfda.Representative.v1",
+    "committee": "sfda.Committee.v1",
+}
+
+
+def get_strategy(name: str) -> Criterion:
+    """A built-in strategy by its short name, or any registered criterion."""
+    known = registry.criteria.get_all()
+    if BUILT_IN.get(name, name) not in known:
+        own = [item for item in known if not item.startswith("sfda.")]
+        raise SfdaError(
+            f'There is no strategy "{name}". {suggest(name, [*BUILT_IN, "audit", *own])}'
+        )
+    return known[BUILT_IN.get(name, name)]()
+
+
+@registry.criteria("sfda.Random.v1")
+def random() -> Criterion:
+    """No preference, so the seeded order of the instances decides."""
+    return lambda instances, predictor: np.zeros(len(instances))
+
+
+@registry.criteria("sfda.Entropy.v1")
+class Entropy:
+    """The mean entropy of the model's units (Su, Zhao and Bethard 2022)."""
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        return _vote_entropy(Panel.of(predictor).members[:1], instances)
+
+
+@registry.criteria("sfda.Disagreement.v1")
+class Disagreement:
+    """The distance between the model's and the rules' probabilities, summed over units."""
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        panel = Panel.of(predictor)
+        if panel.model is None or panel.rules is None:
+            raise SfdaError(
+                "The disagreement strategy needs a pipeline with both a model and rules. "
+                "Choose another --strategy."
+            )
+        tables = opinions([panel.model, panel.rules], instances)
+        return np.array([np.abs(model - rules).sum() / 2 for model, rules in tables])
+
+
+@registry.criteria("sfda.Representative.v1")
+@dataclass
+class Representative:
+    """Entropy, mixed with an instance's mean similarity to the others (Naik 2022, eq. 3.4)."""
+
+    entropy_share: float = 0.5
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        # Cosines between bags of words are far smaller than entropies, and would have no say.
+        entropy, typical = (
+            values / max(values.max(), 1e-9)
+            for values in (Entropy()(instances, predictor), mean_similarity(instances))
+        )
+        return self.entropy_share * entropy + (1 - self.entropy_share) * typical
+
+
+@registry.criteria("sfda.Committee.v1")
+class Committee:
+    """The vote entropy of the model, the rules and any other pipeline (Naik 2022, eq. 3.5)."""
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        members = Panel.of(predictor).members
+        if len(members) < 2:
+            raise SfdaError(
+                "A committee needs two members, and this pipeline has only a model or only rules. "
+                "Add another pipeline with --compare."
+            )
+        return _vote_entropy(members, instances)
+
+
+@registry.criteria("sfda.Coverage.v1")
+@dataclass
+class Coverage:
+    """Picks instances one by one, each the closest to the most doubt that is still uncovered.
+
+    Doubt alone misses what rules and model are both sure of and wrong about, as where a site means
+    something else by "negated". So `blind_share` of the weight is spread over all instances, which
+    gets frequent mentions and wordings asked about once, and `found_share` over those that the
+    pipeline marks, where a different meaning shows as false alarms.
+    """
+
+    blind_share: float = 0.2
+    found_share: float = 0.2
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        panel = Panel.of(predictor)
+        background = background_of(panel.members[0].labels)
+        doubt, found = np.zeros((2, len(instances)))
+        for index, table in enumerate(opinions(panel.members, instances)):
+            votes = table.mean(axis=0)
+            doubt[index] = min(1.0, (1 - votes.max(axis=1)).sum())
+            found[index] = (votes.argmax(axis=1) != background).any()
+        weights = (
+            (1 - self.blind_share - self.found_share) * doubt / max(doubt.sum(), 1e-9)
+            + self.found_share * found / max(found.sum(), 1)
+            + self.blind_share / len(instances)
+        )
+        return _covering(instances, weights)
+
+
+def _vote_entropy(members: Sequence[Predictor], instances: Sequence[Instance]) -> Values:
+    tables = opinions(members, instances)
+    return np.array([entr(t.mean(axis=0)).sum() / max(1, t.shape[1]) for t in tables])
+
+
+def _covering(instances: Sequence[Instance], weights: Values) -> Values:
+    """Each instance's gain in greedy facility location. Gains only fall, so they keep the order."""
+    rows = vectors(instances)
+    # Squared, so that sharing a common word or two covers next to nothing.
+    alike = (rows @ rows.T).power(2).tocsr()
+    covered, gains = np.zeros((2, len(instances)))
+
+    def gain(index: int, take: bool = False) -> float:
+        stretch = slice(alike.indptr[index], alike.indptr[index + 1])
+        near = alike.indices[stretch]
+        more = np.maximum(alike.data[stretch] - covered[near], 0)
+        if take:
+            covered[near] += more
+        return float(more @ weights[near])
+
+    for index, instance in enumerate(instances):
+        if instance.target is not None:
+            gain(index, take=True)
+    queue = sorted((-gain(index), index) for index in range(len(instances)))
+    while queue:
+        index = heapq.heappop(queue)[1]
+        now = gain(index)
+        if queue and now < -queue[0][0]:
+            heapq.heappush(queue, (-now, index))
+        else:
+            gains[index] = gain(index, take=True)
+    return gains

@@ -1,0 +1,111 @@
+"""Scores for a whole corpus from a few labels on a stratified random sample of it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .resampling import RESAMPLES, intervals
+from .scoring import METRICS, metrics
+
+# Of the items with one decision, this share of the least sure is a stratum of its own.
+DOUBTFUL_SHARE = 0.15
+# Jeffreys' half an error, for the errors that a small sample of a stratum happened not to meet.
+UNSEEN_ERRORS = 0.5
+_FEWEST_LABELS = 2
+
+
+def stratify(decisions: Sequence[Hashable], sureness: Sequence[float]) -> list[list[int]]:
+    """The items' numbers, split by decision and then into the doubtful and the rest."""
+    groups: dict[Hashable, list[int]] = defaultdict(list)
+    for index, decision in enumerate(decisions):
+        groups[decision].append(index)
+    strata = []
+    for members in map(np.array, groups.values()):
+        values = np.asarray(sureness)[members]
+        doubtful = values < np.quantile(values, DOUBTFUL_SHARE, method="higher")
+        strata += [part.tolist() for part in (members[doubtful], members[~doubtful]) if len(part)]
+    return strata
+
+
+def fewest_labels(strata: Sequence[Sequence[int]]) -> int:
+    return sum(min(len(stratum), _FEWEST_LABELS) for stratum in strata)
+
+
+def draw(strata: Sequence[Sequence[int]], size: int, seed: int) -> list[tuple[int, int]]:
+    """Pairs of item and stratum, in an order of which every long beginning is a sample too.
+
+    A stratum's share goes with the root of its size. That is Neyman's allocation if each holds as
+    many errors, and needs no faith in the pipeline's scores.
+    """
+    random = np.random.default_rng(seed)
+    queue = [
+        (max(0, rank + 1 - _FEWEST_LABELS) / np.sqrt(len(stratum)), item, number)
+        for number, stratum in enumerate(strata)
+        for rank, item in enumerate(random.permutation(stratum)[:size].tolist())
+    ]
+    chosen = [(item, number) for _, item, number in sorted(queue, key=lambda e: e[0])[:size]]
+    # Shuffled, so that a row's place tells the labeller nothing of the pipeline's decision.
+    parts = chosen[: fewest_labels(strata)], chosen[fewest_labels(strata) :]
+    return [part[index] for part in parts for index in random.permutation(len(part))]
+
+
+def estimate(
+    task: str, counts: NDArray[Any], strata: Sequence[int], sizes: Sequence[int], seed: int = 0
+) -> dict[str, Any]:
+    """Estimates and intervals from `counts` by labelled item, system and kind.
+
+    The kinds are correct, predicted and gold. Every stratum needs a label. A second system adds
+    the first one's gain over it. The intervals come from a Bayesian bootstrap of the items that
+    were not labelled, and so close in as a stratum is used up.
+    """
+    random = np.random.default_rng(seed)
+    samples = [counts[np.asarray(strata) == number] for number in range(len(sizes))]
+    unseen = np.array([size - len(sample) for size, sample in zip(sizes, samples, strict=True)])
+    # One side hides misses and the other false alarms. Each gets the same allowance.
+    side = np.array([int(sample[:, 0, 1].any()) for sample in samples])
+    allowance = UNSEEN_ERRORS * unseen / np.maximum(np.bincount(side, unseen)[side], 1)
+    totals = np.zeros(counts.shape[1:])
+    draws = np.zeros((RESAMPLES, *totals.shape))
+    for sample, size, left, prior in zip(samples, sizes, unseen, allowance, strict=True):
+        totals += size * sample.mean(axis=0)
+        draws += sample.sum(axis=0)
+        if left:
+            kinds, seen = np.unique(sample, axis=0, return_counts=True)
+            weights = np.concatenate([seen, prior * seen / len(sample)])
+            drawn = random.multinomial(left, random.dirichlet(weights, RESAMPLES))
+            draws += np.tensordot(drawn, np.concatenate([kinds, _contrary(task, kinds)]), axes=1)
+    point, spread = metrics(task, totals), metrics(task, draws)
+    result = _named(point[0]) | {"intervals": _around(point[0], spread[:, 0])}
+    if len(point) > 1:
+        result["comparison"] = {
+            "other": _named(point[1]),
+            "gain": _named(point[0] - point[1]),
+            "intervals": _around(point[0] - point[1], spread[:, 0] - spread[:, 1]),
+        }
+    return result
+
+
+def _contrary(task: str, counts: NDArray[Any]) -> NDArray[Any]:
+    """The counts if each item's label had been another: flipped, or with one entity different."""
+    correct, predicted, gold = np.moveaxis(counts, -1, 0)
+    if task == "negation":
+        return np.stack([predicted * (1 - gold), predicted, 1 - gold], axis=-1)
+    missed = ~correct.any(axis=-1, keepdims=True)
+    return np.stack([np.maximum(correct - 1, 0), predicted, gold + missed], axis=-1)
+
+
+def _named(values: NDArray[np.float64]) -> dict[str, Any]:
+    return dict(zip(METRICS, values.tolist(), strict=True))
+
+
+def _around(point: NDArray[np.float64], draws: NDArray[np.float64]) -> dict[str, list[float]]:
+    found = intervals(draws)
+    return {
+        name: [min(found[name][0], value), max(found[name][1], value)]
+        for name, value in _named(point).items()
+    }

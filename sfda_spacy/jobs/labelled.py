@@ -1,0 +1,39 @@
+"""What `--labelled` names: a sheet from `sfda query`, a folder of them, or other labelled data."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ..errors import SfdaError
+from ..formats import ReadOptions, read_records
+from ..formats.folders import files_in
+from ..types import Record
+from .query_answers import Answer, OnError, read_sheet
+
+
+def read_labelled(
+    path: str | Path, task: str, reading: ReadOptions = ReadOptions(), on_error: OnError = None
+) -> list[Record]:
+    """The records that have labels. Blank rows of a sheet are left out."""
+    answers, records = read_answers(path, task, reading, on_error)
+    return [answer.record for answer in answers if answer.record] + records
+
+
+def read_answers(
+    path: str | Path, task: str, reading: ReadOptions, on_error: OnError
+) -> tuple[list[Answer], list[Record]]:
+    """The rows of the sheets at `path`, and the records of whatever else is there."""
+    # The other reading flags describe TEXT, which is usually a file of another layout.
+    options = ReadOptions(label_column=reading.label_column, zero_means=reading.zero_means)
+    location = Path(path)
+    files = list(files_in(location, None)) if location.is_dir() else [location]
+    sheets = {file: read_sheet(file, options, on_error) for file in files}
+    answers = [answer for sheet in sheets.values() for answer in sheet or ()]
+    for other in {answer.question.task for answer in answers} - {task}:
+        raise SfdaError(f"{path}: holds a sheet for the {other} task, not for {task}.")
+    ordinary = [file for file, sheet in sheets.items() if sheet is None]
+    return answers, [
+        record
+        for source in (ordinary if len(ordinary) < len(files) else [location])
+        for record in read_records(source, options, labels=True, task=task, on_error=on_error)
+    ]

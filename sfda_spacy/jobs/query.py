@@ -1,0 +1,147 @@
+"""`sfda query`: choose the items whose labels are worth a person's time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from spacy.language import Language
+
+from ..adaptation.strategies import get_strategy
+from ..console import say, warn
+from ..docs import components_of
+from ..errors import SfdaError, suggest
+from ..formats import ReadOptions, read_records
+from ..storage import output_path
+from ..tasks import Task, get_task
+from ..types import Instance, Record, Scores
+from . import query_audit
+from .environment import prepare
+from .evaluate_running import Pipeline, open_pipelines, paths_among, predict, without_labels
+from .labelled import read_answers
+from .mentions import with_mentions
+from .query_answers import OnError, read_sheet, unlabelled
+from .query_choosing import MAX_INSTANCES, choose, panel_of, questions_for
+from .query_writing import writer_for
+from .rejects import rejects
+from .sampling import sample_instances, sample_records
+
+# Larger input is sampled, so that time and memory do not grow with it.
+MAX_CHARACTERS = 2_000_000
+SIZE, AUDIT_SIZE = 96, 200
+
+
+def query(
+    pipeline: Pipeline,
+    text: str | Path,
+    output: str | Path,
+    *,
+    strategy: str = "default",
+    size: int | None = None,
+    labelled: str | Path | None = None,
+    compare: Pipeline | None = None,
+    task: str | None = None,
+    seed: int = 0,
+    terms: Path | None = None,
+    mentions: str | None = None,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> int:
+    """Write a sheet of items from `text` to `output`, and return how many it has."""
+    prepare(gpu_id, code)
+    output = Path(output)
+    write = writer_for(output)
+    criterion = None if strategy == query_audit.STRATEGY else get_strategy(strategy)
+    size = size or (SIZE if criterion else AUDIT_SIZE)
+    inputs = paths_among(pipeline, text, compare, terms, mentions, code)
+    _keep_labels(output)
+    with (
+        output_path(output, force=force, inputs=inputs) as target,
+        rejects(output, on_error, inputs=inputs) as reject,
+    ):
+        nlps, tasks = open_pipelines(pipeline, compare)
+        job = get_task(_one_task(tasks, task))
+        if job.name != "negation" and (terms or mentions):
+            raise SfdaError("--terms and --mentions find mentions, which only negation has.")
+        done = _already(labelled, job, nlps[0], reading, reject) if labelled else []
+        stream = read_records(text, reading, task=job.name, on_error=reject)
+        records, count = sample_records(stream, MAX_CHARACTERS, seed)
+        if job.name == "negation":
+            records = _with_mentions(
+                with_mentions(records, terms=terms, pipeline=mentions), nlps[0]
+            )
+        if not any(map(job.instances, records)):
+            way = "Negation needs mentions: give them in the input, or pass --terms or --mentions."
+            raise SfdaError(
+                f"{text}: has nothing to label. {way * (job.name == 'negation')}".strip()
+            )
+        if criterion is None:
+            scale, excluded = count / len(records), {instance.key for instance in done}
+            questions = query_audit.draw_audit(
+                job, nlps, records, scale=scale, excluded=excluded, size=size, seed=seed
+            )
+        else:
+            pool = sample_instances(job, records, MAX_INSTANCES, seed)
+            panel = panel_of(job, nlps)
+            chosen = choose(criterion, panel, pool, done, size)
+            questions = questions_for(job, strategy, chosen, panel, records)
+        if not questions:
+            raise SfdaError(
+                f"{text}: every item is already labelled, or nearly repeats one that is."
+            )
+        if len(questions) < size:
+            warn(f"The text has only {len(questions):,} items to offer, not {size:,}.")
+        write(questions, target)
+    then = "`sfda adapt --labelled`" if criterion else "`sfda evaluate`"
+    say(f"Wrote {len(questions):,} items to {output}. Fill it in, and pass it to {then}.")
+    return len(questions)
+
+
+def _one_task(tasks: Sequence[str], chosen: str | None) -> str:
+    if chosen is None and len(tasks) > 1:
+        raise SfdaError(f"The pipeline does {' and '.join(tasks)}. Choose one with --task.")
+    if chosen is not None and chosen not in tasks:
+        raise SfdaError(f'The pipeline does not do "{chosen}". {suggest(chosen, tasks)}')
+    return chosen or tasks[0]
+
+
+def _with_mentions(records: Iterable[Record], nlp: Language) -> list[Record]:
+    """A pipeline with an entity recogniser of its own finds the mentions that are still missing."""
+    records = list(records)
+    bare = [record for record in records if record.spans is None]
+    if not bare or len(nlp.pipe_names) == len(components_of(nlp)):
+        return records
+    found = iter(map(without_labels, predict(nlp, bare)))
+    return [next(found) if record.spans is None else record for record in records]
+
+
+def _already(
+    path: str | Path, task: Task, nlp: Language, reading: ReadOptions, reject: OnError
+) -> list[Instance]:
+    """What has been labelled, and what a person was unsure of, which abstains."""
+    answers, records = read_answers(path, task.name, reading, reject)
+    labels = components_of(nlp)[task.name].labeller.labels
+    records += [answer.record for answer in answers if answer.record]
+    nothing = Scores.of([], np.zeros((0, len(labels))))
+    return [instance for record in records for instance in task.gold(record, labels)] + [
+        replace(instance, target=nothing)
+        for answer in answers
+        if answer.unsure
+        for instance in task.instances(unlabelled(answer.question))
+    ]
+
+
+def _keep_labels(output: Path) -> None:
+    try:
+        worked_on = any(answer.record or answer.unsure for answer in read_sheet(output) or ())
+    except SfdaError:
+        worked_on = True
+    if worked_on:
+        raise SfdaError(
+            f"{output}: may hold labels, so even --force does not replace it. Name a new file."
+        )

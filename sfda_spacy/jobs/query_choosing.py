@@ -1,0 +1,78 @@
+"""From a strategy's scores to the questions of a sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+
+from ..adaptation.criteria import Criterion
+from ..adaptation.panel import Panel
+from ..adaptation.run import Run
+from ..adaptation.similarity import unlike
+from ..docs import components_of
+from ..errors import SfdaError
+from ..tasks import Task
+from ..types import Instance, Record
+from .query_keys import Question
+from .query_markup import writable
+
+# The most that a strategy is shown, because the default one compares each with all.
+MAX_INSTANCES = 4000
+
+
+def panel_of(task: Task, nlps: Sequence[Language]) -> Panel:
+    """The first pipeline's opinions and the others', with each model run once for an instance."""
+    run = Run(task, None, None, [])
+    labellers = [components_of(nlp)[task.name].labeller for nlp in nlps]
+    first, *others = (
+        replace(labeller, model=labeller.model and run.remembering(labeller.model))
+        for labeller in labellers
+    )
+    return Panel.of(first, others)
+
+
+def choose(
+    criterion: Criterion,
+    panel: Panel,
+    pool: Sequence[Instance],
+    done: Sequence[Instance],
+    size: int,
+) -> list[Instance]:
+    """The best instances of `pool`, none of them nearly the same as another or as one of `done`."""
+    known = {instance.key for instance in done}
+    fresh = [instance for instance in pool if instance.key not in known]
+    if not fresh:
+        return []
+    instances = [*fresh, *done[:MAX_INSTANCES]]
+    scores = np.asarray(criterion(instances, panel), dtype=np.float64)
+    if scores.shape != (len(instances),):
+        raise SfdaError(
+            f"The strategy must give one number for each of {len(instances)} instances."
+        )
+    ranked = (fresh[index] for index in np.argsort(-scores[: len(fresh)], kind="stable"))
+    return list(islice(unlike(ranked, done), size))
+
+
+def questions_for(
+    task: Task, strategy: str, chosen: Sequence[Instance], panel: Any, records: Sequence[Record]
+) -> list[Question]:
+    answers = [Record(instance.context) for instance in chosen]
+    if task.name == "time":
+        answers = panel.pipeline.label(answers)
+    return [
+        Question(
+            number,
+            task.name,
+            strategy,
+            instance.context,
+            span=instance.focus[0] if instance.focus else None,
+            suggestion=writable(instance.context, answer.times or ()),
+            id=records[instance.document or 0].id,
+        )
+        for number, (instance, answer) in enumerate(zip(chosen, answers, strict=True), start=1)
+    ]

@@ -1,0 +1,200 @@
+"""The labelling loop, replayed against gold labels: query, fill in the sheet, adapt, score."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ..adaptation.strategies import get_strategy
+from ..errors import SfdaError
+from ..evaluation.curves import LABEL_FREE, SOURCE
+from ..evaluation.scoring import METRICS
+from ..evaluation.strata import items_of
+from ..formats import read_records, write_records
+from ..storage import atomic
+from ..tasks import get_task
+from ..types import Annotation, Record
+from .adapt import adapt
+from .evaluate import evaluate
+from .evaluate_running import without_labels
+from .query import query
+
+Point = dict[str, Any]
+
+
+def simulate(
+    task: str,
+    gold: str | Path,
+    folder: str | Path,
+    *,
+    model: str | Path,
+    strategies: Sequence[str] = ("default", "random"),
+    budgets: Sequence[int] = (96,),
+    seed: int = 0,
+    start: str | Path | None = None,
+    recipe: str | Path = "default",
+    overrides: Mapping[str, Any] | None = None,
+) -> list[Point]:
+    """Scores of the source model, the label-free pipeline, and each strategy at each budget.
+
+    Half of the documents can be offered, and the other half are scored. Each budget is a round,
+    whose items the pipeline of the round before chooses. `start` is a label-free pipeline that
+    already exists. What `folder` holds from an earlier call is not done again.
+    """
+    if not budgets or list(budgets) != sorted(set(budgets)) or budgets[0] < 1:
+        raise SfdaError("The budgets count labels in all, so they must be positive and rise.")
+    for strategy in strategies:
+        get_strategy(strategy)
+    loop = _Loop(task, Path(folder), str(model), seed, str(recipe), dict(overrides or {}))
+    loop.prepare(gold, start)
+    first = Path(start) if start else loop.folder / LABEL_FREE / "model"
+
+    def label_free() -> Path:
+        return first if start else loop.adapted(first.parent)
+
+    source = loop.folder / SOURCE
+    points = [
+        loop.point(source, SOURCE, 0, lambda: loop.adapted(source, recipe="source-only")),
+        loop.point(loop.folder / LABEL_FREE, LABEL_FREE, 0, label_free),
+    ]
+    shutil.rmtree(source, ignore_errors=True)
+    for strategy in strategies:
+        points += loop.curve(strategy, budgets, label_free)
+    return points
+
+
+def split(records: Sequence[Record], seed: int) -> tuple[list[Record], list[Record]]:
+    """Two halves that share no document and no text."""
+    first_ids: dict[str, str] = {}
+    names = [first_ids.setdefault(record.text, record.id or record.text) for record in records]
+    documents = list(dict.fromkeys(names))
+    if len(documents) < 2:
+        raise SfdaError("A simulation needs two documents: one to offer, and one to score on.")
+    offered = set(Random(seed).sample(documents, len(documents) // 2))
+    halves: tuple[list[Record], list[Record]] = [], []
+    for name, record in zip(names, records, strict=True):
+        halves[name not in offered].append(record)
+    return halves
+
+
+def fill_in(sheet: Path, task: str, gold: Sequence[Record]) -> str:
+    """The lines of a JSONL sheet, with the labels that `gold` has for them."""
+    job = get_task(task)
+    records = [replace(record, times=_in_pieces(record.times or ())) for record in gold]
+    items = items_of(task, [job.instances(record) for record in records], records)
+    known = {(i.text, *((s.start, s.end) for s in i.spans or ())): i for i in reversed(items)}
+    lines = []
+    for row in map(json.loads, sheet.read_text(encoding="utf-8").splitlines()):
+        item = known[row["text"], *((s["start"], s["end"]) for s in row.get("spans", ()))]
+        if item.spans:
+            negated = item.spans[0].negated
+            row["spans"][0]["negated"] = "unsure" if negated is None else negated
+        else:
+            times = item.times or ()
+            row["times"] = [{"start": e.start, "end": e.end, "label": e.label} for e in times]
+        lines.append(json.dumps(row) + "\n")
+    return "".join(lines)
+
+
+@dataclass
+class _Loop:
+    task: str
+    folder: Path
+    model: str
+    seed: int
+    recipe: str
+    overrides: dict[str, Any]
+
+    def prepare(self, gold: str | Path, start: str | Path | None) -> None:
+        settings = json.dumps(vars(self) | {"folder": 0, "gold": gold, "start": start}, default=str)
+        saved = self.folder / "settings.json"
+        if saved.exists() and saved.read_text() != settings:
+            raise SfdaError(f"{self.folder}: holds a simulation with other settings. Name another.")
+        records = list(read_records(gold, labels=True, task=self.task))
+        self.offered, held_out = split(records, self.seed)
+        if not saved.exists():
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_records(map(without_labels, records), self.folder / "text.jsonl", "jsonl")
+            write_records(map(without_labels, self.offered), self.folder / "pool.jsonl", "jsonl")
+            write_records(held_out, self.folder / "held-out.jsonl", "jsonl")
+            _write(saved, settings)
+
+    def curve(
+        self, strategy: str, budgets: Sequence[int], first: Callable[[], Path]
+    ) -> list[Point]:
+        def run_of(rounds: int) -> Path:
+            return self.folder / "-".join([strategy, *map(str, budgets[:rounds])])
+
+        def sheet_after(rounds: int) -> Path:
+            path = run_of(rounds).parent / f"{run_of(rounds).name}.labels.jsonl"
+            if not path.exists():
+                earlier = sheet_after(rounds - 1) if rounds > 1 else None
+                size = budgets[rounds - 1] - (budgets[rounds - 2] if earlier else 0)
+                self._label(pipeline_after(rounds - 1), strategy, size, earlier, path)
+            return path
+
+        def pipeline_after(rounds: int) -> Path:
+            return self.adapted(run_of(rounds), sheet_after(rounds)) if rounds else first()
+
+        points = []
+        for rounds, budget in enumerate(budgets, start=1):
+            points.append(
+                self.point(run_of(rounds), strategy, budget, partial(pipeline_after, rounds))
+            )
+        # Each holds a whole model, and only its scores and its sheet are needed again.
+        for rounds in range(1, len(budgets) + 1):
+            shutil.rmtree(run_of(rounds), ignore_errors=True)
+        return points
+
+    def adapted(self, run: Path, labelled: Path | None = None, recipe: str | None = None) -> Path:
+        if not run.exists():
+            adapt(
+                self.task,
+                self.folder / "text.jsonl",
+                run,
+                model=self.model,
+                recipe=recipe or self.recipe,
+                labelled=labelled,
+                seed=self.seed,
+                overrides=None if recipe else self.overrides,
+            )
+        return run / "model"
+
+    def point(self, run: Path, name: str, labels: int, pipeline: Callable[[], Path]) -> Point:
+        path = run.parent / f"{run.name}.json"
+        if not path.exists():
+            result = evaluate(pipeline(), self.folder / "held-out.jsonl")
+            _write(path, json.dumps({metric: result[metric] for metric in METRICS}))
+        return {"strategy": name, "labels": labels, "seed": self.seed} | json.loads(
+            path.read_text()
+        )
+
+    def _label(
+        self, pipeline: Path, strategy: str, size: int, earlier: Path | None, path: Path
+    ) -> None:
+        blank = self.folder / "blank.jsonl"
+        pool = self.folder / "pool.jsonl"
+        settings: dict[str, Any] = {"strategy": strategy, "size": size, "seed": self.seed}
+        query(pipeline, pool, blank, labelled=earlier, force=True, **settings)
+        before = earlier.read_text(encoding="utf-8") if earlier else ""
+        _write(path, before + fill_in(blank, self.task, self.offered))
+        blank.unlink()
+
+
+def _in_pieces(times: Sequence[Annotation]) -> tuple[Annotation, ...]:
+    return tuple(
+        Annotation(start, end, entity.label)
+        for entity in times
+        for start, end in entity.fragments or [(entity.start, entity.end)]
+    )
+
+
+def _write(path: Path, text: str) -> None:
+    with atomic(path) as temporary:
+        temporary.write_text(text, encoding="utf-8")

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sfda_spacy.adaptation.panel import Panel
+from sfda_spacy.adaptation.similarity import unlike
+from sfda_spacy.adaptation.strategies import get_strategy
+from sfda_spacy.errors import SfdaError
+from sfda_spacy.types import Instance, Scores
+
+
+def about(text):
+    start, end = text.index("["), text.index("]") - 1
+    return Instance(text.replace("[", "").replace("]", ""), ((start, end),))
+
+
+class Says:
+    labels = ("affirmed", "negated")
+
+    def __init__(self, *probs):
+        self.probs = probs
+
+    def predict(self, instances):
+        pairs = zip(instances, self.probs, strict=True)
+        return [Scores.of(instance.focus, [[1 - p, p]]) for instance, p in pairs]
+
+
+THREE = [about("No [rash] seen"), about("Mild [cough] today"), about("Free of [pain] now")]
+
+
+def scores(name, model, rules=None, instances=THREE, others=()):
+    return get_strategy(name)(instances, Panel(model, model, rules, others))
+
+
+def test_entropy_asks_the_model_and_not_the_rules():
+    assert scores("entropy", Says(1, 0.5, 0), Says(0.5, 0, 1)) == pytest.approx([0, np.log(2), 0])
+
+
+def test_disagreement_is_the_gap_between_model_and_rules():
+    assert scores("disagreement", Says(1, 0.5, 0), Says(1, 0.5, 1)) == pytest.approx([0, 0, 1])
+
+
+def test_a_second_pipeline_sits_on_the_committee():
+    found = scores("committee", Says(1, 0, 0), others=[Says(1, 0, 1)])
+    assert found == pytest.approx([0, 0, np.log(2)])
+
+
+@pytest.mark.parametrize("name", ["disagreement", "committee"])
+def test_strategies_that_compare_refuse_a_lone_opinion(name):
+    with pytest.raises(SfdaError, match="needs"):
+        scores(name, Says(1, 0, 0))
+
+
+def test_representativeness_puts_an_outlier_last():
+    instances = [about("Zebra [stripes] glow"), about("No [rash] seen"), about("No [rash] today")]
+    assert scores("representative", Says(0.5, 0.5, 0.5), instances=instances).argmin() == 0
+
+
+POOL = [
+    *(about(f"{name} says there's no new [rash] today") for name in ("Ann", "Bob", "Cy")),
+    *(about(f"{name} was independent of [growth]") for name in ("It", "This", "That", "One")),
+    about("Mild [cough] at night"),
+]
+MODEL = Says(0.5, 0.5, 0.5, 0, 0, 0, 0, 0)
+
+
+def test_default_takes_one_of_the_doubtful_and_then_a_frequent_sure_wording():
+    first, second = np.argsort(-scores("default", MODEL, instances=POOL))[:2]
+    assert first < 3 <= second < 7
+
+
+def test_default_turns_away_from_what_is_labelled():
+    done = replace(POOL[0], target=Scores.of(POOL[0].focus, [[0, 1]]))
+    assert scores("default", MODEL, instances=[done, *POOL[1:]]).argmax() >= 3
+
+
+def test_near_duplicates_differ_in_case_digits_or_one_word_of_many():
+    texts = [
+        "On day 2 she had no [fever] and slept well through the whole night",
+        "ON DAY 31 SHE HAD NO [FEVER] AND SLEPT WELL THROUGH THE WHOLE NIGHT.",
+        "On day 2 he had no [fever] and slept well through the whole night",
+        "On day 2 she had no fever and [slept] well through the whole night",
+        "She had [fever]",
+    ]
+    instances = [about(text) for text in texts]
+    assert list(unlike(instances)) == [instances[n] for n in (0, 3, 4)]
+    assert list(unlike(instances, [instances[1]])) == instances[3:]

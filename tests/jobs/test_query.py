@@ -1,0 +1,301 @@
+import csv
+import json
+from itertools import product
+
+import openpyxl
+import pytest
+import spacy
+import tiny
+from hypothesis import given
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from sfda_spacy import SfdaError, adapt, evaluate
+from sfda_spacy.adaptation.strategies import BUILT_IN
+from sfda_spacy.cli import app
+from sfda_spacy.errors import Place
+from sfda_spacy.formats import read_records
+from sfda_spacy.jobs.labelled import read_labelled
+from sfda_spacy.jobs.query import query
+from sfda_spacy.jobs.query_keys import Question, displayed, question_of
+from sfda_spacy.jobs.simulate import fill_in
+
+FORMATS = ["xlsx", "csv", "jsonl"]
+
+
+def rules(factory, **config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe(factory, config=config)
+    return nlp
+
+
+@pytest.fixture(scope="module")
+def cues():
+    return rules("sfda_negation_cues")
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    return rules("sfda_time_lexicon")
+
+
+@pytest.fixture(scope="module")
+def models(negation_pipeline, time_pipeline):
+    return {"negation": spacy.load(negation_pipeline), "time": spacy.load(time_pipeline)}
+
+
+def rows_of(path):
+    if path.suffix == ".jsonl":
+        return [json.loads(line) for line in path.read_text().splitlines()]
+    if path.suffix == ".csv":
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            separator = ";" if ";" in file.readline() else ","
+            file.seek(0)
+            return list(csv.DictReader(file, delimiter=separator))
+    header, *rows = openpyxl.load_workbook(path).worksheets[0].values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def save(path, rows):
+    """Save as a European Excel would, with semicolons in a CSV file."""
+    if path.suffix == ".jsonl":
+        tiny.write_jsonl(path, rows)
+    elif path.suffix == ".csv":
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file, delimiter=";").writerows([rows[0], *map(dict.values, rows)])
+    else:
+        book = openpyxl.Workbook()
+        for row in (rows[0], *map(dict.values, rows)):
+            book.active.append(list(row))
+            for cell in book.active[book.active.max_row]:
+                cell.data_type = "s" if cell.data_type == "f" else cell.data_type
+        book.save(path)
+    return path
+
+
+def label(path, *labels):
+    rows = rows_of(path)
+    for row, value in zip(rows, labels, strict=False):
+        row.get("spans", [row])[0]["negated" if "spans" in row else "label"] = value
+    return save(path, rows)
+
+
+def mentions(records):
+    return [(record.text, record.spans[0].start, record.spans[0].end) for record in records]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_half_finished_sheet_reads_back_with_its_exact_text(cues, tmp_path, format):
+    text = "=1+1 _x000D_ \x0bNo\r\n\tβ [[fever]]  "
+    span = {"start": text.index("fever"), "end": text.index("fever") + 5}
+    other = {"text": "Has cough.", "spans": [{"start": 4, "end": 9}]}
+    notes = tiny.write_jsonl(tmp_path / "notes.jsonl", [{"text": text, "spans": [span]}, other])
+    sheet = tmp_path / f"sheet.{format}"
+    assert query(cues, notes, sheet) == 2
+    first = ["fever" in row["text"] for row in rows_of(sheet)]
+    label(sheet, *("Negated " if ours else None for ours in first))
+    (record,) = read_labelled(sheet, "negation")
+    assert mentions([record]) == [(text, span["start"], span["end"])]
+    assert record.spans[0].negated is True
+
+
+@given(st.text(" \n\r\x01_x0a[]é>", min_size=1), st.data())
+def test_any_text_survives_a_cell(text, data):
+    start = data.draw(st.integers(0, len(text) - 1))
+    span = data.draw(st.none() | st.tuples(st.just(start), st.integers(start + 1, len(text))))
+    if span or displayed(text):
+        question = Question(1, "negation", "random", text, span)
+        shown = [displayed(question.marked)]
+        assert question_of(question.key, shown, Place("sheet"), exact=False) == question
+
+
+def test_no_cell_is_a_formula(cues, tmp_path):
+    note = {"id": "=A1", "text": "=cmd no rash", "spans": [{"start": 8, "end": 12}]}
+    notes = tiny.write_jsonl(tmp_path / "notes.jsonl", [note])
+    for name in ("sheet.csv", "sheet.xlsx"):
+        query(cues, notes, tmp_path / name)
+    assert not any(cell.startswith("=") for cell in rows_of(tmp_path / "sheet.csv")[0].values())
+    assert "f" not in [
+        c.data_type for c in openpyxl.load_workbook(tmp_path / "sheet.xlsx").active[2]
+    ]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_damaged_rows_are_all_named_and_the_others_can_be_used(
+    cues, negation_data, tmp_path, format
+):
+    sheet = tmp_path / f"sheet.{format}"
+    query(cues, negation_data, sheet, size=4)
+    rows = rows_of(label(sheet, "negated", "secret", "affirmed", "affirmed"))
+    rows[2]["text"] += " secret"
+    before = save(sheet, rows).read_bytes()
+    with pytest.raises(SfdaError) as caught:
+        read_labelled(sheet, "negation")
+    second, third = ("line 2", "line 3") if format == "jsonl" else ("row 3", "row 4")
+    assert f"{second}: the label is none" in str(caught.value)
+    assert f"{third}: the text was edited" in str(caught.value)
+    assert "secret" not in str(caught.value)
+    skipped = []
+    assert len(read_labelled(sheet, "negation", on_error=skipped.append)) == len(skipped) == 2
+    with pytest.raises(SfdaError, match="even --force"):
+        query(cues, negation_data, sheet, force=True)
+    assert sheet.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("format", "column"), list(product(FORMATS[:2], ["text", "label", "sfda_key"]))
+)
+def test_missing_column_is_named(cues, negation_data, tmp_path, format, column):
+    sheet = tmp_path / f"sheet.{format}"
+    query(cues, negation_data, sheet, size=2)
+    save(sheet, [{k: v for k, v in row.items() if k != column} for row in rows_of(sheet)])
+    with pytest.raises(SfdaError, match=f'row 1: the column "{column}" is missing'):
+        read_labelled(sheet, "negation")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda row: row | {"sfda_key": row["sfda_key"][:-8]}, "row 3: sfda_key is missing or"),
+        (lambda row: row | {"sfda_key": "v2" + row["sfda_key"][2:]}, "sheet format 2"),
+        (lambda row: row | {"label": "affirmed"}, "row 3: repeats .*row 2 with another label"),
+    ],
+)
+def test_bad_keys_and_contradictions_are_refused(cues, negation_data, tmp_path, change, message):
+    sheet = tmp_path / "sheet.csv"
+    query(cues, negation_data, sheet, size=1)
+    (row,) = rows_of(label(sheet, "negated"))
+    with pytest.raises(SfdaError, match=message):
+        read_labelled(save(sheet, [row, change(row)]), "negation")
+
+
+def test_sheet_of_format_1_is_still_read(tmp_path):
+    key = (
+        "v1:eJwdjUsOgzAMBa8Sec2CtCpIvUrbhfNRFAEGJc4CIe5eO7s3I3l8AbXNxQJvYwcDjHWRCRQTct4JxFUuyDGd6"
+        "gtS2LduDyQxn-dg5p9ySynWfiNWDbaQWYDaugomPKrQBaOGNGF1fPuPR3e3rJA1ozh5h8761zhbD_cfnz0vsQ=="
+    )
+    row = {"sfda_item": 1, "text": "No [[rash]].", "label": "yes", "sfda_key": key}
+    assert mentions(read_labelled(save(tmp_path / "old.csv", [row]), "negation")) == [
+        ("No\nrash.", 3, 7)
+    ]
+
+
+def test_later_rounds_offer_nothing_labelled_or_repeated(cues, negation_data, tmp_path):
+    for number in (1, 2):
+        sheet = tmp_path / "sheets" / f"{number}.csv"
+        query(cues, negation_data, sheet, size=10, labelled=sheet.parent if number > 1 else None)
+        label(sheet, "unsure", *["affirmed"] * 9)
+    assert len({row["text"] for path in sheet.parent.iterdir() for row in rows_of(path)}) == 20
+    assert len(read_labelled(sheet.parent, "negation")) == 18
+    with pytest.raises(SfdaError, match="already labelled"):
+        query(cues, negation_data, tmp_path / "more.csv", labelled=negation_data)
+
+
+@pytest.mark.parametrize("format", FORMATS[:2])
+def test_time_sheet_takes_corrected_marks(lexicon, tmp_path, format):
+    notes = tiny.write_jsonl(
+        tmp_path / "notes.jsonl", [{"text": "> {a|b}\r\n in May  2019, often"}]
+    )
+    sheet = tmp_path / f"sheet.{format}"
+    query(lexicon, notes, sheet)
+    assert read_labelled(sheet, "time") == []
+    (row,) = rows_of(sheet)
+
+    def read(**cells):
+        (record,) = read_labelled(save(sheet, [row | cells]), "time")
+        return [(record.text[item.start : item.end], item.label) for item in record.times]
+
+    assert ("2019", "Year") in read(label="done")
+    marked = row["text"].replace("May 2019", "{May 2019|calendar interval}")
+    assert read(entities=marked) == [("May  2019", "Calendar-Interval")]
+    assert read(entities=row["text"], label="done") == []
+    with pytest.raises(SfdaError, match='row 2: .*Did you mean "Year"'):
+        read(entities=row["text"].replace("2019", "{2019|Yaer}"))
+    with pytest.raises(SfdaError, match="row 2: the entities cell differs"):
+        read(entities=row["text"].replace("2019", "{2019|Year"))
+    with pytest.raises(SfdaError, match="for the time task"):
+        read_labelled(save(sheet, [row]), "negation")
+
+
+@pytest.mark.parametrize(("task", "strategy"), list(product(["negation", "time"], BUILT_IN)))
+def test_one_seed_gives_one_sheet(models, request, tmp_path, task, strategy):
+    data = request.getfixturevalue(f"{task}_data")
+    for name in "ab":
+        assert query(models[task], data, tmp_path / f"{name}.csv", strategy=strategy, size=3) == 3
+    assert rows_of(tmp_path / "a.csv") == rows_of(tmp_path / "b.csv")
+
+
+def test_adapt_trains_on_a_sheet(cues, negation_checkpoint, negation_data, tmp_path):
+    query(cues, negation_data, tmp_path / "sheet.xlsx", size=5)
+    sheet = label(tmp_path / "sheet.xlsx", "negated", "affirmed", "unsure")
+    out = tmp_path / "out"
+    metrics = adapt("negation", negation_data, out, model=negation_checkpoint, labelled=sheet)
+    assert metrics["labelled"] == 2
+
+
+def test_command_takes_terms_and_a_users_own_strategy(cues, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cues.to_disk("model")
+    tiny.write_jsonl(tmp_path / "notes.jsonl", [{"text": "No rash."}, {"text": "A bad rash now."}])
+    (tmp_path / "terms.txt").write_text("rash\n")
+    (tmp_path / "mine.py").write_text(
+        "from sfda_spacy import registry\n"
+        "@registry.criteria('test.Longest.v1')\n"
+        "def longest():\n"
+        "    return lambda instances, predictor: [len(i.context) for i in instances]\n"
+    )
+    command = "query model notes.jsonl -o a.csv --size 1 --code mine.py --strategy test.Longest.v1"
+    assert "--terms or --mentions" in CliRunner().invoke(app, command).stderr
+    assert CliRunner().invoke(app, f"{command} --terms terms.txt").exit_code == 0
+    assert rows_of(tmp_path / "a.csv")[0]["text"] == "> A bad [[rash]] now."
+    result = CliRunner().invoke(app, "query model notes.jsonl -o b.csv --strategy entrophy")
+    assert result.exit_code == 1 and 'Did you mean "entropy"' in result.stderr
+
+
+def filled(nlp, data, sheet, task="negation", **settings):
+    query(nlp, data, sheet, **settings)
+    sheet.write_text(fill_in(sheet, task, list(read_records(data, labels=True))))
+    return sheet
+
+
+def test_audit_weighs_its_strata_and_gives_the_gain_over_the_source(cues, tmp_path):
+    rows = [("1", "No <e> rash </e>")] * 10 + [("-1", "No <e> cough </e>")] * 10
+    data = tiny.write_tsv(tmp_path / "gold.tsv", rows + [("1", "Has <e> pain </e>")] * 380)
+    source = rules("sfda_negation_cues", threshold=1.0)
+    sheet = filled(cues, data, tmp_path / "a.jsonl", strategy="audit", size=110, compare=source)
+    result = evaluate(cues, sheet)
+    assert result["audit"] == {"labels": 110, "population": 400, "strata": 2}
+    assert result["f1"] == pytest.approx(evaluate(cues, data)["f1"])
+    assert result["comparison"]["gain"]["f1"] == result["f1"]
+    assert evaluate(source, sheet, compare=cues)["comparison"]["gain"]["f1"] == -result["f1"]
+    with pytest.raises(SfdaError, match="no label for some kinds of decision. Label the items"):
+        rows = rows_of(sheet)
+        for row in rows:
+            row["spans"][0]["negated"] = None if "pain" in row["text"] else True
+        evaluate(cues, save(sheet, rows))
+
+
+def test_audit_of_everything_equals_the_scores_on_whole_notes(cues, lexicon, time_data, tmp_path):
+    text = "She walked to the ward. " * 20 + "\n\nShe denies the following:\n\n- Fever\n\n- Cough\n"
+    spans = [
+        {"start": text.index(word), "end": text.index(word) + 5, "negated": True}
+        for word in ("Fever", "Cough")
+    ]
+    notes = tiny.write_jsonl(tmp_path / "notes.jsonl", [{"text": text, "spans": spans}])
+    for task, nlp, data in (("negation", cues, notes), ("time", lexicon, time_data)):
+        sheet = filled(nlp, data, tmp_path / f"{task}.jsonl", task, strategy="audit")
+        assert evaluate(nlp, sheet)["f1"] == evaluate(nlp, data)["f1"] > 0
+
+
+def test_evaluate_refuses_actively_chosen_labels(cues, negation_data, tmp_path):
+    sheet = filled(cues, negation_data, tmp_path / "chosen" / "a.jsonl", size=5)
+    with pytest.raises(SfdaError, match="--strategy audit"):
+        evaluate(cues, sheet)
+    with pytest.raises(SfdaError, match="comes from `sfda query`"):
+        evaluate(cues, sheet.parent)
+    audits = [
+        filled(cues, negation_data, tmp_path / f"{seed}.jsonl", strategy="audit", size=9, seed=seed)
+        for seed in (0, 1)
+    ]
+    with pytest.raises(SfdaError, match="mixes an audit"):
+        evaluate(cues, save(sheet, rows_of(audits[0]) + rows_of(audits[1])))
