@@ -10,6 +10,7 @@ from . import columns
 from .labels import is_label
 from .marked_shape import MARKER
 from .options import ReadOptions
+from .results import KIND
 from .sources import Source, beside, split_ending
 
 ENDINGS = {
@@ -87,7 +88,7 @@ def _by_content(source: Source, options: ReadOptions, is_text: bool) -> str:
 def _is_marked(source: Source, options: ReadOptions) -> bool:
     above: list[str] = []
     for line in source.head:
-        if MARKER.search(line):
+        if MARKER.search(line) and KIND not in line:
             # A line of as many cells above the first mention is a header, if not one that we know.
             return not any(
                 0 < other.count("\t") == line.count("\t") and not is_label(other.partition("\t")[0])
@@ -95,7 +96,7 @@ def _is_marked(source: Source, options: ReadOptions) -> bool:
             )
         if _is_header(re.split("[\t,;|]", line[:10_000]), options):
             return False
-        above += [line] if line.strip() else []
+        above += [line.rstrip()] if line.strip() else []
     return False
 
 

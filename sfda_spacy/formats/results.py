@@ -15,7 +15,7 @@ from ..errors import Place, RecordError
 from ..types import Annotation, Record
 from . import columns
 from .checks import attempt, check_mention, offset, pieces, score
-from .headers import Cells, as_string
+from .headers import Cells, as_string, names_in
 from .labels import LabelColumn
 from .options import Item, Request
 from .targets import plain_value
@@ -68,7 +68,9 @@ def _rows(record: Record, number: int) -> Iterator[dict[str, Any]]:
     note = {"id": record.id, "text": record.text, NUMBER: number}
     for name, value in record.extra.items():
         if name != "id" or as_string(value) != as_string(record.id):
-            note[columns.INPUT_PREFIX + name if _RESERVED.match(name) else name] = _cell(value)
+            # Readers strip a header, which could turn it into one of ours.
+            clashes = _RESERVED.match(names_in([name])[0])
+            note[columns.INPUT_PREFIX + name if clashes else name] = _cell(value)
     if record.spans is None and record.times is None:
         yield note
     mention = "excerpt" if record.excerpt else "mention"

@@ -200,3 +200,10 @@ def test_parquet_with_nested_spans(tmp_path):
     pq.write_table(pa.Table.from_pylist([note]), tmp_path / "a.parquet")
     [record] = read_records(tmp_path / "a.parquet", labels=True)
     assert record.spans == (Annotation(3, 7, negated=True),)
+
+
+@pytest.mark.parametrize("name", ["a</e>", "\u00a0text"])
+def test_odd_column_name_does_not_displace_the_text(tmp_path, name):
+    write_records([Record("No rash", extra={name: "b"})], tmp_path / "a.csv", "csv")
+    [record] = read_records(tmp_path / "a.csv")
+    assert (record.text, list(record.extra.values())) == ("No rash", ["b"])

@@ -1,0 +1,71 @@
+"""Annotated records as one HTML page, drawn by displaCy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import IO, Any
+
+from spacy.displacy import EntityRenderer
+
+from ..types import Annotation, Record
+
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Annotations</title>
+<style>
+body { max-width: 60em; margin: 2em auto; padding: 0 1em; font: 16px system-ui, sans-serif; }
+article { padding: 0.8em 0; border-top: 1px solid #dfe4ea; overflow-wrap: anywhere; }
+h2 { color: #566372; font-size: 13px; }
+mark { padding: 0.25em 0.3em; border-radius: 0.3em; }
+small { margin-left: 0.4em; font-size: 0.7em; font-weight: bold; }
+</style>
+<p>This file holds the text of the notes. Keep it where they are kept.</p>
+"""
+# displaCy's own template puts spaces around a span, which would split a date such as 19980306.
+_SPAN = '<mark style="background: {bg}">{text}<small>{label}</small></mark>'
+_NEGATED, _AFFIRMED, _TIME = "#fde3cf", "#e4e8ee", "#d9e8f8"
+
+
+def write(records: Iterable[Record], stream: IO[bytes]) -> None:
+    renderer = EntityRenderer({"template": _SPAN})
+    stream.write(_HEAD.encode())
+    for number, record in enumerate(records, start=1):
+        # displaCy escapes the text, but neither titles nor labels.
+        title = escape(record.id or f"Record {number}")
+        drawn = "".join(
+            renderer.render_ents(record.text, layer, None if depth else title)
+            for depth, layer in enumerate(_layers(_spans(record)))
+        )
+        stream.write(f"<article>{drawn}</article>\n".encode(errors="replace"))
+
+
+def _spans(record: Record) -> Iterator[dict[str, Any]]:
+    looks = [(item, _caption(item), _NEGATED if item.negated else _AFFIRMED) for item in record.spans or ()]
+    looks += [(item, item.label, _TIME) for item in record.times or ()]
+    for item, label, colour in looks:
+        for start, end in item.fragments or [(item.start, item.end)]:
+            yield {"start": start, "end": end, "label": escape(label), "params": {"bg": colour}}
+
+
+def _caption(mention: Annotation) -> str:
+    if mention.negated is None:
+        return mention.label
+    if not mention.negated:
+        return "affirmed"
+    return f"negated: {mention.cue}" if mention.cue else "negated"
+
+
+def _layers(spans: Iterable[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """displaCy cannot draw spans that overlap, so those go on a further copy of the text."""
+    layers: list[list[dict[str, Any]]] = [[]]
+    for span in sorted(spans, key=lambda span: (span["start"], -span["end"])):
+        for layer in layers:
+            if not layer or layer[-1]["end"] <= span["start"]:
+                layer.append(span)
+                break
+        else:
+            layers.append([span])
+    return layers
