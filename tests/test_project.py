@@ -1,0 +1,280 @@
+"""Runs a copy of the project whose assets are tiny, and lie in a local git repository."""
+
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import tiny
+import torch
+import yaml
+from weasel.cli.run import project_run
+
+ROOT = Path(__file__).parents[1]
+RECIPES = ["source-only", "rules-only", "default"]
+ADAPT = ["adapt-food-security", "adapt-hospital-notes", "adapt-case-reports"]
+
+
+def anafora(note):
+    entities = "".join(
+        f"<entity><id>{number}@e</id><span>{time['start']},{time['end']}</span>"
+        f"<type>{time['label']}</type></entity>"
+        for number, time in enumerate(note["times"])
+    )
+    return f"<data><annotations>{entities}</annotations></data>"
+
+
+def published_files():
+    """For each asset, its files as their makers would have published them."""
+    files = {}
+    notes = tiny.time_notes(30)
+    gold = "{0}/{0}.TimeNorm.gold.completed.xml".format
+    files["news-labels"] = {f"wire/{gold(note['id'])}": anafora(note) for note in notes}
+    files["news-text"] = {
+        f"wire/{note['id']}.tml": f"<TimeML><TEXT>{note['text']}</TEXT></TimeML>" for note in notes
+    }
+    files["food-security-text"] = {f"{note['id']}/{note['id']}": note["text"] for note in notes}
+    files["food-security-labels"] = {gold(note["id"]): anafora(note) for note in notes[:5]}
+    files["e3c"], table = {}, "Report No.\tConcept\tSentence\tNegation\n"
+    for number, (label, marked) in enumerate(tiny.marked_rows(40), start=1):
+        before, mention, after = re.split("<e> | </e>", marked)
+        text, verdict = before + mention + after, "Negated" if label == "1" else "Affirmed"
+        table += f"{number}\t{mention}\t{before}{mention.upper()}{after}\t{verdict}\n"
+        files["e3c"][f"EN{number}.xml"] = (
+            f'<XMI><Sofa sofaString="{text}"/><Sentence begin="0" end="{len(text)}"/>'
+            f'<EVENT begin="{len(before)}" end="{len(before + mention)}" '
+            f'polarity="{verdict[:3].upper()}"/></XMI>'
+        )
+    files["negex"] = {"Annotations-1-60.txt": table}
+    files["bionlp"] = {"1.txt": "Cells grow.\n", "1.a2": "T1\tGrowth 6 10\tgrow\nE1\tGrowth:T1\n"}
+    return files
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def commit(folder):
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email="]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
+        subprocess.run([*git, *step], check=True, capture_output=True)
+    return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+
+
+def copy_project(folder):
+    for name in ("assets", "configs", "scripts"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "project.yml", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    """The project, pinned to a tiny repository. Its folder `copy` is a local copy of that."""
+    project = copy_project(tmp_path_factory.mktemp("project"))
+    repository = tmp_path_factory.mktemp("corpora")
+    for path in (project / "project.yml", *(project / "configs" / "train").iterdir()):
+        path.write_text(re.sub(r"(min_steps[ =]+)\d+", r"\g<1>5", path.read_text()))
+    config, files = yaml.safe_load((project / "project.yml").read_text()), published_files()
+    for asset in config["assets"]:
+        lines = []
+        for name, text in files[Path(asset["dest"]).name].items():
+            lines.append(f"{sha256(text.encode()).hexdigest()}  {name}\n")
+            write(project / "copy" / asset["local"] / name, text)
+            if "last_report" in asset:
+                write(repository / asset["path"], text + "61\trash\tNo RASH.\tNegated\n")
+            else:
+                write(repository / asset["path"] / "nested" / name, text)
+        write(project / asset["checksums"], "".join(lines))
+    write(repository / "test_text" / "time" / "unlisted", "Not in the list.")
+    pinned = commit(repository)
+    write(repository / "negex.python" / "Annotations-1-120.txt", "A later version.")
+    commit(repository)
+    for asset in config["assets"]:
+        asset.update(repo=repository.as_uri(), commit=pinned)
+    (project / "project.yml").write_text(yaml.safe_dump(config))
+    return project
+
+
+@pytest.fixture
+def project(template, tmp_path):
+    return shutil.copytree(template, tmp_path / "my project")
+
+
+def run(project, name, **variables):
+    """`spacy project run`, with its scripts in this process. Returns the status and the output."""
+
+    def run_script(command, capture):
+        assert command[1:3] == ["-m", "scripts"]
+        try:
+            import_module("scripts.__main__").main(command[3:])
+        except SystemExit as stop:
+            if stop.code:
+                raise
+
+    output, status = io.StringIO(), 0
+    overrides = {f"vars.{key}": v if isinstance(v, int) else str(v) for key, v in variables.items()}
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(output), redirect_stderr(output):
+        patch.syspath_prepend(ROOT)
+        patch.setattr("weasel.cli.run.run_command", run_script)
+        try:
+            with chdir(project):
+                project_run(project, name, overrides=overrides)
+        except SystemExit as stop:
+            status = stop.code
+    return status, output.getvalue()
+
+
+def succeed(project, name, **variables):
+    status, output = run(project, name, **variables)
+    assert status == 0, output
+    return output
+
+
+def skipped(output):
+    return re.findall("Skipping '(.+)'", output)
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def test_all_scores_and_packages_every_pair_then_skips_what_is_unchanged(
+    project, tmp_path, encoder, negation_checkpoint
+):
+    work = tmp_path / "my work"
+    output = succeed(project, "all", work=work, base=encoder, seed=3)
+    rows = json.loads((work / "scores.json").read_text())["scores"]
+    targets = ["food-security", "hospital-notes", "case-reports"]
+    assert [(row["target"], row["recipe"], row["seed"]) for row in rows] == [
+        (target, recipe, 3) for target in targets for recipe in RECIPES
+    ]
+    assert [row["f1"] for row in rows if row["recipe"] == "rules-only"] == [1, 1, 1]
+    assert re.search(r"hospital-notes +\| rules-only +\| 1.000", output)
+    wheels = sorted((work / "packages").glob("*.whl"))
+    assert [wheel.name.split("-")[0] for wheel in wheels] == sorted(
+        f"en_sfda_{target.replace('-', '_')}" for target in targets
+    )
+    assert any(name.endswith(".safetensors") for name in zipfile.ZipFile(wheels[0]).namelist())
+    assert not (project / "work").exists()
+
+    again = succeed(project, "all", work=work, base=encoder, seed=3)
+    steps = yaml.safe_load((project / "project.yml").read_text())["workflows"]["all"]
+    assert skipped(again) == steps[:-1]
+    assert "rules-only" in again
+
+    changed = {"work": work, "base": encoder, "seed": 3, "case_reports_model": negation_checkpoint}
+    assert not skipped(succeed(project, "train-case-reports", **changed))
+    reruns = [step for step in ADAPT if not skipped(succeed(project, step, **changed))]
+    assert reruns == ["adapt-hospital-notes"]
+
+
+def test_demo_prints_scores_before_and_after_and_says_that_they_are_synthetic(project, encoder):
+    output = succeed(project, "demo", demo_base=encoder)
+    for task in ("negation", "time"):
+        assert re.search(rf"{task} +\| source-only \(before\) +\| \d\.\d{{3}}", output)
+        assert re.search(rf"{task} +\| default \(after\) +\| \d\.\d{{3}}", output)
+        unlabelled = (project / "work/demo/corpus" / f"{task}-unlabelled.jsonl").read_text()
+        assert not re.search(r'"negated"|"times"|\|', unlabelled)
+    assert "synthetic" in output
+
+
+def test_download_takes_the_listed_files_of_the_pinned_commit_as_a_local_copy_does(project):
+    succeed(project, "fetch", work="downloaded")
+    succeed(project, "fetch", work="copied", corpora="copy")
+    expected = {
+        Path(asset, name): text.encode()
+        for asset, files in published_files().items()
+        for name, text in files.items()
+    }
+    assert contents(project / "downloaded" / "published") == expected
+    assert contents(project / "copied" / "published") == expected
+
+
+def test_wrong_checksum_fails_the_real_command_and_keeps_the_earlier_files(project):
+    succeed(project, "fetch")
+    before = contents(project / "work")
+    write(project / "copy" / "upstream" / "e3c" / "EN7.xml", "<XMI/>")
+    command = ["-m", "weasel", "run", "fetch", ".", "--vars.corpora", "copy"]
+    done = subprocess.run([sys.executable, *command], cwd=project, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "EN7.xml differs from its checksum" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert contents(project / "work") == before
+
+
+def test_missing_file_is_named(project):
+    (project / "copy" / "upstream" / "e3c" / "EN7.xml").unlink()
+    status, output = run(project, "fetch", corpora="copy")
+    assert (status, "EN7.xml is missing" in output) == (1, True)
+
+
+def test_failed_download_points_to_the_local_copy(project, tmp_path):
+    config = project / "project.yml"
+    config.write_text(re.sub(r"file://\S+", (tmp_path / "gone").as_uri(), config.read_text()))
+    status, output = run(project, "fetch")
+    assert (status, "Pass a copy of the corpora as --vars.corpora" in output) == (1, True)
+
+
+def test_folder_that_no_step_wrote_is_not_replaced(project):
+    write(project / "work" / "published" / "mine.txt", "Mine.")
+    assert run(project, "fetch")[0] == 1
+    assert (project / "work" / "published" / "mine.txt").exists()
+
+
+def test_training_leaves_an_earlier_given_model_alone(project, encoder, negation_checkpoint):
+    given = shutil.copytree(negation_checkpoint, project / "given")
+    succeed(project, "fetch", corpora="copy")
+    succeed(project, "prepare")
+    status, output = run(project, "train-case-reports", case_reports_model="./missing")
+    assert (status, "./missing: not a checkpoint" in output) == (1, True)
+    succeed(project, "train-case-reports", case_reports_model="given")
+    assert contents(project / "work/source/case-reports") == contents(given)
+    succeed(project, "train-case-reports", base=encoder)
+    assert contents(project / "work/source/case-reports") != contents(given)
+    assert contents(given) == contents(negation_checkpoint)
+
+
+def test_source_model_comes_from_the_hubs_cache(project, monkeypatch, negation_checkpoint):
+    cached = project / "hub" / "models--site--model"
+    shutil.copytree(negation_checkpoint, cached / "snapshots" / ("a" * 40))
+    write(cached / "refs" / "main", "a" * 40)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(cached.parent))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    (project / "work" / "corpus").mkdir(parents=True)
+    succeed(project, "train-case-reports", case_reports_model="site/model")
+    assert contents(project / "work/source/case-reports") == contents(negation_checkpoint)
+    status, output = run(project, "train-case-reports", case_reports_model="site/other")
+    assert (status, "site/other: the download failed" in output) == (1, True)
+
+
+def test_asking_for_a_gpu_that_is_not_there_is_a_clear_error(project, encoder):
+    status, output = run(project, "demo", demo_base=encoder, gpu_id=torch.cuda.device_count())
+    assert (status, "asks for a GPU" in output) == (1, True)
+
+
+def test_real_corpora_pass_their_checksums_and_convert_exactly(corpora, tmp_path):
+    project = copy_project(tmp_path)
+    succeed(project, "fetch", corpora=corpora.resolve())
+    succeed(project, "prepare")
+    corpus = project / "work" / "corpus"
+    for name in ("news", "food-security"):
+        assert contents(corpus / name) == contents(corpora / "time" / name)
+    for name in ("hospital-notes", "case-reports", "abstracts"):
+        labels, rows = (
+            (corpora / "negation" / f"{name}.{ending}").read_text("utf-8").splitlines()
+            for ending in ("labels", "tsv")
+        )
+        expected = [f"{label}\t{row}" for label, row in zip(labels, rows, strict=True)]
+        converted = (corpus / f"{name}.tsv").read_text("utf-8").splitlines()
+        assert sorted(converted) == sorted(expected)
