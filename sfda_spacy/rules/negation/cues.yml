@@ -49,7 +49,8 @@ around:
 results:
   - negative|neg|-ve|absent|undetectable|nonreactive|non-reactive
 
-# The finding was there and is gone. These decisions are never marked as sure.
+# The finding was there and is gone. Like other past findings it is not negated, but sites differ
+# on this, so a model may say otherwise. To negate them, list these words under `after`.
 resolved:
   - resolved|disappeared|gone|subsided|ceased|abated|vanished
   - went away

@@ -78,11 +78,13 @@ def _read_cue(sentence: Sentence, index: int, supposed: bool, finder: PhraseFind
     """Paint one cue's scope, and give the last unit that it uses up."""
     units = sentence.units
     names = units[index].roles
-    verdict = Verdict(True, "before", sentence.span(index), "resolved" not in names)
+    verdict = Verdict(True, "before", sentence.span(index), True)
     if supposed or "uncertain" in names or _is_unreal(sentence, index):
         verdict = verdict.spared(not supposed or sentence.is_content(index + 1), "uncertain")
     elif _is_cancelled(sentence, index):
         verdict = verdict.spared(False, "double")
+    elif "resolved" in names:
+        verdict = verdict.spared(False, "resolved")
     sentence.cues[index] = verdict
     if "not" in names:
         return read_not(sentence, index, verdict)

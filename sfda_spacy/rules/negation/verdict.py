@@ -18,6 +18,7 @@ KINDS = (
     "pseudo",
     "double",
     "uncertain",
+    "resolved",
 )
 
 

@@ -60,7 +60,7 @@ def test_letter_case_changes_nothing_in_prose(rules, respell):
         ("Denies cough, <e> fever </e> or rash.", True, "before", "Denies", True),
         ("He doesn’t have <e> gout </e>.", True, "before", "doesn’t", True),
         ("<e> Fluid </e> is not seen.", True, "after", "not seen", True),
-        ("The <e> rash </e> has resolved.", True, "after", "resolved", False),
+        ("The <e> rash </e> has resolved.", False, "resolved", "resolved", False),
         ("We ruled <e> gout </e> out.", True, "around", "ruled gout out", True),
         ("<e> Fever </e>: no", True, "form", "no", True),
         ("She is a<e> febrile </e>.", True, "affix", "a", True),
