@@ -11,7 +11,7 @@ import numpy as np
 from .. import registry
 from ..errors import SfdaError
 from ..types import Instance, Predictor, Scores
-from .balancing import background_of, balance, is_positive
+from .balancing import background_of, balance
 from .criteria import Criterion, confidence
 from .run import Run
 
@@ -28,11 +28,13 @@ class Feed(Protocol):
 class PseudoLabel:
     """The user's instances, labelled by the model, the rules, or both joined.
 
-    Those that `criterion` scores below `min_confidence` are left out.
+    Those that `criterion` scores below `min_confidence` are left out. With `per_group`, it takes
+    that many from each group of the rules' verdicts, so that rare kinds are not swamped.
     """
 
     teacher: Literal["model", "rules", "both"] = "model"
     sample: int | None = None
+    per_group: int | None = None
     min_confidence: float = 0.95
     criterion: Criterion | None = None
 
@@ -43,7 +45,8 @@ class PseudoLabel:
         if self.teacher != "model":
             teacher = run.labeller(model if self.teacher == "both" else None)
         labelled = {instance.key for instance in run.labelled}
-        pool = [item for item in run.instances if item.key not in labelled][: self.sample]
+        pool = run.instances if self.per_group is None else run.stratified(self.per_group)
+        pool = [item for item in pool if item.key not in labelled][: self.sample]
         certainty = (self.criterion or confidence())(pool, teacher)
         return [
             replace(instance, target=_hardened(scores), origin=self.teacher, confidence=float(sure))
@@ -83,25 +86,6 @@ class Balance:
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
         instances = self.feed(model, run)
         return balance(instances, self.min_share, run.random, background_of(model.labels))
-
-
-@registry.feeds("sfda.Limit.v1")
-@dataclass
-class Limit:
-    """At most `size` of a feed's instances, up to half of them kept for the rarer side."""
-
-    feed: Feed
-    size: int = 1000
-
-    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
-        instances = self.feed(model, run)
-        background = background_of(model.labels)
-        sides: tuple[list[Instance], list[Instance]] = ([], [])
-        for index in run.random.permutation(len(instances)):
-            sides[is_positive(instances[index].target, background)].append(instances[index])
-        rare, common = sorted(sides, key=len)
-        kept = rare[: self.size // 2]
-        return kept + common[: self.size - len(kept)]
 
 
 def _hardened(scores: Scores) -> Scores:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -71,6 +72,17 @@ class Run:
             labeller.labels = self.source.labels
         labeller.trust = dict(self.trust)
         return labeller
+
+    def stratified(self, per_group: int) -> list[Instance]:
+        """The first instances of each of the rules' groups: rare cases, found without the model."""
+        seen: Counter[str] = Counter()
+        groups = self.labeller(None).groups(self.instances)
+        chosen = []
+        for instance, group in zip(self.instances, groups, strict=True):
+            seen[group] += 1
+            if seen[group] <= per_group:
+                chosen.append(instance)
+        return chosen
 
     def warn(self, message: str) -> None:
         self.warnings.append(message)

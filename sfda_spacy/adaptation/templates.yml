@@ -22,7 +22,13 @@ negation:
       - "(There was|She had|We found) neither {x} nor {m}."
       - "(There was an absence|Complete absence|There is a lack) of {m}."
       - "The {x} was not (associated with|accompanied by|followed by) {m}."
+      - "(Testing|The assay|A swab|Serology) for {m} (is|was|came back) negative."
+      - "(She|He) (declined|refused|did not receive|was not given) {m}."
     affirmed:
+      - "(Return|Call|She should come back|Seek help) if (she has|he develops|there is|you notice) (any |){x}, {x}(,|) or {m}."
+      - "(If there is any|Should he develop|In the event of|Watch for any) {x}, {m}, {x} or {x}(, call us|)."
+      - "(Likely|The differential includes|This may be|It is due to) {x} (versus|or) {m}(.| or {x}.)"
+      - "{x}, {x}, {m}(,|) (and|or) {x}."
       - "(There is|There was|She has|He had|The patient has) (mild |severe |some |){m}."
       - "(There is evidence|There are signs|He has a history|She has complaints) of {m}."
       - "(He|She|The patient|Patient|Pt) (reports|reported|admits to|complains of|endorses) {m}."

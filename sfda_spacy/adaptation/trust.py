@@ -1,1 +1,110 @@
-"""Estimating without labels how far each labelling source can be trusted."""
+"""Estimating how far the model and each kind of rule can be trusted.
+
+Without labels, the rules' sure verdicts stand in for the truth: a model that misses what is plain
+gets no say in what is doubtful. Labels, where the user gave some, also correct the rules' side.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import registry
+from ..models import bio
+from ..tasks import negation_labeller, time_labeller
+from ..tasks.negation_labeller import log_odds, negated_probs
+from ..types import Instance, Predictor
+from .run import Run
+from .stages import needed
+
+# The prior counts as this many labels, and this many errors of the rules halve a bar's log odds.
+_PRIOR_LABELS = 10
+_ERRORS_THAT_HALVE = 4
+
+
+@registry.stages("sfda.EstimateTrust.v1")
+@dataclass
+class EstimateTrust:
+    """Sets the weights with which the pipeline joins model and rules."""
+
+    per_group: int = 100
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        estimate = {"negation": _negation, "time": _time}.get(run.task.name)
+        if run.rules is not None and estimate:
+            trust = estimate(run.remembering(needed(model)), run.stratified(self.per_group), run)
+            run.trust = {name: round(float(value), 4) for name, value in trust.items()}
+        return model
+
+
+def _negation(model: Predictor, sample: list[Instance], run: Run) -> dict[str, float]:
+    rules = run.labeller(None)
+    groups = np.array(rules.groups(sample))
+
+    def share_negated(predictor: Predictor, group: str, otherwise: float) -> float:
+        members = [sample[index] for index in np.flatnonzero(groups == group)]
+        said = negated_probs(predictor.predict(members)) > 0.5
+        return (said.sum() + 2 * otherwise) / (len(said) + 2)
+
+    trust = dict(negation_labeller.PRIOR_TRUST)
+    # The source's recall, because the adapted model was taught these very verdicts.
+    trust["sure-yes.say"] = _ramp(share_negated(run.remembering(run.source), "sure-yes", 0.5), 0.75)
+    specificity = 1 - share_negated(model, "none", 0.0)
+    trust["none.say"] = trust["likely-no.say"] = trust["sure-no.say"] = _ramp(specificity, 0.75)
+
+    truth = np.array([item.target.probs[0, 1] > 0.5 for item in run.labelled if item.target])
+    labelled_groups = np.array(rules.groups(run.labelled))
+    for group in set(labelled_groups.tolist()):
+        negated = truth[labelled_groups == group]
+        says_yes = group.endswith("yes")
+        errors = int((negated != says_yes).sum())
+        rate = _updated(trust[f"{group}.rate"], int(negated.sum()), len(negated))
+        # Queries seek out the rules' errors, so labels may soften a verdict but never reverse it.
+        trust[f"{group}.rate"] = (
+            max(rate, 0.6) if says_yes else min(rate, 0.02 + 2 * trust[f"{group}.rate"])
+        )
+        kept = _ERRORS_THAT_HALVE / (_ERRORS_THAT_HALVE + errors)
+        trust[f"{group}.bar"] = 1 / (1 + np.exp(-kept * log_odds(trust[f"{group}.bar"])))
+        if errors >= _ERRORS_THAT_HALVE:
+            trust[f"{group}.say"] = 1.0
+    return trust
+
+
+def _time(model: Predictor, sample: list[Instance], run: Run) -> dict[str, float]:
+    trust = dict(time_labeller.PRIOR_TRUST)
+    agreed = tagged = 0
+    for instance, scores in zip(sample, model.predict(sample), strict=True):
+        matches = {(m.start, m.end, m.label) for m in run.rules.find(instance.context).entities}
+        sure = [e for e in bio.decode(scores, model.labels) if (e.score or 0) >= trust["model.bar"]]
+        agreed += sum((e.start, e.end, e.label) in matches for e in sure)
+        tagged += len(sure)
+    trust["model.say"] = _ramp((agreed + 1) / (tagged + 1), 0.6)
+
+    right: Counter[str] = Counter()
+    priors: dict[str, list[float]] = {}
+    missed = 0
+    for instance in run.labelled:
+        assert instance.target is not None
+        gold = {(e.start, e.end, e.label) for e in bio.decode(instance.target, model.labels)}
+        found = run.rules.find(instance.context).entities
+        missed += len(gold - {(m.start, m.end, m.label) for m in found})
+        for match in found:
+            right[match.rule] += (match.start, match.end, match.label) in gold
+            priors.setdefault(match.rule, []).append(time_labeller.rate_of(match, trust))
+    for rule, rates in priors.items():
+        trust[f"rule:{rule}"] = _updated(float(np.mean(rates)), right[rule], len(rates))
+    # What the lexicon missed, the model has now been taught.
+    trust["model.bar"] -= 0.15 * missed / (missed + _PRIOR_LABELS)
+    return trust
+
+
+def _ramp(agreement: float, start: float) -> float:
+    """0 up to `start`, rising to 1 a tenth above it."""
+    return float(np.clip((agreement - start) * 10, 0, 1))
+
+
+def _updated(prior: float, hits: int, count: int) -> float:
+    return (prior * _PRIOR_LABELS + hits) / (_PRIOR_LABELS + count)

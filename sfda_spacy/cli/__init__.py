@@ -17,6 +17,7 @@ COMMANDS = [
     "adapt",
     "train",
     "annotate",
+    "convert",
     "evaluate",
     "compress",
     "query",

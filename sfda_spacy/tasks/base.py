@@ -39,6 +39,9 @@ class Labeller(Protocol):
 
     def label(self, records: Sequence[Record]) -> list[Record]: ...
 
+    def groups(self, instances: Sequence[Instance]) -> list[str]:
+        """What the rules make of each instance, as one of a few names. No model is asked."""
+
 
 @runtime_checkable
 class Task(Protocol):

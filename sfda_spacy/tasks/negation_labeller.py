@@ -15,11 +15,24 @@ from ..types import Annotation, Instance, Record, Scores
 
 LABELS = ("affirmed", "negated")
 
-# How often each group of verdicts is taken to be negated, until adaptation has estimated it.
-PRIOR_RATES = {"sure-yes": 0.98, "likely-yes": 0.75, "sure-no": 0.01, "likely-no": 0.08}
-NO_CUE_RATE = 0.01
-MODEL_WEIGHT = 0.5
-_LARGEST_LOG_ODDS = 6.0
+# For each group of verdicts: the share of its mentions taken to be negated (`rate`), the model's
+# probability at which the decision turns (`bar`), and how much the model is heard (`say`).
+# A bar beyond 0.0025 or 0.9975 is out of the model's reach. A model is heard against a rule's
+# negation only once adaptation has seen it find the plain ones.
+PRIOR_TRUST = {
+    f"{group}.{name}": value
+    for group, values in {
+        "sure-yes": (0.97, 0.03, 0.0),
+        "likely-yes": (0.85, 0.001, 0.0),
+        "sure-no": (0.01, 0.999, 1.0),
+        "likely-no": (0.08, 0.97, 1.0),
+        "none": (0.01, 0.9, 1.0),
+    }.items()
+    for name, value in zip(("rate", "bar", "say"), values, strict=True)
+}
+GROUPS = tuple(key.removesuffix(".rate") for key in PRIOR_TRUST if key.endswith(".rate"))
+_SUREST_MODEL = 6.0
+_TYPICAL_MODEL = 5.0
 
 
 def mention_instances(record: Record, document: int | None = None) -> list[Instance]:
@@ -48,17 +61,19 @@ def group_of(verdict: Verdict) -> str:
     """Verdicts of one group share one estimate of how often they are right."""
     if verdict.kind == "none":
         return "none"
-    return f"{'sure' if verdict.sure else 'likely'}-{'yes' if verdict.negated else 'no'}"
+    # Models cannot tell a cue inside the mention from one before it, so they get no say there.
+    sure = verdict.sure or (verdict.kind == "inside" and not verdict.negated)
+    return f"{'sure' if sure else 'likely'}-{'yes' if verdict.negated else 'no'}"
 
 
 def log_odds(probs: Any) -> NDArray[np.float64]:
     probs = np.clip(probs, 1e-9, 1 - 1e-9)
-    return np.clip(np.log(probs / (1 - probs)), -_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS)
+    return np.log(probs / (1 - probs))
 
 
 @dataclass
 class NegationLabeller:
-    """Adds the model's log odds, times `trust["model"]`, to those of the verdict's group."""
+    """Follows the rules, unless the model disagrees by more than the bar of the verdict's group."""
 
     model: Any
     rules: NegationRules | None
@@ -84,6 +99,9 @@ class NegationLabeller:
         probs = self._probs(instances, self.verdicts(instances))
         return [negation_scores(*pair) for pair in zip(instances, probs.tolist(), strict=True)]
 
+    def groups(self, instances: Sequence[Instance]) -> list[str]:
+        return [group_of(v) for v in self.verdicts(instances)] or ["none"] * len(instances)
+
     def verdicts(self, instances: Sequence[Instance]) -> list[Verdict]:
         return self._decide([(instance.context, instance.focus) for instance in instances])
 
@@ -92,14 +110,22 @@ class NegationLabeller:
         return [v for text, spans in questions for v in rules.decide(text, spans)] if rules else []
 
     def _probs(self, instances: Sequence[Instance], verdicts: list[Verdict]) -> NDArray[np.float64]:
-        trust = {**PRIOR_RATES, "none": NO_CUE_RATE, "model": MODEL_WEIGHT, **self.trust}
-        rates = np.array([trust[group_of(verdict)] for verdict in verdicts])
-        if self.model is None:
-            return rates
-        heard = negated_probs(self.model.predict(instances))
         if self.rules is None:
-            return heard
-        return 1 / (1 + np.exp(-log_odds(rates) - trust["model"] * log_odds(heard)))
+            return negated_probs(self.model.predict(instances))
+        trust = PRIOR_TRUST | self.trust
+        rows = [GROUPS.index(group_of(verdict)) for verdict in verdicts]
+        rate, bar, say = (
+            np.array([trust[f"{group}.{name}"] for group in GROUPS])[rows]
+            for name in ("rate", "bar", "say")
+        )
+        if self.model is None:
+            return rate
+        heard = log_odds(negated_probs(self.model.predict(instances)))
+        prior, turn = log_odds(rate), log_odds(bar)
+        # A straight line in log odds: even at the bar, and the rate where the model agrees.
+        slope = prior / (np.sign(prior) * _TYPICAL_MODEL - turn)
+        joined = slope * (heard.clip(-_SUREST_MODEL, _SUREST_MODEL) - turn)
+        return 1 / (1 + np.exp(-(1 - say) * prior - say * joined))
 
     def _answer(self, text: str, span: Annotation, prob: float, verdict: Any) -> Annotation:
         negated = prob >= self.threshold

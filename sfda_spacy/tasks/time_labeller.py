@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
-from collections.abc import Iterable, Sequence
+import math
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..models import bio
-from ..rules.time import TimeLexicon
+from ..rules.time import Findings, TimeLexicon, TimeMatch
 from ..text import passages
 from ..types import Annotation, Instance, Offsets, Record, Scores
 
@@ -20,7 +21,11 @@ SCATE_TYPES = (
     *("After", "Between", "NthFromStart", "NthFromEnd", "Frequency", "Modifier"),
 )
 
-PRIOR_TRUST = {"sure": 0.95, "likely": 0.75, "model": 0.6}
+# The share of the lexicon's sure and likely matches taken to be right, and how much the model is
+# heard. `trust` may also hold a rate for single rules, as "rule:NAME".
+PRIOR_TRUST = {"sure.rate": 0.94, "likely.rate": 0.78, "model.say": 1.0, "model.bar": 0.95}
+_DOUBT_LEFT_BY_AGREEMENT = 0.5
+_BEST_SCORE_OF_MODEL_ALONE = 0.75
 
 
 def passage_instances(record: Record, document: int | None = None) -> list[Instance]:
@@ -32,6 +37,8 @@ def passage_instances(record: Record, document: int | None = None) -> list[Insta
 
 @dataclass
 class TimeLabeller:
+    """Keeps the lexicon's matches, and adds what the model is sure of outside them and vetoes."""
+
     model: Any
     rules: TimeLexicon | None
     labels: Sequence[str]
@@ -53,27 +60,60 @@ class TimeLabeller:
         records = self.label([Record(instance.context) for instance in instances])
         return [bio.encode(r.times or (), len(r.text), self.labels) for r in records]
 
+    def groups(self, instances: Sequence[Instance]) -> list[str]:
+        if self.rules is None:
+            return ["none"] * len(instances)
+        return [_group_of(self.rules.find(instance.context)) for instance in instances]
+
     def _join(self, text: str, tagged: list[Annotation]) -> list[Annotation]:
         if self.rules is None:
-            return tagged
+            return [entity for entity in tagged if (entity.score or 0) >= self.threshold]
         trust = PRIOR_TRUST | self.trust
         findings = self.rules.find(text)
-        return _disjoint(
-            [
-                Annotation(m.start, m.end, m.label, score=trust["sure" if m.sure else "likely"])
-                for m in findings.entities
-            ]
-            + tagged,
-            findings.vetoes,
-        )
+        agreed = {(entity.start, entity.end, entity.label): entity.score for entity in tagged}
+        entities = []
+        for match in findings.entities:
+            rate = rate_of(match, trust)
+            support = trust["model.say"] * (agreed.get((match.start, match.end, match.label)) or 0)
+            score = rate + (1 - rate) * (1 - _DOUBT_LEFT_BY_AGREEMENT) * support
+            # A match that labels have shown to be mostly wrong gives way to the model.
+            if score >= min(self.threshold, 0.5):
+                entities.append(Annotation(match.start, match.end, match.label, score=score))
+        taken = sorted([*findings.vetoes, *((entity.start, entity.end) for entity in entities)])
+        entities += [
+            replace(entity, score=_score_alone(entity.score or 0, trust))
+            for entity in tagged
+            if not overlaps(taken, entity.start, entity.end) and _is_whole(text, entity)
+        ]
+        kept = [entity for entity in entities if (entity.score or 0) >= self.threshold]
+        return sorted(kept, key=lambda entity: entity.start)
 
 
-def _disjoint(entities: Iterable[Annotation], vetoes: Sequence[Offsets]) -> list[Annotation]:
-    taken: list[Offsets] = []
-    kept = []
-    for entity in entities:
-        at = bisect_left(taken, (entity.end, 0))
-        if not at or taken[at - 1][1] <= entity.start:
-            insort(taken, (entity.start, entity.end))
-            kept.append(entity)
-    return sorted(kept, key=lambda entity: entity.start)
+def rate_of(match: TimeMatch, trust: Mapping[str, float]) -> float:
+    return trust.get(f"rule:{match.rule}", trust["sure.rate" if match.sure else "likely.rate"])
+
+
+def overlaps(stretches: Sequence[Offsets], start: int, end: int) -> bool:
+    """Whether a span touches any of the sorted, disjoint `stretches`."""
+    at = bisect_left(stretches, (end, 0))
+    return at > 0 and stretches[at - 1][1] > start
+
+
+def _score_alone(confidence: float, trust: Mapping[str, float]) -> float:
+    """Even at the bar. What a model finds where the lexicon is silent is mostly wrong below it."""
+    best = _BEST_SCORE_OF_MODEL_ALONE
+    power = math.log(0.5 / best) / math.log(trust["model.bar"])
+    return best * trust["model.say"] * confidence**power
+
+
+def _is_whole(text: str, entity: Annotation) -> bool:
+    """False for bare punctuation, and for a fragment of a word or a number."""
+    edges = (text[max(0, at - 1) : at + 1] for at in (entity.start, entity.end))
+    cuts_word = any(len(pair) == 2 and (pair.isalpha() or pair.isdigit()) for pair in edges)
+    return not cuts_word and any(map(str.isalnum, text[entity.start : entity.end]))
+
+
+def _group_of(findings: Findings) -> str:
+    if findings.entities:
+        return "sure" if all(match.sure for match in findings.entities) else "likely"
+    return "vetoed" if findings.vetoes else "none"

@@ -1,0 +1,68 @@
+"""Names and record numbers are planted in notes, and looked for in all that may leave the site."""
+
+import socket
+import stat
+
+import pytest
+import tiny
+from typer.testing import CliRunner
+
+from sfda_spacy.cli import app
+
+PLANTED = ["Quillfeather", "Zorabelle", "88314907"]
+
+
+@pytest.fixture(scope="module", params=["negation", "time"])
+def run(request, tmp_path_factory):
+    """The folder and the messages of an adaptation during which no connection could be opened."""
+    task, folder = request.param, tmp_path_factory.mktemp("private")
+    notes = [
+        {"id": f"{PLANTED[2]}-{n}", "text": f"{note['text']} No rash. {PLANTED[0]} has a cough."}
+        for n, note in enumerate(tiny.time_notes())
+    ]
+    notes.append({"text": f"Seen in the {PLANTED[1]} season, MRN {PLANTED[2]}, without fever."})
+    text = tiny.write_jsonl(folder / "notes.jsonl", notes)
+    source = request.getfixturevalue(f"{task}_checkpoint")
+    attempts = []
+
+    def refuse(*args, **kwargs):
+        attempts.append(args)
+        raise OSError("no network in this test")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket.socket, "connect", refuse)
+        patch.setattr(socket, "getaddrinfo", refuse)
+        results = [
+            CliRunner().invoke(app, arguments.split())
+            for arguments in (
+                f"adapt {task} {text} --model {source} --output {folder}/out",
+                f"annotate {folder}/out/model {text} --output {folder}/labelled.jsonl",
+            )
+        ]
+    assert [result.exit_code for result in results] == [0, 0]
+    return folder / "out", "".join(result.output for result in results), attempts
+
+
+def shared_files(folder):
+    return [folder / "metrics.json", *(p for p in (folder / "model").rglob("*") if p.is_file())]
+
+
+def test_nothing_planted_reaches_the_model_the_metrics_or_the_log(run):
+    folder, log, _ = run
+    for content in [log.encode(), *(path.read_bytes() for path in shared_files(folder))]:
+        assert not [word for word in PLANTED if word.lower().encode() in content.lower()]
+
+
+def test_local_checkpoint_needs_no_connection(run):
+    assert run[2] == []
+
+
+def test_no_stored_file_is_a_pickle(run):
+    for path in (path for path in run[0].rglob("*") if path.is_file()):
+        start = path.read_bytes()[:2]
+        assert path.suffix == ".safetensors" or start not in (b"PK", b"\x80\x02", b"\x80\x04")
+
+
+def test_files_with_text_are_readable_by_their_owner_only(run):
+    for path in [run[0] / "report.html", *(run[0] / "pseudo").iterdir()]:
+        assert stat.S_IMODE(path.stat().st_mode) == 0o600
