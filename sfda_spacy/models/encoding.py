@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
@@ -14,6 +15,7 @@ from . import bio
 from .batching import Ids, Window
 
 OPEN, CLOSE = "<e>", "</e>"
+_END = np.array([0, 1])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,22 +96,29 @@ class PieceEncoder:
     normalize: bool = True
 
     def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
-        originals = [instance.context for instance in instances]
-        texts = [plain(t).replace("\r\n", "\n") for t in originals] if self.normalize else originals
-        rows = _tokenize(self.tokenizer, texts)
-        return [self._encode(*item) for item in zip(originals, texts, rows, strict=True)]
+        return [self._windows(*item) for item in self._cut([item.context for item in instances])]
+
+    def pieces(self, texts: Sequence[str]) -> list[tuple[Ids, Ids, Ids]]:
+        """For each whole text: its ids, its units, and each unit's place among the ids."""
+        return [(ids, units, pieces + first) for ids, units, pieces, first, _ in self._cut(texts)]
 
     def target(self, target: Scores, units: Ids, labels: Sequence[str]) -> Scores:
         return bio.align(target, units, labels)
 
-    def _encode(self, original: str, text: str, row: Any) -> Encoded:
-        ids = np.array(row.ids, dtype=np.int64)
-        first, stop = _body(row)
-        units, pieces = _visible(text, np.array(row.offsets, dtype=np.int64)[first:stop])
-        if len(text) != len(original):
-            codes = _codes(original)
-            kept = np.flatnonzero(~((codes == 13) & (np.append(codes[1:], 0) == 10)))
-            units = np.stack([kept[units[:, 0]], kept[units[:, 1] - 1] + 1], axis=1)
+    def _cut(self, originals: Sequence[str]) -> Iterator[tuple[Ids, Ids, Ids, int, int]]:
+        texts = [plain(t).replace("\r\n", "\n") if self.normalize else t for t in originals]
+        rows = _tokenize(self.tokenizer, texts)
+        for original, text, row in zip(originals, texts, rows, strict=True):
+            first, stop = _body(row)
+            offsets = np.fromiter(chain.from_iterable(row.offsets[first:stop]), np.int64)
+            units, pieces = _visible(text, offsets)
+            if len(text) != len(original):
+                codes = _codes(original)
+                kept = np.flatnonzero(~((codes == 13) & (np.append(codes[1:], 0) == 10)))
+                units = np.stack([kept[units[:, 0]], kept[units[:, 1] - 1] + 1], axis=1)
+            yield np.array(row.ids, dtype=np.int64), units, pieces, first, stop
+
+    def _windows(self, ids: Ids, units: Ids, pieces: Ids, first: int, stop: int) -> Encoded:
         if len(ids) <= self.max_length:
             return Encoded(units, [Window(ids, pieces + first)])
         length = stop - first
@@ -136,8 +145,8 @@ def _tokenize(tokenizer: Any, texts: list[str]) -> list[Any]:
 
 def _body(row: Any) -> tuple[int, int]:
     """Where the text's own pieces lie between the special ones that frame them."""
-    own = np.flatnonzero(np.array(row.special_tokens_mask) == 0)
-    return (int(own[0]), int(own[-1]) + 1) if len(own) else (0, 0)
+    special = row.special_tokens_mask
+    return (special.index(0), len(special) - special[::-1].index(0)) if 0 in special else (0, 0)
 
 
 def _codes(text: str) -> Any:
@@ -149,9 +158,9 @@ def _visible(text: str, offsets: Ids) -> tuple[Ids, Ids]:
 
     Pieces of nothing but white space are left out, as are the later bytes of one character.
     """
-    offsets = offsets.reshape(-1, 2)
-    ink = np.flatnonzero(~np.char.isspace(_codes(text).view("<U1")))
-    first, stop = np.searchsorted(ink, offsets[:, 0]), np.searchsorted(ink, offsets[:, 1])
+    ink = (~np.char.isspace(_codes(text).view("<U1"))).nonzero()[0]
+    ranks = ink.searchsorted(offsets).reshape(-1, 2)
+    first, stop = ranks.T
     first[1:] = np.maximum(first[1:], np.maximum.accumulate(stop)[:-1])
-    pieces = np.flatnonzero(first < stop)
-    return np.stack([ink[first[pieces]], ink[stop[pieces] - 1] + 1], axis=1), pieces
+    pieces = (first < stop).nonzero()[0]
+    return ink[ranks[pieces] - _END] + _END, pieces
