@@ -29,7 +29,7 @@ class Window:
     weights: NDArray[np.float32] | None = None
 
 
-def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
+def by_length(lengths: Sequence[int], budget: int, *, padding: bool = True) -> list[list[int]]:
     """Group indexes by length, so that no padded batch of two or more exceeds `budget` pieces."""
     batches: list[list[int]] = []
     pieces = 0
@@ -37,7 +37,8 @@ def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
         length = lengths[index]
         padded = length * (len(batches[-1]) + 1) if batches else 0
         wasteful = pieces >= _EFFICIENT_BATCH and padded > _TOLERATED_PADDING * (pieces + length)
-        if not batches or padded > budget or wasteful:
+        uneven = not padding and padded > pieces + length
+        if not batches or padded > budget or wasteful or uneven:
             batches.append([])
             pieces = 0
         batches[-1].append(index)

@@ -16,17 +16,23 @@ Forward = Callable[[Ids, Ids], NDArray[np.float32]]
 
 
 def predict(
-    encoder: Encoder, forward: Forward, instances: Sequence[Instance], budget: int
+    encoder: Encoder,
+    forward: Forward,
+    instances: Sequence[Instance],
+    budget: int,
+    *,
+    padding: bool = True,
 ) -> list[Scores]:
     """Score instances in batches by length. Repeated instances are computed once.
 
-    `forward` takes padded ids and their mask, and returns logits.
+    `forward` takes padded ids and their mask, and returns logits. Without `padding`, the rows of a
+    batch have one length.
     """
     unique = {instance.key: instance for instance in instances}
     encoded = encoder.encode(list(unique.values()))
     windows = [window for item in encoded for window in item.windows]
     rows: list[Any] = [None] * len(windows)
-    for batch in by_length([len(window.ids) for window in windows], budget):
+    for batch in by_length([len(window.ids) for window in windows], budget, padding=padding):
         logits = forward(*pad([windows[i].ids for i in batch], encoder.tokenizer.pad_token_id or 0))
         for index, probs in zip(batch, softmax(logits), strict=True):
             positions = windows[index].positions
