@@ -10,7 +10,12 @@ from ..errors import SfdaError
 from ..types import Predictor
 
 # Named, not imported, so that a pipeline pays only for the backend that it uses.
-_KINDS = {"transformer": ("transformer", "Transformer")}
+_KINDS = {
+    "transformer": ("transformer", "Transformer"),
+    "int8": ("int8", "Int8"),
+    "gated": ("gate", "Gated"),
+    "student": ("student", "Student"),
+}
 _KIND_FILE = "kind.txt"
 
 

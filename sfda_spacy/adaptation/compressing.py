@@ -1,0 +1,125 @@
+"""The two ways to a faster model: int8 weights behind a gate, and a student in front of those."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+from typing import Any
+
+from ..console import progress
+from ..models.gate import Gate, Gated
+from ..models.int8 import Int8
+from ..models.quantizing import quantize
+from ..models.stored import StoredPredictor
+from ..models.student import Student
+from ..models.transformer import Transformer
+from ..tasks import Task
+from ..tasks.negation_labeller import negation_scores
+from ..types import Instance, Predictor
+from .balancing import background_of
+from .distilling import common_pieces, deferral_limit, lessons, train_student
+from .gating import fit_gate, resting_probs
+from .training import Schedule
+from .variants import askable, negation_variants, time_variants
+
+# Fewer instances than this say too little about what the model reacts to.
+FEWEST_INSTANCES = 200
+# The teacher's time goes by the characters that it reads.
+OWN_CHARACTERS = 1_200_000
+_VARIANT_CHARACTERS = 800_000
+_VARIANTS_FOR_EACH = 6
+_DRILLS_FOR_EACH, _MOST_DRILLS = 20, 20_000
+_DEFERRED_SHARE = 0.015
+_SURE_WITH_LITTLE_TEXT = 0.99
+_INSTANCES_IN_STEP = 1024
+_DRILLING = Schedule(epochs=3, learn_rate=8e-3, warmup=0.02)
+_LEARNING = {
+    "negation": Schedule(epochs=5, learn_rate=3e-3, warmup=0.05, min_steps=100, max_steps=3000),
+    "time": Schedule(epochs=12, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000),
+}
+
+
+def compress_model(
+    task: Task, model: Transformer, rules: Any, own: Sequence[Instance], method: str, seed: int
+) -> StoredPredictor:
+    """A faster stand-in for `model`, fitted to its answers on the user's instances, `own`.
+
+    The rules only lend their words and serve as exercises, so built-in ones stand in for none.
+    """
+    rules = rules or task.load_rules([f"sfda.{task.name}.v1"])
+    teacher = quantize(model)
+    enough = len(own) >= FEWEST_INSTANCES
+    if method == "int8" and not enough:
+        return teacher
+    background = background_of(model.labels)
+    own = _labelled(teacher, own, "Labelling")
+    gate = fit_gate(own, rules, background) if enough else None
+    fast: StoredPredictor = teacher
+    if method == "student":
+        embeddings = model.module.get_input_embeddings().weight.detach().cpu()
+        fast = student = _distil(task, teacher, embeddings, rules, own, gate, seed)
+        heard = [item for item in own if gate is None or gate.opens(item.context)]
+        budget = _DEFERRED_SHARE * sum(len(item.context) for item in own)
+        student.sure = deferral_limit(student, heard, budget) if enough else _SURE_WITH_LITTLE_TEXT
+    return Gated(fast, gate, resting_probs(own, gate, background)) if gate else fast
+
+
+def within(instances: Iterable[Instance], characters: int) -> list[Instance]:
+    """The first distinct instances, until their contexts hold that many characters."""
+    taken: dict[object, Instance] = {}
+    for item in instances:
+        if characters <= 0:
+            break
+        if taken.setdefault(item.key, item) is item:
+            characters -= len(item.context)
+    return list(taken.values())
+
+
+def _distil(
+    task: Task,
+    teacher: Int8,
+    embeddings: Any,
+    rules: Any,
+    own: list[Instance],
+    gate: Gate | None,
+    seed: int,
+) -> Student:
+    random = Random(seed)
+    words = [*gate.known, *gate.learnt] if gate else []
+    courses = []
+    if task.name == "negation":
+        variants = negation_variants(own, gate, rules, random)
+        drills = islice(variants, min(_DRILLS_FOR_EACH * len(own), _MOST_DRILLS))
+        courses.append((lessons(teacher, _drilled(drills, rules)), _DRILLING))
+    else:
+        variants = time_variants(own, words, teacher.labels, random)
+    made = within(islice(variants, _VARIANTS_FOR_EACH * len(own)), _VARIANT_CHARACTERS)
+    made = _labelled(teacher, made, "Labelling variants")
+    # The user's own sentences are what the student will meet, so they count twice.
+    courses.append((2 * lessons(teacher, own) + lessons(teacher, made), _LEARNING[task.name]))
+    return train_student(teacher, embeddings, common_pieces(teacher, own, words), courses, seed)
+
+
+def _drilled(variants: Iterable[Instance], rules: Any) -> list[Instance]:
+    """The rules' verdicts on every possible mention. They cost little, and teach what scope is."""
+    drills = []
+    for text in dict.fromkeys(item.context for item in variants):
+        spans = askable(text)
+        for span, verdict in zip(spans, rules.decide(text, spans), strict=True):
+            question = Instance(text, (span,))
+            drills.append(Instance(*question.key, negation_scores(question, verdict.negated)))
+    return drills
+
+
+def _labelled(model: Predictor, instances: Sequence[Instance], title: str) -> list[Instance]:
+    labelled: list[Instance] = []
+    ordered = sorted(instances, key=lambda item: len(item.context))
+    with progress(title, sum(len(item.context) for item in ordered)) as advance:
+        for start in range(0, len(ordered), _INSTANCES_IN_STEP):
+            some = ordered[start : start + _INSTANCES_IN_STEP]
+            answers = zip(some, model.predict(some), strict=True)
+            labelled += [replace(item, target=scores) for item, scores in answers]
+            advance(sum(len(item.context) for item in some))
+    return labelled

@@ -1,0 +1,55 @@
+"""`sfda compress`."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from . import options
+
+
+class Method(StrEnum):
+    int8 = "int8"
+    student = "student"
+
+
+@options.with_reading
+def compress(
+    pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
+    text: Annotated[Path, Argument(help="Your unlabelled text: a file, a folder, or - for stdin.")],
+    output: options.Output,
+    method: Annotated[
+        Method, Option(help="int8 keeps closer to the original, and student is faster.")
+    ] = Method.int8,
+    seed: options.Seed = 0,
+    terms: options.Terms = None,
+    mentions: options.Mentions = None,
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    force: options.Force = False,
+    gpu_id: options.GpuId = -1,
+    code: options.Code = None,
+    *,
+    reading: options.Reading,
+) -> None:
+    """Make a pipeline faster on the CPU, and print how well it agrees with the original."""
+    from ..jobs.compress import compress as run
+
+    results = run(
+        pipeline,
+        text,
+        output,
+        method=method,
+        seed=seed,
+        terms=terms,
+        mentions=mentions,
+        reading=reading,
+        on_error=on_error,
+        force=force,
+        gpu_id=gpu_id,
+        code=code,
+    )
+    for result in results:
+        echo(str(result))

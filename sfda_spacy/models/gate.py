@@ -1,0 +1,76 @@
+"""Sparing a model the text that holds none of the words it reacts to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+
+from ..text import plain
+from ..types import Instance, Scores
+from .stored import StoredPredictor, load_predictor, save_predictor
+
+_WORD = re.compile(r"[^\W\d_]+|\S")
+
+
+def words_in(text: str) -> list[str]:
+    """Runs of letters, without apostrophes, and each other visible character alone."""
+    return _WORD.findall(plain(text).replace("'", ""))
+
+
+class Gate:
+    """Opens for text with a word that the rules know, or that was learnt from the model."""
+
+    def __init__(self, known: Iterable[str], learnt: Iterable[str] = ()) -> None:
+        self.known, self.learnt = sorted(known), sorted(learnt)
+        self._words = frozenset([*self.known, *self.learnt])
+
+    def opens(self, text: str) -> bool:
+        return not self._words.isdisjoint(words_in(text.lower()))
+
+
+class Gated:
+    """Asks `model` where the gate opens, and answers `resting` everywhere else."""
+
+    kind = "gated"
+
+    def __init__(self, model: StoredPredictor, gate: Gate, resting: Sequence[float]) -> None:
+        self.model, self.gate = model, gate
+        self.resting = np.array([resting], dtype=np.float32)
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.model.labels
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        opens = {text: self.gate.opens(text) for text in {item.context for item in instances}}
+        heard = iter(self.model.predict([item for item in instances if opens[item.context]]))
+        counted = np.ones(1, dtype=bool)
+        return [
+            next(heard) if opens[item.context] else Scores(_whole(item), self.resting, counted)
+            for item in instances
+        ]
+
+    def to_disk(self, folder: Path) -> None:
+        save_predictor(self.model, folder / self.model.kind)
+        settings = {
+            "model": self.model.kind,
+            "learnt": self.gate.learnt,
+            "known": self.gate.known,
+            "resting": self.resting[0].tolist(),
+        }
+        srsly.write_json(folder / "gate.json", settings)
+
+    @classmethod
+    def from_disk(cls, folder: Path) -> Gated:
+        settings: Any = srsly.read_json(folder / "gate.json")
+        gate = Gate(settings["known"], settings["learnt"])
+        return cls(load_predictor(folder / settings["model"]), gate, settings["resting"])
+
+
+def _whole(instance: Instance) -> Any:
+    return np.array(instance.focus[:1] or [(0, len(instance.context))], dtype=np.int64)

@@ -1,0 +1,82 @@
+"""The student's network: a small LSTM that reads a text once and scores any spans in it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from .batching import Ids, pad
+from .encoding import PieceEncoder
+
+WIDTH = 64
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    """A text's pieces, the `units` to score, and each unit's first and last piece in `edges`."""
+
+    ids: Ids
+    units: Ids
+    edges: Ids
+
+
+def read(tokenizer: Any, texts: Sequence[str], spans: Sequence[Any] | None = None) -> list[Reading]:
+    """Encode texts, with the `spans` of each as its units, or else its word pieces."""
+    encoder = PieceEncoder(tokenizer, sys.maxsize)
+    if spans is None:
+        return [
+            Reading(ids, units, pieces[:, None].repeat(2, axis=1))
+            for ids, units, pieces in encoder.pieces(texts)
+        ]
+    readings = []
+    # Letter case says little about a mention, and a small model has few examples to learn that.
+    folded = [" " + (low if len(low := text.lower()) == len(text) else text) for text in texts]
+    for (ids, units, pieces), asked in zip(encoder.pieces(folded), spans, strict=True):
+        asked = np.array(asked, dtype=np.int64)
+        edges = np.zeros_like(asked)
+        if len(pieces):
+            edges[:, 0] = units[:, 1].searchsorted(asked[:, 0] + 1, side="right")
+            edges[:, 1] = units[:, 0].searchsorted(asked[:, 1] + 1) - 1
+            edges = pieces.take(edges, mode="clip")
+        readings.append(Reading(ids, asked, edges))
+    return readings
+
+
+class Reader(nn.Module):
+    """Scores a span from what was read up to it and through it, in both directions."""
+
+    def __init__(self, pieces: int, width: int, labels: int) -> None:
+        super().__init__()
+        self.register_buffer("table", torch.empty(pieces, width, dtype=torch.float16))
+        # Two plain LSTMs run in oneDNN, which a packed bidirectional one does not.
+        self.rightward = nn.LSTM(width, WIDTH, batch_first=True)
+        self.leftward = nn.LSTM(width, WIDTH, batch_first=True)
+        self.head = nn.Sequential(nn.Linear(4 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, labels))
+
+    def embed(self, ids: torch.Tensor) -> torch.Tensor:
+        return nn.functional.embedding(ids, self.table).float()
+
+    def forward(self, batch: Sequence[Reading], embed: Any = None) -> torch.Tensor:
+        """One row of logits for each unit of the batch."""
+        embed = embed or self.embed
+        ids = [item.ids for item in batch]
+        rightward = self.rightward(embed(torch.from_numpy(pad(ids, 0)[0])))[0]
+        leftward = self.leftward(embed(torch.from_numpy(pad([row[::-1] for row in ids], 0)[0])))[0]
+        rows = np.repeat(np.arange(len(batch)), [len(item.edges) for item in batch])
+        edges = np.concatenate([item.edges for item in batch])
+        mirrored = np.array([len(row) - 1 for row in ids])[rows, None] - edges[:, ::-1]
+        states = [_around(rightward, rows, edges), _around(leftward, rows, mirrored)]
+        return self.head(torch.cat(states, dim=1))
+
+
+def _around(states: torch.Tensor, rows: Ids, edges: Ids) -> torch.Tensor:
+    """The states just before each span and at its end."""
+    places = np.maximum(edges - [1, 0], 0) + rows[:, None] * states.shape[1]
+    chosen = states.reshape(-1, WIDTH).index_select(0, torch.from_numpy(places.ravel()))
+    return chosen.view(len(rows), 2 * WIDTH)

@@ -1,0 +1,93 @@
+"""A small model that hands the cases it is unsure of to the large one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import srsly
+import torch
+
+from ..types import Instance, Offsets, Scores
+from .batching import by_length
+from .int8 import Int8
+from .reader import Reader, Reading, read
+
+_BATCH_PIECES = 2048
+
+
+def confidence(scores: Scores) -> float:
+    """The probability of the best label, for the unit where that is lowest."""
+    return float(scores.probs.max(axis=1).min(initial=1.0))
+
+
+class Student:
+    """Reads each distinct context once. Below a confidence of `sure`, `teacher` decides."""
+
+    kind = "student"
+
+    def __init__(self, reader: Reader, teacher: Int8, sure: float = 0.0) -> None:
+        self.reader, self.teacher, self.sure = reader.eval(), teacher, sure
+
+    @property
+    def labels(self) -> list[str]:
+        return self.teacher.labels
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        answers = self.guess(instances)
+        hard = [index for index, scores in enumerate(answers) if confidence(scores) < self.sure]
+        heard = self.teacher.predict([instances[index] for index in hard])
+        for index, scores in zip(hard, heard, strict=True):
+            answers[index] = scores
+        return answers
+
+    def guess(self, instances: Sequence[Instance]) -> list[Scores]:
+        """The small model's own answers."""
+        asked: dict[str, list[Offsets]] = {}
+        rows = []
+        for item in instances:
+            spans = asked.setdefault(item.context, [])
+            rows.append(slice(len(spans), len(spans) + 1) if item.focus else slice(None))
+            spans += item.focus[:1]
+        by_mention = self.teacher.layout.head == "sequence"
+        readings = read(
+            self.teacher.tokenizer, list(asked), list(asked.values()) if by_mention else None
+        )
+        tables = dict(zip(asked, self._score(readings), strict=True))
+        return [
+            Scores(table.units[row], table.probs[row], table.mask[row])
+            for item, row in zip(instances, rows, strict=True)
+            for table in [tables[item.context]]
+        ]
+
+    def to_disk(self, folder: Path) -> None:
+        self.teacher.to_disk(folder)
+        weights = safetensors.torch.save(self.reader.state_dict())
+        (folder / "student.safetensors").write_bytes(weights)
+        srsly.write_json(folder / "student.json", {"sure": self.sure})
+
+    @classmethod
+    def from_disk(cls, folder: Path) -> Student:
+        teacher = Int8.from_disk(folder)
+        weights = safetensors.torch.load_file(folder / "student.safetensors")
+        pieces, width = weights["table"].shape
+        reader = Reader(pieces, width, len(teacher.labels))
+        reader.load_state_dict(weights)
+        settings: Any = srsly.read_json(folder / "student.json")
+        return cls(reader, teacher, settings["sure"])
+
+    @torch.inference_mode()
+    def _score(self, readings: list[Reading]) -> list[Scores]:
+        tables: list[Any] = [None] * len(readings)
+        for batch in by_length([len(item.ids) for item in readings], _BATCH_PIECES):
+            probs = self.reader([readings[index] for index in batch]).softmax(dim=1).numpy()
+            counted = np.ones(len(probs), dtype=bool)
+            start = 0
+            for index in batch:
+                units = readings[index].units
+                rows = slice(start, start := start + len(units))
+                tables[index] = Scores(units, probs[rows], counted[rows])
+        return tables

@@ -1,0 +1,70 @@
+import pytest
+
+from sfda_spacy.adaptation.gating import fit_gate
+from sfda_spacy.models.gate import Gate, Gated
+from sfda_spacy.rules.negation import NegationRules
+from sfda_spacy.rules.time import TimeLexicon
+from sfda_spacy.types import Instance, Scores
+
+FINDINGS = ["fever", "cough", "rash", "nausea", "edema"]
+
+
+def labelled(negated, affirmed=("she has {}", "mild {} today", "{} persists")):
+    rows = [
+        (template.format(finding), side)
+        for side, templates in enumerate((affirmed, negated))
+        for template in templates
+        for finding in FINDINGS
+    ]
+    return [
+        Instance(text, ((0, 1),), Scores.of([(0, 1)], [[1 - side, side]]), document=number)
+        for number, (text, side) in enumerate(rows)
+    ]
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return NegationRules.load()
+
+
+def test_gate_learns_a_cue_that_the_rules_do_not_know(rules):
+    gate = fit_gate(labelled(["she has zilch {}"]), rules, 0)
+    assert gate.learnt == ["zilch"]
+    assert gate.opens("ZILCH chest pain")
+    assert not gate.opens("she has chest pain")
+
+
+@pytest.mark.parametrize("text", ["DENIES pain", "doesn\u2019t cough", "w/o rash", "PE ruled out"])
+def test_gate_opens_for_the_rules_cues_that_the_text_lacked(text, rules):
+    assert fit_gate(labelled(["no {}"]), rules, 0).opens(text)
+
+
+def test_gate_learns_no_name_or_number(rules):
+    gate = fit_gate(labelled(["she saw Quixleby 77 {}"]), rules, 0)
+    assert gate.learnt == ["saw"]
+
+
+def test_there_is_no_gate_when_only_words_of_one_document_would_do(rules):
+    target = Scores.of([(0, 1)], [[0, 1]])
+    lonely = [Instance(f"zilch {word}", ((0, 1),), target, document=-1) for word in "abcdef"]
+    assert fit_gate(labelled(["no {}"]) + lonely, rules, 0) is None
+
+
+def test_time_gate_knows_the_lexicons_words_and_digits():
+    gate = fit_gate(labelled([]), TimeLexicon.load(), 0)
+    assert all(map(gate.opens, ["in July", "on Monday", "for weeks", "yesterday", "11/02"]))
+    assert not gate.opens("The price of maize in the north rose from a low level.")
+
+
+def test_model_hears_only_what_the_gate_lets_through():
+    heard = []
+
+    class Model:
+        def predict(self, instances):
+            heard.extend(item.context for item in instances)
+            return [Scores.of(item.focus, [[0, 1]]) for item in instances]
+
+    asked = [Instance(text, ((0, 1),)) for text in ("a nose", "no rash", "fever")]
+    scores = Gated(Model(), Gate(["no"]), [0.75, 0.25]).predict(asked)
+    assert heard == ["no rash"]
+    assert [item.probs[0, 1] for item in scores] == [0.25, 1, 0.25]
