@@ -240,12 +240,12 @@ commands:
         python -m scripts source negation '${vars.work}/demo/corpus/negation-source.jsonl'
         '${vars.work}/demo/source/negation' --base '${vars.demo_base}'
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
-        --training.learn_rate 1e-4 --training.min_steps 200
+        --training.learn_rate 1e-4 --training.min_steps 80
       - >-
         python -m scripts source time '${vars.work}/demo/corpus/time-source.jsonl'
         '${vars.work}/demo/source/time' --base '${vars.demo_base}'
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
-        --training.learn_rate 3e-4 --training.min_steps 250
+        --training.learn_rate 3e-4 --training.min_steps 150
     deps:
       - ${vars.work}/demo/corpus
       - configs/train
