@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .resampling import RESAMPLES, intervals
+from .resampling import RESAMPLES
 from .scoring import METRICS, metrics
 
 # Of the items with one decision, this share of the least sure is a stratum of its own.
 DOUBTFUL_SHARE = 0.15
-# Jeffreys' half an error, for the errors that a small sample of a stratum happened not to meet.
-UNSEEN_ERRORS = 0.5
+# A sample can meet none of a stratum's errors. The prior expects this share of all errors to hide
+# so, counted as labels and kept around Jeffreys' half a label.
+HIDDEN_SHARE, PRIOR_ERRORS = 0.2, (0.15, 1.0)
+# With so few errors in a sample, tails of 2.5% hold the truth only 90 to 95 times in a hundred.
+TAIL = 0.015
 _FEWEST_LABELS = 2
 
 
@@ -65,16 +68,11 @@ def estimate(
     """
     random = np.random.default_rng(seed)
     samples = [counts[np.asarray(strata) == number] for number in range(len(sizes))]
-    unseen = np.array([size - len(sample) for size, sample in zip(sizes, samples, strict=True)])
-    # One side hides misses and the other false alarms. Each gets the same allowance.
-    side = np.array([int(sample[:, 0, 1].any()) for sample in samples])
-    allowance = UNSEEN_ERRORS * unseen / np.maximum(np.bincount(side, unseen)[side], 1)
-    totals = np.zeros(counts.shape[1:])
+    totals = np.tensordot(sizes, [sample.mean(axis=0) for sample in samples], axes=1)
     draws = np.zeros((RESAMPLES, *totals.shape))
-    for sample, size, left, prior in zip(samples, sizes, unseen, allowance, strict=True):
-        totals += size * sample.mean(axis=0)
+    for sample, size, prior in zip(samples, sizes, _priors(samples, sizes, totals), strict=True):
         draws += sample.sum(axis=0)
-        if left:
+        if left := size - len(sample):
             kinds, seen = np.unique(sample, axis=0, return_counts=True)
             weights = np.concatenate([seen, prior * seen / len(sample)])
             drawn = random.multinomial(left, random.dirichlet(weights, RESAMPLES))
@@ -88,6 +86,19 @@ def estimate(
             "intervals": _around(point[0] - point[1], spread[:, 0] - spread[:, 1]),
         }
     return result
+
+
+def _priors(
+    samples: Sequence[NDArray[Any]], sizes: Sequence[int], totals: NDArray[Any]
+) -> NDArray[np.float64]:
+    """For each stratum, how many contrary labels the prior adds to those that were seen."""
+    correct, predicted, gold = totals[0]
+    seen = np.array([len(sample) for sample in samples])
+    unseen = np.asarray(sizes) - seen
+    errors = np.clip(HIDDEN_SHARE * (predicted + gold - 2 * correct) * seen / sizes, *PRIOR_ERRORS)
+    # One side hides misses and the other false alarms. The strata of a side share its allowance.
+    side = np.array([int(sample[:, 0, 1].any()) for sample in samples])
+    return errors * unseen / np.maximum(np.bincount(side, unseen)[side], 1)
 
 
 def _contrary(task: str, counts: NDArray[Any]) -> NDArray[Any]:
@@ -104,8 +115,5 @@ def _named(values: NDArray[np.float64]) -> dict[str, Any]:
 
 
 def _around(point: NDArray[np.float64], draws: NDArray[np.float64]) -> dict[str, list[float]]:
-    found = intervals(draws)
-    return {
-        name: [min(found[name][0], value), max(found[name][1], value)]
-        for name, value in _named(point).items()
-    }
+    low, high = np.quantile(draws, [TAIL, 1 - TAIL], axis=0)
+    return _named(np.stack([np.minimum(low, point), np.maximum(high, point)], axis=-1))
