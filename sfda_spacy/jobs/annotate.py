@@ -140,7 +140,7 @@ def _rereadable(input: Path, is_stream: bool, scratch: Path) -> Iterator[Callabl
             shutil.copyfileobj(stream, copy.buffer)
 
         def rewound() -> Path:
-            copy.buffer.seek(0)
+            copy.seek(0)
             return Path("-")
 
         # Read as standard input, so that neither messages nor ids show the copy's name.
