@@ -96,7 +96,7 @@ def scores(task: str, pipeline: Path, gold_file: Path, fast: bool) -> dict[str, 
     labellers = {"f1": joined}
     if joined.model and joined.rules:
         labellers["untrusted"] = replace(joined, trust={})
-        labellers["model_alone"] = replace(joined, rules=None, threshold=0.5 * (task != "time"))
+        labellers["model_alone"] = component.task.labeller(joined.model, None)
     if model := joined.model:
         model.mixed_precision = fast
         remembering = Run(component.task, model, None, []).remembering(model)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from time import monotonic
 
 from rich.console import Console
@@ -12,6 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 SECONDS_BETWEEN_LOG_LINES = 30
 
 _console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+_muted = ContextVar("muted", default=False)
 
 
 def say(message: str) -> None:
@@ -19,7 +21,18 @@ def say(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    _console.print(f"Warning: {message}", style="yellow")
+    if not _muted.get():
+        _console.print(f"Warning: {message}", style="yellow")
+
+
+@contextmanager
+def without_warnings() -> Iterator[None]:
+    """For a second pass over an input whose warnings were already shown."""
+    token = _muted.set(True)
+    try:
+        yield
+    finally:
+        _muted.reset(token)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from contextlib import closing, contextmanager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..console import progress, say, warn
+from ..console import progress, say, warn, without_warnings
 from ..errors import SfdaError, suggest
 from ..formats import ReadOptions, output_format, read_records, write_records
 from ..storage import resumable
@@ -29,7 +29,6 @@ from .rejects import rejects
 
 BACKENDS = ("local", "ray")
 _TASK_OF_FORMAT = {"semeval": "negation", "marked": "negation", "anafora": "time"}
-_NO_OPTIONS = ReadOptions()
 
 
 def annotate(
@@ -38,7 +37,7 @@ def annotate(
     output: str | Path,
     *,
     format: str | None = None,
-    reading: ReadOptions = _NO_OPTIONS,
+    reading: ReadOptions = ReadOptions(),
     terms: Path | None = None,
     mentions: str | None = None,
     n_process: int = 1,
@@ -90,9 +89,10 @@ def annotate(
                         advance(waiting[name])
 
             skip = (lambda error: None) if reject else None
-            records = read_records(rewound(), reading, task=task, on_error=skip)
             found: Counter[str] = Counter()
-            write_records(_answered(records, shards, count, input, found), work.result, format)
+            with without_warnings():
+                records = read_records(rewound(), reading, task=task, on_error=skip)
+                write_records(_answered(records, shards, count, input, found), work.result, format)
     _report(found, count, task, output)
     return count
 

@@ -89,4 +89,5 @@ class TimeTask:
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
         labels = model.labels if model else bio.tags_for(SCATE_TYPES)
-        return TimeLabeller(model, rules, labels)
+        # A model alone keeps every entity, as the shared task's baseline does.
+        return TimeLabeller(model, rules, labels, threshold=0.5 if rules else 0.0)
