@@ -20,7 +20,8 @@ LOAD = """
 import json, spacy
 nlp = spacy.load("en_ward_times")
 import sfda_spacy
-times = nlp("The rash began in March 2004.").spans["sfda_times"]
+doc = nlp("The rash began in March 2004.")
+times = doc.spans["sfda_times"]
 print(json.dumps([sfda_spacy.__file__, [[span.text, span.label_] for span in times]]))
 """
 
