@@ -25,7 +25,7 @@ SECONDS_TO_CONNECT = 10
 
 def require_ray() -> None:
     if not all(find_spec(name) for name in ("ray", "pandas")):
-        raise SfdaError('--backend ray needs Ray Data. Run: pip install "sfda_spacy[ray]"')
+        raise SfdaError('--backend ray needs Ray Data. In a clone, run: pip install ".[ray]"')
 
 
 def on_ray(

@@ -241,7 +241,7 @@ def test_mistakes_are_refused_and_leave_nothing(cues, lexicon, saved, monkeypatc
         "no time component": run(cues, None, "--format", "anafora"),
         "takes no mentions": run(lexicon, None, "--terms", "terms.txt"),
         "--backend ray with it": run(cues, None, "--address", "auto"),
-        "sfda_spacy[ray]": run(cues, None, "--backend", "ray"),
+        ".[ray]": run(cues, None, "--backend", "ray"),
         "--gpu-id 99": run(cues, None, "--gpu-id", "99", "--n-process", "2"),
         "empty": run(cues, []),
     }.items():
