@@ -22,10 +22,12 @@ _FEWEST_MENTIONS = 5
 
 @builtin("NewSentence", "Your mentions in new sentences", "competence", "negation")
 def new_sentence(examples: Sequence[Example], random: Random) -> Iterator[Example]:
-    mentions = _plain_mentions(examples)
-    for pair in cycle(wording()["negation"]["pairs"]):
-        mention = random.choice(mentions)
-        yield from (fill(template, random, mention) for template in pair)
+    return _filled(wording()["negation"]["pairs"], examples, random)
+
+
+@builtin("Scope", "How far a cue reaches", "competence", "negation")
+def scope(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    return _filled(wording()["negation"]["scopes"], examples, random)
 
 
 @builtin("AddCue", "A cue added", "competence", "negation")
@@ -63,6 +65,15 @@ def other_clause(examples: Sequence[Example], random: Random) -> Iterator[Exampl
     clauses = wording()["negation"]["clauses"]
     for example in examples:
         yield with_clause(example, random.choice(clauses[example.marks[0].label]), random)
+
+
+def _filled(
+    pairs: Sequence[Sequence[str]], examples: Sequence[Example], random: Random
+) -> Iterator[Example]:
+    mentions = _plain_mentions(examples)
+    for pair in cycle(pairs):
+        mention = random.choice(mentions)
+        yield from (fill(template, random, mention) for template in pair)
 
 
 def _turned(

@@ -19,6 +19,14 @@ negation:
     - ["On a closer look, [negated {m}] was not apparent.", "On a closer look, [affirmed {m}] was apparent."]
     - ["The letter says they never noticed [negated {m}].", "The letter says they often noticed [affirmed {m}]."]
     - ["In this group [negated {m}] remained absent.", "In this group [affirmed {m}] remained common."]
+  # Both halves hold a cue, which reaches the mention in the first only.
+  scopes:
+    - ["The visitor denied hiccups, snoring, cramps or [negated {m}].", "The visitor denied hiccups but mentioned [affirmed {m}]."]
+    - ["The chart shows no sign of [negated {m}].", "The chart shows no change in the [affirmed {m}]."]
+    - ["Questionnaire negative for snoring, cramps and [negated {m}].", "Questionnaire negative for snoring, positive for [affirmed {m}]."]
+    - ["By the end of the tour [negated {m}] had been ruled out.", "By the end of the tour [affirmed {m}] could not be ruled out."]
+    - ["The locum found neither cramps nor [negated {m}].", "The locum found not just cramps but [affirmed {m}] too."]
+    - ["A driver with cramps but without [negated {m}].", "A driver without cramps who came about [affirmed {m}]."]
   # A word before a mention, and what negates the mention in its place.
   add_cue:
     with: without

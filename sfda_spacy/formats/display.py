@@ -43,7 +43,10 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> None:
 
 
 def _spans(record: Record) -> Iterator[dict[str, Any]]:
-    looks = [(item, _caption(item), _NEGATED if item.negated else _AFFIRMED) for item in record.spans or ()]
+    looks = [
+        (item, _caption(item), _NEGATED if item.negated else _AFFIRMED)
+        for item in record.spans or ()
+    ]
     looks += [(item, item.label, _TIME) for item in record.times or ()]
     for item, label, colour in looks:
         for start, end in item.fragments or [(item.start, item.end)]:

@@ -8,7 +8,7 @@ from typing import IO
 
 from ..errors import SfdaError, suggest
 from ..types import Record
-from . import anafora, brat, delimited, docbin, excel, jsonl, marked, parquet, plain
+from . import anafora, brat, delimited, display, docbin, excel, jsonl, marked, parquet, plain
 from .detection import ENDINGS
 from .sources import split_ending
 from .targets import open_target
@@ -22,6 +22,7 @@ _FILE_WRITERS: dict[str, Callable[[Iterable[Record], IO[bytes]], object]] = {
     "marked": marked.write,
     "semeval": marked.write_labels,
     "spacy": docbin.write,
+    "html": display.write,
 }
 _FOLDER_WRITERS: dict[str, Callable[[Iterable[Record], Path], None]] = {
     "anafora": anafora.write,
@@ -34,7 +35,7 @@ _ENDINGS = {
     end: name
     for end, name in ENDINGS.items()
     if name in _FILE_WRITERS and end not in (".json", ".xlsm")
-} | {".labels": "semeval"}
+} | {".labels": "semeval", ".html": "html"}
 _NEVER_PACKED = {"xlsx", "parquet", "spacy", *FOLDER_FORMATS}
 
 

@@ -28,7 +28,7 @@ class _Effort(NamedTuple):
     each_test: int
 
 
-_FULL = _Effort(sample=None, positives=60, labelled=100, each_test=48)
+_FULL = _Effort(sample=None, positives=60, labelled=100, each_test=44)
 # A model that was not trained has predicted nothing yet, and its run should be quick.
 _LIGHT = _Effort(sample=100, positives=0, labelled=0, each_test=12)
 

@@ -14,10 +14,13 @@ Lean = Literal["for", "against", "broken", "neutral"]
 _NAMES = {PIPELINE: "pipeline", MODEL: "adapted model alone"}
 # Fewer cases than this may be chance, whatever share they make up.
 _FEW = 5
+_SMALLEST_GAP = 0.03
 _BROKEN_FALL = 0.15
 _BROKEN_PASS_RATE = 0.6
 _BROKEN_DRIFT = 2.5
-_BROKEN_LOST, _BROKEN_ADDED = 0.5, 0.1
+_BROKEN_LOST = 0.5
+# A passage has many places for a new entity, and a site's own time rules rightly add some.
+_BROKEN_ADDED = {"negation": 0.1, "time": 0.25}
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ def stress(evidence: Evidence, system: str) -> Finding:
     before, after = (passes(evidence.stress, name) for name in (SOURCE, system))
     won = sum(new > old for old, new in zip(before, after, strict=True))
     lost = sum(new < old for old, new in zip(before, after, strict=True))
-    lean = _lean(won, lost)
+    lean = _lean(won, lost) if abs(won - lost) >= _SMALLEST_GAP * len(after) else "neutral"
     if lean == "against" and lost - won >= _BROKEN_FALL * len(after):
         lean = "broken"
     return Finding(
@@ -91,14 +94,15 @@ def settled(evidence: Evidence, system: str) -> Finding:
     total = sum(len(wanted) for wanted, _ in pairs)
     lost = sum(len(wanted - given) for wanted, given in pairs)
     added = sum(bool(given - wanted) for wanted, given in pairs)
-    broken = lost >= max(_FEW, _BROKEN_LOST * total) or added >= max(
-        _FEW, _BROKEN_ADDED * len(pairs)
-    )
+    limits = (lost, _BROKEN_LOST * total), (added, _BROKEN_ADDED[evidence.task] * len(pairs))
+    basis = "where the source model and the built-in rules agree"
+    if not evidence.has(SOURCE):
+        basis = "as the built-in rules label them"
     return Finding(
         f"{system}_settled",
-        "broken" if broken else "neutral",
-        f"On {len(pairs):,} {evidence.units} where the source model and the built-in rules agree, "
-        f"the {_NAMES[system]} drops {lost:,} of {total:,} {evidence.finds} and adds "
+        "broken" if any(count >= max(_FEW, limit) for count, limit in limits) else "neutral",
+        f"On {len(pairs):,} {evidence.units} {basis}, the {_NAMES[system]} drops {lost:,} of "
+        f"{total:,} {evidence.finds} and adds "
         + (f"{added:,}." if evidence.task == "negation" else f"others in {added:,}."),
     )
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..evaluation.stress_suite import passes
 from . import findings
 from .evidence import MODEL, PIPELINE, RULES, SOURCE, Evidence
 from .findings import Finding
@@ -53,7 +52,9 @@ class Verdict:
 
 def judge(evidence: Evidence) -> Verdict:
     if not evidence.has(SOURCE):
-        found = [findings.competence(evidence), findings.rate(evidence, PIPELINE)]
+        found = [findings.competence(evidence)]
+        if evidence.own_rules:
+            found += [findings.rate(evidence, PIPELINE), findings.settled(evidence, PIPELINE)]
         broken = any(finding.lean == "broken" for finding in found)
         return Verdict("broken" if broken else "no-comparison", found)
     # The model is checked alone too, because strong rules can hide that training ruined it.
@@ -82,14 +83,12 @@ def _outcome(evidence: Evidence, leans: dict[str, findings.Lean]) -> str:
     could_change = changed or evidence.has(MODEL) or evidence.has(RULES)
     if could_change and len(evidence.sample) < FEWEST_INSTANCES:
         return "too-little-evidence"
-    if not changed:
-        return "unchanged"
     stress, direction = leans["pipeline_stress"], leans["direction"]
+    if not changed and stress != "against":
+        return "unchanged"
     votes = {stress, direction, leans.get("labels")}
     if "against" in votes:
         # So may the user's own rules, which are meant to depart from the built-in ones.
         excused = evidence.own_rules and stress != "against"
         return "unclear" if "for" in votes or excused else "worse"
-    # Agreeing with rules that are part of the pipeline proves little unless the tests bear it out.
-    gain = sum(passes(evidence.stress, PIPELINE)) - sum(passes(evidence.stress, SOURCE))
-    return "better" if stress == "for" or (direction == "for" and gain > 0) else "unclear"
+    return "better" if "for" in (stress, direction) else "unclear"
