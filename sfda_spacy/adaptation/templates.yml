@@ -23,6 +23,8 @@ negation:
       - "(There was an absence|Complete absence|There is a lack) of {m}."
       - "The {x} was not (associated with|accompanied by|followed by) {m}."
       - "(Testing|The assay|A swab|Serology) for {m} (is|was|came back) negative."
+      - "(She|He|Pt) (deneis|denys|deines|dennies|disavows|refutes|lacks|has zero) {m}."
+      - "(Seen|Resting|Discharged) (withot|witout|wihtout|with on sign of|devoid of|clear of) {m}."
       - "(She|He) (declined|refused|did not receive|was not given) {m}."
     affirmed:
       - "(Return|Call|She should come back|Seek help) if (she has|he develops|there is|you notice) (any |){x}, {x}(,|) or {m}."

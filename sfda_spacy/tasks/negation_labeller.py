@@ -17,15 +17,15 @@ LABELS = ("affirmed", "negated")
 
 # For each group of verdicts: the share of its mentions taken to be negated (`rate`), the model's
 # probability at which the decision turns (`bar`), and how much the model is heard (`say`).
-# A bar beyond 0.0025 or 0.9975 is out of the model's reach. A model is heard against a rule's
-# negation only once adaptation has seen it find the plain ones.
+# Where the rules have read a cue, the bar is out of the model's reach until labels lower it: a
+# model disagrees there mostly over forms and shorthand that it has never seen.
 PRIOR_TRUST = {
     f"{group}.{name}": value
     for group, values in {
-        "sure-yes": (0.97, 0.03, 0.0),
+        "sure-yes": (0.97, 0.001, 0.0),
         "likely-yes": (0.85, 0.001, 0.0),
-        "sure-no": (0.01, 0.999, 1.0),
-        "likely-no": (0.08, 0.97, 1.0),
+        "sure-no": (0.01, 0.999, 0.0),
+        "likely-no": (0.08, 0.999, 1.0),
         "none": (0.01, 0.9, 1.0),
     }.items()
     for name, value in zip(("rate", "bar", "say"), values, strict=True)
