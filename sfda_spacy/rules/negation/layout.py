@@ -80,6 +80,9 @@ def _wraps(text: str, kept: list[Unit], line_start: int, following: Unit) -> boo
     if "before" in last.roles or "not" in last.roles or "prefixes" in last.roles:
         is_answer = len(line) > 1 and not line[-2].roles.isdisjoint(("colon", "mark"))
         has_verb = any("finite" in unit.roles or "subjects" in unit.roles for unit in line)
+        opens_sentence = lower and text[last.start : last.end].istitle()
+        if opens_sentence and _SENTENCE_GOES_ON.match(text, following.start):
+            return True
         return not is_answer and (lower or has_verb or len(line) == 1 or last.text != "no")
     if "joiner" in following.roles or following.text == "of":
         return True

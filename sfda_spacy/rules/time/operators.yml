@@ -25,7 +25,7 @@ rules:
     label: Modifier
   - name: edge
     match: "end|beginning|start"
-    after: "since|until|through|by|at|before the"
+    after: "since|until|by|before the"
     before: "of"
     label: Modifier
   - name: roughly
