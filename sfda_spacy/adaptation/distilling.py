@@ -84,7 +84,7 @@ def train_student(
     with torch.random.fork_rng([]), progress("Training", sum(p[2] for p in plan)) as advance:
         torch.manual_seed(seed)
         table = _Table(embeddings, common)
-        reader = Reader(*table.pretrained.shape, len(teacher.labels))
+        reader = Reader(len(embeddings), table.pretrained.shape[1], len(teacher.labels))
         weights = [*reader.parameters(), *table.parameters()]
         for taught, schedule, steps in plan:
             optimizer = torch.optim.AdamW(weights, weight_decay=schedule.weight_decay, fused=True)

@@ -70,7 +70,7 @@ def _gain(findings: Any) -> float:
 def _learnable(labelled: Sequence[Instance]) -> dict[str, Any]:
     """Where each word occurs that several documents use, and that is no name or number."""
     rows = defaultdict(list)
-    sources = defaultdict(dict)  # type: ignore[var-annotated]
+    sources: dict[str, dict[str, int | None]] = defaultdict(dict)
     for row, item in enumerate(labelled):
         for place, word in enumerate(words_in(item.context)):
             rows[word.lower()].append(row)

@@ -18,6 +18,7 @@ import torch
 from onnx import helper, numpy_helper
 
 from ..errors import SfdaError
+from ..types import Instance
 from .int8 import INPUT, WEIGHTS_FILE, Int8, Pieces
 from .kernels import first_piece_only
 from .transformer import Transformer
@@ -43,7 +44,21 @@ def quantize(model: Transformer) -> Int8:
     exported.opset_import.append(helper.make_opsetid(_RUNTIME, 1))
     weights = _take_weights(exported.graph)
     tokenizer = Pieces(deepcopy(model.tokenizer.backend_tokenizer))
-    return Int8(exported.SerializeToString(), weights, tokenizer, model.layout)
+    int8 = Int8(exported.SerializeToString(), weights, tokenizer, model.layout)
+    try:
+        # Tracing can fix the example's shape in the graph, so one of another shape is tried.
+        int8.predict([Instance("There was no fever on any day of the last week.", ((13, 18),))])
+    except Exception as error:  # ONNX Runtime's errors share no base class.
+        raise _unfit(model, error) from None
+    return int8
+
+
+def _unfit(model: Transformer, error: Exception) -> SfdaError:
+    cause = next(iter(str(error).splitlines()), type(error).__name__).rstrip(".")
+    return SfdaError(
+        f"This {model.module.config.model_type} model cannot be converted for ONNX Runtime: "
+        f"{cause}. Use the pipeline uncompressed."
+    )
 
 
 class _Logits(torch.nn.Module):
@@ -74,11 +89,7 @@ def _export(model: Transformer) -> Any:
                 dynamo=False,
             )
     except RuntimeError as error:
-        cause = next(iter(str(error).splitlines()), type(error).__name__)
-        raise SfdaError(
-            f"A {module.config.model_type} model of this size cannot be exported to ONNX: {cause} "
-            "Use the pipeline uncompressed."
-        ) from None
+        raise _unfit(model, error) from None
     return onnx.load_from_string(stream.getvalue())
 
 

@@ -3,12 +3,15 @@ import onnx
 import pytest
 import tiny
 import torch
+import transformers
 
 from sfda_spacy.adaptation.distilling import common_pieces
 from sfda_spacy.formats import read_records
+from sfda_spacy.models.checkpoint import Checkpoint
 from sfda_spacy.models.quantizing import quantize
 from sfda_spacy.models.reader import Reader, read
 from sfda_spacy.models.student import Student
+from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.tasks import ModelOptions, get_task
 from sfda_spacy.tasks.base import open_model
 from sfda_spacy.types import Instance
@@ -40,6 +43,23 @@ def student(setting):
 def test_int8_scores_are_close_to_the_originals(setting):
     model, int8, instances = setting
     assert np.abs(probs(int8.predict(instances)) - probs(model.predict(instances))).mean() < 0.005
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert", "deberta-v2"])
+def test_other_encoders_convert_too(family):
+    tokenizer = tiny.tokenizer()
+    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        family, vocab_size=len(tokenizer), initializer_range=0.2, **sizes
+    )
+    torch.manual_seed(0)
+    module = transformers.AutoModelForSequenceClassification.from_config(config)
+    layout = Layout("sequence", ["affirmed", "negated"], [0, 1], 64)
+    model = Transformer(Checkpoint(family, module, tokenizer), layout)
+    asked = [Instance(f"{text} is mild", ((0, len(text)),)) for text in tiny.FINDINGS]
+    assert np.allclose(
+        probs(quantize(model).predict(asked)), probs(model.predict(asked)), atol=0.05
+    )
 
 
 def test_int8_scores_do_not_depend_on_the_batch(setting):
