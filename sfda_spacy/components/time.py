@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, SpanGroup
 
 from ..docs import TIMES, set_group
 from ..types import Record
 from .base import Component
+
+
+class _OwningGroup(SpanGroup):
+    """Keeps its document alive. spaCy's own groups refer to theirs weakly."""
+
+    owner: Doc
 
 
 class Time(Component):
@@ -20,6 +26,15 @@ class Time(Component):
     """
 
     task_name = "time"
+
+    def __call__(self, doc: Doc) -> Doc:
+        # So that `nlp(text).spans[...]` can be read. `pipe` does without, because documents in a
+        # reference cycle would pile up until Python's next full collection.
+        found = super().__call__(doc).spans[TIMES]
+        group = _OwningGroup(doc, name=TIMES, attrs=found.attrs, spans=list(found))
+        group.owner = doc
+        doc.spans[TIMES] = group
+        return doc
 
     def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None:
         for doc, record in zip(docs, records, strict=True):

@@ -1,3 +1,4 @@
+import gc
 import pickle
 import shutil
 
@@ -128,6 +129,15 @@ def test_time_pipeline_gives_spans_and_leaves_entities_alone(time_pipeline):
     assert {("June", "Month-Of-Year"), ("2019", "Year"), ("89", "Two-Digit-Year")} <= found
     assert len(doc.spans["sfda_times"].attrs["scores"]) == len(doc.spans["sfda_times"])
     assert not doc.has_annotation("ENT_IOB")
+
+
+def test_time_spans_can_be_read_without_keeping_the_document():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_time_lexicon")
+    found = nlp("It began in May 2019.").spans["sfda_times"]
+    gc.collect()
+    assert [span.text for span in found] == ["May", "2019"]
+    assert times(pickle.loads(pickle.dumps(found.doc))) == times(found.doc.copy())
 
 
 def test_entities_inside_one_token_keep_their_offsets_through_docbin():

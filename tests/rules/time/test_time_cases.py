@@ -56,3 +56,7 @@ def test_letter_case_changes_no_decision_about_numbers(tagged, recase):
     for kind, text, _ in CASES:
         if kind in ("blood_pressure", "score_or_ratio", "range", "date_format", "clock_time"):
             assert tagged(recase(text)).lower() == tagged(text).lower(), text
+
+
+def test_end_of_a_thing_is_no_time(lexicon):
+    assert lexicon.find("A clot was seen at the end of the catheter.").entities == ()
