@@ -116,7 +116,7 @@ class Coverage:
     """
 
     blind_share: float = 0.2
-    found_share: float = 0.2
+    found_share: float = 0.05
 
     def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
         panel = Panel.of(predictor)

@@ -16,9 +16,9 @@ from .scoring import METRICS, metrics
 DOUBTFUL_SHARE = 0.15
 # A sample can meet none of a stratum's errors. The prior expects this share of all errors to hide
 # so, counted as labels and kept around Jeffreys' half a label.
-HIDDEN_SHARE, PRIOR_ERRORS = 0.2, (0.15, 1.0)
+HIDDEN_SHARE, PRIOR_ERRORS = 0.2, (0.1, 1.0)
 # With so few errors in a sample, tails of 2.5% hold the truth only 90 to 95 times in a hundred.
-TAIL = 0.015
+TAIL = 0.01
 _FEWEST_LABELS = 2
 
 
