@@ -15,7 +15,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from sfda_spacy.adaptation.objectives import CrossEntropy
 from sfda_spacy.adaptation.training import Schedule, fit
 from sfda_spacy.models.device import precision
-from sfda_spacy.models.transformer import Transformer
+from sfda_spacy.models.transformer import Transformer, read_layout
 from sfda_spacy.tasks.negation_labeller import mention_instances, negation_scores
 from sfda_spacy.types import Instance
 
@@ -48,7 +48,8 @@ def _ours(checkpoint: Path, examples: list[Instance], mixed: bool) -> float:
 
 
 def _plain(checkpoint: Path, examples: list[Instance], mixed: bool) -> float:
-    tokenizer = AutoTokenizer.from_pretrained(checkpoint)
+    longest = read_layout(checkpoint).max_length
+    tokenizer = AutoTokenizer.from_pretrained(checkpoint, model_max_length=longest)
     module = AutoModelForSequenceClassification.from_pretrained(checkpoint).train()
     module.base_model.embeddings.requires_grad_(False)
     module.base_model.encoder.layer[:-1][:FROZEN_LAYERS].requires_grad_(False)
