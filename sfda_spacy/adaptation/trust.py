@@ -97,7 +97,9 @@ def _time(model: Predictor, sample: list[Instance], run: Run) -> dict[str, float
     for rule, rates in priors.items():
         trust[f"rule:{rule}"] = _updated(float(np.mean(rates)), right[rule], len(rates))
     # What the lexicon missed, the model has now been taught.
-    trust["model.bar"] -= 0.15 * missed / (missed + _PRIOR_LABELS)
+    taught = missed / (missed + _PRIOR_LABELS)
+    trust["model.bar"] -= 0.15 * taught
+    trust["model.say_on_known"] += (1 - trust["model.say_on_known"]) * taught
     return trust
 
 

@@ -22,8 +22,15 @@ SCATE_TYPES = (
 )
 
 # The share of the lexicon's sure and likely matches taken to be right, and how much the model is
-# heard. `trust` may also hold a rate for single rules, as "rule:NAME".
-PRIOR_TRUST = {"sure.rate": 0.94, "likely.rate": 0.78, "model.say": 1.0, "model.bar": 0.95}
+# heard: in general, and on numbers and words that the lexicon knows and has passed over.
+# `trust` may also hold a rate for single rules, as "rule:NAME".
+PRIOR_TRUST = {
+    "sure.rate": 0.94,
+    "likely.rate": 0.78,
+    "model.say": 1.0,
+    "model.say_on_known": 0.4,
+    "model.bar": 0.95,
+}
 _DOUBT_LEFT_BY_AGREEMENT = 0.5
 _BEST_SCORE_OF_MODEL_ALONE = 0.75
 
@@ -80,11 +87,11 @@ class TimeLabeller:
             if score >= min(self.threshold, 0.5):
                 entities.append(Annotation(match.start, match.end, match.label, score=score))
         taken = sorted([*findings.vetoes, *((entity.start, entity.end) for entity in entities)])
-        entities += [
-            replace(entity, score=_score_alone(entity.score or 0, trust))
-            for entity in tagged
-            if not overlaps(taken, entity.start, entity.end) and _is_whole(text, entity)
-        ]
+        for entity in tagged:
+            if not overlaps(taken, entity.start, entity.end) and _is_whole(text, entity):
+                known = self.rules.knows(text[entity.start : entity.end])
+                say = trust["model.say"] * (trust["model.say_on_known"] if known else 1)
+                entities.append(replace(entity, score=say * _alone(entity.score or 0, trust)))
         kept = [entity for entity in entities if (entity.score or 0) >= self.threshold]
         return sorted(kept, key=lambda entity: entity.start)
 
@@ -99,11 +106,11 @@ def overlaps(stretches: Sequence[Offsets], start: int, end: int) -> bool:
     return at > 0 and stretches[at - 1][1] > start
 
 
-def _score_alone(confidence: float, trust: Mapping[str, float]) -> float:
+def _alone(confidence: float, trust: Mapping[str, float]) -> float:
     """Even at the bar. What a model finds where the lexicon is silent is mostly wrong below it."""
     best = _BEST_SCORE_OF_MODEL_ALONE
     power = math.log(0.5 / best) / math.log(trust["model.bar"])
-    return best * trust["model.say"] * confidence**power
+    return best * confidence**power
 
 
 def _is_whole(text: str, entity: Annotation) -> bool:

@@ -107,6 +107,11 @@ class TimeLexicon:
         entities.sort(key=lambda entity: entity.start)
         return Findings(tuple(entities), tuple(sorted(vetoes)))
 
+    def knows(self, text: str) -> bool:
+        """Whether rules weigh up this text wherever it occurs, so that no match means "no"."""
+        words = [word for word in Tokens(text).words if word.isalpha() and len(word) > 2]
+        return self._scanner.listed.issuperset(words)
+
     def _parts(self, rule: Rule, tokens: Tokens, hit: Hit) -> Iterator[Part]:
         start, end, shape = tokens.starts[hit[0]], tokens.ends[hit[1] - 1], hit[2]
         if rule.label:

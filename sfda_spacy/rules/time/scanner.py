@@ -33,7 +33,7 @@ class Scanner:
                 for opener in openers:
                     self._users[opener].append((number, rest))
         phrases = [opener for opener in self._users if isinstance(opener, tuple)]
-        self._listed = {word for phrase in phrases for word in phrase}
+        self.listed = {word for phrase in phrases for word in phrase}
         self.vocab = Vocab()
         self._matcher = PhraseMatcher(self.vocab)
         self._matcher.add("entry", [Doc(self.vocab, words=list(phrase)) for phrase in phrases])
@@ -63,7 +63,7 @@ class Scanner:
         # skips what can hold nothing.
         kept: list[str] = []
         origins: list[int] = []
-        listed = self._listed
+        listed = self.listed
         for index in [index for index, word in enumerate(words) if word in listed]:
             if origins and origins[-1] != index - 1:
                 kept.append(_OTHER)

@@ -1,0 +1,121 @@
+import pytest
+
+from sfda_spacy import Run
+from sfda_spacy.adaptation.trust import EstimateTrust
+from sfda_spacy.models import bio
+from sfda_spacy.tasks import get_task
+from sfda_spacy.tasks.negation_labeller import LABELS, negation_scores
+from sfda_spacy.tasks.time_labeller import SCATE_TYPES
+from sfda_spacy.types import Annotation, Record
+
+NEGATION, TIME = get_task("negation"), get_task("time")
+CUES, LEXICON = NEGATION.load_rules(["sfda.negation.v1"]), TIME.load_rules(["sfda.time.v1"])
+
+
+class Constant:
+    labels = LABELS
+
+    def __init__(self, prob):
+        self.prob = prob
+
+    def predict(self, instances):
+        return [negation_scores(instance, self.prob) for instance in instances]
+
+
+class Tagger:
+    """Is sure that each of `words` is a month."""
+
+    labels = bio.tags_for(SCATE_TYPES)
+
+    def __init__(self, *words):
+        self.words = words
+
+    def predict(self, instances):
+        return [
+            bio.encode(
+                [at(i.context, w, "Month-Of-Year") for w in self.words if w in i.context],
+                len(i.context),
+                self.labels,
+            )
+            for i in instances
+        ]
+
+
+def at(text, word, label="", negated=None):
+    return Annotation(text.index(word), text.index(word) + len(word), label, negated)
+
+
+def note(text, negated=None):
+    return Record(text, spans=(at(text, "fever", negated=negated),))
+
+
+def answer(labeller, text):
+    return labeller.label([note(text)])[0].spans[0]
+
+
+def trusted(task, model, rules, records, labelled=()):
+    run = Run(task, model, rules, [i for record in records for i in task.instances(record)])
+    run.labelled = [i for record in labelled for i in task.gold(record, model.labels)]
+    EstimateTrust()(model, run)
+    return run.labeller(model)
+
+
+def test_model_negates_where_the_rules_know_no_cue_if_it_is_sure():
+    assert answer(NEGATION.labeller(Constant(0.95), CUES), "She deneis fever.").negated
+    assert not answer(NEGATION.labeller(Constant(0.85), CUES), "She deneis fever.").negated
+
+
+@pytest.mark.parametrize(
+    ("prob", "text", "negated", "cue"),
+    [
+        (0.0, "Resting w/o fever.", True, "w/o"),
+        (1.0, "No rash but a fever.", False, None),
+        (1.0, "She has not only fever.", False, "not only"),
+    ],
+)
+def test_model_cannot_overrule_a_cue_without_labels(prob, text, negated, cue):
+    span = answer(NEGATION.labeller(Constant(prob), CUES), text)
+    assert (span.negated, span.cue) == (negated, cue)
+
+
+def test_model_that_negates_everything_loses_its_say():
+    records = [note(f"Day {n} brought fever.") for n in range(30)]
+    assert not answer(trusted(NEGATION, Constant(0.99), CUES, records), "Has fever.").negated
+
+
+def test_labels_that_contradict_the_rules_let_the_model_overrule_them():
+    records = [note(f"No fever on day {n}.", negated=False) for n in range(8)]
+    assert answer(trusted(NEGATION, Constant(0.01), CUES, records), "No fever.").negated
+    taught = trusted(NEGATION, Constant(0.01), CUES, records, labelled=records)
+    assert not answer(taught, "No fever.").negated
+
+
+def test_cue_in_an_earlier_line_reaches_a_mention_in_a_long_note():
+    text = "The ward was quiet all night. " * 20 + "Denies:\n- chills\n- fever\n"
+    assert answer(NEGATION.labeller(Constant(0.01), CUES), text).negated
+
+
+def entities(labeller, text):
+    return {text[e.start : e.end]: e.score for e in labeller.label([Record(text)])[0].times}
+
+
+def test_tagger_adds_only_whole_words_that_the_lexicon_does_not_know():
+    text = "Seen in Agust and June. Pulse 104. Pain 7/10. She may walk. Septic."
+    tagger = Tagger("Agust", "104", "7", "may", "Sept")
+    assert entities(TIME.labeller(tagger, LEXICON), text).keys() == {"Agust", "June"}
+
+
+def test_agreement_raises_a_matchs_score():
+    scores = entities(TIME.labeller(Tagger("June"), LEXICON), "Seen in June and in October.")
+    assert scores["June"] > scores["October"]
+
+
+def test_tagger_that_the_lexicon_mostly_contradicts_loses_its_say():
+    records = [Record(f"Ward {n} was full in June.") for n in range(20)]
+    assert entities(trusted(TIME, Tagger("Ward"), LEXICON, records), "Ward A is full.") == {}
+
+
+def test_labels_switch_off_a_rule_that_they_contradict():
+    records = [Record(f"Ward {n} was full on Monday.", times=()) for n in range(20)]
+    assert entities(trusted(TIME, Tagger(), LEXICON, records), "Come on Monday.")
+    assert not entities(trusted(TIME, Tagger(), LEXICON, records, records), "Come on Monday.")
