@@ -48,7 +48,7 @@ def set_group(doc: Doc, name: str, annotations: Sequence[Annotation], **attrs: A
     doc.spans[name] = SpanGroup(doc, name=name, spans=spans, attrs=attrs)
 
 
-def extension_key(name: str, start: int, end: int) -> tuple[str, str, int, int]:
+def extension_key(name: str, start: int, end: int) -> Any:
     """The key in `doc.user_data` behind `span._.name`, which is far quicker to use directly."""
     return ("._.", name, start, end)
 

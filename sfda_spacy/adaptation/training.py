@@ -164,7 +164,7 @@ def _trainable(module: Any, schedule: Schedule) -> dict[str, torch.nn.Parameter]
     body = module.base_model
     if schedule.freeze_embeddings:
         getattr(body, "embeddings", module.get_input_embeddings()).requires_grad_(False)
-    layers = next((part for part in body.modules() if isinstance(part, torch.nn.ModuleList)), [])
-    for layer in list(layers)[:-1][: schedule.frozen_layers]:
+    stacks = [list(part) for part in body.modules() if isinstance(part, torch.nn.ModuleList)]
+    for layer in stacks[0][:-1][: schedule.frozen_layers] if stacks else ():
         layer.requires_grad_(False)
     return {name: weight for name, weight in module.named_parameters() if weight.requires_grad}

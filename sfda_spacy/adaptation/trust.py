@@ -51,9 +51,10 @@ def _negation(model: Predictor, sample: list[Instance], run: Run) -> dict[str, f
 
     trust = dict(negation_labeller.PRIOR_TRUST)
     # The source's recall, because the adapted model was taught these very verdicts.
-    trust["sure-yes.say"] = _ramp(share_negated(run.remembering(run.source), "sure-yes", 0.5), 0.75)
+    recall = share_negated(run.remembering(run.source), "sure-yes", 1.0)
     specificity = 1 - share_negated(model, "none", 0.0)
-    trust["none.say"] = trust["likely-no.say"] = trust["sure-no.say"] = _ramp(specificity, 0.75)
+    say = min(_ramp(recall, 0.75), _ramp(specificity, 0.75))
+    trust |= {f"{group}.say": say for group in negation_labeller.GROUPS}
 
     truth = np.array([item.target.probs[0, 1] > 0.5 for item in run.labelled if item.target])
     labelled_groups = np.array(rules.groups(run.labelled))

@@ -32,12 +32,12 @@ _ZERO_PADDED = re.compile("00+")
 def read(source: Source, request: Request) -> Iterator[Item]:
     """Every visible sheet that has a text column."""
     with source.seekable() as file:
-        book = _open(file, source.name)
+        book = open_book(file, source.name)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         others, found = [], False
         for number, sheet in enumerate(sheets, 1):
             name = f"{source.name}, sheet {number}" if len(sheets) > 1 else source.name
-            rows = _rows(sheet, name)
+            rows = rows_of(sheet, name)
             head = tables.head_of(rows)
             if find_header(tables.cells_of(head), request.options) is not None:
                 found = True
@@ -54,7 +54,7 @@ def _damaged(name: str) -> SfdaError:
     return SfdaError(f"{name}: not an Excel workbook, or a damaged one. Save it again as .xlsx.")
 
 
-def _open(file: IO[bytes], name: str) -> Any:
+def open_book(file: IO[bytes], name: str) -> Any:
     from openpyxl import load_workbook
 
     try:
@@ -72,7 +72,7 @@ def _open(file: IO[bytes], name: str) -> Any:
     )
 
 
-def _rows(sheet: Any, name: str) -> Iterator[Row]:
+def rows_of(sheet: Any, name: str) -> Iterator[Row]:
     # Some programs state a wrong size, and openpyxl would stop there.
     sheet.reset_dimensions()
     rows = iter(sheet.rows)

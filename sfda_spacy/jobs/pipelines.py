@@ -21,7 +21,8 @@ def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) 
     nlp = spacy.blank("en")
     if task.name == "time":
         infixes = [*(nlp.Defaults.infixes or ()), *_TIME_INFIXES]
-        nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[attr-defined]
+        tokenizer: Any = nlp.tokenizer
+        tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
     factory = task.rules_factory if labeller.model is None else task.factory
     component: Any = nlp.add_pipe(factory, config=dict(settings))
     component.labeller = labeller

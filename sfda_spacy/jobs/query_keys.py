@@ -13,11 +13,11 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from ..about import __version__
-from ..errors import Place, RecordError, SfdaError
+from ..about import FORMAT_VERSIONS
+from ..errors import Place, RecordError
+from ..storage import check_version
 from ..types import Offsets
 
-SHEET_FORMAT = 1
 ITEM, KEY = "sfda_item", "sfda_key"
 OPEN, CLOSE = "[[", "]]"
 # What spreadsheets change or refuse. A cell shows one space, and the key has what was there.
@@ -53,7 +53,7 @@ class Question:
         gaps = {n: gap for n, gap in enumerate(_gaps(self.marked)) if gap != " "}
         fields = {name: value for name, value in vars(self).items() if name not in ("text", "id")}
         packed = json.dumps(fields | {"gaps": gaps, "digest": digest(self.text)}).encode()
-        return f"v{SHEET_FORMAT}:{base64.urlsafe_b64encode(zlib.compress(packed)).decode()}"
+        return f"v{FORMAT_VERSIONS['sheet']}:{base64.urlsafe_b64encode(zlib.compress(packed)).decode()}"
 
 
 def digest(text: str) -> str:
@@ -98,11 +98,8 @@ def _gaps(text: str) -> list[str]:
 
 def _unpacked(key: object, place: Place) -> dict[str, Any]:
     match = _KEY.fullmatch(str(key).strip())
-    if match and int(match[1]) > SHEET_FORMAT:
-        raise SfdaError(
-            f"{place}: written by a newer sfda_spacy, in sheet format {match[1]}. This release "
-            f"({__version__}) reads up to format {SHEET_FORMAT}. Upgrade sfda_spacy."
-        )
+    if match and int(match[1]):
+        check_version("sheet", int(match[1]), place)
     try:
         unpacker = zlib.decompressobj()
         packed = base64.urlsafe_b64decode(match[2] if match else "")

@@ -33,8 +33,8 @@ def sheet_rows(path: Path) -> list[Row | RecordError] | None:
     with open_source(path, None) as source:
         if source.start.startswith(b"PK\x03\x04"):
             with source.seekable() as file:
-                pages = excel._open(file, source.name).worksheets
-                tables = [_table(excel._rows(page, source.name)) for page in pages]
+                pages = excel.open_book(file, source.name).worksheets
+                tables = [_table(excel.rows_of(page, source.name)) for page in pages]
             found = [table for table in tables if table is not None]
             return [row for table in found for row in table] if found else None
         if source.start.startswith((b"PAR1", b"x\x9c")):

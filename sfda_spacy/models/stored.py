@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
+from .. import registry
 from ..errors import SfdaError
 from ..types import Predictor
 
@@ -20,7 +21,7 @@ _KIND_FILE = "kind.txt"
 
 
 class StoredPredictor(Predictor, Protocol):
-    """A predictor that a pipeline can hold. Its class has a `from_disk(folder)` too."""
+    """A predictor that a pipeline can hold. Others register their `from_disk` under `kind`."""
 
     kind: str
 
@@ -36,6 +37,11 @@ def save_predictor(predictor: StoredPredictor, folder: Path) -> None:
 def load_predictor(folder: Path) -> StoredPredictor:
     kind = (folder / _KIND_FILE).read_text(encoding="utf-8").strip()
     if kind not in _KINDS:
-        raise SfdaError(f'{folder} holds a model of the unknown kind "{kind}". Upgrade sfda_spacy.')
+        if kind in registry.predictors:
+            return registry.predictors.get(kind)(folder)
+        raise SfdaError(
+            f'{folder} holds a model of the unknown kind "{kind}". Upgrade sfda_spacy, or install '
+            "the package that provides it."
+        )
     module, name = _KINDS[kind]
     return getattr(import_module(f".{module}", __package__), name).from_disk(folder)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,13 @@ PRIOR_TRUST = {
         "likely-yes": (0.85, 0.001, 0.0),
         "sure-no": (0.01, 0.999, 0.0),
         "likely-no": (0.08, 0.999, 1.0),
-        "none": (0.01, 0.9, 1.0),
+        "none": (0.01, 0.95, 1.0),
     }.items()
     for name, value in zip(("rate", "bar", "say"), values, strict=True)
 }
 GROUPS = tuple(key.removesuffix(".rate") for key in PRIOR_TRUST if key.endswith(".rate"))
 _SUREST_MODEL = 6.0
-_TYPICAL_MODEL = 5.0
+_TYPICAL_MODEL = 3.0
 
 
 def mention_instances(record: Record, document: int | None = None) -> list[Instance]:
@@ -88,7 +89,7 @@ class NegationLabeller:
             [(r.text, [(span.start, span.end) for span in r.spans]) for r in records if r.spans]
         )
         probs = self._probs(instances, verdicts).tolist()
-        answers = zip(probs, verdicts or [None] * len(probs), strict=True)
+        answers = zip_longest(probs, verdicts)
         return [
             Record(r.text, r.id, spans, r.times, r.extra, r.excerpt, r.place)
             for r in records

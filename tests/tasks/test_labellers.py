@@ -61,8 +61,8 @@ def trusted(task, model, rules, records, labelled=()):
 
 
 def test_model_negates_where_the_rules_know_no_cue_if_it_is_sure():
-    assert answer(NEGATION.labeller(Constant(0.95), CUES), "She deneis fever.").negated
-    assert not answer(NEGATION.labeller(Constant(0.85), CUES), "She deneis fever.").negated
+    assert answer(NEGATION.labeller(Constant(0.97), CUES), "She deneis fever.").negated
+    assert not answer(NEGATION.labeller(Constant(0.9), CUES), "She deneis fever.").negated
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,13 @@ def test_model_cannot_overrule_a_cue_without_labels(prob, text, negated, cue):
 def test_model_that_negates_everything_loses_its_say():
     records = [note(f"Day {n} brought fever.") for n in range(30)]
     assert not answer(trusted(NEGATION, Constant(0.99), CUES, records), "Has fever.").negated
+
+
+def test_source_that_misses_plain_negations_is_not_heard_on_obscure_ones():
+    run = Run(NEGATION, Constant(0.01), CUES, [])
+    run.instances = [i for n in range(30) for i in NEGATION.instances(note(f"No fever, day {n}."))]
+    EstimateTrust()(Constant(0.99), run)
+    assert not answer(run.labeller(Constant(0.99)), "She deneis fever.").negated
 
 
 def test_labels_that_contradict_the_rules_let_the_model_overrule_them():
