@@ -53,7 +53,8 @@ class Question:
         gaps = {n: gap for n, gap in enumerate(_gaps(self.marked)) if gap != " "}
         fields = {name: value for name, value in vars(self).items() if name not in ("text", "id")}
         packed = json.dumps(fields | {"gaps": gaps, "digest": digest(self.text)}).encode()
-        return f"v{FORMAT_VERSIONS['sheet']}:{base64.urlsafe_b64encode(zlib.compress(packed)).decode()}"
+        letters = base64.urlsafe_b64encode(zlib.compress(packed)).decode()
+        return f"v{FORMAT_VERSIONS['sheet']}:{letters}"
 
 
 def digest(text: str) -> str:
