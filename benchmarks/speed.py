@@ -76,6 +76,8 @@ class Benchmark:
         systems = {"transformers": ("transformers", self._checkpoint(task))}
         systems |= {path: ("sfda", self._pipeline(task, path)) for path in ("plain", *METHODS)}
         systems["rules-only"] = ("rules", "")
+        if task == "negation":
+            systems["rules-only-nlp.pipe"] = ("rules-on-docs", "")
         if task == "negation" and self.options.peers:
             systems |= {peer: (peer, "") for peer in PEERS}
         baseline = None

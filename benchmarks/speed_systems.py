@@ -37,7 +37,7 @@ def load(system: str, task: str, path: str) -> System:
         nlp.add_pipe("negex")
         return _peer(nlp, "negex")
     nlp.add_pipe({"negation": "sfda_negation_cues", "time": "sfda_time_lexicon"}[task])
-    return _ours(nlp)
+    return _peer(nlp, "is_negated") if system == "rules-on-docs" else _ours(nlp)
 
 
 def record_of(row: Row) -> Any:

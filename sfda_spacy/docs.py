@@ -6,9 +6,9 @@ A span that starts or ends inside a token covers the whole token, while its `sta
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from spacy.attrs import IDX
@@ -25,6 +25,9 @@ EXCERPT = "sfda_excerpt"
 NEGATED = "is_negated"
 SCORE = "sfda_negation_score"
 CUE = "sfda_negation_cue"
+
+_CHARACTERS_IN_BATCH = 500_000
+T = TypeVar("T")
 
 TASK_OF_FACTORY = {
     "sfda_negation": "negation",
@@ -91,6 +94,13 @@ def annotate_records(
             f"The pipeline has none of these components: {', '.join(TASK_OF_FACTORY)}. "
             'Pass the "model" folder that `sfda adapt` wrote.'
         )
+    if len(components) == len(nlp.pipeline):
+        # These components read only text and offsets, and documents would double the rules' time.
+        for batch in batches(records, batch_size, _CHARACTERS_IN_BATCH, lambda r: len(r.text)):
+            for component in components.values():
+                batch = component.labeller.label(batch)
+            yield from batch
+        return
     pairs = ((to_doc(nlp, record), record) for record in records)
     for doc, record in nlp.pipe(pairs, as_tuples=True, batch_size=batch_size):
         if "negation" in components:
@@ -98,6 +108,22 @@ def annotate_records(
         if "time" in components:
             record = replace(record, times=times_in(doc))
         yield record
+
+
+def batches(
+    items: Iterable[T], most: int, room: int, size: Callable[[T], int]
+) -> Iterator[list[T]]:
+    """Lists that end at `most` items, or once their sizes fill `room`."""
+    batch: list[T] = []
+    filled = 0
+    for item in items:
+        batch.append(item)
+        filled += size(item)
+        if len(batch) >= most or filled >= room:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
 
 
 def times_in(doc: Doc) -> tuple[Annotation, ...]:

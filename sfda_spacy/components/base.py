@@ -13,6 +13,7 @@ import srsly
 from spacy.tokens import Doc
 
 from ..about import FORMAT_VERSIONS
+from ..docs import batches
 from ..errors import SfdaError, suggest
 from ..models.stored import load_predictor, save_predictor
 from ..storage import check_version
@@ -79,7 +80,7 @@ class Component(ABC):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        for docs in batches(stream, batch_size, _TOKENS_IN_BATCH, len):
             self.set_annotations(docs, self.predict(docs))
             yield from docs
 
@@ -148,16 +149,3 @@ class Component(ABC):
 
     def _load_rules(self) -> Any:
         return self.task.load_rules(self.rule_sources) if self.rule_sources else None
-
-
-def _batches(stream: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
-    docs: list[Doc] = []
-    tokens = 0
-    for doc in stream:
-        docs.append(doc)
-        tokens += len(doc)
-        if len(docs) >= size or tokens >= _TOKENS_IN_BATCH:
-            yield docs
-            docs, tokens = [], 0
-    if docs:
-        yield docs

@@ -39,7 +39,7 @@ class Time(Component):
     def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None:
         for doc, record in zip(docs, records, strict=True):
             times = record.times or ()
-            set_group(doc, TIMES, times, scores=[round(time.score or 0, 6) for time in times])
+            set_group(doc, TIMES, times, scores=[time.score for time in times])
 
     def _record(self, doc: Doc) -> Record:
         return Record(doc.text)

@@ -2,7 +2,7 @@
 
 MAX_TEXT = 10_000_000
 # A line or an XML file holds escapes and annotations as well as the text.
-MAX_LINE = 64_000_000
+MAX_LINE = 32_000_000
 MAX_NESTING = 100
 MAX_COLUMNS = 16_384
 # For what cannot be streamed: a DocBin, a workbook, a Parquet row group.

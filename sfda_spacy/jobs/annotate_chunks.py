@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..docs import batches
 from ..errors import SfdaError
 from ..storage import atomic
 from ..types import Annotation, Record
@@ -22,16 +23,7 @@ CHUNK_CHARACTERS = 200_000
 
 def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
     """Cut at places that depend on the input alone, so that every run batches alike."""
-    chunk: list[Record] = []
-    characters = 0
-    for record in records:
-        chunk.append(record)
-        characters += len(record.text)
-        if len(chunk) >= CHUNK_RECORDS or characters >= CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk
+    return batches(records, CHUNK_RECORDS, CHUNK_CHARACTERS, lambda record: len(record.text))
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -107,8 +107,7 @@ class NegationLabeller:
         return self._decide([(instance.context, instance.focus) for instance in instances])
 
     def _decide(self, questions: Sequence[tuple[str, Any]]) -> list[Verdict]:
-        rules = self.rules
-        return [v for text, spans in questions for v in rules.decide(text, spans)] if rules else []
+        return list(chain.from_iterable(self.rules.decide_many(questions))) if self.rules else []
 
     def _probs(self, instances: Sequence[Instance], verdicts: list[Verdict]) -> NDArray[np.float64]:
         if self.rules is None:

@@ -59,7 +59,7 @@ class TimeLabeller:
             for instance, scores in zip(instances, self.model.predict(instances), strict=True):
                 tagged[instance.document or 0] += bio.decode(scores, self.labels, instance.offset)
         return [
-            replace(record, times=tuple(self._join(record.text, entities)))
+            replace(record, times=self._kept(self._join(record.text, entities)))
             for record, entities in zip(records, tagged, strict=True)
         ]
 
@@ -74,7 +74,7 @@ class TimeLabeller:
 
     def _join(self, text: str, tagged: list[Annotation]) -> list[Annotation]:
         if self.rules is None:
-            return [entity for entity in tagged if (entity.score or 0) >= self.threshold]
+            return tagged
         trust = PRIOR_TRUST | self.trust
         findings = self.rules.find(text)
         agreed = {(entity.start, entity.end, entity.label): entity.score for entity in tagged}
@@ -92,8 +92,14 @@ class TimeLabeller:
                 known = self.rules.knows(text[entity.start : entity.end])
                 say = trust["model.say"] * (trust["model.say_on_known"] if known else 1)
                 entities.append(replace(entity, score=say * _alone(entity.score or 0, trust)))
-        kept = [entity for entity in entities if (entity.score or 0) >= self.threshold]
-        return sorted(kept, key=lambda entity: entity.start)
+        return sorted(entities, key=lambda entity: entity.start)
+
+    def _kept(self, entities: list[Annotation]) -> tuple[Annotation, ...]:
+        return tuple(
+            Annotation(entity.start, entity.end, entity.label, score=round(score, 6))
+            for entity in entities
+            if (score := entity.score or 0) >= self.threshold
+        )
 
 
 def rate_of(match: TimeMatch, trust: Mapping[str, float]) -> float:

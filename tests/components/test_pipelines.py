@@ -8,6 +8,8 @@ import srsly
 from spacy.tokens import DocBin, Span
 
 from sfda_spacy import SfdaError, adapt
+from sfda_spacy.docs import annotate_records
+from sfda_spacy.types import Annotation, Record
 
 TEXTS = ["She denies chest pain.", "She reports fever.", "Nothing here.", ""]
 
@@ -147,6 +149,18 @@ def test_entities_inside_one_token_keep_their_offsets_through_docbin():
     assert times(doc) == [("1998", "Year"), ("03", "Month-Of-Year"), ("06", "Day-Of-Month")]
     (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(nlp.vocab)
     assert times(stored) == times(doc)
+
+
+def test_records_get_the_same_answers_with_and_without_documents(negation_pipeline, time_pipeline):
+    nlp = spacy.load(negation_pipeline)
+    nlp.add_pipe("sfda_time", source=spacy.load(time_pipeline))
+    spans = (Annotation(4, 11, "SIGN", extra={"own": 1}), Annotation(28, 33))
+    records = [Record("Is afebrile since 19980306, cough too.", "7", spans), Record("")]
+    direct = list(annotate_records(nlp, records))
+    nlp.add_pipe("sentencizer")
+    assert list(annotate_records(nlp, records)) == direct
+    assert [span.negated for span in direct[0].spans] == [True, False]
+    assert len(direct[0].times) > 2
 
 
 def test_pipeline_of_a_newer_format_is_refused(negation_data, tmp_path):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...text import plain
@@ -51,6 +51,8 @@ class NegationRules:
         if not spans:
             return []
         text = _normal(text)
+        if not self._finder.may_hold_cue(text):
+            return [self._affixes.decide(text, start, end) or NO_CUE for start, end in spans]
         bounds = [*sentence_starts(text), len(text)]
         known: dict[int, Decisions | None] = {}
 
@@ -72,9 +74,13 @@ class NegationRules:
             verdicts.append(verdict)
         return verdicts
 
-    def decide_many(self, pairs: Iterable[tuple[str, Sequence[Offsets]]]) -> list[list[Verdict]]:
-        """`decide` for each (text, spans)."""
-        return [self.decide(text, spans) for text, spans in pairs]
+    def decide_many(self, pairs: Sequence[tuple[str, Sequence[Offsets]]]) -> list[list[Verdict]]:
+        """`decide` for each (text, spans). A text that comes again is read once."""
+        asked: dict[str, list[Offsets]] = {}
+        for text, spans in pairs:
+            asked.setdefault(text, []).extend(spans)
+        verdicts = {text: iter(self.decide(text, spans)) for text, spans in asked.items()}
+        return [[next(verdicts[text]) for _ in spans] for text, spans in pairs]
 
     def cues(self, text: str) -> list[Offsets]:
         """The offsets of the cues that negate, in order. Pseudo-cues and the like are left out."""
@@ -89,7 +95,7 @@ class NegationRules:
         ]
 
     def _read(self, text: str, start: int, end: int) -> Decisions | None:
-        if not self._finder.may_hold_cue(text[start:end]):
+        if end - start < len(text) and not self._finder.may_hold_cue(text[start:end]):
             return None
         return Decisions(read(self._finder, text, start, end))
 

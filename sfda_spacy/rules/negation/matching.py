@@ -19,6 +19,7 @@ _UNKNOWN = "_"
 _WORDS = re.compile(r"[^\W\d_]+|\d+(?:[.,:]\d+)*")
 _MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
 _APOSTROPHE = re.compile("['`´]")
+_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 
 
 @dataclass(slots=True)
@@ -54,14 +55,20 @@ class PhraseFinder:
             self._phrases[self._vocab.strings[key]] = " ".join(words), roles.complete(names)
         self._known = {word: word for words in sections for word in words}
         self._triggers, self._symbols = _triggers(sections)
+        self._letters_suffice = all(map(str.isalpha, self._triggers))
 
     def may_hold_cue(self, sentence: str) -> bool:
         """A quick test that never misses a cue."""
         lower = sentence.lower()
+        if self._letters_suffice and lower.isascii():
+            words = lower.encode().translate(_LETTERS, b"'`").decode().split()
+            may_be_marked = "-" in lower or "(" in lower or "[" in lower
+        else:
+            words, may_be_marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), True
         return (
-            not self._triggers.isdisjoint(_WORDS.findall(_APOSTROPHE.sub("", lower)))
-            or _MARKS.search(lower) is not None
-            or any(symbol in lower for symbol in self._symbols)
+            not self._triggers.isdisjoint(words)
+            or (may_be_marked and _MARKS.search(lower) is not None)
+            or any(map(lower.__contains__, self._symbols))
         )
 
     def units(self, text: str, start: int, end: int) -> list[Unit]:

@@ -46,9 +46,9 @@ def tokenize(text: str, start: int, end: int) -> list[Token]:
     """Lower-case words, numbers and marks. Hyphens, full stops and quotes are left out."""
     tokens = []
     for match in _TOKEN.finditer(text, start, end):
-        word = _NORMAL.get(match.lastgroup or "") or match.group().lower()
+        word = match[0].lower()
         if not word.isalpha():
-            word = word.translate(_APOSTROPHES)
+            word = _NORMAL.get(match.lastgroup or "") or word.translate(_APOSTROPHES)
         tokens.append((word, match.start(), match.end()))
     return tokens
 
