@@ -20,9 +20,11 @@ from ..types import Instance, Predictor
 from .run import Run
 from .stages import needed
 
-# The prior counts as this many labels, and this many errors of the rules halve a bar's log odds.
+# A prior rate counts as this many labels.
 _PRIOR_LABELS = 10
-_ERRORS_THAT_HALVE = 4
+# One error of the rules may be a slip of the person who labelled.
+_FEWEST_ERRORS = 2
+_LOWEST_BAR_FOR_NEGATING = 0.85
 
 
 @registry.stages("sfda.EstimateTrust.v1")
@@ -58,20 +60,26 @@ def _negation(model: Predictor, sample: list[Instance], run: Run) -> dict[str, f
 
     truth = np.array([item.target.probs[0, 1] > 0.5 for item in run.labelled if item.target])
     labelled_groups = np.array(rules.groups(run.labelled))
-    for group in set(labelled_groups.tolist()):
-        negated = truth[labelled_groups == group]
-        says_yes = group.endswith("yes")
-        errors = int((negated != says_yes).sum())
-        rate = _updated(trust[f"{group}.rate"], int(negated.sum()), len(negated))
-        # Queries seek out the rules' errors, so labels may soften a verdict but never reverse it.
-        trust[f"{group}.rate"] = (
-            max(rate, 0.6) if says_yes else min(rate, 0.02 + 2 * trust[f"{group}.rate"])
-        )
-        kept = _ERRORS_THAT_HALVE / (_ERRORS_THAT_HALVE + errors)
-        trust[f"{group}.bar"] = 1 / (1 + np.exp(-kept * log_odds(trust[f"{group}.bar"])))
-        if errors >= _ERRORS_THAT_HALVE:
-            trust[f"{group}.say"] = 1.0
+    for group in sorted(set(labelled_groups.tolist())):
+        trust |= _corrected(group, truth[labelled_groups == group], trust)
     return trust
+
+
+def _corrected(group: str, negated: Any, trust: dict[str, float]) -> dict[str, float]:
+    """A group's settings, given the labels of its mentions."""
+    says_yes = group.endswith("yes")
+    errors = int((negated != says_yes).sum())
+    prior = trust[f"{group}.rate"]
+    rate = _updated(prior, int(negated.sum()), len(negated))
+    # Queries seek out the rules' errors, so labels may soften a verdict but never reverse it.
+    changes = {"rate": max(rate, 0.6) if says_yes else min(rate, 0.02 + 2 * prior)}
+    # In these two groups the model's disagreement is mostly its own fault, even after labels.
+    outweighed = errors > len(negated) / 2 or group not in ("likely-yes", "sure-no")
+    if errors >= _FEWEST_ERRORS and outweighed:
+        lowest = log_odds(0.5 if says_yes else _LOWEST_BAR_FOR_NEGATING)
+        turn = lowest + (log_odds(trust[f"{group}.bar"]) - lowest) / 2**errors
+        changes |= {"bar": 1 / (1 + np.exp(-turn)), "say": 1.0}
+    return {f"{group}.{name}": value for name, value in changes.items()}
 
 
 def _time(model: Predictor, sample: list[Instance], run: Run) -> dict[str, float]:
