@@ -25,7 +25,7 @@ from .device import current_device, precision
 from .encoding import Encoder, MentionEncoder, PieceEncoder
 from .kernels import fast_linear, first_piece_only
 
-_BATCH_PIECES = {"cpu": 2048, "cuda": 32768}
+_BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
 
 
 @dataclass(frozen=True)

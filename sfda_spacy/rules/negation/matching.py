@@ -48,19 +48,23 @@ class PhraseFinder:
         self._vocab = Vocab()
         self._matcher = PhraseMatcher(self._vocab)
         self._phrases: dict[int, tuple[str, frozenset[str]]] = {}
-        for words, names in sections.items():
+        self._singles = {w[0]: roles.complete(n) for w, n in sections.items() if len(w) == 1}
+        phrases = {words: names for words, names in sections.items() if len(words) > 1}
+        self._openings = {words[:2] for words in phrases}
+        self._longest = max(map(len, sections))
+        for words, names in phrases.items():
             # The prefix keeps a phrase from being taken for one of spaCy's built-in symbols.
             key = "phrase " + " ".join(words)
             self._matcher.add(key, [Doc(self._vocab, words=list(words))])
             self._phrases[self._vocab.strings[key]] = " ".join(words), roles.complete(names)
         self._known = {word: word for words in sections for word in words}
         self._triggers, self._symbols = _triggers(sections)
-        self._letters_suffice = all(map(str.isalpha, self._triggers))
+        self._numbers = [word for word in self._triggers if not word.isalpha()]
 
     def may_hold_cue(self, sentence: str) -> bool:
         """A quick test that never misses a cue."""
         lower = sentence.lower()
-        if self._letters_suffice and lower.isascii():
+        if lower.isascii() and not any(map(lower.__contains__, self._numbers)):
             words = lower.encode().translate(_LETTERS, b"'`").decode().split()
             may_be_marked = "-" in lower or "(" in lower or "[" in lower
         else:
@@ -72,23 +76,30 @@ class PhraseFinder:
         )
 
     def units(self, text: str, start: int, end: int) -> list[Unit]:
-        tokens = tokenize(text, start, end)
-        known = self._known.get
-        doc = Doc(self._vocab, words=[known(token[0], _UNKNOWN) for token in tokens])
-        longest: dict[int, tuple[int, int]] = {}
-        for key, first, stop in self._matcher(doc):
-            if first not in longest or stop > longest[first][0]:
-                longest[first] = stop, key
-        units = []
+        single = self._singles.get
+        units = [
+            Unit(word, left, right, single(word, roles.PLAIN))
+            for word, left, right in tokenize(text, start, end)
+        ]
+        words = [unit.text for unit in units]
+        pairs = zip(words, words[1:], strict=False)
+        if not (openings := [at for at, pair in enumerate(pairs) if pair in self._openings]):
+            return units
+        # Making a Doc is the dearest step, so it holds only the stretch where a phrase can lie.
+        offset, known = openings[0], self._known.get
+        stretch = words[offset : openings[-1] + self._longest]
+        matches = self._matcher(Doc(self._vocab, words=[known(w, _UNKNOWN) for w in stretch]))
+        merged: list[Unit] = []
         covered = 0
-        for index, (word, left, right) in enumerate(tokens):
-            if index in longest and index >= covered:
-                covered, key = longest[index]
+        for key, first, stop in sorted(matches, key=lambda match: (match[1], -match[2])):
+            if offset + first >= covered:
+                merged += units[covered : offset + first]
+                covered = offset + stop
                 phrase, names = self._phrases[key]
-                units.append(Unit(phrase, left, tokens[covered - 1][2], names))
-            elif index >= covered:
-                units.append(Unit(word, left, right, roles.PLAIN))
-        return units
+                merged.append(
+                    Unit(phrase, units[offset + first].start, units[covered - 1].end, names)
+                )
+        return merged + units[covered:]
 
 
 def _triggers(sections: dict[tuple[str, ...], set[str]]) -> tuple[set[str], set[str]]:

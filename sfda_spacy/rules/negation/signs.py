@@ -11,6 +11,9 @@ _MARK = roles.complete({"mark"})
 
 def mark_signs(text: str, units: list[Unit]) -> list[Unit]:
     """A hyphen before a word is a minus only beside a plus, or where a list item begins."""
+    stretch = text[max(0, units[0].start - 1) : units[-1].end] if units else ""
+    if "-" not in stretch and "+" not in stretch:
+        return units
     has_plus = False
     for index, unit in enumerate(units[:-1]):
         if unit.text == "+" and units[index + 1].text.isalpha() and _is_free(text, unit.start):

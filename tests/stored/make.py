@@ -1,0 +1,76 @@
+"""Stores a tiny example of everything that users keep. Run it once for each new format version.
+
+cd tests && python -m stored.make stored/formats-2.tar.xz
+"""
+
+import contextlib
+import json
+import sys
+import tarfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import spacy
+import tiny
+
+from sfda_spacy import adapt
+from sfda_spacy.adaptation import compressing
+from sfda_spacy.adaptation.configs import find_recipe
+from sfda_spacy.docs import annotate_records
+from sfda_spacy.formats import read_records
+from sfda_spacy.jobs.compress import compress
+from sfda_spacy.jobs.query import query
+from sfda_spacy.jobs.train import train
+
+PIPELINES = ["negation/model", "time/model", "int8", "student"]
+
+
+def answers(folder, pipeline):
+    notes = folder / ("time.jsonl" if pipeline.startswith("time") else "negation.tsv")
+    records = annotate_records(spacy.load(folder / pipeline), list(read_records(notes))[:20])
+    return [
+        [item.start, item.end, item.label, item.negated, item.cue, item.score]
+        for record in records
+        for item in record.spans or record.times
+    ]
+
+
+def fill(scratch):
+    texts = {
+        "negation": tiny.write_tsv(Path("negation.tsv"), tiny.marked_rows()),
+        "time": tiny.write_jsonl(Path("time.jsonl"), tiny.time_notes()),
+    }
+    encoder = tiny.checkpoint(scratch / "encoder")
+    settings = {"training.learn_rate": 5e-3, "training.freeze_embeddings": False}
+    for task, text in texts.items():
+        source = Path("..", f"{task}-source")
+        train(task, text, base=encoder, output=source, overrides=settings)
+        adapt(task, text, task, model=source)
+        Path(f"{task}.cfg").write_bytes(find_recipe(task, "default").read_bytes())
+    compressing.FEWEST_INSTANCES = 30
+    for method in ("int8", "student"):
+        compress("negation/model", texts["negation"], method, method=method)
+    query("negation/model", texts["negation"], "sheet.jsonl", size=4)
+    rows = [json.loads(line) for line in Path("sheet.jsonl").read_text().splitlines()]
+    for row in rows:
+        row["spans"][0]["negated"] = True
+    tiny.write_jsonl(Path("sheet.jsonl"), rows)
+    expected = {pipeline: answers(Path(), pipeline) for pipeline in PIPELINES}
+    Path("answers.json").write_text(json.dumps(expected))
+
+
+def anonymous(entry):
+    return entry.replace(uname="", gname="", mtime=0, deep=False)
+
+
+def main(archive):
+    with TemporaryDirectory() as scratch, tarfile.open(archive, "x:xz") as packed:
+        kept = Path(scratch, "kept")
+        kept.mkdir()
+        with contextlib.chdir(kept):
+            fill(Path(scratch))
+        packed.add(kept, ".", filter=anonymous)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
