@@ -19,11 +19,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from speed_inputs import write_inputs
+from speed_inputs import write_corpus, write_inputs
 
 METHODS = ("int8", "student")
 PEERS = ("medspacy", "negspacy")
-PARTS = ("compress", "negation", "time", "scaling", "startup", "training", "archive")
+CORPORA = ("hospital-notes", "case-reports", "abstracts")
+PARTS = ("compress", "negation", "time", "rules", "scaling", "startup", "training", "archive")
 SHARED_TASK_MENTIONS = 622_703
 
 Row = dict[str, Any]
@@ -44,6 +45,16 @@ class Benchmark:
 
     def time(self) -> Iterator[Row]:
         return self._throughput("time")
+
+    def rules(self) -> Iterator[Row]:
+        """The rule systems on each whole negation corpus, as rows and as long notes."""
+        systems = ["rules", "rules-on-docs", *(PEERS if self.options.peers else ())]
+        for corpus in CORPORA:
+            rows = self.folder / f"{corpus}.jsonl"
+            write_corpus(self.options.data, corpus, rows)
+            for system in systems:
+                given = {"system": system, "rows": rows}
+                yield self._measure("rules", f"{corpus}-{system}", self._python(system), **given)
 
     def scaling(self) -> Iterator[Row]:
         for task in self.plain:
@@ -76,17 +87,17 @@ class Benchmark:
         systems = {"transformers": ("transformers", self._checkpoint(task))}
         systems |= {path: ("sfda", self._pipeline(task, path)) for path in ("plain", *METHODS)}
         systems["rules-only"] = ("rules", "")
-        if task == "negation":
-            systems["rules-only-nlp.pipe"] = ("rules-on-docs", "")
         if task == "negation" and self.options.peers:
             systems |= {peer: (peer, "") for peer in PEERS}
         baseline = None
         for name, (system, path) in systems.items():
-            python = self.options.peers / name / "bin/python" if name in PEERS else sys.executable
             given = {"system": system, "path": path, "task": task, "rows": self._rows(task)}
-            row = self._measure("throughput", f"{task}-{name}", python, **given)
+            row = self._measure("throughput", f"{task}-{name}", self._python(name), **given)
             baseline = baseline or row["items/s"]
             yield row | {"times transformers": row["items/s"] / baseline}
+
+    def _python(self, system: str) -> Any:
+        return self.options.peers / system / "bin/python" if system in PEERS else sys.executable
 
     def _compress(self, task: str, method: str) -> Row:
         return self._measure(

@@ -36,6 +36,12 @@ def write_inputs(task: str, data: Path, corpus: str, folder: Path) -> None:
     write_rows(folder / f"{task}-test.jsonl", distinct.values())
 
 
+def write_corpus(data: Path, corpus: str, path: Path) -> None:
+    from sfda_spacy.formats import read_records
+
+    write_rows(path, map(_row, read_records(data / "negation" / f"{corpus}.tsv", labels=True)))
+
+
 def write_rows(path: Path, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8") as stream:
         stream.writelines(json.dumps(row) + "\n" for row in rows)

@@ -21,7 +21,7 @@ from speed_inputs import Row, joined, marked, read_rows, without_repeats, write_
 
 LEAST_SECONDS = 2.0
 BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64)
-SENTENCES_IN_NOTE = 20
+SENTENCES_IN_NOTE, LONG_NOTE = 20, 200
 
 
 def throughput(system: str, task: str, path: str, rows: str) -> Row:
@@ -46,16 +46,28 @@ def throughput(system: str, task: str, path: str, rows: str) -> Row:
         passes += 1
     seconds, used = perf_counter() - start, process_time() - used
     items = passes * sum(len(row["spans"] or row["text"].split()) for row in test)
-    gold = [set(map(tuple, row["gold"])) for row in test]
-    right = sum(len(first & second) for first, second in zip(found, gold, strict=True))
     note = [joined(short[:SENTENCES_IN_NOTE])]
     return {
         "items/s": items / seconds,
         "items/CPU s": items / used,
-        "F1": 2 * right / (sum(map(len, found)) + sum(map(len, gold))),
+        "F1": _f1(found, test),
         "note ms": 1000 * median(_seconds(run, note) for _ in range(3)),
         "peak MB": _memory(),
     } | result
+
+
+def rules(system: str, rows: str) -> Row:
+    """Mentions a second in the median pass, for rows of a sentence and for notes of many."""
+    run, test = speed_systems.load(system, "negation", ""), read_rows(rows)
+    result = {"F1": _f1(run(test), test)}
+    distinct = list({row["text"]: row for row in test}.values())[: LONG_NOTE * 2]
+    for size in (1, SENTENCES_IN_NOTE, LONG_NOTE):
+        notes = [joined(distinct[at : at + size]) for at in range(0, len(distinct), size)]
+        seconds = [_seconds(run, notes)]
+        while sum(seconds) < LEAST_SECONDS / 2:
+            seconds.append(_seconds(run, notes))
+        result[f"{size} sentences a text"] = len(distinct) / median(seconds)
+    return result
 
 
 def compress(pipeline: str, text: str, output: str, method: str) -> Row:
@@ -129,6 +141,12 @@ def archive(pipeline: str, rows: str, mentions: int, workers: int) -> Row:
     }
 
 
+def _f1(found: speed_systems.Findings, rows: list[Row]) -> float:
+    gold = [set(map(tuple, row["gold"])) for row in rows]
+    right = sum(len(first & second) for first, second in zip(found, gold, strict=True))
+    return 2 * right / (sum(map(len, found)) + sum(map(len, gold)))
+
+
 def _sfda(*arguments: Any) -> None:
     from sfda_spacy.cli import app
 
@@ -175,6 +193,6 @@ def _weights(path: str) -> float:
 
 if __name__ == "__main__":
     kind, given, result = sys.argv[1:]
-    measures = (throughput, compress, scaling, startup, training, archive)
+    measures = (throughput, rules, compress, scaling, startup, training, archive)
     figures = {measure.__name__: measure for measure in measures}[kind](**json.loads(given))
     Path(result).write_text(json.dumps(figures))

@@ -3,6 +3,7 @@
 from .docbin import write_docbin
 from .options import ReadOptions
 from .reading import INPUT_FORMATS, read_records
+from .sources import with_label_files
 from .writing import FOLDER_FORMATS, OUTPUT_FORMATS, output_format, write_records
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "ReadOptions",
     "output_format",
     "read_records",
+    "with_label_files",
     "write_docbin",
     "write_records",
 ]

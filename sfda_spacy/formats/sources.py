@@ -142,6 +142,13 @@ def split_ending(path: Path) -> tuple[str, str]:
     return (stem, "." + ending.strip().lower()) if stem else (name, "")
 
 
+def with_label_files(path: str | Path) -> list[Path]:
+    """A labelled input, and the files beside it that hold its labels."""
+    path = Path(path)
+    others = (beside(path, ending) for ending in (".labels", ".ann") if path.is_file())
+    return [path, *filter(None, others)]
+
+
 def beside(path: Path | None, ending: str) -> Path | None:
     """The file with the same name and another ending, if there is one."""
     if path is None:

@@ -11,7 +11,7 @@ from ..adaptation.configs import build, find_recipe, load_recipe
 from ..adaptation.run import Run
 from ..console import say
 from ..errors import SfdaError
-from ..formats import ReadOptions, read_records
+from ..formats import ReadOptions, read_records, with_label_files
 from ..storage import resumable
 from ..tasks import ModelOptions, Task, get_task
 from ..tasks.base import open_model
@@ -63,8 +63,9 @@ def adapt(
         raise SfdaError("The recipe has neither a checkpoint nor rules, so nothing could decide.")
     _check_threshold(config["component"]["threshold"])
 
-    named = [text, checkpoint, labelled, terms, mentions, code, recipe_file, *rule_sources]
+    named = [text, checkpoint, terms, mentions, code, recipe_file, *rule_sources]
     inputs = [Path(item) for item in named if item is not None]
+    inputs += with_label_files(labelled) if labelled else []
     header = {"task": task, "recipe": recipe_file.stem, "seed": seed, "checkpoint": checkpoint}
     settings = header | {"config": config, "reading": reading, "on_error": on_error}
     with (

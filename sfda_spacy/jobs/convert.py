@@ -5,8 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..errors import SfdaError, suggest
-from ..formats import ReadOptions, output_format, read_records, write_records
-from ..formats.sources import beside
+from ..formats import ReadOptions, output_format, read_records, with_label_files, write_records
 from ..storage import output_path
 from .rejects import rejects
 
@@ -32,8 +31,7 @@ def convert(
         raise SfdaError(f'There is no task "{task}". {suggest(task, TASKS)}')
     input, output = Path(input), Path(output)
     format = output_format(output, format)
-    companions = (beside(input, ending) for ending in (".labels", ".ann") if input.is_file())
-    inputs = [input, *filter(None, companions)]
+    inputs = with_label_files(input)
     with (
         output_path(output, force=force, inputs=inputs) as temporary,
         rejects(output, on_error, inputs=inputs) as reject,

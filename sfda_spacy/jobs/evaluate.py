@@ -13,7 +13,7 @@ from ..evaluation import resampling, scoring
 from ..evaluation.mistakes import mistakes
 from ..evaluation.scoring import Outcome
 from ..evaluation.vocabulary import by_vocabulary, words
-from ..formats import ReadOptions, read_records
+from ..formats import ReadOptions, read_records, with_label_files
 from ..storage import output_path
 from ..types import Record
 from .environment import prepare
@@ -38,7 +38,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints."""
     prepare(gpu_id, code)
-    inputs = paths_among(pipeline, gold, compare, source_vocabulary, code)
+    inputs = paths_among(pipeline, *with_label_files(gold), compare, source_vocabulary, code)
     with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
         nlps, tasks = open_pipelines(pipeline, compare)
         records, audit = _read_gold(gold, tasks, reading)

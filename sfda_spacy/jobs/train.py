@@ -15,7 +15,7 @@ from ..adaptation.objectives import CrossEntropy
 from ..adaptation.training import Schedule, fit
 from ..console import say
 from ..errors import SfdaError
-from ..formats import ReadOptions, read_records
+from ..formats import ReadOptions, read_records, with_label_files
 from ..models.checkpoint import add_markers, open_encoder, save_checkpoint
 from ..models.transformer import Transformer
 from ..storage import resumable
@@ -43,7 +43,7 @@ def train(
     job = get_task(task)
     config = load_training(task, gpu_id >= 0, overrides or {})
     schedule = Schedule(**config["training"])
-    inputs = [Path(data), Path(base)]
+    inputs = [*with_label_files(data), Path(base)]
     settings = {"task": task, "config": config, "seed": seed, "reading": reading}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force, private=False) as work,

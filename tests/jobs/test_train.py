@@ -27,3 +27,18 @@ def test_labels_of_one_class_are_refused(encoder, tmp_path):
     with pytest.raises(SfdaError, match="every label is the same"):
         train("negation", data, base=encoder, output=tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_changed_labels_file_is_noticed_on_resuming(encoder, tmp_path, monkeypatch, capsys):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sfda_spacy.jobs.train.save_checkpoint", interrupt)
+    rows = tiny.marked_rows(20)
+    for labelled in (rows, rows, [("-1" if label == "1" else "1", text) for label, text in rows]):
+        data = tiny.write_tsv(tmp_path / "rows.tsv", labelled)
+        with pytest.raises(KeyboardInterrupt):
+            overrides = {"training.max_steps": 1}
+            train("negation", data, base=encoder, output=tmp_path / "out", overrides=overrides)
+    messages = capsys.readouterr().err
+    assert messages.count("Resuming") == messages.count("Starting afresh") == 1
