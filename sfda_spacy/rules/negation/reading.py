@@ -83,7 +83,7 @@ def _read_cue(sentence: Sentence, index: int, supposed: bool, finder: PhraseFind
         verdict = verdict.spared(not supposed or sentence.is_content(index + 1), "uncertain")
     elif _is_cancelled(sentence, index):
         verdict = verdict.spared(False, "double")
-    elif "resolved" in names:
+    elif "resolved" in names and names.isdisjoint(("before", "after")):
         verdict = verdict.spared(False, "resolved")
     sentence.cues[index] = verdict
     if "not" in names:
