@@ -49,10 +49,10 @@ class PhraseFinder:
         self._matcher = PhraseMatcher(self._vocab)
         self._phrases: dict[int, tuple[str, frozenset[str]]] = {}
         self._singles = {w[0]: roles.complete(n) for w, n in sections.items() if len(w) == 1}
-        phrases = {words: names for words, names in sections.items() if len(words) > 1}
-        self._openings = {words[:2] for words in phrases}
+        longer = {words: names for words, names in sections.items() if len(words) > 1}
+        self._openings = {words[:2] for words in longer}
         self._longest = max(map(len, sections))
-        for words, names in phrases.items():
+        for words, names in longer.items():
             # The prefix keeps a phrase from being taken for one of spaCy's built-in symbols.
             key = "phrase " + " ".join(words)
             self._matcher.add(key, [Doc(self._vocab, words=list(words))])
