@@ -74,7 +74,7 @@ def _corrected(group: str, negated: Any, trust: dict[str, float]) -> dict[str, f
     # Queries seek out the rules' errors, so labels may soften a verdict but never reverse it.
     changes = {"rate": max(rate, 0.6) if says_yes else min(rate, 0.02 + 2 * prior)}
     # In these two groups the model's disagreement is mostly its own fault, even after labels.
-    outweighed = errors > len(negated) / 2 or group not in ("likely-yes", "sure-no")
+    outweighed = errors > 0.75 * len(negated) or group not in ("likely-yes", "sure-no")
     if errors >= _FEWEST_ERRORS and outweighed:
         lowest = log_odds(0.5 if says_yes else _LOWEST_BAR_FOR_NEGATING)
         turn = lowest + (log_odds(trust[f"{group}.bar"]) - lowest) / 2**errors
