@@ -20,6 +20,10 @@ from .types import Annotation, Record
 
 MENTIONS = "sfda_mentions"
 TIMES = "sfda_times"
+EVENTS = "sfda_events"
+RELATIONS = "sfda_relations"
+TIME_CUES = "sfda_time_cues"
+DATE = "sfda_date"
 ENTS = "ents"
 EXCERPT = "sfda_excerpt"
 NEGATED = "is_negated"
@@ -34,6 +38,8 @@ TASK_OF_FACTORY = {
     "sfda_negation_cues": "negation",
     "sfda_time": "time",
     "sfda_time_lexicon": "time",
+    "sfda_events": "events",
+    "sfda_event_order": "ordering",
 }
 
 

@@ -16,7 +16,7 @@ Offsets = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
-    """A mention or a time entity in a record's text.
+    """A mention, a time entity or an event in a record's text.
 
     `negated` is None where it is unknown or unscored. A discontinuous entity lists its pieces in
     `fragments`, and `start` and `end` enclose them. `extra` holds the input's other keys.
@@ -32,12 +32,31 @@ class Annotation:
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
+ORDER_LABELS = ("before", "after", "includes", "is_included", "simultaneous")
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """How one event lies in time to another. `head` and `tail` are indexes into a record's events.
+
+    An empty `label` marks a pair that is asked about. `basis` is "dates" for an order that follows
+    from time cues, and "model" for one that was guessed.
+    """
+
+    head: int
+    tail: int
+    label: str = ""
+    score: float | None = None
+    basis: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     """One note, row or document.
 
-    `spans` are the mentions and `times` the time entities: None means that the input does not say,
-    and an empty tuple that there are none. `extra` holds the input's other keys or columns.
+    `spans` are the mentions, `times` the time entities, `events` the event triggers in text order,
+    and `relations` their order: None means that the input does not say, and an empty tuple that
+    there are none. `date` is the day of writing, in ISO 8601. `extra` holds the input's other keys.
     `excerpt` marks text that was already cut to size around its mention, as in the shared task.
     """
 
@@ -48,6 +67,9 @@ class Record:
     extra: Mapping[str, Any] = field(default_factory=dict)
     excerpt: bool = False
     place: Place | None = field(default=None, compare=False)
+    events: tuple[Annotation, ...] | None = None
+    relations: tuple[Relation, ...] | None = None
+    date: str | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

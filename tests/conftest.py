@@ -75,3 +75,43 @@ def time_pipeline(shelf, time_checkpoint, time_data):
 
     adapt("time", time_data, shelf / "time-run", model=time_checkpoint)
     return shelf / "time-run" / "model"
+
+
+@pytest.fixture(scope="session")
+def events_data(shelf):
+    from tiny_events import event_notes
+
+    return tiny.write_jsonl(shelf / "events.jsonl", event_notes())
+
+
+@pytest.fixture(scope="session")
+def events_checkpoint(shelf, encoder, events_data):
+    return _train("events", events_data, encoder, shelf / "events-source")
+
+
+@pytest.fixture(scope="session")
+def events_pipeline(shelf, events_checkpoint, events_data):
+    from sfda_spacy import adapt
+
+    adapt("events", events_data, shelf / "events-run", model=events_checkpoint)
+    return shelf / "events-run" / "model"
+
+
+@pytest.fixture(scope="session")
+def ordering_data(shelf):
+    from tiny_ordering import ordered_notes
+
+    return tiny.write_jsonl(shelf / "ordering.jsonl", ordered_notes())
+
+
+@pytest.fixture(scope="session")
+def ordering_checkpoint(shelf, encoder, ordering_data):
+    return _train("ordering", ordering_data, encoder, shelf / "ordering-source")
+
+
+@pytest.fixture(scope="session")
+def ordering_pipeline(shelf, ordering_checkpoint, ordering_data):
+    from sfda_spacy import adapt
+
+    adapt("ordering", ordering_data, shelf / "ordering-run", model=ordering_checkpoint)
+    return shelf / "ordering-run" / "model"

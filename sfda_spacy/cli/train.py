@@ -12,11 +12,15 @@ from .overrides import parse_overrides
 @with_reading
 def train(
     context: Context,
-    task: Annotated[str, Argument(help="negation or time.")],
+    task: Annotated[str, Argument(help="negation, time, events or ordering.")],
     data: Annotated[Path, Argument(help="Labelled data.")],
     base: Annotated[str, Option(help="A pretrained encoder: a hub name or a folder.")],
     output: Output,
     seed: Seed = 0,
+    profile: Annotated[
+        bool,
+        Option("--profile", help="Save label rates, common words and a mean embedding with it."),
+    ] = False,
     on_error: OnError = ErrorPolicy.stop,
     force: Force = False,
     gpu_id: GpuId = -1,
@@ -37,6 +41,7 @@ def train(
         base=base,
         output=output,
         seed=seed,
+        profile=profile,
         overrides=overrides,
         reading=reading,
         on_error=on_error,

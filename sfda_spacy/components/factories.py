@@ -9,10 +9,11 @@ from spacy.tokens import Doc
 _NEGATION = {
     "rules": ["sfda.negation.v1"],
     "threshold": 0.5,
-    "span_groups": ["ents", "sfda_mentions"],
+    "span_groups": ["ents", "sfda_mentions", "sfda_events"],
     "extension": "is_negated",
 }
 _TIME = {"rules": ["sfda.time.v1"], "threshold": 0.5}
+_EVENTS = {"rules": ["sfda.events.v1"], "threshold": 0.5}
 _MODEL: dict[str, Any] = {"checkpoint": {}}
 
 
@@ -61,3 +62,19 @@ def make_time_lexicon(
     from .time import Time
 
     return Time(name, rules, threshold, None)
+
+
+@Language.factory("sfda_time_cues", default_config={"day_first": False})
+def make_time_cues(nlp: Language, name: str, day_first: bool) -> Callable[[Doc], Doc]:
+    from .time_cues import TimeCues
+
+    return TimeCues(name, day_first)
+
+
+@Language.factory("sfda_events", default_config=_EVENTS | _MODEL, assigns=["doc.spans"])
+def make_events(
+    nlp: Language, name: str, rules: list[str], threshold: float, checkpoint: dict[str, Any]
+) -> Callable[[Doc], Doc]:
+    from .events import Events
+
+    return Events(name, rules, threshold, checkpoint)

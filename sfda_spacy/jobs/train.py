@@ -31,6 +31,7 @@ def train(
     base: str | Path,
     output: str | Path,
     seed: int = 0,
+    profile: bool = False,
     overrides: Mapping[str, Any] | None = None,
     reading: ReadOptions = ReadOptions(),
     on_error: str = "stop",
@@ -65,4 +66,8 @@ def train(
         snapshot = work.folder / "training.safetensors"
         fit(model, instances, CrossEntropy(), schedule, seed=seed, snapshot=snapshot)
         save_checkpoint(model.module, model.tokenizer, work.result)
+        if profile:
+            from .profiling import write_profile
+
+            write_profile(work.result, job, model, records)
     say(f"Saved the checkpoint in {output}.")

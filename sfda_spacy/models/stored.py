@@ -16,6 +16,9 @@ _KINDS = {
     "int8": ("int8", "Int8"),
     "gated": ("gate", "Gated"),
     "student": ("student", "Student"),
+    "ensemble": ("ensemble", "Ensemble"),
+    "crf": ("crf", "CrfTagger"),
+    "pairs": ("pairs", "PairModel"),
 }
 _KIND_FILE = "kind.txt"
 

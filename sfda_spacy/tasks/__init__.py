@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+
 from .. import registry
 from ..errors import SfdaError, suggest
 from .base import Labeller, ModelOptions, Task
@@ -10,6 +12,10 @@ from .time import TimeTask
 
 registry.tasks.register("negation", func=NegationTask)
 registry.tasks.register("time", func=TimeTask)
+registry.tasks.register("events", func=lambda: import_module(".events", __name__).EventsTask())
+registry.tasks.register(
+    "ordering", func=lambda: import_module(".ordering", __name__).OrderingTask()
+)
 
 
 def get_task(name: str) -> Task:
