@@ -14,6 +14,15 @@ _NEGATION = {
 }
 _TIME = {"rules": ["sfda.time.v1"], "threshold": 0.5}
 _EVENTS = {"rules": ["sfda.events.v1"], "threshold": 0.5}
+_ORDER = {
+    "rules": ["sfda.time.v1"],
+    "threshold": 0.5,
+    "solver": True,
+    "cues": "soft",
+    "cue_weight": 1.0,
+    "time_limit": 10.0,
+    "day_first": False,
+}
 _MODEL: dict[str, Any] = {"checkpoint": {}}
 
 
@@ -78,3 +87,28 @@ def make_events(
     from .events import Events
 
     return Events(name, rules, threshold, checkpoint)
+
+
+@Language.factory("sfda_event_order", default_config=_ORDER | _MODEL)
+def make_event_order(
+    nlp: Language,
+    name: str,
+    rules: list[str],
+    threshold: float,
+    solver: bool,
+    cues: str,
+    cue_weight: float,
+    time_limit: float,
+    day_first: bool,
+    checkpoint: dict[str, Any],
+) -> Callable[[Doc], Doc]:
+    from .event_order import EventOrder
+
+    settings = {
+        "solver": solver,
+        "cues": cues,
+        "cue_weight": cue_weight,
+        "time_limit": time_limit,
+        "day_first": day_first,
+    }
+    return EventOrder(name, rules, threshold, checkpoint, settings)
