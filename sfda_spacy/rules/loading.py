@@ -24,6 +24,11 @@ def time_rules() -> Path:
     return Path(__file__).parent / "time"
 
 
+@registry.rules.register("sfda.events.v1")
+def event_rules() -> Path:
+    return Path(__file__).parent / "events"
+
+
 def load_rule_sets(sources: Sequence[str]) -> list[RuleSet]:
     """Read each source, in order, as (name for errors, data).
 

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from ..errors import SfdaError
 from ..models import bio
 from ..rules.time import TimeLexicon
-from ..types import Annotation, Instance, Predictor, Record
+from ..types import Instance, Predictor, Record
 from .base import Labeller, ModelOptions, provenance
-from .time_labeller import SCATE_TYPES, TimeLabeller, passage_instances
+from .tagging import annotated_passages, passage_instances
+from .time_labeller import SCATE_TYPES, TimeLabeller
 
 if TYPE_CHECKING:
     from ..models.checkpoint import Checkpoint
@@ -33,23 +32,10 @@ class TimeTask:
     def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
         if record.times is None:
             return []
-        pieces = [
-            (start, end, entity.label)
-            for entity in record.times
-            for start, end in entity.fragments or [(entity.start, entity.end)]
+        return [
+            replace(item, target=bio.encode(entities, len(item.context), labels), origin="gold")
+            for item, entities in annotated_passages(record, record.times)
         ]
-        starts, ends = (np.array([piece[side] for piece in pieces]) for side in (0, 1))
-        instances = []
-        for instance in self.instances(record):
-            offset, length = instance.offset, len(instance.context)
-            touching = np.flatnonzero((starts < offset + length) & (ends > offset))
-            entities = [
-                Annotation(max(0, start - offset), min(length, end - offset), label)
-                for start, end, label in (pieces[index] for index in touching)
-            ]
-            target = bio.encode(entities, length, labels)
-            instances.append(replace(instance, target=target, origin="gold"))
-        return instances
 
     def record(self, instance: Instance, labels: Sequence[str]) -> Record:
         entities = bio.decode(instance.target, labels) if instance.target else []

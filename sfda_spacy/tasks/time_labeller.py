@@ -10,8 +10,8 @@ from typing import Any
 
 from ..models import bio
 from ..rules.time import Findings, TimeLexicon, TimeMatch
-from ..text import passages
 from ..types import Annotation, Instance, Offsets, Record, Scores
+from .tagging import passage_instances
 
 SCATE_TYPES = (
     *("Period", "Year", "Calendar-Interval", "Month-Of-Year", "Day-Of-Month", "Day-Of-Week"),
@@ -33,13 +33,6 @@ PRIOR_TRUST = {
 }
 _DOUBT_LEFT_BY_AGREEMENT = 0.5
 _BEST_SCORE_OF_MODEL_ALONE = 0.75
-
-
-def passage_instances(record: Record, document: int | None = None) -> list[Instance]:
-    return [
-        Instance(record.text[start:end], document=document, offset=start)
-        for start, end in passages(record.text)
-    ]
 
 
 @dataclass

@@ -1,0 +1,1 @@
+modals: [will, would, shall, should, may, might, must, can, could]
