@@ -28,6 +28,7 @@ BUILT_IN = {
     "default": "sfda.Coverage.v1",
     "random": "sfda.Random.v1",
     "entropy": "sfda.Entropy.v1",
+    "summed-entropy": "sfda.SummedEntropy.v1",
     "disagreement": "sfda.Disagreement.v1",
     "representative": "sfda.Representative.v1",
     "committee": "sfda.Committee.v1",
@@ -57,6 +58,15 @@ class Entropy:
 
     def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
         return _vote_entropy(Panel.of(predictor).members[:1], instances)
+
+
+@registry.criteria("sfda.SummedEntropy.v1")
+class SummedEntropy:
+    """The sum of the entropies of the model's units, which favours long passages (UArizona)."""
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        tables = opinions(Panel.of(predictor).members[:1], instances)
+        return np.array([entr(table).sum() for table in tables])
 
 
 @registry.criteria("sfda.Disagreement.v1")

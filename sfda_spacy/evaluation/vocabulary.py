@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence, Set
+from pathlib import Path
 from typing import Any
 
+from ..errors import SfdaError
 from ..text import plain
 from ..types import Record
+from .profile import find_profile
 from .scoring import Outcome, summary
 
 # Letters and digits apart, because a time entity can be the "2019" of "May2019".
@@ -16,6 +19,14 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 def words(text: str) -> list[str]:
     return _WORD.findall(plain(text).casefold())
+
+
+def known_words(path: str | Path) -> set[str] | None:
+    """The words of the profile that `path` is or holds. None if `path` may be data instead."""
+    profile = find_profile(path)
+    if profile and not profile.words:
+        raise SfdaError(f"{path}: the profile lists no words. Pass the source data instead.")
+    return None if profile is None else set(profile.words)
 
 
 def by_vocabulary(

@@ -1,0 +1,92 @@
+"""The source profile: a summary of the training data that may travel with a checkpoint."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, PositiveInt, ValidationError
+
+from ..about import FORMAT_VERSIONS
+from ..errors import SfdaError
+from ..storage import check_version
+
+FILE = "sfda_profile.json"
+_VERSION_KEY = "sfda_profile"
+_OPENING = re.compile(rb'\s*\{\s*"%s"' % _VERSION_KEY.encode())
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_REMEDY = "Copy it again, or make it with `sfda train --profile`."
+
+
+class Embedding(BaseModel):
+    """The `mean` of so many unit-length embeddings, from the weights with that digest."""
+
+    instances: PositiveInt
+    weights: str
+    mean: Annotated[list[FiniteFloat], Field(min_length=1)]
+
+
+class Profile(BaseModel):
+    """`words` counts those in `min_documents` or more, and `other_words` all other content words.
+
+    `label_rates` are per `rates_per`: a mention, a word or a link.
+    """
+
+    task: str
+    documents: NonNegativeInt
+    min_documents: PositiveInt
+    rates_per: str
+    label_rates: dict[str, FiniteFloat]
+    other_words: NonNegativeInt
+    words: dict[str, PositiveInt]
+    embedding: Embedding | None
+
+    def to_disk(self, folder: Path) -> None:
+        fields = {_VERSION_KEY: FORMAT_VERSIONS["profile"], **self.model_dump()}
+        text = json.dumps(fields, indent=1, ensure_ascii=False)
+        (folder / FILE).write_text(text + "\n", encoding="utf-8")
+
+
+def find_profile(path: str | Path) -> Profile | None:
+    """The profile that `path` is or holds. None if it is neither one nor a model, but maybe data."""
+    path = Path(path)
+    try:
+        file = _file_at(path)
+        fields = file and json.loads(file.read_bytes())
+    except OSError as error:
+        raise SfdaError(f"{path}: cannot be read ({error.strerror}).") from None
+    except (ValueError, RecursionError):
+        raise SfdaError(f"{path}: the profile is not valid JSON. {_REMEDY}") from None
+    if file is None:
+        return None
+    check_version("profile", fields.get(_VERSION_KEY) if isinstance(fields, dict) else None, file)
+    try:
+        return Profile.model_validate(fields)
+    except ValidationError as error:
+        name = error.errors()[0]["loc"][0]
+        raise SfdaError(f'{file}: the profile\'s "{name}" is damaged. {_REMEDY}') from None
+
+
+def is_checkpoint(folder: Path) -> bool:
+    return (folder / "config.json").is_file() and any((folder / n).is_file() for n in _WEIGHTS)
+
+
+def _file_at(path: Path) -> Path | None:
+    if path.is_file():
+        with path.open("rb") as file:
+            return path if path.name == FILE or _OPENING.match(file.read(100)) else None
+    if (path / FILE).is_file():
+        return path / FILE
+    if is_checkpoint(path):
+        raise SfdaError(
+            f"{path}: this checkpoint has no source profile. Its makers can save one with "
+            "`sfda train --profile`. Otherwise, pass the source data."
+        )
+    if any((folder / "config.cfg").is_file() for folder in (path, path / "model")):
+        raise SfdaError(
+            f"{path}: a pipeline holds no source profile. Pass the checkpoint that "
+            "`sfda train --profile` wrote, or the source data."
+        )
+    return None
