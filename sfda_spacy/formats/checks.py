@@ -32,11 +32,20 @@ def checked(record: Record) -> Record:
             place, f"the text is longer than the limit of {MAX_TEXT:,} characters. Split it."
         )
     _check_values((record.text, record.id, record.extra), place)
-    for kind, items in (("mention", record.spans), ("time entity", record.times)):
+    layers = ("mention", record.spans), ("time entity", record.times), ("event", record.events)
+    for kind, items in layers:
         for number, item in enumerate(items or (), 1):
             if fault := _fault(item, record.text):
                 raise RecordError(place, f"{kind} {number} {fault}")
             _check_values((item.label, item.cue, item.extra), place)
+    count = len(record.events or ())
+    for number, link in enumerate(record.relations or (), 1):
+        if link.head == link.tail or not (0 <= link.head < count and 0 <= link.tail < count):
+            raise RecordError(
+                place,
+                f"relation {number} joins events {link.head} and {link.tail}. It must join two "
+                f"different ones of the record's {count} events, counted from 0.",
+            )
     return record
 
 

@@ -10,28 +10,46 @@ from itertools import chain
 from ..errors import Place, RecordError, SfdaError
 from ..types import Annotation, Record
 from .checks import attempt
+from .events import as_events
 from .limits import MAX_TEXT
 from .options import Item, Request
 from .sources import Source
 
 _COMMENT = re.compile(r"-DOCSTART-|# [\w.]+ = ")
 _TAG = re.compile(r"(?:([BIESLU])(?:[-_]|\Z))?(.*)", re.DOTALL)
+_PLAIN_TAG = re.compile(r"O|EVENT|[BIESLU](?:[-_]\S+)?")
+_HEADER = re.compile(r'(?i)"?(?:token|word)s?\b.*\b(?:tag|label|event)s?"?\s*')
+_NO_TRIGGER = re.compile(r"(?i)0|o|timex3?|signal")
+
+
+def is_conll(head: list[str]) -> bool:
+    """Whether a file's first lines hold one word and one tag each, as LitBank's .tsv files do."""
+    rows = [_cells(line) for line in head if line.strip() and not _COMMENT.match(line)]
+    rows = rows[1:] if rows and _is_header(" ".join(rows[0])) else rows
+    fitting = [
+        row for row in rows if len(row) > 1 and " " not in row[0] and _PLAIN_TAG.fullmatch(row[-1])
+    ]
+    return any(row[-1] == "O" for row in fitting) and len(fitting) > 0.7 * len(rows)
+
+
+def _is_header(line: str) -> bool:
+    return bool(_HEADER.fullmatch(line[:200])) and not _PLAIN_TAG.fullmatch(line.split()[-1])
+
+
+def _cells(line: str) -> list[str]:
+    line = line.strip()
+    return [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:
     rows: list[list[str]] = []
     first = size = 0
     for number, line in enumerate(chain(source.lines(), [""]), 1):
-        if _COMMENT.match(line):
+        if _COMMENT.match(line) or (number == 1 and _is_header(line)):
             continue
         if line.strip():
             first = first or number
-            rows.append(
-                [
-                    cell.strip()
-                    for cell in line.strip().split("\t" if "\t" in line.strip() else None)
-                ]
-            )
+            rows.append(_cells(line))
             if (size := size + len(line)) > MAX_TEXT:
                 raise SfdaError(
                     f"{Place(source.name, first)}: the sentence is longer than the limit of "
@@ -52,12 +70,17 @@ def _sentence(rows: list[list[str]], place: Place, request: Request) -> Record:
     record = Record(" ".join(row[0] for row in rows), place=place)
     if len(rows[0]) == 1:
         return record
+    if request.events:
+        spans = _spans(rows, joined=("I",))
+        triggers = (span for span in spans if not _NO_TRIGGER.fullmatch(span.label))
+        return replace(record, events=as_events(triggers))
     if request.task == "time":
         return replace(record, times=_spans(rows) if request.labels else None)
     return replace(record, spans=_spans(rows))
 
 
-def _spans(rows: list[list[str]]) -> tuple[Annotation, ...]:
+def _spans(rows: list[list[str]], joined: tuple[str, ...] = ("I", "")) -> tuple[Annotation, ...]:
+    """Neighbours whose prefix is in `joined` are one span. LitBank's bare tags are one each."""
     spans: list[Annotation] = []
     start, is_open = 0, False
     for token, *_, tag in rows:
@@ -65,11 +88,11 @@ def _spans(rows: list[list[str]]) -> tuple[Annotation, ...]:
         prefix, label = _TAG.findall(tag)[0]
         if tag in ("O", "_", "-"):
             is_open = False
-        elif is_open and prefix in ("I", "E", "L", "") and spans[-1].label == label:
+        elif is_open and prefix in ("E", "L", *joined) and spans[-1].label == label:
             spans[-1] = replace(spans[-1], end=end)
-            is_open = prefix in ("I", "")
+            is_open = prefix in joined
         else:
             spans.append(Annotation(start, end, label))
-            is_open = prefix in ("B", "I", "")
+            is_open = prefix in ("B", *joined)
         start = end + 1
     return tuple(spans)

@@ -8,10 +8,11 @@ from itertools import accumulate
 
 from ..console import warn
 from ..errors import Place, RecordError
-from ..types import Record
+from ..types import Annotation, Record
 from . import brat, safe_xml
 from .checks import attempt, offset
 from .delimited import rows_of
+from .events import as_events
 from .labels import LabelColumn, is_label
 from .marked import excerpt
 from .options import Item, Request
@@ -49,7 +50,7 @@ def _finding(
 
 
 def read_e3c(source: Source, request: Request) -> Iterator[Item]:
-    """UIMA XMI: every EVENT that lies inside one sentence."""
+    """UIMA XMI: every EVENT that lies inside one sentence, or the document with its events."""
     place = Place(source.name)
     layers: dict[str, list[dict[str, str]]] = {"Sofa": [], "Sentence": [], "EVENT": []}
     for element in safe_xml.parse(source):
@@ -67,10 +68,16 @@ def read_e3c(source: Source, request: Request) -> Iterator[Item]:
             raise RecordError(place, f"offsets {start} to {end} lie outside the text.")
         return position[start], position[end]
 
+    events = [
+        Annotation(*span(event), negated=event.get("polarity") == "NEG" if request.labels else None)
+        for event in layers["EVENT"]
+    ]
+    if request.events:
+        yield Record(text, source.id, place=place, events=as_events(events))
+        return
     sentences = [span(sentence) for sentence in layers["Sentence"]]
-    for event in layers["EVENT"]:
-        negated = event.get("polarity") == "NEG" if request.labels else None
-        yield from _in_sentence(text, sentences, *span(event), negated, place)
+    for item in events:
+        yield from _in_sentence(text, sentences, item.start, item.end, item.negated, place)
 
 
 def read_bionlp(source: Source, request: Request) -> Iterator[Item]:
@@ -79,6 +86,10 @@ def read_bionlp(source: Source, request: Request) -> Iterator[Item]:
     if (path := beside(source.path, ".a2")) is None:
         raise RecordError(place, "has no .a2 file beside it, which would hold its events.")
     found = brat.parse(path, text, request.options.encoding)
+    if request.events:
+        triggers = (found.spans[id] for id in found.triggers.values() if id in found.spans)
+        yield Record(text, source.id, place=place, events=as_events(triggers))
+        return
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     sentences = list(zip(cuts, cuts[1:], strict=False))
     # The same words can be several triggers, one for each type of event.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import Place, RecordError
 from . import columns
+from .conll import is_conll
 from .labels import is_label
 from .marked_shape import MARKER
 from .options import ReadOptions
@@ -24,6 +25,7 @@ ENDINGS = {
     ".spacy": "spacy",
     ".tml": "timeml",
 }
+XML_ENDINGS = (".xml", ".xmi")
 _BINARY = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet", b"x\x9c": "spacy"}
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or as text",
@@ -58,6 +60,10 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
         # In a .csv file, a first line without a mention is more likely a header than a mistake.
         first = next(line for line in source.head if line.strip())
         return "marked" if format == "tsv" or MARKER.search(first) else format
+    if not options.format and source.path and split_ending(source.path)[1] in XML_ENDINGS:
+        return format or _by_content(source, options, is_text=False)
+    if format == "tsv" and not (options.format or options.text_column) and is_conll(source.head):
+        return "conll"
     if options.format or format not in (None, "text") or in_folder:
         return format or "text"
     return _by_content(source, options, is_text=format == "text")
@@ -69,14 +75,18 @@ def _by_content(source: Source, options: ReadOptions, is_text: bool) -> str:
         return "jsonl"
     if start.lstrip().startswith("<") and "<TimeML" in start:
         return "timeml"
+    if start.lstrip().startswith("<") and "<xmi:XMI" in start:
+        return "e3c"
     if _is_marked(source, options):
         return "marked"
+    if not options.text_column and is_conll(source.head):
+        return "conll"
     first = next((line for line in source.head if line.strip()), "")
     # Prose has commas, so in a .txt file only tabs or a named column make a table.
     cells = re.split("\t" if is_text and not options.text_column else "[\t,;|]", first[:10_000])
     if options.text_column or (len(cells) > 1 and _is_header(cells, options)):
         return "csv"
-    if source.path and split_ending(source.path)[1] in (".xml", ".xmi", ".labels", ".ann"):
+    if source.path and split_ending(source.path)[1] in (*XML_ENDINGS, ".labels", ".ann"):
         raise RecordError(
             Place(source.name),
             "this file holds labels or XML, not notes. Pass the text file or the folder that it "

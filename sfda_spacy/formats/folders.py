@@ -9,17 +9,18 @@ from pathlib import Path
 
 from ..console import warn
 from ..errors import SfdaError
-from .detection import by_name
+from .detection import XML_ENDINGS, by_name
 from .sources import split_ending
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "icon\r")
 _COMPANIONS = (".labels", ".ann", ".a1", ".a2", ".conf", ".xml")
 _NOT_NOTES = ("readme", "license", "licence")
-_ENDINGS_OF = {"e3c": (".xml", ".xmi"), "timeml": (".tml", ".xml")}
+_ENDINGS_OF = {"e3c": XML_ENDINGS, "timeml": (".tml", ".xml")}
 _SAME_FILES = {
     "text": ("text", "brat", "anafora"),
     "lines": ("text",),
     "marked": ("tsv",),
+    "conll": ("conll", "tsv"),
     "bionlp": ("text", "brat"),
     "brat": ("text", "brat"),
 }
@@ -33,16 +34,24 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
     wanted = _SAME_FILES.get(format, (format,)) if format else None
     take_all = wanted is not None and not any(by_name(path) in wanted for path in _walk(folder))
     left_out: Counter[str] = Counter()
+    xml, any_notes = [], False
     for path in _walk(folder):
         stem, ending = split_ending(path)
         found = by_name(path)
+        if ending in XML_ENDINGS and not any_notes:
+            xml.append(path)
         if found != "anafora" and (ending in _COMPANIONS or stem.lower() in _NOT_NOTES):
             continue
         found = found or (None if ending else "text")
         if take_all or (found in wanted if wanted else found):
+            any_notes = True
             yield path
         else:
             left_out[ending if len(ending) <= 8 else "other"] += 1
+    if not any_notes and not format:
+        # With no texts to belong to, these are documents of their own: E3C or TimeML.
+        yield from xml
+        del left_out[".xmi"]
     if left_out:
         kinds = ", ".join(f"{count} {ending}" for ending, count in left_out.most_common(5))
         warn(f"{folder}: left out files of other kinds ({kinds}).")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 from ..errors import Place, RecordError
@@ -11,6 +12,7 @@ from ..types import Annotation, Record
 from . import columns
 from .checks import TOO_DEEP, attempt, offset, score
 from .decoding import BOM
+from .events import relations_from
 from .labels import LabelColumn
 from .limits import MAX_LINE
 from .options import Item, Request
@@ -18,6 +20,7 @@ from .sources import Source
 from .targets import plain_value
 
 EXCERPT = "sfda_excerpt"
+_EVENT_KEYS = ("events", "relations")
 # JSON allows these inside a string, but `str.splitlines` and some editors break lines there.
 _SEPARATORS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
@@ -78,10 +81,27 @@ def from_fields(fields: Any, place: Place, request: Request, labels: LabelColumn
         times = _annotations(extra, "times", place, request, labels)
         if times is None and request.task == "time" and all(item.label for item in spans or ()):
             spans, times = None, spans
-    elif request.task != "negation":
+    elif request.task in (None, "time"):
         extra.pop("times", None)
     excerpt = extra.pop(EXCERPT, False) is True
-    return Record(text, id, spans, times, extra, excerpt, place)
+    record = Record(text, id, spans, times, extra, excerpt, place)
+    return _with_events(record, place, request, labels) if request.events else record
+
+
+def _with_events(record: Record, place: Place, request: Request, labels: LabelColumn) -> Record:
+    """Other tasks leave "events" and "relations" among the keys that they pass on."""
+    extra = dict(record.extra)
+    if request.task == "events" and not request.labels:
+        others = {name: value for name, value in extra.items() if name not in _EVENT_KEYS}
+        return replace(record, extra=others)
+    events = _annotations(extra, "events", place, request, labels)
+    items, relations = extra.get("relations"), None
+    if items is not None and request.options.links is None:
+        if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+            raise RecordError(place, '"relations" is not a list of objects with "head" and "tail".')
+        relations = relations_from(items, place, request.labels)
+    extra.pop("relations", None)
+    return replace(record, extra=extra, events=events, relations=relations)
 
 
 def _text(extra: dict[str, Any], place: Place, given: str | None) -> str:

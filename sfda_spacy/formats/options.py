@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import io
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..errors import RecordError, SfdaError, suggest
 from ..types import Record
 
 ZERO_MEANINGS = ("affirmed", "unscored")
+EVENT_TASKS = ("events", "ordering")
 
 # Readers yield their errors, because a generator that has raised cannot go on to the next record.
 Item = Record | RecordError
@@ -24,6 +26,13 @@ class ReadOptions:
     label_column: str | None = None
     encoding: str | None = None
     zero_means: str | None = None
+    links: str | Path | None = None
+    date_column: str | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that these settings name, which are inputs too."""
+        return [] if self.links is None else [Path(self.links)]
 
     def __post_init__(self) -> None:
         if self.zero_means is not None and self.zero_means not in ZERO_MEANINGS:
@@ -49,3 +58,8 @@ class Request:
     labels: bool
     labels_required: bool
     task: str | None
+
+    @property
+    def events(self) -> bool:
+        """Whether a format's spans are events, and not mentions or time entities."""
+        return self.task in EVENT_TASKS

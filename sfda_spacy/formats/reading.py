@@ -22,8 +22,11 @@ from . import (
     timeml,
 )
 from .checks import attempt, checked
-from .detection import detect
+from .dates import dated
+from .detection import by_name, detect
+from .events import as_requested
 from .folders import document_id, files_in
+from .links import Links
 from .options import Item, ReadOptions, Request
 from .sources import Source, open_source
 
@@ -51,6 +54,8 @@ _WHERE_LABELS_GO = {
     "negation": 'Give them as a first column, a .labels file beside a .tsv, "negated" in each '
     "span, or a column named by --label-column.",
     "time": 'Give them as Anafora XML files, or as "times" in each JSON line.',
+    "events": 'Give them as TimeML, CoNLL or E3C files, or as "events" in each JSON line.',
+    "ordering": 'Give them as TLINKs in TimeML, with --links, or as "relations" in each JSON line.',
 }
 
 
@@ -72,6 +77,10 @@ def read_records(
         raise SfdaError(
             f'There is no input format "{options.format}". {suggest(options.format, INPUT_FORMATS)}'
         )
+    if options.links is not None:
+        if task not in (None, "ordering"):
+            raise SfdaError(f"--links is for the ordering task, not for {task}. Leave it out.")
+        task = "ordering"
     location = None if str(path) == "-" else Path(path)
     try:
         if location:
@@ -88,8 +97,12 @@ def _records(
 ) -> Iterator[Record]:
     good = bad = 0
     labelled = False
-    for item in _items(path, request):
-        item = attempt(checked, item) if isinstance(item, Record) else item
+    links = None if request.options.links is None else Links(Path(request.options.links), request)
+    items: Iterator[Item] = (
+        attempt(_finished, item, request) if isinstance(item, Record) else item
+        for item in _items(path, request, links)
+    )
+    for item in links.pick(items) if links else items:
         if isinstance(item, Record):
             good += 1
             labelled = labelled or _has_labels(item, request.task)
@@ -111,11 +124,17 @@ def _records(
         )
 
 
-def _items(path: Path | None, request: Request) -> Iterator[Item]:
+def _finished(record: Record, request: Request) -> Record:
+    return as_requested(dated(checked(record), request.options.date_column), request)
+
+
+def _items(path: Path | None, request: Request, links: Links | None) -> Iterator[Item]:
     options = request.options
     folder = path if path and path.is_dir() else None
     for file in files_in(folder, options.format) if folder else [path]:
         id = document_id(file, folder) if file else None
+        if links and file and by_name(file) == "timeml" and not links.name_of(id):
+            continue
         try:
             with open_source(file, options.encoding, id) as source:
                 # In a folder an empty file is an empty note. Alone, it is a mistake.
@@ -127,5 +146,10 @@ def _items(path: Path | None, request: Request) -> Iterator[Item]:
 
 def _has_labels(record: Record, task: str | None) -> bool:
     negation = any(span.negated is not None for span in record.spans or ())
-    time = record.times is not None
-    return {"negation": negation, "time": time}.get(task or "", negation or time)
+    found = {
+        "negation": negation,
+        "time": record.times is not None,
+        "events": record.events is not None,
+        "ordering": any(relation.label for relation in record.relations or ()),
+    }
+    return found.get(task or "", any(found.values()))

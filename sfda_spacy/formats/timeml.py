@@ -1,13 +1,16 @@
-"""TimeML documents: the text without its tags, with events as mentions and TIMEX3 as times."""
+"""TimeML documents: the text without its tags, with its events, times, links and date."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from ..errors import Place, RecordError
-from ..types import Annotation, Record
+from ..types import Annotation, Record, Relation
 from . import safe_xml
+from .dates import iso_day
+from .events import known_order
 from .options import Item, Request
 from .sources import Source
 
@@ -40,9 +43,47 @@ def read(source: Source, request: Request) -> Iterator[Item]:
             polarity = attributes.pop("polarity", None) or polarities.get(element.get("eid"))
             negated = _POLARITIES.get(polarity or "") if request.labels else None
             events.append(Annotation(start, end, tag, negated, extra=attributes))
-    yield Record(
-        text, source.id, tuple(events), tuple(times) if request.labels else None, extra, place=place
-    )
+    record = Record(text, source.id, extra=extra, place=place, date=_date(root))
+    if not request.events:
+        yield replace(record, spans=tuple(events), times=tuple(times) if request.labels else None)
+    elif request.task == "ordering" and request.labels:
+        yield replace(record, events=tuple(events), relations=_relations(root, events))
+    else:
+        yield replace(record, events=tuple(events))
+
+
+def _named(root: Element, tag: str) -> list[Element]:
+    return [element for element in root.iter() if safe_xml.local_name(element) == tag]
+
+
+def _date(root: Element) -> str | None:
+    times = _named(root, "TIMEX3")
+    headers = [time for header in _named(root, "DCT") for time in _named(header, "TIMEX3")]
+    for function in ("CREATION_TIME", "PUBLICATION_TIME"):
+        headers += [time for time in times if time.get("functionInDocument") == function]
+    return next(filter(None, (iso_day(time.get("value")) for time in headers)), None)
+
+
+def _relations(root: Element, events: list[Annotation]) -> tuple[Relation, ...]:
+    """The TLINKs between two events. A pair that is linked twice keeps its first label."""
+    # Some tools write no MAKEINSTANCE, and put the instance's id on the event.
+    positions = {
+        event.extra[key]: index
+        for index, event in enumerate(events)
+        for key in ("eid", "eiid")
+        if key in event.extra
+    }
+    for instance in _named(root, "MAKEINSTANCE"):
+        if instance.get("eventID") in positions:
+            positions[instance.get("eiid", "")] = positions[instance.get("eventID")]
+    labels: dict[tuple[int, int], str] = {}
+    for link in _named(root, "TLINK"):
+        head = positions.get(link.get("eventInstanceID") or link.get("eventID"))
+        tail = positions.get(link.get("relatedToEventInstance") or link.get("relatedToEvent"))
+        label = known_order(link.get("relType", ""))
+        if label and head is not None and tail is not None and head != tail:
+            labels.setdefault((head, tail), label)
+    return tuple(Relation(*pair, label) for pair, label in labels.items())
 
 
 def _locate(element: Element, start: int, found: list[tuple[Element, int, int]]) -> int:
