@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from .options import Code, Force, GpuId, Reading, Seed, with_reading
+from .options import Code, ErrorPolicy, Force, GpuId, Reading, Seed, with_reading
 
 
 @with_reading
@@ -24,9 +24,12 @@ def evaluate(
     ] = None,
     source_vocabulary: Annotated[
         Path | None,
-        Option(help="A word list or corpus: score spans in and out of its vocabulary apart."),
+        Option(help="A word list, corpus or source profile: score spans in and out of it apart."),
     ] = None,
     seed: Seed = 0,
+    on_error: Annotated[
+        ErrorPolicy, Option(help="Stop at a bad record or link, or name it and skip it.")
+    ] = ErrorPolicy.stop,
     force: Force = False,
     gpu_id: GpuId = -1,
     code: Code = None,
@@ -47,6 +50,7 @@ def evaluate(
             source_vocabulary=source_vocabulary,
             seed=seed,
             reading=reading,
+            on_error=on_error,
             force=force,
             gpu_id=gpu_id,
             code=code,

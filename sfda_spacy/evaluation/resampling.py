@@ -39,7 +39,7 @@ def cluster_counts(
         start = item.span.start
         return document(item), enclosing(sentences_of(item.record), start, start + 1)
 
-    units = [record.id or record.text for record in records if record.spans or record.times]
+    units = [r.id or r.text for r in records if r.spans or r.times or r.events]
     key = document if len(set(units)) >= FEWEST_DOCUMENTS else sentence
     numbers: dict[Hashable, int] = {}
     rows = [[numbers.setdefault(key(item), len(numbers)) for item in items] for items in systems]

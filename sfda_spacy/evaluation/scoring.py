@@ -1,9 +1,10 @@
-"""The shared task's scores, from gold and predicted records that stand in the same order."""
+"""Each task's scores, from gold and predicted records that stand in the same order."""
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,15 +12,19 @@ from numpy.typing import NDArray
 
 from ..errors import SfdaError, suggest
 from ..types import Annotation, Record
+from .pairs import ordered_pairs
 
 METRICS = ("precision", "recall", "f1")
 CALIBRATION_BINS = 10
 # What 0/0 comes to: anaforatools, the time task's scorer, says 1, and scikit-learn says 0.
-_UNDEFINED = {"negation": 0.0, "time": 1.0}
+_UNDEFINED = {"negation": 0.0, "time": 1.0, "events": 0.0, "ordering": 0.0}
 
 
 class Outcome(NamedTuple):
-    """One scored mention or entity. `span` is the pipeline's, where it has one."""
+    """One scored mention, entity or pair. `span` is the pipeline's, where it has one.
+
+    A pair in the wrong order gives two: the gold order missed, and another predicted.
+    """
 
     record: int
     span: Annotation
@@ -31,7 +36,8 @@ def score(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> dic
     """Precision, recall and F1, with their counts: `gold`, `predicted` and `correct`.
 
     Negation scores the negated class, and leaves out mentions without a label. Time is micro F1
-    over exact spans and type.
+    over exact spans and type, and events over exact spans. Ordering is micro F1 over the gold
+    pairs, where a pair without an answer costs recall alone (Naik 2022, Table 4.12).
     """
     return summary(task, outcomes(task, gold, predicted))
 
@@ -39,7 +45,7 @@ def score(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> dic
 def calibration_error(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> float:
     """The expected gap between a score and how often it comes true, in ten bins of equal width.
 
-    A negation score is the probability of "negated", and a time score that of a right entity.
+    A negation score is the probability of "negated", and any other that of a right answer.
     """
     return calibration(outcomes(task, gold, predicted))
 
@@ -47,12 +53,32 @@ def calibration_error(task: str, gold: Iterable[Record], predicted: Iterable[Rec
 def outcomes(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> list[Outcome]:
     if task not in _UNDEFINED:
         raise SfdaError(f'There are no scores for the task "{task}". {suggest(task, _UNDEFINED)}')
-    compare = _negations if task == "negation" else _times
+    compare = {"negation": _negations, "time": _times, "events": _events, "ordering": _orders}[task]
     return [
         outcome
         for number, pair in enumerate(zip(gold, predicted, strict=True))
         for outcome in compare(number, *pair)
     ]
+
+
+def is_labelled(task: str, record: Record) -> bool:
+    if task == "negation":
+        return any(span.negated is not None for span in record.spans or ())
+    if task == "ordering":
+        return any(relation.label for relation in record.relations or ())
+    return tagged(task, record) is not None
+
+
+def tagged(task: str, record: Record) -> tuple[Annotation, ...] | None:
+    """The spans that a tagging task, time or events, finds."""
+    return record.events if task == "events" else record.times
+
+
+def majority(items: Sequence[Outcome]) -> dict[str, Any]:
+    """The commonest gold label, and the F1 of giving it to every pair."""
+    seen = Counter(item.span.label for item in items if item.gold)
+    label = max(sorted(seen), key=seen.__getitem__)
+    return {"label": label, "f1": seen[label] / seen.total()}
 
 
 def summary(task: str, items: Sequence[Outcome]) -> dict[str, Any]:
@@ -113,11 +139,38 @@ def _negations(number: int, gold: Record, predicted: Record) -> Iterator[Outcome
 
 
 def _times(number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
-    if gold.times is None:
+    return _spans(number, gold.times, predicted.times)
+
+
+def _events(number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
+    # Some corpora give their events classes, which the task does not ask for.
+    wanted, found = (
+        events and [replace(event, label="EVENT") for event in events]
+        for events in (gold.events, predicted.events)
+    )
+    return _spans(number, wanted, found)
+
+
+def _orders(number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
+    answers = {pair.fragments: pair for pair in ordered_pairs(predicted)}
+    for pair in ordered_pairs(gold):
+        answer = answers.get(pair.fragments)
+        if answer and answer.label == pair.label:
+            yield Outcome(number, answer, True, True)
+            continue
+        yield Outcome(number, replace(pair, score=None, extra={"answer": answer}), True, False)
+        if answer:
+            yield Outcome(number, answer, False, True)
+
+
+def _spans(
+    number: int, gold: Sequence[Annotation] | None, predicted: Sequence[Annotation] | None
+) -> Iterator[Outcome]:
+    if gold is None:
         return
     wanted, found = (
-        {(item.fragments or ((item.start, item.end),), item.label): item for item in times or ()}
-        for times in (gold.times, predicted.times)
+        {(item.fragments or ((item.start, item.end),), item.label): item for item in spans or ()}
+        for spans in (gold, predicted)
     )
     for key in sorted(wanted | found):
         item = found.get(key) or wanted[key]

@@ -22,7 +22,7 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A text and its answer: one mention marked "negated" or "affirmed", or all time entities."""
+    """A text and its answer: one mention marked "negated" or "affirmed", or all that is tagged."""
 
     text: str
     marks: tuple[Mark, ...] = ()
@@ -38,7 +38,7 @@ class Example:
 
     @property
     def found(self) -> frozenset[Mark]:
-        """The negated mention, or the time entities."""
+        """The negated mention, the time entities or the events."""
         return frozenset(mark for mark in self.marks if mark.label != AFFIRMED)
 
 

@@ -12,7 +12,7 @@ from .stress_wording import extend, wording
 
 Make = Callable[[Sequence[Example], Random], Iterable[Example]]
 
-_TASKS = ("negation", "time")
+_TASKS = ("negation", "time", "events")
 _LINE_WIDTH = 30
 
 
@@ -25,7 +25,7 @@ def builtin(name: str, title: str, kind: str, *tasks: str) -> Callable[[Make], M
     return register
 
 
-@builtin("LongTail", "A long, harmless ending", "distraction")
+@builtin("LongTail", "A long, harmless ending", "distraction", "negation", "time")
 def long_tail(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     for example in examples:
         yield extend(example, Example(random.choice(wording()["tails"])))

@@ -9,7 +9,7 @@ from random import Random
 
 from .. import registry
 from ..errors import SfdaError
-from . import stress_negation, stress_time  # noqa: F401  They register the built-in tests.
+from . import stress_events, stress_negation, stress_time  # noqa: F401  They register tests.
 from .stress import AFFIRMED, KINDS, NEGATED, Example, Mark, StressTest
 
 # Gives each example back with the system's own answer as its marks.

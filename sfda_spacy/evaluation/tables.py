@@ -23,6 +23,8 @@ def _lines(result: Mapping[str, Any]) -> Iterator[str]:
         basis = f"on {count:,} {unit}{'s' * (count != 1)}"
     yield f"Scores for {result['task']}, {basis}, with 95% intervals"
     yield from _with_intervals(result, result["intervals"], "")
+    if majority := result.get("majority"):
+        yield f'Always answering "{majority["label"]}" gives an F1 of {majority["f1"]:.3f}'
     if comparison := result.get("comparison"):
         test = f", p = {comparison['p_value']:.4f}" if "p_value" in comparison else ""
         yield f"\nGain over the other pipeline (its F1 is {comparison['other']['f1']:.3f}{test})"

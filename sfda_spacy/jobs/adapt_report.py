@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 from ..adaptation.balancing import positive_rate
 from ..adaptation.run import Run
-from ..adaptation.stages import describe
 from ..console import say
 from ..evaluation.stress_suite import System, run_stress_tests
-from ..reporting.evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Decision, Evidence, RoundPoint
+from ..reporting.evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Decision, Evidence
 from ..reporting.page import render
 from ..reporting.verdict import OUTCOMES, judge
 from ..types import Instance
-from .adapt_report_answers import decide, example_of, question, systems_of
+from .adapt_report_answers import RULED_TASKS, decide, example_of, question, systems_of
+from .adapt_report_ordering import ordering_report
+from .adapt_report_run import facts_of, rounds_of
 
 
 class _Effort(NamedTuple):
@@ -35,23 +36,20 @@ _LIGHT = _Effort(sample=100, positives=0, labelled=0, each_test=12)
 
 def write_report(path: Path, model: Any, run: Run, metrics: Mapping[str, Any]) -> dict[str, Any]:
     """Write the report, and return those of its figures that belong in `metrics.json`."""
-    say("Running the stress tests for the report.")
-    evidence = gather(model, run, metrics)
-    verdict = judge(evidence)
+    if run.task.name == "ordering":
+        page, verdict, figures = ordering_report(model, run, metrics)
+    else:
+        say("Running the stress tests for the report.")
+        evidence = gather(model, run, metrics)
+        verdict = judge(evidence)
+        page, figures = render(evidence, verdict), {"stress": _stress_figures(evidence)}
     # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
-    path.write_text(render(evidence, verdict), encoding="utf-8", errors="replace")
+    path.write_text(page, encoding="utf-8", errors="replace")
     say(f"Verdict, estimated without labels. {OUTCOMES[verdict.outcome][0]}.")
     return {
         "verdict": verdict.outcome,
         "findings": [asdict(finding) for finding in verdict.findings],
-        "stress": {
-            result.name: {
-                "kind": result.kind,
-                "examples": len(result.examples),
-                "passed": {system: sum(result.passes(system)) for system in result.answers},
-            }
-            for result in evidence.stress
-        },
+        **figures,
     }
 
 
@@ -60,10 +58,11 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any]) -> Evidence:
     effort = _FULL if run.rounds or run.source is None or model is not run.source else _LIGHT
     systems = systems_of(model, run, component["threshold"])
     sample = decide(run.watched[: effort.sample], systems, run)
-    extra = decide(_more_positives(run, sample, systems[REFERENCE], effort.positives), systems, run)
+    positives = _more_positives(run, sample, systems.get(REFERENCE), effort.positives)
+    extra = decide(positives, systems, run)
     stress = run_stress_tests(
         run.task.name,
-        [decision.answers[REFERENCE] for decision in sample + extra if decision.settled],
+        [decision.second for decision in sample + extra if decision.settled],
         {name: systems[name] for name in (SOURCE, MODEL, PIPELINE) if name in systems},
         size=effort.each_test,
         seed=run.seed,
@@ -76,19 +75,32 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any]) -> Evidence:
         extra=extra,
         labelled=_labelled(run.labelled[: effort.labelled], systems, run),
         own_rules=bool(set(component["rules"]) - {f"sfda.{run.task.name}.v1"}),
-        rounds=_rounds(run),
+        rounds=rounds_of(run),
         rules_rate=_rules_rate(run),
         terms=[(term.text, term.label, term.documents) for term in run.terms],
         guard=run.checks,
         warnings=run.warnings,
-        facts=_facts(metrics),
+        facts=facts_of(metrics),
     )
 
 
-def _more_positives(run: Run, sample: list[Decision], rules: System, wanted: int) -> list[Instance]:
+def _stress_figures(evidence: Evidence) -> dict[str, Any]:
+    return {
+        result.name: {
+            "kind": result.kind,
+            "examples": len(result.examples),
+            "passed": {system: sum(result.passes(system)) for system in result.answers},
+        }
+        for result in evidence.stress
+    }
+
+
+def _more_positives(
+    run: Run, sample: list[Decision], rules: System | None, wanted: int
+) -> list[Instance]:
     """Where findings are rare, the rules pick more of them from outside the sample."""
-    missing = wanted - sum(bool(decision.answers[REFERENCE].found) for decision in sample)
-    if missing <= 0:
+    missing = wanted - sum(bool(decision.second.found) for decision in sample)
+    if rules is None or missing <= 0:
         return []
     rest = run.instances[len(sample) :]
     answers = rules([question(instance) for instance in rest])
@@ -100,30 +112,8 @@ def _labelled(instances: list[Instance], systems: dict[str, System], run: Run) -
     return decide(instances, systems | {REFERENCE: lambda questions: gold}, run)
 
 
-def _rounds(run: Run) -> list[RoundPoint]:
-    if not run.rounds:
-        return []
-    undone = {check["round"] for check in run.checks if not check["kept"]}
-    return [RoundPoint(0, *describe(run.source, run))] + [
-        RoundPoint(number, done.rate, done.confidence, number not in undone)
-        for number, done in enumerate(run.rounds, start=1)
-    ]
-
-
 def _rules_rate(run: Run) -> float | None:
-    if run.rules is None or not run.rounds:
+    if run.rules is None or not run.rounds or run.task.name not in RULED_TASKS:
         return None
-    return positive_rate(run.labeller(None).predict(run.watched), run.source.labels)
-
-
-def _facts(metrics: Mapping[str, Any]) -> dict[str, str]:
-    component = metrics["config"]["component"]
-    return {
-        "Recipe": f"{metrics['recipe']}, seed {metrics['seed']}",
-        "Source model": metrics["checkpoint"] or "none",
-        "Rules": ", ".join(component["rules"]) or "none",
-        "Threshold": str(component["threshold"]),
-        "Input": f"{metrics['records']:,} records, {metrics['instances']:,} distinct instances "
-        f"used, {metrics['labelled']:,} labelled",
-        "Versions": ", ".join(f"{name} {number}" for name, number in metrics["versions"].items()),
-    }
+    rules = run.labeller(None)
+    return positive_rate(rules.predict(run.watched), rules.labels)

@@ -13,19 +13,24 @@ from ..reporting.evidence import MODEL, PIPELINE, REFERENCE, RULES, SOURCE, Deci
 from ..tasks import Labeller
 from ..types import Annotation, Instance, Record
 
+# Those whose rules do the whole task, and so can be a second opinion on a model.
+RULED_TASKS = ("negation", "time")
+
 
 def systems_of(model: Any, run: Run, threshold: float) -> dict[str, System]:
     """Those that the run has. A model computes each answer once, however many systems hold it."""
-    reference = run.task.load_rules([f"sfda.{run.task.name}.v1"])
-    if run.terms:
-        reference = reference.with_terms(run.terms)
-    labellers = {PIPELINE: run.labeller(model), REFERENCE: run.task.labeller(None, reference)}
+    labellers = {PIPELINE: run.labeller(model)}
     labellers[PIPELINE].threshold = threshold
+    if run.task.name in RULED_TASKS:
+        reference = run.task.load_rules([f"sfda.{run.task.name}.v1"])
+        if run.terms:
+            reference = reference.with_terms(run.terms)
+        labellers[REFERENCE] = run.task.labeller(None, reference)
     if run.source is not None:
         labellers[SOURCE] = run.task.labeller(run.remembering(run.source), None)
     if model is not run.source:
         labellers[MODEL] = run.task.labeller(run.remembering(model), None)
-    if run.rules is not None:
+    if run.rules is not None and run.task.name in RULED_TASKS:
         labellers[RULES] = run.task.labeller(None, run.rules)
     return {
         name: partial(_answers, labeller, run.task.name) for name, labeller in labellers.items()
@@ -49,7 +54,7 @@ def question(instance: Instance) -> Example:
 
 def example_of(record: Record) -> Example:
     marks = [Mark(s.start, s.end, NEGATED if s.negated else AFFIRMED) for s in record.spans or ()]
-    marks += [Mark(entity.start, entity.end, entity.label) for entity in record.times or ()]
+    marks += [Mark(s.start, s.end, s.label) for s in (record.times or ()) + (record.events or ())]
     return Example(record.text, tuple(marks))
 
 

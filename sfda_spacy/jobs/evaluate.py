@@ -17,10 +17,9 @@ from ..formats import ReadOptions, read_records, with_label_files
 from ..storage import output_path
 from ..types import Record
 from .environment import prepare
+from .evaluate_gold import read_gold
 from .evaluate_running import Pipeline, open_pipelines, paths_among, predict
-from .query_answers import read_sheet
-from .query_audit import as_in_notes, audit_scores, labelled_rows
-from .query_keys import KEY
+from .query_audit import as_in_notes, audit_scores
 
 
 def evaluate(
@@ -32,6 +31,7 @@ def evaluate(
     source_vocabulary: str | Path | None = None,
     seed: int = 0,
     reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
     force: bool = False,
     gpu_id: int = -1,
     code: Path | None = None,
@@ -39,17 +39,23 @@ def evaluate(
     """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints."""
     prepare(gpu_id, code)
     inputs = paths_among(pipeline, *with_label_files(gold), compare, source_vocabulary, code)
+    inputs += paths_among(getattr(reading, "links", None))
     with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
         nlps, tasks = open_pipelines(pipeline, compare)
-        records, audit = _read_gold(gold, tasks, reading)
+        labelled, audit, skipped = read_gold(gold, tasks, reading, on_error)
         if audit and source_vocabulary:
             raise SfdaError(
                 "An audit is too small to split by vocabulary. Drop --source-vocabulary."
             )
         known = _vocabulary(source_vocabulary) if source_vocabulary else None
-        answers = [predict(nlp, records) for nlp in nlps]
         results, found = {}, []
-        for task in (task for task in tasks if any(_is_labelled(task, r) for r in records)):
+        runs: dict[str, list[list[Record]]] = {}
+        for task, records in labelled.items():
+            # Negation and time are shown the same, so one run serves both.
+            shown = "negation" if task == "time" else task
+            if shown not in runs:
+                runs[shown] = [predict(nlp, records, task) for nlp in nlps]
+            answers = runs[shown]
             answers = as_in_notes(task, records, audit, answers) if audit else answers
             systems = [scoring.outcomes(task, records, predicted) for predicted in answers]
             if audit:
@@ -59,35 +65,10 @@ def evaluate(
             if known is not None:
                 results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
             found += list(mistakes(task, records, systems[0])) if target else []
-        if not results:
-            raise SfdaError(f"{gold}: has no {' or '.join(tasks)} labels. Check the pipeline.")
         if target:
             target.write_text("".join(json.dumps(row) + "\n" for row in found), encoding="utf-8")
-    first = next(iter(results.values()))
+    first = next(iter(results.values())) | ({"skipped": skipped} if skipped else {})
     return first if len(results) == 1 else first | {"tasks": results}
-
-
-def _read_gold(
-    gold: str | Path, tasks: Sequence[str], reading: ReadOptions
-) -> tuple[list[Record], list[Any]]:
-    if (answers := read_sheet(Path(gold), reading)) is not None:
-        return labelled_rows(answers, gold)
-    task = tasks[0] if len(tasks) == 1 else None
-    records = []
-    for record in read_records(gold, reading, labels=True, task=task):
-        if KEY in record.extra:
-            raise SfdaError(
-                f"{record.place}: comes from `sfda query`, so it cannot be scored along with other "
-                "data. Pass an audit sheet alone, as the file that it was written as."
-            )
-        records.append(record)
-    return records, []
-
-
-def _is_labelled(task: str, record: Record) -> bool:
-    if task == "negation":
-        return any(span.negated is not None for span in record.spans or ())
-    return record.times is not None
 
 
 def _scores(
@@ -103,6 +84,8 @@ def _scores(
         "labels": scoring.by_label(task, systems[0]),
         "calibration_error": scoring.calibration(systems[0]),
     }
+    if task == "ordering":
+        result["majority"] = scoring.majority(systems[0])
     if len(systems) > 1:
         other = scoring.summary(task, systems[1])
         result["comparison"] = {

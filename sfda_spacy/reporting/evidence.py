@@ -15,7 +15,10 @@ SOURCE = "source"
 MODEL = "model"  # The adapted model without rules, if it is not the source model.
 RULES = "rules"
 PIPELINE = "pipeline"
-REFERENCE = "reference"  # The built-in rules, which no recipe or rule file can spoil.
+# The built-in rules, which no recipe or rule file can spoil. No rules are that good at events.
+REFERENCE = "reference"
+
+_FINDS = {"negation": "negated mentions", "time": "time entities", "events": "events"}
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,26 @@ class Decision:
 
     @property
     def settled(self) -> bool:
-        """Whether the source model, if there is one, and the built-in rules agree."""
-        return SOURCE not in self.answers or not self.differ(SOURCE, REFERENCE)
+        """Whether the source model, if there is one, gives the second opinion's answer."""
+        return SOURCE not in self.answers or self.answers[SOURCE].found == self.second.found
+
+    @property
+    def second(self) -> Example:
+        """The second opinion: that of the built-in rules, or failing them the pipeline's."""
+        return self.answers.get(REFERENCE) or self.answers[PIPELINE]
 
 
 @dataclass(frozen=True)
 class RoundPoint:
-    """The model after a round. Round 0 is the source model."""
+    """The model after a round, and what the round trained on. Round 0 is the source model."""
 
     number: int
     rate: float
     confidence: float
     kept: bool = True
+    steps: int = 0
+    labelled: int = 0
+    unlabelled: int = 0
 
 
 @dataclass(frozen=True)
@@ -72,7 +83,7 @@ class Evidence:
         return [decision for decision in self.sample if decision.differ(first, second)]
 
     def count(self, system: str) -> int:
-        """How many negated mentions or time entities the system finds in the sample."""
+        """How many negated mentions, time entities or events the system finds in the sample."""
         return sum(len(decision.answers[system].found) for decision in self.sample)
 
     @property
@@ -81,4 +92,4 @@ class Evidence:
 
     @property
     def finds(self) -> str:
-        return "negated mentions" if self.task == "negation" else "time entities"
+        return _FINDS[self.task]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
-from typing import Literal
+from typing import Any, Literal
 
 from ..evaluation.stress_suite import passes
 from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Evidence
@@ -17,7 +18,8 @@ _FEW = 5
 _SMALLEST_GAP = 0.03
 _BROKEN_FALL = 0.15
 _BROKEN_PASS_RATE = 0.6
-_BROKEN_DRIFT = 2.5
+# Kinds of text differ severalfold in what counts as an event.
+_BROKEN_DRIFT = {"negation": 2.5, "time": 2.5, "events": 6.0}
 _BROKEN_LOST = 0.5
 # A passage has many places for a new entity, and a site's own time rules rightly add some.
 _BROKEN_ADDED = {"negation": 0.1, "time": 0.25}
@@ -58,13 +60,18 @@ def competence(evidence: Evidence) -> Finding:
 
 def direction(evidence: Evidence) -> Finding:
     """Whether the changes move towards the built-in rules or away from them."""
+    changed = len(evidence.differing(SOURCE, PIPELINE))
+    text = f"The answer changed for {changed:,} of {len(evidence.sample):,} {evidence.units}."
+    if not evidence.has(REFERENCE):
+        pairs = [(d.answers[SOURCE].found, d.answers[PIPELINE].found) for d in evidence.sample]
+        added, dropped = sum(len(b - a) for a, b in pairs), sum(len(a - b) for a, b in pairs)
+        text += f" The pipeline adds {added:,} {evidence.finds} and drops {dropped:,}."
+        return Finding("direction", "neutral", text)
     towards = away = 0
     for decision in evidence.sample:
         old, new, rules = (decision.answers[name].found for name in (SOURCE, PIPELINE, REFERENCE))
         towards += len((old ^ new) & (old ^ rules))
         away += len((old ^ new) - (old ^ rules))
-    changed = len(evidence.differing(SOURCE, PIPELINE))
-    text = f"The answer changed for {changed:,} of {len(evidence.sample):,} {evidence.units}."
     if changed:
         text += f" The built-in rules side with {towards:,} of the {towards + away:,} changes"
         text += "." if evidence.task == "negation" else " to their entities."
@@ -77,10 +84,10 @@ def rate(evidence: Evidence, system: str) -> Finding:
     witnesses = {"the source model": SOURCE, "the built-in rules": REFERENCE}
     counts = {title: evidence.count(key) for title, key in witnesses.items() if evidence.has(key)}
     low, high = min(counts.values()), max(counts.values())
-    fault = ""
+    fault, drift = "", _BROKEN_DRIFT[evidence.task]
     if found == 0 and high >= _FEW:
         fault = " It has collapsed to one answer."
-    elif not (low - _FEW) / _BROKEN_DRIFT <= found <= (high + _FEW) * _BROKEN_DRIFT:
+    elif not (low - _FEW) / drift <= found <= (high + _FEW) * drift:
         fault = " That is too far from what was to be expected."
     others = " and ".join(f"{count:,} for {title}" for title, count in counts.items())
     text = f"The {_NAMES[system]} finds {found:,} {evidence.finds}, against {others}.{fault}"
@@ -124,12 +131,12 @@ def labels(evidence: Evidence) -> Finding:
     )
 
 
-def guard(evidence: Evidence) -> Finding:
-    undone = sum(not check["kept"] for check in evidence.guard)
-    if not evidence.guard:
+def guard(checks: Sequence[Mapping[str, Any]]) -> Finding:
+    undone = sum(not check["kept"] for check in checks)
+    if not checks:
         text = "The recipe trained without the guard."
     elif undone:
-        text = f"The guard undid {undone} of {len(evidence.guard)} training steps that it checked."
+        text = f"The guard undid {undone} of {len(checks)} training steps that it checked."
     else:
         text = "The guard found no fault in training."
     return Finding("guard", "neutral", text)

@@ -21,22 +21,11 @@ _MOST_EXAMPLES, _MOST_FAILURES, _MOST_ROWS = 40, 20, 200
 
 
 def render(evidence: Evidence, verdict: Verdict) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}"
-    templates.filters["number"] = "{:,}".format
     model = MODEL if evidence.has(MODEL) else SOURCE
-    headline, advice = OUTCOMES[verdict.outcome]
-    return templates.get_template("report.html").render(
-        evidence=evidence,
-        verdict=verdict,
-        headline=headline,
-        advice=advice,
+    return fill(
+        "report.html",
+        evidence,
+        verdict,
         systems=[system for system in (SOURCE, MODEL, PIPELINE) if evidence.has(system)],
         kinds={
             kind: results
@@ -47,10 +36,31 @@ def render(evidence: Evidence, verdict: Verdict) -> str:
         changes=_differences(evidence, SOURCE, PIPELINE),
         disputes=_differences(evidence, model, RULES),
         passes=passes,
+    )
+
+
+def fill(template: str, evidence: Any, verdict: Verdict, **values: Any) -> str:
+    """A page that extends `layout.html`."""
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}"
+    templates.filters["number"] = "{:,}".format
+    headline, advice = OUTCOMES[verdict.outcome]
+    return templates.get_template(template).render(
+        evidence=evidence,
+        verdict=verdict,
+        headline=headline,
+        advice=advice,
         pieces=pieces,
         plots=plots,
         most_examples=_MOST_EXAMPLES,
         most_rows=_MOST_ROWS,
+        **values,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import findings
-from .evidence import MODEL, PIPELINE, RULES, SOURCE, Evidence
+from .evidence import MODEL, PIPELINE, REFERENCE, RULES, SOURCE, Evidence
 from .findings import Finding
 
 FEWEST_INSTANCES = 50
@@ -53,7 +53,7 @@ class Verdict:
 def judge(evidence: Evidence) -> Verdict:
     if not evidence.has(SOURCE):
         found = [findings.competence(evidence)]
-        if evidence.own_rules:
+        if evidence.own_rules and evidence.has(REFERENCE):
             found += [findings.rate(evidence, PIPELINE), findings.settled(evidence, PIPELINE)]
         broken = any(finding.lean == "broken" for finding in found)
         return Verdict("broken" if broken else "no-comparison", found)
@@ -62,14 +62,13 @@ def judge(evidence: Evidence) -> Verdict:
     found = [findings.stress(evidence, system) for system in systems]
     found.append(findings.direction(evidence))
     if evidence.has(MODEL) or evidence.differing(SOURCE, PIPELINE):
-        health = [
-            check(evidence, s) for check in (findings.rate, findings.settled) for s in systems
-        ]
+        checks = [findings.rate, findings.settled] if evidence.has(REFERENCE) else [findings.rate]
+        health = [check(evidence, system) for check in checks for system in systems]
         found += [f for f in health if f.lean == "broken" or f.check.startswith(PIPELINE)]
     if evidence.labelled:
         found.append(findings.labels(evidence))
     if evidence.rounds:
-        found.append(findings.guard(evidence))
+        found.append(findings.guard(evidence.guard))
     found.sort(key=lambda finding: finding.lean != "broken")
     return Verdict(_outcome(evidence, {finding.check: finding.lean for finding in found}), found)
 
