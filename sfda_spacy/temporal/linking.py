@@ -1,0 +1,141 @@
+"""Finds the events or mentions that a time expression dates, by their place in its clause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from . import clauses
+from .expressions import Expression
+from .tokens import Stretch, Tokens
+from .vocabulary import words_of
+
+# An event further from its time than this many tokens is linked, but orders nothing.
+_CLOSE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Indexes of the things that are dated, and of those among them that leave little doubt."""
+
+    dated: tuple[int, ...] = ()
+    sure: tuple[int, ...] = ()
+
+
+def links(tokens: Tokens, items: Sequence[Expression], things: Sequence[Stretch]) -> list[Link]:
+    linker = _Linker(tokens, items, things)
+    return [linker.link(item) for item in items]
+
+
+class _Linker:
+    def __init__(self, tokens: Tokens, items: Sequence[Expression], things: Sequence[Stretch]):
+        self.tokens = tokens
+        self.things = [tokens.covering(thing) for thing in things]
+        self.at = {index: number for number, span in enumerate(self.things) for index in span}
+        self.timed = {
+            index: item.core.reading.kind
+            for item in items
+            for index in range(item.first, item.stop)
+        }
+
+    def link(self, item: Expression) -> Link:
+        if described := self._described(item):
+            return Link(described, described)
+        back = self._walk(item, -1)
+        if back and not self._opens_clause(item):
+            return self._link(item, back)
+        # In "two days after surgery", the event that follows is the one counted from.
+        forth = self._walk(item, 1)
+        return self._link(item, forth or back)
+
+    def _link(self, item: Expression, found: list[int]) -> Link:
+        def close(thing: int) -> bool:
+            span = self.things[thing]
+            return max(item.first - span.stop, span.start - item.stop) <= _CLOSE
+
+        verbs = [thing for thing in found if self._is_verb(thing)]
+        near = [thing for thing in found if self._touches(thing, verbs)] if verbs else found
+        return Link(tuple(sorted(found)), tuple(sorted(filter(close, near))))
+
+    def _touches(self, thing: int, verbs: list[int]) -> bool:
+        """Whether it is one of the verbs, or their direct object."""
+        start = self.things[thing].start
+        return thing in verbs or any(0 <= start - self.things[verb].stop <= 2 for verb in verbs)
+
+    def _described(self, item: Expression) -> tuple[int, ...]:
+        """The noun in "the March scan" or "Monday's scan"."""
+        tokens, stop = self.tokens, item.stop
+        owns = tokens.word(stop) == "'" and tokens.word(stop + 1) == "s"
+        before = tokens.word(item.first - 1)
+        if item.core.stop < stop or not (owns or words_of("determiner").has(before)):
+            return ()
+        if item.function:
+            return ()
+        for index in range(stop + 2 * owns, stop + 2 * owns + 3):
+            if not tokens.together(item.first, index) or not tokens.words[index].isalpha():
+                break
+            if index in self.at:
+                return (self.at[index],)
+        return ()
+
+    def _opens_clause(self, item: Expression) -> bool:
+        return self.tokens.word(item.first - 1) in ("and", ",") and self._more_follows(item)
+
+    def _more_follows(self, item: Expression) -> bool:
+        after = self.tokens.word(item.stop)
+        return self.tokens.word(item.first - 1) == "and" or after not in ("and", ".", ";", "")
+
+    def _walk(self, item: Expression, step: int) -> list[int]:
+        """The things on one side, as far as the verb of the clause and the list it leads into."""
+        found: list[int] = []
+        verb = False
+        for index in self._path(item, step):
+            word, thing = self.tokens.words[index], self.at.get(index)
+            if thing is None:
+                listed = words_of("list").has(word)
+                if word == "," and found and not self._in_list(index, step):
+                    break
+                if verb and (step < 0 or not (listed or self._leads_to_thing(index))):
+                    break
+            elif thing not in found:
+                if verb and (step < 0 or self._is_verb(thing)):
+                    if step > 0 and self.tokens.word(index - 1) == "and":
+                        found += [] if self._has_own_time(item, index) else [thing]
+                    break
+                found.append(thing)
+                verb = verb or self._is_verb(thing)
+        return found
+
+    def _path(self, item: Expression, step: int) -> Iterator[int]:
+        edge = item.first if step < 0 else item.stop - 1
+        reading, words = item.core.reading, self.tokens.words
+        path = list(clauses.outward(self.tokens, edge, step))
+        if step > 0 and reading.beside and item.core.stop < item.stop and not item.other:
+            # In "two days after surgery, she fell", the surgery is only counted from.
+            ends = (n for n, at in enumerate(path) if words[at] == "," or at in self.at)
+            commas = [n for n, at in enumerate(path[:_CLOSE]) if words[at] == ","]
+            path = path[(commas[0] if commas else next(ends, len(path))) + 1 :]
+        passed = False
+        for index in path:
+            kind = self.timed.get(index)
+            if kind is None:
+                passed = passed or words[index] != ","
+                yield index
+            elif kind == reading.kind == "point" and (passed or step < 0):
+                return
+
+    def _has_own_time(self, item: Expression, index: int) -> bool:
+        return any(at in self.timed for at in clauses.outward(self.tokens, index, 1))
+
+    def _leads_to_thing(self, index: int) -> bool:
+        return index + 1 in self.at or index + 2 in self.at
+
+    def _in_list(self, index: int, step: int) -> bool:
+        return index - 1 in self.at and self._leads_to_thing(index)
+
+    def _is_verb(self, thing: int) -> bool:
+        start = self.things[thing].start
+        if words_of("determiner").has(self.tokens.word(start - 1)):
+            return False
+        finite = clauses.tense_at(self.tokens, start, 1) in ("past", "present")
+        return finite or words_of("before-verb").has(self.tokens.word(start - 1))
