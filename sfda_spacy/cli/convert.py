@@ -18,7 +18,7 @@ def convert(
         str | None, Option(help="The output's format, where its ending does not tell.")
     ] = None,
     task: Annotated[
-        str | None, Option(help='With "time", labelled spans are taken as time entities.')
+        str | None, Option(help="What labelled spans are for: negation, time, events or ordering.")
     ] = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,

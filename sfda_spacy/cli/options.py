@@ -57,6 +57,8 @@ _READING_FLAGS = {
     "label_column": ("label_column", "The column or key that holds the label."),
     "encoding": ("encoding", "The input's encoding, such as cp1252."),
     "zero_means": ("zero_means", "What 0 means among labels that are all 0 or 1."),
+    "date_column": ("date_column", "The column or key that holds the day of writing."),
+    "links": ("links", "A TimeBank-Dense or TDDiscourse file that picks documents and links."),
 }
 
 

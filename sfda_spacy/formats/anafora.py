@@ -67,10 +67,11 @@ def _entities(source: Source) -> tuple[Annotation, ...]:
 
 def write(records: Iterable[Record], folder: Path) -> None:
     for number, record in enumerate(records, 1):
-        if record.times is None and record.spans:
+        if record.times is None and (record.spans or record.events):
             raise SfdaError(
-                f"{record.place or 'A record'}: has mentions, and the anafora format holds only "
-                "time entities. Write jsonl or brat, or convert with --task time."
+                f"{record.place or 'A record'}: has {'mentions' if record.spans else 'events'}, "
+                "and the anafora format holds only time entities. Write jsonl or brat, or convert "
+                "with --task time."
             )
         path = write_document(folder, record.id or f"{number:06}", record.text, None)
         if record.times is not None:

@@ -9,14 +9,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import Place, RecordError
-from ..types import Annotation, Offsets, Record
+from ..types import Annotation, Offsets, Record, Relation
 from .checks import from_pieces, pieces, same_words
+from .events import known_order
 from .options import Item, Request
 from .sources import Source, beside, open_source
 from .targets import write_document
 
 # brat needs a type for every span, and has no word for a time layer or an unknown label.
 NO_LABEL, TIME, UNSCORED = "Mention", "sfda_time", "sfda_unscored"
+EVENT, ASKED = "sfda_event", "sfda_asked"
 _NEGATION_NAMES = ("negation", "negated", "is_negated", "isnegated", "neg")
 _OFF = ("false", "no", "0", "-1", "affirmed", "pos", "positive")
 _NEGATIVE_VALUES = ("neg", "negative", "negated", "absent")
@@ -24,11 +26,12 @@ _NEGATIVE_VALUES = ("neg", "negative", "negated", "absent")
 
 @dataclass(slots=True)
 class Standoff:
-    """An annotation file: spans by id, each event's trigger, and the flags on either."""
+    """An annotation file: spans by id, each event's trigger, flags, and relations."""
 
     spans: dict[str, Annotation] = field(default_factory=dict)
     triggers: dict[str, str] = field(default_factory=dict)
     flags: dict[str, set[str]] = field(default_factory=dict)
+    relations: list[tuple[str, ...]] = field(default_factory=list)
 
     def events_by_trigger(self) -> dict[str, list[str]]:
         events: dict[str, list[str]] = {}
@@ -56,6 +59,8 @@ def parse(path: Path, text: str, encoding: str | None) -> Standoff:
                 found.spans[id] = from_pieces(parts, "" if words[0] == NO_LABEL else words[0])
             elif id.startswith("E"):
                 found.triggers[id] = words[0].rpartition(":")[2]
+            elif id.startswith("R") and len(words) == 3:
+                found.relations.append((words[0], *(w.rpartition(":")[2] for w in words[1:])))
             elif id.startswith(("A", "M")):
                 found.flags.setdefault(words[1], set()).add(_flag(words[0], "".join(words[2:])))
     return found
@@ -65,7 +70,7 @@ def _flag(name: str, value: str) -> str:
     name, value = name.lower(), value.lower()
     negated = value not in _OFF if name in _NEGATION_NAMES else False
     stated = name in ("polarity", "assertion") and value in _NEGATIVE_VALUES
-    return "negation" if negated or stated else name if name in (TIME, UNSCORED) else ""
+    return "negation" if negated or stated else name if name in (TIME, UNSCORED, EVENT) else ""
 
 
 def _aligned(
@@ -87,6 +92,15 @@ def read(source: Source, request: Request) -> Iterator[Item]:
         yield record
         return
     found = parse(path, record.text, request.options.encoding)
+    flagged = [id for id in found.spans if found.has(id, EVENT)]
+    if flagged or request.events:
+        ids = flagged or _triggers(found)
+        record = _with_events(record, found, ids, request)
+        taken = set(ids)
+        found.spans = {id: span for id, span in found.spans.items() if id not in taken}
+        if not flagged or not found.spans:
+            yield record
+            return
     events = found.events_by_trigger()
     times = tuple(span for id, span in found.spans.items() if found.has(id, TIME))
     if request.task == "time":
@@ -108,22 +122,50 @@ def read(source: Source, request: Request) -> Iterator[Item]:
     )
 
 
+def _triggers(found: Standoff) -> list[str]:
+    """In a file from elsewhere: the spans of type Event or of brat's own events, or else all."""
+    ids = [id for id in found.spans if not (found.has(id, TIME) or found.has(id, UNSCORED))]
+    triggers = set(found.triggers.values())
+    return [id for id in ids if id in triggers or found.spans[id].label.lower() == "event"] or ids
+
+
+def _with_events(record: Record, found: Standoff, ids: list[str], request: Request) -> Record:
+    events = []
+    for id in ids:
+        known = found.has(id, EVENT) and not found.has(id, UNSCORED)
+        negated = found.has(id, "negation") if known else None
+        events.append(replace(found.spans[id], label="", negated=negated))
+    positions = {id: index for index, id in enumerate(ids)}
+    positions |= {id: positions[span] for id, span in found.triggers.items() if span in positions}
+    hidden = request.task == "ordering" and not request.labels
+    relations = tuple(
+        Relation(positions[head], positions[tail], "" if hidden else known_order(name) or "")
+        for name, head, tail in found.relations
+        if (known_order(name) or name == ASKED) and head in positions and tail in positions
+    )
+    return replace(record, events=tuple(events), relations=relations or None)
+
+
 def write(records: Iterable[Record], folder: Path) -> None:
     for number, record in enumerate(records, 1):
         path = write_document(folder, record.id or f"{number:06}", record.text, ".txt")
-        if record.spans is not None or record.times is not None:
+        if (record.spans, record.times, record.events) != (None, None, None):
             path.with_suffix(".ann").write_bytes("".join(_lines(record)).encode())
 
 
 def _lines(record: Record) -> Iterator[str]:
     flags = {True: "Negation", False: None, None: UNSCORED}
-    flagged = [(item, flags[item.negated]) for item in record.spans or ()]
-    flagged += [(item, TIME) for item in record.times or ()]
-    for number, (item, flag) in enumerate(flagged, 1):
+    # Events come first, so that an event's id is its position, counted from 1.
+    flagged = [(item, [flags[item.negated], EVENT]) for item in record.events or ()]
+    flagged += [(item, [flags[item.negated]]) for item in record.spans or ()]
+    flagged += [(item, [TIME]) for item in record.times or ()]
+    for number, (item, names) in enumerate(flagged, 1):
         parts = item.fragments or [(item.start, item.end)]
         label = "_".join(item.label.split()) or NO_LABEL
         offsets = ";".join(f"{start} {end}" for start, end in parts)
         words = re.sub("[\r\n]", " ", " ".join(record.text[start:end] for start, end in parts))
         yield f"T{number}\t{label} {offsets}\t{words}\n"
-        if flag:
-            yield f"A{number}\t{flag} T{number}\n"
+        for further, flag in enumerate(filter(None, names)):
+            yield f"A{number + further * len(flagged)}\t{flag} T{number}\n"
+    for number, link in enumerate(record.relations or (), 1):
+        yield f"R{number}\t{link.label or ASKED} Arg1:T{link.head + 1} Arg2:T{link.tail + 1}\n"

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import IO
 
 from ..errors import Place, RecordError, SfdaError
+from ..text import sentences
 from ..types import Annotation, Record
 from .checks import attempt
 from .events import as_events
 from .limits import MAX_TEXT
 from .options import Item, Request
 from .sources import Source
+from .targets import as_text
 
 _COMMENT = re.compile(r"-DOCSTART-|# [\w.]+ = ")
 _TAG = re.compile(r"(?:([BIESLU])(?:[-_]|\Z))?(.*)", re.DOTALL)
 _PLAIN_TAG = re.compile(r"O|EVENT|[BIESLU](?:[-_]\S+)?")
+_TOKEN = re.compile(r"\w+(?:[-.'’]\w+)*|\S")
 _HEADER = re.compile(r'(?i)"?(?:token|word)s?\b.*\b(?:tag|label|event)s?"?\s*')
 _NO_TRIGGER = re.compile(r"(?i)0|o|timex3?|signal")
 
@@ -96,3 +100,35 @@ def _spans(rows: list[list[str]], joined: tuple[str, ...] = ("I", "")) -> tuple[
             is_open = prefix in ("B", *joined)
         start = end + 1
     return tuple(spans)
+
+
+def write(records: Iterable[Record], stream: IO[bytes]) -> None:
+    """Events as `B-EVENT` and `I-EVENT`. A token is cut where an event starts or ends in it."""
+    with as_text(stream) as file:
+        for record in records:
+            if record.events is None and record.text.strip():
+                raise SfdaError(
+                    f"{record.place or 'A record'}: has no events, and conll output holds nothing "
+                    "else. Write another format, such as jsonl, or convert with --task events."
+                )
+            if lines := "".join(_lines(record)):
+                file.write(lines + "\n")
+
+
+def _lines(record: Record) -> Iterator[str]:
+    openings = {start for start, _ in sentences(record.text)}
+    stretches: list[tuple[int, int, bool]] = []
+    done = 0
+    for event in record.events or ():
+        # One column of tags has no room for an event that overlaps the one before.
+        if event.start >= done:
+            stretches += [(done, event.start, False), (event.start, event.end, True)]
+            done = event.end
+    begun = False
+    for start, end, is_event in [*stretches, (done, len(record.text), False)]:
+        for number, token in enumerate(_TOKEN.finditer(record.text, start, end)):
+            tag = "O" if not is_event else "I-EVENT" if number else "B-EVENT"
+            if begun and token.start() in openings and tag != "I-EVENT":
+                yield "\n"
+            begun = True
+            yield f"{token[0]}\t{tag}\n"

@@ -116,7 +116,8 @@ def write_tsv(records: Iterable[Record], stream: IO[bytes]) -> None:
     records = iter(records)
     first = next(records, None)
     records = chain([first] if first else [], records)
-    if first and first.excerpt and first.id is None and not first.extra and first.times is None:
+    bare = first and first.id is None and first.times is None and first.events is None
+    if first and bare and first.excerpt and not first.extra:
         marked.write(records, stream)
     else:
         write(records, stream, "\t")

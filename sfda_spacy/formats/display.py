@@ -21,12 +21,13 @@ article { padding: 0.8em 0; border-top: 1px solid #dfe4ea; overflow-wrap: anywhe
 h2 { color: #566372; font-size: 13px; }
 mark { padding: 0.25em 0.3em; border-radius: 0.3em; }
 small { margin-left: 0.4em; font-size: 0.7em; font-weight: bold; }
+th, td { padding: 0.1em 1.5em 0.1em 0; text-align: left; }
 </style>
 <p>This file holds the text of the notes. Keep it where they are kept.</p>
 """
 # displaCy's own template puts spaces around a span, which would split a date such as 19980306.
 _SPAN = '<mark style="background: {bg}">{text}<small>{label}</small></mark>'
-_NEGATED, _AFFIRMED, _TIME = "#fde3cf", "#e4e8ee", "#d9e8f8"
+_NEGATED, _AFFIRMED, _TIME, _EVENT = "#fde3cf", "#e4e8ee", "#d9e8f8", "#dcf0dc"
 
 
 def write(records: Iterable[Record], stream: IO[bytes]) -> None:
@@ -39,18 +40,42 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> None:
             renderer.render_ents(record.text, layer, None if depth else title)
             for depth, layer in enumerate(_layers(_spans(record)))
         )
-        stream.write(f"<article>{drawn}</article>\n".encode(errors="replace"))
+        stream.write(f"<article>{drawn}{_order(record)}</article>\n".encode(errors="replace"))
 
 
 def _spans(record: Record) -> Iterator[dict[str, Any]]:
+    events = {(item.start, item.end) for item in record.events or ()}
     looks = [
         (item, _caption(item), _NEGATED if item.negated else _AFFIRMED)
         for item in record.spans or ()
+        if (item.start, item.end) not in events
     ]
+    for index, item in enumerate(record.events or ()):
+        name = f"event {index}" if record.relations else "event"
+        caption = f"{name}, {_caption(item)}" if item.negated else name
+        looks.append((item, caption, _NEGATED if item.negated else _EVENT))
     looks += [(item, item.label, _TIME) for item in record.times or ()]
     for item, label, colour in looks:
         for start, end in item.fragments or [(item.start, item.end)]:
             yield {"start": start, "end": end, "label": escape(label), "params": {"bg": colour}}
+
+
+def _order(record: Record) -> str:
+    if not record.relations:
+        return ""
+    names = [
+        f"{escape(record.text[item.start : item.end])} ({index})"
+        for index, item in enumerate(record.events or ())
+    ]
+    rows = "".join(
+        f"<tr><td>{names[link.head]}<td>{escape(link.label.replace('_', ' ')) or '?'}"
+        f"<td>{names[link.tail]}<td>{escape(link.basis or '')}"
+        for link in record.relations
+    )
+    return (
+        f"<details><summary>Order of events ({len(record.relations):,})</summary>"
+        f"<table><tr><th>Event<th>Order<th>Event<th>Basis{rows}</table></details>"
+    )
 
 
 def _caption(mention: Annotation) -> str:

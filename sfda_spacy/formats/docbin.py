@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -14,6 +14,8 @@ from ..about import FORMAT_VERSIONS
 from ..errors import Place, RecordError, SfdaError
 from ..types import Annotation, Record
 from .checks import score
+from .dates import iso_day
+from .events import relations_from
 from .limits import MAX_RATIO, MAX_UNPACKED, is_bomb
 from .options import Item, Request
 from .sources import Source
@@ -35,7 +37,9 @@ def read(source: Source, request: Request) -> Iterator[Item]:
         place = Place(f"{source.name}, document {number}")
         try:
             yield _record(doc, place, request)
-        except (TypeError, ValueError, LookupError):
+        except RecordError as error:
+            yield error
+        except (TypeError, ValueError, LookupError, AttributeError):
             yield RecordError(place, "its spans or user data are damaged. Write the file again.")
 
 
@@ -86,7 +90,15 @@ def _record(doc: Doc, place: Place, request: Request) -> Record:
         spans = tuple(_with_answers(item, data) for item in spans)
     id = None if data.get(ID) is None else str(data[ID])
     extra = dict(data.get(EXTRA) or {})
-    return Record(doc.text, id, spans, times, extra, bool(data.get(docs.EXCERPT)), place)
+    record = Record(doc.text, id, spans, times, extra, bool(data.get(docs.EXCERPT)), place)
+    record = replace(record, date=iso_day(data.get(docs.extension_key(docs.DATE))))
+    if docs.EVENTS not in doc.spans:
+        return record
+    events = tuple(_with_negation(item, data) for item in _group(doc.spans[docs.EVENTS]))
+    links = data.get(docs.extension_key(docs.RELATIONS))
+    labels = request.labels or request.task != "ordering"
+    relations = None if links is None else relations_from(links, place, labels)
+    return replace(record, events=events, relations=relations)
 
 
 def _group(spans: Iterable[Span]) -> tuple[Annotation, ...]:
@@ -119,6 +131,13 @@ def _with_answers(item: Annotation, data: dict[Any, Any]) -> Annotation:
     )
 
 
+def _with_negation(event: Annotation, data: dict[Any, Any]) -> Annotation:
+    from ..docs import with_negation
+
+    answer = _with_answers(event, data)
+    return event if answer.negated is None else with_negation(event, answer)
+
+
 def write_docbin(records: Iterable[Record], path: Path) -> int:
     """Write records as a DocBin, and return how many there were."""
     with Path(path).open("wb") as stream:
@@ -146,14 +165,27 @@ def _filled(doc: Doc, record: Record) -> Doc:
     data.update({name: value for name, value in fields.items() if value not in (None, False)})
     if record.spans is not None:
         docs.set_group(doc, docs.MENTIONS, record.spans, **_details(record.spans))
-        for item in record.spans:
-            answers = {docs.NEGATED: item.negated, docs.SCORE: item.score, docs.CUE: item.cue}
-            if any(value is not None for value in answers.values()):
-                for name, value in _plain(answers).items():
-                    data[docs.extension_key(name, item.start, item.end)] = value
-    if record.times is not None:
-        scores = [score(item.score) for item in record.times]
-        docs.set_group(doc, docs.TIMES, record.times, scores=scores, **_details(record.times))
+    judged = [
+        replace(item, score=score(item.extra.get(docs.EVENT_NEGATION_SCORE)))
+        for item in record.events or ()
+    ]
+    for item in (*judged, *(record.spans or ())):
+        answers = {docs.NEGATED: item.negated, docs.SCORE: item.score, docs.CUE: item.cue}
+        if any(value is not None for value in answers.values()):
+            for name, value in _plain(answers).items():
+                data[docs.extension_key(name, item.start, item.end)] = value
+    for group, items in ((docs.TIMES, record.times), (docs.EVENTS, record.events)):
+        if items is not None:
+            scores = [score(item.score) for item in items]
+            docs.set_group(doc, group, items, scores=scores, **_details(items))
+    if record.relations is not None:
+        data[docs.extension_key(docs.RELATIONS)] = _plain(list(map(asdict, record.relations)))
+    for name, value in (
+        (docs.DATE, record.date),
+        (docs.TIME_CUES, record.extra.get(docs.TIME_CUES)),
+    ):
+        if value is not None:
+            data[docs.extension_key(name)] = _plain(value)
     return doc
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -69,13 +69,21 @@ def as_events(spans: Iterable[Annotation]) -> tuple[Annotation, ...]:
     return tuple({(item.start, item.end): replace(item, label=EVENT) for item in spans}.values())
 
 
+def _spans_are_events(record: Record, request: Request) -> bool:
+    if not record.spans:
+        return record.spans is not None and request.task == "events"
+    return all(span.label.upper() == EVENT for span in record.spans)
+
+
 def as_requested(record: Record, request: Request) -> Record:
     """The record with its events in text order, and without those that the task is to find."""
     if request.task == "events" and not request.labels:
         return replace(record, events=None, relations=None)
+    if request.events and record.events is None and _spans_are_events(record, request):
+        record = replace(record, spans=None, events=record.spans)
     if not record.events:
         return record
-    events: Sequence[Annotation] = record.events
+    events = record.events
     order = sorted(range(len(events)), key=lambda index: (events[index].start, events[index].end))
     moved = {old: new for new, old in enumerate(order)}
     relations = record.relations and tuple(

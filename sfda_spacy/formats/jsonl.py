@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
 from ..errors import Place, RecordError
 from ..types import Annotation, Record
 from . import columns
-from .checks import TOO_DEEP, attempt, offset, score
+from .checks import TOO_DEEP, attempt, checked, offset, score
 from .decoding import BOM
-from .events import relations_from
+from .events import EVENT, relations_from
 from .labels import LabelColumn
 from .limits import MAX_LINE
 from .options import Item, Request
 from .sources import Source
-from .targets import plain_value
 
 EXCERPT = "sfda_excerpt"
-_EVENT_KEYS = ("events", "relations")
-# JSON allows these inside a string, but `str.splitlines` and some editors break lines there.
-_SEPARATORS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:
@@ -85,22 +82,45 @@ def from_fields(fields: Any, place: Place, request: Request, labels: LabelColumn
         extra.pop("times", None)
     excerpt = extra.pop(EXCERPT, False) is True
     record = Record(text, id, spans, times, extra, excerpt, place)
-    return _with_events(record, place, request, labels) if request.events else record
+    if request.events:
+        return _with_events(record, place, request, labels)
+    if request.task is None and request.labels and _are_our_events(extra.get("events")):
+        with suppress(RecordError):
+            return checked(_with_events(record, place, request, labels))
+    # "events" and "relations" may be the user's own, and stay among the keys that are passed on.
+    return record
+
+
+def _all_have(items: Any, *keys: str) -> bool:
+    return isinstance(items, list) and all(
+        isinstance(item, dict) and all(key in item for key in keys) for item in items
+    )
+
+
+def _are_our_events(items: Any) -> bool:
+    return _all_have(items, "label") and all(item["label"] == EVENT for item in items)
 
 
 def _with_events(record: Record, place: Place, request: Request, labels: LabelColumn) -> Record:
-    """Other tasks leave "events" and "relations" among the keys that they pass on."""
     extra = dict(record.extra)
+    is_ours = {
+        "events": _all_have(extra.get("events"), "start", "end"),
+        "relations": _all_have(extra.get("relations"), "head", "tail"),
+    }
     if request.task == "events" and not request.labels:
-        others = {name: value for name, value in extra.items() if name not in _EVENT_KEYS}
-        return replace(record, extra=others)
-    events = _annotations(extra, "events", place, request, labels)
-    items, relations = extra.get("relations"), None
-    if items is not None and request.options.links is None:
-        if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        return replace(record, extra={k: v for k, v in extra.items() if not is_ours.get(k)})
+    # Whether an event is negated gives away nothing about its order.
+    events = _annotations(extra, "events", place, replace(request, labels=True), labels)
+    relations = None
+    if request.options.links is not None:
+        extra.pop("relations", None)
+    elif extra.get("relations") is not None and request.task != "events":
+        if not _all_have(items := extra.pop("relations")):
             raise RecordError(place, '"relations" is not a list of objects with "head" and "tail".')
         relations = relations_from(items, place, request.labels)
-    extra.pop("relations", None)
+    elif is_ours["relations"]:
+        # Left behind, they would point at the wrong events once those are sorted.
+        del extra["relations"]
     return replace(record, extra=extra, events=events, relations=relations)
 
 
@@ -160,7 +180,7 @@ def _annotation(
             extra.pop("score", None)
         if isinstance(extra.get("cue"), str | None):
             cue = extra.pop("cue", None)
-    elif request.task != "time" and label_key in extra:
+    elif request.task in (None, "negation") and label_key in extra:
         # A score and a cue beside a label are an earlier answer, and would give it away.
         for name in (label_key, "score", "cue"):
             extra.pop(name, None)
@@ -170,45 +190,3 @@ def _annotation(
         raise RecordError(place, '"fragments" is not a list of [start, end] pairs.')
     fragments = tuple((offset(a, "start", place), offset(b, "end", place)) for a, b in parts)
     return Annotation(start, end, label, negated, probability, cue, fragments, extra)
-
-
-def write(records: Iterable[Record], stream: IO[bytes]) -> None:
-    for record in records:
-        line = json.dumps(_fields(record), ensure_ascii=False, default=plain_value)
-        for separator, escape in _SEPARATORS.items():
-            line = line.replace(separator, escape)
-        stream.write(line.encode() + b"\n")
-
-
-def _fields(record: Record) -> dict[str, Any]:
-    fields: dict[str, Any] = {} if record.id is None else {"id": record.id}
-    fields["text"] = record.text
-    ours = {"text", EXCERPT}
-    ours |= {name for name in ("spans", "times") if getattr(record, name) is not None}
-    for name, value in record.extra.items():
-        reserved = name in ours or (name in ("spans", "times") and not isinstance(value, list))
-        clashes = reserved and value is not None
-        fields[columns.free_name(name, record.extra) if clashes else name] = value
-    fields["text"] = record.text
-    if record.spans is not None:
-        fields["spans"] = [_span_fields(item, is_time=False) for item in record.spans]
-    if record.times is not None:
-        fields["times"] = [_span_fields(item, is_time=True) for item in record.times]
-    if record.excerpt:
-        fields[EXCERPT] = True
-    return fields
-
-
-def _span_fields(item: Annotation, is_time: bool) -> dict[str, Any]:
-    fields: dict[str, Any] = {"start": item.start, "end": item.end, **item.extra}
-    if item.label:
-        fields["label"] = item.label
-    if item.fragments:
-        fields["fragments"] = item.fragments
-    answers = {"negated": item.negated, "score": item.score, "cue": item.cue}
-    given = {name: value for name, value in answers.items() if value is not None}
-    for name, value in (answers if given and not is_time else given).items():
-        if fields.get(name) is not None:
-            fields[columns.free_name(name, fields)] = fields[name]
-        fields[name] = value
-    return fields

@@ -125,6 +125,8 @@ def write_labels(records: Iterable[Record], stream: IO[bytes]) -> None:
 
 
 def _mentions(record: Record, format: str) -> tuple[Annotation, ...]:
+    if record.spans is None and record.events is not None:
+        return record.events
     if record.spans is None and record.text.strip():
         raise SfdaError(
             f"{record.place or 'A record'}: has no mentions, and the {format} format holds "

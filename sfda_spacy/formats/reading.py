@@ -149,7 +149,7 @@ def _has_labels(record: Record, task: str | None) -> bool:
     found = {
         "negation": negation,
         "time": record.times is not None,
-        "events": record.events is not None,
+        "events": bool(record.events),
         "ordering": any(relation.label for relation in record.relations or ()),
     }
     return found.get(task or "", any(found.values()))

@@ -11,7 +11,7 @@ from typing import Any
 from ..errors import Place, RecordError, SfdaError
 from ..text import plain
 from ..types import Annotation, Record
-from . import columns, results
+from . import columns, results_reading
 from .checks import attempt, check_mention, offset
 from .headers import Cells, Layout, as_string, find_header, layout_of, names_in, no_text_column
 from .labels import LabelColumn
@@ -59,8 +59,8 @@ def read(rows: Iterator[Row], name: str, request: Request, delimited: bool) -> I
         if isinstance(row, RecordError) or len(names) == 1 or list(row[1]) != list(header)
     )
     labels = LabelColumn(request.options.zero_means)
-    if results.is_ours(names):
-        yield from results.read(body, names, request, labels, delimited)
+    if results_reading.is_ours(names):
+        yield from results_reading.read(body, names, request, labels, delimited)
     else:
         layout = layout_of(header, cells_of(head), place, request.options)
         for row in body:
@@ -106,7 +106,7 @@ def _record(
             spans = _by_words(as_string(cells[layout.mention]), text, place)
 
     times, negated, label = None, None, ""
-    if layout.negated is not None and request.task != "time":
+    if layout.negated is not None and request.task in (None, "negation"):
         used.add(layout.negated)
         negated = labels.read(cells[layout.negated], place) if request.labels else None
         if negated is not None and not spans:

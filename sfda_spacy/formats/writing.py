@@ -8,13 +8,25 @@ from typing import IO
 
 from ..errors import SfdaError, suggest
 from ..types import Record
-from . import anafora, brat, delimited, display, docbin, excel, jsonl, marked, parquet, plain
+from . import (
+    anafora,
+    brat,
+    conll,
+    delimited,
+    display,
+    docbin,
+    excel,
+    jsonl_writing,
+    marked,
+    parquet,
+    plain,
+)
 from .detection import ENDINGS
 from .sources import split_ending
 from .targets import open_target
 
 _FILE_WRITERS: dict[str, Callable[[Iterable[Record], IO[bytes]], object]] = {
-    "jsonl": jsonl.write,
+    "jsonl": jsonl_writing.write,
     "csv": delimited.write,
     "tsv": delimited.write_tsv,
     "xlsx": excel.write,
@@ -22,6 +34,7 @@ _FILE_WRITERS: dict[str, Callable[[Iterable[Record], IO[bytes]], object]] = {
     "marked": marked.write,
     "semeval": marked.write_labels,
     "spacy": docbin.write,
+    "conll": conll.write,
     "html": display.write,
 }
 _FOLDER_WRITERS: dict[str, Callable[[Iterable[Record], Path], None]] = {

@@ -16,19 +16,20 @@ from contextlib import closing, contextmanager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..console import progress, say, warn, without_warnings
+from ..console import progress, say, without_warnings
 from ..errors import SfdaError, suggest
 from ..formats import ReadOptions, output_format, read_records, write_records
 from ..storage import resumable
 from ..types import Record
 from .annotate_chunks import Shards, chunks
 from .annotate_ray import on_ray, require_ray
+from .annotate_tasks import counts, needing_events, reading_task, report
 from .annotate_workers import Setup, Worker, in_processes
 from .environment import pipeline_folder, prepare
 from .rejects import rejects
 
 BACKENDS = ("local", "ray")
-_TASK_OF_FORMAT = {"semeval": "negation", "marked": "negation", "anafora": "time"}
+_LATER_FLAGS = ("links", "date_column")
 
 
 def annotate(
@@ -56,25 +57,30 @@ def annotate(
     setup = Setup(str(pipeline), terms and Path(terms), mentions, gpu_id, code and Path(code))
     is_stream = str(input) == "-" or not (input.is_file() or input.is_dir())
     # A stream has no fingerprint, but its chunks have, so it resumes all the same.
-    inputs = [*([] if is_stream else [input]), *_files_of(setup)]
-    settings = {"job": "annotate", "reading": asdict(reading), "gpu": gpu_id >= 0}
+    inputs = [*([] if is_stream else [input]), *reading.files, *_files_of(setup)]
+    # A run that was begun before these flags existed still resumes.
+    flags = {key: flag for key, flag in asdict(reading).items() if flag or key not in _LATER_FLAGS}
+    settings = {"job": "annotate", "reading": flags, "gpu": gpu_id >= 0}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force) as work,
         rejects(output, on_error, inputs=inputs) as reject,
     ):
         shards = Shards(work.scratch, work.folder)
+        alone = backend == "local" and n_process == 1
+        # Loaded here in any case, so that a mistake is reported once and before anything starts.
         worker: Worker | None
-        if backend == "local" and n_process == 1:
-            worker = Worker(setup, shards)
-            task = _task_of(worker, setup, format)
-        else:
-            # Loaded once here, so that a mistake is reported once and before anything starts.
-            worker, task = None, _task_of(Worker(replace(setup, gpu_id=-1), shards), setup, format)
+        worker = Worker(setup if alone else replace(setup, gpu_id=-1), shards)
+        tasks, finds_events = worker.tasks, worker.finds_events
+        task = reading_task(tasks, setup, reading, format)
+        if not alone:
+            worker = None
             gc.collect()
             prepare(-1 if address else gpu_id)
 
         with _rereadable(input, is_stream, work.scratch) as rewound:
             records = read_records(rewound(), reading, task=task, on_error=reject)
+            if task == "ordering" and not finds_events:
+                records = needing_events(records, input)
             count, waiting = _ask(records, shards)
             if waiting:
                 workers = min(n_process, len(waiting))
@@ -93,7 +99,7 @@ def annotate(
             with without_warnings():
                 records = read_records(rewound(), reading, task=task, on_error=skip)
                 write_records(_answered(records, shards, count, input, found), work.result, format)
-    _report(found, count, task, output)
+    report(found, tasks, output)
     return count
 
 
@@ -111,22 +117,6 @@ def _check_workers(n_process: int, backend: str, address: str | None) -> None:
 def _files_of(setup: Setup) -> list[Path]:
     pipelines = [pipeline_folder(name) for name in (setup.pipeline, setup.mentions) if name]
     return pipelines + [path for path in (setup.terms, setup.code) if path]
-
-
-def _task_of(worker: Worker, setup: Setup, format: str) -> str | None:
-    """The pipeline's task, or None if it has several. Refuses options that it cannot serve."""
-    needed = _TASK_OF_FORMAT.get(format.removesuffix(".gz"))
-    if needed and needed not in worker.tasks:
-        raise SfdaError(
-            f"{setup.pipeline}: has no {needed} component, and the {format} format holds nothing "
-            "else. Write another format, such as jsonl."
-        )
-    if worker.find and "negation" not in worker.tasks:
-        raise SfdaError(
-            f"{setup.pipeline}: has no negation component, so it takes no mentions. "
-            "Leave out --terms and --mentions."
-        )
-    return next(iter(worker.tasks)) if len(worker.tasks) == 1 else None
 
 
 @contextmanager
@@ -176,26 +166,8 @@ def _answered(
         for number, chunk in enumerate(chunks(records)):
             if (answered := shards.answered(number, chunk)) is None:
                 raise changed
-            spans = [span for record in answered for span in record.spans or ()]
-            found["mentions"] += len(spans)
-            found["negated"] += sum(bool(span.negated) for span in spans)
-            found["times"] += sum(len(record.times or ()) for record in answered)
-            found["records"] += len(answered)
+            found += counts(answered)
             yield from answered
             advance(len(chunk))
     if found["records"] != count:
         raise changed
-
-
-def _report(found: Counter[str], count: int, task: str | None, output: Path) -> None:
-    parts = [f"records: {count:,}"]
-    if task != "time":
-        parts.append(f"mentions: {found['mentions']:,}, negated: {found['negated']:,}")
-    if task != "negation":
-        parts.append(f"time entities: {found['times']:,}")
-    say(f"Wrote {output} ({', '.join(parts)}).")
-    if task != "time" and not found["mentions"]:
-        warn(
-            "No mention was found in the whole input, so nothing was judged for negation. Give "
-            '"spans" in the input, a term list with --terms, or a pipeline with --mentions.'
-        )

@@ -8,17 +8,20 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..docs import batches
+from ..docs import TIME_CUES, batches
 from ..errors import SfdaError
 from ..storage import atomic
-from ..types import Annotation, Record
+from ..types import Annotation, Record, Relation
 
 CHUNK_RECORDS = 1000
 CHUNK_CHARACTERS = 200_000
+
+Rows = list[Any] | None
+Layer = tuple[Annotation, ...] | None
 
 
 def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -51,7 +54,7 @@ class Shards:
             rows = json.loads((self.questions / name).read_bytes())
         except FileNotFoundError:
             raise self._not_shared() from None
-        return [Record(text, spans=_annotations(spans), excerpt=cut) for text, spans, cut in rows]
+        return [_asked(*row) for row in rows]
 
     def count_attempt(self, name: str) -> int:
         """How often a worker has begun on this chunk in this run, this time included."""
@@ -63,7 +66,7 @@ class Shards:
             raise self._not_shared() from None
 
     def answer(self, name: str, records: Sequence[Record]) -> None:
-        rows = [(_rows(record.spans), _rows(record.times)) for record in records]
+        rows = [_answer(record) for record in records]
         with atomic(self.answers / name) as temporary:
             temporary.write_text(json.dumps(rows, default=lambda number: number.item()))
         (self.questions / name).unlink(missing_ok=True)
@@ -88,39 +91,79 @@ class Shards:
 
 
 def _question(number: int, chunk: Sequence[Record]) -> tuple[str, bytes]:
-    rows = [
-        (record.text, record.spans and [_place(span) for span in record.spans], record.excerpt)
-        for record in chunk
-    ]
-    question = json.dumps(rows).encode()
+    question = json.dumps([_given(record) for record in chunk]).encode()
     folder, file = divmod(number, 1000)
     return f"{folder}/{file:03}-{hashlib.sha256(question).hexdigest()[:32]}.json", question
+
+
+def _given(record: Record) -> list[Any]:
+    row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
+    # Left off when unused, so that the chunks of a run begun by an older release keep their names.
+    if record.events is None and record.date is None:
+        return row
+    pairs = record.relations and [_link(item) for item in record.relations]
+    return [*row, record.date, _rows(record.events), pairs]
+
+
+def _asked(
+    text: str, spans: Rows, excerpt: bool, date: Any = None, events: Rows = None, pairs: Rows = None
+) -> Record:
+    record = Record(text, spans=_annotations(spans), excerpt=excerpt, date=date)
+    return replace(record, events=_annotations(events), relations=_relations(pairs))
+
+
+def _answer(record: Record) -> list[Any]:
+    links = record.relations and [_link(item) for item in record.relations]
+    events = record.events and [(*_row(item), (), item.extra) for item in record.events]
+    return [_rows(record.spans), _rows(record.times), events, links, record.extra.get(TIME_CUES)]
+
+
+def _merged(
+    record: Record,
+    spans: Rows,
+    times: Rows,
+    events: Rows = None,
+    relations: Rows = None,
+    cues: Rows = None,
+) -> Record:
+    return replace(
+        record,
+        spans=_with_own_keys(_annotations(spans), record.spans),
+        times=_annotations(times),
+        events=_with_own_keys(_annotations(events), record.events),
+        relations=_relations(relations),
+        extra=record.extra if cues is None else {**record.extra, TIME_CUES: cues},
+    )
+
+
+def _with_own_keys(answers: Layer, given: Layer) -> Layer:
+    if not answers or not given or list(map(_place, answers)) != list(map(_place, given)):
+        return answers
+    return tuple(
+        replace(answer, fragments=own.fragments, extra={**own.extra, **answer.extra})
+        for answer, own in zip(answers, given, strict=True)
+    )
 
 
 def _place(item: Annotation) -> tuple[int, int, str]:
     return item.start, item.end, item.label
 
 
-def _rows(items: Sequence[Annotation] | None) -> list[Any] | None:
-    if items is None:
-        return None
-    return [(*_place(item), item.negated, item.score, item.cue) for item in items]
+def _row(item: Annotation) -> tuple[Any, ...]:
+    return *_place(item), item.negated, item.score, item.cue
 
 
-def _annotations(rows: list[Any] | None) -> tuple[Annotation, ...] | None:
+def _link(item: Relation) -> tuple[Any, ...]:
+    return item.head, item.tail, item.label, item.score, item.basis
+
+
+def _rows(items: Layer) -> Rows:
+    return None if items is None else [_row(item) for item in items]
+
+
+def _annotations(rows: Rows) -> Layer:
     return None if rows is None else tuple(Annotation(*row) for row in rows)
 
 
-def _merged(record: Record, spans: list[Any] | None, times: list[Any] | None) -> Record:
-    if spans and record.spans:
-        pairs = zip(spans, record.spans, strict=True)
-        spans = [(*row, given.fragments, given.extra) for row, given in pairs]
-    return Record(
-        record.text,
-        record.id,
-        _annotations(spans),
-        _annotations(times),
-        record.extra,
-        record.excerpt,
-        record.place,
-    )
+def _relations(rows: Rows) -> tuple[Relation, ...] | None:
+    return None if rows is None else tuple(Relation(*row) for row in rows)

@@ -15,7 +15,7 @@ from typing import Any
 
 import torch
 
-from ..docs import annotate_records, components_of
+from ..docs import EVENTS, annotate_records, components_of
 from ..errors import SfdaError
 from .annotate_chunks import Shards
 from .environment import bounded_vocab, load_pipeline, prepare
@@ -45,6 +45,9 @@ class Worker:
         self.find = mention_finder(setup.terms, setup.mentions)
         self.nlp = load_pipeline(setup.pipeline)
         self.tasks = set(components_of(self.nlp))
+        # A span ruler, say, can stand in for `sfda_events`.
+        keys = (getattr(component, "key", None) for _, component in self.nlp.pipeline)
+        self.finds_events = "events" in self.tasks or EVENTS in keys
         # With no records this only checks that the pipeline has one of our components.
         list(annotate_records(self.nlp, ()))
 

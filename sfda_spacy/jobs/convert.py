@@ -9,7 +9,7 @@ from ..formats import ReadOptions, output_format, read_records, with_label_files
 from ..storage import output_path
 from .rejects import rejects
 
-TASKS = ("negation", "time")
+TASKS = ("negation", "time", "events", "ordering")
 _NO_OPTIONS = ReadOptions()
 
 
@@ -25,13 +25,14 @@ def convert(
 ) -> int:
     """Write the records of `input` to `output`, and return how many there were.
 
-    With `task="time"`, the spans of a format that has only one layer are taken as time entities.
+    The spans of a format that has only one layer are mentions, time entities or events, as `task`
+    says. With "ordering", TimeML's links come along.
     """
     if task is not None and task not in TASKS:
         raise SfdaError(f'There is no task "{task}". {suggest(task, TASKS)}')
     input, output = Path(input), Path(output)
     format = output_format(output, format)
-    inputs = with_label_files(input)
+    inputs = [*with_label_files(input), *reading.files]
     with (
         output_path(output, force=force, inputs=inputs) as temporary,
         rejects(output, on_error, inputs=inputs) as reject,

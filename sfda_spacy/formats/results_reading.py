@@ -1,0 +1,126 @@
+"""A table that we wrote, read back as the records that it was."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from ..errors import Place, RecordError
+from ..types import Annotation, Record, Relation
+from . import columns
+from .checks import attempt, check_mention, offset, pieces, score
+from .events import relations_from
+from .headers import Cells, as_string
+from .labels import LabelColumn
+from .options import Item, Request
+from .results import AFTER, BEFORE, FORMULA, KIND, NUMBER, OF_RELATIONS, OURS, RESERVED, SPAN_PREFIX
+
+_LAYER_OF_KIND = {
+    **dict.fromkeys(("time", "no times"), "times"),
+    **dict.fromkeys(("event", "no events"), "events"),
+    **dict.fromkeys(("relation", "no relations"), "relations"),
+}
+
+
+def _restore(cell: Any) -> Any:
+    is_defused = isinstance(cell, str) and cell.startswith("'") and FORMULA.match(cell)
+    return cell[1:] if is_defused else cell
+
+
+def is_ours(names: list[str]) -> bool:
+    return all(columns.named(names, name) for name in ("text", NUMBER, KIND))
+
+
+def read(
+    rows: Iterable[tuple[Place, Cells] | RecordError],
+    names: list[str],
+    request: Request,
+    labels: LabelColumn,
+    defused: bool,
+) -> Iterator[Item]:
+    names = [_restore(name) if defused else name for name in names]
+    for name in (*BEFORE, *AFTER, *OF_RELATIONS, NUMBER, KIND):
+        for index in columns.named(names, name)[:1]:
+            names[index] = name
+    group: list[tuple[Place, dict[str, Any]]] = []
+    for row in rows:
+        if isinstance(row, RecordError):
+            yield row
+            continue
+        cells = dict(zip(names, map(_restore, row[1]) if defused else row[1], strict=False))
+        if group and _continues(group[0][1], cells):
+            cells["text"] = None
+        elif group:
+            yield attempt(_record, group, request, labels)
+            group = []
+        group.append((row[0], cells))
+    if group:
+        yield attempt(_record, group, request, labels)
+
+
+def _continues(first: dict[str, Any], cells: dict[str, Any]) -> bool:
+    same_note = all(first.get(name) == cells.get(name) for name in (NUMBER, "id"))
+    return (
+        same_note and bool(cells.get(NUMBER)) and cells.get("text") in (first.get("text"), None, "")
+    )
+
+
+def _record(
+    group: list[tuple[Place, dict[str, Any]]], request: Request, labels: LabelColumn
+) -> Record:
+    first_place, first = group[0]
+    text = as_string(first.get("text"))
+    layers: dict[str, list[Any]] = {}
+    for place, cells in group:
+        kind = as_string(cells.get(KIND))
+        has_span = bool(as_string(cells.get("start")) + as_string(cells.get("end")))
+        if kind or has_span:
+            layer = layers.setdefault(_LAYER_OF_KIND.get(kind, "spans"), [])
+            if kind == "relation":
+                layer += _relation(cells, place, request.labels or request.task != "ordering")
+            elif has_span:
+                # Whether an event is negated is no label of the tasks that read events.
+                wanted = replace(request, labels=True) if kind == "event" else request
+                layer.append(_annotation(cells, text, place, wanted, labels))
+    found: dict[str, Any] = {name: tuple(items) for name, items in layers.items()}
+    if not request.labels:
+        found.pop("times", None)
+    ours = (*OURS, "", request.options.label_column)
+    extra = {
+        name.removeprefix(columns.INPUT_PREFIX) if RESERVED.match(name) else name: value
+        for name, value in first.items()
+        if name not in ours and not name.startswith(SPAN_PREFIX)
+    }
+    id = as_string(first.get(request.options.id_column or "id")) or None
+    excerpt = first.get(KIND) == "excerpt"
+    return Record(text, id, extra=extra, excerpt=excerpt, place=first_place, **found)
+
+
+def _relation(cells: dict[str, Any], place: Place, labels: bool) -> tuple[Relation, ...]:
+    head, tail = (offset(cells.get(name), name, place) for name in OF_RELATIONS[:2])
+    fields = {"head": head, "tail": tail, "basis": cells.get("relation_basis")}
+    return relations_from([cells | fields], place, labels)
+
+
+def _annotation(
+    cells: dict[str, Any], text: str, place: Place, request: Request, labels: LabelColumn
+) -> Annotation:
+    start, end = (offset(cells.get(name), name, place) for name in ("start", "end"))
+    written = as_string(cells.get("fragments"))
+    extra = {
+        name.removeprefix(SPAN_PREFIX): value
+        for name, value in cells.items()
+        if name.startswith(SPAN_PREFIX) and value not in (None, "")
+    }
+    fragments = pieces(written, place) if written else ()
+    item = Annotation(start, end, as_string(cells.get("label")), fragments=fragments, extra=extra)
+    check_mention(as_string(cells.get("mention")), item, text, place)
+    if not request.labels:
+        return item
+    return replace(
+        item,
+        negated=labels.read(cells.get(request.options.label_column or "negated"), place),
+        score=score(cells.get("score")),
+        cue=as_string(cells.get("cue")) or None,
+    )
