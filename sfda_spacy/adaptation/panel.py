@@ -10,7 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models import bio
+from ..tasks.events_labeller import EventsLabeller
 from ..types import Instance, Predictor, Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What is known of the source domain: instances of it, or their `mean` under `encoder`."""
+
+    instances: Sequence[Instance] = ()
+    mean: NDArray[np.float32] | None = None
+    encoder: Any = None
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Panel:
     model: Predictor | None
     rules: Predictor | None
     others: Sequence[Predictor] = ()
+    source: Source | None = None
 
     @classmethod
     def of(cls, predictor: Any, others: Sequence[Predictor] = ()) -> Panel:
@@ -29,8 +40,9 @@ class Panel:
         labeller: Any = predictor
         if not (is_dataclass(predictor) and hasattr(predictor, "rules")):
             return cls(labeller, labeller, None, others)
-        rules = None if labeller.rules is None else replace(labeller, model=None)
-        return cls(labeller, labeller.model, rules, others)
+        # Event rules only shift a model's odds, so their opinion is the shifted answer.
+        rules = labeller if isinstance(labeller, EventsLabeller) else replace(labeller, model=None)
+        return cls(labeller, labeller.model, None if labeller.rules is None else rules, others)
 
     @property
     def labels(self) -> Sequence[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,6 +34,35 @@ def mean_similarity(instances: Sequence[Instance]) -> NDArray[np.floating]:
     rows = vectors(instances)
     own = rows.multiply(rows).sum(axis=1)
     return (rows @ rows.sum(axis=0) - own) / max(1, len(instances) - 1)
+
+
+def covering(instances: Sequence[Instance], weights: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Each instance's gain in greedy facility location. Gains only fall, so they keep the order."""
+    rows = vectors(instances)
+    # Squared, so that sharing a common word or two covers next to nothing.
+    alike = (rows @ rows.T).power(2).tocsr()
+    covered, gains = np.zeros((2, len(instances)))
+
+    def gain(index: int, take: bool = False) -> float:
+        stretch = slice(alike.indptr[index], alike.indptr[index + 1])
+        near = alike.indices[stretch]
+        more = np.maximum(alike.data[stretch] - covered[near], 0)
+        if take:
+            covered[near] += more
+        return float(more @ weights[near])
+
+    for index, instance in enumerate(instances):
+        if instance.target is not None:
+            gain(index, take=True)
+    queue = sorted((-gain(index), index) for index in range(len(instances)))
+    while queue:
+        index = heapq.heappop(queue)[1]
+        now = gain(index)
+        if queue and now < -queue[0][0]:
+            heapq.heappush(queue, (-now, index))
+        else:
+            gains[index] = gain(index, take=True)
+    return gains
 
 
 def unlike(instances: Iterable[Instance], taken: Iterable[Instance] = ()) -> Iterator[Instance]:

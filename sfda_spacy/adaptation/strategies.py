@@ -6,9 +6,8 @@ labelled come with their target, and are never offered.
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +18,9 @@ from ..errors import SfdaError, suggest
 from ..types import Instance, Predictor
 from .balancing import background_of
 from .criteria import Criterion
+from .domain_query import source_similarity, target_odds
 from .panel import Panel, opinions
-from .similarity import mean_similarity, vectors
+from .similarity import covering, mean_similarity
 
 Values = NDArray[np.floating]
 
@@ -33,17 +33,16 @@ BUILT_IN = {
     "representative": "sfda.Representative.v1",
     "committee": "sfda.Committee.v1",
 }
+NEED_SOURCE = {"daq-cc": "sfda.DaqClassifier.v1", "daq-cs": "sfda.DaqCosine.v1"}
 
 
 def get_strategy(name: str) -> Criterion:
     """A built-in strategy by its short name, or any registered criterion."""
-    known = registry.criteria.get_all()
-    if BUILT_IN.get(name, name) not in known:
+    known, short = registry.criteria.get_all(), BUILT_IN | NEED_SOURCE
+    if short.get(name, name) not in known:
         own = [item for item in known if not item.startswith("sfda.")]
-        raise SfdaError(
-            f'There is no strategy "{name}". {suggest(name, [*BUILT_IN, "audit", *own])}'
-        )
-    return known[BUILT_IN.get(name, name)]()
+        raise SfdaError(f'There is no strategy "{name}". {suggest(name, [*short, "audit", *own])}')
+    return known[short.get(name, name)]()
 
 
 @registry.criteria("sfda.Random.v1")
@@ -114,6 +113,32 @@ class Committee:
         return _vote_entropy(members, instances)
 
 
+@registry.criteria("sfda.DaqClassifier.v1")
+@dataclass
+class DaqClassifier:
+    """`base` times the odds of being from the target and not the source (Naik 2022, eq. 3.7)."""
+
+    base: Criterion = field(default_factory=Representative)
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        source = Panel.of(predictor).source
+        if source is None or not source.instances:
+            raise SfdaError("daq-cc learns from the source's text. Pass it with --source.")
+        return target_odds(source.instances, instances) * self.base(instances, predictor)
+
+
+@registry.criteria("sfda.DaqCosine.v1")
+@dataclass
+class DaqCosine:
+    """`base` divided by the similarity to the source (Naik 2022, eq. 3.9)."""
+
+    base: Criterion = field(default_factory=Representative)
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
+        similarity = source_similarity(instances, Panel.of(predictor))
+        return self.base(instances, predictor) / similarity
+
+
 @registry.criteria("sfda.Coverage.v1")
 @dataclass
 class Coverage:
@@ -141,38 +166,9 @@ class Coverage:
             + self.found_share * found / max(found.sum(), 1)
             + self.blind_share / len(instances)
         )
-        return _covering(instances, weights)
+        return covering(instances, weights)
 
 
 def _vote_entropy(members: Sequence[Predictor], instances: Sequence[Instance]) -> Values:
     tables = opinions(members, instances)
     return np.array([entr(t.mean(axis=0)).sum() / max(1, t.shape[1]) for t in tables])
-
-
-def _covering(instances: Sequence[Instance], weights: Values) -> Values:
-    """Each instance's gain in greedy facility location. Gains only fall, so they keep the order."""
-    rows = vectors(instances)
-    # Squared, so that sharing a common word or two covers next to nothing.
-    alike = (rows @ rows.T).power(2).tocsr()
-    covered, gains = np.zeros((2, len(instances)))
-
-    def gain(index: int, take: bool = False) -> float:
-        stretch = slice(alike.indptr[index], alike.indptr[index + 1])
-        near = alike.indices[stretch]
-        more = np.maximum(alike.data[stretch] - covered[near], 0)
-        if take:
-            covered[near] += more
-        return float(more @ weights[near])
-
-    for index, instance in enumerate(instances):
-        if instance.target is not None:
-            gain(index, take=True)
-    queue = sorted((-gain(index), index) for index in range(len(instances)))
-    while queue:
-        index = heapq.heappop(queue)[1]
-        now = gain(index)
-        if queue and now < -queue[0][0]:
-            heapq.heappush(queue, (-now, index))
-        else:
-            gains[index] = gain(index, take=True)
-    return gains

@@ -18,8 +18,9 @@ def query(
     strategy: Annotated[
         str,
         Option(
-            help="default, random, entropy, disagreement, representative, committee, "
-            "a registered criterion, or audit for a sample to evaluate on."
+            help="default, random, entropy, summed-entropy, disagreement, representative, "
+            "committee, daq-cc, daq-cs, a registered criterion, "
+            "or audit for a sample to evaluate on."
         ),
     ] = "default",
     size: Annotated[
@@ -32,7 +33,13 @@ def query(
         str | None,
         Option(metavar="PIPELINE", help="A second opinion. In an audit, the source pipeline."),
     ] = None,
-    task: Annotated[str | None, Option(help="negation or time, for a pipeline with both.")] = None,
+    source: Annotated[
+        Path | None,
+        Option(help="For daq-cc and daq-cs: source data. For daq-cs, or a profiled checkpoint."),
+    ] = None,
+    task: Annotated[
+        str | None, Option(help="negation, time or events, for a pipeline with several.")
+    ] = None,
     seed: options.Seed = 0,
     terms: options.Terms = None,
     mentions: options.Mentions = None,
@@ -54,6 +61,7 @@ def query(
         size=size,
         labelled=labelled,
         compare=compare,
+        source=source,
         task=task,
         seed=seed,
         terms=terms,

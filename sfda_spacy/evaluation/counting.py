@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import calendar
 import hashlib
 import re
 from collections import Counter, defaultdict
@@ -20,10 +21,7 @@ DOCUMENT_CHARACTERS = 2000
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ADDRESS_OR_CODE = re.compile(r"[\d@_\\]|\w\.\w|://")
 _STOP_WORDS = frozenset(part for word in STOP_WORDS for part in _LETTERS.findall(word))
-_CALENDAR = frozenset(
-    "January February March April May June July August September October November December "
-    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-)
+_CALENDAR = frozenset([*calendar.month_name, *calendar.day_name])
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def count_words(records: Iterable[Record], *, find_common: bool = False) -> Word
 
 
 class _Spread:
-    """The documents in which each word stands as an ordinary word: in lower case, and in no code."""
+    """The documents in which each word stands in lower case, and outside any code or address."""
 
     def __init__(self) -> None:
         self.documents: set[str | int] = set()

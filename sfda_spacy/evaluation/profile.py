@@ -50,7 +50,7 @@ class Profile(BaseModel):
 
 
 def find_profile(path: str | Path) -> Profile | None:
-    """The profile that `path` is or holds. None if it is neither one nor a model, but maybe data."""
+    """The profile that `path` is or holds. None if `path` may be data instead."""
     path = Path(path)
     try:
         file = _file_at(path)

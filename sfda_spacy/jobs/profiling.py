@@ -10,6 +10,7 @@ from typing import Any
 from ..console import say, warn
 from ..evaluation.counting import MIN_DOCUMENTS, count_words
 from ..evaluation.profile import FILE, Embedding, Profile
+from ..evaluation.strata import tagged
 from ..models.embedding import directions, weights_digest
 from ..tasks import Task
 from ..types import Record
@@ -53,8 +54,7 @@ def _label_rates(task: str, records: Sequence[Record], words: int) -> tuple[str,
         unit = "link"
         labels = [link.label for r in records for link in r.relations or () if link.label]
     else:
-        unit, field = "word", "events" if task == "events" else "times"
-        labels = [item.label for record in records for item in getattr(record, field) or ()]
+        unit, labels = "word", [item.label for r in records for item in tagged(task, r)]
     total = max(1, words if unit == "word" else len(labels))
     return unit, {label: round(n / total, 6) for label, n in sorted(Counter(labels).items())}
 

@@ -23,7 +23,8 @@ from .evaluate_running import Pipeline, open_pipelines, paths_among, predict, wi
 from .labelled import read_answers
 from .mentions import with_mentions
 from .query_answers import OnError, read_sheet, unlabelled
-from .query_choosing import MAX_INSTANCES, choose, panel_of, questions_for
+from .query_choosing import MAX_INSTANCES, check_task, choose, panel_of, questions_for
+from .query_source import check_source, read_source
 from .query_writing import writer_for
 from .rejects import rejects
 from .sampling import sample_instances, sample_records
@@ -42,6 +43,7 @@ def query(
     size: int | None = None,
     labelled: str | Path | None = None,
     compare: Pipeline | None = None,
+    source: str | Path | None = None,
     task: str | None = None,
     seed: int = 0,
     terms: Path | None = None,
@@ -57,8 +59,9 @@ def query(
     output = Path(output)
     write = writer_for(output)
     criterion = None if strategy == query_audit.STRATEGY else get_strategy(strategy)
+    check_source(strategy, source)
     size = size or (SIZE if criterion else AUDIT_SIZE)
-    inputs = paths_among(pipeline, text, compare, terms, mentions, code)
+    inputs = paths_among(pipeline, text, compare, source, terms, mentions, code)
     _keep_labels(output)
     with (
         output_path(output, force=force, inputs=inputs) as target,
@@ -88,6 +91,8 @@ def query(
         else:
             pool = sample_instances(job, records, MAX_INSTANCES, seed)
             panel = panel_of(job, nlps)
+            if source is not None:
+                panel = replace(panel, source=read_source(source, job, panel.model, seed, reject))
             chosen = choose(criterion, panel, pool, done, size)
             questions = questions_for(job, strategy, chosen, panel, records)
         if not questions:
@@ -103,6 +108,9 @@ def query(
 
 
 def _one_task(tasks: Sequence[str], chosen: str | None) -> str:
+    # A pipeline that finds events and orders them is asked about its events.
+    tasks = [task for task in tasks if task != "ordering"] or tasks
+    check_task(chosen or tasks[0])
     if chosen is None and len(tasks) > 1:
         raise SfdaError(f"The pipeline does {' and '.join(tasks)}. Choose one with --task.")
     if chosen is not None and chosen not in tasks:

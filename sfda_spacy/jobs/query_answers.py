@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import Place, RecordError, SfdaError
+from ..evaluation.strata import field_of, tagged, with_tagged
 from ..formats import ReadOptions, jsonl
 from ..formats.checks import checked
 from ..formats.labels import LabelColumn
 from ..formats.options import Request
-from ..tasks.time_labeller import SCATE_TYPES
 from ..types import Annotation, Record
 from .query_keys import KEY, Question, displayed, question_of
-from .query_markup import known_type, unmark
+from .query_markup import known_type, markup_of, unmark
 from .query_rows import Row, sheet_rows
 from .query_writing import CSV_PREFIX
 
@@ -92,8 +92,10 @@ def _answer(row: Row, labels: LabelColumn) -> Answer:
         return Answer(question, None, unsure=True)
     record = replace(unlabelled(question), place=place)
     if question.span is None:
-        times = _times(question, row, value, word, labels)
-        return Answer(question, None if times is None else checked(replace(record, times=times)))
+        found = _marked(question, row, value, word, labels)
+        if found is None:
+            return Answer(question, None)
+        return Answer(question, checked(with_tagged(question.task, record, found)))
     try:
         negated = labels.read(value, place)
     except RecordError:
@@ -108,7 +110,7 @@ def _unprefixed(cell: str) -> list[str]:
 
 def _json_label(question: Question, row: Row) -> Any:
     if question.span is None:
-        return row.fields.get("times")
+        return row.fields.get(field_of(question.task))
     match row.fields.get("spans"):
         case [{"start": start, "end": end} as span] if (start, end) == question.span:
             # A label one level too high is still a label.
@@ -117,25 +119,29 @@ def _json_label(question: Question, row: Row) -> Any:
     raise RecordError(row.place, '"spans" was edited. Change only its "negated".')
 
 
-def _times(
+def _marked(
     question: Question, row: Row, value: Any, word: str, labels: LabelColumn
 ) -> tuple[Annotation, ...] | None:
-    place = row.place
+    place, markup = row.place, markup_of(question.task)
     if word and word not in _DONE and not isinstance(value, list):
         raise RecordError(place, "the label is neither done nor unsure.")
     if row.is_json:
         given = value if isinstance(value, list) else row.fields.get("suggestion", "missing")
-        request = Request(ReadOptions(), True, False, "time")
-        found = jsonl.from_fields({"text": "", "times": given}, place, request, labels).times or ()
-    elif "entities" not in row.fields:
-        raise RecordError(place, 'the column "entities" is missing. Put it back.')
+        request = Request(ReadOptions(), True, False, question.task)
+        fields = {"text": question.text, field_of(question.task): given}
+        found = tagged(question.task, jsonl.from_fields(fields, place, request, labels))
+    elif markup.column not in row.fields:
+        raise RecordError(place, f'the column "{markup.column}" is missing. Put it back.')
     else:
-        cell = str(row.fields["entities"] or "").lstrip()
+        cell = str(row.fields[markup.column] or "").lstrip()
         if displayed(str(row.fields["text"])) != displayed(question.text):
             cell = cell.removeprefix(CSV_PREFIX)
-        found = tuple(Annotation(*item) for item in unmark(cell, question.text, place))
-    types = [*SCATE_TYPES, *(label for _, _, label in question.suggestion)]
-    times = tuple(replace(item, label=known_type(item.label, types, place)) for item in found)
+        found = tuple(Annotation(*item) for item in unmark(cell, question.text, markup, place))
+    types = [*markup.types, *(label for _, _, label in question.suggestion)]
+    items = tuple(
+        replace(item, label=known_type(item.label or markup.implied or "", types, place))
+        for item in sorted(found, key=lambda item: item.start)
+    )
     # Corrected marks are a label even where "done" was forgotten.
-    edited = tuple((item.start, item.end, item.label) for item in times) != question.suggestion
-    return times if word or edited else None
+    edited = tuple((item.start, item.end, item.label) for item in items) != question.suggestion
+    return items if word or edited else None

@@ -11,7 +11,7 @@ from spacy.language import Language
 from ..console import warn
 from ..errors import SfdaError
 from ..evaluation import audit, scoring
-from ..evaluation.strata import decisions_of, items_of
+from ..evaluation.strata import decisions_of, items_of, tagged, with_tagged
 from ..tasks import Task
 from ..types import Annotation, Record
 from .evaluate_running import predict
@@ -133,7 +133,7 @@ def audit_scores(
 def _answer(task: str, record: Record) -> Any:
     if task == "negation":
         return any(span.negated for span in record.spans or ())
-    return sorted([item.start, item.end, item.label] for item in record.times or ())
+    return sorted([item.start, item.end, item.label] for item in tagged(task, record))
 
 
 def _record(task: str, record: Record, answer: Any) -> Record:
@@ -142,4 +142,4 @@ def _record(task: str, record: Record, answer: Any) -> Record:
     if task == "negation":
         spans = tuple(Annotation(s.start, s.end, negated=answer) for s in record.spans or ())
         return replace(record, spans=spans)
-    return replace(record, times=tuple(Annotation(*item) for item in answer))
+    return with_tagged(task, record, (Annotation(*item) for item in answer))

@@ -16,6 +16,7 @@ from ..adaptation.run import Run
 from ..adaptation.similarity import unlike
 from ..docs import components_of
 from ..errors import SfdaError
+from ..evaluation.strata import tagged
 from ..tasks import Task
 from ..types import Instance, Record
 from .query_keys import Question
@@ -23,6 +24,14 @@ from .query_markup import writable
 
 # The most that a strategy is shown, because the default one compares each with all.
 MAX_INSTANCES = 4000
+
+
+def check_task(task: str) -> None:
+    if task == "ordering":
+        raise SfdaError(
+            "A sheet cannot ask about the order of events: `sfda query` serves negation, time and "
+            "events. Label pairs as TimeML links, and pass them to `sfda adapt --labelled`."
+        )
 
 
 def panel_of(task: Task, nlps: Sequence[Language]) -> Panel:
@@ -62,7 +71,7 @@ def questions_for(
     task: Task, strategy: str, chosen: Sequence[Instance], panel: Any, records: Sequence[Record]
 ) -> list[Question]:
     answers = [Record(instance.context) for instance in chosen]
-    if task.name == "time":
+    if task.head == "token":
         answers = panel.pipeline.label(answers)
     return [
         Question(
@@ -71,7 +80,7 @@ def questions_for(
             strategy,
             instance.context,
             span=instance.focus[0] if instance.focus else None,
-            suggestion=writable(instance.context, answer.times or ()),
+            suggestion=writable(instance.context, tagged(task.name, answer)),
             id=records[instance.document or 0].id,
         )
         for number, (instance, answer) in enumerate(zip(chosen, answers, strict=True), start=1)

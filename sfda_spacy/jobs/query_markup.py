@@ -1,15 +1,34 @@
-"""Time entities inside a cell, written as `since {May|Month-Of-Year} {2019|Year}`."""
+"""Spans inside a cell: time entities as `since {May|Month-Of-Year}`, events as `she {fell}`."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from ..errors import Place, RecordError, suggest
+from ..tasks.events_tags import EVENT
+from ..tasks.time_labeller import SCATE_TYPES
 from ..types import Annotation
 from .query_keys import GAP, Entity
 
-_ENTITY = re.compile(r"\{([^{}|]+)\|([^{}|]*)\}")
+_MARK = re.compile(r"\{([^{}|]+)(?:\|([^{}|]*))?\}")
+
+
+@dataclass(frozen=True)
+class Markup:
+    """How a task's spans stand in the sheet's `column`. A mark leaves out an `implied` type."""
+
+    column: str
+    form: str
+    types: Sequence[str]
+    implied: str | None = None
+
+
+def markup_of(task: str) -> Markup:
+    if task == "events":
+        return Markup("events", "each event as {word}", [EVENT], EVENT)
+    return Markup("entities", "each entity as {words|Type}", SCATE_TYPES)
 
 
 def writable(text: str, entities: Iterable[Annotation]) -> tuple[Entity, ...]:
@@ -23,31 +42,33 @@ def writable(text: str, entities: Iterable[Annotation]) -> tuple[Entity, ...]:
     return tuple(kept)
 
 
-def mark(text: str, entities: Sequence[Entity]) -> str:
+def mark(text: str, entities: Sequence[Entity], markup: Markup) -> str:
     for start, end, label in reversed(entities):
-        text = f"{text[:start]}{{{text[start:end]}|{label}}}{text[end:]}"
+        kind = "" if label == markup.implied else f"|{label}"
+        text = f"{text[:start]}{{{text[start:end]}{kind}}}{text[end:]}"
     return text
 
 
-def unmark(cell: str, text: str, place: Place) -> list[Entity]:
+def unmark(cell: str, text: str, markup: Markup, place: Place) -> list[Entity]:
     """The entities that `cell` marks in `text`. Spaces may differ between the two."""
     gaps = {index for gap in GAP.finditer(text) for index in range(*gap.span())}
     offsets = [index for index in range(len(text)) if index not in gaps]
     wanted, cell = GAP.sub("", text), GAP.sub("", cell)
     read, reached, found = "", 0, []
-    for match in _ENTITY.finditer(cell):
+    for match in _MARK.finditer(cell):
         read += cell[reached : match.start()]
         reached = match.end()
-        if wanted.startswith(match[0], len(read)):
+        label = markup.implied if match[2] is None else match[2]
+        if label is None or wanted.startswith(match[0], len(read)):
             read += match[0]
         else:
-            found.append((len(read), len(read) + len(match[1]), match[2]))
+            found.append((len(read), len(read) + len(match[1]), label))
             read += match[1]
     if read + cell[reached:] != wanted:
         raise RecordError(
             place,
-            "the entities cell differs from the text in more than its marks. "
-            "Write each entity as {words|Type}, and change nothing else.",
+            f"the {markup.column} cell differs from the text in more than its marks. "
+            f"Write {markup.form}, and change nothing else.",
         )
     return [(offsets[start], offsets[end - 1] + 1, label) for start, end, label in found]
 

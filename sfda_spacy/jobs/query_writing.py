@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SfdaError
+from ..evaluation.strata import field_of
 from ..formats.jsonl import EXCERPT
 from ..formats.results import LONGEST_CELL
 from ..tasks.time_labeller import SCATE_TYPES
 from .query_keys import CLOSE, ITEM, KEY, OPEN, Question, displayed
-from .query_markup import mark
+from .query_markup import mark, markup_of
 
 # Excel would run a CSV cell that starts with "=", and turn "May 2019" into a date.
 CSV_PREFIX = "> "
-_WIDTHS = {ITEM: 10, "id": 16, "text": 70, "entities": 90, "label": 12, KEY: 10}
-_CHOICES = {"negation": "negated,affirmed,unsure", "time": "done,unsure"}
+_WIDTHS = {ITEM: 10, "id": 16, "text": 70, "entities": 90, "events": 90, "label": 12, KEY: 10}
+_CHOICES = {"negation": "negated,affirmed,unsure", "time": "done,unsure", "events": "done,unsure"}
 _GUIDES = {
     "negation": [
         f"Is the mention between {OPEN} and {CLOSE} negated in its text?",
@@ -28,6 +29,11 @@ _GUIDES = {
         "In the entities column, mark every time entity as {words|Type}, and correct wrong marks.",
         "Then choose done in the label column, also where there is no entity, or else unsure.",
         f"The types are: {', '.join(SCATE_TYPES)}.",
+    ],
+    "events": [
+        "In the events column, mark every word that names an event as {word}, and correct wrong "
+        "marks.",
+        "Then choose done in the label column, also where there is no event, or else unsure.",
     ],
 }
 _ALWAYS = [
@@ -47,8 +53,9 @@ def writer_for(path: Path) -> Writer:
 
 def _cells(question: Question, prefix: str = "") -> dict[str, Any]:
     texts = {"id": question.id or "", "text": question.marked}
-    if question.task == "time":
-        texts["entities"] = mark(question.text, question.suggestion)
+    if question.span is None:
+        markup = markup_of(question.task)
+        texts[markup.column] = mark(question.text, question.suggestion, markup)
     shown = {name: text and prefix + displayed(text) for name, text in texts.items()}
     return {ITEM: question.number, **shown, "label": None, KEY: question.key}
 
@@ -106,5 +113,5 @@ def _jsonl(questions: Sequence[Question], path: Path) -> None:
             else:
                 names = ("start", "end", "label")
                 suggestion = [dict(zip(names, item, strict=True)) for item in question.suggestion]
-                fields |= {"times": None, "suggestion": suggestion}
+                fields |= {field_of(question.task): None, "suggestion": suggestion}
             file.write(json.dumps(fields | {ITEM: question.number, KEY: question.key}) + "\n")

@@ -5,17 +5,17 @@ from __future__ import annotations
 import json
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..adaptation.strategies import get_strategy
+from ..adaptation.strategies import BUILT_IN, get_strategy
 from ..errors import SfdaError
 from ..evaluation.curves import LABEL_FREE, SOURCE
 from ..evaluation.scoring import METRICS
-from ..evaluation.strata import items_of
+from ..evaluation.strata import field_of, items_of, tagged, with_tagged
 from ..formats import read_records, write_records
 from ..storage import atomic
 from ..tasks import get_task
@@ -24,6 +24,8 @@ from .adapt import adapt
 from .evaluate import evaluate
 from .evaluate_running import without_labels
 from .query import query
+from .query_choosing import check_task
+from .query_source import check_source
 
 Point = dict[str, Any]
 
@@ -40,30 +42,34 @@ def simulate(
     start: str | Path | None = None,
     recipe: str | Path = "default",
     overrides: Mapping[str, Any] | None = None,
+    source: str | Path | None = None,
 ) -> list[Point]:
     """Scores of the source model, the label-free pipeline, and each strategy at each budget.
 
     Half of the documents can be offered, and the other half are scored. Each budget is a round,
     whose items the pipeline of the round before chooses. `start` is a label-free pipeline that
-    already exists. What `folder` holds from an earlier call is not done again.
+    already exists, and `source` goes to the strategies that read one. What `folder` holds from an
+    earlier call is not done again.
     """
     if not budgets or list(budgets) != sorted(set(budgets)) or budgets[0] < 1:
         raise SfdaError("The budgets count labels in all, so they must be positive and rise.")
+    check_task(task)
     for strategy in strategies:
         get_strategy(strategy)
-    loop = _Loop(task, Path(folder), str(model), seed, str(recipe), dict(overrides or {}))
+        check_source(strategy, _source_for(strategy, source))
+    loop = _Loop(task, Path(folder), str(model), seed, str(recipe), dict(overrides or {}), source)
     loop.prepare(gold, start)
     first = Path(start) if start else loop.folder / LABEL_FREE / "model"
 
     def label_free() -> Path:
         return first if start else loop.adapted(first.parent)
 
-    source = loop.folder / SOURCE
+    unadapted = loop.folder / SOURCE
     points = [
-        loop.point(source, SOURCE, 0, lambda: loop.adapted(source, recipe="source-only")),
+        loop.point(unadapted, SOURCE, 0, lambda: loop.adapted(unadapted, recipe="source-only")),
         loop.point(loop.folder / LABEL_FREE, LABEL_FREE, 0, label_free),
     ]
-    shutil.rmtree(source, ignore_errors=True)
+    shutil.rmtree(unadapted, ignore_errors=True)
     for strategy in strategies:
         points += loop.curve(strategy, budgets, label_free)
     return points
@@ -86,7 +92,7 @@ def split(records: Sequence[Record], seed: int) -> tuple[list[Record], list[Reco
 def fill_in(sheet: Path, task: str, gold: Sequence[Record]) -> str:
     """The lines of a JSONL sheet, with the labels that `gold` has for them."""
     job = get_task(task)
-    records = [replace(record, times=_in_pieces(record.times or ())) for record in gold]
+    records = [with_tagged(task, record, _in_pieces(tagged(task, record))) for record in gold]
     items = items_of(task, [job.instances(record) for record in records], records)
     known = {(i.text, *((s.start, s.end) for s in i.spans or ())): i for i in reversed(items)}
     lines = []
@@ -96,8 +102,10 @@ def fill_in(sheet: Path, task: str, gold: Sequence[Record]) -> str:
             negated = item.spans[0].negated
             row["spans"][0]["negated"] = "unsure" if negated is None else negated
         else:
-            times = item.times or ()
-            row["times"] = [{"start": e.start, "end": e.end, "label": e.label} for e in times]
+            found = tagged(task, item)
+            row[field_of(task)] = [
+                {"start": e.start, "end": e.end, "label": e.label} for e in found
+            ]
         lines.append(json.dumps(row) + "\n")
     return "".join(lines)
 
@@ -110,9 +118,11 @@ class _Loop:
     seed: int
     recipe: str
     overrides: dict[str, Any]
+    source: str | Path | None
 
     def prepare(self, gold: str | Path, start: str | Path | None) -> None:
-        settings = json.dumps(vars(self) | {"folder": 0, "gold": gold, "start": start}, default=str)
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        settings = json.dumps(given | {"folder": 0, "gold": gold, "start": start}, default=str)
         saved = self.folder / "settings.json"
         if saved.exists() and saved.read_text() != settings:
             raise SfdaError(f"{self.folder}: holds a simulation with other settings. Name another.")
@@ -181,16 +191,21 @@ class _Loop:
         blank = self.folder / "blank.jsonl"
         pool = self.folder / "pool.jsonl"
         settings: dict[str, Any] = {"strategy": strategy, "size": size, "seed": self.seed}
-        query(pipeline, pool, blank, labelled=earlier, force=True, **settings)
+        source = _source_for(strategy, self.source)
+        query(pipeline, pool, blank, labelled=earlier, source=source, force=True, **settings)
         before = earlier.read_text(encoding="utf-8") if earlier else ""
         _write(path, before + fill_in(blank, self.task, self.offered))
         blank.unlink()
 
 
-def _in_pieces(times: Sequence[Annotation]) -> tuple[Annotation, ...]:
+def _source_for(strategy: str, source: str | Path | None) -> str | Path | None:
+    return None if strategy in (*BUILT_IN, *BUILT_IN.values()) else source
+
+
+def _in_pieces(entities: Sequence[Annotation]) -> tuple[Annotation, ...]:
     return tuple(
         Annotation(start, end, entity.label)
-        for entity in times
+        for entity in entities
         for start, end in entity.fragments or [(entity.start, entity.end)]
     )
 

@@ -3,10 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sfda_spacy.adaptation.panel import Panel
+from sfda_spacy.adaptation.domain_query import target_odds
+from sfda_spacy.adaptation.panel import Panel, Source
 from sfda_spacy.adaptation.similarity import unlike
-from sfda_spacy.adaptation.strategies import get_strategy
+from sfda_spacy.adaptation.strategies import DaqClassifier, DaqCosine, Entropy, get_strategy
 from sfda_spacy.errors import SfdaError
+from sfda_spacy.models.embedding import embed
+from sfda_spacy.tasks import ModelOptions, get_task
+from sfda_spacy.tasks.base import open_model
 from sfda_spacy.types import Instance, Scores
 
 
@@ -35,6 +39,19 @@ def scores(name, model, rules=None, instances=THREE, others=()):
 
 def test_entropy_asks_the_model_and_not_the_rules():
     assert scores("entropy", Says(1, 0.5, 0), Says(0.5, 0, 1)) == pytest.approx([0, np.log(2), 0])
+
+
+def test_summed_entropy_grows_with_length_where_the_mean_does_not():
+    class Tosses:
+        labels = ("O", "B-EVENT")
+
+        def predict(self, instances):
+            lengths = [len(instance.context) for instance in instances]
+            return [Scores.of([(i, i + 1) for i in range(n)], [[0.5, 0.5]] * n) for n in lengths]
+
+    for name, expected in (("entropy", [1, 1]), ("summed-entropy", [1, 3])):
+        found = scores(name, Tosses(), instances=[Instance("a"), Instance("abc")])
+        assert found / np.log(2) == pytest.approx(expected)
 
 
 def test_disagreement_is_the_gap_between_model_and_rules():
@@ -86,3 +103,33 @@ def test_near_duplicates_differ_in_case_digits_or_one_word_of_many():
     instances = [about(text) for text in texts]
     assert list(unlike(instances)) == [instances[n] for n in (0, 3, 4)]
     assert list(unlike(instances, [instances[1]])) == instances[3:]
+
+
+NEWS = [about(f"Shares of {name} showed no [gain] in trading") for name in "abcdefghijkl"]
+WARD = [about(f"Patient {name} has no [rash] this morning") for name in "mnopqrstuv"]
+MIXED = [about("Shares of z showed no [gain] in trading"), *WARD]
+
+
+def test_daq_cc_multiplies_by_odds_that_are_low_for_what_reads_like_the_source():
+    odds = target_odds(NEWS, MIXED)
+    assert odds[0] < 1 < odds[1:].min()
+    model = Says(*[0.5] * len(MIXED))
+    panel = Panel(model, model, None, source=Source(NEWS))
+    assert DaqClassifier(Entropy())(MIXED, panel) == pytest.approx(np.log(2) * odds)
+
+
+def test_daq_cs_divides_by_the_mean_cosine_with_every_source_instance(negation_checkpoint):
+    encoder = open_model(get_task("negation"), str(negation_checkpoint), ModelOptions())
+    ours, theirs = embed(encoder, MIXED), embed(encoder, NEWS)
+    cosines = ours @ theirs.T / np.outer(*(np.linalg.norm(x, axis=1) for x in (ours, theirs)))
+    model = Says(*[0.5] * len(MIXED))
+    panel = Panel(model, model, None, source=Source(NEWS, encoder=encoder))
+    expected = np.log(2) / cosines.mean(axis=1).clip(0.01)
+    assert len(set(expected)) > 1
+    assert DaqCosine(Entropy())(MIXED, panel) == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("name", ["daq-cc", "daq-cs"])
+def test_domain_aware_strategies_refuse_a_panel_without_a_source(name):
+    with pytest.raises(SfdaError, match="--source"):
+        scores(name, Says(1, 0, 0))

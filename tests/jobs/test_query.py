@@ -1,5 +1,3 @@
-import csv
-import json
 from itertools import product
 
 import openpyxl
@@ -8,17 +6,16 @@ import spacy
 import tiny
 from hypothesis import given
 from hypothesis import strategies as st
+from sheets import filled, rows_of, save
 from typer.testing import CliRunner
 
 from sfda_spacy import SfdaError, adapt, evaluate
 from sfda_spacy.adaptation.strategies import BUILT_IN
 from sfda_spacy.cli import app
 from sfda_spacy.errors import Place
-from sfda_spacy.formats import read_records
 from sfda_spacy.jobs.labelled import read_labelled
 from sfda_spacy.jobs.query import query
 from sfda_spacy.jobs.query_keys import Question, displayed, question_of
-from sfda_spacy.jobs.simulate import fill_in
 
 FORMATS = ["xlsx", "csv", "jsonl"]
 
@@ -42,35 +39,6 @@ def lexicon():
 @pytest.fixture(scope="module")
 def models(negation_pipeline, time_pipeline):
     return {"negation": spacy.load(negation_pipeline), "time": spacy.load(time_pipeline)}
-
-
-def rows_of(path):
-    if path.suffix == ".jsonl":
-        return [json.loads(line) for line in path.read_text().splitlines()]
-    if path.suffix == ".csv":
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            separator = ";" if ";" in file.readline() else ","
-            file.seek(0)
-            return list(csv.DictReader(file, delimiter=separator))
-    header, *rows = openpyxl.load_workbook(path).worksheets[0].values
-    return [dict(zip(header, row, strict=True)) for row in rows]
-
-
-def save(path, rows):
-    """Save as a European Excel would, with semicolons in a CSV file."""
-    if path.suffix == ".jsonl":
-        tiny.write_jsonl(path, rows)
-    elif path.suffix == ".csv":
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file, delimiter=";").writerows([rows[0], *map(dict.values, rows)])
-    else:
-        book = openpyxl.Workbook()
-        for row in (rows[0], *map(dict.values, rows)):
-            book.active.append(list(row))
-            for cell in book.active[book.active.max_row]:
-                cell.data_type = "s" if cell.data_type == "f" else cell.data_type
-        book.save(path)
-    return path
 
 
 def label(path, *labels):
@@ -250,12 +218,6 @@ def test_command_takes_terms_and_a_users_own_strategy(cues, tmp_path, monkeypatc
     assert rows_of(tmp_path / "a.csv")[0]["text"] == "> A bad [[rash]] now."
     result = CliRunner().invoke(app, "query model notes.jsonl -o b.csv --strategy entrophy")
     assert result.exit_code == 1 and 'Did you mean "entropy"' in result.stderr
-
-
-def filled(nlp, data, sheet, task="negation", **settings):
-    query(nlp, data, sheet, **settings)
-    sheet.write_text(fill_in(sheet, task, list(read_records(data, labels=True))))
-    return sheet
 
 
 def test_audit_weighs_its_strata_and_gives_the_gain_over_the_source(cues, tmp_path):
