@@ -22,10 +22,12 @@ from .balancing import background_of
 from .distilling import common_pieces, deferral_limit, lessons, train_student
 from .gating import fit_gate, resting_probs
 from .training import Schedule
-from .variants import askable, negation_variants, time_variants
+from .variants import askable, negation_variants, time_variants, word_variants
 
 # Fewer instances than this say too little about what the model reacts to.
 FEWEST_INSTANCES = 200
+# No list of words tells where an event is, and most sentences have one.
+GATED_TASKS = ("negation", "time")
 # The teacher's time goes by the characters that it reads.
 OWN_CHARACTERS = 1_200_000
 _VARIANT_CHARACTERS = 800_000
@@ -38,7 +40,25 @@ _DRILLING = Schedule(epochs=3, learn_rate=8e-3, warmup=0.02)
 _LEARNING = {
     "negation": Schedule(epochs=5, learn_rate=3e-3, warmup=0.05, min_steps=100, max_steps=3000),
     "time": Schedule(epochs=12, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000),
+    "events": Schedule(epochs=6, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000),
 }
+_OBSTACLES = {
+    **dict.fromkeys(
+        ("int8", "gated", "student"), "is already compressed. Compress the pipeline it came from."
+    ),
+    "pairs": "orders events, and such a model cannot be compressed. Use it as it is.",
+    "crf": "is a CRF, which has no transformer to make faster. Use it as it is.",
+}
+
+
+def obstacle(model: StoredPredictor) -> str | None:
+    """Why a model cannot be compressed, as the rest of a sentence about it."""
+    if model.kind == "transformer":
+        return None
+    unknown = (
+        f'has a model of the kind "{model.kind}", which cannot be compressed. Use it as it is.'
+    )
+    return _OBSTACLES.get(model.kind, unknown)
 
 
 def compress_model(
@@ -48,14 +68,16 @@ def compress_model(
 
     The rules only lend their words and serve as exercises, so built-in ones stand in for none.
     """
-    rules = rules or task.load_rules([f"sfda.{task.name}.v1"])
+    gating = task.name in GATED_TASKS
+    if gating:
+        rules = rules or task.load_rules([f"sfda.{task.name}.v1"])
     teacher = quantize(model)
     enough = len(own) >= FEWEST_INSTANCES
-    if method == "int8" and not enough:
+    if method == "int8" and not (enough and gating):
         return teacher
     background = background_of(model.labels)
     own = _labelled(teacher, own, "Labelling")
-    gate = fit_gate(own, rules, background) if enough else None
+    gate = fit_gate(own, rules, background) if enough and gating else None
     fast: StoredPredictor = teacher
     if method == "student":
         embeddings = model.module.get_input_embeddings().weight.detach().cpu()
@@ -93,8 +115,10 @@ def _distil(
         variants = negation_variants(own, gate, rules, random)
         drills = islice(variants, min(_DRILLS_FOR_EACH * len(own), _MOST_DRILLS))
         courses.append((lessons(teacher, _drilled(drills, rules)), _DRILLING))
-    else:
+    elif task.name == "time":
         variants = time_variants(own, words, teacher.labels, random)
+    else:
+        variants = word_variants(own, teacher.tokenizer.backend_tokenizer, random)
     made = within(islice(variants, _VARIANTS_FOR_EACH * len(own)), _VARIANT_CHARACTERS)
     made = _labelled(teacher, made, "Labelling variants")
     # The user's own sentences are what the student will meet, so they count twice.

@@ -19,6 +19,8 @@ from .counterfactuals import mention_pairs
 _MARGIN = 120
 _LONGEST_PASSAGE = 300
 _CONTENT_WORD = re.compile(r"[^\W\d_]{5,}")
+_SWAPPED = re.compile(r"\b[a-z]{5,}\b")
+_SWAPPED_SHARE = 0.4
 _COMMON_CUES = ("no", "no", "without", "denies", "denied", "not", "negative for", "no evidence of")
 
 Parts = tuple[str, str, str]
@@ -119,6 +121,27 @@ def time_variants(
             left, _, right = _parts(Instance(context, ((centre, centre),)))
             context = (left + right).strip()
         yield Instance(context)
+
+
+def word_variants(own: Sequence[Instance], tokenizer: Any, random: Random) -> Iterator[Instance]:
+    """Without end: passages in which words give way to the tokenizer's own with the same ending.
+
+    Any verb or noun can be an event, so the student must meet words that the user's text lacks.
+    """
+    texts = tokenizer.decode_batch([[piece] for piece in range(tokenizer.get_vocab_size())])
+    pieces = [(n, text.strip()) for n, text in enumerate(texts) if _SWAPPED.fullmatch(text.strip())]
+    spelt = tokenizer.encode_batch([f" {word}" for _, word in pieces], add_special_tokens=False)
+    alike = defaultdict(list)
+    for (piece, word), encoding in zip(pieces, spelt, strict=True):
+        if encoding.ids == [piece]:
+            alike[word[-2:]].append(word)
+
+    def swapped(word: re.Match[str]) -> str:
+        others = alike.get(word[0][-2:])
+        return random.choice(others) if others and random.random() < _SWAPPED_SHARE else word[0]
+
+    while True:
+        yield Instance(_SWAPPED.sub(swapped, random.choice(own).context))
 
 
 def _asked_anew(item: Instance, random: Random) -> Instance:

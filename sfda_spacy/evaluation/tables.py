@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from .pairs import in_words
 from .scoring import METRICS
 
 _NAMES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -25,6 +26,8 @@ def _lines(result: Mapping[str, Any]) -> Iterator[str]:
     yield from _with_intervals(result, result["intervals"], "")
     if majority := result.get("majority"):
         yield f'Always answering "{majority["label"]}" gives an F1 of {majority["f1"]:.3f}'
+    if "consistency" in result:
+        yield in_words(result["consistency"])
     if comparison := result.get("comparison"):
         test = f", p = {comparison['p_value']:.4f}" if "p_value" in comparison else ""
         yield f"\nGain over the other pipeline (its F1 is {comparison['other']['f1']:.3f}{test})"

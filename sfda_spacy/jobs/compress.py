@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 
-from ..adaptation.compressing import FEWEST_INSTANCES, OWN_CHARACTERS, compress_model, within
+from ..adaptation.compressing import (
+    FEWEST_INSTANCES,
+    GATED_TASKS,
+    OWN_CHARACTERS,
+    compress_model,
+    obstacle,
+    within,
+)
 from ..console import say, warn
-from ..docs import TASK_OF_FACTORY, components_of, mentions_in
+from ..docs import EVENTS, TASK_OF_FACTORY, components_of, mentions_in
 from ..errors import SfdaError, suggest
 from ..formats import ReadOptions, read_records
 from ..models.gate import Gated
 from ..storage import output_path
-from ..tasks.candidates import candidate_mentions
 from ..types import Annotation, Record
 from .compress_agreement import Agreement, agreement
 from .compress_split import Split, split
 from .environment import load_pipeline, pipeline_folder, prepare
-from .mentions import with_mentions
 from .rejects import rejects
 from .sampling import sample_records
+from .some_mentions import with_some_mentions
 
 METHODS = ("int8", "student")
 _SAMPLED_CHARACTERS = 2_000_000
@@ -64,10 +71,11 @@ def compress(
         if not any(record.text.strip() for record in records):
             raise SfdaError(f"{text}: every note is empty, so there is no text to fit on.")
         if "negation" in components:
-            records = _with_mentions(records, terms, mentions, nlp, pipeline)
+            find = partial(_found_by_others, pipeline, nlp)
+            records = with_some_mentions(records, terms, mentions, find)
         splits = {name: split(part.task, records, seed) for name, part in components.items()}
         for name, parts in splits.items():
-            _check_size(name, parts, text)
+            _check_size(name, parts, method, text)
         results = [_swap(components[name], parts, method, seed) for name, parts in splits.items()]
         nlp.to_disk(folder)
     say(f"Saved the pipeline in {output}.")
@@ -76,42 +84,33 @@ def compress(
 
 def _compressible(nlp: Language, name: str | Path) -> dict[str, Any]:
     components = components_of(nlp)
-    kinds = {task: c.labeller.model.kind for task, c in components.items() if c.labeller.model}
-    if chosen := {task: components[task] for task, kind in kinds.items() if kind == "transformer"}:
-        return chosen
-    if kinds:
-        raise SfdaError(f"{name} is already compressed. Compress the pipeline it was made from.")
-    if components:
+    if not components:
+        raise SfdaError(
+            f"{name} has no sfda_negation or sfda_time component, and no sfda_events, so there is "
+            'nothing to compress. Pass the "model" folder that `sfda adapt` wrote.'
+        )
+    models = {task: c.labeller.model for task, c in components.items() if c.labeller.model}
+    if not models:
         raise SfdaError(
             f"{name} has rules alone and no model, so nothing can be compressed. Use it as it is."
         )
-    raise SfdaError(
-        f"{name} has no sfda_negation or sfda_time component, so there is nothing to compress. "
-        'Pass the "model" folder that `sfda adapt` wrote.'
-    )
+    obstacles = {task: found for task, model in models.items() if (found := obstacle(model))}
+    reasons = [f"{components[task].name} {found}" for task, found in obstacles.items()]
+    if len(obstacles) == len(models):
+        raise SfdaError(f"{name}: {' '.join(reasons)}")
+    for task, found in obstacles.items():
+        say(f"Left unchanged: {components[task].name} {found}")
+    return {task: components[task] for task in models if task not in obstacles}
 
 
-def _with_mentions(
-    records: list[Record], terms: Path | None, mentions: str | None, nlp: Language, name: str | Path
-) -> list[Record]:
-    if terms or mentions or any(record.spans for record in records):
-        return list(with_mentions(records, terms=terms, pipeline=mentions))
-    others = [p for p in nlp.pipe_names if nlp.get_pipe_meta(p).factory not in TASK_OF_FACTORY]
-    if others:
-        groups = components_of(nlp)["negation"].span_groups
-        found = _found_by(load_pipeline(name), others, groups, records)
-        if any(record.spans for record in found):
-            return found
-    say(
-        "The input has no mentions, so candidate mentions are found from its content words. "
-        "Pass --terms or --mentions to fit on the mentions that you will really use."
-    )
-    return [replace(record, spans=candidate_mentions(record.text)) for record in records]
-
-
-def _found_by(
-    nlp: Language, pipes: list[str], groups: list[str], records: list[Record]
-) -> list[Record]:
+def _found_by_others(name: str | Path, nlp: Language, records: list[Record]) -> list[Record]:
+    """The mentions that the pipeline's own entity recogniser or event tagger gives negation."""
+    tasks = {pipe: TASK_OF_FACTORY.get(nlp.get_pipe_meta(pipe).factory) for pipe in nlp.pipe_names}
+    groups = components_of(nlp)["negation"].span_groups
+    finders = (None, "events") if EVENTS in groups else (None,)
+    if not (pipes := [pipe for pipe, task in tasks.items() if task in finders]):
+        return []
+    nlp = load_pipeline(name)
     nlp.select_pipes(enable=pipes)
     docs = nlp.pipe(record.text[: nlp.max_length] for record in records)
     return [
@@ -121,14 +120,14 @@ def _found_by(
     ]
 
 
-def _check_size(task: str, parts: Split, text: str | Path) -> None:
+def _check_size(task: str, parts: Split, method: str, text: str | Path) -> None:
     items = "mentions" if task == "negation" else "sentences"
     if not parts.fitted:
         raise SfdaError(
             f"{text}: has too few distinct {items} to fit on some and measure on others. "
             "Pass a few hundred notes or more."
         )
-    if len(parts.fitted) < FEWEST_INSTANCES:
+    if len(parts.fitted) < FEWEST_INSTANCES and (task in GATED_TASKS or method == "student"):
         warn(
             f"Too little text: {len(parts.fitted)} distinct {items} to fit on, and "
             f"{FEWEST_INSTANCES} are needed to tell what the large model can be spared. The "
@@ -147,7 +146,7 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
             f"The gate learnt {len(labeller.model.gate.learnt)} words beyond the rules'. They are "
             f"listed for review in {component.name}/model/gate.json."
         )
-    elif len(own) >= FEWEST_INSTANCES:
+    elif len(own) >= FEWEST_INSTANCES and task.name in GATED_TASKS:
         say("No words tell where this model finds something, so the pipeline has no gate.")
     result = agreement(task.name, original, labeller.label(parts.held_out))
     for message in result.warnings():

@@ -6,13 +6,18 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..evaluation.scoring import tagged
 from ..text import passages
 from ..types import Record
 
 LOW_F1 = 0.95
 # With fewer findings, one difference moves F1 by more than two points.
 _FEWEST_FINDINGS = 25
-_NAMES = {"negation": ("mentions", "negated mentions"), "time": ("passages", "time entities")}
+_NAMES = {
+    "negation": ("mentions", "negated mentions"),
+    "time": ("passages", "time entities"),
+    "events": ("passages", "events"),
+}
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ def _decisions(task: str, records: Sequence[Record]) -> list[set[object]]:
     for record in records:
         later = [start for start, _ in passages(record.text)[1:]]
         found: list[set[object]] = [set() for _ in range(len(later) + 1)]
-        for time in record.times or ():
-            found[bisect_right(later, time.start)].add((time.start, time.end, time.label))
+        for span in tagged(task, record) or ():
+            found[bisect_right(later, span.start)].add((span.start, span.end, span.label))
         decisions += found
     return decisions

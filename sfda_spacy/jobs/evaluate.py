@@ -11,8 +11,9 @@ from typing import Any
 from ..errors import SfdaError
 from ..evaluation import resampling, scoring
 from ..evaluation.mistakes import mistakes
+from ..evaluation.pairs import consistency
 from ..evaluation.scoring import Outcome
-from ..evaluation.vocabulary import by_vocabulary, words
+from ..evaluation.vocabulary import by_vocabulary, known_words, words
 from ..formats import ReadOptions, read_records, with_label_files
 from ..storage import output_path
 from ..types import Record
@@ -39,7 +40,7 @@ def evaluate(
     """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints."""
     prepare(gpu_id, code)
     inputs = paths_among(pipeline, *with_label_files(gold), compare, source_vocabulary, code)
-    inputs += paths_among(getattr(reading, "links", None))
+    inputs += reading.files
     with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
         nlps, tasks = open_pipelines(pipeline, compare)
         labelled, audit, skipped = read_gold(gold, tasks, reading, on_error)
@@ -62,6 +63,8 @@ def evaluate(
                 results[task] = audit_scores(task, audit, systems, seed)
             else:
                 results[task] = _scores(task, records, systems, seed)
+            if task == "ordering":
+                results[task]["consistency"] = consistency(answers[0])
             if known is not None:
                 results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
             found += list(mistakes(task, records, systems[0])) if target else []
@@ -98,4 +101,6 @@ def _scores(
 
 
 def _vocabulary(path: str | Path) -> set[str]:
+    if (known := known_words(path)) is not None:
+        return known
     return {word for record in read_records(path) for word in words(record.text)}

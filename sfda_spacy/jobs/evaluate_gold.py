@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from ..console import warn
 from ..errors import RecordError, SfdaError, suggest
 from ..evaluation.scoring import is_labelled
 from ..formats import ReadOptions, read_records
+from ..formats.options import EVENT_TASKS
 from ..types import Record
 from .query_answers import read_sheet
 from .query_audit import labelled_rows
@@ -17,6 +18,7 @@ from .query_keys import KEY
 from .rejects import POLICIES
 
 _MOST_NAMED = 20
+_TIMEML_TYPES = {"DATE", "TIME", "DURATION", "SET", "TIMEX3"}
 
 
 class Gold(NamedTuple):
@@ -34,20 +36,52 @@ def read_gold(path: str | Path, tasks: Sequence[str], reading: ReadOptions, on_e
     audit: list[Any] = []
     if (answers := read_sheet(Path(path), reading)) is not None:
         records, audit = labelled_rows(answers, path)
+        read = dict.fromkeys(tasks, records)
     else:
-        task = tasks[0] if len(tasks) == 1 else None
-        reject = bad.append if on_error == "skip" else None
-        found = read_records(path, reading, labels=True, task=task, on_error=reject)
-        records = list(map(_not_from_sheet, found))
-    labelled = {task: records for task in tasks if any(is_labelled(task, r) for r in records)}
+        read = _read(path, tasks, reading, bad.append if on_error == "skip" else None)
+    labelled = {task: read[task] for task in read if any(is_labelled(task, r) for r in read[task])}
+    if labelled.keys() & EVENT_TASKS and _is_timeml(labelled.get("time", ())):
+        del labelled["time"]
     if not labelled:
         raise SfdaError(f"{path}: has no {' or '.join(tasks)} labels. Check the pipeline.")
+    bad = list({str(error): error for error in bad}.values())
     for error in bad[:_MOST_NAMED]:
         warn(f"Skipped {error}")
     if len(bad) > _MOST_NAMED:
         warn(f"Skipped {len(bad) - _MOST_NAMED:,} more. --json lists them all.")
     skipped = [{"file": e.place.file, "line": e.place.line, "cause": e.cause} for e in bad]
     return Gold(labelled, audit, skipped)
+
+
+def _read(
+    path: str | Path,
+    tasks: Sequence[str],
+    reading: ReadOptions,
+    reject: Callable[[RecordError], None] | None,
+) -> dict[str, list[Record]]:
+    """One file's spans can be events or mentions, so it is read once for each of the two views."""
+    if reading.links is not None and "ordering" not in tasks:
+        raise SfdaError("--links is for ordering, which the pipeline does not do. Leave it out.")
+    views: dict[str | None, list[str]] = {}
+    for task in tasks:
+        if task in EVENT_TASKS:
+            views.setdefault("ordering" if "ordering" in tasks else task, []).append(task)
+        elif reading.links is None:
+            views.setdefault(task if len(tasks) == 1 else None, []).append(task)
+    if len(views) > 1 and str(path) == "-":
+        raise SfdaError("A pipeline with these tasks reads its labels twice. Pass them as a file.")
+    required = True if len(tasks) == 1 or list(views) == [None] else None
+    read = {}
+    for view, served in views.items():
+        found = read_records(path, reading, labels=required, task=view, on_error=reject)
+        read |= dict.fromkeys(served, list(map(_not_from_sheet, found)))
+    return read
+
+
+def _is_timeml(records: Sequence[Record]) -> bool:
+    """TimeML's times are whole expressions, which no SCATE entity can match."""
+    labels = {time.label for record in records for time in record.times or ()}
+    return bool(labels) and labels <= _TIMEML_TYPES
 
 
 def _not_from_sheet(record: Record) -> Record:

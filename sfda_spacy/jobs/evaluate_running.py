@@ -18,7 +18,7 @@ from .environment import load_pipeline
 Pipeline = str | Path | Language
 
 # The order of tasks in a result, whose top is the first of them.
-_TASKS = ("negation", "time", "events", "ordering")
+_TASKS = ("ordering", "events", "negation", "time")
 
 
 def open_pipelines(pipeline: Pipeline, other: Pipeline | None) -> tuple[list[Language], list[str]]:

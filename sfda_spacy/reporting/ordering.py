@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from ..evaluation.pairs import ordered_pairs
+from ..evaluation.pairs import consistency, in_words, ordered_pairs
 from ..evaluation.stress import Example, Mark
 from ..text import enclosing, sentences
 from ..types import ORDER_LABELS, Annotation, Record
@@ -70,7 +70,7 @@ class OrderEvidence:
 def judge(evidence: OrderEvidence) -> Verdict:
     figures = evidence.figures
     pairs = figures[PIPELINE]["pairs"]
-    found = [_variety(figures)]
+    found = [_variety(figures), *(_consistency(system, row) for system, row in figures.items())]
     if SOURCE in figures:
         text = f"The order changed for {len(evidence.changes):,} of {pairs:,} pairs."
         found.append(Finding("direction", "neutral", text))
@@ -94,7 +94,13 @@ def _figures(records: Sequence[Record]) -> dict[str, Any]:
         "pairs": len(pairs),
         "from_dates": sum(pair.extra["basis"] == "dates" for pair in pairs),
         "labels": {label: seen[label] for label in ORDER_LABELS},
+        **consistency(records),
     }
+
+
+def _consistency(system: str, figures: Mapping[str, Any]) -> Finding:
+    name = "source model" if system == SOURCE else system
+    return Finding(f"{system}_consistency", "neutral", f"With the {name}, {in_words(figures)}.")
 
 
 def _variety(figures: Mapping[str, Mapping[str, Any]]) -> Finding:

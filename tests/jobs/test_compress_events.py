@@ -1,0 +1,59 @@
+from random import Random
+
+import pytest
+import spacy
+import tiny
+from tiny_events import event_notes
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from sfda_spacy import SfdaError, evaluate
+from sfda_spacy.adaptation.variants import word_variants
+from sfda_spacy.docs import components_of
+from sfda_spacy.jobs.compress import compress
+from sfda_spacy.types import Instance
+
+
+def kinds(nlp):
+    return {task: part.labeller.model.kind for task, part in components_of(nlp).items()}
+
+
+@pytest.mark.parametrize("method", ["int8", "student"])
+def test_events_are_kept_and_get_no_gate(method, events_pipeline, events_data, tmp_path):
+    (result,) = compress(events_pipeline, events_data, tmp_path / "fast", method=method)
+    assert result.f1 > 0.9 and "events" in str(result)
+    fast = spacy.load(tmp_path / "fast")
+    assert kinds(fast) == {"events": method}
+    assert evaluate(fast, events_data, compare=events_pipeline)["comparison"]["gain"]["f1"] > -0.05
+
+
+def test_variants_bring_in_whole_words_with_the_same_ending():
+    words = ["?", "walked", "jumped", "garden", "##ented"]
+    tokenizer = Tokenizer(models.WordPiece({w: n for n, w in enumerate(words)}, unk_token="?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    variants = word_variants([Instance("She walked home.")], tokenizer, Random(0))
+    assert {next(variants).context for _ in range(50)} == {"She walked home.", "She jumped home."}
+
+
+def test_an_ordering_pipeline_is_refused(ordering_pipeline, ordering_data, tmp_path):
+    with pytest.raises(SfdaError, match="orders events"):
+        compress(ordering_pipeline, ordering_data, tmp_path / "fast", method="student")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_combined_pipeline_keeps_its_order_and_fits_negation_on_its_events(
+    events_pipeline, negation_pipeline, ordering_pipeline, tmp_path, capsys
+):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_events", source=spacy.load(events_pipeline))
+    groups = {"components.sfda_negation.span_groups": ["sfda_events"]}
+    nlp.add_pipe("sfda_negation", source=spacy.load(negation_pipeline, config=groups))
+    nlp.add_pipe("sfda_event_order", source=spacy.load(ordering_pipeline))
+    nlp.to_disk(tmp_path / "whole")
+    notes = tiny.write_jsonl(tmp_path / "notes.jsonl", event_notes(20))
+    compress(tmp_path / "whole", notes, tmp_path / "fast", method="int8")
+    messages = capsys.readouterr().err
+    assert "Left unchanged: sfda_event_order" in messages and "candidate" not in messages
+    fast = spacy.load(tmp_path / "fast")
+    assert kinds(fast) == {"events": "int8", "negation": "int8", "ordering": "pairs"}
+    doc = fast("She denies fever today.")
+    assert doc.spans["sfda_events"][-1]._.is_negated and doc._.sfda_relations
