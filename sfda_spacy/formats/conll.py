@@ -33,7 +33,9 @@ def is_conll(head: list[str]) -> bool:
     fitting = [
         row for row in rows if len(row) > 1 and " " not in row[0] and _PLAIN_TAG.fullmatch(row[-1])
     ]
-    return any(row[-1] == "O" for row in fitting) and len(fitting) > 0.7 * len(rows)
+    # A faulty line is the reader's to report, but a first one may be the header of a table.
+    mostly = len(fitting) > 0.7 * len(rows) and fitting[0] is rows[0]
+    return mostly and any(row[-1] == "O" for row in fitting)
 
 
 def _is_header(line: str) -> bool:

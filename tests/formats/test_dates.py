@@ -1,0 +1,66 @@
+import json
+from datetime import date, datetime
+
+import pytest
+
+from sfda_spacy.errors import RecordError
+from sfda_spacy.formats import ReadOptions, read_records, write_records
+
+
+def table(cell, name="Written On"):
+    return f'text,{name}\nSeen.,"{cell}"\n'
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["2024-03-13", " 2024-03-13T23:30:00-05:00", "2024/3/13", "20240313", "13.03.2024"]
+    + ["3/13/2024 9:30 PM", "13 Mar 2024"],
+)
+def test_date_with_one_reading_is_taken(read, cell):
+    assert read("a.csv", table(cell), date_column="written_on")[0].date == "2024-03-13"
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [("01/02/2024", "more than one day"), ("March 2024", "more than one day")]
+    + [(cell, "not a possible") for cell in ("2023-02-29", "2024-13-01", "13/03/24", "45364")],
+)
+def test_unclear_date_is_refused_without_being_quoted(read, cell, cause):
+    with pytest.raises(RecordError, match=f"line 2: .*{cause}") as caught:
+        read("a.csv", table(cell), date_column="written_on")
+    assert cell not in caught.value.cause
+
+
+def test_empty_cell_is_no_date_but_a_missing_column_is_a_mistake(read):
+    assert read("a.csv", table(""), date_column="written_on")[0].date is None
+    with pytest.raises(RecordError, match="Found: Written On. Check --date-column"):
+        read("a.csv", table("2024-03-13"), date_column="seen")
+
+
+@pytest.mark.parametrize(
+    ("cell", "day"), [("2024-03-13", "2024-03-13"), ("01/02/2024", None), ("2023-02-29", None)]
+)
+def test_column_named_date_counts_only_if_it_is_iso(read, cell, day):
+    (record,) = read("a.csv", table(cell, "Date"))
+    assert (record.date, record.extra) == (day, {"Date": cell})
+
+
+def test_date_cells_of_excel_and_parquet_are_read(tmp_path):
+    import openpyxl
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    book = openpyxl.Workbook()
+    book.active.append(["text", "seen"])
+    book.active.append(["Seen.", datetime(2024, 2, 1, 9, 30)])
+    book.save(tmp_path / "a.xlsx")
+    pq.write_table(pa.table({"text": ["Seen."], "seen": [date(2024, 2, 1)]}), tmp_path / "b.pq")
+    records = read_records(tmp_path, ReadOptions(date_column="seen"))
+    assert [record.date for record in records] == ["2024-02-01"] * 2
+
+
+def test_output_keeps_the_date_beside_a_date_key_that_means_another(read, tmp_path):
+    row = {"text": "Seen.", "date": "1950-01-01", "seen": "13.03.2024"}
+    write_records(read("a.jsonl", json.dumps(row), date_column="seen"), tmp_path / "b", "jsonl")
+    (record,) = read_records(tmp_path / "b")
+    assert (record.date, record.extra["date"]) == ("2024-03-13", "1950-01-01")
