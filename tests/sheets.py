@@ -8,7 +8,7 @@ import tiny
 
 from sfda_spacy.formats import read_records
 from sfda_spacy.jobs.query import query
-from sfda_spacy.jobs.simulate import fill_in
+from sfda_spacy.jobs.simulate_gold import fill_in
 
 
 def rows_of(path):

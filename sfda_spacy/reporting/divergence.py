@@ -58,7 +58,7 @@ def _render(template: str, result: Result) -> str:
 
 def _name(result: Result, side: str) -> str:
     facts = result[side]
-    kind = "a profile of " * facts["profile"]
+    kind = "profile, " * facts["profile"]
     path = "".join(filter(str.isprintable, facts["path"]))
     return f"{_SIDES[side]}: {path} ({kind}{facts['content_words']:,} content words)"
 
@@ -73,7 +73,7 @@ def _measures(result: Result) -> dict[str, str]:
 def _basis(result: Result) -> str:
     words = f"Divergences of B from A, in nats, over {result['compared_words']:,} words"
     if result["basis"] == "profile":
-        return f"{words} and the pooled rest. The texts themselves would give higher ones."
+        return f"{words} and the pooled rest. Pooling makes them lower than the texts'."
     return f"{words}."
 
 

@@ -95,6 +95,8 @@ def test_bad_input_gets_one_message(arguments, message):
 
 def test_reading_flags_apply_and_bad_records_can_be_skipped():
     Path("bad.jsonl").write_text('{"text": "rash", "body": "fever"}\n{"text"\n')
+    Path("notes").mkdir()
+    Path("b.txt").rename("notes/b.txt")
     flags = "--text-column body --on-error skip --json"
-    result = CliRunner().invoke(app, f"divergence bad.jsonl b.txt {flags}")
+    result = CliRunner().invoke(app, f"divergence bad.jsonl notes {flags}")
     assert json.loads(result.stdout)["overlap"] == 1 / 5 and "Skipped 1 bad" in result.stderr
