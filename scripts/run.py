@@ -15,12 +15,14 @@ TESTED_TORCH = "torch==2.13.0"
 
 JOBS = {
     "demo": (".", ["spacy", "project", "run", "demo", "."]),
-    "test": (".[dev,ray]", ["pytest"]),
+    # A file stays with one worker, so that its fixtures are built once.
+    "test": (".[dev,ray]", ["pytest", "--numprocesses", "2", "--dist", "loadfile"]),
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--install-only", action="store_true", help="stop before the job itself")
     parser.add_argument("job", choices=JOBS)
     parser.add_argument("rest", nargs=argparse.REMAINDER, help="passed on to spaCy or pytest")
     arguments = parser.parse_args()
@@ -29,6 +31,11 @@ def main() -> int:
     requirement, command = JOBS[arguments.job]
     make_venv()
     install(arguments.job, requirement)
+    if arguments.install_only:
+        return 0
+    if arguments.job == "test":
+        # With more threads than cores, torch's threads spend their time waiting for each other.
+        os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
     return subprocess.call([PYTHON, "-m", *command, *arguments.rest], cwd=ROOT)
 
@@ -56,6 +63,9 @@ def install(job: str, requirement: str) -> None:
     if stamp.exists() and stamp.read_text() == digest:
         return
     pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    if not sys.dont_write_bytecode:
+        # Most modules of torch and transformers are never imported, so Python compiles on demand.
+        pip.append("--no-compile")
     if not succeeds(PYTHON, "-m", "pip", "show", "torch"):
         # Where this release has no build, the next step picks another within the declared range.
         subprocess.call([*pip, TESTED_TORCH])
