@@ -1,7 +1,8 @@
 title: Source-free domain adaptation for negation and time expressions
 description: >
   `demo` trains and adapts small models on a synthetic corpus, in minutes. `all` does the same on
-  public corpora, and packages the pipelines. docs/project.md describes both.
+  public corpora, and packages the pipelines. `leaderboard` compares every recipe on those corpora,
+  and `official` writes a submission to the shared task. docs/project.md describes them.
 
 # An override needs the folder: spacy project run all . --vars.seed 1
 vars:
@@ -17,6 +18,25 @@ vars:
   news_model: ""
   case_reports_model: ""
   hospital_notes_model: ""
+  timebank_model: ""
+  # For `leaderboard`. Lists have commas between their items, and "" means all.
+  pairs: ""
+  recipes: ""
+  seeds: "0"
+  # A file of overrides that shrink the runs, such as assets/leaderboard/two-cores.yml.
+  scale: ""
+  # For `official`. The data folder holds negation/ and time/.
+  official_data: ""
+  tasks: negation,time
+  recipe: default
+  # In place of `recipe`, for one task.
+  negation_recipe: ""
+  time_recipe: ""
+  negation_checkpoint: tmills/roberta_sfda_sharpseed
+  time_checkpoint: clulab/roberta-timex-semeval
+  # Labelled development data, for the recipes that train on it.
+  negation_labels: ""
+  time_labels: ""
 
 workflows:
   demo: [demo-prepare, demo-train, demo-adapt, demo-evaluate, demo-scores]
@@ -32,6 +52,15 @@ workflows:
     - evaluate
     - package
     - scores
+  leaderboard:
+    - fetch
+    - prepare
+    - train-news
+    - train-case-reports
+    - train-hospital-notes
+    - train-timebank
+    - leaderboard-runs
+  official: [official-submission]
 
 # The `fetch` command reads these, because `spacy project assets` can neither check out a commit
 # nor fail on a wrong checksum. `checksums` lists the files that are used, with their SHA-256.
@@ -46,8 +75,8 @@ assets:
     local: time/news
   - dest: ${vars.work}/published/news-text
     description: TimeBank, AQUAINT and TempEval-3 documents, in TimeML
-    repo: https://github.com/qiangning/StructTempRel-EMNLP17
-    commit: d6518a5a79d940d749c95ee5b72830714b132238
+    repo: &timeml https://github.com/qiangning/StructTempRel-EMNLP17
+    commit: &timeml_commit d6518a5a79d940d749c95ee5b72830714b132238
     path: data/TempEval3
     checksums: assets/corpora/news-text.sha256
     local: timeml
@@ -87,6 +116,20 @@ assets:
     path: original-data/devel
     checksums: assets/corpora/bionlp.sha256
     local: upstream/bionlp-cg-devel
+  - dest: ${vars.work}/published/timebank
+    description: The 183 documents of TimeBank, with their events
+    repo: *timeml
+    commit: *timeml_commit
+    path: data/TempEval3
+    checksums: assets/corpora/timebank.sha256
+    local: timeml/TimeBank
+  - dest: ${vars.work}/published/litbank
+    description: The events of 67 of LitBank's 100 literary texts (CC BY 4.0)
+    repo: https://github.com/dbamman/litbank
+    commit: 3e50db0ffc033d7ccbb94f4d88f6b99210328ed8
+    path: events/tsv
+    checksums: assets/corpora/litbank.sha256
+    local: events/litbank
 
 # Importing torch takes seconds, so each script runs its `sfda` commands in one process.
 commands:
@@ -145,6 +188,20 @@ commands:
       - configs/hardware
     outputs:
       - ${vars.work}/source/hospital-notes
+
+  - name: train-timebank
+    help: Train an event model on TimeBank, or fetch vars.timebank_model
+    script:
+      - >-
+        python -m scripts source events '${vars.work}/corpus/timebank.jsonl'
+        '${vars.work}/source/timebank' --base '${vars.base}'
+        --model '${vars.timebank_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - configs/train/events.cfg
+      - configs/hardware
+    outputs:
+      - ${vars.work}/source/timebank
 
   - name: adapt-food-security
     help: Adapt the news model to food-security, and build both baselines
@@ -223,6 +280,27 @@ commands:
       - python -m scripts scores '${vars.work}/scores.json'
     deps:
       - ${vars.work}/scores.json
+
+  # It names no outputs, because it knows better than project.lock which runs are finished.
+  - name: leaderboard-runs
+    help: Run and score every recipe on the public pairs, and write the tables and plots
+    script:
+      - >-
+        python -m scripts leaderboard '${vars.work}/corpus' '${vars.work}/source'
+        '${vars.work}/leaderboard' --pairs '${vars.pairs}' --recipes '${vars.recipes}'
+        --seeds '${vars.seeds}' --scale '${vars.scale}' --refresh --gpu-id ${vars.gpu_id}
+
+  - name: official-submission
+    help: Adapt the official checkpoints to the task's test data, and write submission.zip
+    script:
+      - >-
+        python -m scripts official '${vars.work}/official' --data '${vars.official_data}'
+        --tasks '${vars.tasks}' --recipe '${vars.recipe}'
+        --negation-recipe '${vars.negation_recipe}' --time-recipe '${vars.time_recipe}'
+        --negation-checkpoint '${vars.negation_checkpoint}'
+        --time-checkpoint '${vars.time_checkpoint}'
+        --negation-labels '${vars.negation_labels}' --time-labels '${vars.time_labels}'
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
 
   - name: demo-prepare
     help: Convert the synthetic corpus to JSONL

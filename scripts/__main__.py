@@ -6,13 +6,17 @@ from sfda_spacy import SfdaError
 
 from .demo import demo_prepare
 from .fetch import fetch
+from .leaderboard import leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables
 from .models import adapt, package, source
+from .official import official
 from .prepare import prepare
 from .scores import evaluate, scores
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for step in (fetch, prepare, demo_prepare, adapt, evaluate, package, scores):
+for step in (fetch, prepare, demo_prepare, adapt, evaluate, package, scores, official):
     app.command()(step)
+for command in (leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables):
+    app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(source)
 
 

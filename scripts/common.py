@@ -49,3 +49,8 @@ def replacing(folder: Path) -> Iterator[Path]:
 def write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
+
+
+def listed(names: str) -> list[str]:
+    """The distinct items between commas, since a project's variable cannot be a list."""
+    return list(dict.fromkeys(name.strip() for name in names.split(",") if name.strip()))

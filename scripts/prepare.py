@@ -8,15 +8,17 @@ from defusedxml import ElementTree
 from sfda_spacy.console import say
 
 from .common import replacing, write
+from .pairs import read_gold
 
 _NEGATION = {"negex": "hospital-notes", "e3c": "case-reports", "bionlp": "abstracts"}
+_EVENTS = {"timebank": "timeml", "litbank": "conll", "e3c": "e3c"}
 # The labels correct the spelling of this document's name.
 _TIMEML_NAMES = {"nyt_20130321_sarkozy": "nyt_20130321_sarcozy"}
 
 
 def prepare(published: Path, output: Path) -> None:
-    """Write marked TSV files for negation, and Anafora folders for time."""
-    from sfda_spacy.formats import ReadOptions
+    """Write marked TSV files for negation, Anafora folders for time, and JSONL for events."""
+    from sfda_spacy.formats import ReadOptions, write_records
     from sfda_spacy.jobs.convert import convert
 
     with replacing(output) as corpus:
@@ -28,6 +30,10 @@ def prepare(published: Path, output: Path) -> None:
             say(f"{name}: converted {count:,} records.")
         _news(published, corpus / "news")
         _food_security(published, corpus / "food-security")
+        for name, format in _EVENTS.items():
+            records = read_gold(published / name, "events", format)
+            write_records(records, corpus / f"{name}.jsonl", "jsonl")
+            say(f"{name}: converted {sum(len(r.events or ()) for r in records):,} events.")
 
 
 def _news(published: Path, output: Path) -> None:

@@ -16,7 +16,10 @@ import pytest
 import tiny
 import torch
 import yaml
+from tiny_events import event_notes
 from weasel.cli.run import project_run
+
+from sfda_spacy import evaluate
 
 ROOT = Path(__file__).parents[1]
 RECIPES = ["source-only", "rules-only", "default"]
@@ -54,7 +57,23 @@ def published_files():
             f'polarity="{verdict[:3].upper()}"/></XMI>'
         )
     files["negex"] = {"Annotations-1-60.txt": table}
-    files["bionlp"] = {"1.txt": "Cells grow.\n", "1.a2": "T1\tGrowth 6 10\tgrow\nE1\tGrowth:T1\n"}
+    files["bionlp"] = {}
+    for name in ("Cells", "Roots"):
+        files["bionlp"][f"{name}.txt"] = f"{name} grow.\n"
+        files["bionlp"][f"{name}.a2"] = "T1\tGrowth 6 10\tgrow\nE1\tGrowth:T1\n"
+    files["timebank"], files["litbank"] = {}, {}
+    for note in event_notes(12):
+        starts = {event["start"] for event in note["events"]}
+        tokens = [(m[0], m.start() in starts) for m in re.finditer(r"\w+|\.", note["text"])]
+        tagged = " ".join(
+            f'<EVENT eid="e{number}">{word}</EVENT>' if is_event else word
+            for number, (word, is_event) in enumerate(tokens)
+        )
+        files["timebank"][f"{note['id']}.tml"] = f"<TimeML><TEXT>{tagged}</TEXT></TimeML>"
+        files["litbank"][f"{note['id']}.tsv"] = "".join(
+            f"{word}\t{'EVENT' if is_event else 'O'}\n" + "\n" * (word == ".")
+            for word, is_event in tokens
+        )
     return files
 
 
@@ -189,6 +208,90 @@ def test_demo_prints_scores_before_and_after_and_says_that_they_are_synthetic(pr
     assert "synthetic" in output
 
 
+def test_leaderboard_runs_on_the_six_public_pairs_and_scores_other_documents_than_it_reads(
+    project, negation_checkpoint, time_checkpoint, events_checkpoint
+):
+    models = {"news_model": time_checkpoint, "timebank_model": events_checkpoint}
+    models |= dict.fromkeys(["case_reports_model", "hospital_notes_model"], negation_checkpoint)
+    scale = "assets/leaderboard/two-cores.yml"
+    succeed(project, "leaderboard", corpora="copy", recipes="source-only", scale=scale, **models)
+    board = project / "work" / "leaderboard"
+    assert len(list(board.glob("*/results/source-only.0.json"))) == 6
+    assert (board / "leaderboard.md").read_text().count("| `source-only` |") == 6
+    assert len(list(board.glob("*.svg"))) == 6
+    text, labels, test = (
+        {json.loads(line)["id"] for line in path.read_text().splitlines()}
+        for name in ("text", "labels", "test")
+        for path in [board / "timebank-to-litbank" / "split" / f"{name}.jsonl"]
+    )
+    assert text == labels and len(test) == 6 and not text & test
+    for path in board.glob("*/split/text.jsonl"):
+        assert not re.search('"negated"|"times"|"events"', path.read_text())
+
+
+def test_official_writes_a_submission_that_the_tasks_scorers_accept(
+    project, tmp_path, negation_checkpoint, time_checkpoint
+):
+    from anafora.evaluate import score_dirs
+
+    rows, notes, data = tiny.marked_rows(30), tiny.time_notes(4), tmp_path / "test text"
+    write(data / "negation" / "test.tsv", "".join(f"{text}\n" for _, text in rows))
+    notes.append({"id": "timeless", "text": "The rash is mild.", "times": []})
+    names = [f"{'wire/' * (n % 2)}{note['id']}/{note['id']}" for n, note in enumerate(notes)]
+    for name, note in zip(names, notes, strict=True):
+        write(data / "time" / name, note["text"])
+        write(tmp_path / "gold" / f"{name}.TimeNorm.gold.completed.xml", anafora(note))
+    given = {"negation_checkpoint": negation_checkpoint, "time_checkpoint": time_checkpoint}
+    succeed(project, "official", official_data=data, recipe="source-only", **given)
+
+    with zipfile.ZipFile(project / "work" / "official" / "submission.zip") as archive:
+        xml = {f"time/{name}.TimeNorm.system.completed.xml" for name in names}
+        assert set(archive.namelist()) == {"negation/system.tsv", *xml}
+        archive.extractall(tmp_path / "submitted")
+    answers = (tmp_path / "submitted" / "negation" / "system.tsv").read_text()
+    assert answers.splitlines() == [label for label, _ in rows]
+    scored = score_dirs(str(tmp_path / "gold"), str(tmp_path / "submitted" / "time"))
+    totals = [scores["*"] for _, scores in scored]
+    theirs = [sum(getattr(t, n) for t in totals) for n in ("reference", "predicted", "correct")]
+    gold = tiny.write_jsonl(tmp_path / "gold.jsonl", notes)
+    ours = evaluate(project / "work" / "official" / "runs" / "time" / "model", gold)
+    assert theirs == [ours["gold"], ours["predicted"], ours["correct"]]
+    assert ours["correct"] == 8
+
+
+def test_official_runs_one_task_and_passes_development_labels_on(
+    project, tmp_path, negation_checkpoint, negation_data
+):
+    write(tmp_path / "negation" / "dev.tsv", "She denies <e> fever </e> .\n")
+    given = {"negation_checkpoint": negation_checkpoint, "negation_labels": negation_data}
+    given |= {"tasks": "negation", "negation_recipe": "source-only"}
+    succeed(project, "official", official_data=tmp_path, **given)
+    output = project / "work" / "official"
+    assert zipfile.ZipFile(output / "submission.zip").namelist() == ["negation/system.tsv"]
+    metrics = json.loads((output / "runs" / "negation" / "metrics.json").read_text())
+    assert (metrics["recipe"], metrics["labelled"]) == ("source-only", 120)
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"official_data": ""}, "No test data was named"),
+        ({}, "lacks time/NAME/NAME"),
+        ({"tasks": "tiem"}, 'Did you mean "time"'),
+        ({"tasks": "negation", "recipe": "defualt"}, 'Did you mean "default"'),
+        ({"tasks": "negation", "recipe": "taught.cfg"}, "--vars.negation_labels"),
+        ({"tasks": "negation"}, "line 2: marks no mention"),
+    ],
+)
+def test_official_refuses_a_mistake_before_any_work(tmp_path, variables, message):
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    write(tmp_path / "taught.cfg", '[meta]\nneeds = ["labels"]\n\n[recipe]\n')
+    write(tmp_path / "data" / "negation" / "test.tsv", "No <e> rash </e>\n\nA <e> cough </e>\n")
+    status, output = run(tmp_path, "official", **{"official_data": "data"} | variables)
+    assert (status, output.count("Error:"), message in output) == (1, 1, True), output
+    assert not (tmp_path / "work").exists()
+
+
 def test_download_takes_the_listed_files_of_the_pinned_commit_as_a_local_copy_does(project):
     succeed(project, "fetch", work="downloaded")
     succeed(project, "fetch", work="copied", corpora="copy")
@@ -278,3 +381,6 @@ def test_real_corpora_pass_their_checksums_and_convert_exactly(corpora, tmp_path
         expected = [f"{label}\t{row}" for label, row in zip(labels, rows, strict=True)]
         converted = (corpus / f"{name}.tsv").read_text("utf-8").splitlines()
         assert sorted(converted) == sorted(expected)
+    for name, documents in (("timebank", 183), ("litbank", 67), ("e3c", 36)):
+        lines = (corpus / f"{name}.jsonl").read_text("utf-8").splitlines()
+        assert len({json.loads(line)["id"] for line in lines}) == documents
