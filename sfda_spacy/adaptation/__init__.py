@@ -1,15 +1,45 @@
 """The parts that a recipe composes. Importing this package registers the built-in ones."""
 
-from . import counterfactuals, criteria, feeds, guard, objectives, stages, strategies, terms, trust
+from . import (
+    chart,
+    counterfactuals,
+    criteria,
+    cue_examples,
+    domains,
+    ensembles,
+    feeds,
+    guard,
+    objectives,
+    ordering,
+    pretraining,
+    selection,
+    stages,
+    strategies,
+    substitution,
+    teacher,
+    terms,
+    trust,
+    weighting,
+)
 
 __all__ = [
+    "chart",
     "counterfactuals",
     "criteria",
+    "cue_examples",
+    "domains",
+    "ensembles",
     "feeds",
     "guard",
     "objectives",
+    "ordering",
+    "pretraining",
+    "selection",
     "stages",
     "strategies",
+    "substitution",
+    "teacher",
     "terms",
     "trust",
+    "weighting",
 ]

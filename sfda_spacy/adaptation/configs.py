@@ -6,13 +6,14 @@ import inspect
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import PositiveInt, TypeAdapter, ValidationError
 from pydantic.errors import PydanticUserError
 from spacy.util import registry as spacy_registry
 from thinc.api import Config
 
+from .. import registry
 from ..errors import Place, SfdaError, suggest
 from ..storage import check_version
 
@@ -22,8 +23,16 @@ CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.
 
 
 def builtin_recipes(task: str) -> dict[str, Path]:
-    shared = CONFIGS / "source_free"
-    return {path.stem: path for folder in (shared, shared / task) for path in folder.glob("*.cfg")}
+    """A file outside a task's folder is for every task, or for those in its `meta.tasks`."""
+    found = {}
+    for kind in (CONFIGS / "source_free", CONFIGS / "with_source"):
+        shared = [path for path in kind.glob("*.cfg") if task in (meta_of(path)["tasks"] or [task])]
+        found |= {path.stem: path for path in [*shared, *(kind / task).glob("*.cfg")]}
+    return found
+
+
+def meta_of(path: Path) -> dict[str, Any]:
+    return _read(CONFIGS / "base.cfg")["meta"] | _read(path).get("meta", {})
 
 
 def find_recipe(task: str, recipe: str | Path) -> Path:
@@ -34,16 +43,22 @@ def find_recipe(task: str, recipe: str | Path) -> Path:
         return Path(recipe)
     if Path(recipe).suffix == ".cfg":
         raise SfdaError(f"{recipe}: no such recipe file.")
+    if others := [name for name in registry.tasks.get_all() if recipe in builtin_recipes(name)]:
+        raise SfdaError(f'The recipe "{recipe}" is for {" and ".join(others)}, not for {task}.')
     raise SfdaError(f'There is no {task} recipe "{recipe}". {suggest(str(recipe), known)}')
 
 
-def load_recipe(path: Path, gpu: bool, overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """A recipe over the base and hardware settings, with every default filled in."""
+def load_recipe(
+    path: Path, gpu: bool, overrides: Mapping[str, Any], task: str | None = None
+) -> dict[str, Any]:
+    """A recipe over the base, task and hardware settings, with every default filled in."""
     own = _read(path)
     if "recipe" not in own:
         raise SfdaError(f"{path}: there is no [recipe] section.")
     check_version("recipe", own.get("meta", {}).get("format", 1), path)
     defaults = _read(CONFIGS / "base.cfg") | _hardware(gpu)
+    if (for_task := CONFIGS / f"base-{task}.cfg").is_file():
+        defaults = _layered(defaults, _read(for_task))
     # [vars] is free for values that the recipe refers to as ${vars.name}.
     defaults |= {"vars": own.get("vars", {}), "recipe": own["recipe"]}
     return _combine(defaults, own, overrides, path)
@@ -79,7 +94,7 @@ def _read(path: Path) -> dict[str, Any]:
 def _combine(
     defaults: dict[str, Any], own: dict[str, Any], overrides: Mapping[str, Any], path: Path
 ) -> dict[str, Any]:
-    config = {name: {**defaults.get(name, {}), **own.get(name, {})} for name in defaults | own}
+    config = _layered(defaults, own)
     for dotted, value in overrides.items():
         _override(config, dotted, value)
     try:
@@ -88,6 +103,10 @@ def _combine(
         raise SfdaError(f"{path}: a ${{...}} names no setting. {_brief(error)}") from None
     _Checker(path, overrides).plain(config, defaults, "")
     return config
+
+
+def _layered(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    return {name: {**below.get(name, {}), **above.get(name, {})} for name in below | above}
 
 
 def _override(config: dict[str, Any], dotted: str, value: Any) -> None:
@@ -102,6 +121,8 @@ def _override(config: dict[str, Any], dotted: str, value: Any) -> None:
             raise SfdaError(f'--{dotted}: the config has no section "{parent}" there. {advice}')
         section[parent] = dict(section[parent])
         section = section[parent]
+    if parents == ["vars"] and key not in section:
+        raise SfdaError(f"--{dotted}: the recipe has no such variable. {suggest(key, section)}")
     section[key] = str(value) if isinstance(value, Path) else value
 
 
@@ -150,15 +171,15 @@ class _Checker:
 
     def _function(self, section: dict[str, Any], dotted: str) -> Any:
         keys = [key for key in section if key.startswith("@")]
-        registry = getattr(spacy_registry, keys[0][1:], None) if len(keys) == 1 else None
-        if registry is None:
+        parts = getattr(spacy_registry, keys[0][1:], None) if len(keys) == 1 else None
+        if parts is None:
             raise self._error(dotted, "it needs one line that names a part, like @sfda_stages.")
         name = str(section[keys[0]])
-        if name not in registry:
-            advice = suggest(name, registry.get_all())
+        if name not in parts:
+            advice = suggest(name, parts.get_all())
             cause = f'no part is named "{name}". {advice} Your own parts need --code.'
             raise self._error(f"{dotted}.{keys[0]}", cause)
-        return registry.get(name)
+        return parts.get(name)
 
     def _type(self, dotted: str, value: Any, kind: Any) -> None:
         try:
@@ -188,6 +209,13 @@ _NULLABLE: dict[str, Any] = {
     "checkpoint.max_length": int | None,
     "checkpoint.marker_spaces": bool | None,
     "component.rules": list[str] | None,
+    "meta.summary": str,
+    "meta.needs": list[Literal["labels", "source"]],
+    "meta.tasks": list[str] | None,
+    "meta.published": float | None,
+    "budget.max_examples": PositiveInt | None,
+    "budget.max_rounds": PositiveInt | None,
+    "budget.max_members": PositiveInt | None,
     "training.batch_size": int,
     "training.max_steps": int | None,
 }

@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import entr
 
 from .. import registry
 from ..types import Instance, Predictor, Scores
@@ -33,3 +34,16 @@ def _confidence(instances: Sequence[Instance], predictor: Predictor) -> NDArray[
 @registry.criteria("sfda.Confidence.v1")
 def confidence() -> Criterion:
     return _confidence
+
+
+def unit_entropies(scores: Scores) -> NDArray[np.floating]:
+    """Each unit's entropy, divided by the largest that its number of labels allows."""
+    return entr(scores.probs).sum(axis=1) / np.log(scores.probs.shape[1])
+
+
+@registry.criteria("sfda.Certainty.v1")
+def certainty() -> Criterion:
+    """One minus the entropy of the least sure unit."""
+    return lambda instances, predictor: np.array(
+        [1 - unit_entropies(scores).max(initial=0) for scores in predictor.predict(instances)]
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
@@ -26,31 +27,34 @@ class Feed(Protocol):
 @registry.feeds("sfda.PseudoLabel.v1")
 @dataclass
 class PseudoLabel:
-    """The user's instances, labelled by the model, the rules, or both joined.
+    """The user's instances, labelled by the model, the rules, both joined, or the source model.
 
     Those that `criterion` scores below `min_confidence` are left out. With `per_group`, it takes
     that many from each group of the rules' verdicts, so that rare kinds are not swamped.
     """
 
-    teacher: Literal["model", "rules", "both"] = "model"
+    teacher: Literal["model", "rules", "both", "source"] = "model"
     sample: int | None = None
     per_group: int | None = None
     min_confidence: float = 0.95
     criterion: Criterion | None = None
+    soft: bool = False
 
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
         if self.teacher == "rules" and run.rules is None:
             raise SfdaError('The teacher is "rules", but component.rules is empty.')
-        teacher = run.remembering(model)
-        if self.teacher != "model":
+        teacher = run.remembering(run.source if self.teacher == "source" else model)
+        if self.teacher in ("rules", "both"):
             teacher = run.labeller(model if self.teacher == "both" else None)
         labelled = {instance.key for instance in run.labelled}
         pool = run.instances if self.per_group is None else run.stratified(self.per_group)
         pool = [item for item in pool if item.key not in labelled][: self.sample]
         certainty = (self.criterion or confidence())(pool, teacher)
+        answers = teacher.predict(pool)
+        targets = answers if self.soft else map(_hardened, answers)
         return [
-            replace(instance, target=_hardened(scores), origin=self.teacher, confidence=float(sure))
-            for instance, scores, sure in zip(pool, teacher.predict(pool), certainty, strict=True)
+            replace(instance, target=target, origin=self.teacher, confidence=float(sure))
+            for instance, target, sure in zip(pool, targets, certainty, strict=True)
             if sure >= self.min_confidence
         ]
 
@@ -67,6 +71,38 @@ class Gold:
         if self.required and not run.labelled:
             raise SfdaError("This recipe trains on labels. Pass some with --labelled.")
         return run.labelled * self.repeats
+
+
+@registry.feeds("sfda.Source.v1")
+@dataclass
+class Source:
+    """The labelled data passed with `--source`."""
+
+    sample: int | None = None
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        if not run.source_data:
+            raise SfdaError(
+                'sfda.Source.v1 reads source data, so the recipe must say needs = ["source"] '
+                "under [meta], and be run with --source."
+            )
+        return run.source_data[: self.sample]
+
+
+@registry.feeds("sfda.Unlabelled.v1")
+@dataclass
+class Unlabelled:
+    """The user's instances without targets. With `beside`, that feed's and as many of these."""
+
+    sample: int | None = None
+    beside: Feed | None = None
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        own = [replace(item, origin="unlabelled") for item in run.instances[: self.sample]]
+        if self.beside is None:
+            return own
+        others = self.beside(model, run)
+        return [*others, *islice(cycle(own), len(others))]
 
 
 @registry.feeds("sfda.Mix.v1")

@@ -16,17 +16,29 @@ from ..tasks import Labeller, Task
 from ..types import Instance, Predictor, Scores
 
 _INSTANCES_IN_STEP = 512
-_WATCHED_INSTANCES = 500
 
 
 @dataclass
 class Round:
-    """One call of the training loop. `rate` and `confidence` describe the model that it gave."""
+    """One call of the training loop. `rate` and `confidence` describe the model that it gave.
+
+    Instances of the source data are only counted, in `from_source`.
+    """
 
     instances: list[Instance]
     steps: int
     rate: float
     confidence: float
+    from_source: int = 0
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Caps that shrink any recipe to the time at hand."""
+
+    max_examples: int | None = None
+    max_rounds: int | None = None
+    max_members: int | None = None
 
 
 @dataclass
@@ -34,7 +46,11 @@ class Run:
     """`instances` are the user's unlabelled ones, in random order, and `texts` their documents.
 
     A stage may replace `rules` and `trust`, which end up in the pipeline. `labelled` is empty
-    unless the user passed labels. Nothing here leads to source data.
+    unless the user passed labels, and `answered` holds the keys of those that came from sheets.
+    `source_data` is empty unless the recipe declares that it needs it and the user passed it.
+
+    `repetition` is the innermost Repeat's number and count of rounds, and a feed ends that Repeat
+    by setting `settled`. A part keeps what it must remember in `state`, under its own `id`.
     """
 
     task: Task
@@ -50,6 +66,14 @@ class Run:
     terms: list[Any] = field(default_factory=list)
     checks: list[dict[str, Any]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    answered: set[Any] = field(default_factory=set, kw_only=True)
+    source_data: list[Instance] = field(default_factory=list, kw_only=True)
+    base: str | None = field(default=None, kw_only=True)
+    budget: Budget = field(default=Budget(), kw_only=True)
+    most_watched: int = field(default=500, kw_only=True)
+    repetition: tuple[int, int] = field(default=(0, 1), init=False)
+    settled: bool = field(default=False, init=False)
+    state: dict[int, Any] = field(default_factory=dict, init=False)
     random: np.random.Generator = field(init=False)
     _memory: WeakKeyDictionary[Any, dict[Any, Scores]] = field(default_factory=WeakKeyDictionary)
 
@@ -59,7 +83,7 @@ class Run:
     @property
     def watched(self) -> list[Instance]:
         """The sample on which models are compared."""
-        return self.instances[:_WATCHED_INSTANCES]
+        return self.instances[: self.most_watched]
 
     def remembering(self, model: Predictor) -> Predictor:
         """The model, computing each instance once in this run. So no stage may change a model."""

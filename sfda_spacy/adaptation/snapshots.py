@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from ..models.checkpoint import writing_weights
 from ..storage import atomic
 
-_ADAM = ("step", "exp_avg", "exp_avg_sq")
+_OPTIMIZER_STATE = ("step", "exp_avg", "exp_avg_sq", "momentum_buffer")
 
 
 def save(
@@ -24,7 +24,7 @@ def save(
     for name, weight in weights.items():
         tensors[f"weight/{name}"] = weight.detach()
         if optimizer and weight in optimizer.state:
-            tensors |= {f"{key}/{name}": optimizer.state[weight][key] for key in _ADAM}
+            tensors |= {f"{key}/{name}": value for key, value in optimizer.state[weight].items()}
     with atomic(path) as temporary, writing_weights():
         save_file({key: tensor.contiguous() for key, tensor in tensors.items()}, temporary)
 
@@ -38,8 +38,7 @@ def restore(
     tensors = load_file(path)
     for name, weight in weights.items():
         weight.data.copy_(tensors[f"weight/{name}"])
-        if f"step/{name}" in tensors:
-            optimizer.state[weight] = {
-                key: tensors[f"{key}/{name}"].to(weight.device, copy=True) for key in _ADAM
-            }
+        for key in _OPTIMIZER_STATE:
+            if f"{key}/{name}" in tensors:
+                optimizer.state[weight][key] = tensors[f"{key}/{name}"].to(weight.device, copy=True)
     return int(tensors["step"])

@@ -13,7 +13,7 @@ from ..errors import SfdaError, suggest
 from .balancing import positive_rate
 from .criteria import confidence_of
 from .feeds import Feed
-from .objectives import CrossEntropy, Objective
+from .objectives import CrossEntropy, Objective, as_learner
 from .run import Round, Run
 from .training import Schedule, fit
 
@@ -54,40 +54,63 @@ def sequence(steps: list[str], **stages: Stage) -> Stage:
 @registry.stages("sfda.Repeat.v1")
 @dataclass
 class Repeat:
+    """Runs a stage `rounds` times, or until one of its feeds has nothing new."""
+
     stage: Stage
     rounds: int = 2
 
     def __call__(self, model: Any, run: Run) -> Any:
-        for _ in range(self.rounds):
+        outer = run.repetition
+        rounds = min(self.rounds, run.budget.max_rounds or self.rounds)
+        for number in range(rounds):
+            run.repetition = number, rounds
             model = self.stage(model, run)
+            if run.settled:
+                break
+        run.repetition, run.settled = outer, False
         return model
 
 
 @registry.stages("sfda.Fit.v1")
 @dataclass(frozen=True, kw_only=True)
 class Fit(Schedule):
-    """One round: trains a copy of the model on what the feed gives."""
+    """One round: trains a copy of the model on what the feed gives.
+
+    With `reset`, the feed still sees the current model, but training starts from the source's.
+    """
 
     feed: Feed
     objective: Objective | None = None
+    reset: bool = False
 
     def __call__(self, model: Any, run: Run) -> Any:
         number = len(run.rounds) + 1
+        run.settled = False
         instances = list(self.feed(needed(model), run))
-        student = model.copy()
+        if run.settled and not instances and run.repetition[0]:
+            return model
+        student = trainable(run.source if self.reset else model).copy()
+        seed = int(run.random.integers(2**31))
+        torch.manual_seed(seed)
+        learner = as_learner(self.objective or CrossEntropy())
+        learner.start(student, run)
         steps = fit(
             student,
             instances,
-            self.objective or CrossEntropy(),
+            learner,
             self,
-            seed=int(run.random.integers(2**31)),
+            seed=seed,
             title=f"Round {number}",
             snapshot=run.folder and run.folder / f"round-{number}.safetensors",
+            max_examples=run.budget.max_examples,
+            repetition=run.repetition,
         )
         if not steps:
             run.warn(f"Round {number} had nothing to train on, and left the model as it was.")
-        run.rounds.append(Round(instances, steps, *describe(student, run)))
-        return student
+        result = learner.result(student) if steps else model
+        own = [instance for instance in instances if instance.domain != "source"]
+        run.rounds.append(Round(own, steps, *describe(result, run), len(instances) - len(own)))
+        return result
 
 
 @registry.stages("sfda.Average.v1")
@@ -100,7 +123,7 @@ class Average:
     def __call__(self, model: Any, run: Run) -> Any:
         if needed(model) is run.source:
             return model
-        mixed = model.copy()
+        mixed = trainable(model).copy()
         pairs = zip(mixed.module.parameters(), run.source.module.parameters(), strict=True)
         with torch.no_grad():
             for weight, original in pairs:
@@ -108,9 +131,30 @@ class Average:
         return mixed
 
 
+@registry.stages("sfda.SetTrust.v1")
+@dataclass
+class SetTrust:
+    """Fixes how model and rules are joined, where EstimateTrust would work it out."""
+
+    values: dict[str, float]
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        run.trust = run.trust | self.values
+        return model
+
+
 def needed(model: Any) -> Any:
     if model is None:
         raise SfdaError("This recipe needs a model, but checkpoint.use is false.")
+    return model
+
+
+def trainable(model: Any) -> Any:
+    if not hasattr(model, "module"):
+        raise SfdaError(
+            f"This recipe goes on training after a stage that gives a model of the kind "
+            f'"{model.kind}". Such a stage must come last.'
+        )
     return model
 
 

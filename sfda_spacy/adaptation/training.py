@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from time import monotonic
@@ -13,50 +12,19 @@ import numpy as np
 import torch
 
 from ..console import progress
-from ..errors import SfdaError
 from ..models.batching import Window, by_length
 from ..models.device import half_precision
 from ..models.transformer import Transformer
 from ..types import Instance
 from . import snapshots
-from .objectives import Objective
+from .objectives import Objective, as_learner
+from .schedule import Schedule
+
+__all__ = ["Schedule", "fit"]
 
 SECONDS_BETWEEN_SNAPSHOTS = 60
 # Examples are sorted by length within pools of this many batches: little padding, still shuffled.
 _BATCHES_IN_POOL = 24
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """AdamW with linear warm-up and decay. The step limits overrule `epochs`.
-
-    `frozen_layers` counts from the bottom, and always leaves the top layer free. Without a
-    `batch_size`, that of the hardware config holds.
-    """
-
-    epochs: float = 1.0
-    learn_rate: float = 5e-5
-    head_rate_factor: float = 1.0
-    batch_size: int | None = None
-    warmup: float = 0.1
-    weight_decay: float = 0.01
-    min_steps: int = 0
-    max_steps: int | None = None
-    freeze_embeddings: bool = True
-    frozen_layers: int = 0
-
-    def __post_init__(self) -> None:
-        for name in ("epochs", "learn_rate", "batch_size"):
-            if (value := getattr(self, name)) is not None and value <= 0:
-                raise SfdaError(f"The setting {name} must be above 0.")
-
-    def steps(self, batches: int) -> int:
-        wanted = max(self.min_steps, 1, round(self.epochs * batches))
-        return wanted if self.max_steps is None else min(wanted, self.max_steps)
-
-    def rate(self, step: int, steps: int) -> float:
-        rising = max(1.0, self.warmup * steps)
-        return self.learn_rate * min((step + 1) / rising, (steps - step) / max(1.0, steps - rising))
 
 
 def fit(
@@ -68,18 +36,26 @@ def fit(
     seed: int,
     title: str = "Training",
     snapshot: Path | None = None,
+    max_examples: int | None = None,
+    repetition: tuple[int, int] = (0, 1),
 ) -> int:
     """Train in place, and return the number of steps.
 
     Given a `snapshot` file, it goes on from there and ends as an unbroken call would.
     """
-    windows = model.windows(instances)
+    learner = as_learner(objective).to(model.device)
+    windows = learner.windows(model, instances)
+    if schedule.max_pieces:
+        windows = [window for window in windows if len(window.ids) <= schedule.max_pieces]
     if not windows:
         return 0
     batch_size = schedule.batch_size or model.batch_size
-    steps = schedule.steps(-(-len(windows) // batch_size))
-    weights = _trainable(model.module, schedule)
-    optimizer = _optimizer(model.module, weights, schedule)
+    steps = planned = schedule.steps(-(-len(windows) // batch_size))
+    if max_examples:
+        steps = min(planned, -(-max_examples // min(batch_size, len(windows))))
+    weights = schedule.trainable(model.module)
+    weights |= {f"objective.{name}": weight for name, weight in learner.named_parameters()}
+    optimizer = schedule.optimizer_for(model.module, weights)
     # Batches are sorted by length, so a plain mean would favour the units of short texts.
     units_in_batch = float(_units(windows).mean()) * min(batch_size, len(windows))
     needs_scaling = model.mixed_precision and half_precision(model.device) == torch.float16
@@ -92,14 +68,17 @@ def fit(
         for step, batch in enumerate(batches, start=done):
             # Seeded by step, so that dropout after a restart is that of an unbroken run.
             torch.manual_seed(seed * 100_003 + step)
+            # A round that is cut short goes through the whole schedule, only faster.
+            rate = schedule.rate(step * planned / steps, planned, repetition)
             for group in optimizer.param_groups:
-                group["lr"] = schedule.rate(step, steps) * group["factor"]
-            _backward(model, batch, objective, scaler, units_in_batch)
+                group["lr"] = rate * group["factor"]
+            _backward(model, batch, learner, scaler, units_in_batch)
             scaler.unscale_(optimizer)
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
             scaler.step(optimizer)
             scaler.update()
             optimizer.zero_grad()
+            learner.after_step(model)
             advance(1)
             if snapshot and monotonic() - saved > SECONDS_BETWEEN_SNAPSHOTS:
                 snapshots.save(snapshot, step + 1, weights, optimizer)
@@ -110,26 +89,12 @@ def fit(
     return steps
 
 
-def _optimizer(
-    module: Any, weights: dict[str, torch.nn.Parameter], schedule: Schedule
-) -> torch.optim.Optimizer:
-    body = set(module.base_model.parameters())
-    groups = [
-        {"params": [weight for weight in weights.values() if weight in body], "factor": 1.0},
-        {
-            "params": [weight for weight in weights.values() if weight not in body],
-            "factor": schedule.head_rate_factor,
-        },
-    ]
-    return torch.optim.AdamW(groups, weight_decay=schedule.weight_decay, fused=True)
-
-
 def _units(windows: list[Window]) -> Any:
     return np.array([np.count_nonzero(np.asarray(window.weights)) for window in windows])
 
 
 def _backward(
-    model: Transformer, batch: list[Window], objective: Objective, scaler: Any, units: float
+    model: Transformer, batch: list[Window], objective: Any, scaler: Any, units: float
 ) -> None:
     """Add up a batch's gradients in parts that fit in memory, halving them where they do not."""
     counts = _units(batch)
@@ -145,6 +110,7 @@ def _backward(
                 raise
             model.batch_pieces //= 2
             model.module.zero_grad()
+            objective.zero_grad()
 
 
 def _batches(windows: list[Window], size: int, seed: int) -> Any:
@@ -157,14 +123,3 @@ def _batches(windows: list[Window], size: int, seed: int) -> Any:
             pool.sort(key=lambda window: len(window.ids))
             batches += [pool[at : at + size] for at in range(0, len(pool), size)]
         yield from (batches[index] for index in random.permutation(len(batches)))
-
-
-def _trainable(module: Any, schedule: Schedule) -> dict[str, torch.nn.Parameter]:
-    module.requires_grad_(True)
-    body = module.base_model
-    if schedule.freeze_embeddings:
-        getattr(body, "embeddings", module.get_input_embeddings()).requires_grad_(False)
-    stacks = [list(part) for part in body.modules() if isinstance(part, torch.nn.ModuleList)]
-    for layer in stacks[0][:-1][: schedule.frozen_layers] if stacks else ():
-        layer.requires_grad_(False)
-    return {name: weight for name, weight in module.named_parameters() if weight.requires_grad}

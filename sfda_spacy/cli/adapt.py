@@ -24,7 +24,7 @@ from .overrides import parse_overrides
 @with_reading
 def adapt(
     context: Context,
-    task: Annotated[str, Argument(help="negation or time.")],
+    task: Annotated[str, Argument(help="negation, time, events or ordering.")],
     text: Annotated[Path, Argument(help="Your unlabelled text: a file, a folder, or - for stdin.")],
     output: Output,
     model: Annotated[
@@ -35,9 +35,19 @@ def adapt(
         ),
     ] = None,
     recipe: Annotated[
-        str, Option(help="default, source-only, rules-only, or a .cfg file.")
+        str, Option(help="A name that `sfda recipes` lists, or a .cfg file.")
     ] = "default",
     labelled: Annotated[Path | None, Option(help="A few labels of your own to use too.")] = None,
+    source: Annotated[
+        Path | None, Option(help="Labelled source data, for the recipes that read it.")
+    ] = None,
+    base: Annotated[
+        str | None,
+        Option(
+            help="The pretrained encoder behind --model, for the recipes that go back to it.",
+            show_default="the one that the checkpoint names",
+        ),
+    ] = None,
     seed: Seed = 0,
     terms: Terms = None,
     mentions: Mentions = None,
@@ -62,6 +72,8 @@ def adapt(
         model=model,
         recipe=recipe,
         labelled=labelled,
+        source=source,
+        base=base,
         seed=seed,
         terms=terms,
         mentions=mentions,

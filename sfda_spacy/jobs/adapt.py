@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
+from ..adaptation.catalogue import check_needs
 from ..adaptation.configs import build, find_recipe, load_recipe
-from ..adaptation.run import Run
+from ..adaptation.run import Budget, Run
 from ..console import say
 from ..errors import SfdaError
 from ..formats import ReadOptions, read_records, with_label_files
@@ -19,7 +21,7 @@ from ..tasks.candidates import candidate_mentions
 from ..types import Instance, Record
 from .adapt_output import write_run
 from .environment import prepare
-from .labelled import read_labelled
+from .labelled import for_labels, read_answers
 from .mentions import with_mentions
 from .rejects import rejects
 from .sampling import sample_instances, sample_records
@@ -33,6 +35,8 @@ def adapt(
     model: str | Path | None = None,
     recipe: str | Path = "default",
     labelled: str | Path | None = None,
+    source: str | Path | None = None,
+    base: str | Path | None = None,
     seed: int = 0,
     terms: Path | None = None,
     mentions: str | None = None,
@@ -45,17 +49,24 @@ def adapt(
 ) -> dict[str, Any]:
     """Adapt the checkpoint `model` to `text`, write the folder `output`, and return its metrics.
 
-    The arguments are those of `sfda adapt`. Labels are read from `labelled` and nowhere else.
+    The arguments are those of `sfda adapt`. The target's labels are read from `labelled` and
+    nowhere else, and source data from `source`.
     """
     prepare(gpu_id, code)
     job = get_task(task)
     if task != "negation" and (terms or mentions):
         raise SfdaError(f"--terms and --mentions find mentions, which the {task} task has none of.")
     recipe_file = find_recipe(task, recipe)
-    config = load_recipe(recipe_file, gpu_id >= 0, overrides or {})
+    config = load_recipe(recipe_file, gpu_id >= 0, overrides or {}, task)
+    check_needs(recipe_file.stem, config["meta"], task, labelled=labelled, source=source)
     stage = build(config["recipe"])
     options = dict(config["checkpoint"])
     checkpoint = str(model or job.checkpoint) if options.pop("use") else None
+    if checkpoint == "":
+        raise SfdaError(
+            f"The {task} task has no official checkpoint. Pass one with --model. "
+            f"`sfda train {task}` makes one."
+        )
     if config["component"]["rules"] is None:
         config["component"]["rules"] = [f"sfda.{task}.v1"]
     rule_sources = config["component"]["rules"]
@@ -63,11 +74,12 @@ def adapt(
         raise SfdaError("The recipe has neither a checkpoint nor rules, so nothing could decide.")
     _check_threshold(config["component"]["threshold"])
 
-    named = [text, checkpoint, terms, mentions, code, recipe_file, *rule_sources]
+    named = [text, checkpoint, base, terms, mentions, code, recipe_file, *rule_sources]
     inputs = [Path(item) for item in named if item is not None]
-    inputs += with_label_files(labelled) if labelled else []
+    inputs += [path for data in (labelled, source) if data for path in with_label_files(data)]
     header = {"task": task, "recipe": recipe_file.stem, "seed": seed, "checkpoint": checkpoint}
     settings = header | {"config": config, "reading": reading, "on_error": on_error}
+    settings |= {"base": str(base)} if base else {}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force) as work,
         rejects(Path(output), on_error, inputs=inputs) as reject,
@@ -86,18 +98,27 @@ def adapt(
         if not instances:
             raise SfdaError(f"{text}: no mention was found. Check --terms or --mentions.")
         say(f"Read {count:,} records, and took {len(instances):,} distinct instances from them.")
-        gold = read_labelled(labelled, task, reading, reject) if labelled else []
+        answers, gold = read_answers(labelled, task, reading, reject) if labelled else ([], [])
+        answered = [answer.record for answer in answers if answer.record]
+        foreign = _source_records(source, task, reading, reject, config, seed) if source else []
 
-        source = open_model(job, checkpoint, ModelOptions(**options)) if checkpoint else None
-        if source:
-            source.configure(config["hardware"])
-        run = Run(job, source, rules, instances, [record.text for record in records], seed=seed)
-        run.folder = work.folder
-        if source and labelled:
-            run.labelled = _gold_instances(job, gold, source.labels, labelled)
-        adapted = stage(source, run)
+        first = open_model(job, checkpoint, ModelOptions(**options)) if checkpoint else None
+        run = Run(job, first, rules, instances, [record.text for record in records], seed=seed)
+        run.folder, run.base = work.folder, str(base) if base else None
+        run.budget, run.most_watched = Budget(**config["budget"]), max(1, config["data"]["watched"])
+        if first:
+            first.configure(config["hardware"])
+        if first and labelled:
+            run.labelled = _gold_instances(job, answered + gold, first.labels, labelled)
+            run.answered = {item.key for r in answered for item in job.gold(r, first.labels)}
+        if first and source:
+            found = _gold_instances(job, foreign, first.labels, source)
+            found = Random(seed).sample(found, min(len(found), config["data"]["max_instances"]))
+            run.source_data = [replace(item, domain="source", document=None) for item in found]
+        adapted = stage(first, run)
         metrics = write_run(work.result, adapted, run, header | {"records": count}, config)
-    say(f"Saved the pipeline in {Path(output) / 'model'}. Read {Path(output) / 'report.html'}.")
+    advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
+    say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")
     return metrics
 
 
@@ -116,6 +137,18 @@ def _with_some_mentions(
         "Pass --terms or --mentions to adapt on the mentions that you will really use."
     )
     return [replace(record, spans=candidate_mentions(record.text)) for record in records]
+
+
+def _source_records(
+    path: str | Path,
+    task: str,
+    reading: ReadOptions,
+    reject: Any,
+    config: Mapping[str, Any],
+    seed: int,
+) -> list[Record]:
+    records = read_records(path, for_labels(reading), labels=True, task=task, on_error=reject)
+    return sample_records(records, config["data"]["max_characters"], seed)[0]
 
 
 def _gold_instances(

@@ -44,13 +44,18 @@ def write_run(
         "config": config,
         "instances": len(run.instances),
         "labelled": len(run.labelled),
+        "labels_used": len(
+            {item.key for done in run.rounds for item in done.instances if item.origin == "gold"}
+        ),
+        "source_instances": len(run.source_data),
         "rounds": [_counts(n, done, model.labels) for n, done in enumerate(run.rounds, start=1)],
         "trust": run.trust,
         "learnt_terms": len(run.terms),
         "guard": run.checks,
         "warnings": run.warnings,
     }
-    metrics |= write_report(folder / "report.html", model, run, metrics)
+    if config["report"]["write"]:
+        metrics |= write_report(folder / "report.html", model, run, metrics)
     srsly.write_json(folder / "metrics.json", metrics)
     return metrics
 
@@ -61,6 +66,7 @@ def _counts(number: int, done: Round, labels: Sequence[str]) -> dict[str, Any]:
         "instances": len(done.instances),
         "positive": sum(is_positive(item.target, background_of(labels)) for item in done.instances),
         "origins": dict(Counter(item.origin for item in done.instances)),
+        "from_source": done.from_source,
         "steps": done.steps,
         "rate": done.rate,
         "confidence": done.confidence,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import SfdaError
@@ -19,12 +20,16 @@ def read_labelled(
     return [answer.record for answer in answers if answer.record] + records
 
 
+def for_labels(reading: ReadOptions) -> ReadOptions:
+    """Without the flags that describe TEXT, which is usually a file of another layout."""
+    return replace(reading, format=None, text_column=None, id_column=None, encoding=None)
+
+
 def read_answers(
     path: str | Path, task: str, reading: ReadOptions, on_error: OnError
 ) -> tuple[list[Answer], list[Record]]:
     """The rows of the sheets at `path`, and the records of whatever else is there."""
-    # The other reading flags describe TEXT, which is usually a file of another layout.
-    options = ReadOptions(label_column=reading.label_column, zero_means=reading.zero_means)
+    options = for_labels(reading)
     location = Path(path)
     files = list(files_in(location, None)) if location.is_dir() else [location]
     sheets = {file: read_sheet(file, options, on_error) for file in files}

@@ -27,6 +27,7 @@ class Window:
     positions: Ids | None = None
     targets: NDArray[np.float32] | None = None
     weights: NDArray[np.float32] | None = None
+    domain: str = "target"
 
 
 def by_length(lengths: Sequence[int], budget: int, *, padding: bool = True) -> list[list[int]]:

@@ -18,7 +18,11 @@ from ..errors import SfdaError
 from .encoding import CLOSE, OPEN
 
 LONGEST_INPUT = 512
-_HEADS = {"sequence": "ForSequenceClassification", "token": "ForTokenClassification"}
+_HEADS = {
+    "sequence": "ForSequenceClassification",
+    "token": "ForTokenClassification",
+    "masked": "ForMaskedLM",
+}
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,18 @@ def open_encoder(name: str, head: str, labels: Sequence[str]) -> Checkpoint:
         body = [key for key in missing if key.startswith(module.base_model_prefix + ".")]
         if lacking := [key for key in body if "pooler" not in key]:
             raise SfdaError(f"{name} lacks weights of its encoder, such as {lacking[0]}.")
+        # A folder's path would mean nothing at the next site.
+        if not Path(name).exists():
+            module.config.sfda_base = name
         return Checkpoint(name, module, _tokenizer(name, module))
+
+
+def open_masked_model(name: str) -> Any:
+    """A pretrained encoder with its masked-word head, or None if it was saved without one."""
+    with _loading(name):
+        _config(name)
+        module, missing = _module(name, "masked")
+    return None if missing else module
 
 
 def add_markers(checkpoint: Checkpoint) -> None:
@@ -173,7 +188,7 @@ def _loading(name: str) -> Iterator[None]:
         raise SfdaError(
             f'The model "{name}" is no folder here, and could not be downloaded from the Hugging '
             f"Face hub ({type(error).__name__}). Copy it to this machine and pass its folder, as "
-            "in --model path/to/folder (--base for `sfda train`)."
+            "in --model path/to/folder (--base for an encoder)."
         ) from error
 
 

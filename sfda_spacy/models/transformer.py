@@ -101,21 +101,34 @@ class Transformer:
             for window in item.windows:
                 stop = start + (1 if window.positions is None else len(window.positions))
                 if weights[start:stop].any():
-                    rows = slice(start, stop)
-                    windows.append(
-                        replace(window, targets=target.probs[rows], weights=weights[rows])
-                    )
+                    rows = {"targets": target.probs[start:stop], "weights": weights[start:stop]}
+                    windows.append(replace(window, domain=instance.domain, **rows))
                 start = stop
         return windows
 
     def logits(self, batch: Sequence[Window]) -> torch.Tensor:
         """One row of logits for each unit of the batch, with gradients."""
-        inputs = self._tensors(*pad([w.ids for w in batch], self.tokenizer.pad_token_id or 0))
         with self._shortcut(), precision(self.device, self.mixed_precision):
-            logits = self.module(**inputs).logits.float()[..., self.layout.columns]
-        if logits.ndim == 2:
-            return logits
-        return torch.cat([row[w.positions] for row, w in zip(logits, batch, strict=True)])
+            logits = self.module(**self._inputs(batch)).logits
+        return _unit_rows(logits, batch)[:, self.layout.columns]
+
+    def features(self, batch: Sequence[Window]) -> tuple[torch.Tensor, torch.Tensor]:
+        """What the output layer reads for each unit, and the logits that it makes of it."""
+        seen: list[torch.Tensor] = []
+        with self.output_layer.register_forward_pre_hook(lambda _, inputs: seen.extend(inputs)):
+            logits = self.logits(batch)
+        return _unit_rows(seen[0], batch), logits
+
+    def states(self, batch: Sequence[Window]) -> torch.Tensor:
+        """The encoder's last state at each of the windows' `positions`, whatever the head."""
+        with precision(self.device, self.mixed_precision):
+            return _unit_rows(self.module.base_model(**self._inputs(batch))[0], batch)
+
+    @property
+    def output_layer(self) -> Any:
+        body = set(self.module.base_model.modules())
+        head = [part for part in self.module.modules() if part not in body]
+        return [part for part in head if isinstance(part, torch.nn.Linear)][-1]
 
     def copy(self) -> Transformer:
         twin = Transformer(Checkpoint("", deepcopy(self.module), self.tokenizer), self.layout)
@@ -145,6 +158,9 @@ class Transformer:
             [self._infer(ids[:half], mask[:half]), self._infer(ids[half:], mask[half:])]
         )
 
+    def _inputs(self, batch: Sequence[Window]) -> dict[str, torch.Tensor]:
+        return self._tensors(*pad([w.ids for w in batch], self.tokenizer.pad_token_id or 0))
+
     def _tensors(self, ids: Ids, mask: Ids) -> dict[str, torch.Tensor]:
         return {
             "input_ids": torch.from_numpy(ids).to(self.device),
@@ -158,6 +174,12 @@ class Transformer:
 def read_layout(folder: Path) -> Layout:
     settings: Any = srsly.read_json(folder / "layout.json")
     return Layout(**settings)
+
+
+def _unit_rows(table: torch.Tensor, batch: Sequence[Window]) -> torch.Tensor:
+    if table.ndim == 2:
+        return table.float()
+    return torch.cat([row[w.positions] for row, w in zip(table, batch, strict=True)]).float()
 
 
 def _as_keywords(model: Any, inputs: dict[str, Any], is_train: bool) -> tuple[ArgsKwargs, None]:

@@ -24,6 +24,16 @@ def time_rules() -> Path:
     return Path(__file__).parent / "time"
 
 
+@registry.rules.register("sfda.negation.short.v1")
+def _short_negation() -> Path:
+    return Path(__file__).parent / "short" / "negation.yml"
+
+
+@registry.rules.register("sfda.time.short.v1")
+def _short_time() -> Path:
+    return Path(__file__).parent / "short" / "time.yml"
+
+
 @registry.rules.register("sfda.events.v1")
 def event_rules() -> Path:
     return Path(__file__).parent / "events"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -91,9 +91,8 @@ class NegationLabeller:
         probs = self._probs(instances, verdicts).tolist()
         answers = zip_longest(probs, verdicts)
         return [
-            Record(r.text, r.id, spans, r.times, r.extra, r.excerpt, r.place)
+            replace(r, spans=tuple(self._answer(r.text, s, *next(answers)) for s in r.spans or ()))
             for r in records
-            for spans in [tuple(self._answer(r.text, s, *next(answers)) for s in r.spans or ())]
         ]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:

@@ -23,6 +23,7 @@ SCATE_TYPES = (
 
 # The share of the lexicon's sure and likely matches taken to be right, and how much the model is
 # heard: in general, and on numbers and words that the lexicon knows and has passed over.
+# With "model.first", the model's entities all stay and the lexicon only fills the gaps.
 # `trust` may also hold a rate for single rules, as "rule:NAME".
 PRIOR_TRUST = {
     "sure.rate": 0.94,
@@ -70,6 +71,11 @@ class TimeLabeller:
             return tagged
         trust = PRIOR_TRUST | self.trust
         findings = self.rules.find(text)
+        if trust.get("model.first"):
+            found = [(entity.start, entity.end) for entity in tagged]
+            rest = [m for m in findings.entities if not overlaps(found, m.start, m.end)]
+            filled = [Annotation(m.start, m.end, m.label, score=rate_of(m, trust)) for m in rest]
+            return sorted(tagged + filled, key=lambda entity: entity.start)
         agreed = {(entity.start, entity.end, entity.label): entity.score for entity in tagged}
         entities = []
         for match in findings.entities:

@@ -1,0 +1,26 @@
+"""`sfda recipes`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+_FLAGS = {"labels": "--labelled", "source": "--source"}
+
+
+def recipes(
+    task: Annotated[str | None, Argument(help="One task.", show_default="all")] = None,
+) -> None:
+    """List the built-in recipes, with what each needs beside a model and text."""
+    from .. import registry
+    from ..adaptation import catalogue
+    from ..tasks import get_task
+
+    tasks = [get_task(task).name] if task else registry.tasks.get_all()
+    rows = [("TASK", "RECIPE", "NEEDS", "METHOD")] + [
+        (name, recipe.name, " ".join(_FLAGS[need] for need in recipe.needs) or "-", recipe.summary)
+        for name in tasks
+        for recipe in catalogue.recipes(name)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
