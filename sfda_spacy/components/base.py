@@ -60,7 +60,7 @@ class Component(ABC):
                     "or add it from an adapted pipeline with nlp.add_pipe(..., source=...)."
                 )
             self._labeller = self.task.labeller(None, self._load_rules())
-        self._labeller.threshold = self.threshold
+        self._configure(self._labeller)
         return self._labeller
 
     @labeller.setter
@@ -72,6 +72,11 @@ class Component(ABC):
         if self._labeller is None and self.checkpoint is not None:
             options = dict(self.checkpoint)
             name = options.pop("name", None) or self.task.checkpoint
+            if not name:
+                raise SfdaError(
+                    f"{self.name}: the {self.task_name} task has no official checkpoint. Name one "
+                    f"as checkpoint.name. `sfda train {self.task_name}` makes one."
+                )
             model = open_model(self.task, str(name), ModelOptions(**options))
             self._labeller = self.task.labeller(model, self._load_rules())
 
@@ -146,6 +151,9 @@ class Component(ABC):
     def __setstate__(self, state: tuple[dict[str, Any], bytes]) -> None:
         self.__dict__.update(state[0])
         self.from_bytes(state[1])
+
+    def _configure(self, labeller: Labeller) -> None:
+        labeller.threshold = self.threshold
 
     def _load_rules(self) -> Any:
         return self.task.load_rules(self.rule_sources) if self.rule_sources else None

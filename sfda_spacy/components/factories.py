@@ -16,10 +16,10 @@ _TIME = {"rules": ["sfda.time.v1"], "threshold": 0.5}
 _EVENTS = {"rules": ["sfda.events.v1"], "threshold": 0.5}
 _ORDER = {
     "rules": ["sfda.time.v1"],
-    "threshold": 0.5,
+    "threshold": 0.0,
     "solver": True,
     "cues": "soft",
-    "cue_weight": 1.0,
+    "cue_weight": 3.6,
     "time_limit": 10.0,
     "day_first": False,
 }

@@ -11,15 +11,18 @@ import torch
 
 from ..adaptation.balancing import balance, is_positive
 from ..adaptation.configs import load_training
-from ..adaptation.objectives import CrossEntropy
+from ..adaptation.objectives import CrossEntropy, Objective
+from ..adaptation.ordering import OrderLoss
 from ..adaptation.training import Schedule, fit
-from ..console import say
+from ..console import progress, say
 from ..errors import SfdaError
 from ..formats import ReadOptions, read_records, with_label_files
 from ..models.checkpoint import add_markers, open_encoder, save_checkpoint
+from ..models.pairs import PairModel
 from ..models.transformer import Transformer
 from ..storage import resumable
-from ..tasks import ModelOptions, get_task
+from ..tasks import ModelOptions, Task, get_task
+from ..types import ORDER_LABELS, Instance, Record
 from .environment import prepare
 from .rejects import rejects
 
@@ -44,30 +47,63 @@ def train(
     job = get_task(task)
     config = load_training(task, gpu_id >= 0, overrides or {})
     schedule = Schedule(**config["training"])
-    inputs = [*with_label_files(data), Path(base)]
+    inputs = [*with_label_files(data), Path(base), *reading.files]
     settings = {"task": task, "config": config, "seed": seed, "reading": reading}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force, private=False) as work,
         rejects(Path(output), on_error, inputs=inputs) as reject,
     ):
         records = list(read_records(data, reading, labels=True, task=task, on_error=reject))
-        labels = job.labels(records)
-        instances = [instance for record in records for instance in job.gold(record, labels)]
-        positives = sum(is_positive(instance.target) for instance in instances)
-        if not positives or (job.head == "sequence" and positives == len(instances)):
-            raise SfdaError(f"{data}: every label is the same, so there is nothing to learn.")
-        torch.manual_seed(seed)
-        checkpoint = open_encoder(str(base), job.head, labels)
-        if job.head == "sequence":
-            add_markers(checkpoint)
-        model = Transformer(checkpoint, job.layout(checkpoint, ModelOptions(marker_spaces=True)))
-        model.configure(config["hardware"])
-        instances = balance(instances, config["balance"]["min_share"], np.random.default_rng(seed))
         snapshot = work.folder / "training.safetensors"
-        fit(model, instances, CrossEntropy(), schedule, seed=seed, snapshot=snapshot)
-        save_checkpoint(model.module, model.tokenizer, work.result)
+        torch.manual_seed(seed)
+        begin = _begin_pairs if job.head == "pair" else _begin_classifier
+        model, instances, objective = begin(job, records, str(data), str(base), config, seed)
+        fit(model, instances, objective, schedule, seed=seed, snapshot=snapshot)
+        if job.head == "pair":
+            model.to_disk(work.result)
+        else:
+            save_checkpoint(model.module, model.tokenizer, work.result)
         if profile:
             from .profiling import write_profile
 
             write_profile(work.result, job, model, records)
     say(f"Saved the checkpoint in {output}.")
+
+
+def _begin_classifier(
+    task: Task, records: list[Record], data: str, base: str, config: Mapping[str, Any], seed: int
+) -> tuple[Any, list[Instance], Objective]:
+    labels = task.labels(records)
+    instances = [instance for record in records for instance in task.gold(record, labels)]
+    positives = sum(is_positive(instance.target) for instance in instances)
+    if not positives or (task.head == "sequence" and positives == len(instances)):
+        raise SfdaError(f"{data}: every label is the same, so there is nothing to learn.")
+    checkpoint = open_encoder(base, task.head, labels)
+    if task.head == "sequence":
+        add_markers(checkpoint)
+    model = Transformer(checkpoint, task.layout(checkpoint, ModelOptions(marker_spaces=True)))
+    model.configure(config["hardware"])
+    balanced = balance(instances, config["balance"]["min_share"], np.random.default_rng(seed))
+    return model, balanced, CrossEntropy()
+
+
+def _begin_pairs(
+    task: Task, records: list[Record], data: str, base: str, config: Mapping[str, Any], seed: int
+) -> tuple[Any, list[Instance], Objective]:
+    objective = OrderLoss(**config["loss"])
+    instances = [instance for record in records for instance in task.gold(record, ORDER_LABELS)]
+    if not instances:
+        raise SfdaError(
+            f"{data}: no two events have a labelled order, so there is nothing to learn. "
+            "Give the records relations, or name a file of links with --links."
+        )
+    model = PairModel.untrained(base)
+    model.configure(config["hardware"])
+    vectors = []
+    with progress("Encoding", len(instances)) as advance:
+        for instance in instances:
+            vectors.append(model.reader.read(instance))
+            advance(1)
+    model.module.standardize_on(torch.cat(vectors))
+    objective.start(model, None)
+    return model, instances, objective

@@ -10,7 +10,7 @@ from ..types import Instance, Predictor, Record, Scores
 
 if TYPE_CHECKING:
     from ..models.checkpoint import Checkpoint
-    from ..models.transformer import Layout, Transformer
+    from ..models.transformer import Layout
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,12 @@ def provenance(instance: Instance) -> dict[str, Any]:
     return {"origin": instance.origin, "confidence": round(instance.confidence, 6)}
 
 
-def open_model(task: Task, name: str, options: ModelOptions) -> Transformer:
+def open_model(task: Task, name: str, options: ModelOptions) -> Any:
     """Load a source checkpoint for a task."""
+    if task.head == "pair":
+        from ..models.pairs import PairModel
+
+        return PairModel.open(name, options.max_length, options.normalize)
     from ..models.checkpoint import open_classifier
     from ..models.transformer import Transformer
 
