@@ -44,7 +44,11 @@ def _is_header(line: str) -> bool:
 
 def _cells(line: str) -> list[str]:
     line = line.strip()
-    return [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
+    cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
+    # Spreadsheets quote every cell, or only a token that is itself a quote.
+    if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
+        return [cell[1:-1].replace('""', '"') for cell in cells]
+    return ['"' if cell == '""""' else cell for cell in cells]
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:

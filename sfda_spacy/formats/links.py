@@ -33,7 +33,7 @@ class Links:
         self._links: dict[str, list[_Link]] = {}
         self._first: dict[str, Place] = {}
         self._errors: list[RecordError] = []
-        self._labels = request.labels
+        self._request = request
         try:
             with open_source(path, request.options.encoding) as source:
                 for place, line in source.numbered():
@@ -52,23 +52,26 @@ class Links:
     def _add(self, cells: list[str], place: Place) -> None:
         if not any(cells) or cells[0].startswith("#"):
             return
-        if not self._links and not (len(cells) > 2 and all(map(_is_id, cells[1:3]))):
+        numbered = len(cells) > 2 and cells[1].isdigit() and cells[2].isdigit()
+        if not self._links and not numbered and not any(map(_is_id, cells[1:3])):
             # A title or a header.
             return
         if len(cells) < 3 or not all(cells[:3]):
             raise RecordError(place, "not a link: a document, two event ids, then a label.")
-        name, head, tail = cells[0].removesuffix(".tml"), cells[1], cells[2]
+        name, head, tail = cells[0].casefold().removesuffix(".tml"), cells[1], cells[2]
         self._first.setdefault(name, place)
         links = self._links.setdefault(name, [])
         if _TIME_ID.fullmatch(head) or _TIME_ID.fullmatch(tail):
             return
-        label = order_label("".join(cells[3:4]), place) if self._labels else ""
+        label = order_label("".join(cells[3:4]), place) if self._request.labels else ""
+        if label == "" and self._request.labels_required:
+            raise RecordError(place, "the link has no label. Put one in the fourth column.")
         if label is not None:
             links.append(_Link(head, tail, label, place))
 
     def name_of(self, id: str | None) -> str | None:
         """A document goes by its path below the folder, or by the last part of that."""
-        names = (id, id.rpartition("/")[2]) if id else ()
+        names = (id.casefold(), id.casefold().rpartition("/")[2]) if id else ()
         return next((name for name in names if name in self._links), None)
 
     def pick(self, items: Iterable[Item]) -> Iterator[Item]:
@@ -101,7 +104,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _is_id(cell: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(?!event|eii?d|id)[a-z]{0,4}\d+", cell))
+    return bool(re.fullmatch(r"(?i)(?!eii?d|id)[a-z]{1,4}[-_]?\d+", cell))
 
 
 def _linked(record: Record, links: list[_Link]) -> Iterator[Item]:

@@ -21,6 +21,10 @@ from .options import Item, Request
 from .sources import HEAD_CHARACTERS, HEAD_LINES
 
 Row = tuple[Place, Cells] | RecordError
+_PERHAPS_TOKENS = (
+    "A file of tokens has a token first on each line, a tab, and its tag last: pass "
+    "--input-format conll."
+)
 
 
 def head_of(rows: Iterator[Row]) -> list[Row]:
@@ -46,7 +50,8 @@ def read(rows: Iterator[Row], name: str, request: Request, delimited: bool) -> I
     if position is None:
         if isinstance(head[0], RecordError):
             raise head[0]
-        raise no_text_column(cells_of(head), name, request.options)
+        error = no_text_column(cells_of(head), name, request.options)
+        raise SfdaError(f"{error} {_PERHAPS_TOKENS}") if request.events else error
     place, header = head[position]  # type: ignore[misc]
     if len(header) > MAX_COLUMNS:
         raise SfdaError(f"{place}: has more than the limit of {MAX_COLUMNS:,} columns.")

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -38,9 +39,17 @@ def events(*places):
     return [{"start": start, "end": end} for start, end in places]
 
 
-@pytest.mark.parametrize("header", ["", "token\ttag\n"])
-def test_tsv_of_tokens_is_conll_and_each_bare_tag_is_an_event(read, header):
-    first, second = read("book.tsv", header + TOKENS, task="events")
+@pytest.mark.parametrize(
+    "content",
+    [
+        TOKENS,
+        "token\ttag\n" + TOKENS,
+        TOKENS.replace('"', '""""').replace("\n", "\r\n"),
+        re.sub(r"\S+", r'"\g<0>"', TOKENS.replace('"', '""')),
+    ],
+)
+def test_tsv_of_tokens_is_conll_and_each_bare_tag_is_an_event(read, content):
+    first, second = read("book.tsv", content, task="events")
     assert (first.text, words(first)) == ('She fell screaming "', ["fell", "screaming"])
     assert second.events == ()
 

@@ -57,6 +57,7 @@ def test_events_are_still_the_mentions_of_negation_in_the_same_text(ordered):
         "Links, 2020\n\ndoc;event1;event2;label\n" + LINKS.replace("\t", ";"),
         LINKS.replace("\n", "\tFE, SS\n").replace("a\te", "wire/a.tml\te").replace("a\tt", "#"),
         LINKS + LINKS,
+        LINKS.upper(),
     ],
 )
 def test_links_file_picks_documents_and_replaces_their_links(ordered, links):
@@ -77,6 +78,7 @@ def test_without_labels_no_label_decides_which_pairs_are_asked(ordered):
         ("a\te2\te9\tb", "another label"),
         ("a\te2\te2\ts", "to itself"),
         ("a\te2\te5\tx", "none of these"),
+        ("a\te2\te5", "has no label"),
         ("a\te2", "not a link"),
     ],
 )
