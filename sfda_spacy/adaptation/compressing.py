@@ -9,12 +9,11 @@ from random import Random
 from typing import Any
 
 from ..console import progress
+from ..models.ensemble import Ensemble
 from ..models.gate import Gate, Gated
-from ..models.int8 import Int8
 from ..models.quantizing import quantize
 from ..models.stored import StoredPredictor
 from ..models.student import Student
-from ..models.transformer import Transformer
 from ..tasks import Task
 from ..tasks.negation_labeller import negation_scores
 from ..types import Instance, Predictor
@@ -53,16 +52,16 @@ _OBSTACLES = {
 
 def obstacle(model: StoredPredictor) -> str | None:
     """Why a model cannot be compressed, as the rest of a sentence about it."""
-    if model.kind == "transformer":
+    kinds = [member.kind for member in _members(model)]
+    if "transformer" in kinds:
         return None
-    unknown = (
-        f'has a model of the kind "{model.kind}", which cannot be compressed. Use it as it is.'
-    )
-    return _OBSTACLES.get(model.kind, unknown)
+    kind = "int8" if "int8" in kinds else kinds[0]
+    unknown = f'has a model of the kind "{kind}", which cannot be compressed. Use it as it is.'
+    return _OBSTACLES.get(kind, unknown)
 
 
 def compress_model(
-    task: Task, model: Transformer, rules: Any, own: Sequence[Instance], method: str, seed: int
+    task: Task, model: Any, rules: Any, own: Sequence[Instance], method: str, seed: int
 ) -> StoredPredictor:
     """A faster stand-in for `model`, fitted to its answers on the user's instances, `own`.
 
@@ -71,7 +70,7 @@ def compress_model(
     gating = task.name in GATED_TASKS
     if gating:
         rules = rules or task.load_rules([f"sfda.{task.name}.v1"])
-    teacher = quantize(model)
+    teacher = _quantized(model)
     enough = len(own) >= FEWEST_INSTANCES
     if method == "int8" and not (enough and gating):
         return teacher
@@ -80,8 +79,7 @@ def compress_model(
     gate = fit_gate(own, rules, background) if enough and gating else None
     fast: StoredPredictor = teacher
     if method == "student":
-        embeddings = model.module.get_input_embeddings().weight.detach().cpu()
-        fast = student = _distil(task, teacher, embeddings, rules, own, gate, seed)
+        fast = student = _distil(task, model, teacher, rules, own, gate, seed)
         heard = [item for item in own if gate is None or gate.opens(item.context)]
         budget = _DEFERRED_SHARE * sum(len(item.context) for item in own)
         student.sure = deferral_limit(student, heard, budget) if enough else _SURE_WITH_LITTLE_TEXT
@@ -99,31 +97,47 @@ def within(instances: Iterable[Instance], characters: int) -> list[Instance]:
     return list(taken.values())
 
 
+def _members(model: Any) -> list[Any]:
+    if isinstance(model, Ensemble):
+        return [inner for member in model.members for inner in _members(member)]
+    return [model]
+
+
+def _quantized(model: Any) -> Any:
+    if isinstance(model, Ensemble):
+        return replace(model, members=list(map(_quantized, model.members)))
+    return quantize(model) if model.kind == "transformer" else model
+
+
 def _distil(
     task: Task,
-    teacher: Int8,
-    embeddings: Any,
+    model: Any,
+    teacher: Predictor,
     rules: Any,
     own: list[Instance],
     gate: Gate | None,
     seed: int,
 ) -> Student:
+    """All of an ensemble teaches. Its first transformer lends its pieces and takes hard cases."""
+    pairs = zip(_members(model), _members(teacher), strict=True)
+    original, backing = next(pair for pair in pairs if pair[0].kind == "transformer")
+    embeddings = original.module.get_input_embeddings().weight.detach().cpu()
     random = Random(seed)
     words = [*gate.known, *gate.learnt] if gate else []
     courses = []
     if task.name == "negation":
         variants = negation_variants(own, gate, rules, random)
         drills = islice(variants, min(_DRILLS_FOR_EACH * len(own), _MOST_DRILLS))
-        courses.append((lessons(teacher, _drilled(drills, rules)), _DRILLING))
+        courses.append((lessons(backing, _drilled(drills, rules)), _DRILLING))
     elif task.name == "time":
         variants = time_variants(own, words, teacher.labels, random)
     else:
-        variants = word_variants(own, teacher.tokenizer.backend_tokenizer, random)
+        variants = word_variants(own, backing.tokenizer.backend_tokenizer, random)
     made = within(islice(variants, _VARIANTS_FOR_EACH * len(own)), _VARIANT_CHARACTERS)
     made = _labelled(teacher, made, "Labelling variants")
     # The user's own sentences are what the student will meet, so they count twice.
-    courses.append((2 * lessons(teacher, own) + lessons(teacher, made), _LEARNING[task.name]))
-    return train_student(teacher, embeddings, common_pieces(teacher, own, words), courses, seed)
+    courses.append((2 * lessons(backing, own) + lessons(backing, made), _LEARNING[task.name]))
+    return train_student(backing, embeddings, common_pieces(backing, own, words), courses, seed)
 
 
 def _drilled(variants: Iterable[Instance], rules: Any) -> list[Instance]:

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..adaptation.run import Run
 from ..console import say
+from ..docs import components_of
 from ..reporting import ordering
 from ..reporting.evidence import PIPELINE, SOURCE
 from ..reporting.verdict import Verdict
-from ..types import Annotation, Instance, Record
+from ..tasks.ordering_labeller import record_of
+from ..text import enclosing, sentences
+from ..types import Instance, Record
 from .adapt_report_run import facts_of, rounds_of
+from .pipelines import build_pipeline
 
 # Pairs grow with the square of the events, and the solver's time faster still.
 _MOST_DOCUMENTS, _MOST_EVENTS = 10, 20
@@ -23,7 +28,9 @@ def ordering_report(
     """The page, its verdict, and its figures for `metrics.json`."""
     say("Ordering a few documents for the report.")
     records = [_question(instance) for instance in run.watched[:_MOST_DOCUMENTS]]
-    labellers = {PIPELINE: run.labeller(model)}
+    # The component holds the recipe's settings for the solver and the cues.
+    nlp = build_pipeline(run.task, run.labeller(model), metrics["config"]["component"])
+    labellers = {PIPELINE: components_of(nlp)["ordering"].labeller}
     if run.source is not None:
         labellers = {SOURCE: run.task.labeller(run.source, None)} | labellers
     evidence = ordering.OrderEvidence(
@@ -38,5 +45,8 @@ def ordering_report(
 
 
 def _question(instance: Instance) -> Record:
-    events = sorted(set(instance.focus))[:_MOST_EVENTS]
-    return Record(instance.context, events=tuple(Annotation(*at, "EVENT") for at in events))
+    """A document's opening, with all pairs of its events."""
+    record = record_of(instance)
+    last = max(end for _, end in instance.focus[:_MOST_EVENTS])
+    _, end = enclosing(sentences(record.text), last - 1, last)
+    return replace(record, text=record.text[:end], events=(record.events or ())[:_MOST_EVENTS])

@@ -17,7 +17,7 @@ def rounds_of(run: Run) -> list[RoundPoint]:
     points = [RoundPoint(0, *describe(run.source, run))] if run.source is not None else []
     for number, done in enumerate(run.rounds, start=1):
         labelled = sum(instance.target is not None for instance in done.instances)
-        counts = done.steps, labelled, len(done.instances) - labelled
+        counts = done.steps, labelled, len(done.instances) - labelled, done.from_source
         points.append(RoundPoint(number, done.rate, done.confidence, number not in undone, *counts))
     return points
 

@@ -53,6 +53,7 @@ class RoundPoint:
     steps: int = 0
     labelled: int = 0
     unlabelled: int = 0
+    from_source: int = 0
 
 
 @dataclass(frozen=True)

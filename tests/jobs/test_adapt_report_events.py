@@ -42,7 +42,7 @@ class Verbs:
 def report(tmp_path):
     def write(source, model):
         run = Run(get_task("events"), source, None, POOL)
-        run.rounds += [Round(POOL[:7], 3, 0.2, 0.9), Round([], 5, 0.2, 0.9)]
+        run.rounds += [Round(POOL[:7], 3, 0.2, 0.9), Round([], 5, 0.2, 0.9, from_source=9)]
         metrics = {"recipe": "r", "seed": 0, "checkpoint": None, "versions": {}, "labelled": 0}
         metrics |= {"records": 1, "instances": 1}
         metrics["config"] = {"component": {"rules": [], "threshold": 0.5}}
@@ -64,7 +64,8 @@ def test_a_tagger_that_learnt_more_verbs_is_better_and_shows_them(report):
     }
     assert 'Zebedee <mark class="stressed">rested</mark> in the' in page
     assert "built-in rules" not in page
-    assert "<td>1</td><td>0</td><td>7</td><td>3</td>" in page and "read in training" in page
+    assert "<td>1</td><td>0</td><td>7</td><td>0</td><td>3</td>" in page
+    assert "<td>9</td><td>5</td>" in page and "read in training" in page
 
 
 @pytest.mark.parametrize("pattern", ["never", r"\w+"])

@@ -10,6 +10,7 @@ from sfda_spacy import SfdaError, evaluate
 from sfda_spacy.adaptation.variants import word_variants
 from sfda_spacy.docs import components_of
 from sfda_spacy.jobs.compress import compress
+from sfda_spacy.models.ensemble import Ensemble
 from sfda_spacy.types import Instance
 
 
@@ -17,13 +18,31 @@ def kinds(nlp):
     return {task: part.labeller.model.kind for task, part in components_of(nlp).items()}
 
 
-@pytest.mark.parametrize("method", ["int8", "student"])
-def test_events_are_kept_and_get_no_gate(method, events_pipeline, events_data, tmp_path):
-    (result,) = compress(events_pipeline, events_data, tmp_path / "fast", method=method)
+@pytest.fixture(scope="module")
+def ensemble(events_pipeline, tmp_path_factory):
+    nlp = spacy.load(events_pipeline)
+    labeller = nlp.get_pipe("sfda_events").labeller
+    labeller.model = Ensemble([labeller.model] * 2)
+    nlp.to_disk(folder := tmp_path_factory.mktemp("ensemble"))
+    return folder
+
+
+def test_each_member_of_an_ensemble_is_compressed_once(ensemble, events_data, tmp_path):
+    compress(ensemble, events_data, tmp_path / "fast", method="int8")
+    model = spacy.load(tmp_path / "fast").get_pipe("sfda_events").labeller.model
+    assert [member.kind for member in model.members] == ["int8", "int8"]
+    with pytest.raises(SfdaError, match="already compressed"):
+        compress(tmp_path / "fast", events_data, tmp_path / "twice", method="student")
+
+
+@pytest.mark.parametrize(("method", "name"), [("int8", "events_pipeline"), ("student", "ensemble")])
+def test_events_are_kept_and_get_no_gate(method, name, request, events_data, tmp_path):
+    original = request.getfixturevalue(name)
+    (result,) = compress(original, events_data, tmp_path / "fast", method=method)
     assert result.f1 > 0.9 and "events" in str(result)
     fast = spacy.load(tmp_path / "fast")
     assert kinds(fast) == {"events": method}
-    assert evaluate(fast, events_data, compare=events_pipeline)["comparison"]["gain"]["f1"] > -0.05
+    assert evaluate(fast, events_data, compare=original)["comparison"]["gain"]["f1"] > -0.05
 
 
 def test_variants_bring_in_whole_words_with_the_same_ending():
