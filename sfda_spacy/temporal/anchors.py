@@ -10,7 +10,7 @@ from itertools import combinations
 
 from ..types import Relation
 from . import clauses
-from .cues import ASSUMED, TimeCues
+from .cues import ASSUMED, Cues
 from .expressions import Expression
 from .intervals import CALENDAR, MINUTE
 from .linking import links
@@ -48,7 +48,7 @@ def dated_relations(
     """
     if len(events) < 2:
         return []
-    cues = TimeCues(text, times, date, day_first)
+    cues = Cues(text, times, date, day_first)
     dated = [
         link.sure if _binds(cues, item) else ()
         for item, link in zip(
@@ -63,8 +63,8 @@ def dated_relations(
     return [Relation(*pair, label, 1.0, BASIS) for pair, label in sorted(orders.items())]
 
 
-def _binds(cues: TimeCues, item: Expression) -> bool:
-    """ "Not until May" is the opposite of "until May", and "results for May" come after it."""
+def _binds(cues: Cues, item: Expression) -> bool:
+    """False for such as "not until May" and "results for May", which place nothing in May."""
     if item.function in ("until", "by", "before"):
         return not clauses.is_negative(cues.tokens, item.first)
     if item.core.reading.kind == "point" and item.function in ("for", "from"):
@@ -72,7 +72,7 @@ def _binds(cues: TimeCues, item: Expression) -> bool:
     return cues.tokens.word(item.first - 1) not in ("of", "than", "to", "with")
 
 
-def _orders(cues: TimeCues, meanings: list[Meaning], dated: list[tuple[int, ...]]) -> Orders:
+def _orders(cues: Cues, meanings: list[Meaning], dated: list[tuple[int, ...]]) -> Orders:
     found: dict[int, list[_Bounds]] = defaultdict(list)
     for item, meaning, events in zip(cues.expressions, meanings, dated, strict=True):
         if events and (bounds := _bounds(item, meaning)):

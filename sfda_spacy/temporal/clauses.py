@@ -23,6 +23,8 @@ def outward(tokens: Tokens, edge: int, step: int, *, clause: bool = True) -> Ite
 
 def tense(tokens: Tokens, first: int, stop: int) -> str:
     """The nearest sign of "past", "perfect", "present" or "future", or else an empty string."""
+    if tokens.word(first - 1) == "to" and tense_at(tokens, max(first - 2, 0)):
+        return "future"  # As in "was moved to Friday".
     for edge, step, clause in ((first, -1, True), (stop - 1, 1, True), (first, -1, False)):
         for index in outward(tokens, edge, step, clause=clause):
             if found := tense_at(tokens, index, step):
@@ -32,12 +34,17 @@ def tense(tokens: Tokens, first: int, stop: int) -> str:
 
 def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
     tenses, word = words_of("tense"), tokens.words[index]
-    if tokens.labels[index]:
+    if tokens.labels[index] or tenses.get(tenses.starting(tokens.words, index)) == "none":
         return ""
     if step < 0:
         found = tenses.get(tenses.ending(tokens.words, index + 1), "")
     else:
         found = tenses.get(tenses.starting(tokens.words, index), "")
+    if found == "leading":
+        noun = words_of("determiner").has(tokens.word(index - 1))
+        return "future" if step < 0 and not noun else ""
+    if found == "none":
+        return ""
     if not found and len(word) > 3 and word.endswith("ed") and not words_of("not-past").has(word):
         found = "past"
     return "" if found == "past" and words_of("auxiliary").has(tokens.word(index - 1)) else found

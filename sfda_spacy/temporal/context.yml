@@ -18,14 +18,16 @@ range: [to, through, thru, until, till, "-", "–", "—", "--"]
 glue: [",", of, ", at", at, "on", ", on", in, "-", /, "@", t, "'s", "'", .]
 
 tense:
-  future: [will, shall, "'ll", scheduled, rescheduled, planned, plan, plans, booked, due, expected,
-    expects, going to, to be, return, rtc, follow up, follow-up in, f/u, recheck, repeat in, should,
-    must, would, could, payable, effective, expire, expires, next, upcoming, come back, continue,
-    intends, slated, set for, maturing, edd, postponed]
+  future: [will, shall, "'ll", scheduled, rescheduled, planned, booked, expected, slated, postponed]
+  # These speak of the future only where they come before the time.
+  leading: [plan, plans, due, expects, going to, to be, return, returns, rtc, follow up, f/u, recheck,
+    should, must, would, payable, effective, expire, expires, next, upcoming, come back, continue,
+    intends, set for, set to, maturing, edd, extended, deadline, appointment, of record]
+  none: [due to]
   past: [was, were, had, did, said, told, began, underwent, fell, came, went, took, gave, saw, felt,
     became, got, made, left, found, rose, broke, woke, awoke, lost, met, ran, sent, spoke, won, held,
     sold, bought, paid, wrote, struck, shot, led, grew, drank, ate, slept, bled, seen, given, taken,
-    done, drawn, born, dob, lmp, s/p, last, onset]
+    done, drawn, born, dob, lmp, s/p, last, onset, read, hit]
   perfect: [has, have, "'ve", has had, have had, has been, have been, has not had, has not been]
   present: [is, are, presents, reports, complains, comes]
 # These end in -ed, but are no verbs in the past.

@@ -1,4 +1,4 @@
-"""Time cues as in STAGE (Naik 2022, section 4.6.3): expressions with a start, an end and a length."""
+"""Time cues as in STAGE (Naik 2022, section 4.6.3): each has a start, an end and a length."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Timex:
     value: str | None
 
 
-class TimeCues:
+class Cues:
     """The time cues of one text. `times` are its SCATE entities, and `date` the day of writing."""
 
     def __init__(
@@ -80,7 +80,7 @@ class TimeCues:
     def to_dicts(
         self, events: Sequence[Stretch] = (), mentions: Sequence[Stretch] = ()
     ) -> list[dict[str, Any]]:
-        """Plain values, with the indexes of the events and the mentions that each cue dates."""
+        """Plain values, with what each cue dates: indexes of events, and offsets of mentions."""
         found = zip(
             self.expressions,
             self.meanings,
@@ -88,8 +88,10 @@ class TimeCues:
             links(self.tokens, self.expressions, mentions),
             strict=True,
         )
+        places = [(mention.start, mention.end) for mention in mentions]
         return [
-            self._to_dict(item, meaning) | {"events": [*one.dated], "mentions": [*other.dated]}
+            self._to_dict(item, meaning)
+            | {"events": [*one.dated], "mentions": [[*places[index]] for index in other.dated]}
             for item, meaning, one, other in found
         ]
 

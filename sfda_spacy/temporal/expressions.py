@@ -51,6 +51,8 @@ def _cores(tokens: Tokens, day_first: bool) -> list[Core]:
     found: list[Core] = []
     for phrase in phrases(tokens):
         core = Core(phrase.first, phrase.stop, read_phrase(phrase, day_first))
+        if len(core.reading.stated()) == 1:
+            continue  # A model has put a label such as Year on a word that is no number.
         while found and (joined := _joined(tokens, found[-1], core)):
             found.pop()
             core = joined
@@ -85,8 +87,9 @@ def _with_object(tokens: Tokens, item: Expression, following: Core | None) -> Ex
     reading, word = core.reading, tokens.word(stop)
     if not tokens.together(stop - 1, stop):
         return None
-    if reading.origin == "course" and word == "of" and (origin := _origin(tokens, stop)):
-        return replace(item, core=replace(core, reading=replace(reading, origin=origin)))
+    if reading.origin == "course" and word == "of" and (named := _origin(tokens, stop)):
+        counted = replace(core, reading=replace(reading, origin=named[0]))
+        return replace(item, stop=named[1], core=counted)
     if not reading.beside or reading.origin:
         return None
     link = words_of("from-then").ending(tokens.words, stop)
@@ -97,17 +100,18 @@ def _with_object(tokens: Tokens, item: Expression, following: Core | None) -> Ex
         return replace(item, stop=following.stop, core=inner, other=following)
     if not (word.isalpha() or word == "-") or words_of("not-object").has(word):
         return None
-    origin = _origin(tokens, stop - 1) or "event"
-    return replace(item, core=replace(inner, reading=replace(reading, origin=origin)))
+    origin, stop = _origin(tokens, stop - 1) or ("event", stop)
+    return replace(item, stop=stop, core=replace(inner, reading=replace(reading, origin=origin)))
 
 
-def _origin(tokens: Tokens, edge: int) -> str:
+def _origin(tokens: Tokens, edge: int) -> tuple[str, int] | None:
+    """The kind of origin that the next few words name, and where its name ends."""
     for index in islice(clauses.outward(tokens, edge, 1), 4):
-        if tokens.words[index] == ",":
+        if tokens.words[index] == "," or tokens.labels[index]:
             break
         if origin := clauses.origin_at(tokens, index):
-            return origin
-    return ""
+            return origin, index + 1
+    return None
 
 
 def _as_range(tokens: Tokens, item: Expression, following: Core | None) -> Expression | None:
@@ -118,7 +122,8 @@ def _as_range(tokens: Tokens, item: Expression, following: Core | None) -> Expre
     links = gap == ("and",) if item.function == "between" else gap in words_of("range")
     if not links or left.kind != "point" or not (right.kind == "point" or right.vague):
         return None
-    if not tokens.together(item.stop - 1, following.first):
+    alike = left.levels() & right.levels() or item.function in ("from", "between")
+    if not alike or not tokens.together(item.stop - 1, following.first):
         return None
     function = "between" if item.function == "between" else "from-to"
     return replace(item, stop=following.stop, function=function, other=following)

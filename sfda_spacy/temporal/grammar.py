@@ -20,7 +20,7 @@ _MEANINGS = {"beside": "from-then", "shift": "from-now", "origin": "origin"}
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """The tokens from `first` up to `stop`. A slot holds a meaning, or else the words it matched."""
+    """The tokens from `first` up to `stop`. A slot holds a meaning, or else its words."""
 
     kind: str
     first: int

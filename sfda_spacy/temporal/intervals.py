@@ -26,6 +26,7 @@ _UNITS = {
     "century": (100, "years"),
 }
 _DAYS_IN_MONTH = 30
+_SMALLER = {"years": (12, "M"), "hours": (60, "M"), "minutes": (60, "S")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +71,16 @@ def delta(count: float, unit: str) -> relativedelta:
 
 
 def duration(count: float | None, unit: str) -> str:
-    """Such as P3D or PT1.5H. An unknown count is an X, as in TimeML."""
+    """Such as P3D or PT1H30M. An unknown count is an X, as in TimeML."""
     size, name = _UNITS[unit]
-    amount = "X" if count is None else f"{count * size:.4f}".rstrip("0").rstrip(".")
-    return f"{'PT' if rank(unit) < rank('day') else 'P'}{amount}{name[0].upper()}"
+    lead, letter = "PT" if rank(unit) < rank("day") else "P", name[0].upper()
+    if count is None:
+        return f"{lead}X{letter}"
+    whole, rest = divmod(count * size, 1)
+    if rest and name in _SMALLER:
+        parts, smaller = _SMALLER[name]
+        return lead + f"{whole:.0f}{letter}" * bool(whole) + f"{rest * parts:.0f}{smaller}"
+    return lead + f"{count * size:.4f}".rstrip("0").rstrip(".") + letter
 
 
 def around(moment: datetime, unit: str) -> Interval:

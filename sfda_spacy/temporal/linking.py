@@ -44,7 +44,6 @@ class _Linker:
         back = self._walk(item, -1)
         if back and not self._opens_clause(item):
             return self._link(item, back)
-        # In "two days after surgery", the event that follows is the one counted from.
         forth = self._walk(item, 1)
         return self._link(item, forth or back)
 
@@ -79,11 +78,8 @@ class _Linker:
         return ()
 
     def _opens_clause(self, item: Expression) -> bool:
-        return self.tokens.word(item.first - 1) in ("and", ",") and self._more_follows(item)
-
-    def _more_follows(self, item: Expression) -> bool:
-        after = self.tokens.word(item.stop)
-        return self.tokens.word(item.first - 1) == "and" or after not in ("and", ".", ";", "")
+        before, after = self.tokens.word(item.first - 1), self.tokens.word(item.stop)
+        return before == "and" or (before == "," and after not in ("and", ".", ";", ""))
 
     def _walk(self, item: Expression, step: int) -> list[int]:
         """The things on one side, as far as the verb of the clause and the list it leads into."""
@@ -93,14 +89,14 @@ class _Linker:
             word, thing = self.tokens.words[index], self.at.get(index)
             if thing is None:
                 listed = words_of("list").has(word)
-                if word == "," and found and not self._in_list(index, step):
+                if word == "," and found and not self._in_list(index):
                     break
                 if verb and (step < 0 or not (listed or self._leads_to_thing(index))):
                     break
             elif thing not in found:
                 if verb and (step < 0 or self._is_verb(thing)):
                     if step > 0 and self.tokens.word(index - 1) == "and":
-                        found += [] if self._has_own_time(item, index) else [thing]
+                        found += [] if self._has_own_time(index) else [thing]
                     break
                 found.append(thing)
                 verb = verb or self._is_verb(thing)
@@ -110,8 +106,8 @@ class _Linker:
         edge = item.first if step < 0 else item.stop - 1
         reading, words = item.core.reading, self.tokens.words
         path = list(clauses.outward(self.tokens, edge, step))
-        if step > 0 and reading.beside and item.core.stop < item.stop and not item.other:
-            # In "two days after surgery, she fell", the surgery is only counted from.
+        if step > 0 and reading.origin == "event":
+            # In "two days after the biopsy, she fell", the biopsy is only counted from.
             ends = (n for n, at in enumerate(path) if words[at] == "," or at in self.at)
             commas = [n for n, at in enumerate(path[:_CLOSE]) if words[at] == ","]
             path = path[(commas[0] if commas else next(ends, len(path))) + 1 :]
@@ -119,18 +115,18 @@ class _Linker:
         for index in path:
             kind = self.timed.get(index)
             if kind is None:
-                passed = passed or words[index] != ","
+                passed = passed or words[index] not in (",", "and", "(")
                 yield index
-            elif kind == reading.kind == "point" and (passed or step < 0):
+            elif kind == reading.kind == "point" and passed:
                 return
 
-    def _has_own_time(self, item: Expression, index: int) -> bool:
+    def _has_own_time(self, index: int) -> bool:
         return any(at in self.timed for at in clauses.outward(self.tokens, index, 1))
 
     def _leads_to_thing(self, index: int) -> bool:
         return index + 1 in self.at or index + 2 in self.at
 
-    def _in_list(self, index: int, step: int) -> bool:
+    def _in_list(self, index: int) -> bool:
         return index - 1 in self.at and self._leads_to_thing(index)
 
     def _is_verb(self, thing: int) -> bool:

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from . import placing
 from .expressions import Expression
 from .intervals import CALENDAR, DAY, MINUTE, Interval, around, delta, duration, moved, rank
+from .ranges import between, ends_of
 from .readings import Reading
 from .resolving import DOCUMENT, Point, Resolver
 
@@ -66,7 +66,7 @@ def _point(item: Expression, resolver: Resolver) -> Meaning:
     if function == "since":
         today = resolver.today
         closing = today if today.frame == time.frame and today.end > time.start else None
-        return replace(found, closing=closing, length=_between(time, closing))
+        return replace(found, closing=closing, length=between(time, closing))
     if function == "after":
         return replace(found, opening=_beside(time, time.end), closing=None)
     if function == "before":
@@ -82,39 +82,13 @@ def _point(item: Expression, resolver: Resolver) -> Meaning:
 
 def _range(item: Expression, right: Reading, resolver: Resolver) -> Meaning:
     left = item.core.reading
-    if right.hour is not None and left.hour is not None and not left.half:
-        left = replace(left, half=right.half if left.hour % 12 <= right.hour % 12 else "MO")
-    # In "3 to 5 March 2019" the end says more than the start, and in "3 March 2019 to 5" less.
-    if _is_free(left) and (
-        right.year is not None or min(right.levels(), default=9) < min(left.levels())
-    ):
-        last = resolver.point(right, item.tense)
-        first = _from(left, last, "past")
-    else:
-        first = resolver.point(left, item.tense)
-        if right.year is not None and right.year < 100 and right.month is None:
-            year = first.interval.start.year
-            right = replace(right, year=year + (right.year - year) % 100)
-        last = (
-            _from(right, first, "future") if _is_free(right) else resolver.point(right, item.tense)
-        )
+    first, last = ends_of(left, right, item.tense, resolver)
     start, end = first.interval, last.interval
     values = (_value(left, first), right.vague or _value(right, last))
     if start.frame == end.frame and end.end <= start.start:
         return Meaning(values)
     fills = item.function == "from-to"
-    return Meaning(values, start, end, _between(start, end), fills, first.anchor, first.offset, end)
-
-
-def _is_free(reading: Reading) -> bool:
-    """Whether it names something that comes round again, and does not say which time."""
-    fixed = reading.year is not None or reading.unit or reading.pointer or reading.story
-    return bool(reading.levels()) and not fixed
-
-
-def _from(reading: Reading, other: Point, direction: str) -> Point:
-    found = placing.nearest(reading, other.interval, direction).like(other.interval)
-    return Point(found, other.anchor)
+    return Meaning(values, start, end, between(start, end), fills, first.anchor, first.offset, end)
 
 
 def _length(item: Expression, resolver: Resolver) -> Meaning:
@@ -136,7 +110,10 @@ def _length(item: Expression, resolver: Resolver) -> Meaning:
     if not back and not forth:
         return Meaning((value,), length=value)
     today, count = resolver.today, (reading.most or reading.count) * (-1 if back else 1)
-    far = moved(today, count, count, reading.unit)
+    try:
+        far = moved(today, count, count, reading.unit)
+    except (ValueError, OverflowError):
+        return Meaning((value,), length=value)
     far = replace(far, sure=reading.modifier in ("", "approximate"))
     opening, closing = (far, today) if back else (today, far)
     fills = function in ("for", "history") and not reading.most
@@ -178,20 +155,3 @@ def _whole(time: Interval) -> str:
     if time.start + delta(1, time.grain) == time.end:
         return duration(1, time.grain)
     return duration((time.end - time.start).days, "day")
-
-
-def _between(start: Interval, end: Interval | None) -> str | None:
-    """The time from one to the other, in the coarser of their units."""
-    if end is None or start.frame != end.frame:
-        return None
-    if start.frame != CALENDAR and start.grain != "minute":
-        return None
-    grain, one, two = max(start.grain, end.grain, key=rank), start.start, end.start
-    if grain == "minute":
-        hours, minutes = divmod(int((two - one).total_seconds()) // 60, 60)
-        return "PT" + f"{hours}H" * bool(hours) + f"{minutes}M" * (bool(minutes) or not hours)
-    if rank(grain) >= rank("year"):
-        return duration(two.year - one.year, "year")
-    if rank(grain) >= rank("month"):
-        return duration((two.year - one.year) * 12 + two.month - one.month, "month")
-    return duration((two.date() - one.date()).days, "day")

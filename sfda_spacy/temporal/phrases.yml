@@ -45,12 +45,14 @@ phrases:
     "the? fiscal|calendar? year year=[Year]": ""
     "fiscal|fy? '? year=[Year]|[Two-Digit-Year]": ""
     "year=<spoken-year>": only=Year
+    "the year year=<spoken-year>": ""
     "pointer=<pointer>? weekday=<weekday>": ""
     "story=<story-pointer> weekday=<weekday>": ""
     "pointer=<pointer>|the? season=<season>": ""
     "story=<story-pointer> season=<season>": ""
     "the? fiscal? -? quarter=<ordinal> -? fiscal? quarter": ""
     "the? semester=first|second half of year=[Year]": ""
+    "the? last half of year=[Year]": semester=2
     "pointer=<pointer>? holiday=<holiday>": alone=yes
     "pointer=<pointer>|the? weekend": weekend=yes
     "pointer=<pointer>|the? part=<part>": ""
@@ -68,7 +70,7 @@ phrases:
     "story=<story-pointer> <in-a-row>? unit=<unit>": ""
     "the? unit=<unit> -? end": pointer=this edge=end
     "the latest <in-a-row>? unit=<unit>": pointer=last unsure=yes
-    "the latest period": pointer=last unit=quarter unsure=yes alone=yes
+    "the latest quarter|period": pointer=last unit=quarter unsure=yes alone=yes
     "the <in-a-row>? unit=<unit>": pointer=this unsure=yes
     "the quarter": pointer=this unit=quarter unsure=yes alone=yes
     "the? unit=<unit> - shift=ago|earlier period|quarter?": count=1 unsure=yes

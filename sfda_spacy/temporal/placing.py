@@ -75,7 +75,7 @@ def _days(reading: Reading, moment: datetime) -> Interval:
         start = datetime(year, reading.semester * 6 - 5, 1)
         return Interval(start, start + delta(6, "month"), "year", f"{year}-H{reading.semester}")
     month = moment.month if reading.month is None else reading.month
-    if reading.day is not None:
+    if reading.day is not None and (reading.month is not None or reading.year is None):
         return around(datetime(year, month, reading.day), "day")
     if reading.month is not None:
         return around(datetime(year, month, 1), "month")

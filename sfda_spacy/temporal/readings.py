@@ -90,7 +90,8 @@ class Reading:
             if (one.pointer or one.story) and not one.unit and coarsest < min(one.levels()):
                 return None
         levels = self.levels() | other.levels()
-        if 0 in levels and 1 not in levels:
+        # A day takes a year without a month only at the end of a range: "March 3-5, 2017".
+        if 0 in levels and 1 not in levels and self.levels() != {3}:
             return None
         return replace(self, **other.stated())
 

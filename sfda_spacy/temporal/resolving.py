@@ -21,6 +21,8 @@ _YEARS_AHEAD = 10
 _FEW = (2, 9)
 # A day without a year that falls this soon after a full date continues its story.
 _SAME_STORY = timedelta(days=120)
+# Unless it is this close to the day of writing.
+_TOPICAL = timedelta(days=21)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,14 +131,17 @@ class Resolver:
             sure = found.sure and rank(anchor.grain) <= rank(cycle)
             offset = "-" * (direction == "last") + duration(abs(_SIGNS.get(direction, 0)), "day")
             return Point(replace(found, sure=sure), name, offset if cycle == "day" else None)
-        if told := self._in_story(reading, cycle, tense):
-            return Point(told, PREVIOUS)
         direction = "past" if tense == "perfect" else tense
         if cycle == "day":
             direction = "this"
+        elif reading.quarter and tense == "future":
+            direction = ""  # A quarter's results are expected after it.
         elif cycle == "week":
             direction = "next" if tense == "future" else "past"
         found = placing.nearest(reading, self.today, direction).like(self.today)
+        topical = self._date and cycle == "year" and abs(found.start - self._date) < _TOPICAL
+        if not topical and (told := self._in_story(reading, cycle, tense)):
+            return Point(told, PREVIOUS)
         # "At night" is a habit more often than a date.
         sure = cycle != "day" or (reading.hour is not None and not self.origins)
         return Point(replace(found, sure=sure), DOCUMENT)
@@ -153,6 +158,8 @@ class Resolver:
             if anchor.start.hour >= 18 and found.start.hour < 6 and reading.hour is not None:
                 found = placing.within(reading, anchor.start + DAY)
             return replace(found.like(anchor), sure=anchor.sure and reading.hour is not None)
+        if cycle == "month" and rank(anchor.grain) <= rank("day"):
+            return placing.nearest(reading, anchor, "future").like(anchor)
         if anchor.frame != CALENDAR or rank(anchor.grain) > rank("month") or anchor.slack:
             return None
         found = placing.nearest(reading, anchor, "")

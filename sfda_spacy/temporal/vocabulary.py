@@ -62,7 +62,7 @@ def number(words: Sequence[str]) -> float | None:
     """The value of "21st", "two and a half" or "1 1/2". None for "several"."""
     if tuple(words) in words_of("some"):
         return None
-    if "/" in words:
+    if len(words) > 2 and words[-2] == "/":
         return (number(words[:-3]) or 0) + int(words[-3]) / int(words[-1])
     if words and words[0] in ("nineteen", "twenty") and (number(words[1:]) or 0) >= 10:
         return (number(words[:1]) or 0) * 100 + (number(words[1:]) or 0)

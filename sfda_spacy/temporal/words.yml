@@ -170,4 +170,4 @@ roughly:
 vague:
   PRESENT_REF: [now, right now, currently, presently, at present, nowadays, current]
   PAST_REF: [recently, more recently, lately, the past]
-  FUTURE_REF: [soon, the future, the near future, the foreseeable future]
+  FUTURE_REF: [the future, the near future, the foreseeable future]

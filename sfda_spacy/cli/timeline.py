@@ -1,0 +1,46 @@
+"""`sfda timeline`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+
+
+@options.with_reading
+def timeline(
+    pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
+    input: Annotated[Path, Argument(help="A file or folder of notes, or - for standard input.")],
+    output: options.Output,
+    add: Annotated[
+        list[str] | None,
+        Option(metavar="PIPELINE", help="A further pipeline to take components from. Repeatable."),
+    ] = None,
+    day_first: Annotated[
+        bool, Option("--day-first", help="Read 3/4/2019 in the text as 3 April.")
+    ] = False,
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    force: options.Force = False,
+    gpu_id: options.GpuId = -1,
+    code: options.Code = None,
+    *,
+    reading: options.Reading,
+) -> None:
+    """Write each note's events in order, dated and negated, as .jsonl, .csv or an .html page."""
+    from ..jobs.timeline import timeline as run
+
+    run(
+        pipeline,
+        input,
+        output,
+        add=add or (),
+        day_first=day_first,
+        reading=reading,
+        on_error=on_error,
+        force=force,
+        gpu_id=gpu_id,
+        code=code,
+    )
