@@ -15,6 +15,7 @@ import yaml
 from .. import registry
 from ..errors import SfdaError
 from ..models import bio
+from ..tasks.events_tags import event_target
 from ..tasks.negation_labeller import negation_scores
 from ..types import Annotation, Instance, Predictor
 from .balancing import background_of
@@ -58,16 +59,23 @@ def mention_pairs(pool: Sequence[Instance], use: str, size: int, random: Random)
 
 
 def probes(run: Run, labels: Sequence[str]) -> list[Instance]:
-    """The same probes at every call in one run."""
+    """The same probes at every call in one run, and none for a task without templates."""
     random = Random(run.seed)
     if run.task.name == "negation":
         return mention_pairs(run.instances, "probes", _PROBES, random)
     templates = _templates().get(run.task.name, {}).get("probes", [])
-    return [_tagged(_choose(text, random), labels) for text in templates * 8]
+    encode = event_target if run.task.name == "events" else bio.encode
+    marked = (_unmarked(_choose(text, random)) for text in templates * 8)
+    return [
+        Instance(text, target=encode(entities, len(text), labels), origin="probe")
+        for text, entities in marked
+    ]
 
 
 def probe_score(model: Predictor, questions: Sequence[Instance]) -> float:
     """The share of right answers: for each mention, or each piece that is or should be tagged."""
+    if not questions:
+        return 1.0
     background = background_of(model.labels)
     right = total = 0
     for question, scores in zip(questions, model.predict(questions), strict=True):
@@ -75,7 +83,7 @@ def probe_score(model: Predictor, questions: Sequence[Instance]) -> float:
         target = bio.align(question.target, scores.units, model.labels)
         wanted, given = target.probs.argmax(axis=1), scores.probs.argmax(axis=1)
         counted = target.mask & (bool(question.focus) | (wanted != background) | (given != wanted))
-        right += int((wanted == given)[counted].sum())
+        right += int((target.probs[range(len(given)), given] > 0)[counted].sum())
         total += int(counted.sum())
     return right / total if total else 1.0
 
@@ -89,9 +97,9 @@ def _choose(template: str, random: Random) -> str:
     return _CHOICE.sub(lambda match: random.choice(match[1].split("|")), template)
 
 
-def _tagged(marked: str, labels: Sequence[str]) -> Instance:
+def _unmarked(marked: str) -> tuple[str, list[Annotation]]:
     entities = []
     while match := _ENTITY.search(marked):
         entities.append(Annotation(match.start(), match.start() + len(match[2]), match[1]))
         marked = marked[: match.start()] + match[2] + marked[match.end() :]
-    return Instance(marked, target=bio.encode(entities, len(marked), labels), origin="probe")
+    return marked, entities

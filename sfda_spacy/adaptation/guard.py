@@ -1,4 +1,4 @@
-"""The guard: undoes a stage that made the model worse in a way that shows without labels."""
+"""Stages that hold another back: when it made the model worse, or when it lacks labels."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Guard:
 
     The new predicted rate may lie between the source model's and the rules', or up to `max_drift`
     times beyond them. Its score on generated probes may fall by `max_probe_fall` from the best
-    so far. Inside a Repeat, the model that stays is thus the last that passed.
+    so far, if the task has any. Inside a Repeat, the last model that passed thus stays.
     """
 
     stage: Stage
@@ -54,7 +54,8 @@ class Guard:
         rate = describe(candidate, run)[0]
         expected = [describe(run.source, run)[0]]
         if run.rules is not None:
-            rules = run.labeller(None)
+            # Event rules mostly shift a model's odds, so their rate is that of the two joined.
+            rules = run.labeller(run.source if run.task.name == "events" else None)
             expected.append(positive_rate(rules.predict(run.watched), model.labels))
         low, high = min(expected), max(expected)
         # A few instances either way mean nothing.
@@ -75,6 +76,17 @@ class Guard:
             "kept": fault is None,
             "fault": fault,
         }
+
+
+@registry.stages("sfda.IfLabelled.v1")
+@dataclass
+class IfLabelled:
+    """Runs `stage` only if the user passed labels."""
+
+    stage: Stage
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        return self.stage(model, run) if run.labelled else model
 
 
 def _odds_times(rate: float, factor: float) -> float:

@@ -69,3 +69,11 @@ time:
     - "The figure doubled in [Year (1987|2003|2019)]."
     - "It was checked [Last last] [Calendar-Interval (week|month|year)]."
     - "About (40|300|7,500) people were (counted|reached|treated) at the site."
+
+# Corpora differ on states, plans and nouns, so these hold only what all of them agree on.
+events:
+  probes:
+    - "(She|He|The man) [EVENT (opened|closed|pushed)] the (door|gate|window) and [EVENT (walked|ran|stepped)] in."
+    - "(Yesterday|On Monday|That morning) the (driver|woman|boy) [EVENT (arrived|collapsed|returned)]."
+    - "(They|We|The doctors) [EVENT (examined|visited|questioned)] (him|her|the child) at noon."
+    - "The (old|small|white) (house|table|box) is (near|behind|beside) the (wall|road|tree)."

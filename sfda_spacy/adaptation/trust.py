@@ -17,6 +17,7 @@ from ..models import bio
 from ..tasks import negation_labeller, time_labeller
 from ..tasks.negation_labeller import log_odds, negated_probs
 from ..types import Instance, Predictor
+from .events_trust import events_trust
 from .run import Run
 from .stages import needed
 
@@ -35,10 +36,14 @@ class EstimateTrust:
     per_group: int = 100
 
     def __call__(self, model: Any, run: Run) -> Any:
-        estimate = {"negation": _negation, "time": _time}.get(run.task.name)
-        if run.rules is not None and estimate:
+        if run.rules is None or run.task.name not in ("negation", "time", "events"):
+            return model
+        if run.task.name == "events":
+            trust = events_trust(needed(model), run)
+        else:
+            estimate = _negation if run.task.name == "negation" else _time
             trust = estimate(run.remembering(needed(model)), run.stratified(self.per_group), run)
-            run.trust = {name: round(float(value), 4) for name, value in trust.items()}
+        run.trust = {name: round(float(value), 4) for name, value in trust.items()}
         return model
 
 

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
 
 from ..docs import EVENTS
 from ..types import Annotation, Record
 from .tagger import Tagger
+
+# One factory serves with and without a model. This file tells rules alone from a lost model.
+_RULES_ONLY = "rules-only"
 
 
 class Events(Tagger):
@@ -19,6 +24,18 @@ class Events(Tagger):
 
     task_name = "events"
     group = EVENTS
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path, exclude=exclude)
+        if self._labeller is not None and self._labeller.model is None:
+            Path(path, _RULES_ONLY).touch()
+        else:
+            Path(path, _RULES_ONLY).unlink(missing_ok=True)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        if Path(path, _RULES_ONLY).exists():
+            self.checkpoint = None
+        return super().from_disk(path, exclude=exclude)
 
     def _found(self, record: Record) -> Sequence[Annotation]:
         return record.events or ()

@@ -32,8 +32,7 @@ class EventsTask:
     head = "token"
     checkpoint = ""
     factory = "sfda_events"
-    # The rules only shift a model's odds, so there is no component of rules alone.
-    rules_factory = ""
+    rules_factory = factory
 
     def instances(self, record: Record, document: int | None = None) -> list[Instance]:
         return passage_instances(record, document)

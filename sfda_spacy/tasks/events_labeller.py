@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..rules.events import EventLexicon, words_in
+import numpy as np
+from scipy.special import expit
+
+from ..rules.events import GENRES, EventLexicon, genres_of, is_word, read, tokens_in
 from ..types import Annotation, Instance, Record, Scores
-from .events_tags import EVENT, event_target, word_probs
+from .events_odds import GUESSES, log_odds, shifts_for, summed
+from .events_tags import EVENT, event_chances, on_tokens, with_chances
 from .tagging import passage_instances
 
 
 @dataclass
 class EventsLabeller:
+    """Decides word by word. The rules' cues shift the model's odds, by the text's genre.
+
+    Where `trust` does not fix the genre, as adaptation does, each text's own words decide it.
+    """
+
     model: Any
     rules: EventLexicon | None
     labels: Sequence[str]
@@ -22,22 +31,57 @@ class EventsLabeller:
 
     def label(self, records: Sequence[Record]) -> list[Record]:
         found: list[list[Annotation]] = [[] for _ in records]
+        shifts = [self._shifts(record.text) for record in records]
         instances = [i for n, r in enumerate(records) for i in passage_instances(r, n)]
-        if self.model:
-            for instance, scores in zip(instances, self.model.predict(instances), strict=True):
-                words = words_in(instance.context)
-                chances = 1 - word_probs(scores, words, self.labels)[:, 0]
-                at = instance.offset
-                found[instance.document or 0] += [
-                    Annotation(start + at, end + at, EVENT, score=round(chance, 6))
-                    for (start, end), chance in zip(words, chances.tolist(), strict=True)
-                    if chance >= self.threshold
-                ]
+        for item, tags in zip(instances, self._tags(instances), strict=True):
+            number = item.document or 0
+            found[number] += self._events(item, self._joined(item.context, tags, shifts[number]))
         return [replace(r, events=tuple(e)) for r, e in zip(records, found, strict=True)]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        records = self.label([Record(instance.context) for instance in instances])
-        return [event_target(r.events or (), len(r.text), self.labels) for r in records]
+        """Probabilities for each word and sign."""
+        return [
+            self._joined(item.context, tags, self._shifts(item.context))
+            for item, tags in zip(instances, self._tags(instances), strict=True)
+        ]
 
     def groups(self, instances: Sequence[Instance]) -> list[str]:
-        return ["none"] * len(instances)
+        if self.rules is None:
+            return ["none"] * len(instances)
+        found = ({c for w in read(i.context, self.rules) for c in w.cues} for i in instances)
+        return ["likely" if cues & {"always", "term", "action"} else "none" for cues in found]
+
+    def _tags(self, instances: Sequence[Instance]) -> Sequence[Scores | None]:
+        return self.model.predict(instances) if self.model else [None] * len(instances)
+
+    def _shifts(self, text: str) -> dict[str, float]:
+        if self.rules is None or any(f"{genre}.share" in self.trust for genre in GENRES):
+            return shifts_for(self.trust)
+        shares = {f"{name}.share": share for name, share in genres_of([text], self.rules).items()}
+        return shifts_for(shares | self.trust)
+
+    def _joined(self, text: str, tags: Scores | None, shifts: Mapping[str, float]) -> Scores:
+        tokens = tokens_in(text)
+        scores = on_tokens(tags, tokens, self.labels)
+        chances: Any = event_chances(scores, self.labels)
+        if self.rules is not None:
+            words = read(text, self.rules)
+            odds = summed(words, GUESSES) if tags is None else log_odds(chances)
+            chances = expit(odds + summed(words, shifts))
+            chances[["always" in word.cues for word in words]] = 1
+            chances[["never" in word.cues for word in words]] = 0
+        chances[[not is_word(text[start]) for start, _ in tokens]] = 0
+        return with_chances(scores, chances, self.labels, self.threshold)
+
+    def _events(self, item: Instance, scores: Scores) -> list[Annotation]:
+        chances = event_chances(scores, self.labels)
+        inner = scores.probs[:, [label.startswith("I-") for label in self.labels]].any(axis=1)
+        events: list[Annotation] = []
+        for at in np.flatnonzero((chances >= self.threshold) & (chances > 0)).tolist():
+            start, end = (scores.units[at] + item.offset).tolist()
+            score = round(float(chances[at]), 6)
+            if inner[at] and events:
+                head = events.pop()
+                start, score = head.start, min(score, head.score or score)
+            events.append(Annotation(start, end, EVENT, score=score))
+        return events
