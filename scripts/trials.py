@@ -7,7 +7,7 @@ import shutil
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic, process_time
@@ -185,7 +185,9 @@ def _changes(config: dict[str, Any], overrides: Overrides) -> dict[str, dict[str
     """The overrides that differ from the config, each with both values."""
     changes = {}
     for dotted, used in overrides.items():
-        own: Any = reduce(lambda section, key: (section or {}).get(key), dotted.split("."), config)
+        own: Any = config
+        for key in dotted.split("."):
+            own = (own or {}).get(key)
         if own != used:
             changes[dotted] = {"config": own, "used": used}
     return changes

@@ -79,7 +79,7 @@ def _table(rows: Sequence[Row]) -> str:
 
 
 def _gain(row: Row) -> str:
-    if row.gain_interval is None:
+    if row.gain is None or row.gain_interval is None:
         return ""
     return "{:+.3f} [{:+.3f}, {:+.3f}]".format(row.gain, *row.gain_interval)
 
