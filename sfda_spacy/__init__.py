@@ -9,7 +9,7 @@ from .errors import SfdaError
 if TYPE_CHECKING:
     from .adaptation.criteria import Criterion
     from .adaptation.feeds import Feed
-    from .adaptation.objectives import Objective
+    from .adaptation.objectives import Learner, Objective
     from .adaptation.run import Run
     from .adaptation.stages import Stage
     from .jobs.adapt import adapt
@@ -22,6 +22,7 @@ _HOMES = {
     "Criterion": "adaptation.criteria",
     "Feed": "adaptation.feeds",
     "Instance": "types",
+    "Learner": "adaptation.objectives",
     "Objective": "adaptation.objectives",
     "Predictor": "types",
     "Run": "adaptation.run",
@@ -36,6 +37,7 @@ __all__ = [
     "Criterion",
     "Feed",
     "Instance",
+    "Learner",
     "Objective",
     "Predictor",
     "Run",
