@@ -20,6 +20,7 @@ from .page import fill
 from .verdict import Verdict
 
 _FEWEST_PAIRS = 50
+_ADVICE = {"unclear": "No check can tell a better order from a worse one. Only labels can."}
 
 
 class Change(NamedTuple):
@@ -84,7 +85,7 @@ def judge(evidence: OrderEvidence) -> Verdict:
 
 
 def render(evidence: OrderEvidence, verdict: Verdict) -> str:
-    return fill("ordering.html", evidence, verdict)
+    return fill("ordering.html", evidence, verdict, _ADVICE.get(verdict.outcome, ""))
 
 
 def _figures(records: Sequence[Record]) -> dict[str, Any]:

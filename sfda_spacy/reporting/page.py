@@ -39,7 +39,7 @@ def render(evidence: Evidence, verdict: Verdict) -> str:
     )
 
 
-def fill(template: str, evidence: Any, verdict: Verdict, **values: Any) -> str:
+def fill(template: str, evidence: Any, verdict: Verdict, advice: str = "", **values: Any) -> str:
     """A page that extends `layout.html`."""
     templates = Environment(
         loader=PackageLoader(__package__),
@@ -50,12 +50,12 @@ def fill(template: str, evidence: Any, verdict: Verdict, **values: Any) -> str:
     )
     templates.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}"
     templates.filters["number"] = "{:,}".format
-    headline, advice = OUTCOMES[verdict.outcome]
+    headline, usual = OUTCOMES[verdict.outcome]
     return templates.get_template(template).render(
         evidence=evidence,
         verdict=verdict,
         headline=headline,
-        advice=advice,
+        advice=advice or usual,
         pieces=pieces,
         plots=plots,
         most_examples=_MOST_EXAMPLES,
