@@ -71,7 +71,7 @@ def _read(
     if len(views) > 1 and str(path) == "-":
         raise SfdaError("A pipeline with these tasks reads its labels twice. Pass them as a file.")
     required = True if len(tasks) == 1 or list(views) == [None] else None
-    read = {}
+    read: dict[str, list[Record]] = {}
     for view, served in views.items():
         found = read_records(path, reading, labels=required, task=view, on_error=reject)
         read |= dict.fromkeys(served, list(map(_not_from_sheet, found)))
