@@ -25,6 +25,7 @@ EVENTS = "sfda_events"
 RELATIONS = "sfda_relations"
 TIME_CUES = "sfda_time_cues"
 DATE = "sfda_date"
+CAVEATS = "sfda_order_caveats"
 PAIRS = "sfda_pairs"
 ENTS = "ents"
 EXCERPT = "sfda_excerpt"
@@ -201,7 +202,10 @@ def _answered(record: Record, doc: Doc, components: dict[str, Any]) -> Record:
         record = replace(record, times=times_in(doc))
     if "ordering" in components:
         links = doc.user_data.get(extension_key(RELATIONS)) or ()
-        record = replace(record, relations=tuple(Relation(**link) for link in links))
+        extra = {name: value for name, value in record.extra.items() if name != CAVEATS}
+        if caveats := doc.user_data.get(extension_key(CAVEATS)):
+            extra[CAVEATS] = list(caveats)
+        record = replace(record, relations=tuple(Relation(**link) for link in links), extra=extra)
     if (cues := doc.user_data.get(extension_key(TIME_CUES))) is not None:
         record = replace(record, extra={**record.extra, TIME_CUES: cues})
     return record

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from ..docs import TIME_CUES
 from ..types import Annotation, Record
 from . import columns
 from .dates import with_date
@@ -78,6 +79,7 @@ def _rows(record: Record, number: int) -> Iterator[dict[str, Any]]:
             yield note | {KIND: none}
         for item in items or ():
             yield note | {KIND: kind} | _span_cells(item, record.text)
+            note.pop(TIME_CUES, None)
             # A book with thousands of mentions would otherwise fill the disk.
             if len(record.text) > LONGEST_CELL:
                 note["text"] = None

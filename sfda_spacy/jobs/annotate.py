@@ -72,6 +72,7 @@ def annotate(
         worker = Worker(setup if alone else replace(setup, gpu_id=-1), shards)
         tasks, finds_events = worker.tasks, worker.finds_events
         task = reading_task(tasks, setup, reading, format)
+        shards = replace(shards, placed="ordering" in tasks)
         if not alone:
             worker = None
             gc.collect()

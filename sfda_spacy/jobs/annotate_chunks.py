@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..docs import TIME_CUES, batches
-from ..errors import SfdaError
+from ..docs import CAVEATS, batches
+from ..errors import Place, SfdaError
 from ..storage import atomic
 from ..types import Annotation, Record, Relation
 
@@ -31,14 +31,18 @@ def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 @dataclass(frozen=True, slots=True)
 class Shards:
-    """The files through which the reader, the workers and the writer pass chunks."""
+    """The files through which the reader, the workers and the writer pass chunks.
+
+    With `placed`, workers learn where each record was read, for their errors and warnings.
+    """
 
     questions: Path
     answers: Path
+    placed: bool = False
 
     def ask(self, number: int, chunk: Sequence[Record]) -> str | None:
         """Store a chunk for the workers and return its name, or None if it has its answer."""
-        name, question = _question(number, chunk)
+        name, question = _question(number, chunk, self.placed)
         if (self.answers / name).exists():
             return None
         path = self.questions / name
@@ -73,7 +77,7 @@ class Shards:
 
     def answered(self, number: int, chunk: Sequence[Record]) -> list[Record] | None:
         """The chunk with its answers in it, or None if there are none."""
-        path = self.answers / _question(number, chunk)[0]
+        path = self.answers / _question(number, chunk, self.placed)[0]
         try:
             rows = json.loads(path.read_bytes())
         except FileNotFoundError:
@@ -90,32 +94,40 @@ class Shards:
         )
 
 
-def _question(number: int, chunk: Sequence[Record]) -> tuple[str, bytes]:
-    question = json.dumps([_given(record) for record in chunk]).encode()
+def _question(number: int, chunk: Sequence[Record], placed: bool) -> tuple[str, bytes]:
+    question = json.dumps([_given(record, placed) for record in chunk]).encode()
     folder, file = divmod(number, 1000)
     return f"{folder}/{file:03}-{hashlib.sha256(question).hexdigest()[:32]}.json", question
 
 
-def _given(record: Record) -> list[Any]:
+def _given(record: Record, placed: bool) -> list[Any]:
     row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
     # Left off when unused, so that the chunks of a run begun by an older release keep their names.
-    if record.events is None and record.date is None:
+    if record.events is None and record.date is None and not placed:
         return row
     pairs = record.relations and [_link(item) for item in record.relations]
-    return [*row, record.date, _rows(record.events), pairs]
+    place = (record.place.file, record.place.line) if placed and record.place else None
+    return [*row, record.date, _rows(record.events), pairs, place]
 
 
 def _asked(
-    text: str, spans: Rows, excerpt: bool, date: Any = None, events: Rows = None, pairs: Rows = None
+    text: str,
+    spans: Rows,
+    excerpt: bool,
+    date: str | None = None,
+    events: Rows = None,
+    pairs: Rows = None,
+    place: Rows = None,
 ) -> Record:
     record = Record(text, spans=_annotations(spans), excerpt=excerpt, date=date)
+    record = replace(record, place=Place(*place)) if place else record
     return replace(record, events=_annotations(events), relations=_relations(pairs))
 
 
 def _answer(record: Record) -> list[Any]:
     links = record.relations and [_link(item) for item in record.relations]
     events = record.events and [(*_row(item), (), item.extra) for item in record.events]
-    return [_rows(record.spans), _rows(record.times), events, links, record.extra.get(TIME_CUES)]
+    return [_rows(record.spans), _rows(record.times), events, links, record.extra]
 
 
 def _merged(
@@ -124,15 +136,17 @@ def _merged(
     times: Rows,
     events: Rows = None,
     relations: Rows = None,
-    cues: Rows = None,
+    added: dict[str, Any] | None = None,
 ) -> Record:
+    # The caveats of an earlier order do not hold for a new one.
+    own = {k: v for k, v in record.extra.items() if k != CAVEATS or relations is None}
     return replace(
         record,
         spans=_with_own_keys(_annotations(spans), record.spans),
         times=_annotations(times),
         events=_with_own_keys(_annotations(events), record.events),
         relations=_relations(relations),
-        extra=record.extra if cues is None else {**record.extra, TIME_CUES: cues},
+        extra=own | (added or {}),
     )
 
 

@@ -16,7 +16,8 @@ from typing import Any
 import torch
 
 from ..docs import EVENTS, annotate_records, components_of
-from ..errors import SfdaError
+from ..errors import RecordError, SfdaError
+from ..types import Record
 from .annotate_chunks import Shards
 from .environment import bounded_vocab, load_pipeline, prepare
 from .mentions import fill_mentions, mention_finder
@@ -56,9 +57,18 @@ class Worker:
             if self.find is not None:
                 records = fill_mentions(records, self.find)
             with bounded_vocab(self.nlp):
-                records = list(annotate_records(self.nlp, records))
+                records = self._annotated(records)
             self.shards.answer(name, records)
         return name
+
+    def _annotated(self, records: list[Record]) -> list[Record]:
+        try:
+            return list(annotate_records(self.nlp, records))
+        except RecordError as error:
+            if len(records) == 1:
+                raise RecordError(records[0].place or error.place, error.cause) from None
+        # A component that is given documents cannot say which record it refused.
+        return [answer for record in records for answer in self._annotated([record])]
 
 
 def threads_each(workers: int) -> int:
