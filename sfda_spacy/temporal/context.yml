@@ -59,4 +59,4 @@ origin:
   delivery: [delivery, delivered]
   birth: [born, birth, dob]
 # The number of the day on which each began, where that is not 0.
-first-day: {1: [admission, course]}
+first-day: {1: [admission, course, event]}

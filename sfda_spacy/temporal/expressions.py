@@ -72,7 +72,9 @@ def _with_function(tokens: Tokens, core: Core, taken: int) -> Expression:
     functions = words_of("function")
     words = functions.ending(tokens.words, core.first)
     first = core.first - len(words)
-    if words and first >= taken and tokens.together(first, core.first):
+    # "After three days of fever" is a length, and "after three days" a time.
+    lasting = words == ("after",) and tokens.word(core.stop) == "of"
+    if words and first >= taken and tokens.together(first, core.first) and not lasting:
         function = "in" if words == ("in",) and core.reading.kind == "length" else functions[words]
         return Expression(first, core.stop, function, core)
     history = words_of("history").starting(tokens.words, core.stop)
@@ -87,9 +89,11 @@ def _with_object(tokens: Tokens, item: Expression, following: Core | None) -> Ex
     reading, word = core.reading, tokens.word(stop)
     if not tokens.together(stop - 1, stop):
         return None
-    if reading.origin == "course" and word == "of" and (named := _origin(tokens, stop)):
-        counted = replace(core, reading=replace(reading, origin=named[0]))
-        return replace(item, stop=named[1], core=counted)
+    if reading.origin == "course" and word in ("of", "after", "post", "following"):
+        origin, stop = _origin(tokens, stop) or ("event", stop)
+        if word != "of":
+            reading = replace(reading, nth=None, count=reading.nth, beside="next")
+        return replace(item, stop=stop, core=replace(core, reading=replace(reading, origin=origin)))
     if not reading.beside or reading.origin:
         return None
     link = words_of("from-then").ending(tokens.words, stop)

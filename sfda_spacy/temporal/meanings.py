@@ -63,6 +63,10 @@ def _point(item: Expression, resolver: Resolver) -> Meaning:
     apart = item.core.stop < item.stop and reading.beside
     value = duration(reading.count, reading.unit) if apart else _value(reading, point)
     found = Meaning((value, *values), time, time, None, False, point.anchor, point.offset, time)
+    if function == "for" and reading.beside and point.base:
+        opening, closing = (time, point.base) if reading.beside == "last" else (point.base, time)
+        length = duration(reading.count, reading.unit)
+        return replace(found, opening=opening, closing=closing, length=length, named=None)
     if function == "since":
         today = resolver.today
         closing = today if today.frame == time.frame and today.end > time.start else None
@@ -97,11 +101,14 @@ def _length(item: Expression, resolver: Resolver) -> Meaning:
     if reading.count is None:
         return Meaning((value,))
     ahead = tense in ("future", "") and not reading.reach
-    if function == "in" and ahead:
-        point = resolver.point(replace(reading, kind="point", shift="next"), tense)
+    if (function == "in" and ahead) or function == "after":
+        # "After three days" may count from a time that the text does not give.
+        later = replace(reading, beside="next", unsure="yes")
+        point = resolver.point(replace(reading, shift="next") if function == "in" else later, tense)
         time = point.interval
-        return Meaning((value,), time, time, None, False, DOCUMENT, point.offset, time)
+        return Meaning((value,), time, time, None, False, point.anchor, point.offset, time)
     running = (function, tense) in (("for", "perfect"), ("history", "present"), ("history", ""))
+    running = running or function == "since"
     back = reading.reach == "last" or (running and not reading.reach)
     forth = (reading.reach == "next" and tense != "past") or (function, tense) == (
         "within",

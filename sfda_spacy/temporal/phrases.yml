@@ -23,8 +23,8 @@ phrases:
   # Numbers that do not say when.
   ignored:
     "<amount>? -? <unit>|<units>|<short-unit> -? old|olds": ""
-    "<amount> <unit>|<units> of age|gestation": ""
-    "aged|age of? <amount> <units>": ""
+    "<amount> <unit>|<units>|<short-unit> of|'? age|gestation|gestational|pregnant|amenorrhea": ""
+    "aged|age of|was|is? <roughly>? <amount> <units>": ""
     "per|/ minute|min|second|sec": ""
   point:
     "digits=[date]": ""
@@ -93,7 +93,7 @@ phrases:
     "the? reach=<reach> count=<number> -? unit=<unit>|<short-unit>": ""
     "the? reach=past unit=<unit>": count=1
     "the reach=last unit=<unit>": count=1
-    "the? first|latest|final? count=<amount> -? <in-a-row>? unit=<unit>|<units>": ""
+    "the? first|latest|final|following? count=<amount> -? <in-a-row>? unit=<unit>|<units>": ""
     "count=<number> -? unit=<short-unit>": ""
     "count=<number> -? <dash>|to|or most=<number> -? unit=<unit>|<units>|<short-unit>": ""
     "count=<amount> unit=<unit>|<units> and a half": plus=0.5

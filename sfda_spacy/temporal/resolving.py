@@ -27,11 +27,12 @@ _TOPICAL = timedelta(days=21)
 
 @dataclass(frozen=True, slots=True)
 class Point:
-    """An interval, what it was counted from, and how far."""
+    """An interval, `offset` away from the interval `base`, which `anchor` names."""
 
     interval: Interval
     anchor: str | None = None
     offset: str | None = None
+    base: Interval | None = None
 
 
 class Resolver:
@@ -89,7 +90,7 @@ class Resolver:
             # Day 3 of one course of treatment says nothing about day 5 of another.
             sure = reading.origin != "course" or reading.unit == "day"
             return reading.origin, replace(self._assumed, frame=reading.origin, sure=sure)
-        if not (reading.story or reading.beside):
+        if not (reading.story or reading.beside or reading.origin):
             return DOCUMENT, self.today
         if self.previous and not reading.origin:
             return PREVIOUS, self.previous
@@ -117,7 +118,7 @@ class Resolver:
         if (reading.pointer or reading.story) and rank(unit) >= rank(anchor.grain):
             found = around(found.middle, unit).like(anchor)
         offset = "-" * (sign < 0) + duration(count, unit)
-        return Point(replace(found, sure=found.sure and count is not None), name, offset)
+        return Point(replace(found, sure=found.sure and count is not None), name, offset, anchor)
 
     def _named(self, reading: Reading, tense: str) -> Point:
         cycle = placing.cycle_of(reading)

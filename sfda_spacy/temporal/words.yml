@@ -149,7 +149,7 @@ from-then:
   next: [later, after, afterwards, afterward, thereafter, following, post, s/p, status post]
 numbered-day:
   operation: [pod, postoperative day, post-operative day, postop day, post-op day, post op day]
-  admission: [hd, hospital day, hospitalization day]
+  admission: [hd, hospital day, hospitalization day, admission day]
   delivery: [ppd, postpartum day]
   birth: [dol, day of life]
 day-kind:

@@ -74,7 +74,12 @@ def test_a_frequency_says_how_many_times(find):
 
 @pytest.mark.parametrize(
     "text",
-    ["A 45-year-old man.", "She is 3 months old.", "Pulse 80 per minute.", "Pain 7/10, may fall."],
+    [
+        "A 45-year-old man.",
+        "At 38 weeks' gestation.",
+        "Pulse 80 per minute.",
+        "Pain 7/10, may fall.",
+    ],
 )
 def test_ages_rates_and_scores_are_no_cues(find, text):
     assert Cues(text, find(text), WEDNESDAY).to_dicts() == []
