@@ -21,6 +21,9 @@ COMMANDS = [
     "evaluate",
     "compress",
     "query",
+    "recipes",
+    "divergence",
+    "timeline",
 ]
 TAKE_OVERRIDES = {"adapt", "train"}
 RESUME = {"adapt", "annotate", "train"}
