@@ -64,6 +64,7 @@ def score_expressions(records: Sequence[Record], tag: Tagger) -> str:
             if gold and one:
                 counts.update(
                     relaxed=1,
+                    whole=one.start <= gold.start and gold.end <= one.end,
                     strict=(gold.start, gold.end) == (one.start, one.end),
                     value=gold.extra["value"] == one.value,
                 )
@@ -71,6 +72,7 @@ def score_expressions(records: Sequence[Record], tag: Tagger) -> str:
     return (
         f"{counts['gold']} expressions, relaxed P {counts['relaxed'] / counts['found']:.3f} "
         f"R {counts['relaxed'] / counts['gold']:.3f} F1 {counts['relaxed'] / both:.3f}, "
+        f"F1 of matches that hold the whole gold string {counts['whole'] / both:.3f}, "
         f"strict F1 {counts['strict'] / both:.3f}, "
         f"value accuracy {counts['value'] / counts['relaxed']:.3f} F1 {counts['value'] / both:.3f}"
     )

@@ -4,6 +4,7 @@ A `python` block is run, and so is each `sfda` line of a `bash` block. Any block
 a comment with just a file name, such as `# mine.cfg`, is first saved under that name.
 """
 
+import os
 import re
 import shlex
 import shutil
@@ -25,6 +26,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
+# Made only for the pages that name them.
+CHECKPOINTS = {"events-model": "events_checkpoint", "ordering-model": "ordering_checkpoint"}
 
 
 def blocks(page):
@@ -99,10 +102,13 @@ def run_command(line, place, furniture):
 
 
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
-def test_examples_run(page, folder, monkeypatch):
+def test_examples_run(page, folder, monkeypatch, request):
+    for name, fixture in CHECKPOINTS.items():
+        if name in page.read_text(encoding="utf-8"):
+            shutil.copytree(request.getfixturevalue(fixture), name)
     module = ModuleType("example")
     monkeypatch.setitem(sys.modules, module.__name__, module)
-    furniture = {"out", "time-out", "source-model"}
+    furniture = {"out", "time-out", "source-model", *filter(os.path.exists, CHECKPOINTS)}
     for language, line, text in blocks(page):
         if named := FILE_NAME.match(text):
             Path(named[1]).write_text(text, encoding="utf-8")
