@@ -75,7 +75,7 @@ def adapt(
     _check_threshold(config["component"]["threshold"])
 
     named = [text, checkpoint, base, terms, mentions, code, recipe_file, *rule_sources]
-    inputs = [Path(item) for item in named if item is not None]
+    inputs = [Path(item) for item in named if item is not None] + reading.files
     inputs += [path for data in (labelled, source) if data for path in with_label_files(data)]
     header = {"task": task, "recipe": recipe_file.stem, "seed": seed, "checkpoint": checkpoint}
     settings = header | {"config": config, "reading": reading, "on_error": on_error}
