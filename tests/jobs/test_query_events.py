@@ -78,7 +78,7 @@ def test_event_rules_do_not_vote_against_every_event(nlp, events_data):
     task = get_task("events")
     instances = task.instances(next(read_records(events_data)))
     (scores,) = panel_of(task, [nlp]).rules.predict(instances)
-    assert scores.probs[:, 1].any()
+    assert scores.probs[:, 1].max() > 0.5
 
 
 def test_audit_of_everything_equals_the_scores_on_whole_notes(nlp, events_data, tmp_path):
