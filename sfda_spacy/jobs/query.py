@@ -61,7 +61,7 @@ def query(
     criterion = None if strategy == query_audit.STRATEGY else get_strategy(strategy)
     check_source(strategy, source)
     size = size or (SIZE if criterion else AUDIT_SIZE)
-    inputs = paths_among(pipeline, text, compare, source, terms, mentions, code)
+    inputs = paths_among(pipeline, text, compare, source, terms, mentions, code) + reading.files
     _keep_labels(output)
     with (
         output_path(output, force=force, inputs=inputs) as target,
