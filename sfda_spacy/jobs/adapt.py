@@ -17,14 +17,13 @@ from ..formats import ReadOptions, read_records, with_label_files
 from ..storage import resumable
 from ..tasks import ModelOptions, Task, get_task
 from ..tasks.base import open_model
-from ..tasks.candidates import candidate_mentions
 from ..types import Instance, Record
 from .adapt_output import write_run
 from .environment import prepare
 from .labelled import for_labels, read_answers
-from .mentions import with_mentions
 from .rejects import rejects
 from .sampling import sample_instances, sample_records
+from .some_mentions import with_some_mentions
 
 
 def adapt(
@@ -93,7 +92,7 @@ def adapt(
         if not any(record.text.strip() for record in records):
             raise SfdaError(f"{text}: every note is empty, so there is no text to adapt to.")
         if task == "negation":
-            records = _with_some_mentions(records, terms, mentions)
+            records = with_some_mentions(records, terms, mentions)
         instances = sample_instances(job, records, config["data"]["max_instances"], seed)
         if not instances:
             raise SfdaError(f"{text}: no mention was found. Check --terms or --mentions.")
@@ -125,18 +124,6 @@ def adapt(
 def _check_threshold(threshold: float) -> None:
     if not 0 <= threshold <= 1:
         raise SfdaError(f"component.threshold is {threshold}, but must lie between 0 and 1.")
-
-
-def _with_some_mentions(
-    records: list[Record], terms: Path | None, pipeline: str | None
-) -> list[Record]:
-    if terms or pipeline or any(record.spans for record in records):
-        return list(with_mentions(records, terms=terms, pipeline=pipeline))
-    say(
-        "The input has no mentions, so candidate mentions are found from its content words. "
-        "Pass --terms or --mentions to adapt on the mentions that you will really use."
-    )
-    return [replace(record, spans=candidate_mentions(record.text)) for record in records]
 
 
 def _source_records(
