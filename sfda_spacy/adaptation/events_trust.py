@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ..rules.events import Word, genres_of, read, tokens_in
-from ..tasks.events_odds import log_odds, shifts_for, summed
+from ..tasks.events_odds import Weights
 from ..tasks.events_tags import event_chances, on_tokens
 from .run import Run
 
@@ -51,7 +51,7 @@ def _corrections(trust: dict[str, float], run: Run) -> dict[str, float]:
     if not cells:
         return {}
     table = csr_array((np.ones(len(cells)), np.array(cells).T), (len(words), len(columns)))
-    prior = log_odds(np.concatenate(said)) + summed(words, shifts_for(trust))
+    prior = Weights.of(trust).odds(words, np.concatenate(said))
     truth = np.concatenate(wanted)
 
     def cost(changes: Any) -> tuple[float, Any]:

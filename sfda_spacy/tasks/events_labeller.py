@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from ..rules.events import GENRES, EventLexicon, genres_of, is_word, read, tokens_in
 from ..types import Annotation, Instance, Record, Scores
-from .events_odds import GUESSES, log_odds, shifts_for, summed
+from .events_odds import Weights
 from .events_tags import EVENT, event_chances, on_tokens, with_chances
 from .tagging import passage_instances
 
@@ -31,17 +31,17 @@ class EventsLabeller:
 
     def label(self, records: Sequence[Record]) -> list[Record]:
         found: list[list[Annotation]] = [[] for _ in records]
-        shifts = [self._shifts(record.text) for record in records]
+        weights = [self._weights(record.text) for record in records]
         instances = [i for n, r in enumerate(records) for i in passage_instances(r, n)]
         for item, tags in zip(instances, self._tags(instances), strict=True):
             number = item.document or 0
-            found[number] += self._events(item, self._joined(item.context, tags, shifts[number]))
+            found[number] += self._events(item, self._joined(item.context, tags, weights[number]))
         return [replace(r, events=tuple(e)) for r, e in zip(records, found, strict=True)]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         """Probabilities for each word and sign."""
         return [
-            self._joined(item.context, tags, self._shifts(item.context))
+            self._joined(item.context, tags, self._weights(item.context))
             for item, tags in zip(instances, self._tags(instances), strict=True)
         ]
 
@@ -54,20 +54,19 @@ class EventsLabeller:
     def _tags(self, instances: Sequence[Instance]) -> Sequence[Scores | None]:
         return self.model.predict(instances) if self.model else [None] * len(instances)
 
-    def _shifts(self, text: str) -> dict[str, float]:
+    def _weights(self, text: str) -> Weights:
         if self.rules is None or any(f"{genre}.share" in self.trust for genre in GENRES):
-            return shifts_for(self.trust)
+            return Weights.of(self.trust)
         shares = {f"{name}.share": share for name, share in genres_of([text], self.rules).items()}
-        return shifts_for(shares | self.trust)
+        return Weights.of(shares | self.trust)
 
-    def _joined(self, text: str, tags: Scores | None, shifts: Mapping[str, float]) -> Scores:
+    def _joined(self, text: str, tags: Scores | None, weights: Weights) -> Scores:
         tokens = tokens_in(text)
         scores = on_tokens(tags, tokens, self.labels)
         chances: Any = event_chances(scores, self.labels)
         if self.rules is not None:
             words = read(text, self.rules)
-            odds = summed(words, GUESSES) if tags is None else log_odds(chances)
-            chances = expit(odds + summed(words, shifts))
+            chances = expit(weights.odds(words, None if tags is None else chances))
             chances[["always" in word.cues for word in words]] = 1
             chances[["never" in word.cues for word in words]] = 0
         chances[[not is_word(text[start]) for start, _ in tokens]] = 0
