@@ -5,18 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
 
 from .. import registry
+from ..console import progress
 from ..errors import SfdaError
 from ..models.pairs_instances import pairs_of
+from ..tasks.ordering_labeller import OrderLabeller
+from ..temporal.algebra import Indexes
+from ..temporal.solver_cues import OrderSettings
 from ..temporal.solver_search import search
 from ..types import Instance, Predictor, Scores
 from .objectives import Learner, weighted_loss
 from .run import Run
+
+# Each step searches for rival orders in this many documents, among this many of their events.
+_HINGE_DOCUMENTS, _HINGE_EVENTS = 3, 16
 
 
 class OrderLoss(Learner):
@@ -26,7 +33,7 @@ class OrderLoss(Learner):
     consistent order by the number of pairs on which they differ.
     """
 
-    def __init__(self, hinge: float = 0.0, pull: float = 0.006) -> None:
+    def __init__(self, hinge: float = 0.0, pull: float = 0.012) -> None:
         super().__init__()
         if hinge < 0 or pull < 0:
             raise SfdaError("The settings hinge and pull cannot be below 0.")
@@ -44,38 +51,71 @@ class OrderLoss(Learner):
         loss = weighted_loss(logits, batch) + self.pull * model.module.distance(self.first[0])
         if self.hinge:
             parts = logits.split([len(window.pairs) for window in batch])
-            hinges = sum(map(structured_hinge, parts, batch))
-            loss = loss + self.hinge * hinges / len(logits)
+            chosen = torch.randperm(len(batch))[:_HINGE_DOCUMENTS].tolist()
+            hinges = [_hinge_on_a_part(parts[index], batch[index]) for index in chosen]
+            loss = loss + self.hinge * sum(hinges) / len(hinges)
         return loss
 
 
-def structured_hinge(logits: torch.Tensor, window: Any) -> torch.Tensor:
-    """The rival order comes from the solver's search alone, as a proof at each step is too slow."""
-    targets = logits.new_tensor(window.targets)
+def structured_hinge(logits: torch.Tensor, pairs: Indexes, targets: torch.Tensor) -> torch.Tensor:
+    """A mean over pairs. The rival order comes from the search, as a proof is too slow here."""
     raised = logits + 1 - targets
-    rival = search(window.pairs, raised.detach().double().cpu().numpy())
+    rival = search(pairs, raised.detach().double().cpu().numpy())
     margin = raised[np.arange(len(rival)), rival].sum() - (logits * targets).sum()
-    return margin.clamp(min=0) * float(window.weights[0])
+    return margin.clamp(min=0) / len(pairs)
+
+
+def _hinge_on_a_part(logits: torch.Tensor, window: Any) -> torch.Tensor:
+    shuffled = window.pairs[torch.randperm(len(window.pairs)).numpy()].ravel()
+    events = shuffled[np.sort(np.unique(shuffled, return_index=True)[1])[:_HINGE_EVENTS]]
+    rows = np.flatnonzero(np.isin(window.pairs, events).all(axis=1))
+    targets = logits.new_tensor(window.targets[rows])
+    return structured_hinge(logits[rows], window.pairs[rows], targets)
 
 
 @registry.objectives("sfda.OrderLoss.v1")
-def order_loss(hinge: float = 0.0, pull: float = 0.006) -> OrderLoss:
+def order_loss(hinge: float = 0.0, pull: float = 0.012) -> OrderLoss:
     return OrderLoss(hinge, pull)
 
 
 @registry.feeds("sfda.ConsistentOrder.v1")
 @dataclass
 class ConsistentOrder:
-    """The user's documents, labelled by the model after cues and transitivity have corrected it."""
+    """Pairs at any distance, labelled by the model and corrected by transitivity and time cues.
+
+    It takes up to `max_pairs` from each document, and keeps those that score `min_score`. With
+    `yield_to_labels` it gives nothing where the user has passed labels, which are better.
+    """
 
     min_score: float = 0.0
+    max_pairs: int = 2000
+    yield_to_labels: bool = False
+    solver: bool = True
+    cues: Literal["off", "soft", "hard"] = "soft"
+    cue_weight: float = 3.6
+    day_first: bool = False
 
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
-        labeller: Any = run.labeller(model)
+        if run.task.name != "ordering":
+            raise SfdaError("sfda.ConsistentOrder.v1 is for the ordering task.")
+        if self.yield_to_labels and run.labelled:
+            return []
+        settings = OrderSettings(self.solver, self.cues, self.cue_weight, day_first=self.day_first)
+        labeller = OrderLabeller(model, run.rules, settings=settings)
         found = []
-        for instance in run.instances:
-            order = labeller.order(instance)
-            probs = np.eye(len(model.labels))[order.labels]
-            target = Scores.of(pairs_of(instance), probs, order.scores >= self.min_score)
-            found.append(replace(instance, target=target, origin="both"))
+        with progress("Labelling", len(run.instances)) as advance:
+            for instance in run.instances:
+                found.append(self._labelled(instance, labeller, run.random))
+                advance(1)
         return found
+
+    def _labelled(self, instance: Any, labeller: OrderLabeller, random: Any) -> Instance:
+        pairs = pairs_of(instance)
+        pairs = pairs[np.sort(random.permutation(len(pairs))[: max(1, self.max_pairs)])]
+        instance = replace(instance, pairs=tuple(map(tuple, pairs.tolist())))
+        order = labeller.order(instance, exact=False)
+        probs = np.eye(len(labeller.labels))[order.labels]
+        target = Scores.of(pairs, probs, order.scores >= self.min_score)
+        return replace(
+            instance, target=target, origin="both", confidence=float(order.scores.mean())
+        )

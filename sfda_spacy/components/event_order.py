@@ -7,10 +7,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..docs import DATE, EVENTS, PAIRS, RELATIONS, TIMES, extension_key, times_in
+from ..docs import CAVEATS, DATE, EVENTS, PAIRS, RELATIONS, TIMES, extension_key, times_in
 from ..errors import SfdaError
 from ..tasks import Labeller
-from ..tasks.ordering_labeller import CAVEATS
 from ..temporal.solver_cues import OrderSettings
 from ..types import Annotation, Record, Relation
 from .base import Component

@@ -14,7 +14,7 @@ from ..adaptation.configs import load_training
 from ..adaptation.objectives import CrossEntropy, Objective
 from ..adaptation.ordering import OrderLoss
 from ..adaptation.training import Schedule, fit
-from ..console import progress, say
+from ..console import say
 from ..errors import SfdaError
 from ..formats import ReadOptions, read_records, with_label_files
 from ..models.checkpoint import add_markers, open_encoder, save_checkpoint
@@ -99,11 +99,6 @@ def _begin_pairs(
         )
     model = PairModel.untrained(base)
     model.configure(config["hardware"])
-    vectors = []
-    with progress("Encoding", len(instances)) as advance:
-        for instance in instances:
-            vectors.append(model.reader.read(instance))
-            advance(1)
-    model.module.standardize_on(torch.cat(vectors))
+    model.standardize_on(instances)
     objective.start(model, None)
     return model, instances, objective

@@ -15,6 +15,7 @@ from safetensors.torch import save_file
 from transformers.utils import cached_file
 
 from ..about import FORMAT_VERSIONS
+from ..console import progress
 from ..errors import SfdaError
 from ..storage import check_version
 from ..types import ORDER_LABELS, Instance, Scores
@@ -98,6 +99,15 @@ class PairModel:
         self.batch_size = hardware["batch_size"]
         self.reader.batch_pieces = hardware["batch_pieces"]
         self.reader.memory = {}
+
+    def standardize_on(self, instances: Sequence[Instance]) -> None:
+        """Scale a new head's inputs to these documents."""
+        vectors = []
+        with progress("Encoding", len(instances)) as advance:
+            for instance in instances:
+                vectors.append(self.reader.read(instance))
+                advance(1)
+        self.module.standardize_on(torch.cat(vectors))
 
     def copy(self) -> PairModel:
         twin = PairModel(self.reader, deepcopy(self.module))

@@ -18,12 +18,12 @@ from .kernels import fast_linear
 
 # Whole sentences are read together up to this length, which is about 200 word pieces.
 _CHARACTERS_IN_PASSAGE = 900
-# The layers that are read, by their height in the encoder.
-_HEIGHTS = (2 / 3, 5 / 6, 1)
+# The layers that are read, by their height. The top ones serve the pretraining task and did worse.
+_HEIGHTS = (1 / 2, 2 / 3, 5 / 6)
 
 
 class EventReader:
-    """An event's vector is the mean of its word pieces, in three upper layers side by side.
+    """An event's vector is the mean of its word pieces, in three layers side by side.
 
     While `memory` is a dict, each document is encoded only once.
     """

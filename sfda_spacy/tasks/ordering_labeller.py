@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..console import warn
+from ..docs import CAVEATS
 from ..errors import Place, RecordError, SfdaError
 from ..models.pairs_instances import PairInstance, pairs_of
 from ..rules.time import TimeLexicon
@@ -17,7 +18,6 @@ from ..temporal.anchors import BASIS, dated_relations
 from ..temporal.solver_cues import CUE_CONFLICT, TIME_LIMIT, Order, OrderSettings, best_order
 from ..types import ORDER_LABELS, Annotation, Instance, Record, Relation, Scores
 
-CAVEATS = "sfda_order_caveats"
 # Two million pairs, which take about a gigabyte as Python objects.
 MOST_EVENTS = 2000
 _WARNINGS = {
@@ -82,13 +82,13 @@ class OrderLabeller:
     def groups(self, instances: Sequence[Instance]) -> list[str]:
         return ["dated" if self.cues(record_of(item)) else "none" for item in instances]
 
-    def order(self, instance: Instance, record: Record | None = None) -> Order:
+    def order(self, instance: Instance, record: Record | None = None, exact: bool = True) -> Order:
         """The order of the instance's pairs. A `record` can add time entities to it."""
         if self.model is None:
             raise SfdaError("Ordering needs a model: time cues alone order too few pairs.")
         (scores,) = self.model.predict([instance])
         cues = self.cues(record or record_of(instance)) if len(scores.units) else []
-        return best_order(scores.units, scores.probs, cues, self.settings)
+        return best_order(scores.units, scores.probs, cues, self.settings, exact=exact)
 
     def cues(self, record: Record) -> list[Relation]:
         times: Any = record.times

@@ -1,4 +1,4 @@
-"""Checking an order for contradictions. It shares no code with the solver, so that it can judge it."""
+"""Checking an order for contradictions. It shares no code with the solver, which it judges."""
 
 from __future__ import annotations
 

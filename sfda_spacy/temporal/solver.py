@@ -1,7 +1,7 @@
 """The best consistent order, as an integer program on HiGHS.
 
 There is one binary variable for each pair and label. Transitivity constraints are added only once
-a solution breaks them: first to the linear relaxation, which is often integral, then to the program.
+a solution breaks them: first to the linear relaxation, which is often integral already.
 """
 
 from __future__ import annotations

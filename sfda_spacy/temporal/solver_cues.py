@@ -12,7 +12,8 @@ from ..errors import SfdaError, suggest
 from ..types import ORDER_LABELS, Relation
 from .algebra import Indexes, Table, distinct, turned
 from .consistency import is_consistent
-from .solver import Solution, solve
+from .solver import solve
+from .solver_search import search
 
 CUE_MODES = ("off", "soft", "hard")
 TIME_LIMIT, CUE_CONFLICT = "time_limit", "cue_conflict"
@@ -49,11 +50,17 @@ class Order:
 
 
 def best_order(
-    pairs: Indexes, probs: Table, cues: Sequence[Relation], settings: OrderSettings
+    pairs: Indexes,
+    probs: Table,
+    cues: Sequence[Relation],
+    settings: OrderSettings,
+    *,
+    exact: bool = True,
 ) -> Order:
     """Label distinct pairs with head < tail. Cues about other pairs bind them by transitivity.
 
-    Of hard cues that cannot all hold, as many are kept as can be.
+    Of hard cues that cannot all hold, as many are kept as can be. Without `exact` the search runs
+    alone and to its end, so that the answer does not depend on the clock.
     """
     cues = [] if settings.cues == "off" else cues
     cued = np.array([(cue.head, cue.tail) for cue in cues], dtype=np.int64).reshape(-1, 2)
@@ -66,16 +73,18 @@ def best_order(
     # A hard cue outweighs all that the model says, which unlike a bound is never infeasible.
     weight = np.ptp(scores, axis=1).sum() + 20 if hard else settings.cue_weight
     np.add.at(scores, (bound, wanted), weight)
-    if settings.solver:
+    found, late = scores.argmax(axis=1), False
+    if settings.solver and exact:
         solution = solve(joined, scores, settings.time_limit)
-    else:
-        solution = Solution(scores.argmax(axis=1), True)
-    kept = solution.labels[bound] == wanted
+        found, late = solution.labels, not solution.optimal
+    elif settings.solver and len(joined):
+        found = search(joined, scores)
+    kept = found[bound] == wanted
     conflict = not is_consistent(cues) or (hard and not kept.all())
-    labels = solution.labels[asked]
+    labels = found[asked]
     return Order(
         labels,
         softmax(scores[asked], axis=1)[np.arange(len(pairs)), labels],
         np.isin(asked, bound[kept]),
-        (TIME_LIMIT,) * (not solution.optimal) + (CUE_CONFLICT,) * bool(conflict),
+        (TIME_LIMIT,) * late + (CUE_CONFLICT,) * bool(conflict),
     )

@@ -43,8 +43,7 @@ class _Line:
         self.linked[self.heads, self.tails] = self.linked[self.tails, self.heads] = True
         self.scores = np.zeros((count, count, len(CONVERSE)))
         self.score(scores)
-        lateness = (self.scores[..., AFTER] - self.scores[..., BEFORE]).sum(axis=1)
-        ranks = np.argsort(np.argsort(lateness, kind="stable"))
+        ranks = _ranks(self.scores[..., AFTER] - self.scores[..., BEFORE])
         self.points = _SPACING * np.stack([2 * ranks, 2 * ranks + 1])
 
     def score(self, scores: Table) -> None:
@@ -85,6 +84,14 @@ class _Line:
         self.points[:, members] = place[:, None]
         self.points = _SPACING * np.unique(self.points, return_inverse=True)[1].reshape(2, -1)
         return True
+
+
+def _ranks(later: Table) -> Indexes:
+    """A first order by least squares, which follows chains of sure pairs where a vote would not."""
+    weights = np.abs(later) / (np.abs(later).max() or 1)
+    springs = np.diag(weights.sum(axis=1) + 1e-9) - weights
+    times = np.linalg.solve(springs, (weights * np.sign(later)).sum(axis=1))
+    return np.argsort(np.argsort(times, kind="stable"))
 
 
 def _best_gaps(others: Indexes, gains: Table) -> tuple[float, Indexes]:

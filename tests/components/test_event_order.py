@@ -1,20 +1,15 @@
-import json
 import pickle
 import shutil
 from dataclasses import replace
 
 import pytest
 import spacy
-import tiny
 import torch
 from safetensors.torch import load_file, save_file
 from tiny_ordering import ordered_notes
 
-from sfda_spacy import adapt
 from sfda_spacy.docs import to_doc
 from sfda_spacy.errors import RecordError, SfdaError
-from sfda_spacy.formats import read_records
-from sfda_spacy.jobs.train import train
 from sfda_spacy.models.pairs import HEAD_FILE, PairModel
 from sfda_spacy.tasks import get_task
 from sfda_spacy.tasks.ordering_labeller import question

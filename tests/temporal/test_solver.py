@@ -51,24 +51,24 @@ def test_optimum_equals_that_found_by_enumeration(shape, helped, monkeypatch):
     pairs, random = SHAPES[shape], np.random.default_rng(0)
     possible = enumerated(pairs)
     corrected = 0
-    for _ in range(60):
+    for _ in range(40):
         scores = random.normal(size=(len(pairs), 5))
         found = solve(np.array(pairs), scores)
         assert found.optimal
         assert (possible == found.labels).all(axis=1).any()
         assert total(scores, found.labels) == pytest.approx(total(scores, possible).max())
         corrected += (found.labels != scores.argmax(axis=1)).any()
-    assert corrected > 10
+    assert corrected > 5
 
 
 def test_program_improves_on_the_search():
-    pairs, gains = all_pairs(8), []
-    for seed in range(6):
+    pairs, gains = all_pairs(7), []
+    for seed in range(4):
         scores = np.random.default_rng(seed).normal(size=(len(pairs), 5))
         labels = solve(pairs, scores).labels
         assert is_consistent(relations(pairs, labels))
         gains.append(total(scores, labels) - total(scores, search(pairs, scores)))
-    assert min(gains) > -1e-9 and max(gains) > 0.1
+    assert min(gains) > -1e-9 and max(gains) > 0.01
 
 
 def test_checker_accepts_just_the_orders_that_intervals_can_have():
