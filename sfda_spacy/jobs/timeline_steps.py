@@ -46,7 +46,9 @@ class Steps:
         blank = spacy.blank("en")
         self.components |= {task: blank.add_pipe(_BUILT_IN[task]) for task in self.built_in}
         if order := self.components.get("ordering"):
-            order.settings = replace(order.settings, day_first=self.day_first)
+            # A timeline must not contradict itself, or the dates that it shows.
+            wanted = {"solver": True, "cues": "hard", "day_first": self.day_first}
+            order.settings = replace(order.settings, **wanted)
 
     @property
     def has_model(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,11 +15,13 @@ from ..text import sentences
 from .timeline_rows import Row, Timeline
 
 _ANCHORS = {
-    "document": "the day of writing",
+    "document": "writing",
     "previous": "an earlier time",
     "event": "another event",
     "course": "the start",
 }
+_UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
+_CLOCK_UNITS = {"H": "hour", "M": "minute", "S": "second"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +64,17 @@ def when(row: Row) -> str:
         return row.value or "" if whole else f"{start} to {end}"
     if start or end:
         return f"from {start}" if not end else start or f"by {end}"
-    if row.offset and row.anchor:
-        return f"{row.offset} from {_ANCHORS.get(row.anchor, row.anchor)}"
-    return ""
+    if not (row.offset and row.anchor):
+        return ""
+    anchor = _ANCHORS.get(row.anchor, row.anchor)
+    letters = _CLOCK_UNITS if "T" in row.offset else _UNITS
+    parts = [
+        f"{count.replace('X', 'some')} {letters[letter]}{'s' * (count != '1')}"
+        for count, letter in re.findall(r"([\d.]+|X)([A-Z])", row.offset)
+        if count != "0"
+    ]
+    side = "before" if row.offset.startswith("-") else "after"
+    return " ".join([*parts, side, anchor]) if parts else f"around {anchor}"
 
 
 def _note(timeline: Timeline) -> Note:

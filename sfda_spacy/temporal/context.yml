@@ -37,6 +37,9 @@ auxiliary: [be, being, is, are, has, have, been, get]
 # After these, an event is a verb.
 before-verb: [to, will, would, shall, should, may, might, can, could, must, not, he, she, they, we, i,
   it, who, is, are, was, were, be, been, has, have, had]
+# The date of one of these is also that of its subject: "the fever began on Monday".
+happening: [began, begun, started, occurred, happened, developed, appeared, recurred, arose, performed,
+  done, placed, given, drawn, obtained, held, scheduled, planned]
 # A date does not reach across these to an event.
 clause: [";", but, which, who, whom, whose, that, when, where, while, whereas, because, although,
   though, if, unless, after, before, since, until, then, however, following, prior, so, "--", "—"]

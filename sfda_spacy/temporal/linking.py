@@ -54,7 +54,22 @@ class _Linker:
 
         verbs = [thing for thing in found if self._is_verb(thing)]
         near = [thing for thing in found if self._touches(thing, verbs)] if verbs else found
-        return Link(tuple(sorted(found)), tuple(sorted(filter(close, near))))
+        subjects = {thing for verb in verbs for thing in self._subjects(verb)}
+        sure = subjects.union(filter(close, near))
+        return Link(tuple(sorted(subjects.union(found))), tuple(sorted(sure)))
+
+    def _subjects(self, verb: int) -> Iterator[int]:
+        start = self.things[verb].start
+        if not words_of("happening").has(self.tokens.words[start]):
+            return
+        for index in clauses.outward(self.tokens, start, -1):
+            word = self.tokens.words[index]
+            if index in self.at and not self._is_verb(self.at[index]):
+                yield self.at[index]
+            elif word == "and" and index + 1 < start:
+                continue
+            elif word not in ("was", "were", "had", "will") and not words_of("auxiliary").has(word):
+                return
 
     def _touches(self, thing: int, verbs: list[int]) -> bool:
         """Whether it is one of the verbs, or their direct object."""

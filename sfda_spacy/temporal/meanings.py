@@ -64,9 +64,9 @@ def _point(item: Expression, resolver: Resolver) -> Meaning:
     value = duration(reading.count, reading.unit) if apart else _value(reading, point)
     found = Meaning((value, *values), time, time, None, False, point.anchor, point.offset, time)
     if function == "for" and reading.beside and point.base:
-        opening, closing = (time, point.base) if reading.beside == "last" else (point.base, time)
-        length = duration(reading.count, reading.unit)
-        return replace(found, opening=opening, closing=closing, length=length, named=None)
+        start, end = (time, point.base) if reading.beside == "last" else (point.base, time)
+        apart_by = duration(reading.count, reading.unit)
+        return replace(found, opening=start, closing=end, length=apart_by, named=None)
     if function == "since":
         today = resolver.today
         closing = today if today.frame == time.frame and today.end > time.start else None

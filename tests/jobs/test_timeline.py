@@ -59,8 +59,10 @@ def test_without_a_model_dates_alone_give_the_order_and_it_says_so(run, finder):
     assert "dates alone" in said and "built-in rules for negation and time" in said
 
 
-def test_a_model_orders_the_rest_and_reads_days_as_the_cues_do(run, ordering_pipeline):
-    path, said = run(ordering_pipeline, [NOTE | {"events": EVENTS}], "out.jsonl", "--day-first")
+def test_a_model_orders_the_rest_and_keeps_to_the_dates_shown(run, ordering_pipeline, tmp_path):
+    careless = {"components": {"sfda_event_order": {"cues": "off", "solver": False}}}
+    spacy.load(ordering_pipeline, config=careless).to_disk(tmp_path / "order")
+    path, said = run(tmp_path / "order", [NOTE | {"events": EVENTS}], "out.jsonl", "--day-first")
     note = first_line(path)
     bases = {(item["head"], item["tail"]): item["basis"] for item in note["relations"]}
     assert len(bases) == 6 and [pair for pair in bases if bases[pair] == "dates"] == [(0, 1)]

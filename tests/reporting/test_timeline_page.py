@@ -76,10 +76,11 @@ def test_an_order_from_dates_reads_differently_from_a_guess(made, tmp_path):
         ({"caveats": ["cue_conflict"]}, "some were overruled"),
         ({"text": "She fell on 3/1/2019 and on 3/9/2019.", "order": []}, "dates disagree"),
         ({"text": "She bled from 3/9/2019 to 3/1/2019.", "order": []}, "dates disagree"),
+        ({"text": "She fell 3 days ago.", "order": []}, "3 days before writing"),
         ({"text": "She fell on 2/30/2019.", "order": []}, "no such date"),
     ],
 )
-def test_the_page_says_what_went_wrong_and_only_then(made, tmp_path, settings, said):
+def test_the_page_says_what_is_uncertain_and_only_then(made, tmp_path, settings, said):
     assert said in page_of(tmp_path, made(**settings))
     assert said not in page_of(tmp_path, made())
 
