@@ -151,4 +151,6 @@ def day_of(date: str | dt.date | None) -> dt.datetime | None:
             "The document's date is not a day of the calendar. "
             "Give a datetime.date, or write it as in 2019-03-04."
         )
-    return dt.datetime(date.year, date.month, date.day)
+    day = dt.datetime(date.year, date.month, date.day)
+    # Databases write 9999-12-31 for a date that is not known.
+    return None if day.date() == dt.date.max else day

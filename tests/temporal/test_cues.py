@@ -67,6 +67,10 @@ def test_day_first_is_a_setting_that_leaves_iso_dates_alone(find):
     assert last_cue(find, "Seen on 31/4/2019.", day_first=True)["value"] is None
 
 
+def test_the_last_day_of_the_calendar_means_no_date(find):
+    assert last_cue(find, "Seen yesterday.", "9999-12-31")["value"] == "XXXX-XX-XX"
+
+
 def test_a_frequency_says_how_many_times(find):
     texts = ["Take it tid.", "Take it twice daily.", "Swims 4 times a week.", "Take it daily."]
     assert [last_cue(find, text)["times"] for text in texts] == [3, 2, 4, None]
