@@ -74,7 +74,7 @@ class EventsLabeller:
 
     def _events(self, item: Instance, scores: Scores) -> list[Annotation]:
         chances = event_chances(scores, self.labels)
-        inner = scores.probs[:, [label.startswith("I-") for label in self.labels]].any(axis=1)
+        inner = scores.probs @ [label.startswith("I-") for label in self.labels] > 0
         events: list[Annotation] = []
         for at in np.flatnonzero((chances >= self.threshold) & (chances > 0)).tolist():
             start, end = (scores.units[at] + item.offset).tolist()
