@@ -33,12 +33,16 @@ class Pair:
 
 @dataclass(frozen=True)
 class PublicPair:
-    """Names within the prepared corpus. Without `text`, the text of `gold` is adapted on."""
+    """Names within the prepared corpus. Without `text`, the text of `gold` is adapted on.
+
+    `scored` picks documents in order of name, in place of a random half.
+    """
 
     task: str
     source: str
     gold: str
     text: str | None = None
+    scored: tuple[int, int | None, int] | None = None
 
 
 PUBLIC = {
@@ -52,8 +56,11 @@ PUBLIC = {
         "negation", "hospital-notes.tsv", "case-reports.tsv"
     ),
     "hospital-notes-to-abstracts": PublicPair("negation", "hospital-notes.tsv", "abstracts.tsv"),
-    "timebank-to-litbank": PublicPair("events", "timebank.jsonl", "litbank.jsonl"),
-    "timebank-to-e3c": PublicPair("events", "timebank.jsonl", "e3c.jsonl"),
+    # The event rules were developed on the other documents.
+    "timebank-to-litbank": PublicPair(
+        "events", "timebank.jsonl", "litbank.jsonl", None, (2, 60, 5)
+    ),
+    "timebank-to-e3c": PublicPair("events", "timebank.jsonl", "e3c.jsonl", None, (1, None, 2)),
 }
 
 
@@ -64,17 +71,20 @@ def public_pair(name: str, corpus: Path, sources: Path, output: Path) -> Pair:
     for path in (corpus / public.gold, corpus / public.source, model):
         if not path.exists():
             raise SfdaError(f"{path} is missing. `spacy project run leaderboard` makes it.")
-    text, test, labels = write_split(public.task, corpus / public.gold, output / name / "split")
+    folder, scored = output / name / "split", slice(*public.scored) if public.scored else None
+    text, test, labels = write_split(public.task, corpus / public.gold, folder, scored)
     text = corpus / public.text if public.text else text
     return Pair(name, public.task, str(model), text, test, labels, corpus / public.source)
 
 
-def write_split(task: str, gold: Path, folder: Path) -> tuple[Path, Path, Path]:
+def write_split(
+    task: str, gold: Path, folder: Path, chosen: slice | None = None
+) -> tuple[Path, Path, Path]:
     """Write the text to adapt on, the labels that score, and those that recipes may train on."""
     from sfda_spacy.jobs.evaluate_running import without_labels
 
     records = read_gold(gold, task)
-    offered, scored = halves(records)
+    offered, scored = halves(records, chosen)
     text, test, labels = (folder / f"{part}.jsonl" for part in ("text", "test", "labels"))
     # The shared task adapts on its test text, and the thesis's event experiments do not.
     save([without_labels(r, task) for r in (offered if task == "events" else records)], text)
@@ -83,7 +93,9 @@ def write_split(task: str, gold: Path, folder: Path) -> tuple[Path, Path, Path]:
     return text, test, labels
 
 
-def halves(records: Sequence[Record]) -> tuple[list[Record], list[Record]]:
+def halves(
+    records: Sequence[Record], chosen: slice | None = None
+) -> tuple[list[Record], list[Record]]:
     """The records that recipes may train on, and those that score them."""
     from sfda_spacy.jobs.simulate import split
 
@@ -91,6 +103,8 @@ def halves(records: Sequence[Record]) -> tuple[list[Record], list[Record]]:
     if len(set(names)) < 2:
         raise SfdaError("The labels cover one document. Give two: to train on, and to score.")
     held_out = {item.text for item in split([Record(name) for name in names], _SEED)[1]}
+    if chosen:
+        held_out = set(sorted(set(names))[chosen])
     scored = [record for record, name in zip(records, names, strict=True) if name in held_out]
     # This also leaves out a sentence that a scored document happens to repeat.
     taken = {mark for record in scored for mark in _marks(record)}
