@@ -114,8 +114,10 @@ class ConsistentOrder:
         pairs = pairs[np.sort(random.permutation(len(pairs))[: max(1, self.max_pairs)])]
         instance = replace(instance, pairs=tuple(map(tuple, pairs.tolist())))
         order = labeller.order(instance, exact=False)
-        probs = np.eye(len(labeller.labels))[order.labels]
+        probs = labeller.model.predict([instance])[0].probs
+        # Hard labels on the other pairs too would teach nothing but overconfidence.
+        corrected = order.dated | (order.labels != probs.argmax(axis=1))
+        probs = np.where(corrected[:, None], np.eye(probs.shape[1])[order.labels], probs)
         target = Scores.of(pairs, probs, order.scores >= self.min_score)
-        return replace(
-            instance, target=target, origin="both", confidence=float(order.scores.mean())
-        )
+        sure = float(order.scores.mean())
+        return replace(instance, target=target, origin="both", confidence=sure)

@@ -21,9 +21,10 @@ from ..types import ORDER_LABELS, Annotation, Instance, Record, Relation, Scores
 # Two million pairs, which take about a gigabyte as Python objects.
 MOST_EVENTS = 2000
 _WARNINGS = {
-    TIME_LIMIT: "the solver reached its time limit. The order is consistent, but a better one may "
-    "exist. Raise time_limit to search for longer.",
-    CUE_CONFLICT: "the time cues cannot all hold, so some were overruled. Check its dates.",
+    TIME_LIMIT: "the solver did not finish within its time limit. The order is consistent, but a "
+    "better one may exist. Raise time_limit to search for longer.",
+    CUE_CONFLICT: "no order was found that keeps all time cues, so some were overruled. "
+    "Check the dates in the text.",
 }
 
 

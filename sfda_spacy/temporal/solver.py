@@ -116,9 +116,7 @@ class _Program:
             # Other code in this process has started HiGHS with another number of threads.
             self.highs.setOptionValue("threads", 0)
             self.highs.run()
-        status = self.highs.getModelStatus()
-        if status == highspy.HighsModelStatus.kTimeLimit:
+        # The program is always feasible, so any other end leaves it unfinished.
+        if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             raise TimeoutError
-        if status != highspy.HighsModelStatus.kOptimal:
-            raise RuntimeError(f"HiGHS ended with {self.highs.modelStatusToString(status)}.")
         self.solution = np.array(self.highs.getSolution().col_value).reshape(self.scores.shape)

@@ -45,6 +45,7 @@ def test_near_pairs_label_distant_ones_by_transitivity():
     (solved,), (alone,) = fed(), fed(solver=False)
     assert solved.target.probs.argmax(axis=1).tolist() == [BEFORE] * 6
     assert alone.target.probs.argmax(axis=1).tolist().count(AFTER) == 3
+    assert solved.target.probs[:2, BEFORE] == pytest.approx([0.96, 1])
 
 
 def test_feed_keeps_to_its_limits():
