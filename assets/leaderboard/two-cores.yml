@@ -50,6 +50,8 @@ recipes:
     budget.max_rounds: 20
     budget.max_examples: 128
     recipe.stage.frozen_layers: 2
+    # An eighth of the steps needs larger ones.
+    recipe.stage.learn_rate: 0.0001
     recipe.stage.feed.feed.sample: 150
     data.watched: 10
 
