@@ -12,10 +12,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..temporal.algebra import AFTER, BEFORE, CONVERSE, INCLUDES, IS_INCLUDED, SIMULTANEOUS, Indexes
 from ..text import sentences
-from ..types import Instance
+from ..types import ORDER_LABELS, Instance
+from .batching import Ids
 
+BEFORE, AFTER, INCLUDES, IS_INCLUDED, SIMULTANEOUS = range(len(ORDER_LABELS))
+CONVERSE = (AFTER, BEFORE, IS_INCLUDED, INCLUDES, SIMULTANEOUS)
 _PAST, _PRESENT, _FUTURE = range(3)
 _STRETCHES = list(combinations_with_replacement((_PAST, _PRESENT, _FUTURE), 2))
 _CLUES = 5
@@ -26,7 +28,7 @@ _PRIOR_STRENGTH = 4.0
 _PULLS = {"leanings.weight": 1.0, "stretches.weight": 0.2, "clues.weight": 0.3}
 
 
-def clues(instance: Instance, pairs: Indexes) -> NDArray[np.float32]:
+def clues(instance: Instance, pairs: Ids) -> NDArray[np.float32]:
     """For pairs with head < tail: how far apart they are, and whether they are the same word."""
     starts = [start for start, _ in sentences(instance.context)]
     places = np.searchsorted(starts, [start for start, _ in instance.focus], side="right")
@@ -58,7 +60,7 @@ class PairHead(torch.nn.Module):
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("spread", torch.ones(width))
         self.register_buffer("prior", _prior())
-        self.register_buffer("converse", torch.from_numpy(CONVERSE.copy()), persistent=False)
+        self.register_buffer("converse", torch.tensor(CONVERSE), persistent=False)
         # The trainer looks here for an encoder to tune. This model's is frozen, and kept apart.
         self.base_model = torch.nn.Identity()
 

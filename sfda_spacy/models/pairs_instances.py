@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..temporal.algebra import Indexes, all_pairs
 from ..types import Instance, Offsets
+from .batching import Ids
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,8 +25,8 @@ class PairInstance(Instance):
         return f"{self.date}\n{self.context}", (*self.focus, (-1, -1), *(self.pairs or ()))
 
 
-def pairs_of(instance: Instance) -> Indexes:
+def pairs_of(instance: Instance) -> Ids:
     asked = instance.pairs if isinstance(instance, PairInstance) else None
     if asked is None:
-        return all_pairs(len(instance.focus))
+        return np.stack(np.triu_indices(len(instance.focus), 1), axis=1)
     return np.array(asked, dtype=np.int64).reshape(-1, 2)

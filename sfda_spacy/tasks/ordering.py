@@ -31,6 +31,11 @@ class OrderingTask:
     rules_factory = ""
 
     def instances(self, record: Record, document: int | None = None) -> list[Instance]:
+        if record.events is None:
+            raise SfdaError(
+                f"{record.place or 'A document'}: has no events to order. Add them with "
+                "`sfda annotate` and an events pipeline."
+            )
         instance = question(record, document)
         return [instance] if len(instance.focus) > 1 and instance.pairs != () else []
 

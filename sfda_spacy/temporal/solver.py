@@ -73,8 +73,8 @@ class _Program:
         self.integral = False
         self.highs: Any = highspy.Highs()
         # One thread, because a pool of them would not survive the fork of `nlp.pipe`.
-        options = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "presolve": "off"}
-        for name, value in options.items():
+        options: dict[str, Any] = {"threads": 1, "mip_rel_gap": 0.0, "presolve": "off"}
+        for name, value in ({"output_flag": False} | options).items():
             self.highs.setOptionValue(name, value)
         ones = np.ones(scores.size)
         self.highs.addVars(scores.size, np.zeros(scores.size), ones)

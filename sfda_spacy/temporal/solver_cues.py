@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import softmax
 
 from ..errors import SfdaError, suggest
@@ -45,7 +46,7 @@ class Order:
 
     labels: Indexes
     scores: Table
-    dated: Indexes
+    dated: NDArray[np.bool_]
     caveats: tuple[str, ...] = ()
 
 

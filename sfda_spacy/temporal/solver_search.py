@@ -63,7 +63,7 @@ class _Line:
 
     def _move(self, members: Indexes) -> bool:
         """Put events that share an interval where they score best, and say if that is elsewhere."""
-        linked = self.linked[members].any(axis=0)
+        linked = np.asarray(self.linked[members].any(axis=0))
         linked[members] = False
         if not linked.any():
             return False

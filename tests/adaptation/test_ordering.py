@@ -111,3 +111,9 @@ def test_training_without_links_is_refused(encoder, tmp_path):
     data = tiny.write_jsonl(tmp_path / "notes.jsonl", notes)
     with pytest.raises(SfdaError, match="no ordering labels"):
         train("ordering", data, base=encoder, output=tmp_path / "out")
+
+
+def test_adapting_to_notes_without_events_says_how_to_add_them(ordering_checkpoint, tmp_path):
+    data = tiny.write_jsonl(tmp_path / "notes.jsonl", [{"text": "She fell and was admitted."}])
+    with pytest.raises(SfdaError, match="line 1: has no events to order"):
+        adapt("ordering", data, tmp_path / "out", model=ordering_checkpoint)
