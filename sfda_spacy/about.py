@@ -11,4 +11,5 @@ FORMAT_VERSIONS = {
     "sheet": 1,
     "profile": 1,
     "pairs": 1,
+    "timeline": 1,
 }

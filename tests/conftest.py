@@ -43,9 +43,7 @@ def time_data(shelf):
 def _train(task, data, encoder, output):
     from sfda_spacy.jobs.train import train
 
-    overrides = {"training.learn_rate": 5e-3, "training.freeze_embeddings": False}
-    overrides |= {"training.min_steps": 100, "hardware.mixed_precision": False}
-    train(task, data, base=encoder, output=output, overrides=overrides)
+    train(task, data, base=encoder, output=output, overrides=tiny.training(task))
     return output
 
 

@@ -86,3 +86,10 @@ def checkpoint(folder, kind="RobertaModel", labels=None, markers=False, position
     getattr(transformers, kind)(config).save_pretrained(folder)
     pieces.save_pretrained(folder)
     return folder
+
+
+def training(task):
+    """The overrides with which a tiny encoder learns. Ordering never trains the encoder."""
+    overrides = {"training.learn_rate": 5e-3, "training.min_steps": 100}
+    overrides |= {} if task == "ordering" else {"training.freeze_embeddings": False}
+    return overrides | {"hardware.mixed_precision": False}

@@ -94,6 +94,11 @@ def adapt(
         if task == "negation":
             records = with_some_mentions(records, terms, mentions)
         instances = sample_instances(job, records, config["data"]["max_instances"], seed)
+        if not instances and task == "ordering":
+            raise SfdaError(
+                f"{text}: no document has two events to order. `sfda annotate` with an events "
+                "pipeline finds them."
+            )
         if not instances:
             raise SfdaError(f"{text}: no mention was found. Check --terms or --mentions.")
         say(f"Read {count:,} records, and took {len(instances):,} distinct instances from them.")

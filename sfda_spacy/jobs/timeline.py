@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
+from ..about import FORMAT_VERSIONS
 from ..console import progress, say, warn
 from ..docs import batches
 from ..errors import RecordError, SfdaError
@@ -21,7 +22,6 @@ from .environment import pipeline_folder, prepare
 from .rejects import rejects
 from .timeline_steps import Steps
 
-_VERSION = 1
 _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
 _MOST_NOTES_ON_A_PAGE = 1000
 
@@ -111,7 +111,11 @@ def _report(found: Counter[str], steps: Steps, output: Path) -> None:
 def _write_jsonl(timelines: Iterable[Timeline], path: Path) -> None:
     def record_of(made: Timeline) -> Record:
         rows = [asdict(row) for row in made.rows]
-        entry = {"format": _VERSION, "ordered_by": made.ordered_by, "caveats": made.caveats}
+        entry = {
+            "format": FORMAT_VERSIONS["timeline"],
+            "ordered_by": made.ordered_by,
+            "caveats": made.caveats,
+        }
         extra = {**made.record.extra, "sfda_timeline": entry | {"rows": rows}}
         return replace(made.record, extra=extra)
 

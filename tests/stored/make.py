@@ -12,26 +12,33 @@ from tempfile import TemporaryDirectory
 
 import spacy
 import tiny
+from tiny_events import event_notes
+from tiny_ordering import ordered_notes
 
 from sfda_spacy import adapt
 from sfda_spacy.adaptation import compressing
 from sfda_spacy.adaptation.configs import find_recipe
-from sfda_spacy.docs import annotate_records
+from sfda_spacy.docs import annotate_records, components_of
 from sfda_spacy.formats import read_records
 from sfda_spacy.jobs.compress import compress
 from sfda_spacy.jobs.query import query
 from sfda_spacy.jobs.train import train
 
 PIPELINES = ["negation/model", "time/model", "int8", "student"]
+PIPELINES += ["events/model", "ordering/model", "ensemble/model", "crf/model"]
 
 
 def answers(folder, pipeline):
-    notes = folder / ("time.jsonl" if pipeline.startswith("time") else "negation.tsv")
-    records = annotate_records(spacy.load(folder / pipeline), list(read_records(notes))[:20])
+    nlp = spacy.load(folder / pipeline)
+    (task,) = components_of(nlp)
+    (notes,) = folder.glob("negation.tsv" if task == "negation" else f"{task}.jsonl")
+    records = annotate_records(nlp, list(read_records(notes, task=task))[:20])
+    if task == "ordering":
+        return [[r.head, r.tail, r.label, r.score] for record in records for r in record.relations]
     return [
         [item.start, item.end, item.label, item.negated, item.cue, item.score]
         for record in records
-        for item in record.spans or record.times
+        for item in record.spans or record.times or record.events or ()
     ]
 
 
@@ -39,14 +46,21 @@ def fill(scratch):
     texts = {
         "negation": tiny.write_tsv(Path("negation.tsv"), tiny.marked_rows()),
         "time": tiny.write_jsonl(Path("time.jsonl"), tiny.time_notes()),
+        "events": tiny.write_jsonl(Path("events.jsonl"), event_notes()),
+        "ordering": tiny.write_jsonl(Path("ordering.jsonl"), ordered_notes()),
     }
     encoder = tiny.checkpoint(scratch / "encoder")
-    settings = {"training.learn_rate": 5e-3, "training.freeze_embeddings": False}
     for task, text in texts.items():
         source = Path("..", f"{task}-source")
-        train(task, text, base=encoder, output=source, overrides=settings)
+        train(task, text, base=encoder, output=source, overrides=tiny.training(task))
         adapt(task, text, task, model=source)
         Path(f"{task}.cfg").write_bytes(find_recipe(task, "default").read_bytes())
+    small = {"budget.max_members": 2, "report.write": False}
+    for name, task, recipe in [
+        ("ensemble", "negation", "blcufight-negation-2"),
+        ("crf", "time", "ptst"),
+    ]:
+        adapt(task, texts[task], name, model=f"../{task}-source", recipe=recipe, overrides=small)
     compressing.FEWEST_INSTANCES = 30
     for method in ("int8", "student"):
         compress("negation/model", texts["negation"], method, method=method)
