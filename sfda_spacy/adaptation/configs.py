@@ -24,7 +24,7 @@ CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.
 
 def builtin_recipes(task: str) -> dict[str, Path]:
     """A file outside a task's folder is for every task, or for those in its `meta.tasks`."""
-    found = {}
+    found: dict[str, Path] = {}
     for kind in (CONFIGS / "source_free", CONFIGS / "with_source"):
         shared = [path for path in kind.glob("*.cfg") if task in (meta_of(path)["tasks"] or [task])]
         found |= {path.stem: path for path in [*shared, *(kind / task).glob("*.cfg")]}

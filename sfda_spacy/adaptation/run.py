@@ -85,6 +85,12 @@ class Run:
         """The sample on which models are compared."""
         return self.instances[: self.most_watched]
 
+    @property
+    def labels_used(self) -> int:
+        """How many of the labelled instances a round was given."""
+        given = (item for done in self.rounds for item in done.instances)
+        return len({item.key for item in given if item.origin == "gold"})
+
     def remembering(self, model: Predictor) -> Predictor:
         """The model, computing each instance once in this run. So no stage may change a model."""
         return _Remembering(model, self._memory.setdefault(model, {}))

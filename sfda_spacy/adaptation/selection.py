@@ -118,5 +118,5 @@ class SureUnits:
         return kept
 
 
-def _labels(instances: list[Instance]) -> dict[object, bytes | None]:
-    return {item.key: item.target and item.target.probs.argmax(1).tobytes() for item in instances}
+def _labels(instances: list[Instance]) -> dict[object, bytes]:
+    return {item.key: item.target.probs.argmax(1).tobytes() for item in instances if item.target}

@@ -120,6 +120,8 @@ def adapt(
             found = Random(seed).sample(found, min(len(found), config["data"]["max_instances"]))
             run.source_data = [replace(item, domain="source", document=None) for item in found]
         adapted = stage(first, run)
+        if run.labelled and run.rounds and not run.labels_used:
+            run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
         metrics = write_run(work.result, adapted, run, header | {"records": count}, config)
     advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
     say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")

@@ -44,9 +44,7 @@ def write_run(
         "config": config,
         "instances": len(run.instances),
         "labelled": len(run.labelled),
-        "labels_used": len(
-            {item.key for done in run.rounds for item in done.instances if item.origin == "gold"}
-        ),
+        "labels_used": run.labels_used,
         "source_instances": len(run.source_data),
         "rounds": [_counts(n, done, model.labels) for n, done in enumerate(run.rounds, start=1)],
         "trust": run.trust,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -101,8 +101,8 @@ class Transformer:
             for window in item.windows:
                 stop = start + (1 if window.positions is None else len(window.positions))
                 if weights[start:stop].any():
-                    rows = {"targets": target.probs[start:stop], "weights": weights[start:stop]}
-                    windows.append(replace(window, domain=instance.domain, **rows))
+                    rows = target.probs[start:stop], weights[start:stop]
+                    windows.append(Window(window.ids, window.positions, *rows, instance.domain))
                 start = stop
         return windows
 

@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ..errors import SfdaError
+from .templating import environment
 
 Result = Mapping[str, Any]
 
@@ -34,13 +33,7 @@ def renderer_for(path: Path) -> Callable[[Result], str]:
 
 
 def _render(template: str, result: Result) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment()
     columns = {side: result["differing"][side][:_MOST_BARS] for side in _SIDES}
     rates = [row[side] for rows in columns.values() for row in rows for side in _SIDES]
     return templates.get_template(template).render(

@@ -8,13 +8,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ..evaluation.stress import KINDS
 from ..evaluation.stress_suite import StressResult, passes
 from . import plots
 from .evidence import MODEL, PIPELINE, RULES, SOURCE, Evidence
 from .excerpts import pieces
+from .templating import environment
 from .verdict import OUTCOMES, Verdict
 
 _MOST_EXAMPLES, _MOST_FAILURES, _MOST_ROWS = 40, 20, 200
@@ -41,13 +40,7 @@ def render(evidence: Evidence, verdict: Verdict) -> str:
 
 def fill(template: str, evidence: Any, verdict: Verdict, advice: str = "", **values: Any) -> str:
     """A page that extends `layout.html`."""
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment()
     templates.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}"
     templates.filters["number"] = "{:,}".format
     headline, usual = OUTCOMES[verdict.outcome]

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ..text import sentences
+from .templating import environment
 from .timeline_rows import Row, Timeline
 
 _ANCHORS = {
@@ -43,13 +42,7 @@ class Note:
 
 
 def write_page(timelines: Iterable[Timeline], path: Path) -> None:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment()
     page = templates.get_template("timeline.html").generate(notes=map(_note, timelines), when=when)
     with path.open("w", encoding="utf-8", errors="replace") as stream:
         stream.writelines(page)

@@ -136,6 +136,13 @@ def test_every_answer_on_a_sheet_is_used(run, negation_pipeline, negation_data, 
     assert answers > 8
 
 
+def test_labels_that_a_recipe_ignores_are_pointed_out(run, negation_data):
+    assert (
+        "did not train on --labelled"
+        in run("negation", "medai", labelled=negation_data)["warnings"][-1]
+    )
+
+
 def test_switches_of_su_2022_change_what_is_trained_on(run):
     metrics = run("time", "su-2022", {"vars.variants": 2, "vars.keep_data": True})
     origins = metrics["rounds"][0]["origins"]
