@@ -47,7 +47,7 @@ class Steps:
         self.components |= {task: blank.add_pipe(_BUILT_IN[task]) for task in self.built_in}
         if order := self.components.get("ordering"):
             # A timeline must not contradict itself, or the dates that it shows.
-            wanted = {"solver": True, "cues": "hard", "day_first": self.day_first}
+            wanted = {"solver": True, "cues": "all", "day_first": self.day_first}
             order.settings = replace(order.settings, **wanted)
 
     @property
@@ -84,7 +84,9 @@ class Steps:
         record = replace(record, events=events, extra=extra)
         if self.has_model:
             return self._label("ordering", [record])[0]
-        relations = dated_relations(record.text, events, times, record.date, self.day_first)
+        relations = dated_relations(
+            record.text, events, times, record.date, self.day_first, doubtful=True
+        )
         return replace(record, relations=tuple(relations))
 
     def _label(self, task: str, records: Sequence[Record]) -> list[Record]:

@@ -97,8 +97,10 @@ class OrderLabeller:
             return []
         if times is None and self.rules:
             times = self.rules.find(record.text).entities
-        events = record.events or ()
-        return dated_relations(record.text, events, times, record.date, self.settings.day_first)
+        events, doubtful = record.events or (), self.settings.cues == "all"
+        return dated_relations(
+            record.text, events, times, record.date, self.settings.day_first, doubtful=doubtful
+        )
 
     def _label(self, record: Record) -> Record:
         order = self.order(question(record), record)

@@ -40,9 +40,12 @@ def dated_relations(
     times: Iterable[Entity],
     date: str | dt.date | None,
     day_first: bool = False,
+    *,
+    doubtful: bool = False,
 ) -> list[Relation]:
     """The orders, with head < tail, that the cues leave no doubt about.
 
+    With `doubtful`, also those from guessed dates and distant links: all that a timeline shows.
     Two events on one day are not ordered. Without a date, "yesterday" still comes before "today",
     but neither is compared with a day of the calendar.
     """
@@ -50,16 +53,17 @@ def dated_relations(
         return []
     cues = Cues(text, times, date, day_first)
     dated = [
-        link.sure if _binds(cues, item) else ()
+        link.dated if doubtful else link.sure if _binds(cues, item) else ()
         for item, link in zip(
             cues.expressions, links(cues.tokens, cues.expressions, events), strict=True
         )
     ]
-    orders = _orders(cues, cues.meanings, dated)
+    orders = _orders(cues, cues.meanings, dated, doubtful)
     ends = (end for meaning in cues.meanings for end in (meaning.opening, meaning.closing) if end)
     if any(end.frame != CALENDAR for end in ends):
         for assumed in ASSUMED[1:]:
-            orders = dict(orders.items() & _orders(cues, cues.resolve(assumed), dated).items())
+            others = _orders(cues, cues.resolve(assumed), dated, doubtful)
+            orders = dict(orders.items() & others.items())
     return [Relation(*pair, label, 1.0, BASIS) for pair, label in sorted(orders.items())]
 
 
@@ -72,10 +76,12 @@ def _binds(cues: Cues, item: Expression) -> bool:
     return cues.tokens.word(item.first - 1) not in ("of", "than", "to", "with")
 
 
-def _orders(cues: Cues, meanings: list[Meaning], dated: list[tuple[int, ...]]) -> Orders:
+def _orders(
+    cues: Cues, meanings: list[Meaning], dated: list[tuple[int, ...]], doubtful: bool
+) -> Orders:
     found: dict[int, list[_Bounds]] = defaultdict(list)
     for item, meaning, events in zip(cues.expressions, meanings, dated, strict=True):
-        if events and (bounds := _bounds(item, meaning)):
+        if events and (bounds := _bounds(item, meaning, doubtful)):
             for event in events:
                 found[event].append(bounds)
     frames: dict[str, list[tuple[int, _Bounds]]] = defaultdict(list)
@@ -90,10 +96,10 @@ def _orders(cues: Cues, meanings: list[Meaning], dated: list[tuple[int, ...]]) -
     }
 
 
-def _bounds(item: Expression, meaning: Meaning) -> _Bounds | None:
+def _bounds(item: Expression, meaning: Meaning, doubtful: bool) -> _Bounds | None:
     opening, closing = meaning.opening, meaning.closing
     ends = [end for end in (opening, closing) if end]
-    if len({end.frame for end in ends}) != 1 or not all(end.sure for end in ends):
+    if len({end.frame for end in ends}) != 1 or not (doubtful or all(end.sure for end in ends)):
         return None
     # What has lasted up to the day of writing may go on after it.
     ongoing = item.function == "since" or (meaning.fills and item.core.reading.kind == "length")
@@ -101,7 +107,7 @@ def _bounds(item: Expression, meaning: Meaning) -> _Bounds | None:
         earliest = opening.start - opening.slack if opening else dt.datetime.min
         latest = closing.end + closing.slack if closing and not ongoing else dt.datetime.max
         core = None
-        if meaning.fills and opening and closing:
+        if (meaning.fills or (doubtful and ongoing)) and opening and closing:
             core = (opening.end + opening.slack, closing.start - closing.slack)
             core = (opening.start, opening.end) if opening is closing else core
     except OverflowError:

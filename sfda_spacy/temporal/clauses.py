@@ -41,7 +41,10 @@ def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
     else:
         found = tenses.get(tenses.starting(tokens.words, index), "")
     if found == "leading":
-        noun = words_of("determiner").has(tokens.word(index - 1))
+        # As in "the plan" and "at follow-up".
+        length = len(tenses.ending(tokens.words, index + 1)) if step < 0 else 1
+        before = tokens.word(index - length)
+        noun = words_of("determiner").has(before) or before in ("at", "during")
         return "future" if step < 0 and not noun else ""
     if found == "none":
         return ""

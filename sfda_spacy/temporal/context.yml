@@ -22,7 +22,8 @@ tense:
   # These speak of the future only where they come before the time.
   leading: [plan, plans, due, expects, going to, to be, return, returns, rtc, follow up, f/u, recheck,
     should, must, would, payable, effective, expire, expires, next, upcoming, come back, continue,
-    intends, set for, set to, maturing, edd, extended, deadline, appointment, of record]
+    follow-up, followup, intends, set for, set to, maturing, edd, extended, deadline, appointment,
+    of record]
   none: [due to]
   past: [was, were, had, did, said, told, began, underwent, fell, came, went, took, gave, saw, felt,
     became, got, made, left, found, rose, broke, woke, awoke, lost, met, ran, sent, spoke, won, held,

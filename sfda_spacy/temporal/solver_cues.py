@@ -16,7 +16,7 @@ from .consistency import is_consistent
 from .solver import solve
 from .solver_search import search
 
-CUE_MODES = ("off", "soft", "hard")
+CUE_MODES = ("off", "soft", "hard", "all")
 TIME_LIMIT, CUE_CONFLICT = "time_limit", "cue_conflict"
 _LEAST_PROBABILITY = 1e-6
 
@@ -70,7 +70,7 @@ def best_order(
     asked, bound = np.split(rows, [len(pairs)])
     scores = np.zeros((len(joined), len(ORDER_LABELS)))
     scores[asked] = np.log(np.maximum(probs, _LEAST_PROBABILITY))
-    hard = settings.cues == "hard"
+    hard = settings.cues in ("hard", "all")
     # A hard cue outweighs all that the model says, which unlike a bound is never infeasible.
     weight = np.ptp(scores, axis=1).sum() + 20 if hard else settings.cue_weight
     np.add.at(scores, (bound, wanted), weight)

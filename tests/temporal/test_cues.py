@@ -164,6 +164,13 @@ def test_dates_order_only_what_they_leave_no_doubt_about(find, text, with_date, 
         assert [(item.head, item.tail, item.label, item.basis) for item in found] == wanted
 
 
+def test_doubtful_orders_follow_every_date_that_is_shown(find):
+    text, events = marked("A [cough] since February. [Repair] on 3/4/2019.")
+    assert not dated_relations(text, events, find(text), WEDNESDAY)
+    (found,) = dated_relations(text, events, find(text), WEDNESDAY, doubtful=True)
+    assert found.label == "includes"
+
+
 WORDS = sorted({word for case in CASES for word in case[0].split()} | {"0", "0/0", "9999", "\n\n"})
 LABELS = ["Year", "Month-Of-Year", "Day-Of-Month", "Hour-Of-Day", "Minute-Of-Hour", "Period", ""]
 
