@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
@@ -67,6 +68,8 @@ class Transformer:
             convert_outputs=_as_logits,
             model_cls=model_class(layout.head),
         )
+        # Thinc's model is part of a reference cycle, in which each round's weights would pile up.
+        weakref.finalize(self, self.wrapper.shims.clear)
         self.device = current_device()
         self.module.to(self.device).eval()
         self.mixed_precision = self.device.type == "cuda"

@@ -1,5 +1,7 @@
 """What each objective and schedule does to a real, tiny model."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -129,6 +131,17 @@ def test_pretrained_encoder_replaces_the_source_or_the_run_says_so(run, encoder)
     assert "--base" in run.warnings[0]
     run.base = str(encoder)
     assert len(changed(pretrained()(run.source, run), run)) > 10
+
+
+def test_weights_of_an_earlier_round_are_freed_at_once(run):
+    gc.disable()
+    try:
+        first = Fit(feed=Gold())(run.source, run)
+        weights = weakref.ref(first.output_layer.weight)
+        del first
+        assert weights() is None
+    finally:
+        gc.enable()
 
 
 def test_training_cannot_follow_an_ensemble(run):
