@@ -224,7 +224,7 @@ def test_leaderboard_runs_on_the_six_public_pairs_and_scores_other_documents_tha
         for name in ("text", "labels", "test")
         for path in [board / "timebank-to-litbank" / "split" / f"{name}.jsonl"]
     )
-    assert text == labels and len(test) == 6 and not text & test
+    assert text == labels and test == set(sorted(text | test)[2::5]) and not text & test
     for path in board.glob("*/split/text.jsonl"):
         assert not re.search('"negated"|"times"|"events"', path.read_text())
 

@@ -46,6 +46,8 @@ recipes:
   ynu-hpcc:
     budget.max_examples: 800
     recipe.encoders: [sentence-transformers/all-MiniLM-L6-v2, distilbert/distilbert-base-uncased]
+  # From a new head, 400 examples teach it to tag nothing.
+  target-only: {budget.max_examples: 1600, recipe.target.frozen_layers: 2}
   active-learning:
     budget.max_rounds: 20
     budget.max_examples: 128
