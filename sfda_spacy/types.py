@@ -33,6 +33,13 @@ class Annotation:
 
 
 ORDER_LABELS = ("before", "after", "includes", "is_included", "simultaneous")
+CONVERSE_ORDER = {
+    "before": "after",
+    "after": "before",
+    "includes": "is_included",
+    "is_included": "includes",
+    "simultaneous": "simultaneous",
+}
 
 
 @dataclass(frozen=True, slots=True)

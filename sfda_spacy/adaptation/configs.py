@@ -5,6 +5,8 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_type_hints
 
@@ -32,7 +34,12 @@ def builtin_recipes(task: str) -> dict[str, Path]:
 
 
 def meta_of(path: Path) -> dict[str, Any]:
-    return _read(CONFIGS / "base.cfg")["meta"] | _read(path).get("meta", {})
+    return deepcopy(_default_meta()) | _read(path).get("meta", {})
+
+
+@cache
+def _default_meta() -> dict[str, Any]:
+    return _read(CONFIGS / "base.cfg")["meta"]
 
 
 def find_recipe(task: str, recipe: str | Path) -> Path:

@@ -51,7 +51,7 @@ class PseudoLabel:
         pool = [item for item in pool if item.key not in labelled][: self.sample]
         certainty = (self.criterion or confidence())(pool, teacher)
         answers = teacher.predict(pool)
-        targets = answers if self.soft else map(_hardened, answers)
+        targets = answers if self.soft else map(hardened, answers)
         return [
             replace(instance, target=target, origin=self.teacher, confidence=float(sure))
             for instance, target, sure in zip(pool, targets, certainty, strict=True)
@@ -124,6 +124,6 @@ class Balance:
         return balance(instances, self.min_share, run.random, background_of(model.labels))
 
 
-def _hardened(scores: Scores) -> Scores:
+def hardened(scores: Scores) -> Scores:
     labels = np.eye(scores.probs.shape[1], dtype=np.float32)
     return replace(scores, probs=labels[scores.probs.argmax(axis=1)])

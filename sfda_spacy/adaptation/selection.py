@@ -12,7 +12,7 @@ from ..errors import SfdaError
 from ..types import Instance, Predictor
 from .balancing import background_of, is_positive
 from .criteria import Criterion, unit_entropies
-from .feeds import Feed, Gold
+from .feeds import Feed, Gold, hardened
 from .run import Run
 
 
@@ -113,8 +113,7 @@ class SureUnits:
         for instance in self.feed(model, run):
             if (soft := instance.target) is not None:
                 mask = soft.mask & (unit_entropies(soft) < self.max_entropy)
-                hard = np.eye(soft.probs.shape[1], dtype=np.float32)[soft.probs.argmax(axis=1)]
-                kept.append(replace(instance, target=replace(soft, probs=hard, mask=mask)))
+                kept.append(replace(instance, target=replace(hardened(soft), mask=mask)))
         return kept
 
 

@@ -6,14 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ..temporal.consistency import count_triples, is_consistent
-from ..types import Annotation, Record
-
-_INVERSE = {
-    "before": "after",
-    "after": "before",
-    "includes": "is_included",
-    "is_included": "includes",
-}
+from ..types import CONVERSE_ORDER, Annotation, Record
 
 
 def ordered_pairs(record: Record) -> Iterator[Annotation]:
@@ -22,7 +15,11 @@ def ordered_pairs(record: Record) -> Iterator[Annotation]:
     for relation in record.relations or ():
         if relation.label:
             head, tail = ((events[n].start, events[n].end) for n in (relation.head, relation.tail))
-            label = relation.label if head <= tail else _INVERSE.get(relation.label, relation.label)
+            label = (
+                relation.label
+                if head <= tail
+                else CONVERSE_ORDER.get(relation.label, relation.label)
+            )
             first, second = sorted((head, tail))
             pair = Annotation(first[0], max(first[1], second[1]), label, score=relation.score)
             yield replace(pair, fragments=(first, second), extra={"basis": relation.basis})

@@ -13,20 +13,13 @@ from ..docs import TIME_CUES
 from ..tasks.ordering_labeller import CAVEATS
 from ..temporal.resolving import DOCUMENT
 from ..text import enclosing, sentences
-from ..types import Record
+from ..types import CONVERSE_ORDER, Record
 
 Cue = Mapping[str, Any]
 # For a pair of events, how the first lies to the second, and on what basis.
 Orders = dict[tuple[int, int], tuple[str, str | None]]
 
 DATE_CONFLICT = "date_conflict"
-_CONVERSE = {
-    "before": "after",
-    "after": "before",
-    "includes": "is_included",
-    "is_included": "includes",
-    "simultaneous": "simultaneous",
-}
 # Sorts after every ISO 8601 date.
 _UNDATED = "~"
 
@@ -89,7 +82,7 @@ def timeline_of(record: Record, has_model: bool) -> Timeline:
     orders: Orders = {}
     for item in record.relations or ():
         orders[item.head, item.tail] = item.label, item.basis
-        orders[item.tail, item.head] = _CONVERSE[item.label], item.basis
+        orders[item.tail, item.head] = CONVERSE_ORDER[item.label], item.basis
     keys = [found["start"] or found["end"] or _UNDATED for found in dates]
     related = {head for head, _ in orders}
     placed = _in_order(
