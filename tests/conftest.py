@@ -1,12 +1,25 @@
 import os
 from pathlib import Path
 
+import catalogue
 import pytest
 import tiny
 from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def forget_registered_parts():
+    """Every run uses every registered stress test, so one left behind changes later results."""
+    before = set(catalogue.REGISTRY)
+    yield
+    for key in set(catalogue.REGISTRY) - before:
+        # Built-in parts register on their first import, which may fall inside a test.
+        built_in = getattr(catalogue.REGISTRY[key], "__module__", "").startswith("sfda_spacy")
+        if key[1].startswith("sfda_") and not built_in:
+            del catalogue.REGISTRY[key]
 
 
 @pytest.fixture(scope="session")

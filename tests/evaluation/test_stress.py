@@ -2,7 +2,6 @@ from itertools import repeat
 from pathlib import Path
 from random import Random
 
-import catalogue
 import pytest
 import yaml
 from hypothesis import given
@@ -46,8 +45,7 @@ def answers(result):
 
 @pytest.fixture
 def register():
-    yield lambda test: registry.stress.register("my.Test.v1", func=lambda: test)
-    catalogue.REGISTRY.pop((*registry.stress.namespace, "my.Test.v1"))
+    return lambda test: registry.stress.register("my.Test.v1", func=lambda: test)
 
 
 @pytest.mark.parametrize("task", SETTLED)
