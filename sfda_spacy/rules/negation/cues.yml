@@ -25,8 +25,12 @@ before:
   - instead of
   - none of
   - at no time|point|stage
+  - not once
+  - inconsistent|incompatible with
   - no evidence|sign|signs|indication|suggestion that
   - was|were|been r/o for
+  - refused|refuses|refusing|declined|declines
+  - refusal of
 
 # Negates the subject before it: "the murmur is inaudible".
 after:
@@ -36,7 +40,8 @@ after:
 
 # Either of the two, by grammar: "he denied pain", "pain was denied".
 either_side:
-  - denied|excluded|refuted|disproved|disproven|lacking|discounted
+  - denied|excluded|refuted|disproved|disproven|lacking|discounted|eliminated
+  - neither seen|found|noted|observed|detected|identified|reported|felt|palpated|heard|present
   - ruled out
   - r/o'd|r/o'ed
   - was|were|been r/o
@@ -65,6 +70,7 @@ not:
   - no longer
   - fail|fails|failed|failing|failure to
   - unable|inability to
+  - has|have|had yet to
 
 # Points back to what was looked for: "checked for blood and none was found".
 none:
@@ -117,7 +123,9 @@ pseudo:
   - w/wo
   - yes/no
   - yes or no
-  - no synthase|synthesis|donor|donors
+  - no synthase|synthesis|donor|donors|derived|is|was
+  - nitric oxide (no)
+  - inhaled|exhaled no
   - do not resuscitate|intubate
   - failure to thrive|progress
   - gram|triple|coagulase|coag|rh|rhesus|false|dominant|double negative|neg|-ve
@@ -125,6 +133,7 @@ pseudo:
   - negative pressure|predictive|feedback|control|controls|regulator|regulators|regulation|inotrope|balance
   - negative effect|effects|impact|correlation|thoughts|symptoms
   - negative fluid balance
+  - negative t|p|u wave|waves
   - non small cell
   - non hodgkin|hodgkin's|st|stemi|q|insulin|alcoholic|steroidal|specific
   - migraine|migraines without aura

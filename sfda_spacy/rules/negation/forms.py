@@ -12,6 +12,7 @@ from .tokens import MINUS, TICKED, UNTICKED
 LONGEST_LABEL = 4
 
 _ANSWERS = frozenset({"answers_no", "answers_yes"})
+_CELL_STARTS = ("|", "(", "[")
 _ANSWER_TAIL = frozenset({"adverbs", "seen_verbs", "answer_tails"})
 
 
@@ -77,7 +78,7 @@ def _answer(sentence: Sentence, index: int) -> Field | None:
     before = units[first - 1]
     gap = sentence.gap(index)
     on_next_line = "line" in before.roles and "colon" in units[index - 2].roles
-    marked = on_next_line or "colon" in before.roles or before.text in ("|", "(") or "\t" in gap
+    marked = on_next_line or "colon" in before.roles or before.text in _CELL_STARTS or "\t" in gap
     bare = unit.text in ("no", "yes", "none") and _follows_label(sentence, index)
     if not marked and not bare and not ("  " in gap and sentence.is_content(index - 1)):
         return None
@@ -89,7 +90,7 @@ def _answer(sentence: Sentence, index: int) -> Field | None:
         return None
     if unit.text == "not" and last == index:
         return None
-    if len(unit.text) == 1 and before.text in ("(", "="):
+    if len(unit.text) == 1 and before.text in ("(", "[", "="):
         return None
     ended = not after.roles.isdisjoint(("stop", "comma", "close", "open", "colon", "scope_ends"))
     aside = "preposition" in after.roles and after.text not in ("for", "of", "to")

@@ -75,7 +75,7 @@ def _label_before(sentence: Sentence, field: Field) -> tuple[int, int]:
     last = field.first - 1
     if "line" in units[last].roles and "colon" in units[last - 1].roles:
         last -= 1
-    while "colon" in units[last].roles or units[last].text in ("|", "("):
+    while "colon" in units[last].roles or units[last].text in ("|", "(", "["):
         last -= 1
     first = sentence.find(last, _PROSE_EDGE, -1) + 1
     listed = any(unit.text in ("or", "and") for unit in units[first : last + 1])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .scope import cover
 from .sentence import Sentence
-from .subjects import VERB_GROUP, cover_subject, doubt_subject
+from .subjects import VERB_GROUP, cover_sought, cover_subject, doubt_subject
 from .verdict import Verdict
 
 _TAKES_VERB = frozenset({"auxiliaries", "links"})
@@ -22,6 +22,9 @@ def read_not(sentence: Sentence, cue: int, verdict: Verdict) -> int:
     group = units[sentence.skip(cue - 1, VERB_GROUP, -1) + 1 : head]
     passive = any("be" in unit.roles for unit in group)
     sentence.paint(cue + 1, head, verdict.doubted())
+    if passive and _is_elliptic(sentence, cue, head):
+        cover_subject(sentence, cue, verdict.of_kind("after").doubted())
+        return cue
     has_object = sentence.is_content(head + 1)
     if "seen_verbs" in names and (passive or not has_object or "finding_verbs" not in names):
         after = verdict.of_kind("after")._replace(cue=sentence.span(cue, head))
@@ -38,6 +41,8 @@ def read_not(sentence: Sentence, cue: int, verdict: Verdict) -> int:
         sentence.paint(head, head + 1, verdict)
         has_list = "joiner" not in units[head + 1].roles
         known = units[head + 1].text == "the"
+        if units[head + 1].text in ("any", "one") and "function" in units[head + 2].roles:
+            cover_sought(sentence, cue, verdict.of_kind("after"))
         cover(
             sentence,
             cue,
@@ -71,6 +76,15 @@ def _cover_other(sentence: Sentence, cue: int, head: int, verdict: Verdict, pass
     for index in (head + 1, head + 2):
         if units[index].text == "any" and "other_verbs" not in word.roles:
             cover(sentence, cue, index, verdict.doubted())
+
+
+def _is_elliptic(sentence: Sentence, cue: int, head: int) -> bool:
+    """As in "fever was present but rash was not", where the first clause lends its verb."""
+    if "stop" not in sentence.units[head].roles:
+        return False
+    turn = sentence.find(cue - 1, {"scope_ends", "stop", "joiner"}, -1)
+    lent = sentence.skip(turn, {"scope_ends", "stop", "joiner", "adverbs"}, -1)
+    return "seen_verbs" in sentence.units[lent].roles
 
 
 def _is_new(sentence: Sentence, cue: int, verb: int) -> bool:

@@ -13,7 +13,7 @@ from .results import read_result
 from .scope import cover
 from .sentence import Sentence
 from .signs import mark_signs
-from .subjects import VERB_GROUP, cover_antecedent, cover_subject
+from .subjects import VERB_GROUP, cover_sought, cover_subject
 from .verdict import Verdict
 
 LONGEST_GAP = 8
@@ -101,6 +101,8 @@ def _read_cue(sentence: Sentence, index: int, supposed: bool, finder: PhraseFind
         read_result(sentence, index, verdict)
     elif "after" in names or ("before" not in names and _looks_back(sentence, index)):
         cover_subject(sentence, index, verdict.of_kind("after"))
+    elif "pronouns" in units[index + 1].roles and "stop" in units[index + 2].roles:
+        cover_sought(sentence, index, verdict.of_kind("after"))
     else:
         first = index + 1 if units[index].text == "no" else sentence.past_aside(index + 1)
         cover(sentence, index, first, verdict)
@@ -155,7 +157,5 @@ def _look_back_from_none(sentence: Sentence, index: int, verdict: Verdict) -> No
     last = sentence.skip(index - 1, VERB_GROUP | {"finding_verbs"}, -1)
     if "be" in sentence.units[index - 1].roles and sentence.is_content(last):
         cover_subject(sentence, index, verdict)
-        return
-    joiner = sentence.find(index - 1, {"joiner", "scope_ends", "stop"}, -1)
-    if joiner >= 0:
-        cover_antecedent(sentence, joiner, verdict)
+    else:
+        cover_sought(sentence, index, verdict)

@@ -32,7 +32,8 @@ def read_result(sentence: Sentence, index: int, verdict: Verdict) -> None:
 
 def _describes_next(sentence: Sentence, index: int) -> bool:
     units = sentence.units
-    is_predicate = "be" in units[sentence.skip(index - 1, {"adverbs"}, -1)].roles
+    verb = sentence.skip(index - 1, {"adverbs"}, -1)
+    is_predicate = "be" in units[verb].roles and units[verb - 1].text != "there"
     is_count = "states" in units[index + 1].roles or units[index + 1].text.endswith(("ly", "ice"))
     return sentence.is_content(index + 1) and not is_predicate and not is_count
 

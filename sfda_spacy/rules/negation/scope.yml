@@ -130,5 +130,6 @@ tests:
   - biopsy|biopsies|cytology|histology|pathology|smear|smears|swab|swabs|stain|stains|staining
   - urinalysis|ua|pcr|labs|analysis|result|results|markers|antibodies|abs|history|colonoscopy
   - endoscopy|mammogram|mammography|angiogram|angiography|immunohistochemistry|search
+  - margin|margins|sample|samples|specimen|specimens|assessment|consultation|analyses|exams
   - review of systems
   - ros

@@ -38,14 +38,24 @@ def cover_antecedent(sentence: Sentence, pronoun: int, verdict: Verdict) -> None
     clause = range(last, start - 1, -1)
     sought = next((i for i in clause if units[i].text.split()[-1] in ("for", "about")), None)
     verb = next((i for i in reversed(clause) if "finite" in units[i].roles), None)
+    # In "a troponin was drawn, which was negative" the pronoun looks past the verb.
+    is_passive = verb == last - 1 and "be" in units[last - 1].roles
+    is_relative = units[pronoun].text in ("which", "that") and not is_passive
     if sought is not None:
         first = sought + 1
-    elif verb is None or units[pronoun].text in ("which", "that") or verb == start:
+    elif verb is None or is_relative or verb == start:
         first = sentence.find(last, {"function"}, -1) + 1
     else:
         first, last = start, verb - 1
     while first <= last:
         first = _cover_phrase(sentence, first, verdict.doubted()) + 1
+
+
+def cover_sought(sentence: Sentence, cue: int, verdict: Verdict) -> None:
+    """Look back to the clause before "... and found none" or "... but did not find any"."""
+    joiner = sentence.find(cue - 1, {"joiner", "scope_ends", "stop"}, -1)
+    if joiner >= 0:
+        cover_antecedent(sentence, joiner, verdict)
 
 
 def doubt_subject(sentence: Sentence, cue: int, verdict: Verdict) -> None:
@@ -72,6 +82,7 @@ def _items(sentence: Sentence, last: int, verbs: set[str]) -> list[int]:
     starts: list[int] = []
     listed = False
     limit = last - REACH
+    singular = not _SINGULAR.isdisjoint(verbs) and not _is_one_test(sentence, last)
     while last >= max(0, limit):
         edge = _item_edge(sentence, last)
         names = units[edge].roles
@@ -85,12 +96,24 @@ def _items(sentence: Sentence, last: int, verbs: set[str]) -> list[int]:
         plural = not _PLURAL.isdisjoint(verbs)
         if "and" in words:
             long_list = units[_item_edge(sentence, last)].text == ","
-            if not _SINGULAR.isdisjoint(verbs) or ("," in words and not long_list):
+            if singular or ("," in words and not long_list):
                 break
         elif words == {","} and not listed and not (plural and _is_run(sentence, last)):
             break
         listed = listed or words != {","}
     return starts
+
+
+def _is_one_test(sentence: Sentence, last: int) -> bool:
+    """Whether a list can have a singular verb: "serology for A and B", "A and B testing"."""
+    units = sentence.units
+    first = _item_edge(sentence, last) + 1
+    if not units[first].roles.isdisjoint(("articles", "possessives", "tests")):
+        return False
+    clause = units[sentence.find(last, {"boundary", "finite"}, -1) + 1 : last + 1]
+    return "tests" in units[last].roles or any(
+        "carriers" in unit.roles and unit.text.endswith(" for") for unit in clause
+    )
 
 
 def _item_edge(sentence: Sentence, last: int) -> int:

@@ -15,6 +15,7 @@ finding_verbs:
   - take|taken|taking|use|used|using|receive|received|receiving|undergo|undergone|given|wear
   - require|required|requiring|need|needed|needing|smoke|smoked|smoking|drink|drank|drinking
   - consume|consumed|abuse|abused|suspect|look|looks|sound|appear|appears|seem|meet|present
+  - objectify|objectified|depict|depicted|uncover|uncovered|discover|discovered|highlight
   - complain|complains|complained|complaining|aware of
   - suffer|suffers|suffered|suffering from
   - associated|diagnosed|present|presented|treated|consistent|compatible|infected with
@@ -25,7 +26,8 @@ finding_verbs:
   - suggestive|indicative|diagnostic|typical|characteristic of
   - suspicious|concerning|typical|diagnostic|hospitalized|hospitalised for
   - test|tested positive for
-  - think|believe|feel i|he|she|they|there|it|this
+  - think|believe|feel|thought|believed|felt that| i|he|she|they|there|it|this
+  - represents|represented
 
 # The subject is absent: "a fracture was not seen", "the pain did not recur".
 seen_verbs:
@@ -36,6 +38,9 @@ seen_verbs:
   - performed|done|given|administered|required|needed|necessary|indicated|used|obtained|achieved
   - recur|recurred|occur|occurred|develop|developed|exist|exists|existed|return|returned|appeared
   - expressed|supported|suggested|reproduced|redemonstrated|undertaken|prescribed|attempted
+  - measured|offered|started|initiated|employed|established|objectified|depicted|evidenced
+  - carried out
+  - seen|found|observed|noted|reported|shown to date
   - come back
   - a feature|problem|concern|complaint
   - an issue
@@ -50,6 +55,7 @@ other_verbs:
   - explain|explained|affect|affected|alter|altered|bother|bothering|interfere|limit|wake
   - tell|told|mention|mentioned|discuss|discussed|understand|know|like|shake|sleep|new|severe
   - recall|remember|feel the
+  - bothered|troubled by the|his|her
 
 # Verbs that begin a statement of their own, and so end a list: "denies fever and reports pain".
 clause_verbs:
