@@ -10,7 +10,7 @@ from typing import Any
 from ...errors import SfdaError, suggest
 from ...text import plain
 from ..loading import RuleSet, place_of
-from .tokens import tokenize
+from .tokens import TOKEN, normal_form
 
 VERSION = 1
 GAP = " ... "
@@ -50,7 +50,7 @@ def merge(rule_sets: Iterable[RuleSet]) -> Lexicon:
 
 
 def words_of(phrase: str) -> tuple[str, ...]:
-    return tuple(word for word, _, _ in tokenize(phrase, 0, len(phrase)))
+    return tuple(map(normal_form, TOKEN.finditer(phrase)))
 
 
 def _remove(merged: dict[str, dict[str, None]], phrase: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import repeat
 
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
@@ -12,7 +13,7 @@ from spacy.vocab import Vocab
 
 from . import roles
 from .lexicon import CUE_SECTIONS, GAP, Lexicon, words_of
-from .tokens import tokenize
+from .tokens import TOKEN, normal_form
 
 # Stands in for every word outside the lexicon, so the Vocab neither grows nor holds patient text.
 _UNKNOWN = "_"
@@ -76,12 +77,12 @@ class PhraseFinder:
         )
 
     def units(self, text: str, start: int, end: int) -> list[Unit]:
-        single = self._singles.get
-        units = [
-            Unit(word, left, right, single(word, roles.PLAIN))
-            for word, left, right in tokenize(text, start, end)
-        ]
-        words = [unit.text for unit in units]
+        tokens = list(TOKEN.finditer(text, start, end))
+        words = list(map(normal_form, tokens))
+        named = map(self._singles.get, words, repeat(roles.PLAIN))
+        units = list(
+            map(Unit, words, map(re.Match.start, tokens), map(re.Match.end, tokens), named)
+        )
         pairs = zip(words, words[1:], strict=False)
         if not (openings := [at for at, pair in enumerate(pairs) if pair in self._openings]):
             return units

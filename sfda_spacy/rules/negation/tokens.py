@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 
-# A token is its normal form and its offsets.
-Token = tuple[str, int, int]
-
 LINE, BULLET, DASH, TICKED, UNTICKED, MINUS, PLUS = "\n", "•", "–", "☒", "☐", "(-)", "(+)"
 
 _BULLET = r"(?:[-*–—]+|[•·▪◦●○■>]|\d{1,2}[.)](?!\d)|[a-z][.)](?=[ \t]))"
-_TOKEN = re.compile(
-    rf"""(?P<word>[^\W\d_]+(?:['`´][^\W\d_]+)?|\d+(?:[.,:]\d+)*)
+# The look-ahead spares a space, the commonest place to fail, the trial of every alternative.
+TOKEN = re.compile(
+    rf"""(?![ ])(?:(?P<word>[^\W\d_]+(?:['`´][^\W\d_]+)?|\d+(?:[.,:]\d+)*)
     |(?P<bullet>\n[^\S\n]*{_BULLET})
     |(?P<line>\n)
     |(?P<ticked>[\[(][ ]?[xX✓✔√*][ ]?[\])]|[☒☑✓✔✅⊠]|_{{1,4}}[xX]_{{1,4}})
@@ -19,7 +17,7 @@ _TOKEN = re.compile(
     |(?P<minus>[\[(][ ]?[-–−][ ]?[\])]|⊖)
     |(?P<plus>[\[(][ ]?\+{{1,3}}[ ]?[\])]|⊕)
     |(?P<dash>(?<!\S)[-–−](?!\S)|-{{2,}}>?|[—→]|\.{{3,}}|…)
-    |(?P<other>[^\s.\-–−_"'*\x00-\x1f\u200b\ufeff])""",
+    |(?P<other>[^\s.\-–−_"'*\x00-\x1f\u200b\ufeff]))""",
     re.VERBOSE,
 )
 _NORMAL = {
@@ -42,15 +40,12 @@ _GOES_ON = re.compile(r"[ ]?(?:[a-z,)]|[A-Z]\.|FOR\b|COLI|DIFF|PYLORI|AUREUS)")
 _NUMBERED = re.compile(r"(?i)(?<=\bno)\.[ ]?\d+(?![.)]\s)")
 
 
-def tokenize(text: str, start: int, end: int) -> list[Token]:
-    """Lower-case words, numbers and marks. Hyphens, full stops and quotes are left out."""
-    tokens = []
-    for match in _TOKEN.finditer(text, start, end):
-        word = match[0].lower()
-        if not word.isalpha():
-            word = _NORMAL.get(match.lastgroup or "") or word.translate(_APOSTROPHES)
-        tokens.append((word, match.start(), match.end()))
-    return tokens
+def normal_form(token: re.Match[str]) -> str:
+    """A lower-case word, a number or a mark. Hyphens, full stops and quotes are no tokens."""
+    word = token[0].lower()
+    if word.isalpha():
+        return word
+    return _NORMAL.get(token.lastgroup or "") or word.translate(_APOSTROPHES)
 
 
 def sentence_starts(text: str) -> list[int]:
