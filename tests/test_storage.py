@@ -42,7 +42,7 @@ def mode(path):
 
 
 def python(script):
-    prelude = "import os, resource\nfrom sfda_spacy.storage import *\n"
+    prelude = "import os, resource\nfrom pathlib import Path\nfrom sfda_spacy.storage import *\n"
     return subprocess.run([sys.executable, "-c", prelude + script], capture_output=True, text=True)
 
 

@@ -1,0 +1,109 @@
+"""One run's sole claim on an output, from the first check to the final rename."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..errors import SfdaError
+from .fingerprints import has_content
+from .guards import MARKER, check_output, is_ours
+from .publishing import publish, remove
+
+# The one folder of the work area that outlives a failure.
+CHECKPOINTS = "saved"
+_REMEDIES = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space"),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "Change the permissions"),
+    **dict.fromkeys((errno.ENOTDIR, errno.ENAMETOOLONG), "Correct the path"),
+}
+
+
+@contextmanager
+def output_path(
+    path: Path | str, *, force: bool, inputs: Sequence[Path] = (), private: bool = True
+) -> Iterator[Path]:
+    """Yield a path to make a file or folder at, which becomes `path` if the block succeeds."""
+    path = Path(path)
+    target = path.resolve()
+    area = target.parent / f".{target.name}.partial"
+    built, replaced = area / "result", area / "replaced"
+    with _explained(path, area):
+        check_output(path, force, inputs)
+        with _parents_of(target), _locked(path, target.parent / f".{target.name}.lock"):
+            if replaced.exists() and not target.exists():
+                # An earlier run died between the two renames that swap folders.
+                replaced.rename(target)
+            # Another run may have finished since the first check.
+            check_output(path, force, inputs)
+            try:
+                area.mkdir(mode=0o700, exist_ok=True)
+                remove(built)
+                built.mkdir()
+                result = built / target.name
+                yield result
+                check_output(path, force, inputs)
+                if result.is_dir() and not is_ours(result):
+                    (result / MARKER).touch()
+                publish(result, target, replaced, private=private)
+            except BaseException:
+                remove(built if has_content(area / CHECKPOINTS) else area)
+                raise
+            remove(area)
+
+
+@contextmanager
+def _locked(path: Path, file: Path) -> Iterator[None]:
+    lock = FileLock(file, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise SfdaError(
+            f"{path}: another run is writing here. Wait for it, or choose another output."
+        ) from None
+    try:
+        yield
+    finally:
+        # Removed while it is held, so that no other run can lock the old file unnoticed.
+        with suppress(OSError):
+            file.unlink()
+        lock.release()
+
+
+@contextmanager
+def _parents_of(target: Path) -> Iterator[None]:
+    missing = [folder for folder in target.parents if not os.path.lexists(folder)]
+    if missing:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    elif not target.parent.is_dir():
+        raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
+    try:
+        yield
+    except BaseException:
+        with suppress(OSError):
+            for folder in missing:
+                folder.rmdir()
+        raise
+
+
+@contextmanager
+def _explained(path: Path, area: Path) -> Iterator[None]:
+    try:
+        yield
+    except SfdaError:
+        raise
+    except Exception as error:
+        file = str(getattr(error, "filename", None) or area)
+        where = path if area.name.removesuffix("partial") in file else file
+        for code, remedy in _REMEDIES.items():
+            # Libraries written in Rust or C++ pass on only the system's wording.
+            if getattr(error, "errno", None) == code or os.strerror(code) in str(error):
+                raise SfdaError(
+                    f"{where}: {os.strerror(code)}. {remedy}, then run the command again."
+                ) from None
+        raise

@@ -1,0 +1,70 @@
+"""Checkpoints beside an output, which the same job finds again after an interruption."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..about import FORMAT_VERSIONS, __version__
+from ..console import say
+from .fingerprints import digest_of, fingerprint, has_content
+from .output import CHECKPOINTS, output_path
+from .publishing import atomic, remove
+from .versions import check_version
+
+
+@dataclass(frozen=True, slots=True)
+class WorkArea:
+    """Checkpoints in `folder` outlive an interruption. `result` and `scratch` do not."""
+
+    folder: Path
+    result: Path
+    scratch: Path
+    resumed: bool
+
+
+@contextmanager
+def resumable(
+    path: Path | str,
+    *,
+    settings: Mapping[str, Any],
+    inputs: Sequence[Path] = (),
+    force: bool,
+    private: bool = True,
+) -> Iterator[WorkArea]:
+    """Like `output_path`, with a folder for checkpoints that the same job finds again."""
+    with output_path(path, force=force, inputs=inputs, private=private) as result:
+        folder, manifest = result.parents[1] / CHECKPOINTS, result.parents[1] / "job.json"
+        job = {
+            "version": __version__,
+            "settings": digest_of(json.dumps(settings, sort_keys=True, default=str)),
+            "inputs": [fingerprint(item) for item in inputs],
+        }
+        resumed = has_content(folder) and _is_same_job(manifest, job, Path(path))
+        if not resumed:
+            remove(manifest)
+            remove(folder)
+            folder.mkdir()
+            with atomic(manifest) as temporary:
+                temporary.write_text(json.dumps({"format": FORMAT_VERSIONS["run"], **job}))
+        scratch = result.with_name(f"{result.name}.scratch")
+        scratch.mkdir()
+        yield WorkArea(folder, result, scratch, resumed)
+
+
+def _is_same_job(manifest: Path, job: Mapping[str, Any], path: Path) -> bool:
+    try:
+        earlier = dict(json.loads(manifest.read_bytes()))
+    except (OSError, TypeError, ValueError):
+        say(f"The unfinished work on {path} is damaged. Starting afresh.")
+        return False
+    check_version("run", earlier.get("format"), manifest.parent)
+    if changed := [key for key, value in job.items() if earlier.get(key) != value]:
+        say(f"The {' and '.join(changed)} changed since the last run on {path}. Starting afresh.")
+        return False
+    say(f"Resuming the unfinished run on {path}.")
+    return True
