@@ -19,11 +19,10 @@ from defusedxml.ElementTree import parse
 from sfda_spacy.rules.time import TimeLexicon
 from sfda_spacy.temporal.anchors import dated_relations
 from sfda_spacy.temporal.cues import Cues, Timex
-from sfda_spacy.types import Annotation, Record
+from sfda_spacy.types import CONVERSE_ORDER, Annotation, Record
 
 Tagger = Callable[[str], Sequence[Any]]
 LABELS = {"b": "before", "a": "after", "i": "includes", "ii": "is_included", "s": "simultaneous"}
-INVERSE = {"b": "a", "a": "b", "i": "ii", "ii": "i", "s": "s"}
 
 
 def read(path: Path) -> Record:
@@ -83,7 +82,7 @@ def score_orders(records: Sequence[Record], tag: Tagger, links: Path) -> str:
     for line in links.read_text(encoding="utf-8").splitlines():
         document, head, tail, label = line.split()
         if label in LABELS:
-            gold[document, tail, head] = LABELS[INVERSE[label]]
+            gold[document, tail, head] = CONVERSE_ORDER[LABELS[label]]
             gold[document, head, tail] = LABELS[label]
     named = {document for document, _, _ in gold}
     answers = []

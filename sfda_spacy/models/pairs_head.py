@@ -13,11 +13,11 @@ import torch
 from numpy.typing import NDArray
 
 from ..text import sentences
-from ..types import ORDER_LABELS, Instance
+from ..types import CONVERSE_ORDER, ORDER_LABELS, Instance
 from .batching import Ids
 
 BEFORE, AFTER, INCLUDES, IS_INCLUDED, SIMULTANEOUS = range(len(ORDER_LABELS))
-CONVERSE = (AFTER, BEFORE, IS_INCLUDED, INCLUDES, SIMULTANEOUS)
+CONVERSE = tuple(ORDER_LABELS.index(CONVERSE_ORDER[label]) for label in ORDER_LABELS)
 _PAST, _PRESENT, _FUTURE = range(3)
 _STRETCHES = list(combinations_with_replacement((_PAST, _PRESENT, _FUTURE), 2))
 _CLUES = 5

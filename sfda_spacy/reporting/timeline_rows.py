@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from ..docs import TIME_CUES
-from ..tasks.ordering_labeller import CAVEATS
+from ..docs import CAVEATS, TIME_CUES
 from ..temporal.resolving import DOCUMENT
 from ..text import enclosing, sentences
 from ..types import CONVERSE_ORDER, Record

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..types import CONVERSE_ORDER, ORDER_LABELS
+
 Indexes = NDArray[np.int64]
 Table = NDArray[np.float64]
 
 # The places of `ORDER_LABELS`, and then two intervals that cross or touch, which have no label.
 BEFORE, AFTER, INCLUDES, IS_INCLUDED, SIMULTANEOUS, UNNAMED = range(6)
-CONVERSE = np.array([AFTER, BEFORE, IS_INCLUDED, INCLUDES, SIMULTANEOUS])
+CONVERSE = np.array([ORDER_LABELS.index(CONVERSE_ORDER[label]) for label in ORDER_LABELS])
 
 
 def order_of(start: Any, end: Any, other_start: Any, other_end: Any) -> Indexes:

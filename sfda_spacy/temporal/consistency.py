@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..types import ORDER_LABELS, Relation
+from ..types import CONVERSE_ORDER, ORDER_LABELS, Relation
 
 # What each label says of (head's start, head's end, tail's start, tail's end), by their places.
 _CHAINS = {
@@ -52,10 +52,8 @@ def count_triples(relations: Iterable[Relation]) -> tuple[int, int]:
     size = 1 + max((max(item.head, item.tail) for item in labelled), default=0)
     table = np.full((size, size), _MISSING)
     for item in labelled:
-        label = ORDER_LABELS.index(item.label)
-        # The labels come as two pairs of converses, and then the one that is its own.
-        converse = label if item.label == "simultaneous" else label ^ 1
-        table[item.head, item.tail], table[item.tail, item.head] = label, converse
+        table[item.head, item.tail] = ORDER_LABELS.index(item.label)
+        table[item.tail, item.head] = ORDER_LABELS.index(CONVERSE_ORDER[item.label])
     triples = transitive = 0
     for middle in range(size):
         left, right = table[:middle, middle, None], table[middle, middle + 1 :]

@@ -3,7 +3,7 @@
 #   word   <class>   [Entity-Label]   /regex/   a|b   optional?   slot=<class>
 #
 # A phrase counts only if it holds a time entity, unless it says `alone`. Its slots, with those
-# given after the colon, are the fields of `expressions.Reading`.
+# given after the colon, are the fields of `readings.Reading`.
 shorthands:
   digits: ['/\d{1,9}(?:,\d{3})?(?:\.\d{1,4})?/']
   below-hundred: ["<tens> -? <ones>", "<tens>|<teens>|<ones>"]
