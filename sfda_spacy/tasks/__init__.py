@@ -12,6 +12,7 @@ from .time import TimeTask
 
 registry.tasks.register("negation", func=NegationTask)
 registry.tasks.register("time", func=TimeTask)
+# Imported on first use, which spares every negation and time pipeline their load time.
 registry.tasks.register("events", func=lambda: import_module(".events", __name__).EventsTask())
 registry.tasks.register(
     "ordering", func=lambda: import_module(".ordering", __name__).OrderingTask()
