@@ -18,6 +18,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2010\u2011", "-")
     | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
 )
+# HL7 feeds and old Macs end a line with a carriage return alone.
+_BARE_RETURNS = re.compile(r"(?<!\r)\r++(?!\n)")
 _BOUNDARY = re.compile(r"""[.!?]["')\]]?\s+(?=[^\sa-z])|\n[^\S\n]*\n\s*""")
 _ABBREVIATION = re.compile(
     r"(?<![A-Za-z])(?:[A-Za-z]|Dr|Mr|Mrs|Ms|Prof|St|No|no|vs|Fig|approx"
@@ -26,7 +28,9 @@ _ABBREVIATION = re.compile(
 
 
 def plain(text: str) -> str:
-    """Straighten quotes, hyphens and non-breaking spaces. Every offset stays as it was."""
+    """Straighten quotes, hyphens, non-breaking spaces and line ends. Every offset stays."""
+    if "\r" in text:
+        text = _BARE_RETURNS.sub(lambda match: "\n" * len(match[0]), text)
     return text if text.isascii() else text.translate(_PLAIN)
 
 

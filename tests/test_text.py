@@ -27,3 +27,7 @@ def test_passages_hold_every_visible_character_in_order(text):
     assert len(plain(text)) == len(text)
     joined = "".join(text[start:end] for start, end in passages(text))
     assert "".join(joined.split()) == "".join(text.split())
+
+
+def test_carriage_return_alone_ends_a_line():
+    assert cut("no rash\r\rcough at\rnight\r\r\nonly") == ["no rash", "cough at\rnight\r\r\nonly"]
