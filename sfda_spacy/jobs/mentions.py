@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +15,7 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 
 from ..errors import SfdaError
-from ..formats.sources import open_source
+from ..formats.sources import open_source, split_ending
 from ..text import plain, sentences
 from ..types import Annotation, Record
 from .annotate_chunks import chunks
@@ -59,7 +60,7 @@ def fill_mentions(records: Sequence[Record], find: Finder) -> list[Record]:
 
 class _TermFinder:
     def __init__(self, path: Path) -> None:
-        terms = [_words(line)[0] for line in _read_lines(path)]
+        terms = [_words(term)[0] for term in _read_terms(path)]
         if not terms:
             raise SfdaError(f"{path}: the term list is empty. Write one term on each line.")
         self.known = {word for term in terms for word in term}
@@ -115,6 +116,20 @@ def _words(text: str) -> tuple[list[str], list[re.Match[str]]]:
     if not text.isascii():
         words = [unicodedata.normalize("NFC", word) for word in words]
     return words, places
+
+
+def _read_terms(path: Path) -> list[str]:
+    """A spreadsheet quotes a term that holds a comma, and can pad it with empty cells."""
+    lines = _read_lines(path)
+    separator = "," if split_ending(path)[1] == ".csv" else "\t"
+    try:
+        rows = [next(csv.reader([line], delimiter=separator)) for line in lines]
+    except csv.Error:
+        raise SfdaError(f"{path}: not a term list. Write one term on each line.") from None
+    rows = [[cell for cell in row if cell.strip()] for row in rows]
+    if len(rows) > 1 and all(len(row) > 1 for row in rows if row):
+        raise SfdaError(f"{path}: the term list has several columns. Keep only the terms.")
+    return [row[0] if len(row) == 1 else line for row, line in zip(rows, lines, strict=True) if row]
 
 
 def _read_lines(path: Path) -> list[str]:

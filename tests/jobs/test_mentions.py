@@ -98,3 +98,19 @@ def test_unusable_source_is_refused_before_any_record_is_read(tmp_path, terms, r
     ]:
         with pytest.raises(SfdaError, match=message):
             with_mentions([], **source)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv", '"pain, chest",\nrash,\n,\n'), ("a.txt", '"pain, chest"\n"rash"\n')]
+    + [("a.csv", "pain, chest\nrash\n")],
+)
+def test_term_list_from_a_spreadsheet_is_read(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert found("No pain, chest or rash", terms=tmp_path / name) == ["pain, chest", "rash"]
+
+
+def test_term_list_with_a_second_column_is_refused(tmp_path):
+    (tmp_path / "a.txt").write_text("pain\tC01\nrash\tC02\n")
+    with pytest.raises(SfdaError, match="several columns"):
+        mention_finder(tmp_path / "a.txt", None)
