@@ -9,15 +9,17 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from spacy.attrs import IDX
-from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
 
 from .errors import SfdaError
 from .types import Annotation, Record, Relation
+
+# The readers and writers use the names below, and most of them need no spaCy.
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span, SpanGroup
 
 MENTIONS = "sfda_mentions"
 TIMES = "sfda_times"
@@ -49,9 +51,11 @@ TASK_OF_FACTORY = {
 
 def set_group(doc: Doc, name: str, annotations: Sequence[Annotation], **attrs: Any) -> None:
     """Store annotations as the span group `name`."""
+    from spacy.tokens import Span, SpanGroup
+
     spans = []
     if annotations:
-        starts = doc.to_array(IDX).astype(np.int64)
+        starts = doc.to_array("IDX").astype(np.int64)
         firsts = np.searchsorted(starts, [item.start for item in annotations], side="right") - 1
         stops = np.searchsorted(starts, [item.end for item in annotations], side="left")
         for item, first, stop in zip(annotations, firsts.tolist(), stops.tolist(), strict=True):

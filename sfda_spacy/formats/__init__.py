@@ -1,10 +1,10 @@
 """Readers and writers: files as people save them, to records and back."""
 
-from .docbin import write_docbin
+from .docbin_writing import write_docbin
 from .options import ReadOptions
 from .reading import INPUT_FORMATS, read_records
 from .sources import with_label_files
-from .writing import FOLDER_FORMATS, OUTPUT_FORMATS, output_format, write_records
+from .writing import FOLDER_FORMATS, OUTPUT_FORMATS, output_format, writable, write_records
 
 __all__ = [
     "FOLDER_FORMATS",
@@ -14,6 +14,7 @@ __all__ = [
     "output_format",
     "read_records",
     "with_label_files",
+    "writable",
     "write_docbin",
     "write_records",
 ]

@@ -11,6 +11,7 @@ from pathlib import Path
 from ..errors import Place, RecordError
 from ..types import Annotation, Offsets, Record, Relation
 from .checks import from_pieces, pieces, same_words
+from .dates import DATE, iso_day
 from .events import known_order
 from .options import Item, Request
 from .sources import Source, beside, open_source
@@ -22,6 +23,7 @@ EVENT, ASKED = "sfda_event", "sfda_asked"
 _NEGATION_NAMES = ("negation", "negated", "is_negated", "isnegated", "neg")
 _OFF = ("false", "no", "0", "-1", "affirmed", "pos", "positive")
 _NEGATIVE_VALUES = ("neg", "negative", "negated", "absent")
+_DATE_NOTE = re.compile(rf"#\d*\t[^\t]*\t{DATE} (\S+)\s*")
 
 
 @dataclass(slots=True)
@@ -87,7 +89,8 @@ def _aligned(
 
 def read(source: Source, request: Request) -> Iterator[Item]:
     record = Record(source.text(), source.id, place=Place(source.name))
-    path = beside(source.path, ".ann")
+    if path := beside(source.path, ".ann"):
+        record = replace(record, date=_date(path, request.options.encoding))
     if path is None or (request.task == "time" and not request.labels):
         yield record
         return
@@ -120,6 +123,12 @@ def read(source: Source, request: Request) -> Iterator[Item]:
         spans=tuple(spans) if spans or not times else None,
         times=times if times and request.labels else None,
     )
+
+
+def _date(path: Path, encoding: str | None) -> str | None:
+    with open_source(path, encoding) as source:
+        notes = (_DATE_NOTE.fullmatch(line) for _, line in source.numbered())
+        return next((iso_day(note[1]) for note in notes if note), None)
 
 
 def _triggers(found: Standoff) -> list[str]:
@@ -169,3 +178,6 @@ def _lines(record: Record) -> Iterator[str]:
             yield f"A{number + further * len(flagged)}\t{flag} T{number}\n"
     for number, link in enumerate(record.relations or (), 1):
         yield f"R{number}\t{link.label or ASKED} Arg1:T{link.head + 1} Arg2:T{link.tail + 1}\n"
+    # brat has notes on annotations only, and none on a whole document.
+    if record.date and flagged:
+        yield f"#1\tAnnotatorNotes T1\t{DATE} {record.date}\n"

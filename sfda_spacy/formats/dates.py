@@ -46,6 +46,13 @@ def dated(record: Record, column: str | None) -> Record:
     return replace(record, date=_day(record.extra[names[found[0]]], column, place))
 
 
+def has_unread_date(record: Record) -> bool:
+    """Whether a column or key named "date" holds something, and the record got no day."""
+    return record.date is None and any(
+        _is_date(name) and as_string(value).strip() for name, value in record.extra.items()
+    )
+
+
 def with_date(record: Record) -> Mapping[str, Any]:
     """The record's other keys, and its date if they do not already give it."""
     if record.date is None or record.date == _own_day(record.extra):
@@ -54,9 +61,13 @@ def with_date(record: Record) -> Mapping[str, Any]:
     return {**record.extra, DATE if taken else "date": record.date}
 
 
+def _is_date(name: object) -> bool:
+    return str(name).strip().casefold() == "date"
+
+
 def _own_day(extra: Mapping[str, Any]) -> str | None:
     found = [name for name in extra if name == DATE]
-    found = found or [name for name in extra if str(name).strip().casefold() == "date"]
+    found = found or [name for name in extra if _is_date(name)]
     return iso_day(extra[found[0]]) if len(found) == 1 else None
 
 

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import IO, Any
 
-from spacy.displacy import EntityRenderer
-
 from ..types import Annotation, Record
 
 _HEAD = """<!doctype html>
@@ -31,6 +29,8 @@ _NEGATED, _AFFIRMED, _TIME, _EVENT = "#fde3cf", "#e4e8ee", "#d9e8f8", "#dcf0dc"
 
 
 def write(records: Iterable[Record], stream: IO[bytes]) -> None:
+    from spacy.displacy import EntityRenderer
+
     renderer = EntityRenderer({"template": _SPAN})
     stream.write(_HEAD.encode())
     for number, record in enumerate(records, start=1):

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any
 
-from .. import storage
-from ..about import FORMAT_VERSIONS
+from .. import docs
 from ..errors import Place, RecordError, SfdaError
+from ..storage import check_version
 from ..types import Annotation, Record
 from .checks import score
 from .dates import iso_day
@@ -19,7 +17,6 @@ from .events import relations_from
 from .limits import MAX_RATIO, MAX_UNPACKED, is_bomb
 from .options import Item, Request
 from .sources import Source
-from .targets import plain_value
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -33,7 +30,7 @@ _BLOCK = 1 << 14
 def read(source: Source, request: Request) -> Iterator[Item]:
     for number, doc in enumerate(_docs(source), 1):
         if VERSION in doc.user_data:
-            storage.check_version("docbin", doc.user_data[VERSION], source.name)
+            check_version("docbin", doc.user_data[VERSION], source.name)
         place = Place(f"{source.name}, document {number}")
         try:
             yield _record(doc, place, request)
@@ -74,8 +71,6 @@ def _check_size(file: IO[bytes], name: str) -> None:
 
 
 def _record(doc: Doc, place: Place, request: Request) -> Record:
-    from .. import docs
-
     data = doc.user_data
     spans = times = None
     if docs.TIMES in doc.spans and request.labels:
@@ -118,10 +113,9 @@ def _group(spans: Iterable[Span]) -> tuple[Annotation, ...]:
 
 
 def _with_answers(item: Annotation, data: dict[Any, Any]) -> Annotation:
-    from ..docs import CUE, NEGATED, SCORE, extension_key
-
     negated, probability, cue = (
-        data.get(extension_key(name, item.start, item.end)) for name in (NEGATED, SCORE, CUE)
+        data.get(docs.extension_key(name, item.start, item.end))
+        for name in (docs.NEGATED, docs.SCORE, docs.CUE)
     )
     return replace(
         item,
@@ -132,69 +126,5 @@ def _with_answers(item: Annotation, data: dict[Any, Any]) -> Annotation:
 
 
 def _with_negation(event: Annotation, data: dict[Any, Any]) -> Annotation:
-    from ..docs import with_negation
-
     answer = _with_answers(event, data)
-    return event if answer.negated is None else with_negation(event, answer)
-
-
-def write_docbin(records: Iterable[Record], path: Path) -> int:
-    """Write records as a DocBin, and return how many there were."""
-    with Path(path).open("wb") as stream:
-        return write(records, stream)
-
-
-def write(records: Iterable[Record], stream: IO[bytes]) -> int:
-    from spacy.lang.en import English
-    from spacy.tokens import DocBin
-
-    tokenizer = English().tokenizer
-    docbin = DocBin(attrs=["ORTH"], store_user_data=True)
-    for record in records:
-        docbin.add(_filled(tokenizer(record.text), record))
-    stream.write(docbin.to_bytes())
-    return len(docbin)
-
-
-def _filled(doc: Doc, record: Record) -> Doc:
-    from .. import docs
-
-    data: dict[Any, Any] = doc.user_data
-    data[VERSION] = FORMAT_VERSIONS["docbin"]
-    fields = {ID: record.id, EXTRA: _plain(record.extra) or None, docs.EXCERPT: record.excerpt}
-    data.update({name: value for name, value in fields.items() if value not in (None, False)})
-    if record.spans is not None:
-        docs.set_group(doc, docs.MENTIONS, record.spans, **_details(record.spans))
-    judged = [
-        replace(item, score=score(item.extra.get(docs.EVENT_NEGATION_SCORE)))
-        for item in record.events or ()
-    ]
-    for item in (*judged, *(record.spans or ())):
-        answers = {docs.NEGATED: item.negated, docs.SCORE: item.score, docs.CUE: item.cue}
-        if any(value is not None for value in answers.values()):
-            for name, value in _plain(answers).items():
-                data[docs.extension_key(name, item.start, item.end)] = value
-    for group, items in ((docs.TIMES, record.times), (docs.EVENTS, record.events)):
-        if items is not None:
-            scores = [score(item.score) for item in items]
-            docs.set_group(doc, group, items, scores=scores, **_details(items))
-    if record.relations is not None:
-        data[docs.extension_key(docs.RELATIONS)] = _plain(list(map(asdict, record.relations)))
-    for name, value in (
-        (docs.DATE, record.date),
-        (docs.TIME_CUES, record.extra.get(docs.TIME_CUES)),
-    ):
-        if value is not None:
-            data[docs.extension_key(name)] = _plain(value)
-    return doc
-
-
-def _details(items: Sequence[Annotation]) -> dict[str, Any]:
-    lists = {name: [getattr(item, name) for item in items] for name in ("fragments", "extra")}
-    return {name: _plain(values) for name, values in lists.items() if any(values)}
-
-
-def _plain(value: Any) -> Any:
-    """Only the types that msgpack stores, whose integers end at 64 bits."""
-    written = json.dumps(value, default=plain_value)
-    return json.loads(written, parse_int=lambda n: int(n) if abs(int(n)) < 2**63 else n)
+    return event if answer.negated is None else docs.with_negation(event, answer)

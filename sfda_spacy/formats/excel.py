@@ -51,7 +51,10 @@ def read(source: Source, request: Request) -> Iterator[Item]:
 
 
 def _damaged(name: str) -> SfdaError:
-    return SfdaError(f"{name}: not an Excel workbook, or a damaged one. Save it again as .xlsx.")
+    return SfdaError(
+        f"{name}: not an Excel workbook, or a damaged one. Save it again as .xlsx. Unpack a ZIP "
+        "archive first, and save a Word document as plain text."
+    )
 
 
 def open_book(file: IO[bytes], name: str) -> Any:
@@ -99,6 +102,20 @@ def _value(cell: Any) -> Any:
     return value if isinstance(value, int | float | None) else plain_value(value)
 
 
+def fitting(records: Iterable[Record]) -> Iterator[Record]:
+    for record in records:
+        if len(record.text) > LONGEST_CELL:
+            raise SfdaError(_too_long(record.text, record.place))
+        yield record
+
+
+def _too_long(text: str, place: Place | None = None) -> str:
+    return (
+        f"{place or 'A record'}: a text of {len(text):,} characters does not fit an Excel cell, "
+        f"which holds {LONGEST_CELL:,}. Write .csv, .jsonl or .parquet."
+    )
+
+
 def write(records: Iterable[Record], stream: IO[bytes]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -109,15 +126,12 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> None:
             return value
         written = _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
         if len(written) > LONGEST_CELL:
-            raise SfdaError(
-                f"A text of {len(str(value)):,} characters does not fit an Excel cell, which "
-                f"holds {LONGEST_CELL:,}. Write .csv, .jsonl or .parquet."
-            )
+            raise SfdaError(_too_long(str(value)))
         text = WriteOnlyCell(sheet, written)
         text.data_type = "s"
         return text
 
-    with results.table_of(records, stream) as (types, rows):
+    with results.table_of(fitting(records), stream) as (types, rows):
         book = Workbook(write_only=True)
         sheet = book.create_sheet("sfda")
         try:

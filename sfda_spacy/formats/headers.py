@@ -58,6 +58,9 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> int | None:
     best, best_width, widest = None, 0, 0
     for index, cells in enumerate(rows):
         names, width = names_in(cells), filled(cells)
+        if best is not None and width <= best_width and _is_surely_header(rows[best], options):
+            # Data, though a column of formats or channels may say "text".
+            break
         certain = width > 1 and bool(columns.named(names, options.text_column or "text"))
         # A row of data can hold the word "note" too, but is no wider than the header above it.
         if not widest or not any(is_offset(name) for name in names):
@@ -69,6 +72,18 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> int | None:
         if best_width > 1 and width == best_width and index != best:
             break
     return best
+
+
+def _is_surely_header(cells: Cells, options: ReadOptions) -> bool:
+    """Whether a row with a text column has another name that no title would have."""
+    names = names_in(cells)
+    texts = columns.text_columns(names, options.text_column)
+    others = [name for index, name in enumerate(names) if index not in texts]
+    if any(re.search(r"\d{3}", name) for name in others):
+        return False
+    return bool(columns.id_columns(others, options.id_column)) or any(
+        map(_COMMON_NAME.fullmatch, others)
+    )
 
 
 def no_text_column(rows: Sequence[Cells], name: str, options: ReadOptions) -> SfdaError:

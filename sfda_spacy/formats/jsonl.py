@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ..docs import EXCERPT
 from ..errors import Place, RecordError
 from ..types import Annotation, Record
 from . import columns
@@ -18,8 +19,6 @@ from .labels import LabelColumn
 from .limits import MAX_LINE
 from .options import Item, Request
 from .sources import Source
-
-EXCERPT = "sfda_excerpt"
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:

@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterable
 from typing import IO, Any
 
+from ..docs import EXCERPT
 from ..types import Annotation, Record
 from . import columns
 from .dates import with_date
 from .events import relation_fields
-from .jsonl import EXCERPT
 from .targets import plain_value
 
 _LAYERS = ("spans", "times", "events", "relations")

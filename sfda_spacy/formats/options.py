@@ -58,6 +58,7 @@ class Request:
     labels: bool
     labels_required: bool
     task: str | None
+    passes_labels: bool = False
 
     @property
     def events(self) -> bool:

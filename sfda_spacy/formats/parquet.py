@@ -25,7 +25,8 @@ def read(source: Source, request: Request) -> Iterator[Item]:
     rows = _rows(source)
     place, columns = next(rows)
     names = [name for name, _ in columns]
-    if not any(nested for name, nested in columns if name in ("spans", "times")):
+    layers = ("spans", "times", "events") if request.events else ("spans", "times")
+    if not any(nested for name, nested in columns if name in layers):
         yield from tables.read(chain([(place, names)], rows), source.name, request, delimited=False)
         return
     # Parquet can nest, so it may hold the same records as JSONL does.

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..errors import RecordError, SfdaError, suggest
+from ..console import warn
+from ..errors import Place, RecordError, SfdaError, suggest
 from ..types import Record
 from . import (
     anafora,
@@ -22,7 +23,7 @@ from . import (
     timeml,
 )
 from .checks import attempt, checked
-from .dates import dated
+from .dates import dated, has_unread_date
 from .detection import by_name, detect
 from .events import as_requested
 from .folders import document_id, files_in
@@ -49,6 +50,7 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
     "bionlp": corpora.read_bionlp,
 }
 INPUT_FORMATS = tuple(_READERS)
+_ONE_RECORD = ("text", "anafora", "brat", "timeml")
 _NO_OPTIONS = ReadOptions()
 _WHERE_LABELS_GO = {
     "negation": 'Give them as a first column, a .labels file beside a .tsv, "negated" in each '
@@ -66,12 +68,14 @@ def read_records(
     labels: bool | None = False,
     task: str | None = None,
     on_error: Callable[[RecordError], None] | None = None,
+    passes_labels: bool = False,
 ) -> Iterator[Record]:
     """Stream the records of a file, a folder, or standard input ("-").
 
     `labels` is False to leave gold labels unread, True to require them, and None to keep those
     that there are. A bad record raises `RecordError`, or goes to `on_error` and is skipped. What
     concerns a whole file, such as ambiguous labels, may only be raised after its last record.
+    With `passes_labels`, a table's unread label column stays among the other keys.
     """
     if options.format is not None and options.format not in INPUT_FORMATS:
         raise SfdaError(
@@ -89,7 +93,8 @@ def read_records(
         raise SfdaError(f"{path}: no such file or folder. Check the path.") from None
     except OSError as error:
         raise SfdaError(f"{path}: cannot be read ({error.strerror}).") from None
-    return _records(location, Request(options, labels is not False, bool(labels), task), on_error)
+    request = Request(options, labels is not False, bool(labels), task, passes_labels)
+    return _records(location, request, on_error)
 
 
 def _records(
@@ -97,6 +102,7 @@ def _records(
 ) -> Iterator[Record]:
     good = bad = 0
     labelled = False
+    minds_dates = request.task == "ordering" and request.options.date_column is None
     links = None if request.options.links is None else Links(Path(request.options.links), request)
     items: Iterator[Item] = (
         attempt(_finished, item, request) if isinstance(item, Record) else item
@@ -106,6 +112,12 @@ def _records(
         if isinstance(item, Record):
             good += 1
             labelled = labelled or _has_labels(item, request.task)
+            if minds_dates and has_unread_date(item):
+                minds_dates = False
+                warn(
+                    f'{item.place}: "date" is not written as year-month-day, so it is not used. '
+                    "If it is the day of writing, pass --date-column date."
+                )
             yield item
         elif on_error is None:
             raise item from None
@@ -142,6 +154,11 @@ def _items(path: Path | None, request: Request, links: Links | None) -> Iterator
                     yield from _READERS[detect(source, options, bool(folder))](source, request)
         except RecordError as error:
             yield error
+        except SfdaError as error:
+            if not (folder and file and (options.format or by_name(file) or "text") in _ONE_RECORD):
+                raise
+            # The file is one record, so the rest of the folder can still be read.
+            yield RecordError(Place(str(file)), str(error).removeprefix(str(file)).lstrip(":, "))
 
 
 def _has_labels(record: Record, task: str | None) -> bool:

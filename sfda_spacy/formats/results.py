@@ -6,8 +6,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO, Any
 
 from ..docs import TIME_CUES
@@ -15,7 +13,7 @@ from ..types import Annotation, Record
 from . import columns
 from .dates import with_date
 from .headers import as_string, names_in
-from .targets import plain_value
+from .targets import plain_value, spool_beside
 
 NUMBER, KIND = "sfda_record", "sfda_kind"
 LONGEST_CELL = 32_767
@@ -44,8 +42,7 @@ def table_of(records: Iterable[Record], stream: IO[bytes]) -> Iterator[Table]:
     The last record can still add a column, so rows wait in a nameless file beside the output.
     """
     types: dict[str, set[type]] = {}
-    name = getattr(getattr(stream, "fileobj", stream), "name", None)
-    with TemporaryFile(dir=Path(name).parent if name else None) as spool:
+    with spool_beside(stream) as spool:
         for number, record in enumerate(records, 1):
             for row in _rows(record, number):
                 for column, value in row.items():

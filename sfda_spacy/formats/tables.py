@@ -112,7 +112,8 @@ def _record(
 
     times, negated, label = None, None, ""
     if layout.negated is not None and request.task in (None, "negation"):
-        used.add(layout.negated)
+        if not request.passes_labels:
+            used.add(layout.negated)
         negated = labels.read(cells[layout.negated], place) if request.labels else None
         if negated is not None and not spans:
             raise RecordError(place, "the row has a label but no mention. Mark one with <e> </e>.")

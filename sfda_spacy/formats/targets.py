@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 from ..errors import SfdaError
@@ -31,9 +32,15 @@ def open_target(path: Path, packed: bool) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def as_text(stream: IO[bytes], encoding: str = "utf-8") -> Iterator[IO[str]]:
-    with io.TextIOWrapper(stream, encoding, newline="") as text:
+def as_text(stream: IO[bytes]) -> Iterator[IO[str]]:
+    with io.TextIOWrapper(stream, "utf-8", newline="") as text:
         yield text
+
+
+def spool_beside(stream: IO[bytes]) -> IO[bytes]:
+    """A nameless file on the output's disk, which has room for text and is allowed to hold it."""
+    name = getattr(getattr(stream, "fileobj", stream), "name", None)
+    return TemporaryFile(dir=Path(name).parent if name else None)
 
 
 def plain_value(value: Any) -> Any:

@@ -14,7 +14,7 @@ from . import (
     conll,
     delimited,
     display,
-    docbin,
+    docbin_writing,
     excel,
     jsonl_writing,
     marked,
@@ -33,7 +33,7 @@ _FILE_WRITERS: dict[str, Callable[[Iterable[Record], IO[bytes]], object]] = {
     "parquet": parquet.write,
     "marked": marked.write,
     "semeval": marked.write_labels,
-    "spacy": docbin.write,
+    "spacy": docbin_writing.write,
     "conll": conll.write,
     "html": display.write,
 }
@@ -71,6 +71,11 @@ def output_format(path: str | Path, given: str | None = None) -> str:
     if format in _NEVER_PACKED:
         raise SfdaError(f"{path}: the {format} format cannot be gzipped. Leave out .gz.")
     return format + ".gz"
+
+
+def writable(records: Iterable[Record], format: str) -> Iterable[Record]:
+    """The records, with an error at the first whose text the format cannot hold."""
+    return excel.fitting(records) if format == "xlsx" else records
 
 
 def write_records(records: Iterable[Record], path: Path, format: str) -> int:

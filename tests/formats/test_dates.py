@@ -5,6 +5,7 @@ import pytest
 
 from sfda_spacy.errors import RecordError
 from sfda_spacy.formats import ReadOptions, read_records, write_records
+from sfda_spacy.types import Annotation, Record
 
 
 def table(cell, name="Written On"):
@@ -64,3 +65,19 @@ def test_output_keeps_the_date_beside_a_date_key_that_means_another(read, tmp_pa
     write_records(read("a.jsonl", json.dumps(row), date_column="seen"), tmp_path / "b", "jsonl")
     (record,) = read_records(tmp_path / "b")
     assert (record.date, record.extra["date"]) == ("2024-03-13", "1950-01-01")
+
+
+@pytest.mark.parametrize("task", [None, "time", "ordering"])
+def test_brat_keeps_the_date(tmp_path, task):
+    record = Record("She fell", "a", events=(Annotation(4, 8, "EVENT"),), date="2024-03-13")
+    write_records([record], tmp_path, "brat")
+    assert [item.date for item in read_records(tmp_path, task=task)] == ["2024-03-13"]
+
+
+def test_ordering_warns_once_of_dates_that_it_cannot_use(read, capsys):
+    content = table("13/03/2024", "Date") + "Again.,14/03/2024\n"
+    read("a.csv", content)
+    read("a.csv", content, task="ordering", date_column="date")
+    assert not capsys.readouterr().err
+    read("a.csv", content, task="ordering")
+    assert capsys.readouterr().err.count("--date-column") == 1

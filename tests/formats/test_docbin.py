@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from sfda_spacy.errors import SfdaError
-from sfda_spacy.formats import read_records, write_docbin
+from sfda_spacy.formats import docbin_writing, read_records, write_docbin
 from sfda_spacy.types import Annotation, Record
 
 RECORD = Record(
@@ -49,3 +50,26 @@ def test_foreign_entities_are_mentions_or_times(read):
     content = DocBin(docs=[Doc(Vocab(), ["No", "rash"], ents=["O", "B-P"])]).to_bytes()
     assert read("a.spacy", content)[0].spans == (Annotation(3, 7, "P"),)
     assert read("a.spacy", content, task="time")[0].times == (Annotation(3, 7, "P"),)
+
+
+def test_batches_are_joined_into_one_docbin_and_not_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(docbin_writing, "BATCH_RECORDS", 2)
+    monkeypatch.setattr(docbin_writing, "MOST_STRINGS", 20)
+    records = [replace(RECORD, text=f"{RECORD.text} a{n} b{n} c{n}") for n in range(8)]
+    held, add = [], DocBin.add
+    monkeypatch.setattr(DocBin, "add", lambda self, doc: (add(self, doc), held.append(len(self))))
+    assert write_docbin([Record(""), *records], tmp_path / "a.spacy") == 9
+    assert max(held) == 2
+    assert list(read_records(tmp_path / "a.spacy", labels=None)) == [Record(""), *records]
+    assert [path.name for path in tmp_path.iterdir()] == ["a.spacy"]
+
+
+def test_docbin_without_documents_opens(tmp_path):
+    assert write_docbin([], tmp_path / "a.spacy") == 0
+    assert len(DocBin().from_disk(tmp_path / "a.spacy")) == 0
+
+
+def test_more_than_a_docbin_holds_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(docbin_writing, "LONGEST_COLUMN", 20)
+    with pytest.raises(SfdaError, match="Split it"):
+        write_docbin([RECORD], tmp_path / "a.spacy")

@@ -133,3 +133,18 @@ def test_workbook_bomb_is_refused(read):
         archive.writestr("xl/sharedStrings.xml", b" " * 20_000_000)
     with pytest.raises(SfdaError, match="times its size"):
         read("a.xlsx", file.getvalue())
+
+
+def test_damaged_note_in_a_folder_is_one_bad_record(save, tmp_path):
+    save("a.txt.gz", gzip.compress(b"No rash")[:-6])
+    save("b.txt", "No rash".encode("utf-16")[:-1])
+    save("c.txt", "Cough")
+    errors = []
+    assert [record.id for record in read_records(tmp_path, on_error=errors.append)] == ["c"]
+    assert [error.place.file for error in errors] == [
+        str(tmp_path / name) for name in ("a.txt.gz", "b.txt")
+    ]
+    assert errors[0].cause.startswith("the gzip data is damaged")
+    save("d.jsonl.gz", gzip.compress(b'{"text": "a"}')[:-6])
+    with pytest.raises(SfdaError, match="d.jsonl.gz: the gzip data"):
+        list(read_records(tmp_path, on_error=errors.append))

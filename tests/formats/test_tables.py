@@ -207,3 +207,19 @@ def test_odd_column_name_does_not_displace_the_text(tmp_path, name):
     write_records([Record("No rash", extra={name: "b"})], tmp_path / "a.csv", "csv")
     [record] = read_records(tmp_path / "a.csv")
     assert (record.text, list(record.extra.values())) == ("No rash", ["b"])
+
+
+def test_row_that_says_text_is_not_taken_for_the_header(read):
+    [first, _] = read("a.csv", "note_id,note_text,format\nA,No rash,Text\nB,Cough,RTF\n")
+    assert (first.id, first.text) == ("A", "No rash")
+
+
+def test_title_as_wide_as_the_header_is_passed_over(read):
+    assert read("a.csv", "Report,ward_2024\nid,text\nA,No rash\n") == [Record("No rash", "A")]
+
+
+def test_parquet_with_nested_events(tmp_path):
+    note = {"text": "She fell", "events": [{"start": 4, "end": 8}]}
+    pq.write_table(pa.Table.from_pylist([note]), tmp_path / "a.parquet")
+    [record] = read_records(tmp_path / "a.parquet", task="ordering")
+    assert record.events == (Annotation(4, 8, "EVENT"),)

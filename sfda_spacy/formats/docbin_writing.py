@@ -1,0 +1,156 @@
+"""Records as one DocBin, written in bounded memory.
+
+A DocBin is a zlib-packed msgpack map of columns. spaCy builds it for a batch of documents at a
+time; each column waits in a file of its own, and they are joined at the end.
+"""
+
+from __future__ import annotations
+
+import json
+import struct
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from .. import docs
+from ..about import FORMAT_VERSIONS
+from ..errors import SfdaError
+from ..types import Annotation, Record
+from .checks import score
+from .docbin import EXTRA, ID, VERSION
+from .targets import plain_value, spool_beside
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+BATCH_RECORDS = 1000
+BATCH_CHARACTERS = 200_000
+MOST_STRINGS = 50_000
+# msgpack counts bytes and items in 32 bits, after one byte for the type.
+LONGEST_COLUMN = 2**32 - 1
+_BYTES, _LIST, _MAP = 0xC6, 0xDD, 0xDF
+_SAME_IN_EACH_BATCH = ("version", "attrs")
+_BLOCK = 1 << 20
+
+
+@dataclass(slots=True)
+class _Column:
+    kind: int
+    spool: IO[bytes]
+    length: int = 0
+
+
+def write_docbin(records: Iterable[Record], path: Path) -> int:
+    """Write records as a DocBin, and return how many there were."""
+    with Path(path).open("wb") as stream:
+        return write(records, stream)
+
+
+def write(records: Iterable[Record], stream: IO[bytes]) -> int:
+    from srsly import msgpack_dumps
+
+    parts = _parts(records)
+    empty = next(parts)
+    with ExitStack() as stack:
+        columns = {
+            name: _Column(
+                _LIST if isinstance(value, list) else _BYTES,
+                stack.enter_context(spool_beside(stream)),
+            )
+            for name, value in empty.items()
+            if name not in _SAME_IN_EACH_BATCH
+        }
+        for part in parts:
+            for name, column in columns.items():
+                values = part[name]
+                column.spool.writelines(
+                    map(msgpack_dumps, values) if column.kind == _LIST else [values]
+                )
+                column.length += len(values)
+                if column.length > LONGEST_COLUMN:
+                    raise SfdaError(
+                        "A DocBin holds about 500 million tokens, and the input has more. "
+                        "Split it, or write jsonl."
+                    )
+        packer = zlib.compressobj()
+        stream.write(packer.compress(struct.pack(">BI", _MAP, len(empty))))
+        for name in _SAME_IN_EACH_BATCH:
+            stream.write(packer.compress(msgpack_dumps(name) + msgpack_dumps(empty[name])))
+        for name, column in columns.items():
+            header = msgpack_dumps(name) + struct.pack(">BI", column.kind, column.length)
+            stream.write(packer.compress(header))
+            column.spool.seek(0)
+            while block := column.spool.read(_BLOCK):
+                stream.write(packer.compress(block))
+        stream.write(packer.flush())
+    return columns["cats"].length
+
+
+def _parts(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
+    """The columns of an empty DocBin, then those of each batch."""
+    from spacy.lang.en import English
+
+    yield _columns_of([])
+    tokenizer = English().tokenizer
+    written: set[str] = set()
+    for batch in docs.batches(records, BATCH_RECORDS, BATCH_CHARACTERS, lambda r: len(r.text)):
+        if len(written) > MOST_STRINGS:
+            # A vocabulary never forgets a word. spaCy does not mind a string that is stored twice.
+            tokenizer, written = English().tokenizer, set()
+        part = _columns_of(_filled(tokenizer(record.text), record) for record in batch)
+        part["strings"] = [string for string in part["strings"] if string not in written]
+        written.update(part["strings"])
+        yield part
+
+
+def _columns_of(batch: Iterable[Doc]) -> dict[str, Any]:
+    from spacy.tokens import DocBin
+    from srsly import msgpack_loads
+
+    packed = DocBin(attrs=["ORTH"], store_user_data=True, docs=batch).to_bytes()
+    return dict(msgpack_loads(zlib.decompress(packed)))
+
+
+def _filled(doc: Doc, record: Record) -> Doc:
+    data: dict[Any, Any] = doc.user_data
+    data[VERSION] = FORMAT_VERSIONS["docbin"]
+    fields = {ID: record.id, EXTRA: _plain(record.extra) or None, docs.EXCERPT: record.excerpt}
+    data.update({name: value for name, value in fields.items() if value not in (None, False)})
+    if record.spans is not None:
+        docs.set_group(doc, docs.MENTIONS, record.spans, **_details(record.spans))
+    judged = [
+        replace(item, score=score(item.extra.get(docs.EVENT_NEGATION_SCORE)))
+        for item in record.events or ()
+    ]
+    for item in (*judged, *(record.spans or ())):
+        answers = {docs.NEGATED: item.negated, docs.SCORE: item.score, docs.CUE: item.cue}
+        if any(value is not None for value in answers.values()):
+            for name, value in _plain(answers).items():
+                data[docs.extension_key(name, item.start, item.end)] = value
+    for group, items in ((docs.TIMES, record.times), (docs.EVENTS, record.events)):
+        if items is not None:
+            scores = [score(item.score) for item in items]
+            docs.set_group(doc, group, items, scores=scores, **_details(items))
+    if record.relations is not None:
+        data[docs.extension_key(docs.RELATIONS)] = _plain(list(map(asdict, record.relations)))
+    for name, value in (
+        (docs.DATE, record.date),
+        (docs.TIME_CUES, record.extra.get(docs.TIME_CUES)),
+    ):
+        if value is not None:
+            data[docs.extension_key(name)] = _plain(value)
+    return doc
+
+
+def _details(items: Sequence[Annotation]) -> dict[str, Any]:
+    lists = {name: [getattr(item, name) for item in items] for name in ("fragments", "extra")}
+    return {name: _plain(values) for name, values in lists.items() if any(values)}
+
+
+def _plain(value: Any) -> Any:
+    """Only the types that msgpack stores, whose integers end at 64 bits."""
+    written = json.dumps(value, default=plain_value)
+    return json.loads(written, parse_int=lambda n: int(n) if abs(int(n)) < 2**63 else n)
