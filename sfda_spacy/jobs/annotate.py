@@ -14,11 +14,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from ..console import progress, say, without_warnings
-from ..errors import SfdaError, suggest
-from ..formats import ReadOptions, output_format, read_records, write_records
+from ..errors import RecordError, SfdaError, suggest
+from ..formats import ReadOptions, output_format, read_records, writable, write_records
 from ..storage import resumable
 from ..types import Record
 from .annotate_chunks import Shards, chunks
@@ -54,7 +55,10 @@ def annotate(
     format = output_format(output, format)
     _check_workers(n_process, backend, address)
     read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
-    setup = Setup(str(pipeline), terms and Path(terms), mentions, gpu_id, code and Path(code))
+    skips = on_error == "skip"
+    setup = Setup(
+        str(pipeline), terms and Path(terms), mentions, gpu_id, code and Path(code), skips
+    )
     is_stream = str(input) == "-" or not (input.is_file() or input.is_dir())
     # A stream has no fingerprint, but its chunks have, so it resumes all the same.
     inputs = [*([] if is_stream else [input]), *reading.files, *_files_of(setup)]
@@ -78,11 +82,12 @@ def annotate(
             gc.collect()
             prepare(-1 if address else gpu_id)
 
+        read = partial(read_records, options=reading, task=task, passes_labels=True)
         with _rereadable(input, is_stream, work.scratch) as rewound:
-            records = read_records(rewound(), reading, task=task, on_error=reject)
+            records = read(rewound(), on_error=reject)
             if task == "ordering" and not finds_events:
                 records = needing_events(records, input)
-            count, waiting = _ask(records, shards)
+            count, waiting = _ask(writable(records, format), shards)
             if waiting:
                 workers = min(n_process, len(waiting))
                 if worker is not None:
@@ -98,10 +103,11 @@ def annotate(
             skip = (lambda error: None) if reject else None
             found: Counter[str] = Counter()
             with without_warnings():
-                records = read_records(rewound(), reading, task=task, on_error=skip)
-                write_records(_answered(records, shards, count, input, found), work.result, format)
+                records = read(rewound(), on_error=skip)
+                answered = _answered(records, shards, count, input, found, reject)
+                write_records(answered, work.result, format)
     report(found, tasks, output)
-    return count
+    return found["records"]
 
 
 def _check_workers(n_process: int, backend: str, address: str | None) -> None:
@@ -160,15 +166,29 @@ def _ask(records: Iterable[Record], shards: Shards) -> tuple[int, dict[str, int]
 
 
 def _answered(
-    records: Iterable[Record], shards: Shards, count: int, input: Path, found: Counter[str]
+    records: Iterable[Record],
+    shards: Shards,
+    count: int,
+    input: Path,
+    found: Counter[str],
+    reject: Callable[[RecordError], None] | None,
 ) -> Iterator[Record]:
     changed = SfdaError(f"{input}: changed during the run. Run the command again.")
+    refused = 0
     with progress("Writing", count) as advance:
         for number, chunk in enumerate(chunks(records)):
-            if (answered := shards.answered(number, chunk)) is None:
+            if (items := shards.answered(number, chunk)) is None:
                 raise changed
+            for error in (item for item in items if isinstance(item, RecordError)):
+                if reject is None:
+                    raise error
+                reject(error)
+                refused += 1
+                if refused == count:
+                    raise SfdaError(f"{input}: the pipeline refused every record. {error}")
+            answered = [item for item in items if isinstance(item, Record)]
             found += counts(answered)
             yield from answered
             advance(len(chunk))
-    if found["records"] != count:
+    if found["records"] + refused != count:
         raise changed

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from ..docs import CAVEATS, batches
-from ..errors import Place, SfdaError
+from ..errors import Place, RecordError, SfdaError
+from ..formats.options import Item
 from ..storage import atomic
 from ..types import Annotation, Record, Relation
 
@@ -69,13 +70,14 @@ class Shards:
         except FileNotFoundError:
             raise self._not_shared() from None
 
-    def answer(self, name: str, records: Sequence[Record]) -> None:
-        rows = [_answer(record) for record in records]
+    def answer(self, name: str, items: Sequence[Item]) -> None:
+        """A record that the pipeline refused is stored as the cause."""
+        rows = [_answer(item) if isinstance(item, Record) else item.cause for item in items]
         with atomic(self.answers / name) as temporary:
             temporary.write_text(json.dumps(rows, default=lambda number: number.item()))
         (self.questions / name).unlink(missing_ok=True)
 
-    def answered(self, number: int, chunk: Sequence[Record]) -> list[Record] | None:
+    def answered(self, number: int, chunk: Sequence[Record]) -> list[Item] | None:
         """The chunk with its answers in it, or None if there are none."""
         path = self.answers / _question(number, chunk, self.placed)[0]
         try:
@@ -85,7 +87,12 @@ class Shards:
         except ValueError:
             path.unlink()
             raise SfdaError(f"{path}: damaged. Run the command again to redo this part.") from None
-        return [_merged(record, *row) for record, row in zip(chunk, rows, strict=True)]
+        return [
+            RecordError(record.place or Place("A record"), row)
+            if isinstance(row, str)
+            else _merged(record, *row)
+            for record, row in zip(chunk, rows, strict=True)
+        ]
 
     def _not_shared(self) -> SfdaError:
         return SfdaError(

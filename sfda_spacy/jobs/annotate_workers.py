@@ -17,6 +17,7 @@ import torch
 
 from ..docs import EVENTS, annotate_records, components_of
 from ..errors import RecordError, SfdaError
+from ..formats.options import Item
 from ..types import Record
 from .annotate_chunks import Shards
 from .environment import bounded_vocab, load_pipeline, prepare
@@ -37,12 +38,13 @@ class Setup:
     mentions: str | None
     gpu_id: int
     code: Path | None
+    skips: bool = False
 
 
 class Worker:
     def __init__(self, setup: Setup, shards: Shards) -> None:
         prepare(setup.gpu_id, setup.code)
-        self.shards = shards
+        self.shards, self.skips = shards, setup.skips
         self.find = mention_finder(setup.terms, setup.mentions)
         self.nlp = load_pipeline(setup.pipeline)
         self.tasks = set(components_of(self.nlp))
@@ -57,15 +59,17 @@ class Worker:
             if self.find is not None:
                 records = fill_mentions(records, self.find)
             with bounded_vocab(self.nlp):
-                records = self._annotated(records)
-            self.shards.answer(name, records)
+                answers = self._annotated(records)
+            self.shards.answer(name, answers)
         return name
 
-    def _annotated(self, records: list[Record]) -> list[Record]:
+    def _annotated(self, records: list[Record]) -> list[Item]:
         try:
             return list(annotate_records(self.nlp, records))
         except RecordError as error:
             if len(records) == 1:
+                if self.skips:
+                    return [error]
                 raise RecordError(records[0].place or error.place, error.cause) from None
         # A component that is given documents cannot say which record it refused.
         return [answer for record in records for answer in self._annotated([record])]

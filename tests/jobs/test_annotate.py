@@ -248,3 +248,15 @@ def test_mistakes_are_refused_and_leave_nothing(cues, lexicon, saved, monkeypatc
         assert result.exit_code == 1
         assert message in result.stderr
     assert sorted(map(str, Path().iterdir())) == ["in.jsonl", "terms.txt"]
+
+
+def test_column_of_gold_labels_comes_through_unread(cues):
+    run(cues, ["text,gold", "No <e> fever </e>,-1", "Has <e> fever </e>,perhaps"], input="in.csv")
+    assert decisions() == [[True], [False]]
+    assert [row["gold"] for row in written()] == ["-1", "perhaps"]
+
+
+def test_note_too_long_for_excel_stops_before_any_work(cues, after_first_chunk):
+    after_first_chunk(lambda: pytest.fail("work was spent on an input that is refused"))
+    result = run(cues, [NO_FEVER, NO_FEVER, {"text": "a " * 20_000}], output="out.xlsx")
+    assert "in.jsonl, line 3: a text of 40,000 characters does not fit" in result.stderr

@@ -114,3 +114,16 @@ def test_record_that_cannot_be_ordered_is_named(run, monkeypatch):
     monkeypatch.setattr("sfda_spacy.tasks.ordering_labeller.MOST_EVENTS", 1)
     result = run("a.jsonl", '{"text": ""}\n' + json.dumps({"text": TEXT}))
     assert "a.jsonl, line 2: it has" in result.stderr
+
+
+def test_record_that_cannot_be_ordered_is_skipped_on_request(run, monkeypatch):
+    monkeypatch.setattr("sfda_spacy.tasks.ordering_labeller.MOST_EVENTS", 1)
+    long = json.dumps({"text": TEXT, "events": [{"start": 0, "end": 3}, {"start": 4, "end": 10}]})
+    flags, only = ("--on-error", "skip", "--force"), ["sfda_event_order"]
+    result = run("a.jsonl", long + '\n{"text": "", "id": "kept"}', *flags, only=only)
+    assert "Skipped 1 bad record" in result.stderr and "records: 1," in result.stderr
+    assert written()["id"] == "kept"
+    reject = json.loads(Path("out.jsonl.rejects.jsonl").read_text())
+    assert (reject["file"], reject["line"]) == ("a.jsonl", 1) and "at most 1" in reject["cause"]
+    result = run("a.jsonl", long, *flags, only=only)
+    assert result.exit_code == 1 and "refused every record" in result.stderr
