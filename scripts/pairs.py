@@ -8,6 +8,7 @@ from random import Random
 from filelock import FileLock
 
 from sfda_spacy import SfdaError
+from sfda_spacy.evaluation.sameness import squeezed
 from sfda_spacy.formats import ReadOptions, read_records, write_records
 from sfda_spacy.formats.folders import document_id
 from sfda_spacy.storage import atomic
@@ -99,7 +100,7 @@ def halves(
     """The records that recipes may train on, and those that score them."""
     from sfda_spacy.jobs.simulate import split
 
-    names = [record.id or _wording(record) for record in records]
+    names = [record.id or squeezed(record.text) for record in records]
     if len(set(names)) < 2:
         raise SfdaError("The labels cover one document. Give two: to train on, and to score.")
     held_out = {item.text for item in split([Record(name) for name in names], _SEED)[1]}
@@ -120,10 +121,8 @@ def scored_records(pair: Pair, most: int | None) -> tuple[list[Record], dict[str
         _refuse_overlap(pair, records, pair.text, "Events are scored on text not adapted on.")
     # Ids let the intervals resample a sentence's mentions together.
     numbers: dict[str, int] = {}
-    records = [
-        replace(r, id=r.id or f"text-{numbers.setdefault(_wording(r), len(numbers))}", extra={})
-        for r in records
-    ]
+    ids = [r.id or f"text-{numbers.setdefault(squeezed(r.text), len(numbers))}" for r in records]
+    records = [replace(r, id=id, extra={}) for r, id in zip(records, ids, strict=True)]
     sizes = dict.fromkeys((record.id for record in records), 0)
     for record in records:
         sizes[record.id] += _items(record, pair.task)
@@ -165,13 +164,8 @@ def _refuse_overlap(pair: Pair, scored: Sequence[Record], path: Path, reason: st
 
 
 def _marks(record: Record) -> set[tuple[str, str]]:
-    marks = {"id": record.id, "text": _wording(record)}
+    marks = {"id": record.id, "text": squeezed(record.text)}
     return {(kind, mark) for kind, mark in marks.items() if mark}
-
-
-def _wording(record: Record) -> str:
-    """Equal for the rows of one sentence, which differ in the spaces around their mention."""
-    return "".join(record.text.casefold().split())
 
 
 def _items(record: Record, task: str) -> int:

@@ -13,6 +13,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..text import plain
 from ..types import Record
+from .sameness import squeezed
 
 MIN_DOCUMENTS = 10
 # Rows without an id may be sentences of one note, so neighbours count as one up to this length.
@@ -100,6 +101,7 @@ def _once_each(records: Iterable[Record]) -> Iterator[Record]:
     """The shared task's format repeats a sentence for each of its mentions."""
     last = None
     for record in records:
-        if not record.excerpt or record.text != last:
+        text = squeezed(record.text) if record.excerpt else None
+        if text is None or text != last:
             yield record
-        last = record.text
+        last = text

@@ -12,6 +12,7 @@ from scipy import stats
 
 from ..text import enclosing, sentences
 from ..types import Offsets, Record
+from .sameness import squeezed
 from .scoring import METRICS, Outcome, counts, metrics
 
 LEVEL = 0.95
@@ -27,20 +28,21 @@ def cluster_counts(
 
     Records with one id, or without ids and with one text, are one document.
     """
+    names = [record.id or squeezed(record.text) for record in records]
 
     @cache
     def sentences_of(number: int) -> list[Offsets]:
         return sentences(records[number].text)
 
     def document(item: Outcome) -> Hashable:
-        return records[item.record].id or records[item.record].text
+        return names[item.record]
 
     def sentence(item: Outcome) -> Hashable:
         start = item.span.start
         return document(item), enclosing(sentences_of(item.record), start, start + 1)
 
-    units = [r.id or r.text for r in records if r.spans or r.times or r.events]
-    key = document if len(set(units)) >= FEWEST_DOCUMENTS else sentence
+    units = {n for n, r in zip(names, records, strict=True) if r.spans or r.times or r.events}
+    key = document if len(units) >= FEWEST_DOCUMENTS else sentence
     numbers: dict[Hashable, int] = {}
     rows = [[numbers.setdefault(key(item), len(numbers)) for item in items] for items in systems]
     table = np.zeros((max(len(numbers), 1), len(systems), 3), dtype=np.int64)

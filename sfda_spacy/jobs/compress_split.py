@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from ..evaluation.sameness import squeezed
 from ..tasks import Task
 from ..text import sentences
 from ..types import Annotation, Instance, Record
@@ -29,13 +30,15 @@ class Split:
 def split(task: Task, records: Sequence[Record], seed: int) -> Split:
     """Records with one text are one document. Of very few documents, sentences are set aside."""
     random = Random(seed)
-    numbers = {text: number for number, text in enumerate(dict.fromkeys(r.text for r in records))}
+    texts = [squeezed(record.text) for record in records]
+    numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     few = len(numbers) < _FEWEST_DOCUMENTS
     groups: dict[str, list[tuple[Record, list[Instance]]]] = {}
-    for record in records:
+    for record, text in zip(records, texts, strict=True):
         for part in _parts(record, 0 if few else _LONGEST_PART):
-            if instances := task.instances(part, numbers[record.text]):
-                groups.setdefault(part.text if few else record.text, []).append((part, instances))
+            if instances := task.instances(part, numbers[text]):
+                name = squeezed(part.text) if few else text
+                groups.setdefault(name, []).append((part, instances))
     order = random.sample(list(groups.values()), len(groups))
     held_out: list[Record] = []
     seen: set[str] = set()
@@ -46,10 +49,10 @@ def split(task: Task, records: Sequence[Record], seed: int) -> Split:
         for part, instances in order.pop():
             if room > 0:
                 held_out.append(part)
-                seen.update(item.context for item in instances)
+                seen.update(squeezed(item.context) for item in instances)
                 room -= sum(len(item.context) for item in instances)
     rest = (item for group in order for _, instances in group for item in instances)
-    fitted = list({item.key: item for item in rest if item.context not in seen}.values())
+    fitted = list({item.key: item for item in rest if squeezed(item.context) not in seen}.values())
     random.shuffle(fitted)
     return Split(fitted, held_out)
 
@@ -71,4 +74,5 @@ def _parts(record: Record, longest: int) -> Iterator[Record]:
             start, end = span.start - cuts[part], span.end - cuts[part]
             spans[part].append(replace(span, start=start, end=end, fragments=()))
     for start, end, inside in zip(cuts, cuts[1:], spans, strict=False):
-        yield Record(record.text[start:end].rstrip(), spans=tuple(inside))
+        kept = max([len(record.text[start:end].rstrip()), *(span.end for span in inside)])
+        yield Record(record.text[start : start + kept], spans=tuple(inside))

@@ -88,12 +88,12 @@ class _Loop:
         saved = self.folder / "settings.json"
         if saved.exists() and saved.read_text() != settings:
             raise SfdaError(f"{self.folder}: holds a simulation with other settings. Name another.")
-        records = list(read_records(gold, labels=True, task=self.task))
-        self.offered, held_out = split(records, self.seed)
+        self.gold = list(read_records(gold, labels=True, task=self.task))
         if not saved.exists():
+            offered, held_out = split(self.gold, self.seed)
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_records(map(without_labels, records), self.folder / "text.jsonl", "jsonl")
-            write_records(map(without_labels, self.offered), self.folder / "pool.jsonl", "jsonl")
+            write_records(map(without_labels, self.gold), self.folder / "text.jsonl", "jsonl")
+            write_records(map(without_labels, offered), self.folder / "pool.jsonl", "jsonl")
             write_records(held_out, self.folder / "held-out.jsonl", "jsonl")
             _write(saved, settings)
 
@@ -156,7 +156,7 @@ class _Loop:
         source = _source_for(strategy, self.source)
         query(pipeline, pool, blank, labelled=earlier, source=source, force=True, **settings)
         before = earlier.read_text(encoding="utf-8") if earlier else ""
-        _write(path, before + fill_in(blank, self.task, self.offered))
+        _write(path, before + fill_in(blank, self.task, self.gold))
         blank.unlink()
 
 

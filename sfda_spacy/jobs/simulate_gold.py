@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from ..errors import SfdaError
+from ..evaluation.sameness import squeezed
 from ..evaluation.strata import field_of, items_of, tagged, with_tagged
 from ..tasks import get_task
 from ..types import Annotation, Record
@@ -16,7 +17,8 @@ from ..types import Annotation, Record
 def split(records: Sequence[Record], seed: int) -> tuple[list[Record], list[Record]]:
     """Two halves that share no document and no text."""
     first_ids: dict[str, str] = {}
-    names = [first_ids.setdefault(record.text, record.id or record.text) for record in records]
+    texts = [squeezed(record.text) for record in records]
+    names = [first_ids.setdefault(t, r.id or t) for t, r in zip(texts, records, strict=True)]
     documents = list(dict.fromkeys(names))
     if len(documents) < 2:
         raise SfdaError("A simulation needs two documents: one to offer, and one to score on.")

@@ -43,7 +43,8 @@ def test_names_numbers_codes_and_addresses_are_never_common():
 
 
 def test_a_sentence_counts_once_for_all_of_its_mentions():
-    assert count_words([Record("no rash", excerpt=True)] * 3).counts["rash"] == 1
+    rows = [Record(text, excerpt=True) for text in ("no rash.", "no rash .", "no rash .")]
+    assert count_words(rows).counts["rash"] == 1
     assert count_words([Record("no rash")] * 3).counts["rash"] == 3
 
 

@@ -110,3 +110,10 @@ def test_one_unknown_word_puts_a_span_out_of_the_vocabulary():
     gold = [Record("chest PAIN", spans=spans)]
     sides = by_vocabulary("negation", gold, scoring.outcomes("negation", gold, gold), {"pain"})
     assert [(side["items"], side["gold"]) for side in sides.values()] == [(1, 0), (1, 1)]
+
+
+def test_marked_rows_of_one_sentence_are_resampled_together():
+    span = Annotation(0, 1, negated=True)
+    texts = [text.format(n) for n in range(6) for text in ("{} rash, cough.", "{} rash , cough.")]
+    gold = [Record(text, spans=(span,), excerpt=True) for text in texts]
+    assert table_of(gold, gold)[1][:, 0, 2].tolist() == [2] * 6

@@ -61,3 +61,18 @@ def test_mentions_keep_their_words_when_a_document_is_cut():
     words = [item.context[slice(*item.focus[0])] for item in parts.fitted]
     words += [r.text[span.start : span.end] for r in parts.held_out for span in r.spans]
     assert words == ["fever"] * 50
+
+
+def test_marked_rows_of_one_sentence_are_one_document():
+    texts = [text.format(n) for n in range(20) for text in ("{:02} a, b.", "{:02} a , b.")]
+    records = [Record(text, spans=(Annotation(3, 4),), excerpt=True) for text in texts]
+    parts = split(get_task("negation"), records, seed=0)
+    fitted = {item.context[:2] for item in parts.fitted}
+    assert fitted.isdisjoint(record.text[:2] for record in parts.held_out)
+    assert len({item.document for item in parts.fitted}) == len(fitted) == 16
+
+
+def test_a_mention_that_ends_in_a_space_stays_inside_its_part():
+    records = [Record(f"No {word} \n", spans=(Annotation(3, 8),)) for word in ("rash", "pain")]
+    (record,) = split(get_task("negation"), records, seed=0).held_out
+    assert record.spans[0].end == len(record.text)

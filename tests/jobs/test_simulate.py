@@ -6,6 +6,8 @@ import pytest
 from sfda_spacy import SfdaError
 from sfda_spacy.evaluation.curves import plot
 from sfda_spacy.jobs import simulate
+from sfda_spacy.jobs.simulate_gold import split
+from sfda_spacy.types import Record
 
 
 def texts(path):
@@ -47,3 +49,9 @@ def test_curve_rises_from_the_label_free_score_through_the_mean_of_the_seeds():
     picture = ElementTree.fromstring(plot(points, "one & another"))
     assert picture.find("{*}polyline").get("points") == "60.0,320.0 480.0,40.0"
     assert "0.70" in [text.text for text in picture.findall("{*}text")]
+
+
+def test_no_sentence_is_both_offered_and_scored():
+    records = [Record(text.format(n)) for n in range(20) for text in ("{} a, b.", "{} a , b.")]
+    offered, scored = ({record.text.split()[0] for record in half} for half in split(records, 0))
+    assert len(offered) == len(scored) == 10
