@@ -42,7 +42,9 @@ class Checkpoint:
     @property
     def max_length(self) -> int:
         """The most pieces that the module takes. Tokenizers often claim 1e30."""
-        positions = getattr(self.module.config, "max_position_embeddings", None) or LONGEST_INPUT
+        # A model with relative positions, such as XLNet, gives -1.
+        positions = max(getattr(self.module.config, "max_position_embeddings", None) or 0, 0)
+        positions = positions or LONGEST_INPUT
         # RoBERTa counts positions from its padding index on.
         reserved = getattr(getattr(self.module.base_model, "embeddings", None), "padding_idx", -1)
         return int(min(self.tokenizer.model_max_length, positions - reserved - 1, LONGEST_INPUT))

@@ -61,6 +61,9 @@ class Transformer:
     def __init__(self, checkpoint: Checkpoint, layout: Layout) -> None:
         self.layout = layout
         self.module, self.tokenizer = checkpoint.module, checkpoint.tokenizer
+        if getattr(self.module.config, "pad_token_id", None) in (None, -1):
+            spare = self.tokenizer.pad_token_id, self.tokenizer.eos_token_id, 0
+            self.module.config.pad_token_id = next(item for item in spare if item is not None)
         self.encoder = layout.encoder(self.tokenizer)
         self.wrapper = HFWrapper(
             HFObjects(self.tokenizer, self.module, None),
@@ -112,7 +115,7 @@ class Transformer:
     def logits(self, batch: Sequence[Window]) -> torch.Tensor:
         """One row of logits for each unit of the batch, with gradients."""
         with self._shortcut(), precision(self.device, self.mixed_precision):
-            logits = self.module(**self._inputs(batch)).logits
+            logits = self.module(**self._for_head(*self._padded(batch))).logits
         return _unit_rows(logits, batch)[:, self.layout.columns]
 
     def features(self, batch: Sequence[Window]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -125,7 +128,8 @@ class Transformer:
     def states(self, batch: Sequence[Window]) -> torch.Tensor:
         """The encoder's last state at each of the windows' `positions`, whatever the head."""
         with precision(self.device, self.mixed_precision):
-            return _unit_rows(self.module.base_model(**self._inputs(batch))[0], batch)
+            inputs = self._tensors(*self._padded(batch))
+            return _unit_rows(self.module.base_model(**inputs)[0], batch)
 
     @property
     def output_layer(self) -> Any:
@@ -151,7 +155,7 @@ class Transformer:
         if len(ids) == 1 or ids.size <= self.batch_pieces:
             try:
                 with precision(self.device, self.mixed_precision), fast_linear(self.device):
-                    return self.wrapper.predict(self._tensors(ids, mask))[..., self.layout.columns]
+                    return self.wrapper.predict(self._for_head(ids, mask))[..., self.layout.columns]
             except torch.OutOfMemoryError:
                 if len(ids) == 1:
                     raise
@@ -161,8 +165,17 @@ class Transformer:
             [self._infer(ids[:half], mask[:half]), self._infer(ids[half:], mask[half:])]
         )
 
-    def _inputs(self, batch: Sequence[Window]) -> dict[str, torch.Tensor]:
-        return self._tensors(*pad([w.ids for w in batch], self.tokenizer.pad_token_id or 0))
+    def _padded(self, batch: Sequence[Window]) -> tuple[Ids, Ids]:
+        return pad([window.ids for window in batch], self.tokenizer.pad_token_id or 0)
+
+    def _for_head(self, ids: Ids, mask: Ids) -> dict[str, torch.Tensor]:
+        """Pad as a classifier expects that reads its input's last piece, and not the first."""
+        config = self.module.config
+        ids = np.where(mask, ids, config.pad_token_id)
+        if self.layout.head == "sequence" and config.model_type == "xlnet":
+            order = mask.argsort(axis=1, kind="stable")
+            ids, mask = (np.take_along_axis(table, order, axis=1) for table in (ids, mask))
+        return self._tensors(ids, mask)
 
     def _tensors(self, ids: Ids, mask: Ids) -> dict[str, torch.Tensor]:
         return {

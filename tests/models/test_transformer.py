@@ -49,6 +49,34 @@ def test_source_only_gives_the_probabilities_of_plain_transformers(untrained, tm
     np.testing.assert_allclose([r.spans[0].score for r in records], expected, atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("family", "settings"),
+    [
+        ("gpt2", {"n_embd": 16, "pad_token_id": None}),
+        ("gpt2", {"n_embd": 16, "pad_token_id": 3}),
+        ("xlnet", {"d_model": 16, "d_inner": 16}),
+    ],
+)
+def test_padding_does_not_mislead_a_head_that_reads_the_last_piece(tmp_path, family, settings):
+    tokenizer = tiny.tokenizer()
+    config = transformers.AutoConfig.for_model(
+        family, vocab_size=len(tokenizer), n_layer=1, n_head=2, initializer_range=0.3, **settings
+    )
+    torch.manual_seed(0)
+    module = transformers.AutoModelForSequenceClassification.from_config(config).eval()
+    module.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    tails = ["", " today and he walked with mild chest pain"]
+    expected = [
+        module(**tokenizer(f"No <e> rash </e>{tail}", return_tensors="pt")).logits.softmax(-1)
+        for tail in tails
+    ]
+    model = open_model(get_task("negation"), str(tmp_path), ModelOptions())
+    scores = model.predict([Instance(f"No rash{tail}", ((3, 7),)) for tail in tails])
+    for found, wanted in zip(scores, expected, strict=True):
+        np.testing.assert_allclose(found.probs, wanted.detach(), atol=1e-5)
+
+
 def test_tagger_gives_the_probabilities_of_plain_transformers(tagger, time_checkpoint):
     text = "It began in June 2011."
     module = transformers.AutoModelForTokenClassification.from_pretrained(time_checkpoint)
