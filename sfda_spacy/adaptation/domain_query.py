@@ -16,13 +16,17 @@ from .panel import Panel
 from .similarity import vectors
 
 _FOLDS = 5
-# A fine-tuned model's cosines can be zero or negative, which would turn the order round.
+# The similarity is a divisor.
 _LEAST_SIMILARITY = 0.01
 
 
 def source_similarity(instances: Sequence[Instance], panel: Panel) -> NDArray[np.floating]:
-    """Each instance's mean cosine with the source's instances (eq. 3.8)."""
-    from ..models.embedding import directions, transformer_in
+    """Each instance's cosine with the source's mean (eq. 3.8), moved to lie between 0 and 1.
+
+    All embeddings point nearly one way, and their plain cosines are alike for any two domains. So
+    they are taken from midway between the source's mean and the instances'.
+    """
+    from ..models.embedding import domain_layer, embed, transformer_in, unit
 
     source = panel.source
     if source is None or (source.mean is None and not source.instances):
@@ -33,8 +37,12 @@ def source_similarity(instances: Sequence[Instance], panel: Panel) -> NDArray[np
             "daq-cs embeds text with a transformer, and this pipeline has none. Pass one that is "
             "not compressed, or a checkpoint with a profile as --source, or choose daq-cc."
         )
-    mean = directions(encoder, source.instances).mean(0) if source.mean is None else source.mean
-    return np.maximum(directions(encoder, instances) @ mean, _LEAST_SIMILARITY)
+    layer, mean = source.layer or domain_layer(encoder), source.mean
+    if mean is None:
+        mean = unit(embed(encoder, source.instances, layer)).mean(axis=0)
+    rows = unit(embed(encoder, instances, layer))
+    middle = (mean + rows.mean(axis=0)) / 2
+    return np.maximum((1 + unit(rows - middle) @ unit(mean - middle)) / 2, _LEAST_SIMILARITY)
 
 
 def target_odds(source: Sequence[Instance], target: Sequence[Instance]) -> NDArray[np.floating]:

@@ -16,11 +16,12 @@ from ..types import Instance, Predictor, Scores
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """What is known of the source domain: instances of it, or their `mean` under `encoder`."""
+    """What is known of the source domain: instances of it, or their `mean` in an encoder."""
 
     instances: Sequence[Instance] = ()
     mean: NDArray[np.float32] | None = None
     encoder: Any = None
+    layer: int | None = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, PositiveInt, ValidationError
 
@@ -21,10 +21,14 @@ _REMEDY = "Copy it again, or make it with `sfda train --profile`."
 
 
 class Embedding(BaseModel):
-    """The `mean` of so many unit-length embeddings, from the weights with that digest."""
+    """The `mean` of so many unit-length embeddings, from the weights with that digest.
+
+    A profile that names no `layer` has the last one's.
+    """
 
     instances: PositiveInt
     weights: str
+    layer: PositiveInt | Literal[-1] = -1
     mean: Annotated[list[FiniteFloat], Field(min_length=1)]
 
 

@@ -11,7 +11,7 @@ from ..console import say, warn
 from ..evaluation.counting import MIN_DOCUMENTS, count_words
 from ..evaluation.profile import FILE, Embedding, Profile
 from ..evaluation.strata import tagged
-from ..models.embedding import directions, weights_digest
+from ..models.embedding import domain_layer, embed, unit, weights_digest
 from ..tasks import Task
 from ..types import Record
 from .sampling import sample_instances
@@ -23,12 +23,12 @@ FEWEST_EMBEDDED, MOST_EMBEDDED = 20, 2000
 def write_profile(folder: Path, task: Task, model: Any, records: Sequence[Record]) -> None:
     """Save the profile of `records` beside the checkpoint of `model` in `folder`."""
     found = count_words(records, find_common=True)
-    unit, rates = _label_rates(task.name, records, found.counts.total())
+    per, rates = _label_rates(task.name, records, found.counts.total())
     profile = Profile(
         task=task.name,
         documents=found.documents,
         min_documents=MIN_DOCUMENTS,
-        rates_per=unit,
+        rates_per=per,
         label_rates=rates,
         other_words=sum(n for word, n in found.content.items() if word not in found.common),
         # Sorted, because the order in which words were met would spell out the first sentences.
@@ -49,14 +49,14 @@ def write_profile(folder: Path, task: Task, model: Any, records: Sequence[Record
 def _label_rates(task: str, records: Sequence[Record], words: int) -> tuple[str, dict[str, float]]:
     if task == "negation":
         spans = [span for r in records for span in r.spans or () if span.negated is not None]
-        unit, labels = "mention", ["negated" if span.negated else "affirmed" for span in spans]
+        per, labels = "mention", ["negated" if span.negated else "affirmed" for span in spans]
     elif task == "ordering":
-        unit = "link"
+        per = "link"
         labels = [link.label for r in records for link in r.relations or () if link.label]
     else:
-        unit, labels = "word", [item.label for r in records for item in tagged(task, r)]
-    total = max(1, words if unit == "word" else len(labels))
-    return unit, {label: round(n / total, 6) for label, n in sorted(Counter(labels).items())}
+        per, labels = "word", [item.label for r in records for item in tagged(task, r)]
+    total = max(1, words if per == "word" else len(labels))
+    return per, {label: round(n / total, 6) for label, n in sorted(Counter(labels).items())}
 
 
 def _embedding(task: Task, model: Any, records: Sequence[Record]) -> Embedding | None:
@@ -67,5 +67,6 @@ def _embedding(task: Task, model: Any, records: Sequence[Record]) -> Embedding |
     if len({instance.context for instance in instances}) < FEWEST_EMBEDDED:
         warn(f"The data has fewer than {FEWEST_EMBEDDED} passages, so no mean embedding is saved.")
         return None
-    mean = [round(value, 6) for value in directions(model, instances).mean(axis=0).tolist()]
-    return Embedding(instances=len(instances), weights=weights_digest(model), mean=mean)
+    layer, digest = domain_layer(model), weights_digest(model)
+    mean = [round(value, 6) for value in unit(embed(model, instances, layer)).mean(axis=0).tolist()]
+    return Embedding(instances=len(instances), weights=digest, layer=layer, mean=mean)

@@ -72,6 +72,7 @@ def _profiled(path: Path, profile: Profile, task: Task, model: Any) -> Source:
         return (
             encoder is not None
             and encoder.module.config.hidden_size == len(embedding.mean)
+            and encoder.module.config.num_hidden_layers >= embedding.layer
             and weights_digest(encoder) == embedding.weights
         )
 
@@ -84,4 +85,5 @@ def _profiled(path: Path, profile: Profile, task: Task, model: Any) -> Source:
                 f"{path}: its mean embedding comes from other weights than the pipeline's, and "
                 "they are not beside it. Pass the checkpoint folder that `sfda train` wrote."
             )
-    return Source(mean=np.array(embedding.mean, dtype=np.float32), encoder=encoder)
+    mean = np.array(embedding.mean, dtype=np.float32)
+    return Source(mean=mean, encoder=encoder, layer=embedding.layer)

@@ -1,4 +1,4 @@
-"""Instances as points in a transformer's last layer."""
+"""Instances as points in a transformer's layers."""
 
 from __future__ import annotations
 
@@ -12,13 +12,18 @@ from numpy.typing import NDArray
 
 from ..console import progress
 from ..types import Instance
-from .batching import by_length, pad
+from .batching import Ids, by_length, pad
 from .kernels import fast_linear
 from .transformer import Transformer
 
 
-def embed(model: Transformer, instances: Sequence[Instance]) -> NDArray[np.float32]:
-    """A row for each instance: the last layer's mean over the pieces of all of its windows."""
+def domain_layer(model: Transformer) -> int:
+    """A third of the way up. Fine-tuning turns the upper layers to the label, and spares these."""
+    return max(1, model.module.config.num_hidden_layers // 3)
+
+
+def embed(model: Transformer, instances: Sequence[Instance], layer: int) -> NDArray[np.float32]:
+    """A row for each instance: the layer's mean over the pieces of all of its windows."""
     unique = {instance.key: instance for instance in instances}
     encoded = model.encoder.encode(list(unique.values()))
     windows = [window.ids for item in encoded for window in item.windows]
@@ -28,17 +33,17 @@ def embed(model: Transformer, instances: Sequence[Instance]) -> NDArray[np.float
     model.module.eval()
     with progress("Embedding", sum(lengths)) as advance:
         for batch in by_length(lengths, model.batch_pieces):
-            np.add.at(sums, owners[batch], _summed(model, [windows[index] for index in batch]))
+            rows = [windows[index] for index in batch]
+            np.add.at(sums, owners[batch], _summed(model, rows, layer))
             advance(sum(lengths[index] for index in batch))
     sums /= np.maximum(np.bincount(owners, lengths, len(encoded)), 1)[:, None]
-    rows = {key: row for row, key in enumerate(unique)}
-    return sums[[rows[instance.key] for instance in instances]]
+    numbers = {key: number for number, key in enumerate(unique)}
+    return sums[[numbers[instance.key] for instance in instances]]
 
 
-def directions(model: Transformer, instances: Sequence[Instance]) -> NDArray[np.float32]:
-    """Embeddings of length one. A row's product with their mean is its mean cosine with them."""
-    rows = embed(model, instances)
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+def unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Scaled to length one."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9)
 
 
 def weights_digest(model: Transformer) -> str:
@@ -57,9 +62,9 @@ def transformer_in(predictor: Any) -> Transformer | None:
     return predictor
 
 
-def _summed(model: Transformer, rows: Sequence[NDArray[np.int64]]) -> NDArray[np.float32]:
+def _summed(model: Transformer, rows: Sequence[Ids], layer: int) -> NDArray[np.float32]:
     padded = pad(rows, model.tokenizer.pad_token_id or 0)
     ids, mask = (torch.from_numpy(table).to(model.device) for table in padded)
     with torch.no_grad(), fast_linear(model.device):
-        states = model.module.base_model(input_ids=ids, attention_mask=mask).last_hidden_state
-    return (states * mask[..., None]).sum(dim=1).float().cpu().numpy()
+        out = model.module.base_model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+    return (out.hidden_states[layer] * mask[..., None]).sum(dim=1).float().cpu().numpy()

@@ -3,12 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sfda_spacy.adaptation.domain_query import target_odds
+from sfda_spacy.adaptation.domain_query import source_similarity, target_odds
 from sfda_spacy.adaptation.panel import Panel, Source
 from sfda_spacy.adaptation.similarity import unlike
 from sfda_spacy.adaptation.strategies import DaqClassifier, DaqCosine, Entropy, get_strategy
 from sfda_spacy.errors import SfdaError
-from sfda_spacy.models.embedding import embed
 from sfda_spacy.tasks import ModelOptions, get_task
 from sfda_spacy.tasks.base import open_model
 from sfda_spacy.types import Instance, Scores
@@ -118,15 +117,18 @@ def test_daq_cc_multiplies_by_odds_that_are_low_for_what_reads_like_the_source()
     assert DaqClassifier(Entropy())(MIXED, panel) == pytest.approx(np.log(2) * odds)
 
 
-def test_daq_cs_divides_by_the_mean_cosine_with_every_source_instance(negation_checkpoint):
+def test_daq_cs_divides_by_a_similarity_that_a_shared_direction_and_the_top_layer_leave_alone(
+    negation_checkpoint,
+):
     encoder = open_model(get_task("negation"), str(negation_checkpoint), ModelOptions())
-    ours, theirs = embed(encoder, MIXED), embed(encoder, NEWS)
-    cosines = ours @ theirs.T / np.outer(*(np.linalg.norm(x, axis=1) for x in (ours, theirs)))
+    lower, top = (layer.output for layer in encoder.module.base_model.encoder.layer)
+    lower.LayerNorm.bias.data += 10
+    top.LayerNorm.weight.data *= 0
     model = Says(*[0.5] * len(MIXED))
     panel = Panel(model, model, None, source=Source(NEWS, encoder=encoder))
-    expected = np.log(2) / cosines.mean(axis=1).clip(0.01)
-    assert len(set(expected)) > 1
-    assert DaqCosine(Entropy())(MIXED, panel) == pytest.approx(expected, rel=1e-4)
+    similarity = source_similarity(MIXED, panel)
+    assert similarity[0] > 0.7 > 0.3 > similarity[1:].max()
+    assert DaqCosine(Entropy())(MIXED, panel) == pytest.approx(np.log(2) / similarity)
 
 
 @pytest.mark.parametrize("name", ["daq-cc", "daq-cs"])

@@ -50,7 +50,8 @@ def test_a_sentence_counts_once_for_all_of_its_mentions():
 
 def test_profile_of_format_1_is_still_read():
     assert known_words(STORED) == {"cough", "fever", "no"}
-    assert find_profile(STORED).embedding.mean == [0.6, -0.3]
+    embedding = find_profile(STORED).embedding
+    assert (embedding.mean, embedding.layer) == ([0.6, -0.3], -1)
 
 
 def test_data_is_no_profile_and_a_model_without_one_is_refused(time_data, encoder, tmp_path):

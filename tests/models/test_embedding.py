@@ -10,13 +10,14 @@ from sfda_spacy.types import Instance
 def test_embedding_is_the_last_layers_mean_whatever_else_is_in_the_batch(time_checkpoint):
     model = open_model(get_task("time"), str(time_checkpoint), ModelOptions())
     short, long = Instance("Fever in June."), Instance("The rash began in March. " * 60)
-    rows = embed(model, [long, short, long])
+    rows = embed(model, [long, short, long], -1)
     with torch.no_grad():
         states = model.module.base_model(**model.tokenizer(short.context, return_tensors="pt"))
     np.testing.assert_allclose(rows[1], states.last_hidden_state[0].mean(0), atol=1e-5)
     np.testing.assert_array_equal(rows[0], rows[2])
+    assert not np.allclose(rows[1], embed(model, [short], 1)[0], atol=1e-2)
     assert 0.5 < np.linalg.norm(rows[0]) / np.linalg.norm(rows[1]) < 2
-    assert embed(model, []).shape == (0, 32)
+    assert embed(model, [], 1).shape == (0, 32)
 
 
 def test_digest_follows_the_encoder_and_not_the_head(time_checkpoint):
