@@ -34,7 +34,10 @@ def scope(examples: Sequence[Example], random: Random) -> Iterator[Example]:
 def add_cue(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     swaps = wording()["negation"]["add_cue"]
     for example in examples:
-        if not example.found and not _CUE_LIKE.search(example.text):
+        start, end, _ = example.marks[0]
+        # "Without" does not negate a verb that follows its noun.
+        is_noun = _is_plain(example.text[start:end])
+        if is_noun and not example.found and not _CUE_LIKE.search(example.text):
             yield from _turned(example, swaps, r"(?: an?)?(?= (?:[a-z]+(?<!ed) )?\Z)", NEGATED)
 
 

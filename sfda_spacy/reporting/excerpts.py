@@ -11,6 +11,7 @@ from ..types import Offsets
 
 _MARGIN = 140
 _LONGEST = 480
+_LONGEST_WORD = 30
 
 
 class Piece(NamedTuple):
@@ -29,6 +30,11 @@ def pieces(example: Example, focus: Iterable[Mark], cue: Offsets | None = None) 
     last = max((mark.end for mark in focus), default=0)
     start = max(0, first - _MARGIN)
     end = min(len(example.text), last + _MARGIN, start + _LONGEST)
+    if start:
+        start = example.text.find(" ", start, min(first, start + _LONGEST_WORD)) + 1 or start
+    if end < len(example.text):
+        space = example.text.rfind(" ", end - _LONGEST_WORD, end + 1)
+        end = end if space < 0 else space
     edges = [edge for mark in example.marks for edge in mark[:2]] + list(cue or ())
     cuts = sorted({start, end, *(edge for edge in edges if start < edge < end)})
     found = [Piece("… ")] if start else []

@@ -73,8 +73,9 @@ def direction(evidence: Evidence) -> Finding:
         towards += len((old ^ new) & (old ^ rules))
         away += len((old ^ new) - (old ^ rules))
     if changed:
-        text += f" The built-in rules side with {towards:,} of the {towards + away:,} changes"
-        text += "." if evidence.task == "negation" else " to their entities."
+        what = "changes" if evidence.task == "negation" else "entities added or dropped"
+        text += f" The built-in rules side with the pipeline on {towards:,} of the "
+        text += f"{towards + away:,} {what}."
     return Finding("direction", _lean(towards, away), text)
 
 
@@ -110,7 +111,7 @@ def settled(evidence: Evidence, system: str) -> Finding:
         "broken" if any(count >= max(_FEW, limit) for count, limit in limits) else "neutral",
         f"On {len(pairs):,} {evidence.units} {basis}, the {_NAMES[system]} drops {lost:,} of "
         f"{total:,} {evidence.finds} and adds "
-        + (f"{added:,}." if evidence.task == "negation" else f"others in {added:,}."),
+        + (f"{added:,}." if evidence.task == "negation" else f"others in {added:,} passages."),
     )
 
 
@@ -136,7 +137,7 @@ def guard(checks: Sequence[Mapping[str, Any]]) -> Finding:
     if not checks:
         text = "The recipe trained without the guard."
     elif undone:
-        text = f"The guard undid {undone} of {len(checks)} training steps that it checked."
+        text = f"The guard undid {undone} of {len(checks)} rounds that it checked."
     else:
         text = "The guard found no fault in training."
     return Finding("guard", "neutral", text)

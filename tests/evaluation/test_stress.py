@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from sfda_spacy import adaptation, registry
 from sfda_spacy.evaluation.stress import KINDS, Example, Mark, StressTest
+from sfda_spacy.evaluation.stress_negation import add_cue
 from sfda_spacy.evaluation.stress_suite import passes, run_stress_tests
 from sfda_spacy.evaluation.stress_wording import fill, wording
 
@@ -138,3 +139,8 @@ def test_a_faulty_test_is_left_out_with_a_warning_that_quotes_no_text(register, 
     assert "my.Test.v1" not in run("negation", warn=warnings.append)
     (warning,) = warnings
     assert "my.Test.v1" in warning and cause in warning and "fever" not in warning
+
+
+def test_no_cue_is_added_before_a_verb():
+    example = Example("A scan with dye showed it.", (Mark(16, 22, "affirmed"),))
+    assert not list(add_cue([example], Random(0)))

@@ -86,3 +86,10 @@ def test_every_dot_lies_inside_its_plot(rates, level):
     plot = plots.line_plot([RoundPoint(n, r, 0) for n, r in enumerate(rates)], "rate", level)
     assert len(plot.dots) == sum(0 <= rate <= 1 for rate in rates)
     assert all(plots.TOP <= dot.y <= plots.BOTTOM and dot.x < plots.RIGHT for dot in plot.dots)
+
+
+def test_a_long_sentence_is_cut_between_words():
+    side = "thrombocytopenia " * 20
+    mark = Mark(len(side), len(side) + 4, "negated")
+    found = pieces(Example(f"{side}rash {side}", (mark,)), [mark])
+    assert set("".join(piece.text for piece in found).split()) == {"…", "rash", "thrombocytopenia"}
