@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..errors import SfdaError, suggest
 from ..types import Annotation, Record
 from .pairs import ordered_pairs
+from .strata import field_of
 
 METRICS = ("precision", "recall", "f1")
 CALIBRATION_BINS = 10
@@ -66,12 +67,7 @@ def is_labelled(task: str, record: Record) -> bool:
         return any(span.negated is not None for span in record.spans or ())
     if task == "ordering":
         return any(relation.label for relation in record.relations or ())
-    return tagged(task, record) is not None
-
-
-def tagged(task: str, record: Record) -> tuple[Annotation, ...] | None:
-    """The spans that a tagging task, time or events, finds."""
-    return record.events if task == "events" else record.times
+    return getattr(record, field_of(task)) is not None
 
 
 def majority(items: Sequence[Outcome]) -> dict[str, Any]:

@@ -33,10 +33,14 @@ def _lines(result: Mapping[str, Any]) -> Iterator[str]:
         yield f"\nGain over the other pipeline (its F1 is {comparison['other']['f1']:.3f}{test})"
         yield from _with_intervals(comparison["gain"], comparison["intervals"], "+")
     for key, title in (("labels", "Label"), ("vocabulary", "Source vocabulary")):
-        if key in result:
+        if result.get(key):
             yield f"\n{title:<20}Precision  Recall      F1     Gold"
             for name, row in result[key].items():
-                scores = "".join(f"{row[metric]:8.3f}" for metric in METRICS)
+                divisors = row["predicted"], row["gold"], row["predicted"] + row["gold"]
+                scores = "".join(
+                    f"{row[metric]:8.3f}" if divisor else f"{'-':>8}"
+                    for metric, divisor in zip(METRICS, divisors, strict=True)
+                )
                 yield f"{name:<21}{scores}{row['gold']:9,}"
     if "calibration_error" in result:
         yield f"\nCalibration error {result['calibration_error']:.3f}"

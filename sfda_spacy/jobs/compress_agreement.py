@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..evaluation.scoring import tagged
+from ..evaluation.strata import tagged
 from ..text import passages
 from ..types import Record
 
@@ -75,7 +75,7 @@ def _decisions(task: str, records: Sequence[Record]) -> list[set[object]]:
     for record in records:
         later = [start for start, _ in passages(record.text)[1:]]
         found: list[set[object]] = [set() for _ in range(len(later) + 1)]
-        for span in tagged(task, record) or ():
+        for span in tagged(task, record):
             found[bisect_right(later, span.start)].add((span.start, span.end, span.label))
         decisions += found
     return decisions

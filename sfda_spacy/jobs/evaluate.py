@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from ..console import warn
 from ..errors import SfdaError
 from ..evaluation import resampling, scoring
 from ..evaluation.mistakes import mistakes
@@ -21,6 +22,13 @@ from .environment import prepare
 from .evaluate_gold import read_gold
 from .evaluate_running import Pipeline, open_pipelines, paths_among, predict
 from .query_audit import as_in_notes, audit_scores
+
+_SOUGHT = {
+    "negation": "negated mention",
+    "time": "time entity",
+    "events": "event",
+    "ordering": "ordered pair",
+}
 
 
 def evaluate(
@@ -59,6 +67,11 @@ def evaluate(
             answers = runs[shown]
             answers = as_in_notes(task, records, audit, answers) if audit else answers
             systems = [scoring.outcomes(task, records, predicted) for predicted in answers]
+            if not any(item.gold for item in systems[0]):
+                warn(
+                    f"{gold}: the labels hold no {_SOUGHT[task]}, so recall and F1 say nothing. "
+                    "Label more text."
+                )
             if audit:
                 results[task] = audit_scores(task, audit, systems, seed)
             else:

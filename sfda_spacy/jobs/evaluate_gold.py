@@ -34,11 +34,17 @@ def read_gold(path: str | Path, tasks: Sequence[str], reading: ReadOptions, on_e
         raise SfdaError(f'--on-error cannot be "{on_error}". {suggest(on_error, POLICIES)}')
     bad: list[RecordError] = []
     audit: list[Any] = []
-    if (answers := read_sheet(Path(path), reading)) is not None:
+    reject = bad.append if on_error == "skip" else None
+    if (answers := read_sheet(Path(path), reading, reject)) is not None:
+        for other in {answer.question.task for answer in answers} - set(tasks):
+            raise SfdaError(
+                f"{path}: this sheet is for the {other} task, which the pipeline does not do. "
+                "Pass the pipeline that it was drawn with."
+            )
         records, audit = labelled_rows(answers, path)
         read = dict.fromkeys(tasks, records)
     else:
-        read = _read(path, tasks, reading, bad.append if on_error == "skip" else None)
+        read = _read(path, tasks, reading, reject)
     labelled = {task: read[task] for task in read if any(is_labelled(task, r) for r in read[task])}
     if labelled.keys() & EVENT_TASKS and _is_timeml(labelled.get("time", ())):
         del labelled["time"]

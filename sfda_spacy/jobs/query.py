@@ -11,9 +11,9 @@ from spacy.language import Language
 
 from ..adaptation.strategies import get_strategy
 from ..console import say, warn
-from ..docs import components_of
+from ..docs import EVENTS, components_of
 from ..errors import SfdaError, suggest
-from ..formats import ReadOptions, read_records
+from ..formats import ReadOptions, read_records, with_label_files
 from ..storage import output_path
 from ..tasks import Task, get_task
 from ..types import Instance, Record, Scores
@@ -62,6 +62,8 @@ def query(
     check_source(strategy, source)
     size = size or (SIZE if criterion else AUDIT_SIZE)
     inputs = paths_among(pipeline, text, compare, source, terms, mentions, code) + reading.files
+    # A folder of sheets may well hold the output.
+    inputs += with_label_files(labelled) if labelled and Path(labelled).is_file() else []
     _keep_labels(output)
     with (
         output_path(output, force=force, inputs=inputs) as target,
@@ -119,12 +121,17 @@ def _one_task(tasks: Sequence[str], chosen: str | None) -> str:
 
 
 def _with_mentions(records: Iterable[Record], nlp: Language) -> list[Record]:
-    """A pipeline with an entity recogniser of its own finds the mentions that are still missing."""
+    """A pipeline with its own entity recogniser or event tagger finds the missing mentions."""
     records = list(records)
     bare = [record for record in records if record.spans is None]
-    if not bare or len(nlp.pipe_names) == len(components_of(nlp)):
+    components = components_of(nlp)
+    by_events = "events" in components and EVENTS in components["negation"].span_groups
+    if not bare or (len(nlp.pipe_names) == len(components) and not by_events):
         return records
-    found = iter(map(without_labels, predict(nlp, bare)))
+    found = (
+        without_labels(replace(item, spans=item.spans or item.events) if by_events else item)
+        for item in predict(nlp, bare)
+    )
     return [next(found) if record.spans is None else record for record in records]
 
 

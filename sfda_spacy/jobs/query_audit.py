@@ -88,8 +88,12 @@ def labelled_rows(answers: Sequence[Answer], name: object) -> tuple[list[Record]
         wanted = sorted(firsts[stratum] for stratum in empty if stratum in firsts)
         way = f"Label the items {', '.join(map(str, wanted))}." if wanted else "Draw a larger one."
         raise SfdaError(f"{name}: the audit has no label for some kinds of decision. {way}")
-    if rows and (unsure := sum(answer.unsure for answer in answers)):
-        warn(f"{unsure} unsure items are left out. If they are the hard ones, scores are too high.")
+    reached = max(a.question.number for a in answers if a.record or a.unsure)
+    if rows and reached > len(rows):
+        warn(
+            f"{name}: no label for {reached - len(rows):,} of the first {reached:,} items. "
+            "If those are the hard ones, the scores are too high."
+        )
     return records, rows
 
 
@@ -108,9 +112,11 @@ def as_in_notes(
         return [_record(task, *pair) for pair in zip(records, answers, strict=True)]
 
     found, matched = [], []
-    for records in systems:
+    for place, records in enumerate(systems):
         answers = [_answer(task, record) for record in records]
         same = [n for n in stored if answers == [row["alone"][n] for row in rows]]
+        # Two pipelines can answer every passage alike, and still differ in the notes.
+        same = [place] if place in same else same
         found.append(recalled(same[0], records) if same else list(records))
         matched += same[:1]
     if len(found) == 1 and len(stored) > 1 and matched != [1]:

@@ -19,6 +19,7 @@ from ..storage import check_version
 from ..types import Offsets
 
 ITEM, KEY = "sfda_item", "sfda_key"
+ITEMS_PAGE, GUIDE_PAGE = "Items", "How to label"
 OPEN, CLOSE = "[[", "]]"
 # What spreadsheets change or refuse. A cell shows one space, and the key has what was there.
 GAP = re.compile(r"(?:[\s\x00-\x1f\x7f\ufeff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}))+")
@@ -82,10 +83,13 @@ def question_of(key: object, texts: list[str], place: Place, *, exact: bool) -> 
                 text = text[:start] + text[start + len(OPEN) : end] + text[end + len(CLOSE) :]
         if digest(text) == wanted:
             return Question(text=text, **fields)
+    # Excel's plain "CSV" puts "?" for the characters that its encoding lacks.
+    recoded = not exact and ("?" in texts[0] or not texts[0].isascii())
+    other = 'was not saved as "CSV UTF-8"' if recoded else "no longer stands beside its key"
     raise RecordError(
         place,
-        "the text was edited, or no longer stands beside its key. Undo that, or copy the cell "
-        "from a new sheet: the same `sfda query` command writes the same rows.",
+        f"the text was edited, or {other}. Undo that, or copy the cell from a new sheet: the same "
+        "`sfda query` command writes the same rows.",
     )
 
 

@@ -13,7 +13,7 @@ from ..formats import delimited, excel
 from ..formats.decoding import BOM
 from ..formats.sources import Source, open_source
 from ..formats.tables import Row as Cells
-from .query_keys import ITEM, KEY
+from .query_keys import GUIDE_PAGE, ITEM, ITEMS_PAGE, KEY
 
 _HEADER = re.compile(rf'(?:^|[,;\t])"?(?:{ITEM}|{KEY})"?(?:[,;\t]|$)', re.IGNORECASE)
 _JSON_KEY = re.compile(rf'(?<!\\)"(?:{ITEM}|{KEY})"\s*:')
@@ -36,6 +36,8 @@ def sheet_rows(path: Path) -> list[Row | RecordError] | None:
                 pages = excel.open_book(file, source.name).worksheets
                 tables = [_table(excel.rows_of(page, source.name)) for page in pages]
             found = [table for table in tables if table is not None]
+            if not found and {ITEMS_PAGE, GUIDE_PAGE} <= {page.title for page in pages}:
+                raise _missing(KEY, Place(f"{source.name}, row 1"))
             return [row for table in found for row in table] if found else None
         if source.start.startswith((b"PAR1", b"x\x9c")):
             return None
@@ -82,10 +84,14 @@ def _table(rows: Iterable[Cells]) -> list[Row | RecordError] | None:
 def _checked(names: list[str], place: Place) -> list[str]:
     for name in ("text", "label", KEY):
         if name not in names:
-            raise SfdaError(
-                f'{place}: the column "{name}" is missing. Put it back, or copy it from a new '
-                "sheet: the same `sfda query` command writes the same rows."
-            )
+            raise _missing(name, place)
         if names.count(name) > 1:
             raise SfdaError(f'{place}: two columns are named "{name}". Rename one.')
     return names
+
+
+def _missing(column: str, place: Place) -> SfdaError:
+    return SfdaError(
+        f'{place}: the column "{column}" is missing. Put it back, or copy it from a new sheet: '
+        "the same `sfda query` command writes the same rows."
+    )

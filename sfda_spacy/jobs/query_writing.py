@@ -13,7 +13,7 @@ from ..evaluation.strata import field_of
 from ..formats.jsonl import EXCERPT
 from ..formats.results import LONGEST_CELL
 from ..tasks.time_labeller import SCATE_TYPES
-from .query_keys import CLOSE, ITEM, KEY, OPEN, Question, displayed
+from .query_keys import CLOSE, GUIDE_PAGE, ITEM, ITEMS_PAGE, KEY, OPEN, Question, displayed
 from .query_markup import mark, markup_of
 
 # Excel would run a CSV cell that starts with "=", and turn "May 2019" into a date.
@@ -79,7 +79,7 @@ def _excel(questions: Sequence[Question], path: Path) -> None:
         raise SfdaError("A chosen text is too long for an Excel cell. Write a .jsonl sheet.")
     book = Workbook()
     sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Items", "A2"
+    sheet.title, sheet.freeze_panes = ITEMS_PAGE, "A2"
     sheet.append(list(rows[0]))
     for row in rows:
         sheet.append(list(row.values()))
@@ -94,7 +94,7 @@ def _excel(questions: Sequence[Question], path: Path) -> None:
             choices = DataValidation(type="list", formula1=f'"{_CHOICES[task]}"', allow_blank=True)
             choices.add(f"{cells[0].coordinate}:{cells[-1].coordinate}")
             sheet.add_data_validation(choices)
-    guide = book.create_sheet("How to label")
+    guide = book.create_sheet(GUIDE_PAGE)
     guide.column_dimensions["A"].width = 100
     for number, line in enumerate([*_GUIDES[task], *_ALWAYS], start=1):
         guide.cell(number, 1, line).alignment = Alignment(wrap_text=True)

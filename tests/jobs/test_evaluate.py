@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from sfda_spacy import SfdaError, evaluate
 from sfda_spacy.cli import app
 from sfda_spacy.docs import annotate_records
+from sfda_spacy.evaluation.tables import as_text
 from sfda_spacy.formats import read_records, write_records
 
 ROWS = [
@@ -126,3 +127,9 @@ def test_entities_inside_a_token_score_as_in_anafora(both, tmp_path):
 @pytest.mark.parametrize("name", ["news", "food-security/dev"])
 def test_real_time_corpora_score_as_in_anafora(both, corpora, name, tmp_path):
     assert assert_official(both, corpora / "time" / name, tmp_path / "out")["correct"] > 0
+
+
+def test_gold_without_a_negated_mention_gets_a_warning_and_no_made_up_score(cues, tmp_path, capsys):
+    result = evaluate(cues, tiny.write_tsv(tmp_path / "gold.tsv", ROWS[2:3]))
+    assert "hold no negated mention" in capsys.readouterr().err
+    assert "negated - - - 0" in " ".join(as_text(result).split())

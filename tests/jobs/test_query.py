@@ -15,7 +15,9 @@ from sfda_spacy.cli import app
 from sfda_spacy.errors import Place
 from sfda_spacy.jobs.labelled import read_labelled
 from sfda_spacy.jobs.query import query
+from sfda_spacy.jobs.query_audit import as_in_notes
 from sfda_spacy.jobs.query_keys import Question, displayed, question_of
+from sfda_spacy.types import Annotation, Record
 
 FORMATS = ["xlsx", "csv", "jsonl"]
 
@@ -261,3 +263,53 @@ def test_evaluate_refuses_actively_chosen_labels(cues, negation_data, tmp_path):
     ]
     with pytest.raises(SfdaError, match="mixes an audit"):
         evaluate(cues, save(sheet, rows_of(audits[0]) + rows_of(audits[1])))
+
+
+def test_force_does_not_replace_the_labelled_data(cues, negation_data, tmp_path):
+    note = {"text": "No rash.", "spans": [{"start": 3, "end": 7, "negated": True}]}
+    gold = tiny.write_jsonl(tmp_path / "gold.jsonl", [note])
+    with pytest.raises(SfdaError, match="overwrite the input"):
+        query(cues, negation_data, gold, labelled=gold, force=True)
+
+
+def test_workbook_without_both_of_our_columns_is_still_known_for_a_sheet(
+    cues, negation_data, tmp_path
+):
+    query(cues, negation_data, sheet := tmp_path / "sheet.xlsx", size=2)
+    book = openpyxl.load_workbook(sheet)
+    for column in (5, 1):
+        book.active.delete_cols(column)
+    book.save(sheet)
+    with pytest.raises(SfdaError, match='row 1: the column "sfda_key" is missing'):
+        read_labelled(sheet, "negation")
+
+
+def test_sheet_saved_in_a_windows_encoding_is_read_or_told_so(cues, tmp_path):
+    notes = [{"text": f"Rash, {end}", "spans": [{"start": 0, "end": 4}]} for end in ("38°C", "β")]
+    sheet = tmp_path / "sheet.csv"
+    query(cues, tiny.write_jsonl(tmp_path / "notes.jsonl", notes), sheet)
+    sheet.write_bytes(label(sheet, "no", "no").read_text("utf-8-sig").encode("cp1252", "replace"))
+    skipped = []
+    (record,) = read_labelled(sheet, "negation", on_error=skipped.append)
+    assert record.text == "Rash, 38°C" and "CSV UTF-8" in skipped[0].cause
+
+
+def test_audit_warns_of_gaps_skips_bad_rows_and_names_its_task(
+    cues, lexicon, negation_data, tmp_path, capsys
+):
+    sheet = tmp_path / "audit.csv"
+    query(cues, negation_data, sheet, strategy="audit", size=20)
+    evaluate(cues, label(sheet, *["negated"] * 10))
+    assert "no label for" not in capsys.readouterr().err
+    result = evaluate(cues, label(sheet, *["negated"] * 7, "", "maybe"), on_error="skip")
+    assert (result["audit"]["labels"], len(result["skipped"])) == (8, 1)
+    assert "no label for 2 of the first 10 items" in capsys.readouterr().err
+    with pytest.raises(SfdaError, match="is for the negation task"):
+        evaluate(lexicon, sheet, on_error="skip")
+
+
+def test_audit_tells_apart_two_pipelines_that_differ_only_in_the_notes():
+    records = [Record("Rash", spans=(Annotation(0, 4, negated=False),))]
+    rows = [{"alone": [False, False], "in_note": [True, False]}]
+    found = as_in_notes("negation", records, rows, [records, records])
+    assert [system[0].spans[0].negated for system in found] == [True, False]

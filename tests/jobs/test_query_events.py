@@ -110,3 +110,15 @@ def test_ordering_is_refused(events_data, tmp_path):
     ordering.add_pipe("sfda_event_order")
     with pytest.raises(SfdaError, match="cannot ask about the order"):
         query(ordering, events_data, tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("strategy", ["default", "audit"])
+def test_a_pipelines_own_events_are_the_mentions_of_a_negation_sheet(nlp, tmp_path, strategy):
+    both = spacy.blank("en")
+    both.add_pipe("sfda_events", source=nlp)
+    both.add_pipe("sfda_negation_cues", config={"span_groups": ["sfda_events"]})
+    notes = tiny.write_jsonl(tmp_path / "notes.jsonl", [{"text": "There is no rash today."}])
+    query(both, notes, tmp_path / "sheet.csv", task="negation", strategy=strategy)
+    assert [row["text"] for row in rows_of(tmp_path / "sheet.csv")] == [
+        "> There is no [[rash]] today."
+    ]
