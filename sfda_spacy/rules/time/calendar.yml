@@ -7,10 +7,13 @@ words:
     households, refugees, samples, deaths, employees, workers, shares, controls, births, beds]
   measured: [count, output, intake, weight, weighed, weighing, volume, level, load, total, dose,
     dosage, loss, net, "n =", balance, maximum, max, minimum, goal, value, rate, limit, bolus, ins,
-    outs, altitude, elevation]
+    outs, altitude, elevation, volumes, doses, counts]
   lab: [wbc, anc, platelets, platelet, plt, ck, cpk, ldh, bnp, probnp, ferritin, lipase, amylase,
     ast, alt, hcg, afp, cea, psa, dimer, triglycerides, ebl, uop, b12, cd4, igg, ige, troponin,
-    glucose, phos, phosphatase, fibrinogen, kinase, neutrophils, lymphocytes, eosinophils, "i/o"]
+    glucose, phos, phosphatase, fibrinogen, kinase, neutrophils, lymphocytes, eosinophils, "i/o",
+    hemoglobin, hematocrit, hgb, hb, hct, bun, cr, creatinine, pt, ptt, inr, marker]
+  # Things that a number such as 2014 names.
+  numbered: [sample, subject, patient, participant, form, part, unit, item, dial, para, gate, route]
 
 rules:
   # Month names
@@ -18,6 +21,10 @@ rules:
     match: "<month>"
     label: Month-Of-Year
     sure: yes
+  - name: person
+    match: "may"
+    before: "<dash>? thurner|hegglin|grunwald|grünwald"
+    label: not-time
   - name: person
     match: "<name-month>|<verb-month>|jan|summer|autumn|winter|dawn|day|weeks|<weekday>"
     after: "<title>"
@@ -71,7 +78,9 @@ rules:
       - "<edge>|month|as|week|half|<nth>|<ordinal> of"
       - "<Month-Of-Year> <year>? -? <dash>|/|to|through -?"
       - "on|since|until|from <day-number> -?"
-    not_before: &verb "be|have|not|also|need|require|cause|help|take|use|result|lead|benefit|occur"
+    not_before: &verb
+      - "be|have|not|also|need|require|cause|help|take|use|result|lead|benefit|occur"
+      - "repeat|resume|return|continue|shower|drive|give|consider|represent|go|eat|apply"
     label: Month-Of-Year
     sure: yes
   - name: month
@@ -82,6 +91,11 @@ rules:
     not_before: *verb
     label: Month-Of-Year
     sure: yes
+  - name: month
+    match: "<verb-month>|<short-month>"
+    after: "<day-number>"
+    before: "<two-digits> $"
+    label: Month-Of-Year
   - name: month
     match: "<verb-month>"
     after: "<Month-Of-Year> ,? and|or|,"
@@ -131,6 +145,11 @@ rules:
     not_after: ["<Month-Of-Year> <dash>|' +", "phase|figure|table|page|<word>|<number> +", "phase"]
     label: Day-Of-Month
     sure: yes
+  - name: short-year
+    match: "<two-digits>"
+    after: "<Day-Of-Month> <Month-Of-Year>"
+    before: "$"
+    not_before: ",|: <number>"
   - name: day
     match: "<day-number>"
     after: ["<Month-Of-Year> .|the|<dash>?", "<Month-Of-Year> <day-number> <dash>|to|and|through"]
@@ -167,12 +186,15 @@ rules:
       - "<lab>|<measured> <link> <link>?"
       - "<lab>|weight|dose|count|output|intake|ins|outs"
       - "<changed> to|at"
+      - "increase|decrease|raise|reduce|lower|titrate|limited|restricted <word>? to"
+      - "1|one in"
+      - "viral load"
     not_after: "<Year>|<Month-Of-Year> to"
     not_before: ["<dash>|to? <Month-Of-Year>", "levels|prices|production|harvest"]
     label: not-time
   - name: count
     match: "<far-year>"
-    before: ["per|a|/ <unit>|d|dose|shift|kg", "<dosing>|daily $", "po|iv"]
+    before: ["per|a|/ <unit>|d|dose|shift|kg", "<dosing>|daily $", "po|iv", "once|twice daily|a"]
     not_after: "<year-lead>"
     label: not-time
   # Round numbers are amounts more often than years.
@@ -184,7 +206,15 @@ rules:
     label: not-time
   - name: count
     match: "<far-year>"
-    after: "drained|voided|walked|weighs|takes|taking|give|take|infused|diuresed|consumes|eats"
+    after:
+      - "drained|voided|walked|weighs|takes|taking|give|take|infused|diuresed|consumes|eats|weighed"
+      - "put out"
+      - "<numbered>"
+    label: not-time
+  - name: count
+    match: "<far-year>"
+    after: "at"
+    before: "$"
     label: not-time
   - name: count
     match: "<far-year>"

@@ -5,7 +5,7 @@ words:
   # What stands before, and after, a ratio such as 1:40.
   ratio: [titer, titers, titre, titres, ratio, dilution, dilutions, dilute, diluted, ana, anca, rpr,
     vdrl, epinephrine, lidocaine, i:e, randomized, randomised, odds, antigen, igg, igm, antibody,
-    antibodies, reactive, agglutinins]
+    antibodies, reactive, agglutinins, serology, carb, female, females, compressions]
   ratioed: [ratio, titer, titre, dilution, sitter, observation, supervision, nursing, block,
     conduction, av, mix, concentration, strength, solution, mixture, speckled, homogeneous, assist,
     care, monitoring, randomization]
@@ -50,7 +50,7 @@ rules:
   - name: ratio
     match: "<clock>"
     after: "<ratio> ..."
-    not_after: "drawn|given|sent|collected|injected|administered|<Day-Of-Month> at"
+    not_after: "drawn|given|sent|collected|injected|administered|due|<Day-Of-Month> at"
     label: not-time
   - name: ratio
     match: "<titre>"

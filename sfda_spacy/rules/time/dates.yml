@@ -7,13 +7,19 @@ words:
     motor, murmur, reflexes, pulses, acuity, vision, va, gcs, mmse, moca, apgar, apgars, nihss, vas,
     bp, pressure, pressures, ratio, severity, intensity, recall, recalled, recalls, gleason,
     headache, discomfort, nausea, fatigue, anxiety, grip, dtrs, sensation, od, os, ou, nodes, cores,
-    bottles, cultures, criteria, bipap, cpap, phq, gad, mrc, hearing, edema]
+    bottles, cultures, criteria, bipap, cpap, phq, gad, mrc, hearing, edema, braden, epworth, slums,
+    ciwa, cows, morse, bishop, biophysical, bpp, psv, peep, harsh, blowing]
+  # Things that come in numbered pairs, as in HPV 6/11.
+  paired: [type, types, genotype, genotypes, hpv, hsv, hiv, ck, cytokeratin, cn, nerves, teeth, ribs,
+    segment, segments, levels, stations, grades, stages, phase, ps, answered, got, only]
   scored: [pain, strength, power, murmur, systolic, diastolic, holosystolic, sem, ejection, vision,
     severity, intensity, bilaterally, throughout, nodes, lymph, cores, bottles, sets,
     blood cultures, criteria, objects, words, items, patients, cases, pulses, reflexes, scale,
     in severity, in intensity, at rest, at worst, at best, in all, in both, on the left,
     on the right, questions, trials, attempts, doses, times, subjects, children, samples, biopsies,
-    points, on the pain, on a, chest pain, abdominal pain, back pain, headache, positive]
+    points, on the pain, on a, chest pain, abdominal pain, back pain, headache, positive, correct,
+    correctly, responded, volunteers, participants, women, men, infants, eyes, lesions, tumors,
+    specimens, isolates, at the apex, at the base, in long, in wide, in deep]
   changed: [rose, risen, fell, fallen, dropped, increased, decreased, elevated, raised, reduced,
     lowered, titrated, improved, worsened, peaked, climbed, up, down, trended]
   # What is given a date.
@@ -24,7 +30,7 @@ words:
     onset, cycle, last dose, start, stop, began, arrived, presented, transferred, intubated,
     extubated, come back, removed, hospital, hospitalized, note, culture, consult, checked, check,
     recorded, measured, taken, given, repeat, repeated, birthday, delivery, bm, period, menses,
-    cath, home, out, off work]
+    cath, home, out, off work, rechecked, again, end, ends, finish, resume, restart, the or]
   # Medicines with two strengths, as in 10/20.
   combination: [vytorin, percocet, norco, vicodin, lortab, advair, symbicort, sinemet, lotrel,
     hyzaar, hctz, caduet, janumet, entresto, loestrin, junel, suboxone, levodopa, simvastatin,
@@ -41,6 +47,9 @@ rules:
   - name: date
     match: "<broken-date>"
     sure: yes
+  - name: date
+    match: "<dotted-date>"
+    after: "<date-lead> :?"
   - name: packed-date
     match: "<packed-date>"
     not_after: "<word> + _?"
@@ -50,7 +59,7 @@ rules:
     after: "_"
     not_before: "+ _ + <number>"
   - name: shifted-date
-    match: "<dashed-day>|<month-day>|<far-year>"
+    match: "<dashed-day>|<month-day>|<shifted-month>|<far-year>"
     after: "[**"
     before: "**]"
     sure: yes
@@ -86,6 +95,26 @@ rules:
     before: "<scored>|ache|<word> <word>? nodes|cores|pain|murmur|bottles|ache"
     after: "in|of|a|an|with"
     label: not-time
+  - name: month-day
+    match: "<padded-year>"
+    after: "in"
+  - name: score
+    match: "<month-day>"
+    after: ["<paired>", "<lab> /|and|& <lab> <link>?", "found|positive|present|detected|observed in"]
+    not_before: "<unit>|<units>"
+    label: not-time
+  - name: score
+    match: "<fraction>"
+    after: "cultures"
+    label: not-time
+  - name: month-day
+    match: "<month-day>"
+    after: ["cultures from|of|(?", "appointment|appt|visit is"]
+    not_after: "at|this|since|after <word>? visit is"
+  - name: month-day
+    match: "<month-day>"
+    before: ": <number>"
+    not_after: "<word> +"
   - name: score
     match: "<month-day>"
     after: ["<score>|<combination> <changed>? <link>? <link>?", "<score> ... <changed> from|by"]
@@ -96,13 +125,19 @@ rules:
     before: "to <number> / 10"
     label: not-time
   - name: score
+    match: "<number> / 10"
+    after: ["<changed> from|to", "<not-time> to"]
+    label: not-time
+  - name: score
     match: "<month-day>"
     after: ["<small-number>|<teen> <word>? <word>? <word>? (", "% (|,"]
     label: not-time
   - name: month-day
     match: "<month-day>"
-    after: "<date-lead>|<event> her|him|them? is|was|for|from|in|:|(?"
-    not_after: ["<score> ... was|is", "<score> from|by", "<score> before|after|since <event>"]
+    after:
+      - "<date-lead>|<event> her|him|them? is|was|for|from|in|:|(?"
+      - "<event>|f/u with <title>? <word>"
+    not_after: ["<score> ... was|is|again", "<score> from|by", "<score> before|after|since <event>"]
     not_before: "of|<scored>"
     sure: yes
   - name: score

@@ -6,12 +6,13 @@ order: 40
 words:
   dosing: [bid, b.i.d., b.i.d, tid, t.i.d., t.i.d, qid, q.i.d., q.i.d, qd, q.d., q.d, qod, q.o.d.,
     qhs, q.h.s., qam, q.a.m., qpm, q.p.m., qday, qdaily, qweek, qwk, qweekly, qmonth, qh, biw, tiw,
-    tds, qds, mwf, qshift, qac]
+    tds, qds, nocte, mwf, qshift, qac]
   every-unit: [hourly, daily, weekly, biweekly, fortnightly, monthly, bimonthly, quarterly, yearly,
-    annual, annually]
+    annual, annually, bi-weekly, bi-monthly, semiannual, semi-annual, biannual, bi-annual]
   term-length: [long, short, medium, near, longer, shorter, mid]
   in-a-row: [consecutive, straight, successive, more, additional, full, further, whole, fiscal,
-    calendar, business, working, marketing, academic, consumption, production, crop, school]
+    calendar, business, working, marketing, academic, consumption, production, crop, school,
+    financial]
 
 rules:
   # "bid" is also an offer.
@@ -44,7 +45,7 @@ rules:
     match: ["q", "q + ."]
     before:
       - "+ <number> prn|°"
-      - "+ 6|8|12|24 $"
+      - "+ 2|4|6|8|12|24 $"
       - "<number>|<number-group> -|°? <unit>|<units>|<short-unit>"
       - "other? <unit>|<AMPM-Of-Day>|<Part-Of-Day>"
     not_after: "<number> +"
@@ -103,7 +104,9 @@ rules:
   # Units that are something else
   - name: ordinary-word
     match: "minute"
-    before: "amount|amounts|focus|foci|fragment|fragments|ventilation|particles|quantities|traces"
+    before:
+      - "amount|amounts|focus|foci|fragment|fragments|ventilation|particles|quantities|traces"
+      - "nodule|nodules|lesion|lesions|cyst|cysts|calcifications|polyp|polyps|stones"
     label: not-time
   - name: ordinary-word
     match: "minute"
@@ -147,13 +150,14 @@ rules:
     match: "<unit>|quarter"
     after:
       - "this|last|next|previous|coming|upcoming|current|that|same|corresponding <in-a-row>?"
+      - "preceding|new|given|mid -?"
     label: Calendar-Interval
     sure: yes
   - name: calendar-unit
     match: "<unit>|<units>|quarter|quarters|trimester|semester"
     after:
       - "<ordinal>|<nth> -? <in-a-row>?"
-      - "first|next|coming <small-number>|<number>"
+      - "first|next|coming <small-number>|<number>|<number-group>"
       - "coming|upcoming|previous|these|fiscal|marketing|calendar|academic|consumption|crop"
     label: Calendar-Interval
   - name: calendar-unit
@@ -164,6 +168,27 @@ rules:
   - name: calendar-unit
     match: "<unit>"
     after: ["following|prior|of|all", "of|in the"]
+    label: Calendar-Interval
+  # 500 a month; the peak month of the season; the months of May and June
+  - name: calendar-unit
+    match: "day|week|month|year"
+    after: "<number> a"
+    not_after: "<Year>|<Day-Of-Month> a"
+    not_before: "ago|earlier|later|before|after|prior"
+    label: Calendar-Interval
+  - name: calendar-unit
+    match: "month|year"
+    before: ["of the", "-? end"]
+    not_after: "a|<number>|<small-number>|<teen>|past -?"
+    label: Calendar-Interval
+  - name: calendar-unit
+    match: "months"
+    before: "of <Month-Of-Year>"
+    label: Calendar-Interval
+  - name: calendar-unit
+    match: "weeks|months|years"
+    after: "last <small-number>|<number>|<vague-number>"
+    not_after: "to|will|may|can|could|should|that|which|usually|typically|they last <word>|<number>"
     label: Calendar-Interval
   - name: calendar-unit
     match: "weeks|days"
@@ -209,6 +234,22 @@ rules:
     after: "<number> +"
     not_before: "echo|ct|mri|ultrasound|imaging|reconstruction|printed|mammogram|conformal|o|/"
     label: Period
+  - name: short-unit
+    match: "d"
+    after: "<number> <dash> <number>"
+    before: "$"
+    label: Period
+  - name: compound-unit
+    match: "daylong|weeklong|monthlong|yearlong"
+    label: Period
+  - name: compound-unit
+    match: "midweek|midyear"
+    parts: {mid: Modifier, week: Calendar-Interval, year: Calendar-Interval}
+  - name: age
+    match: "<small-number>|<teen>|<number>"
+    after: "child|children|girls|boys|aged under"
+    not_before: "-? <unit>|<units>|<measure>|<number>|to|and"
+    label: Period
   - name: unit
     match: "<unit>"
     after: "the"
@@ -225,6 +266,14 @@ rules:
     not_before: "period|frame"
     label: Period
 
+  # A range is one number: 4-6 weeks.
+  - name: number
+    match: "<number>|<small-number>|<teen> <dash>|to <number>|<small-number>|<teen>"
+    before: ["-|<in-a-row>? <Period>|<Calendar-Interval>", "times|x a|per|daily|/"]
+    not_after: "<number> + /|:|<dash> +"
+    not_before: "today|yesterday|tomorrow|<every-unit>|<term-length>|period|time"
+    label: Number
+    sure: yes
   - name: number
     match: &number
       - "<number>|<small-number>|<teen>|<tens>|<vague-number>"
@@ -241,7 +290,9 @@ rules:
     before:
       - "-? <dash>|to|or|and -? <Number>"
       - "<in-a-row>? <Season-Of-Year>|times|nights"
+      - "<in-a-row>? poor|failed|good|below-average <Season-Of-Year>"
       - "+ <Frequency>"
+    not_after: "<number> + / +"
     not_before: "times higher|more|greater|the|as|lower|larger|that"
     label: Number
   - name: number
@@ -254,6 +305,7 @@ rules:
     before:
       - "-? <in-a-row>|<Number>? <Calendar-Interval>|<Season-Of-Year>|<units>|anniversary"
       - "half of the? <Year>|<Month-Of-Year>|<Calendar-Interval>|<Season-Of-Year>"
+      - "<in-a-row> <word> <Season-Of-Year>"
       - "postoperative|hospital day"
     label: NthFromStart
   - name: ordinary-word

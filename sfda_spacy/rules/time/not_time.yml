@@ -12,7 +12,7 @@ words:
   dose-form: [tablet, tablets, tab, tabs, pill, pills, capsule, capsules, cap, caps, teaspoon,
     teaspoons, tsp, tablespoon, tbsp, cup, cups, pack, packs, ppd, puff, puffs, drop, drops, vial,
     amp, patch, glass, glasses, bottle, bottles, can, cans, drinks, beers, ns, normal saline,
-    strength, l, scoop, unit]
+    strength, l, scoop, unit, needle]
   identifier: [lot, batch, mrn, id, ssn, npi, ndc, accession, serial, model, room, rm, bed, suite,
     ext, extension, pager, phone, tel, telephone, fax, cell, zip, code, cpt, icd, drg, protocol,
     claim, account, acct, invoice, ticket, badge, license, licence, specimen, box, version, page,
@@ -25,7 +25,7 @@ words:
     cervix, anal, anus, perianal, rectum, hemorrhoid, hemorrhoids, fissure, fistula, retina,
     retinal, limbus, cornea, corneal, iris, labrum, labral, tunneling, tunnelling, undermining,
     tunnels, ulcer, polyp, lithotomy, margin, calcifications, wound, sutures, suture, biopsies,
-    acetowhite, laceration, perforation, sclerotomy]
+    acetowhite, laceration, perforation, sclerotomy, stitch, incision, episiotomy, abscess, erosion]
   clock-face: [position, positions, location, axis, radian, meridian, region, direction, aspect]
 
 rules:
@@ -60,6 +60,7 @@ rules:
       - "<number> to|and <number> o'clock|oclock"
       - "<number> , <number> ,? <number>? ,? and <number> o'clock|oclock"
     after: ["<body-site> ...", "at the"]
+    not_after: "changed|dressed|redressed|cleaned|checked|given|scheduled|booked|started at|for"
     not_before: ["<am-pm>|today|tomorrow|yesterday|this|on", "in the morning|afternoon|evening",
       "appointment|dose|visit|news|meeting"]
     label: not-time

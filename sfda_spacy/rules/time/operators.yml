@@ -20,6 +20,8 @@ rules:
     match: "end|beginning|start|middle"
     before:
       - "-? of? -? the? this|last|next? <Month-Of-Year>|<Year>|<Season-Of-Year>|<Calendar-Interval>"
+      - "of|to the <word>? <Season-Of-Year>"
+      - "of the <word> <Calendar-Interval>"
     not_after: "to|will"
     not_before: "today|tomorrow|yesterday|<every-unit>|this|next"
     label: Modifier
@@ -27,6 +29,14 @@ rules:
     match: "end|beginning|start"
     after: "since|until|by|before the"
     before: "of"
+    label: Modifier
+  - name: edge
+    match: "end"
+    after: "<Calendar-Interval> + - +"
+    label: Modifier
+  - name: fiscal
+    match: "fy|fiscal|financial"
+    before: "<Year>|<Two-Digit-Year>|<Calendar-Interval>"
     label: Modifier
   - name: roughly
     match: "<roughly>"
@@ -72,6 +82,13 @@ rules:
       - "<determiner>? <determiner>? <Modifier>|<NthFromStart>"
     label: Between
     sure: yes
+  # "From" is an operator only where no "to" closes the range.
+  - name: since
+    match: "from"
+    before: "the? <Modifier>? of|-? <Month-Of-Year>|<Year>|<Day-Of-Month>"
+    not_before: "... to|through|until|till|into|<Between>"
+    not_after: "percent|%|cent"
+    label: Between
   - name: since
     match: "since"
     before: "the ... <Month-Of-Year>|<Year>"
@@ -104,15 +121,25 @@ rules:
     after: "at"
     before: "time|moment"
     label: This
+  - name: this
+    match: "the"
+    after: ["during|throughout|over|for|in", "end|beginning|start|rest|remainder of"]
+    before: ["season|period|year|month|quarter", "reporting|outlook|projection period"]
+    not_before: "<word> of|from|between|before|after|-|<Year>|<Month-Of-Year>|<number>"
+    label: This
   - name: now
     match: "now|currently|presently"
     label: This
     sure: yes
+  - name: ordinary-word
+    match: "current"
+    after: "electric|electrical|direct|alternating|ocean"
+    label: not-time
   - name: current
     match: ["current", "at present", "nowadays"]
     label: This
   - name: ongoing
-    match: "ongoing"
+    match: "ongoing|on-going"
     before: "<word>"
     not_after: "is|are|was|were|be|been|still|currently|also|remains|remain"
     label: This
@@ -138,7 +165,7 @@ rules:
     label: Last
     sure: yes
   - name: last
-    match: ["previously", "lately", "to-date", "to date"]
+    match: ["previous|previously", "lately", "to-date", "to date"]
     not_after: "up -?"
     label: Last
   - name: last
@@ -160,7 +187,7 @@ rules:
     before: *times
     label: Next
   - name: next
-    match: ["future", "foreseeable future", "soon", "upcoming"]
+    match: ["future", "foreseeable future", "soon", "upcoming|forthcoming"]
     not_before: ["after", "as he|she|they|it|the"]
     label: Next
 
@@ -186,7 +213,7 @@ rules:
     label: After
     sure: yes
   - name: after
-    match: "after|later"
+    match: "after|later|afterwards|afterward"
     label: After
   - name: following
     match: "following"

@@ -17,6 +17,7 @@ rules:
       - "<Season-Of-Year-term> / <word> / <word> <season-word>?"
       - "<name> / <Season-Of-Year-term> <season-word>?"
       - "summer|winter|spring|autumn|fall season|seasons"
+      - "long|short -? rains season|seasons"
     label: Season-Of-Year
     sure: yes
   - name: lettered-season
@@ -24,15 +25,26 @@ rules:
     not_before: "few|little|lot|number|large|small"
     label: Season-Of-Year
   - name: named-season
-    match: ["<name> season|seasons", "<name> / <word> season|seasons"]
+    match: ["<name> season|seasons", "<name> / <word> <season-word>"]
     label: Season-Of-Year
   - name: named-season
     match: ["<name>", "<name> / <word>"]
-    before: "rains"
+    before:
+      - "<Year>? rains"
+      - "<Year>? rainy|dry|wet season|seasons"
+      - "<Year> seasons"
+      - "and <Season-Of-Year>|<Season-Of-Year-term>"
+      - "and <name> <Year>? rains"
+      - "( <Month-Of-Year> <dash>|to <Month-Of-Year> ) <Year>? rains|season"
     label: Season-Of-Year
   - name: ordinary-word
     match: "seasonal"
     before: "allergies|allergy|allergic|affective|rhinitis|influenza|flu"
+    label: not-time
+  - name: ordinary-word
+    match: "season"
+    after: ["to|not", "^"]
+    before: "food|foods|meals|with|your"
     label: not-time
   - name: season
     match: "<season-word>|summer|summers|winter|winters|autumn|springtime|summertime|wintertime"
@@ -48,7 +60,7 @@ rules:
       - "<Season-Of-Year> and|or|to|/|<dash>"
     not_after: ["her|his|the|their|a last", "resulted|resulting|results in"]
     not_before:
-      - "risk|precautions|prevention|from|off|down|onto|clinic|water|armyworm"
+      - "risk|precautions|prevention|safety|from|off|down|onto|clinic|water|armyworm"
       - "occurred|happened|resulted|caused"
       - "was witnessed|unwitnessed|mechanical|due|caused"
     label: Season-Of-Year
@@ -67,8 +79,8 @@ rules:
     sure: yes
   - name: season
     match: "spring"
-    not_after: "a|to|coil|metal|hot|mattress"
-    not_before: "-? loaded|water|back|ligament|from|up|coil"
+    not_after: "a|to|coil|metal|hot|mattress|<name>"
+    not_before: ["-? loaded|water|back|ligament|from|up|coil", "in|of|on the"]
     label: Season-Of-Year
   - name: ordinary-word
     match: "fall|falls|spring|springs"
@@ -76,7 +88,7 @@ rules:
 
   - name: ordinary-word
     match: "<day-part>"
-    before: ["-? sweats|sweat|sickness|blindness|terrors|vision|primrose", "-? after pill"]
+    before: ["-? sweats|sweat|sickness|blindness|terrors|vision|primrose|guard", "-? after pill"]
     label: not-time
   - name: overnight
     match: "overnight"

@@ -14,6 +14,7 @@ fields:
   minute: {label: Minute-Of-Hour, form: '[0-5]\d'}
   second: {label: Second-Of-Minute, form: '[0-5]\d'}
   to: {label: Between, form: '[-–]'}
+  over: {label: Between, form: '[-–/]'}
 
 shapes:
   number: ['\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?']
@@ -44,16 +45,19 @@ shapes:
   broken-date: ['\d\d?/\d\d?/(?=19|20){year}']
   packed-date: ['(?=19|20){year}{mm}{dd}(?:t?{hh}{minute}{second}?)?']
   month-year: ['{month}/{year}', '{mm}-{year}(?!-\d)']
+  shifted-month: ['{month}-/{year}', '{year}-{month}']
+  dotted-date: ['{day}\.{month}\.{yy}', '{month}\.{day}\.{yy}']
   # These two could as well be a score or a range.
   month-day: ['(?:{month}/{day}|{day}/{month}|{month}/{yy})(?!/)']
   dashed-day: ['{month}-{day}', '{month}-{year}']
   padded-day: ['(?=0|\d\d[-/]0){mm}[-/]{dd}(?![-/]\d)']
+  padded-year: ['{month}/(?=0){yy}(?!/)']
   day-number: ['{day}(?:st|nd|rd|th)?(?![:/]\d)']
   year: ['(?=19|20[0-4]){year}']
   far-year: ['{year}', '1[5-7]\d\d']
   years:
-    - '(?=19|20[0-4]){year}(?:/|{to})(?=19|20[0-4]){year}(?!-\d)'
-    - '(?=19\d\d.[4-9]|199\d.0|20[0-4]\d.[0-4]){year}(?:/|{to}){yy}(?!-\d)'
+    - '(?=19|20[0-4]){year}{over}(?=19|20[0-4]){year}(?!-\d)'
+    - '(?=19\d\d.[4-9]|199\d.0|20[0-4]\d.[0-4]){year}{over}{yy}(?!-\d)'
   two-digits: ['{yy}']
   decade: ["(?:1[89]|20)\\d0'?s"]
 

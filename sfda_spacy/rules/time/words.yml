@@ -13,7 +13,7 @@ words:
 
   unit: [minute, hour, day, week, fortnight, dekad, month, year, decade, century, wk, yr, hr]
   units: [seconds, minutes, hours, days, weeks, fortnights, months, years, decades, centuries,
-    wks, yrs, hrs, mos, mins, secs, mths]
+    wks, yrs, hrs, mos, mins, secs, mths, dys]
   # Units of time only beside a number.
   short-unit: [h, d, w, y, mo, mth, min, sec, second]
 
@@ -21,10 +21,11 @@ words:
   teen: [ten, eleven, twelve, thirteen, fourteen, fifteen, sixteen, seventeen, eighteen, nineteen]
   tens: [twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety]
   vague-number: [few, several, couple, many, half, dozen, hundred, thousand, hundreds, thousands,
-    millions, "½", "¼", "¾"]
+    millions, multi, "½", "¼", "¾"]
   ordinal: [first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh,
     twelfth, thirteenth, fourteenth, fifteenth, sixteenth, seventeenth, eighteenth, nineteenth,
-    twentieth, twenty-first, thirtieth]
+    twentieth, twenty-first, twenty-second, twenty-third, twenty-fourth, twenty-fifth, twenty-sixth,
+    twenty-seventh, twenty-eighth, twenty-ninth, thirtieth, thirty-first]
 
   dash: ["-", "–", "—", "--"]
   edge: [early, mid, late, end, beginning, start, middle]
