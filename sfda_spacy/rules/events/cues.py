@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ...text import plain
 from .lexicon import SMALL_WORDS, TERMS, EventLexicon
 from .words import is_word, spellings, tokens_in
 
@@ -39,11 +40,17 @@ class Word:
     text: str
     sections: set[str]
     cues: list[str] = field(default_factory=list)
+    ends_item: bool = False
 
 
 def read(text: str, lexicon: EventLexicon) -> list[Word]:
     """One entry for each of `tokens_in(text)`."""
-    words = [Word(word, lexicon.sections(word)) for word in spellings(text, tokens_in(text))]
+    text = plain(text)
+    tokens = tokens_in(text)
+    words = [Word(word, lexicon.sections(word)) for word in spellings(text, tokens)]
+    for word, (_, end), (start, _) in zip(words, tokens, tokens[1:], strict=False):
+        # A hard-wrapped phrase goes on in lower case, and the next item of a list does not.
+        word.ends_item = "\n" in text[end:start] and text[start].isupper()
     for sentence in _sentences(words):
         for find in (_forms, _nouns, _scopes, _settings):
             for word, cue in find(sentence):
@@ -91,7 +98,7 @@ def _form(word: Word, before: set[str]) -> str:
 def _nouns(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
     """Of a noun phrase, only the last word is the event."""
     for word, following in zip(words, [*words[1:], Word(".", set())], strict=False):
-        last = _ends_phrase(following)
+        last = word.ends_item or _ends_phrase(following)
         if word.sections & _CLINICAL:
             yield word, "modifier" if not last else "drug" if "drugs" in word.sections else "term"
         elif last and not word.sections & {*_SMALL, "past"} and not word.text[0].isdigit():

@@ -24,6 +24,6 @@ def genres_of(texts: Iterable[str], lexicon: EventLexicon) -> dict[str, float]:
         found = sum(count for word, count in counts.items() if lexicon.sections(word) & sections)
         return min(1.0, max(0.0, (found / max(1, counts.total()) - low) / (high - low)))
 
-    clinical = degree({*TERMS, "endings"}, *_CLINICAL)
+    clinical = degree({*TERMS, "endings", "care"}, *_CLINICAL)
     # Notes are full of "she" as well, and their negated findings must stay events.
     return {"clinical": clinical, "story": (1 - clinical) * degree({"persons"}, *_STORY)}

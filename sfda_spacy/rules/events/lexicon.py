@@ -29,7 +29,7 @@ _NOUNS = (*TERMS, "general", "lookalikes", "happenings")
 _VERBS = ("states", "actions")
 SECTIONS = (
     *("always", "never", *_NOUNS, "endings", "carriers", *_VERBS, "habits", "moments", "persons"),
-    *(*SMALL_WORDS, "past"),
+    *(*SMALL_WORDS, "past", "care"),
 )
 _SHORTEST_STEM = 2
 

@@ -19,6 +19,10 @@ def extended(tmp_path, content):
 CASES = [
     ("She has chest pains.", "pains", "term", "modifier"),
     ("Seen at the pain clinic.", "pain", "modifier", "term"),
+    ("Chest pain\nFever\nCough", "pain", "term", "modifier"),
+    ("Chest pain\rFever", "pain", "term", "modifier"),
+    ("Seen at the pain\nclinic.", "pain", "modifier", "term"),
+    ("Pt c/o SOB and CP, s/p CABG.", "cabg", "term", "last"),
     ("A cholecystectomy was performed.", "cholecystectomy", "term", "carrier"),
     ("A cholecystectomy was performed.", "performed", "carrier", "term"),
     ("She takes amoxicillin and aspirin.", "aspirin", "drug", "term"),
@@ -62,6 +66,8 @@ def test_hyphens_and_accents_stay_inside_a_word():
     [
         ("She told her doctor that she had no fever.", 1, 0),
         ("She told her brother that she had no horse.", 0, 1),
+        ("She denies smoking and has not fallen.", 1, 0),
+        ("Pt c/o SOB.", 1, 0),
         ("The bank said that its profits rose.", 0, 0),
         ("", 0, 0),
     ],
