@@ -62,11 +62,11 @@ class Cues:
             if meaning.values[0] is None:
                 resolver.previous = None
             elif meaning.named and not item.core.reading.unsure:
-                origins = self._origins(item)
-                if "birth" not in origins:
+                origin = self._origin(item)
+                if origin != "birth":
                     resolver.previous, named_at = meaning.named, item.first
-                if meaning.opening and rank(meaning.opening.grain) <= rank("day"):
-                    resolver.origins |= dict.fromkeys(origins, meaning.opening)
+                if origin and meaning.opening and rank(meaning.opening.grain) <= rank("day"):
+                    resolver.remember(origin, meaning.opening)
         return found
 
     def timexes(self) -> list[Timex]:
@@ -120,17 +120,17 @@ class Cues:
             or any(time.slack or not time.sure for time in (opening, closing) if time),
         }
 
-    def _origins(self, item: Expression) -> set[str]:
+    def _origin(self, item: Expression) -> str:
         """The operation, admission or the like that an expression dates."""
         if item.function not in ("", "at", "from-to", "from") or item.core.reading.origin:
-            return set()
+            return ""
         for edge, step in ((item.first, -1), (item.stop - 1, 1)):
             for index in clauses.outward(self.tokens, edge, step):
                 if self.tokens.labels[index]:
                     break
                 if origin := clauses.origin_at(self.tokens, index):
-                    return {origin}
-        return set()
+                    return origin
+        return ""
 
 
 def _is_known(time: Interval) -> bool:

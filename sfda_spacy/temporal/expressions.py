@@ -7,7 +7,7 @@ from itertools import islice
 
 from . import clauses
 from .grammar import phrases
-from .readings import Reading, read_phrase
+from .readings import Reading, read_phrase, read_share
 from .tokens import Tokens
 from .vocabulary import words_of
 
@@ -51,6 +51,7 @@ def _cores(tokens: Tokens, day_first: bool) -> list[Core]:
     found: list[Core] = []
     for phrase in phrases(tokens):
         core = Core(phrase.first, phrase.stop, read_phrase(phrase, day_first))
+        core = _as_share(tokens, core) or core
         if len(core.reading.stated()) == 1:
             continue  # A model has put a label such as Year on a word that is no number.
         while found and (joined := _joined(tokens, found[-1], core)):
@@ -60,11 +61,27 @@ def _cores(tokens: Tokens, day_first: bool) -> list[Core]:
     return found
 
 
+def _as_share(tokens: Tokens, core: Core) -> Core | None:
+    before, after = tokens.word(core.first - 1), tokens.word(core.stop)
+    counted = before in ("x", "×") or after == "ago" or words_of("history").has(after)
+    if not (reading := read_share(tokens.words[core.stop - 1], counted=counted)):
+        return None
+    reading = replace(reading, modifier=core.reading.modifier)
+    if after == "ago":
+        return Core(core.first, core.stop + 1, replace(reading, kind="point", shift="last"))
+    return replace(core, reading=reading)
+
+
 def _joined(tokens: Tokens, left: Core, right: Core) -> Core | None:
     gap = tuple(tokens.words[left.stop : min(right.first, left.stop + 4)])
-    if (gap and gap not in words_of("glue")) or not tokens.together(left.stop - 1, right.first):
+    if not tokens.together(left.stop - 1, right.first):
         return None
-    reading = left.reading.joined(right.reading)
+    reading = None
+    if not gap or gap in words_of("glue"):
+        reading = left.reading.joined(right.reading)
+    # In "fever for 2 weeks and 3 days of cough" each has its own length.
+    if gap in ((), ("and",)) and tokens.word(right.stop) != "of":
+        reading = reading or left.reading.plus(right.reading)
     return Core(left.first, right.stop, reading) if reading else None
 
 

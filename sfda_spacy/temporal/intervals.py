@@ -26,7 +26,14 @@ _UNITS = {
     "century": (100, "years"),
 }
 _DAYS_IN_MONTH = 30
-_SMALLER = {"years": (12, "M"), "hours": (60, "M"), "minutes": (60, "S")}
+# How many of the next unit make up each one.
+PARTS = {
+    "year": (12, "month"),
+    "week": (7, "day"),
+    "day": (24, "hour"),
+    "hour": (60, "minute"),
+    "minute": (60, "second"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +71,7 @@ def delta(count: float, unit: str) -> relativedelta:
     size, name = _UNITS[unit]
     amount = count * size
     if name in ("months", "years"):
-        months = amount * (12 if name == "years" else 1)
+        months = round(amount * (12 if name == "years" else 1), 6)
         days = round((months - int(months)) * _DAYS_IN_MONTH)
         return relativedelta(months=int(months), days=days)
     return relativedelta(seconds=round(timedelta(**{name: amount}).total_seconds()))
@@ -76,10 +83,11 @@ def duration(count: float | None, unit: str) -> str:
     lead, letter = "PT" if rank(unit) < rank("day") else "P", name[0].upper()
     if count is None:
         return f"{lead}X{letter}"
-    whole, rest = divmod(count * size, 1)
-    if rest and name in _SMALLER:
-        parts, smaller = _SMALLER[name]
-        return lead + f"{whole:.0f}{letter}" * bool(whole) + f"{rest * parts:.0f}{smaller}"
+    if name in ("years", "hours", "minutes"):
+        parts, smaller = PARTS[name[:-1]]
+        whole, rest = divmod(round(count * size * parts), parts)
+        tail = f"{rest}{smaller[0].upper()}" * bool(rest)
+        return lead + f"{whole}{letter}" * bool(whole or not rest) + tail
     return lead + f"{count * size:.4f}".rstrip("0").rstrip(".") + letter
 
 

@@ -41,11 +41,23 @@ class _Linker:
     def link(self, item: Expression) -> Link:
         if described := self._described(item):
             return Link(described, described)
-        back = self._walk(item, -1)
-        if back and not self._opens_clause(item):
+        back = self._last_of_history(item, self._walk(item, -1))
+        leads = item.function == "history" and self.tokens.word(item.stop) == "of"
+        if back and not leads and not self._opens_clause(item):
             return self._link(item, back)
         forth = self._walk(item, 1)
         return self._link(item, forth or back)
+
+    def _last_of_history(self, item: Expression, back: list[int]) -> list[int]:
+        """The year in "diabetes, gout and a stroke in 2015" is that of the stroke alone."""
+        reading = item.core.reading
+        coarse = reading.year is not None and reading.day is None and item.function in ("", "at")
+        if not back or not coarse or any(map(self._is_verb, back)):
+            return back
+        for index in range(self.things[back[0]].start, self.things[back[-1]].start, -1):
+            if self.tokens.words[index] in (",", ":", "and"):
+                return [thing for thing in back if self.things[thing].stop > index]
+        return back
 
     def _link(self, item: Expression, found: list[int]) -> Link:
         def close(thing: int) -> bool:

@@ -79,8 +79,10 @@ def _point(item: Expression, resolver: Resolver) -> Meaning:
         return replace(found, opening=None)
     if function == "from":
         return replace(found, closing=None)
-    whole = rank(time.grain) >= rank("day") and not (reading.shift or reading.beside or reading.nth)
-    length = _whole(time) if whole else None
+    # "The next day" of a time known to the year lies somewhere in a year, but does not last one.
+    inside = reading.unit and rank(reading.unit) < rank(time.grain)
+    counted = reading.shift or reading.beside or reading.nth or inside
+    length = _whole(time) if rank(time.grain) >= rank("day") and not counted else None
     return replace(found, length=length, fills=function == "throughout")
 
 
@@ -114,17 +116,20 @@ def _length(item: Expression, resolver: Resolver) -> Meaning:
         "within",
         "future",
     )
+    anchor, near = DOCUMENT, resolver.today
+    if (function, tense) == ("history", "past") and (arrival := resolver.arrival()):
+        (anchor, near), back = arrival, True
     if not back and not forth:
         return Meaning((value,), length=value)
-    today, count = resolver.today, (reading.most or reading.count) * (-1 if back else 1)
+    count = (reading.most or reading.count) * (-1 if back else 1)
     try:
-        far = moved(today, count, count, reading.unit)
+        far = moved(near, count, count, reading.unit)
     except (ValueError, OverflowError):
         return Meaning((value,), length=value)
-    far = replace(far, sure=reading.modifier in ("", "approximate"))
-    opening, closing = (far, today) if back else (today, far)
+    far = replace(far, sure=far.sure and reading.modifier in ("", "approximate"))
+    opening, closing = (far, near) if back else (near, far)
     fills = function in ("for", "history") and not reading.most
-    return Meaning((value,), opening, closing, value, fills, DOCUMENT, "-" * back + value)
+    return Meaning((value,), opening, closing, value, fills, anchor, "-" * back + value)
 
 
 def _frequency(reading: Reading) -> str:

@@ -24,6 +24,7 @@ phrases:
   ignored:
     "<amount>? -? <unit>|<units>|<short-unit> -? old|olds": ""
     "<amount> <unit>|<units>|<short-unit> of|'? age|gestation|gestational|pregnant|amenorrhea": ""
+    "<amount> weeks|wks|w and|,|+? <amount> days|day|d of|'? gestation|gestational|pregnant": ""
     "aged|age of|was|is? <roughly>? <amount> <units>": ""
     "per|/ minute|min|second|sec": ""
   point:
@@ -76,6 +77,7 @@ phrases:
     "the? unit=<unit> - shift=ago|earlier period|quarter?": count=1 unsure=yes
     "count=<amount>? <dash>|to|or? most=<number> -? unit=<unit>|<units>|<short-unit> shift=<from-now>": ""
     "count=<amount> unit=<unit>|<units>|<short-unit> or? so? shift=<from-now>": ""
+    "count=<amount> unit=<unit>|<units> shift=ago today": ""
     "unit=<units> shift=ago": ""
     "count=<amount> <dash>|to|or most=<number> unit=<units>|<short-unit> beside=<from-then>": ""
     "count=<amount> -? unit=<unit>|<units>|<short-unit> beside=<from-then>": ""

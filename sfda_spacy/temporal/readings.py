@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from .grammar import Phrase
+from .intervals import PARTS
 from .vocabulary import Words, number, words_of
 
 _COUNTS = ("count", "most", "plus", "times")
@@ -27,6 +28,9 @@ _LEVELS = {
     "hour": 6,
 }
 _UNIT_LEVELS = {"year": 0, "month": 1, "week": 3, "day": 4}
+# British notes write three days as 3/7, three weeks as 3/52 and three months as 3/12.
+_SHARE = re.compile(r"([1-9]\d?)/(7|12|52)")
+_SHARE_UNITS = {"7": "day", "12": "month", "52": "week"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +99,30 @@ class Reading:
             return None
         return replace(self, **other.stated())
 
+    def plus(self, other: Reading) -> Reading | None:
+        """One reading for "a year" and "3 months ago", and None for "a year" and "3 days"."""
+        parts, smaller = PARTS.get(self.unit, (0, ""))
+        counted = other.kind == "length" or other.shift or other.beside
+        if self.kind != "length" or other.unit != smaller or not counted:
+            return None
+        if not self.count or not other.count or other.count >= parts:
+            return None
+        if self.most or other.most or other.reach or other.modifier:
+            return None
+        count = self.count * parts + other.count
+        both = replace(other, count=count, reach=self.reach, modifier=self.modifier)
+        # ISO 8601 cannot put days beside weeks, and a day's hours would need a clock to count from.
+        whole = self.unit in ("week", "day")
+        return both if whole else replace(both, count=count / parts, unit=self.unit)
+
+
+def read_share(word: str, *, counted: bool) -> Reading | None:
+    """The length that "3/52" is. "3/7" and "3/12" are dates, unless they are `counted`."""
+    match = _SHARE.fullmatch(word)
+    if not match or not (counted or match[2] == "52"):
+        return None
+    return Reading("length", count=int(match[1]), unit=_SHARE_UNITS[match[2]])
+
 
 def read_phrase(phrase: Phrase, day_first: bool) -> Reading:
     slots: dict[str, Any] = {}
@@ -112,7 +140,7 @@ def read_phrase(phrase: Phrase, day_first: bool) -> Reading:
             slots[name] = _word(name, words)
     if (plus := slots.pop("plus", None)) and slots.get("count"):
         slots["count"] += plus
-    if slots.get("most") and "count" not in slots:
+    if "most" in slots and "count" not in slots:
         slots["count"] = slots.pop("most")
     return Reading(phrase.kind, **slots)
 

@@ -43,7 +43,22 @@ class Resolver:
         self._unknown = 0
         self.today = around(date, "day") if date else replace(self._assumed, frame=DOCUMENT)
         self.previous: Interval | None = None
-        self.origins: dict[str, Interval] = {}
+        self._origins: dict[str, Interval] = {}
+        self._latest_origin = datetime.min
+
+    def remember(self, origin: str, time: Interval) -> None:
+        """Note the day of an operation, an admission or the like."""
+        self._origins.pop(origin, None)
+        self._origins[origin] = time
+        if time.frame == CALENDAR:
+            self._latest_origin = max(self._latest_origin, time.start)
+
+    def arrival(self) -> tuple[str, Interval] | None:
+        """The presentation or admission last dated, which a history probably leads up to."""
+        for name, time in reversed(self._origins.items()):
+            if name in ("presentation", "admission") and not self._is_long_past(time):
+                return name, replace(around(time.start, "day").like(time), sure=False)
+        return None
 
     def point(self, reading: Reading, tense: str) -> Point:
         """Raises ValueError or OverflowError for a time that no calendar has."""
@@ -84,8 +99,9 @@ class Resolver:
         return last - (last - year) % 100
 
     def _anchor(self, reading: Reading, tense: str) -> tuple[str, Interval]:
-        if reading.origin in self.origins:
-            return reading.origin, self.origins[reading.origin]
+        known = self._origins.get(reading.origin)
+        if known and not (reading.nth is not None and self._is_long_past(known, reading.nth)):
+            return reading.origin, known
         if reading.origin and reading.origin != "event":
             # Day 3 of one course of treatment says nothing about day 5 of another.
             sure = reading.origin != "course" or reading.unit == "day"
@@ -98,6 +114,11 @@ class Resolver:
             return DOCUMENT, self.today
         self._unknown += 1
         return "event", replace(self._assumed, frame=f"event {self._unknown}")
+
+    def _is_long_past(self, time: Interval, days: int = 0) -> bool:
+        """The "POD 3" of this stay does not count from an operation in the patient's history."""
+        gap = self._latest_origin - time.start
+        return time.frame == CALENDAR and (gap - _SAME_STORY).days > days
 
     def _counted(self, reading: Reading, tense: str) -> Point:
         name, anchor = self._anchor(reading, tense)
@@ -144,7 +165,7 @@ class Resolver:
         if not topical and (told := self._in_story(reading, cycle, tense)):
             return Point(told, PREVIOUS)
         # "At night" is a habit more often than a date.
-        sure = cycle != "day" or (reading.hour is not None and not self.origins)
+        sure = cycle != "day" or (reading.hour is not None and not self._origins)
         return Point(replace(found, sure=sure), DOCUMENT)
 
     def _in_story(self, reading: Reading, cycle: str, tense: str) -> Interval | None:

@@ -15,6 +15,8 @@ from sfda_spacy.types import Annotation
 WEDNESDAY = "2019-03-13"
 LINES = Path(__file__).with_name("cues.tsv").read_text(encoding="utf-8").splitlines()
 CASES = [line.replace("\\n", "\n").split("\t") for line in LINES[1:]]
+# In these, * stands for any value.
+STRETCHES = Path(__file__).with_name("stretches.tsv").read_text(encoding="utf-8").splitlines()[1:]
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +41,14 @@ def test_last_cue_has_its_value_start_end_and_length(find, case):
     cue = last_cue(find, case[0])
     assert [cue[key] or "-" for key in ("text", "value", "start", "end", "length")] == case[1:]
     assert case[0][cue["start_char"] : cue["end_char"]] == cue["text"]
+
+
+@pytest.mark.parametrize("case", STRETCHES, ids=lambda case: case.split("\t")[0])
+def test_start_end_and_length_follow_the_day_of_writing(find, case):
+    text, written, *wanted = case.split("\t")
+    cue = last_cue(find, text, written[:10].strip("-"), "day-first" in written)
+    pairs = zip(("start", "end", "length"), wanted, strict=True)
+    assert ["*" if value == "*" else cue[key] or "-" for key, value in pairs] == wanted
 
 
 @pytest.mark.parametrize(
@@ -81,6 +91,7 @@ def test_a_frequency_says_how_many_times(find):
     [
         "A 45-year-old man.",
         "At 38 weeks' gestation.",
+        "At 38 weeks and 2 days gestation.",
         "Pulse 80 per minute.",
         "Pain 7/10, may fall.",
     ],
@@ -122,6 +133,9 @@ def test_a_date_that_is_no_day_is_refused(date):
         ("She was [admitted] on\nMarch 3.", [[0]]),
         ("She [fell]. It was Monday.", [[]]),
         ("A 3-day history of [cough].", [[0]]),
+        ("She [presented] with a 3-day history of [cough] and [fever].", [[1, 2]]),
+        ("[History]: [gout], [asthma] and a [stroke] in 2015.", [[3]]),
+        ("She [developed] [gout] and [asthma] in 2015.", [[0, 1, 2]]),
         ("She [took] aspirin daily for two weeks.", [[0], [0]]),
         ("She was [seen] on 3/4/2019 for a [rash] that [began] on 3/1/2019.", [[0], [2]]),
     ],
