@@ -91,7 +91,7 @@ class ConsistentOrder:
     max_pairs: int = 2000
     yield_to_labels: bool = False
     solver: bool = True
-    cues: Literal["off", "soft", "hard"] = "soft"
+    cues: Literal["off", "soft", "hard", "all"] = "soft"
     cue_weight: float = 3.6
     day_first: bool = False
 

@@ -6,6 +6,7 @@ import torch
 from tiny_ordering import ordered_notes
 
 from sfda_spacy import adapt
+from sfda_spacy.adaptation.configs import build
 from sfda_spacy.adaptation.ordering import ConsistentOrder, OrderLoss, structured_hinge
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.training import Schedule, fit
@@ -15,6 +16,7 @@ from sfda_spacy.jobs.train import train
 from sfda_spacy.models.pairs import PairModel
 from sfda_spacy.models.pairs_instances import PairInstance, pairs_of
 from sfda_spacy.tasks import get_task
+from sfda_spacy.temporal.solver_cues import CUE_MODES
 from sfda_spacy.types import ORDER_LABELS, Scores
 
 TASK = get_task("ordering")
@@ -117,3 +119,8 @@ def test_adapting_to_notes_without_events_says_how_to_add_them(ordering_checkpoi
     data = tiny.write_jsonl(tmp_path / "notes.jsonl", [{"text": "She fell and was admitted."}])
     with pytest.raises(SfdaError, match="line 1: has no events to order"):
         adapt("ordering", data, tmp_path / "out", model=ordering_checkpoint)
+
+
+@pytest.mark.parametrize("mode", CUE_MODES)
+def test_the_feed_takes_every_mode_of_cues_that_the_component_does(mode):
+    assert build({"@sfda_feeds": "sfda.ConsistentOrder.v1", "cues": mode}).cues == mode
