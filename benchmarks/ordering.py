@@ -142,6 +142,7 @@ class Bench:
 
     def result(self, model: str, test: str, settings: OrderSettings = PATIENT) -> dict[str, Any]:
         name = f"{self.args.split}-{test}-{model}-{settings.solver}-{settings.cues}"
+        name += f"-{settings.narrative_weight}" * bool(settings.narrative_weight)
         return self.kept(name, lambda: self._scored(model, test, settings))
 
     def _scored(self, model: str, test: str, settings: OrderSettings) -> dict[str, Any]:
@@ -197,6 +198,13 @@ def ablation(bench: Bench) -> None:
         print(title, *cells, sep=" | ", flush=True)
 
 
+def narrative(bench: Bench) -> None:
+    """What it costs on news to lean to the order of the text, as `sfda timeline` does."""
+    for weight in (0.0, 3.0):
+        result = bench.result("Dense+Auto", "Auto", replace(PATIENT, narrative_weight=weight))
+        print(f"TDD-Auto with a narrative weight of {weight}: F1 {result['f1']:.3f}", flush=True)
+
+
 def speed(bench: Bench) -> None:
     """All pairs with the default settings, from the text to the relations, encoding included."""
     documents = [r for split in ("train", "dev", "test") for r in bench.records("Auto", split)]
@@ -232,7 +240,7 @@ def joined(documents: list[Record], count: int) -> Record:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (table, ablation, speed)}
+    parts = {part.__name__: part for part in (table, ablation, narrative, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("timebank", "dense", "tdd"):
         parser.add_argument(name, type=Path)

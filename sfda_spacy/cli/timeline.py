@@ -22,6 +22,10 @@ def timeline(
     day_first: Annotated[
         bool, Option("--day-first", help="Read 3/4/2019 in the text as 3 April.")
     ] = False,
+    narrative_weight: Annotated[
+        float,
+        Option(min=0, help="How far guessed orders lean to that of the text. Use 0 for news."),
+    ] = 3.0,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
     gpu_id: options.GpuId = -1,
@@ -38,6 +42,7 @@ def timeline(
         output,
         add=add or (),
         day_first=day_first,
+        narrative_weight=narrative_weight,
         reading=reading,
         on_error=on_error,
         force=force,

@@ -33,6 +33,7 @@ def timeline(
     *,
     add: Sequence[str | Path] = (),
     day_first: bool = False,
+    narrative_weight: float = 3.0,
     reading: ReadOptions = ReadOptions(),
     on_error: str = "stop",
     force: bool = False,
@@ -53,7 +54,7 @@ def timeline(
         rejects(output, on_error, inputs=inputs) as reject,
     ):
         prepare(gpu_id, code)
-        steps = Steps(names, day_first)
+        steps = Steps(names, day_first, narrative_weight)
         if steps.built_in:
             say(f"Using the built-in rules for {' and '.join(steps.built_in)}.")
         records = read_records(input, reading, task="ordering", on_error=reject)

@@ -24,7 +24,7 @@ _OURS = {*TASK_OF_FACTORY, TIME_CUES}
 class Steps:
     """`built_in` names the tasks for which rules stand in, because no pipeline was given."""
 
-    def __init__(self, names: Sequence[str], day_first: bool) -> None:
+    def __init__(self, names: Sequence[str], day_first: bool, narrative_weight: float) -> None:
         self.components: dict[str, Any] = {}
         self.finders: list[Language] = []
         self.day_first = day_first
@@ -48,7 +48,7 @@ class Steps:
         if order := self.components.get("ordering"):
             # A timeline must not contradict itself, or the dates that it shows.
             wanted = {"solver": True, "cues": "all", "day_first": self.day_first}
-            order.settings = replace(order.settings, **wanted)
+            order.settings = replace(order.settings, **wanted, narrative_weight=narrative_weight)
 
     @property
     def has_model(self) -> bool:

@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..text import sentences
 from ..types import CONVERSE_ORDER, ORDER_LABELS, Instance
 from .batching import Ids
+from .pairs_instances import sentences_of
 
 BEFORE, AFTER, INCLUDES, IS_INCLUDED, SIMULTANEOUS = range(len(ORDER_LABELS))
 CONVERSE = tuple(ORDER_LABELS.index(CONVERSE_ORDER[label]) for label in ORDER_LABELS)
@@ -30,8 +30,7 @@ _PULLS = {"leanings.weight": 1.0, "stretches.weight": 0.2, "clues.weight": 0.3}
 
 def clues(instance: Instance, pairs: Ids) -> NDArray[np.float32]:
     """For pairs with head < tail: how far apart they are, and whether they are the same word."""
-    starts = [start for start, _ in sentences(instance.context)]
-    places = np.searchsorted(starts, [start for start, _ in instance.focus], side="right")
+    places = sentences_of(instance)
     words = [instance.context[start:end].lower()[:_STEM] for start, end in instance.focus]
     stems = np.unique(words, return_inverse=True)[1]
     heads, tails = pairs.T

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..text import sentences
 from ..types import Instance, Offsets
 from .batching import Ids
 
@@ -23,6 +24,12 @@ class PairInstance(Instance):
     @property
     def key(self) -> tuple[str, tuple[Offsets, ...]]:
         return f"{self.date}\n{self.context}", (*self.focus, (-1, -1), *(self.pairs or ()))
+
+
+def sentences_of(instance: Instance) -> Ids:
+    """The number of the sentence that each event starts in."""
+    starts = [start for start, _ in sentences(instance.context)]
+    return np.searchsorted(starts, [start for start, _ in instance.focus], side="right")
 
 
 def pairs_of(instance: Instance) -> Ids:

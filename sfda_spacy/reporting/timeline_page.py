@@ -21,6 +21,7 @@ _ANCHORS = {
 }
 _UNITS = {"Y": "year", "M": "month", "W": "week", "D": "day"}
 _CLOCK_UNITS = {"H": "hour", "M": "minute", "S": "second"}
+_PARTS = {"MO": "morning", "AF": "afternoon", "EV": "evening", "NI": "night"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +52,10 @@ def write_page(timelines: Iterable[Timeline], path: Path) -> None:
 def when(row: Row) -> str:
     """An event's time in a few characters."""
     start, end = (moment and moment.replace("T", " ") for moment in (row.start, row.end))
-    if row.start and row.end and row.start != row.end:
-        # "2019-05" says the same as its first and last day, and "2019-W09" is harder to read.
-        whole = row.value and row.start.startswith(row.value) and row.end.startswith(row.value)
-        return row.value or "" if whole else f"{start} to {end}"
+    if start and end:
+        return _stretch(start, end, row.value or "")
     if start or end:
-        return f"from {start}" if not end else start or f"by {end}"
+        return f"from {start}" if start else f"up to {end}"
     if not (row.offset and row.anchor):
         return ""
     anchor = _ANCHORS.get(row.anchor, row.anchor)
@@ -68,6 +67,16 @@ def when(row: Row) -> str:
     ]
     side = "before" if row.offset.startswith("-") else "after"
     return " ".join([*parts, side, anchor]) if parts else f"around {anchor}"
+
+
+def _stretch(start: str, end: str, value: str) -> str:
+    day, _, part = value.partition("T")
+    if part in _PARTS and start.startswith(day) and " " in end:
+        return f"{day} {_PARTS[part]}"
+    # "Five years ago" names a year and no day. "2019-W09" would be harder to read than its days.
+    if value and start.startswith(value) and end.startswith(value):
+        return value
+    return start if start == end else f"{start} to {end.removeprefix(start[:10] + ' ')}"
 
 
 def _note(timeline: Timeline) -> Note:

@@ -153,7 +153,7 @@ def _in_order(events: list[int], keys: Sequence[str], orders: Orders) -> list[in
     ready = sorted((keys[event], event) for event in events if not waiting[event])
     found = []
     while waiting:
-        # With the solver switched off, a model's order can run in a circle.
+        # Relations that did not come from the solver may run in a circle.
         event = heapq.heappop(ready)[1] if ready else min(waiting, key=waiting.__getitem__)
         found.append(event)
         del waiting[event]

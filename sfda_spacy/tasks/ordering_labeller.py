@@ -11,10 +11,11 @@ import numpy as np
 from ..console import warn
 from ..docs import CAVEATS
 from ..errors import Place, RecordError, SfdaError
-from ..models.pairs_instances import PairInstance, pairs_of
+from ..models.pairs_instances import PairInstance, pairs_of, sentences_of
 from ..rules.time import TimeLexicon
-from ..temporal.algebra import SIMULTANEOUS, Indexes, all_pairs, distinct, turned
+from ..temporal.algebra import SIMULTANEOUS, Indexes, Table, all_pairs, distinct, turned
 from ..temporal.anchors import BASIS, dated_relations
+from ..temporal.narrative import leanings, turns_of
 from ..temporal.solver_cues import CUE_CONFLICT, TIME_LIMIT, Order, OrderSettings, best_order
 from ..types import ORDER_LABELS, Annotation, Instance, Record, Relation, Scores
 
@@ -89,7 +90,13 @@ class OrderLabeller:
             raise SfdaError("Ordering needs a model: time cues alone order too few pairs.")
         (scores,) = self.model.predict([instance])
         cues = self.cues(record or record_of(instance)) if len(scores.units) else []
-        return best_order(scores.units, scores.probs, cues, self.settings, exact=exact)
+        told: Table | float = 0.0
+        if self.settings.narrative_weight and len(scores.units):
+            turns = turns_of(instance.context, instance.focus, sentences_of(instance), cues)
+            told = leanings(turns, scores.units)
+        return best_order(
+            scores.units, scores.probs, cues, self.settings, exact=exact, leanings=told
+        )
 
     def cues(self, record: Record) -> list[Relation]:
         times: Any = record.times

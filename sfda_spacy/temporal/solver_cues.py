@@ -23,13 +23,17 @@ _LEAST_PROBABILITY = 1e-6
 
 @dataclass(frozen=True)
 class OrderSettings:
-    """A soft cue adds `cue_weight` to its label's log probability. `time_limit` is in seconds."""
+    """A soft cue adds `cue_weight` to its label's log probability. `time_limit` is in seconds.
+
+    `narrative_weight` is added likewise to the order in which the text tells the events.
+    """
 
     solver: bool = True
     cues: str = "soft"
     cue_weight: float = 3.6
     time_limit: float = 10.0
     day_first: bool = False
+    narrative_weight: float = 0.0
 
     def __post_init__(self) -> None:
         if self.cues not in CUE_MODES:
@@ -38,6 +42,10 @@ class OrderSettings:
             raise SfdaError(f"cue_weight is {self.cue_weight}, but must be a number above 0.")
         if not self.time_limit > 0:
             raise SfdaError(f"time_limit is {self.time_limit}, but must be above 0 seconds.")
+        if not 0 <= self.narrative_weight < np.inf:
+            raise SfdaError(
+                f"narrative_weight is {self.narrative_weight}, but must be a number from 0 up."
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +65,13 @@ def best_order(
     settings: OrderSettings,
     *,
     exact: bool = True,
+    leanings: Table | float = 0.0,
 ) -> Order:
     """Label distinct pairs with head < tail. Cues about other pairs bind them by transitivity.
 
     Of hard cues that cannot all hold, as many are kept as can be. Without `exact` the search runs
-    alone and to its end, so that the answer does not depend on the clock.
+    alone and to its end, so that the answer does not depend on the clock. `leanings` count
+    `narrative_weight` times.
     """
     cues = [] if settings.cues == "off" else cues
     cued = np.array([(cue.head, cue.tail) for cue in cues], dtype=np.int64).reshape(-1, 2)
@@ -70,6 +80,7 @@ def best_order(
     asked, bound = np.split(rows, [len(pairs)])
     scores = np.zeros((len(joined), len(ORDER_LABELS)))
     scores[asked] = np.log(np.maximum(probs, _LEAST_PROBABILITY))
+    scores[asked] += settings.narrative_weight * leanings
     hard = settings.cues in ("hard", "all")
     # A hard cue outweighs all that the model says, which unlike a bound is never infeasible.
     weight = np.ptp(scores, axis=1).sum() + 20 if hard else settings.cue_weight

@@ -110,3 +110,12 @@ def test_mistakes_get_a_way_out(run, finder, tmp_path):
     assert "Pass an events pipeline" in said and not path.exists()
     _, said = run(tmp_path / "one", [NOTE], "out.csv", "--add", tmp_path / "two", status=1)
     assert "both have a component for time" in said
+
+
+def test_guessed_orders_lean_to_the_text_unless_told_not_to(run, ordering_pipeline):
+    text = "She walked with a frame. She fell at home."
+    events = [{"start": 4, "end": 10}, {"start": 29, "end": 33}]
+    for weight, first in ((30, "walked"), (0, "fell")):
+        notes, flags = [{"text": text, "events": events}], ("--narrative-weight", weight)
+        note = first_line(run(ordering_pipeline, notes, f"{weight}.jsonl", *flags)[0])
+        assert cells(note, "text")[0] == (first,) and note["relations"][0]["basis"] == "model"

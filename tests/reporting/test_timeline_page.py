@@ -85,6 +85,22 @@ def test_the_page_says_what_is_uncertain_and_only_then(made, tmp_path, settings,
     assert said not in page_of(tmp_path, made())
 
 
+@pytest.mark.parametrize(
+    ("told", "shown"),
+    [
+        ("on the morning of 3/1/2019", "2019-03-01 morning"),
+        ("from 09:00 on 3/1/2019 to 13:00", "2019-03-01 09:00 to 13:00"),
+        ("from 3/1/2019 to 3/9/2019", "2019-03-01 to 2019-03-09"),
+        ("until 3/1/2019", "up to 2019-03-01"),
+        ("on 3/1/2014. Five years later she bled", "about 2019"),
+    ],
+)
+def test_a_time_is_shown_no_more_exactly_than_it_was_told(made, tmp_path, told, shown):
+    page = page_of(tmp_path, made(text=f"She fell {told}.", order=[]))
+    times = re.findall(r'class="when">(.*?)<span class="what"', page, re.DOTALL)
+    assert words(times[-1]).strip() == shown
+
+
 def test_an_order_that_runs_in_a_circle_loses_no_event(made):
     circle = [(0, 1, "before", "model"), (1, 2, "before", "model"), (0, 2, "after", "model")]
     assert [row.event for row in made(order=circle).rows] == [0, 1, 2]
