@@ -50,8 +50,10 @@ def write_docbin(records: Iterable[Record], path: Path) -> int:
 
 
 def write(records: Iterable[Record], stream: IO[bytes]) -> int:
-    from srsly import msgpack_dumps
+    from srsly.msgpack import Packer
 
+    # Made once, because each new one searches the installed packages for plugins.
+    pack = Packer(use_bin_type=True).pack
     parts = _parts(records)
     empty = next(parts)
     with ExitStack() as stack:
@@ -66,26 +68,24 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> int:
         for part in parts:
             for name, column in columns.items():
                 values = part[name]
-                column.spool.writelines(
-                    map(msgpack_dumps, values) if column.kind == _LIST else [values]
-                )
+                column.spool.writelines(map(pack, values) if column.kind == _LIST else [values])
                 column.length += len(values)
                 if column.length > LONGEST_COLUMN:
                     raise SfdaError(
                         "A DocBin holds about 500 million tokens, and the input has more. "
                         "Split it, or write jsonl."
                     )
-        packer = zlib.compressobj()
-        stream.write(packer.compress(struct.pack(">BI", _MAP, len(empty))))
+        zipper = zlib.compressobj()
+        stream.write(zipper.compress(struct.pack(">BI", _MAP, len(empty))))
         for name in _SAME_IN_EACH_BATCH:
-            stream.write(packer.compress(msgpack_dumps(name) + msgpack_dumps(empty[name])))
+            stream.write(zipper.compress(pack(name) + pack(empty[name])))
         for name, column in columns.items():
-            header = msgpack_dumps(name) + struct.pack(">BI", column.kind, column.length)
-            stream.write(packer.compress(header))
+            header = pack(name) + struct.pack(">BI", column.kind, column.length)
+            stream.write(zipper.compress(header))
             column.spool.seek(0)
             while block := column.spool.read(_BLOCK):
-                stream.write(packer.compress(block))
-        stream.write(packer.flush())
+                stream.write(zipper.compress(block))
+        stream.write(zipper.flush())
     return columns["cats"].length
 
 
