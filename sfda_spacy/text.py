@@ -16,6 +16,7 @@ _PLAIN = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201b\u02bc\u2032", "'")
     | dict.fromkeys("\u201c\u201d\u201f", '"')
     | dict.fromkeys("\u2010\u2011", "-")
+    | dict.fromkeys("\u2028", "\n")
     | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
 )
 # HL7 feeds and old Macs end a line with a carriage return alone.
@@ -31,6 +32,8 @@ def plain(text: str) -> str:
     """Straighten quotes, hyphens, non-breaking spaces and line ends. Every offset stays."""
     if "\r" in text:
         text = _BARE_RETURNS.sub(lambda match: "\n" * len(match[0]), text)
+    # Word and Access export a line break inside a paragraph as a vertical tab.
+    text = text.replace("\v", "\n")
     return text if text.isascii() else text.translate(_PLAIN)
 
 

@@ -31,3 +31,7 @@ def test_passages_hold_every_visible_character_in_order(text):
 
 def test_carriage_return_alone_ends_a_line():
     assert cut("no rash\r\rcough at\rnight\r\r\nonly") == ["no rash", "cough at\rnight\r\r\nonly"]
+
+
+def test_soft_line_breaks_are_line_ends():
+    assert plain("a\vb\u2028c") == "a\nb\nc"
