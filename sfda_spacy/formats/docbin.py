@@ -73,7 +73,7 @@ def _check_size(file: IO[bytes], name: str) -> None:
 def _record(doc: Doc, place: Place, request: Request) -> Record:
     data = doc.user_data
     spans = times = None
-    if docs.TIMES in doc.spans and request.labels:
+    if docs.TIMES in doc.spans and request.reads_answers("time"):
         times = _group(doc.spans[docs.TIMES])
     if docs.MENTIONS in doc.spans:
         spans = _group(doc.spans[docs.MENTIONS])
@@ -81,7 +81,7 @@ def _record(doc: Doc, place: Place, request: Request) -> Record:
         spans = _group(doc.ents or doc.spans.get("sc", ())) if len(doc) else None
         if request.task == "time" and docs.TIMES not in doc.spans:
             spans, times = None, spans if request.labels else None
-    if spans and request.labels:
+    if spans and request.reads_answers("negation"):
         spans = tuple(_with_answers(item, data) for item in spans)
     id = None if data.get(ID) is None else str(data[ID])
     extra = dict(data.get(EXTRA) or {})

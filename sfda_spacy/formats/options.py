@@ -64,3 +64,7 @@ class Request:
     def events(self) -> bool:
         """Whether a format's spans are events, and not mentions or time entities."""
         return self.task in EVENT_TASKS
+
+    def reads_answers(self, task: str) -> bool:
+        """Whether to read what an earlier run found for `task`, as labels or to pass it on."""
+        return self.labels or (self.passes_labels and self.task not in (None, task))

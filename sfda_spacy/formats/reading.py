@@ -75,7 +75,8 @@ def read_records(
     `labels` is False to leave gold labels unread, True to require them, and None to keep those
     that there are. A bad record raises `RecordError`, or goes to `on_error` and is skipped. What
     concerns a whole file, such as ambiguous labels, may only be raised after its last record.
-    With `passes_labels`, a table's unread label column stays among the other keys.
+    With `passes_labels`, a table's unread label column stays among the other keys, and the
+    answers of other tasks in our own tables and DocBins are kept.
     """
     if options.format is not None and options.format not in INPUT_FORMATS:
         raise SfdaError(

@@ -84,7 +84,7 @@ def _record(
                 wanted = replace(request, labels=True) if kind == "event" else request
                 layer.append(_annotation(cells, text, place, wanted, labels))
     found: dict[str, Any] = {name: tuple(items) for name, items in layers.items()}
-    if not request.labels:
+    if not request.reads_answers("time"):
         found.pop("times", None)
     ours = (*OURS, "", request.options.label_column)
     extra = {
@@ -116,7 +116,7 @@ def _annotation(
     fragments = pieces(written, place) if written else ()
     item = Annotation(start, end, as_string(cells.get("label")), fragments=fragments, extra=extra)
     check_mention(as_string(cells.get("mention")), item, text, place)
-    if not request.labels:
+    if not request.reads_answers("time" if cells.get(KIND) == "time" else "negation"):
         return item
     return replace(
         item,

@@ -150,7 +150,7 @@ def _merged(
     return replace(
         record,
         spans=_with_own_keys(_annotations(spans), record.spans),
-        times=_annotations(times),
+        times=record.times if times is None else _annotations(times),
         events=_with_own_keys(_annotations(events), record.events),
         relations=_relations(relations),
         extra=own | (added or {}),
@@ -161,7 +161,10 @@ def _with_own_keys(answers: Layer, given: Layer) -> Layer:
     if not answers or not given or list(map(_place, answers)) != list(map(_place, given)):
         return answers
     return tuple(
-        replace(answer, fragments=own.fragments, extra={**own.extra, **answer.extra})
+        # A span that came back as it was sent keeps what an earlier run said of it.
+        own
+        if answer == Annotation(*_place(own))
+        else replace(answer, fragments=own.fragments, extra={**own.extra, **answer.extra})
         for answer, own in zip(answers, given, strict=True)
     )
 

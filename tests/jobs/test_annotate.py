@@ -260,3 +260,13 @@ def test_note_too_long_for_excel_stops_before_any_work(cues, after_first_chunk):
     after_first_chunk(lambda: pytest.fail("work was spent on an input that is refused"))
     result = run(cues, [NO_FEVER, NO_FEVER, {"text": "a " * 20_000}], output="out.xlsx")
     assert "in.jsonl, line 3: a text of 40,000 characters does not fit" in result.stderr
+
+
+@pytest.mark.parametrize("ending", ["csv", "spacy"])
+def test_second_pipeline_keeps_the_answers_of_the_first(cues, lexicon, ending):
+    run(cues, [NO_FEVER | {"text": "No fever in 2019."}], output=f"a.{ending}")
+    run(lexicon, None, input=f"a.{ending}", output=f"b.{ending}")
+    [timed] = read_records(f"b.{ending}", labels=None)
+    assert (timed.spans[0].negated, timed.spans[0].cue) == (True, "No")
+    run(cues, None, input=f"b.{ending}")
+    assert next(read_records("out.jsonl", labels=None)).times == timed.times != ()
