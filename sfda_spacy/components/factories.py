@@ -22,6 +22,7 @@ _ORDER = {
     "cue_weight": 3.6,
     "time_limit": 10.0,
     "day_first": False,
+    "narrative_weight": 0.0,
 }
 _MODEL: dict[str, Any] = {"checkpoint": {}}
 
@@ -100,6 +101,7 @@ def make_event_order(
     cue_weight: float,
     time_limit: float,
     day_first: bool,
+    narrative_weight: float,
     checkpoint: dict[str, Any],
 ) -> Callable[[Doc], Doc]:
     from .event_order import EventOrder
@@ -110,5 +112,6 @@ def make_event_order(
         "cue_weight": cue_weight,
         "time_limit": time_limit,
         "day_first": day_first,
+        "narrative_weight": narrative_weight,
     }
     return EventOrder(name, rules, threshold, checkpoint, settings)

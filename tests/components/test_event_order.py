@@ -58,6 +58,15 @@ def test_pipeline_orders_all_pairs_of_unseen_notes(nlp, labeller):
     assert all(0 < link.score <= 1 and link.basis == "model" for link in links)
 
 
+def test_narrative_weight_makes_the_order_that_of_the_text(nlp, ordering_pipeline):
+    told = spacy.load(
+        ordering_pipeline, config={"components.sfda_event_order.narrative_weight": 99}
+    )
+    record = record_of("She will return. She fell at home.", "return", "fell")
+    links = [one(to_doc(one, record))._.sfda_relations[0] for one in (nlp, told)]
+    assert [link["label"] for link in links] == ["after", "before"]
+
+
 def test_asked_pairs_are_answered_as_they_were_asked(nlp):
     asked = (Relation(1, 0), Relation(0, 1), Relation(1, 1))
     record = record_of("She fell at home. She will return.", "fell", "return", relations=asked)
