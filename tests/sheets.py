@@ -6,9 +6,15 @@ import json
 import openpyxl
 import tiny
 
-from sfda_spacy.formats import read_records
+from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.jobs.labelled import read_answers
 from sfda_spacy.jobs.query import query
 from sfda_spacy.jobs.simulate_gold import fill_in
+
+
+def read_labelled(path, task, on_error=None):
+    answers, records = read_answers(path, task, ReadOptions(), on_error)
+    return [answer.record for answer in answers if answer.record] + records
 
 
 def rows_of(path):

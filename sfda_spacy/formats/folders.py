@@ -13,6 +13,7 @@ from .detection import XML_ENDINGS, by_name
 from .sources import split_ending
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "icon\r")
+_LEFTOVERS = ("~", ".rejects.jsonl")
 _COMPANIONS = (".labels", ".ann", ".a1", ".a2", ".conf", ".xml")
 _NOT_NOTES = ("readme", "license", "licence")
 _ENDINGS_OF = {"e3c": XML_ENDINGS, "timeml": (".tml", ".xml")}
@@ -77,7 +78,7 @@ def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     except OSError as error:
         raise SfdaError(f"{folder}: cannot be read ({error.strerror}).") from None
     for name in names:
-        if name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _LITTER:
+        if name.startswith((".", "~$")) or name.endswith(_LEFTOVERS) or name.lower() in _LITTER:
             continue
         path = folder / name
         if path.is_dir():

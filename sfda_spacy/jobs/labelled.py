@@ -9,15 +9,7 @@ from ..errors import SfdaError
 from ..formats import ReadOptions, read_records
 from ..formats.folders import files_in
 from ..types import Record
-from .query_answers import Answer, OnError, read_sheet
-
-
-def read_labelled(
-    path: str | Path, task: str, reading: ReadOptions = ReadOptions(), on_error: OnError = None
-) -> list[Record]:
-    """The records that have labels. Blank rows of a sheet are left out."""
-    answers, records = read_answers(path, task, reading, on_error)
-    return [answer.record for answer in answers if answer.record] + records
+from .query_answers import Answer, OnError, merged, read_sheet
 
 
 def for_labels(reading: ReadOptions) -> ReadOptions:
@@ -33,7 +25,7 @@ def read_answers(
     location = Path(path)
     files = list(files_in(location, None)) if location.is_dir() else [location]
     sheets = {file: read_sheet(file, options, on_error) for file in files}
-    answers = [answer for sheet in sheets.values() for answer in sheet or ()]
+    answers = merged((answer for sheet in sheets.values() for answer in sheet or ()), on_error)
     for other in {answer.question.task for answer in answers} - {task}:
         raise SfdaError(f"{path}: holds a sheet for the {other} task, not for {task}.")
     ordinary = [file for file, sheet in sheets.items() if sheet is None]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,7 +48,7 @@ def read_sheet(
         try:
             if isinstance(row, RecordError):
                 raise row
-            _add(answers, _answer(row, labels), row.place)
+            _add(answers, _answer(row, labels))
         except RecordError as error:
             errors.append(error)
     for fault in errors:
@@ -59,18 +59,32 @@ def read_sheet(
     return list(answers.values())
 
 
+def merged(answers: Iterable[Answer], on_error: OnError) -> list[Answer]:
+    """One answer to each question of several sheets."""
+    kept: dict[str, Answer] = {}
+    for answer in answers:
+        try:
+            _add(kept, answer)
+        except RecordError as error:
+            if on_error is None:
+                raise
+            on_error(error)
+    return list(kept.values())
+
+
 def unlabelled(question: Question) -> Record:
     if question.span is None:
         return Record(question.text)
     return Record(question.text, spans=(Annotation(*question.span),), excerpt=True)
 
 
-def _add(answers: dict[str, Answer], answer: Answer, place: Place) -> None:
+def _add(answers: dict[str, Answer], answer: Answer) -> None:
     key = answer.question.key
     earlier = answers[key].record if key in answers else None
     if earlier is None:
         answers[key] = answer
     elif answer.record is not None and answer.record != earlier:
+        place = answer.record.place or Place("A sheet")
         raise RecordError(place, f"repeats {earlier.place} with another label. Keep one.")
 
 

@@ -134,7 +134,7 @@ class _Loop:
                 recipe=recipe or self.recipe,
                 labelled=labelled,
                 seed=self.seed,
-                overrides=None if recipe else self.overrides,
+                overrides={"report.write": False} | ({} if recipe else self.overrides),
             )
         return run / "model"
 

@@ -6,14 +6,13 @@ import spacy
 import tiny
 from hypothesis import given
 from hypothesis import strategies as st
-from sheets import filled, rows_of, save
+from sheets import filled, read_labelled, rows_of, save
 from typer.testing import CliRunner
 
 from sfda_spacy import SfdaError, adapt, evaluate
 from sfda_spacy.adaptation.strategies import BUILT_IN
 from sfda_spacy.cli import app
 from sfda_spacy.errors import Place
-from sfda_spacy.jobs.labelled import read_labelled
 from sfda_spacy.jobs.query import query
 from sfda_spacy.jobs.query_audit import as_in_notes
 from sfda_spacy.jobs.query_keys import Question, displayed, question_of
@@ -148,6 +147,18 @@ def test_sheet_of_format_1_is_still_read(tmp_path):
     assert mentions(read_labelled(save(tmp_path / "old.csv", [row]), "negation")) == [
         ("No\nrash.", 3, 7)
     ]
+
+
+def test_two_sheets_may_repeat_a_label_but_not_contradict_it(cues, negation_data, tmp_path):
+    first, second = (tmp_path / "sheets" / name for name in ("1.csv", "2.csv"))
+    for sheet in (first, second):
+        query(cues, negation_data, sheet, size=1)
+        label(sheet, "affirmed")
+    (first.parent / "1.csv.rejects.jsonl").write_text('{"line": 3}\n')
+    assert len(read_labelled(first.parent, "negation")) == 1
+    label(second, "negated")
+    with pytest.raises(SfdaError, match=r"2\.csv.*repeats .*1\.csv.* with another label"):
+        read_labelled(first.parent, "negation")
 
 
 def test_later_rounds_offer_nothing_labelled_or_repeated(cues, negation_data, tmp_path):

@@ -3,12 +3,11 @@ import json
 import pytest
 import spacy
 import tiny
-from sheets import filled, rows_of, save
+from sheets import filled, read_labelled, rows_of, save
 
 from sfda_spacy import SfdaError, adapt, evaluate
 from sfda_spacy.adaptation.strategies import BUILT_IN, NEED_SOURCE
 from sfda_spacy.formats import read_records
-from sfda_spacy.jobs.labelled import read_labelled
 from sfda_spacy.jobs.query import query
 from sfda_spacy.jobs.query_choosing import panel_of
 from sfda_spacy.jobs.simulate import simulate
