@@ -11,7 +11,7 @@ from collections.abc import Callable
 from importlib.metadata import entry_points
 from itertools import islice
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 from typing import Any
@@ -20,6 +20,7 @@ import speed_systems
 from speed_inputs import Row, joined, marked, read_rows, without_repeats, write_rows
 
 LEAST_SECONDS = 2.0
+SCALING_ROUNDS = 3
 BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64)
 SENTENCES_IN_NOTE, LONG_NOTE = 20, 200
 
@@ -93,11 +94,20 @@ def scaling(pipeline: str, rows: str, size: int) -> Row:
             peaks.append(_memory())
     run = speed_systems.load("sfda", "", pipeline)
     run(small)
+
+    def ratio(many: list[Row], few: list[Row]) -> float:
+        # The small input runs ten times, so that both sides last alike and meet the same noise.
+        rounds = (
+            _seconds(run, many) / mean(_seconds(run, few) for _ in range(10))
+            for _ in range(SCALING_ROUNDS)
+        )
+        return median(rounds)
+
     return {
         "documents": size,
         "memory, 10x documents": peaks[1] / peaks[0],
-        "time, 10x documents": _seconds(run, large) / _seconds(run, small),
-        "time, 10x length": _seconds(run, [joined(large)]) / _seconds(run, [joined(small)]),
+        "time, 10x documents": ratio(large, small),
+        "time, 10x length": ratio([joined(large)], [joined(small)]),
     }
 
 
