@@ -156,7 +156,7 @@ commands:
         --model '${vars.news_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
-      - configs/train/time.cfg
+      - sfda_spacy/tasks/time/train.cfg
       - configs/hardware
     outputs:
       - ${vars.work}/source/news
@@ -170,7 +170,7 @@ commands:
         --model '${vars.case_reports_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
-      - configs/train/negation.cfg
+      - sfda_spacy/tasks/negation/train.cfg
       - configs/hardware
     outputs:
       - ${vars.work}/source/case-reports
@@ -184,7 +184,7 @@ commands:
         --model '${vars.hospital_notes_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
-      - configs/train/negation.cfg
+      - sfda_spacy/tasks/negation/train.cfg
       - configs/hardware
     outputs:
       - ${vars.work}/source/hospital-notes
@@ -198,7 +198,7 @@ commands:
         --model '${vars.timebank_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
-      - configs/train/events.cfg
+      - sfda_spacy/tasks/events/train.cfg
       - configs/hardware
     outputs:
       - ${vars.work}/source/timebank
@@ -216,6 +216,7 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
+      - sfda_spacy/tasks
     outputs:
       - ${vars.work}/runs/food-security
 
@@ -232,6 +233,7 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
+      - sfda_spacy/tasks
     outputs:
       - ${vars.work}/runs/hospital-notes
 
@@ -248,6 +250,7 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
+      - sfda_spacy/tasks
     outputs:
       - ${vars.work}/runs/case-reports
 
@@ -326,7 +329,6 @@ commands:
         --training.learn_rate 3e-4 --training.min_steps 150
     deps:
       - ${vars.work}/demo/corpus
-      - configs/train
       - configs/hardware
     outputs:
       - ${vars.work}/demo/source
@@ -348,6 +350,7 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
+      - sfda_spacy/tasks
     outputs:
       - ${vars.work}/demo/runs
 

@@ -87,7 +87,7 @@ def scores(task: str, pipeline: Path, gold_file: Path, fast: bool) -> dict[str, 
     import spacy
 
     from sfda_spacy import Run
-    from sfda_spacy.docs import components_of
+    from sfda_spacy.core.docs import components_of
     from sfda_spacy.evaluation.scoring import calibration_error, score
     from sfda_spacy.formats import read_records
 
@@ -109,7 +109,7 @@ def scores(task: str, pipeline: Path, gold_file: Path, fast: bool) -> dict[str, 
 
 
 def train_source(args: argparse.Namespace, pair: str) -> None:
-    from sfda_spacy.jobs.train import train
+    from sfda_spacy.workflows.train.main import train
 
     name = pair.split("--")[0]
     train(task_of(pair), corpus(args.corpora, name, ""), base=args.base, output=args.sources / name)

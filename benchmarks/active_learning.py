@@ -11,9 +11,9 @@ import argparse
 import json
 from pathlib import Path
 
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.evaluation.curves import mean_f1, plot
-from sfda_spacy.jobs.simulate import simulate
+from sfda_spacy.workflows.simulate import simulate
 
 PAIRS = ["hospital-notes:abstracts", "hospital-notes:case-reports", "case-reports:hospital-notes"]
 TIME_CORPORA = {"food-security": "time/food-security/dev", "news": "time/news"}

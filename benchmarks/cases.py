@@ -12,10 +12,10 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from sfda_spacy.docs import annotate_records, components_of
-from sfda_spacy.types import Annotation, Record
+from sfda_spacy.core.docs import annotate_records, components_of
+from sfda_spacy.core.records import Annotation, Record
 
-CASES = Path(__file__).parents[1] / "tests/rules"
+CASES = Path(__file__).parents[1] / "tests/tasks"
 
 
 def negation(nlp: Language, rows: list[list[str]]) -> list[bool]:
@@ -41,7 +41,7 @@ def main() -> None:
     for name in sys.argv[1:]:
         nlp = spacy.load(name)
         for task in components_of(nlp):
-            for path in sorted((CASES / task).rglob("*.tsv")):
+            for path in sorted((CASES / task / "rules").rglob("*.tsv")):
                 lines = path.read_text(encoding="utf-8").splitlines()
                 rows = [line.replace("\\n", "\n").split("\t") for line in lines]
                 right = {"negation": negation, "time": time}[task](nlp, rows)

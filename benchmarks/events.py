@@ -63,7 +63,7 @@ def labelled_sample(args: argparse.Namespace, seed: int) -> Path:
     import srsly
 
     from sfda_spacy.formats import read_records
-    from sfda_spacy.tasks.tagging import annotated_passages
+    from sfda_spacy.tasks.kinds.tagging.task import annotated_passages
 
     lines = [
         {"text": item.context, "events": [{"start": e.start, "end": e.end} for e in events]}
@@ -79,7 +79,7 @@ def scores(pipeline: Path, test: Path) -> dict[str, float]:
     import spacy
 
     from sfda_spacy import Run
-    from sfda_spacy.docs import components_of
+    from sfda_spacy.core.docs import components_of
     from sfda_spacy.evaluation.scoring import score
     from sfda_spacy.formats import read_records
 

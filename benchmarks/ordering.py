@@ -22,21 +22,21 @@ import numpy as np
 from safetensors.torch import load_file, save_file
 
 from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe, load_training
-from sfda_spacy.adaptation.ordering import OrderLoss
 from sfda_spacy.adaptation.run import Run
-from sfda_spacy.adaptation.training import Schedule, fit
-from sfda_spacy.docs import CAVEATS
+from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.core.docs import CAVEATS
+from sfda_spacy.core.records import ORDER_LABELS, Instance, Record
 from sfda_spacy.evaluation import scoring
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.jobs.evaluate_running import without_labels
-from sfda_spacy.jobs.sampling import sample_instances
-from sfda_spacy.models.pairs import PairModel
 from sfda_spacy.storage import atomic
-from sfda_spacy.tasks.ordering import OrderingTask
-from sfda_spacy.tasks.ordering_labeller import OrderLabeller
-from sfda_spacy.temporal.consistency import count_triples, is_consistent
-from sfda_spacy.temporal.solver_cues import OrderSettings
-from sfda_spacy.types import ORDER_LABELS, Instance, Record
+from sfda_spacy.tasks.ordering.consistency import count_triples, is_consistent
+from sfda_spacy.tasks.ordering.labeller import OrderLabeller
+from sfda_spacy.tasks.ordering.model.predictor import PairModel
+from sfda_spacy.tasks.ordering.parts import OrderLoss
+from sfda_spacy.tasks.ordering.solver.cues import OrderSettings
+from sfda_spacy.tasks.ordering.task import OrderingTask
+from sfda_spacy.workflows.evaluate.running import without_labels
+from sfda_spacy.workflows.inputs.sampling import sample_instances
 
 TASK = OrderingTask()
 SETS = ("Auto", "Man")

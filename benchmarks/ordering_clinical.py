@@ -16,11 +16,11 @@ import spacy
 from defusedxml.ElementTree import parse
 from scipy.sparse.csgraph import shortest_path
 
-from sfda_spacy.docs import CAVEATS
-from sfda_spacy.models.pairs_instances import sentences_of
-from sfda_spacy.tasks.ordering_labeller import question
-from sfda_spacy.temporal.solver_cues import TIME_LIMIT, OrderSettings
-from sfda_spacy.types import Annotation, Record
+from sfda_spacy.core.docs import CAVEATS
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.tasks.ordering.labeller import question
+from sfda_spacy.tasks.ordering.model.instances import sentences_of
+from sfda_spacy.tasks.ordering.solver.cues import TIME_LIMIT, OrderSettings
 
 Orders = dict[tuple[int, int], str]
 # For each kind of link, the points that are no later than another, out of (head's start, head's

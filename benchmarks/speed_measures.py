@@ -72,7 +72,7 @@ def rules(system: str, rows: str) -> Row:
 
 
 def compress(pipeline: str, text: str, output: str, method: str) -> Row:
-    from sfda_spacy.jobs import compress as job
+    from sfda_spacy.workflows.compress import main as job
 
     start = perf_counter()
     (result,) = job.compress(pipeline, text, output, method=method, force=True)

@@ -41,7 +41,7 @@ def load(system: str, task: str, path: str) -> System:
 
 
 def record_of(row: Row) -> Any:
-    from sfda_spacy.types import Annotation, Record
+    from sfda_spacy.core.records import Annotation, Record
 
     return Record(row["text"], spans=tuple(Annotation(**span) for span in row["spans"]))
 
@@ -86,7 +86,7 @@ class TransformersPipeline:
 
 
 def _ours(nlp: Any) -> System:
-    from sfda_spacy.docs import annotate_records
+    from sfda_spacy.core.docs import annotate_records
 
     return lambda rows: [
         {(span.start, span.end, NEGATED) for span in record.spans or () if span.negated}

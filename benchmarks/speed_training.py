@@ -12,12 +12,12 @@ from speed_inputs import Row, marked
 from speed_systems import record_of
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from sfda_spacy.adaptation.objectives import CrossEntropy
-from sfda_spacy.adaptation.training import Schedule, fit
+from sfda_spacy.adaptation.objectives.base import CrossEntropy
+from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.core.records import Instance
 from sfda_spacy.models.device import precision
 from sfda_spacy.models.transformer import Transformer, read_layout
-from sfda_spacy.tasks.negation_labeller import mention_instances, negation_scores
-from sfda_spacy.types import Instance
+from sfda_spacy.tasks.negation.labeller import mention_instances, negation_scores
 
 EXAMPLES, BATCH_SIZE, FROZEN_LAYERS = 160, 16, 2
 

@@ -16,10 +16,10 @@ from typing import Any
 
 from defusedxml.ElementTree import parse
 
-from sfda_spacy.rules.time import TimeLexicon
-from sfda_spacy.temporal.anchors import dated_relations
-from sfda_spacy.temporal.cues import Cues, Timex
-from sfda_spacy.types import CONVERSE_ORDER, Annotation, Record
+from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Record
+from sfda_spacy.tasks.ordering.anchors import dated_relations
+from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.tasks.time.values.cues import Cues, Timex
 
 Tagger = Callable[[str], Sequence[Any]]
 LABELS = {"b": "before", "a": "after", "i": "includes", "ii": "is_included", "s": "simultaneous"}
@@ -100,7 +100,7 @@ def tagger(pipeline: str | None) -> Tagger:
         return lambda text: lexicon.find(text).entities
     import spacy
 
-    from sfda_spacy.docs import times_in
+    from sfda_spacy.core.docs import times_in
 
     nlp = spacy.load(pipeline)
     return lambda text: times_in(nlp(text))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sfda_spacy import SfdaError
 from sfda_spacy.cli import app
-from sfda_spacy.console import say
+from sfda_spacy.core.console import say
 
 RECIPES = ("source-only", "rules-only", "default")
 _MARKER = ".sfda-project"

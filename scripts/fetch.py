@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from sfda_spacy import SfdaError
-from sfda_spacy.console import say
+from sfda_spacy.core.console import say
 
 from .common import replacing, write
 

@@ -11,8 +11,8 @@ from filelock import FileLock
 from typer import Option
 
 from sfda_spacy import SfdaError
-from sfda_spacy.console import say
-from sfda_spacy.errors import suggest
+from sfda_spacy.core.console import say
+from sfda_spacy.core.errors import suggest
 from sfda_spacy.storage import atomic, fingerprint
 
 from .common import listed, replacing
@@ -117,7 +117,7 @@ def _compete(
     code: str,
     gpu_id: int,
 ) -> None:
-    from sfda_spacy.jobs.environment import prepare
+    from sfda_spacy.workflows.environment import prepare
 
     from .trials import Trials
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typer import Context
 
 from sfda_spacy import SfdaError
-from sfda_spacy.console import say
+from sfda_spacy.core.console import say
 
 from .common import RECIPES, replacing, sfda
 

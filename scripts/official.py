@@ -5,8 +5,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from sfda_spacy import SfdaError
-from sfda_spacy.console import say
-from sfda_spacy.errors import suggest
+from sfda_spacy.core.console import say
+from sfda_spacy.core.errors import suggest
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.storage import atomic
 

@@ -8,11 +8,11 @@ from random import Random
 from filelock import FileLock
 
 from sfda_spacy import SfdaError
+from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.sameness import squeezed
 from sfda_spacy.formats import ReadOptions, read_records, write_records
 from sfda_spacy.formats.folders import document_id
 from sfda_spacy.storage import atomic
-from sfda_spacy.types import Record
 
 TASKS = ("negation", "time", "events")
 # The split and the scored sample stay put, so that every seed answers the same questions.
@@ -82,7 +82,7 @@ def write_split(
     task: str, gold: Path, folder: Path, chosen: slice | None = None
 ) -> tuple[Path, Path, Path]:
     """Write the text to adapt on, the labels that score, and those that recipes may train on."""
-    from sfda_spacy.jobs.evaluate_running import without_labels
+    from sfda_spacy.workflows.evaluate.running import without_labels
 
     records = read_gold(gold, task)
     offered, scored = halves(records, chosen)
@@ -98,7 +98,7 @@ def halves(
     records: Sequence[Record], chosen: slice | None = None
 ) -> tuple[list[Record], list[Record]]:
     """The records that recipes may train on, and those that score them."""
-    from sfda_spacy.jobs.simulate import split
+    from sfda_spacy.workflows.simulate import split
 
     names = [record.id or squeezed(record.text) for record in records]
     if len(set(names)) < 2:

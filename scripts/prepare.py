@@ -5,7 +5,7 @@ from pathlib import Path
 
 from defusedxml import ElementTree
 
-from sfda_spacy.console import say
+from sfda_spacy.core.console import say
 
 from .common import replacing, write
 from .pairs import read_gold
@@ -19,7 +19,7 @@ _TIMEML_NAMES = {"nyt_20130321_sarkozy": "nyt_20130321_sarcozy"}
 def prepare(published: Path, output: Path) -> None:
     """Write marked TSV files for negation, Anafora folders for time, and JSONL for events."""
     from sfda_spacy.formats import ReadOptions, write_records
-    from sfda_spacy.jobs.convert import convert
+    from sfda_spacy.workflows.convert import convert
 
     with replacing(output) as corpus:
         for format, name in _NEGATION.items():

@@ -7,7 +7,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from sfda_spacy import SfdaError
-from sfda_spacy.errors import suggest
+from sfda_spacy.core.errors import suggest
 
 from .pairs import TASKS
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 
 import sfda_spacy
-from sfda_spacy.console import say
+from sfda_spacy.core.console import say
 
 from .common import RECIPES
 

@@ -20,14 +20,14 @@ import sfda_spacy
 from sfda_spacy import SfdaError
 from sfda_spacy.adaptation.catalogue import Recipe
 from sfda_spacy.adaptation.configs import load_recipe
-from sfda_spacy.console import say, warn
+from sfda_spacy.core.console import say, warn
 from sfda_spacy.evaluation import resampling, scoring
 from sfda_spacy.evaluation.vocabulary import by_vocabulary, words
 from sfda_spacy.formats import read_records
-from sfda_spacy.jobs.environment import load_pipeline
-from sfda_spacy.jobs.evaluate_running import predict
 from sfda_spacy.reporting.leaderboard import FORMAT, Result, read_result
 from sfda_spacy.storage import atomic, fingerprint
+from sfda_spacy.workflows.environment import load_pipeline
+from sfda_spacy.workflows.evaluate.running import predict
 
 from .pairs import Pair, save, scored_records
 from .scale import Overrides, Scale

@@ -1,36 +1,38 @@
 """Adapt a clinical NLP model to your own unlabelled text, and run it in spaCy."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import moved
 from .about import __version__
-from .errors import SfdaError
+from .core.errors import SfdaError
 
 if TYPE_CHECKING:
-    from .adaptation.criteria import Criterion
-    from .adaptation.feeds import Feed
-    from .adaptation.objectives import Learner, Objective
+    from .adaptation.criteria.base import Criterion
+    from .adaptation.feeds.base import Feed
+    from .adaptation.objectives.base import Learner, Objective
     from .adaptation.run import Run
-    from .adaptation.stages import Stage
-    from .jobs.adapt import adapt
-    from .jobs.evaluate import evaluate
-    from .tasks import Task
-    from .types import Instance, Predictor, Scores
+    from .adaptation.stages.base import Stage
+    from .core.records import Instance, Predictor, Scores
+    from .core.task import Task
+    from .workflows.adapt.main import adapt
+    from .workflows.evaluate.main import evaluate
 
 # Imported on first use, because spaCy imports this package for every pipeline that it makes.
 _HOMES = {
     "Criterion": "adaptation.criteria",
     "Feed": "adaptation.feeds",
-    "Instance": "types",
+    "Instance": "core.records",
     "Learner": "adaptation.objectives",
     "Objective": "adaptation.objectives",
-    "Predictor": "types",
+    "Predictor": "core.records",
     "Run": "adaptation.run",
-    "Scores": "types",
+    "Scores": "core.records",
     "Stage": "adaptation.stages",
-    "Task": "tasks",
-    "adapt": "jobs.adapt",
-    "evaluate": "jobs.evaluate",
+    "Task": "core.task",
+    "adapt": "workflows.adapt.main",
+    "evaluate": "workflows.evaluate.main",
 }
 
 __all__ = [
@@ -49,6 +51,8 @@ __all__ = [
     "adapt",
     "evaluate",
 ]
+
+sys.meta_path.append(moved.Finder())
 
 
 def __getattr__(name: str) -> Any:

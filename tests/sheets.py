@@ -7,9 +7,9 @@ import openpyxl
 import tiny
 
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.jobs.labelled import read_answers
-from sfda_spacy.jobs.query import query
-from sfda_spacy.jobs.simulate_gold import fill_in
+from sfda_spacy.workflows.inputs.labelled import read_answers
+from sfda_spacy.workflows.query.main import query
+from sfda_spacy.workflows.simulate_gold import fill_in
 
 
 def read_labelled(path, task, on_error=None):

@@ -13,7 +13,7 @@ from scripts.__main__ import main
 from scripts.pairs import Pair, halves, read_gold, scored_records, write_split
 from scripts.scale import read_scale
 from sfda_spacy import SfdaError
-from sfda_spacy.types import Record
+from sfda_spacy.core.records import Record
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sfda_spacy.about import FORMAT_VERSIONS
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.storage import atomic, check_version, fingerprint, output_path, resumable
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+
 from .configs import builtin_recipes, meta_of
 
 _FIRST = ("default", "source-only", "rules-only")

@@ -15,22 +15,27 @@ from pydantic.errors import PydanticUserError
 from spacy.util import registry as spacy_registry
 from thinc.api import Config
 
-from .. import registry
-from ..errors import Place, SfdaError, suggest
-from ..storage import check_version
+from sfda_spacy.core import registry
+from sfda_spacy.core.errors import Place, SfdaError, suggest
+from sfda_spacy.core.task import get_task
+from sfda_spacy.storage import check_version
 
 _PACKAGE = Path(__file__).parents[1]
 # In a wheel the configs lie inside the package, and in a checkout beside it.
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
+registry.show_to_spacy()
+
 
 def builtin_recipes(task: str) -> dict[str, Path]:
     """A file outside a task's folder is for every task, or for those in its `meta.tasks`."""
-    found: dict[str, Path] = {}
-    for kind in (CONFIGS / "source_free", CONFIGS / "with_source"):
-        shared = [path for path in kind.glob("*.cfg") if task in (meta_of(path)["tasks"] or [task])]
-        found |= {path.stem: path for path in [*shared, *(kind / task).glob("*.cfg")]}
-    return found
+    files = [*CONFIGS.glob("source_free/*.cfg"), *CONFIGS.glob("with_source/*.cfg")]
+    shared = [path for path in files if task in (meta_of(path)["tasks"] or [task])]
+    return {path.stem: path for path in [*shared, *_folder(task).glob("recipes/*.cfg")]}
+
+
+def _folder(task: str) -> Path:
+    return Path(inspect.getfile(type(get_task(task)))).parent
 
 
 def meta_of(path: Path) -> dict[str, Any]:
@@ -48,6 +53,9 @@ def find_recipe(task: str, recipe: str | Path) -> Path:
         return known[str(recipe)]
     if Path(recipe).is_file():
         return Path(recipe)
+    # Release 0.1 kept a task's recipes in this folder.
+    if Path(recipe).match(f"configs/source_free/{task}/*.cfg") and Path(recipe).stem in known:
+        return known[Path(recipe).stem]
     if Path(recipe).suffix == ".cfg":
         raise SfdaError(f"{recipe}: no such recipe file.")
     if others := [name for name in registry.tasks.get_all() if recipe in builtin_recipes(name)]:
@@ -64,7 +72,7 @@ def load_recipe(
         raise SfdaError(f"{path}: there is no [recipe] section.")
     check_version("recipe", own.get("meta", {}).get("format", 1), path)
     defaults = _read(CONFIGS / "base.cfg") | _hardware(gpu)
-    if (for_task := CONFIGS / f"base-{task}.cfg").is_file():
+    if task and (for_task := _folder(task) / "base.cfg").is_file():
         defaults = _layered(defaults, _read(for_task))
     # [vars] is free for values that the recipe refers to as ${vars.name}.
     defaults |= {"vars": own.get("vars", {}), "recipe": own["recipe"]}
@@ -72,7 +80,7 @@ def load_recipe(
 
 
 def load_training(task: str, gpu: bool, overrides: Mapping[str, Any]) -> dict[str, Any]:
-    path = CONFIGS / "train" / f"{task}.cfg"
+    path = _folder(task) / "train.cfg"
     return _combine(_read(path) | _hardware(gpu), {}, overrides, path)
 
 

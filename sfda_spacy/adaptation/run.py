@@ -11,9 +11,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..console import progress, warn
-from ..tasks import Labeller, Task
-from ..types import Instance, Predictor, Scores
+from sfda_spacy.core.console import progress, warn
+from sfda_spacy.core.records import Instance, Predictor, Scores
+from sfda_spacy.core.task import Labeller, Task
 
 _INSTANCES_IN_STEP = 512
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..about import __version__
-from ..errors import SfdaError
+from sfda_spacy.about import __version__
+from sfda_spacy.core.errors import SfdaError
 
 # Each is the function of that name in the module of that name.
 COMMANDS = [

@@ -63,7 +63,7 @@ def adapt(
     Takes overrides of the recipe, such as --component.threshold 0.3.
     """
     overrides = parse_overrides(context)
-    from ..jobs.adapt import adapt
+    from sfda_spacy.workflows.adapt.main import adapt
 
     adapt(
         task,

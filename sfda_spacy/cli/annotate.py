@@ -37,7 +37,7 @@ def annotate(
     reading: options.Reading,
 ) -> None:
     """Label files with a pipeline. An interrupted run resumes when it is started again."""
-    from ..jobs.annotate import annotate as run
+    from sfda_spacy.workflows.annotate.main import annotate as run
 
     run(
         pipeline,

@@ -35,7 +35,7 @@ def compress(
     reading: options.Reading,
 ) -> None:
     """Make a pipeline faster on the CPU, and print how well it agrees with the original."""
-    from ..jobs.compress import compress as run
+    from sfda_spacy.workflows.compress.main import compress as run
 
     results = run(
         pipeline,

@@ -26,8 +26,8 @@ def convert(
     reading: options.Reading,
 ) -> None:
     """Write notes in another format, with the mentions and labels that they have."""
-    from ..console import say
-    from ..jobs.convert import convert as run
+    from sfda_spacy.core.console import say
+    from sfda_spacy.workflows.convert import convert as run
 
     count = run(
         input, output, format=format, task=task, reading=reading, on_error=on_error, force=force

@@ -29,8 +29,8 @@ def divergence(
     reading: Reading,
 ) -> None:
     """Measure how far two corpora lie apart, and list the words that differ most."""
-    from ..jobs.divergence import divergence
-    from ..reporting.divergence import as_text
+    from sfda_spacy.reporting.divergence import as_text
+    from sfda_spacy.workflows.divergence import divergence
 
     result = divergence(
         source, target, output=output, top=top, reading=reading, on_error=on_error, force=force

@@ -37,8 +37,8 @@ def evaluate(
     reading: Reading,
 ) -> None:
     """Score a pipeline on labelled data, with confidence intervals."""
-    from ..evaluation.tables import as_text
-    from ..jobs.evaluate import evaluate
+    from sfda_spacy.evaluation.tables import as_text
+    from sfda_spacy.workflows.evaluate.main import evaluate
 
     # Other people's components may print.
     with redirect_stdout(sys.stderr):

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 if TYPE_CHECKING:
-    from ..formats import ReadOptions as Reading
+    from sfda_spacy.formats import ReadOptions as Reading
 else:
     # The readers import numpy, which help does not need.
     Reading = Any
@@ -67,7 +67,7 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(*args: Any, **kwargs: Any) -> None:
-        from ..formats import ReadOptions
+        from sfda_spacy.formats import ReadOptions
 
         flags = {field: kwargs.pop(name, None) for field, (name, _) in _READING_FLAGS.items()}
         given = {field: value for field, value in flags.items() if value is not None}

@@ -7,7 +7,7 @@ from typing import Any
 
 from typer import Context
 
-from ..errors import SfdaError, suggest
+from sfda_spacy.core.errors import SfdaError, suggest
 
 
 def parse_overrides(context: Context) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def query(
     reading: options.Reading,
 ) -> None:
     """Choose items for a person to label, and write them as a sheet."""
-    from ..jobs.query import query
+    from sfda_spacy.workflows.query.main import query
 
     query(
         pipeline,

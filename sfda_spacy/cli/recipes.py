@@ -11,9 +11,9 @@ def recipes(
     task: Annotated[str | None, Argument(help="One task.", show_default="all")] = None,
 ) -> None:
     """List the built-in recipes, with what each needs beside a model and text."""
-    from .. import registry
-    from ..adaptation import catalogue
-    from ..tasks import get_task
+    from sfda_spacy.adaptation import catalogue
+    from sfda_spacy.core import registry
+    from sfda_spacy.core.task import get_task
 
     tasks = [get_task(task).name] if task else registry.tasks.get_all()
     rows = [("TASK", "RECIPE", "NEEDS", "METHOD")] + [

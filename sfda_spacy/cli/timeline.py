@@ -34,7 +34,7 @@ def timeline(
     reading: options.Reading,
 ) -> None:
     """Write each note's events in order, dated and negated, as .jsonl, .csv or an .html page."""
-    from ..jobs.timeline import timeline as run
+    from sfda_spacy.workflows.timeline import timeline as run
 
     run(
         pipeline,

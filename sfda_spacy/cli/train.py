@@ -33,7 +33,7 @@ def train(
     Takes overrides such as --training.epochs 3.
     """
     overrides = parse_overrides(context)
-    from ..jobs.train import train
+    from sfda_spacy.workflows.train.main import train
 
     train(
         task,

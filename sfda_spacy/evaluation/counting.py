@@ -11,8 +11,9 @@ from dataclasses import dataclass
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..text import plain
-from ..types import Record
+from sfda_spacy.core.records import Record
+from sfda_spacy.core.text import plain
+
 from .sameness import squeezed
 
 MIN_DOCUMENTS = 10

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from ..text import enclosing, passages
-from ..types import Offsets, Record
+from sfda_spacy.core.records import Offsets, Record
+from sfda_spacy.core.text import enclosing, passages
+
 from .scoring import Outcome
 
 

@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, PositiveInt, ValidationError
 
-from ..about import FORMAT_VERSIONS
-from ..errors import SfdaError
-from ..storage import check_version
+from sfda_spacy.about import FORMAT_VERSIONS
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.storage import check_version
 
 FILE = "sfda_profile.json"
 _VERSION_KEY = "sfda_profile"

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from ..text import enclosing, sentences
-from ..types import Offsets, Record
+from sfda_spacy.core.records import Offsets, Record
+from sfda_spacy.core.text import enclosing, sentences
+
 from .sameness import squeezed
 from .scoring import METRICS, Outcome, counts, metrics
 

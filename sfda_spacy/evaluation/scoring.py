@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import SfdaError, suggest
-from ..types import Annotation, Record
-from .pairs import ordered_pairs
+from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.tasks.ordering.pairs import ordered_pairs
+
 from .strata import field_of
 
 METRICS = ("precision", "recall", "f1")

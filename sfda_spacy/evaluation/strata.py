@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..types import Annotation, Instance, Record
+from sfda_spacy.core.records import Annotation, Instance, Record
 
 _MANY_ENTITIES = 4
 

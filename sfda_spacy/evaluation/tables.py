@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .pairs import in_words
+from sfda_spacy.tasks.ordering.pairs import in_words
+
 from .scoring import METRICS
 
 _NAMES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}

@@ -7,9 +7,10 @@ from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import Any
 
-from ..errors import SfdaError
-from ..text import plain
-from ..types import Record
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Record
+from sfda_spacy.core.text import plain
+
 from .profile import find_profile
 from .scoring import Outcome, summary
 

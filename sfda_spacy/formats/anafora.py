@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ..errors import Place, RecordError, SfdaError
-from ..types import Annotation, Record
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
+
 from . import safe_xml
 from .checks import checked, from_pieces, pieces
 from .options import Item, Request

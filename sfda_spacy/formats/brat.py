@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..errors import Place, RecordError
-from ..types import Annotation, Offsets, Record, Relation
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Annotation, Offsets, Record, Relation
+
 from .checks import from_pieces, pieces, same_words
 from .dates import DATE, iso_day
 from .events import known_order

@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ..errors import Place, RecordError
-from ..text import plain
-from ..types import Annotation, Offsets, Record
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Annotation, Offsets, Record
+from sfda_spacy.core.text import plain
+
 from .limits import MAX_NESTING, MAX_TEXT
 from .options import Item
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import chain
 from typing import IO
 
-from ..errors import Place, RecordError, SfdaError
-from ..text import sentences
-from ..types import Annotation, Record
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.text import sentences
+
 from .checks import attempt
 from .events import as_events
 from .limits import MAX_TEXT

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from ..console import warn
-from ..errors import Place, RecordError
-from ..types import Annotation, Record
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Annotation, Record
+
 from . import brat, safe_xml
 from .checks import attempt, offset
 from .delimited import rows_of

@@ -9,8 +9,9 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
-from ..errors import Place, RecordError
-from ..types import Record
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Record
+
 from . import columns
 from .headers import as_string
 

@@ -11,7 +11,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import Place, SfdaError
+from sfda_spacy.core.errors import Place, SfdaError
+
 from .limits import MAX_LINE
 
 BOM = "\ufeff"

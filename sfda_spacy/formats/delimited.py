@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..errors import Place, RecordError, SfdaError
-from ..types import Record
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Record
+
 from . import marked, results, tables
 from .headers import filled, find_header
 from .limits import MAX_TEXT

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ..errors import Place, RecordError
+from sfda_spacy.core.errors import Place, RecordError
+
 from . import columns
 from .conll import is_conll
 from .labels import is_label

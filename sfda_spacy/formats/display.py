@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import IO, Any
 
-from ..types import Annotation, Record
+from sfda_spacy.core.records import Annotation, Record
 
 _HEAD = """<!doctype html>
 <html lang="en">

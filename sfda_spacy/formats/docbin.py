@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any
 
-from .. import docs
-from ..errors import Place, RecordError, SfdaError
-from ..storage import check_version
-from ..types import Annotation, Record
+from sfda_spacy.core import docs
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.storage import check_version
+
 from .checks import score
 from .dates import iso_day
 from .events import relations_from

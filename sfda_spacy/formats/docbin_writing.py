@@ -15,10 +15,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from .. import docs
-from ..about import FORMAT_VERSIONS
-from ..errors import SfdaError
-from ..types import Annotation, Record
+from sfda_spacy.about import FORMAT_VERSIONS
+from sfda_spacy.core import docs
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Annotation, Record
+
 from .checks import score
 from .docbin import EXTRA, ID, VERSION
 from .targets import plain_value, spool_beside

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from ..errors import Place, RecordError
-from ..types import ORDER_LABELS, Annotation, Record, Relation
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import ORDER_LABELS, Annotation, Record, Relation
+
 from . import columns
 from .checks import score
 from .options import Request

@@ -10,9 +10,10 @@ from datetime import datetime, time
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..console import warn
-from ..errors import Place, SfdaError
-from ..types import Record
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import Place, SfdaError
+from sfda_spacy.core.records import Record
+
 from . import results, tables
 from .headers import filled, find_header, no_text_column
 from .limits import MAX_RATIO, MAX_UNPACKED, is_bomb

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..console import warn
-from ..errors import SfdaError
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import SfdaError
+
 from .detection import XML_ENDINGS, by_name
 from .sources import split_ending
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..console import warn
-from ..errors import Place, SfdaError
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import Place, SfdaError
+
 from . import columns
 from .checks import is_offset
 from .labels import is_label

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..docs import EXCERPT
-from ..errors import Place, RecordError
-from ..types import Annotation, Record
+from sfda_spacy.core.docs import EXCERPT
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Annotation, Record
+
 from . import columns
 from .checks import TOO_DEEP, attempt, checked, offset, score
 from .decoding import BOM

@@ -6,8 +6,9 @@ import json
 from collections.abc import Iterable
 from typing import IO, Any
 
-from ..docs import EXCERPT
-from ..types import Annotation, Record
+from sfda_spacy.core.docs import EXCERPT
+from sfda_spacy.core.records import Annotation, Record
+
 from . import columns
 from .dates import with_date
 from .events import relation_fields

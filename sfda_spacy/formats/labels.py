@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..errors import Place, RecordError, SfdaError
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
 
 _NEGATED = ("1", "true", "yes", "negated")
 _AFFIRMED = ("-1", "false", "no", "affirmed", "not negated")

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import Place, RecordError, SfdaError
-from ..types import Record, Relation
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Record, Relation
+
 from .events import order_label
 from .options import Item, Request
 from .sources import open_source

@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from ..errors import Place, RecordError, SfdaError
-from ..text import enclosing, passages
-from ..types import Annotation, Record
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.text import enclosing, passages
+
 from .checks import attempt
 from .labels import LabelColumn, shared_task_label
 from .marked_shape import MARKER, shape_of

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from ..errors import Place, SfdaError
+from sfda_spacy.core.errors import Place, SfdaError
+
 from .labels import is_label
 from .sources import Source
 

@@ -6,8 +6,8 @@ import io
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import RecordError, SfdaError, suggest
-from ..types import Record
+from sfda_spacy.core.errors import RecordError, SfdaError, suggest
+from sfda_spacy.core.records import Record
 
 ZERO_MEANINGS = ("affirmed", "unscored")
 EVENT_TASKS = ("events", "ordering")

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..errors import Place, SfdaError
-from ..types import Record
+from sfda_spacy.core.errors import Place, SfdaError
+from sfda_spacy.core.records import Record
+
 from . import jsonl, results, tables
 from .checks import attempt
 from .labels import LabelColumn

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..errors import Place
-from ..types import Record
+from sfda_spacy.core.errors import Place
+from sfda_spacy.core.records import Record
+
 from .options import Item, Request
 from .sources import Source
 from .targets import write_document

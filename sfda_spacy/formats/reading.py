@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..console import warn
-from ..errors import Place, RecordError, SfdaError, suggest
-from ..types import Record
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import Place, RecordError, SfdaError, suggest
+from sfda_spacy.core.records import Record
+
 from . import (
     anafora,
     brat,

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from ..docs import TIME_CUES
-from ..types import Annotation, Record
+from sfda_spacy.core.docs import TIME_CUES
+from sfda_spacy.core.records import Annotation, Record
+
 from . import columns
 from .dates import with_date
 from .headers import as_string, names_in

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..errors import Place, RecordError
-from ..types import Annotation, Record, Relation
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Annotation, Record, Relation
+
 from . import columns
 from .checks import attempt, check_mention, offset, pieces, score
 from .events import relations_from

@@ -6,7 +6,8 @@ import io
 from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ErrorString
 
-from ..errors import Place, RecordError
+from sfda_spacy.core.errors import Place, RecordError
+
 from .limits import MAX_LINE, MAX_NESTING
 from .sources import Source
 

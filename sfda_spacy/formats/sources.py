@@ -13,7 +13,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import Place, RecordError, SfdaError
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+
 from .decoding import decoded_lines
 from .limits import MAX_RATIO, MAX_TEXT, MAX_UNPACKED, is_bomb
 

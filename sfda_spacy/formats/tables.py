@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from ..errors import Place, RecordError, SfdaError
-from ..text import plain
-from ..types import Annotation, Record
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.text import plain
+
 from . import columns, results_reading
 from .checks import attempt, check_mention, offset
 from .headers import Cells, Layout, as_string, find_header, layout_of, names_in, no_text_column

@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from ..errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+
 from .decoding import BOM
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f\\:*?"<>|]|^[.~ ]|[. ]\Z')

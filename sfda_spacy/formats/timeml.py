@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from ..errors import Place, RecordError
-from ..types import Annotation, Record, Relation
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Annotation, Record, Relation
+
 from . import safe_xml
 from .dates import iso_day
 from .events import known_order

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
-from ..errors import SfdaError, suggest
-from ..types import Record
+from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.records import Record
+
 from . import (
     anafora,
     brat,

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..types import Annotation, Scores
+from sfda_spacy.core.records import Annotation, Scores
 
 OUTSIDE = "O"
 

@@ -14,7 +14,8 @@ import torch
 import transformers
 from transformers.utils import logging as hf_logging
 
-from ..errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+
 from .encoding import CLOSE, OPEN
 
 LONGEST_INPUT = 512

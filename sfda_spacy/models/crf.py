@@ -14,7 +14,8 @@ import numpy as np
 import srsly
 import torch
 
-from ..types import Instance, Scores
+from sfda_spacy.core.records import Instance, Scores
+
 from .bio import OUTSIDE
 from .stored import load_predictor, save_predictor
 

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 import torch
 from thinc.api import get_torch_default_device
 
-from ..errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
 
 _chosen: torch.device | None = None
 

@@ -10,8 +10,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..console import progress
-from ..types import Instance
+from sfda_spacy.core.console import progress
+from sfda_spacy.core.records import Instance
+
 from .batching import Ids, by_length, pad
 from .kernels import fast_linear
 from .transformer import Transformer

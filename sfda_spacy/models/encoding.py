@@ -9,8 +9,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..text import plain
-from ..types import Instance, Scores
+from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.core.text import plain
+
 from . import bio
 from .batching import Ids, Window
 

@@ -11,7 +11,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 import srsly
 
-from ..types import Instance, Scores
+from sfda_spacy.core.records import Instance, Scores
+
 from . import bio
 from .stored import load_predictor, save_predictor
 

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import srsly
 
-from ..text import plain
-from ..types import Instance, Scores
+from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.core.text import plain
+
 from .stored import StoredPredictor, load_predictor, save_predictor
 
 _WORD = re.compile(r"[^\W\d_]+|\S")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..types import Instance, Scores
+from sfda_spacy.core.records import Instance, Scores
+
 from .batching import Ids, by_length, pad
 from .encoding import Encoder
 

@@ -14,7 +14,8 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ..types import Instance, Scores
+from sfda_spacy.core.records import Instance, Scores
+
 from . import inference
 from .batching import Ids
 from .transformer import Layout, read_layout

@@ -17,8 +17,9 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 
-from ..errors import SfdaError
-from ..types import Instance
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Instance
+
 from .int8 import INPUT, WEIGHTS_FILE, Int8, Pieces
 from .kernels import first_piece_only
 from .transformer import Transformer

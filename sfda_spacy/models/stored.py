@@ -6,9 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
-from .. import registry
-from ..errors import SfdaError
-from ..types import Predictor
+from sfda_spacy.core import registry
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Predictor
 
 # Named, not imported, so that a pipeline pays only for the backend that it uses.
 _KINDS = {
@@ -18,7 +18,6 @@ _KINDS = {
     "student": ("student", "Student"),
     "ensemble": ("ensemble", "Ensemble"),
     "crf": ("crf", "CrfTagger"),
-    "pairs": ("pairs", "PairModel"),
 }
 _KIND_FILE = "kind.txt"
 

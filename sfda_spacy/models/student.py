@@ -11,7 +11,8 @@ import safetensors.torch
 import srsly
 import torch
 
-from ..types import Instance, Offsets, Scores
+from sfda_spacy.core.records import Instance, Offsets, Scores
+
 from .batching import by_length
 from .int8 import Int8
 from .reader import Reader, Reading, read

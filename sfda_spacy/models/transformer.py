@@ -18,7 +18,8 @@ from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_wrapper import HFWrapper
 from thinc.api import ArgsKwargs
 
-from ..types import Instance, Scores
+from sfda_spacy.core.records import Instance, Scores
+
 from . import inference
 from .batching import Ids, Window, pad
 from .checkpoint import Checkpoint, model_class, open_classifier, save_checkpoint

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+
 from .templating import environment
 
 Result = Mapping[str, Any]

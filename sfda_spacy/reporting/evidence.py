@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..evaluation.stress import Example
-from ..evaluation.stress_suite import StressResult
-from ..types import Offsets
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.evaluation.stress.examples import Example
+from sfda_spacy.evaluation.stress.suite import StressResult
 
 # The systems whose answers are compared. A run need not have all of them.
 SOURCE = "source"

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..evaluation.stress import Example, Mark
-from ..types import Offsets
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.evaluation.stress.examples import Example, Mark
 
 _MARGIN = 140
 _LONGEST = 480

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import Any, Literal
 
-from ..evaluation.stress_suite import passes
+from sfda_spacy.evaluation.stress.suite import passes
+
 from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Evidence
 
 Lean = Literal["for", "against", "broken", "neutral"]

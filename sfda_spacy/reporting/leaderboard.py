@@ -9,10 +9,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ..errors import SfdaError
-from ..evaluation import resampling
-from ..evaluation.scoring import Outcome
-from ..types import Annotation, Record
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.evaluation import resampling
+from sfda_spacy.evaluation.scoring import Outcome
 
 FORMAT = 1
 REFERENCE = "default"

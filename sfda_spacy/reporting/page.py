@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..evaluation.stress import KINDS
-from ..evaluation.stress_suite import StressResult, passes
+from sfda_spacy.evaluation.stress.examples import KINDS
+from sfda_spacy.evaluation.stress.suite import StressResult, passes
+
 from . import plots
 from .evidence import MODEL, PIPELINE, RULES, SOURCE, Evidence
 from .excerpts import pieces

@@ -8,35 +8,10 @@ from typing import Any
 
 import yaml
 
-from .. import registry
-from ..errors import Place, SfdaError, suggest
+from sfda_spacy.core import registry
+from sfda_spacy.core.errors import Place, SfdaError, suggest
 
 RuleSet = tuple[str, dict[str, Any]]
-
-
-@registry.rules.register("sfda.negation.v1")
-def negation_rules() -> Path:
-    return Path(__file__).parent / "negation"
-
-
-@registry.rules.register("sfda.time.v1")
-def time_rules() -> Path:
-    return Path(__file__).parent / "time"
-
-
-@registry.rules.register("sfda.negation.short.v1")
-def _short_negation() -> Path:
-    return Path(__file__).parent / "short" / "negation.yml"
-
-
-@registry.rules.register("sfda.time.short.v1")
-def _short_time() -> Path:
-    return Path(__file__).parent / "short" / "time.yml"
-
-
-@registry.rules.register("sfda.events.v1")
-def event_rules() -> Path:
-    return Path(__file__).parent / "events"
 
 
 def load_rule_sets(sources: Sequence[str]) -> list[RuleSet]:

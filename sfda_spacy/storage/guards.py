@@ -6,7 +6,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+
 from .fingerprints import visible_files
 
 MARKER = ".sfda-output"

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+
 from .fingerprints import has_content
 from .guards import MARKER, check_output, is_ours
 from .publishing import publish, remove

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..about import FORMAT_VERSIONS, __version__
-from ..console import say
+from sfda_spacy.about import FORMAT_VERSIONS, __version__
+from sfda_spacy.core.console import say
+
 from .fingerprints import digest_of, fingerprint, has_content
 from .output import CHECKPOINTS, output_path
 from .publishing import atomic, remove

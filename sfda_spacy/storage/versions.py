@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..about import FORMAT_VERSIONS, __version__
-from ..errors import SfdaError
+from sfda_spacy.about import FORMAT_VERSIONS, __version__
+from sfda_spacy.core.errors import SfdaError
 
 
 def check_version(kind: str, found: object, where: object) -> None:

@@ -9,21 +9,21 @@ import pytest
 import torch
 
 from sfda_spacy import Instance, Run, Scores
-from sfda_spacy.adaptation.chart import chart, chart_loss
-from sfda_spacy.adaptation.criteria import certainty
-from sfda_spacy.adaptation.cue_examples import NearCue
-from sfda_spacy.adaptation.domains import feature_blocks, reversed_gradient
-from sfda_spacy.adaptation.feeds import PseudoLabel
-from sfda_spacy.adaptation.schedule import Schedule
-from sfda_spacy.adaptation.selection import Accumulate, Ask, EntropyQuantile, SureUnits
-from sfda_spacy.adaptation.strategies import Entropy
-from sfda_spacy.adaptation.substitution import Substitute
-from sfda_spacy.adaptation.weighting import WeighByDomain, WeighByLikelihood
-from sfda_spacy.adaptation.word_classes import CLASSES, _by_rule
+from sfda_spacy.adaptation.criteria.base import certainty
+from sfda_spacy.adaptation.criteria.strategies import Entropy
+from sfda_spacy.adaptation.feeds.base import PseudoLabel
+from sfda_spacy.adaptation.feeds.selection import Accumulate, Ask, EntropyQuantile, SureUnits
+from sfda_spacy.adaptation.feeds.substitution import Substitute
+from sfda_spacy.adaptation.feeds.weighting import WeighByDomain, WeighByLikelihood
+from sfda_spacy.adaptation.objectives.chart import chart, chart_loss
+from sfda_spacy.adaptation.objectives.domains import feature_blocks, reversed_gradient
+from sfda_spacy.adaptation.objectives.word_classes import CLASSES, _by_rule
+from sfda_spacy.adaptation.training.schedule import Schedule
+from sfda_spacy.core.records import Annotation
 from sfda_spacy.models import bio, crf
 from sfda_spacy.models.ensemble import Ensemble
 from sfda_spacy.tasks import get_task
-from sfda_spacy.types import Annotation
+from sfda_spacy.tasks.negation.cue_examples import NearCue
 
 TAGS = bio.tags_for(["Year", "Period"])
 

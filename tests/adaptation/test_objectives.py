@@ -10,19 +10,19 @@ import tiny
 import torch
 
 from sfda_spacy import Run, SfdaError
-from sfda_spacy.adaptation import training
-from sfda_spacy.adaptation.chart import Chart
-from sfda_spacy.adaptation.domains import Adversarial, FeatureAugmentation, MultiTask
-from sfda_spacy.adaptation.ensembles import Ensemble, pretrained
-from sfda_spacy.adaptation.feeds import Gold, PseudoLabel
-from sfda_spacy.adaptation.objectives import CrossEntropy
-from sfda_spacy.adaptation.pretraining import MaskedWords
-from sfda_spacy.adaptation.stages import Fit
-from sfda_spacy.adaptation.teacher import MeanTeacher
-from sfda_spacy.adaptation.training import Schedule, fit
+from sfda_spacy.adaptation.feeds.base import Gold, PseudoLabel
+from sfda_spacy.adaptation.objectives.base import CrossEntropy
+from sfda_spacy.adaptation.objectives.chart import Chart
+from sfda_spacy.adaptation.objectives.domains import Adversarial, FeatureAugmentation, MultiTask
+from sfda_spacy.adaptation.objectives.mean_teacher import MeanTeacher
+from sfda_spacy.adaptation.objectives.pretraining import MaskedWords
+from sfda_spacy.adaptation.stages.base import Fit
+from sfda_spacy.adaptation.stages.ensembles import Ensemble, pretrained
+from sfda_spacy.adaptation.training import loop as training
+from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.core.task import open_model
 from sfda_spacy.formats import read_records
 from sfda_spacy.tasks import ModelOptions, get_task
-from sfda_spacy.tasks.base import open_model
 
 
 @pytest.fixture

@@ -3,14 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sfda_spacy.adaptation.domain_query import source_similarity, target_odds
-from sfda_spacy.adaptation.panel import Panel, Source
-from sfda_spacy.adaptation.similarity import unlike
-from sfda_spacy.adaptation.strategies import DaqClassifier, DaqCosine, Entropy, get_strategy
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.adaptation.criteria.domains import source_similarity, target_odds
+from sfda_spacy.adaptation.criteria.panel import Panel, Source
+from sfda_spacy.adaptation.criteria.similarity import unlike
+from sfda_spacy.adaptation.criteria.strategies import (
+    DaqClassifier,
+    DaqCosine,
+    Entropy,
+    get_strategy,
+)
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.core.task import open_model
 from sfda_spacy.tasks import ModelOptions, get_task
-from sfda_spacy.tasks.base import open_model
-from sfda_spacy.types import Instance, Scores
 
 
 def about(text):

@@ -6,14 +6,14 @@ from typer.testing import CliRunner
 
 from sfda_spacy import __version__
 from sfda_spacy.cli import COMMANDS, app
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.formats import ReadOptions
 
 ANNOTATE = ["annotate", "model", "notes.csv", "--output", "out.jsonl"]
 
 
 def invoke_with_job(monkeypatch, job, *flags):
-    monkeypatch.setattr("sfda_spacy.jobs.annotate.annotate", job)
+    monkeypatch.setattr("sfda_spacy.workflows.annotate.main.annotate", job)
     return CliRunner().invoke(app, [*ANNOTATE, *flags])
 
 

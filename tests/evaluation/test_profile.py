@@ -5,10 +5,10 @@ from string import ascii_lowercase
 import pytest
 
 from sfda_spacy import SfdaError
+from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.counting import count_words
 from sfda_spacy.evaluation.profile import FILE, find_profile
 from sfda_spacy.evaluation.vocabulary import known_words
-from sfda_spacy.types import Record
 
 STORED = Path(__file__).parent / "stored" / "profile-1.json"
 

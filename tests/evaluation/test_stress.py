@@ -7,11 +7,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sfda_spacy import adaptation, registry
-from sfda_spacy.evaluation.stress import KINDS, Example, Mark, StressTest
-from sfda_spacy.evaluation.stress_negation import add_cue
-from sfda_spacy.evaluation.stress_suite import passes, run_stress_tests
-from sfda_spacy.evaluation.stress_wording import fill, wording
+from sfda_spacy import registry
+from sfda_spacy.evaluation.stress.examples import KINDS, Example, Mark, StressTest
+from sfda_spacy.evaluation.stress.suite import passes, run_stress_tests
+from sfda_spacy.evaluation.stress.wording import fill, wording
+from sfda_spacy.tasks import negation
+from sfda_spacy.tasks.negation.stress import add_cue
 
 
 def marked(*templates):
@@ -104,7 +105,7 @@ def test_the_wording_is_apart_from_what_is_trained_on():
     def frames(templates):
         return {fill(t, Random(seed), "{m}").text.lower() for t in templates for seed in range(60)}
 
-    path = Path(adaptation.__file__).with_name("templates.yml")
+    path = Path(negation.__file__).with_name("templates.yml")
     trained = yaml.safe_load(path.read_text(encoding="utf-8"))["negation"]
     theirs = frames([t for use in trained.values() for side in use.values() for t in side])
     pairs = wording()["negation"]["pairs"] + wording()["negation"]["scopes"]

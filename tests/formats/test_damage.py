@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.formats import read_records
 
 SAMPLES = {

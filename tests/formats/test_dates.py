@@ -3,9 +3,9 @@ from datetime import date, datetime
 
 import pytest
 
-from sfda_spacy.errors import RecordError
+from sfda_spacy.core.errors import RecordError
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records
-from sfda_spacy.types import Annotation, Record
 
 
 def table(cell, name="Written On"):

@@ -4,8 +4,8 @@ from html import unescape
 from typer.testing import CliRunner
 
 from sfda_spacy.cli import app
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import write_records
-from sfda_spacy.types import Annotation, Record
 
 
 def page_of(tmp_path, record):

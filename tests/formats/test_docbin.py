@@ -5,9 +5,9 @@ import pytest
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import docbin_writing, read_records, write_docbin
-from sfda_spacy.types import Annotation, Record
 
 RECORD = Record(
     "No rash since 19980306.",

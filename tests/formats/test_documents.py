@@ -4,9 +4,9 @@ import anafora
 import anafora.evaluate
 import pytest
 
-from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import FOLDER_FORMATS, read_records, write_records
-from sfda_spacy.types import Annotation, Record
 
 GOLD = "gold/ward/n.1/n.1.TimeNorm.gold.completed.xml"
 TIMEML = """<?xml version="1.0"?>

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.formats import ReadOptions, read_records, write_records
-from sfda_spacy.types import Annotation, Record, Relation
 
 TOKENS = 'She\tO\nfell\tEVENT\nscreaming\tEVENT\n"\tO\n\nNote\tO\nthis\tO\n'
 XMI = (

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from sfda_spacy.errors import RecordError
+from sfda_spacy.core.errors import RecordError
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import write_records
-from sfda_spacy.types import Annotation, Record
 
 SPAN = {"start": 3, "end": 7, "label": "PROBLEM", "code": "R21"}
 NOTE = {"id": 7, "text": "No rash", "ward": {"floor": [1, None]}, "spans": [SPAN]}

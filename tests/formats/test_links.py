@@ -1,9 +1,9 @@
 import pytest
 
-from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.records import Relation
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.jobs.convert import convert
-from sfda_spacy.types import Relation
+from sfda_spacy.workflows.convert import convert
 
 DOCUMENT = """<TimeML><DCT><TIMEX3 tid="t0" value="2020-05-04T09:30">4 May</TIMEX3></DCT>
 <TEXT>She <EVENT eid="e9">fell</EVENT>, <EVENT eid="e2">called</EVENT> and

@@ -1,8 +1,8 @@
 import pytest
 
-from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import write_records
-from sfda_spacy.types import Annotation, Record
 
 LINES = 'Has no <e> rash </e> today, Zed\nSays "ow" for <e> pain </e>\n'
 

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.formats.limits import MAX_TEXT
 

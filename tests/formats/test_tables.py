@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from sfda_spacy.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import read_records, write_records
-from sfda_spacy.types import Annotation, Record
 
 TEXT = 'No fever; caf\u00e9, it\u2019s "fine".\r\nNext line'
 ROWS = [["id", "text", "ward"], ["00123", TEXT, "A"], ["00124", "", "B"]]

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import output_format, read_records, write_records
-from sfda_spacy.types import Annotation, Record
 
 AWKWARD = ["\r\n", "\r", "\n", "\t", " ", '"', "'", ",", ";", "=", "-", "1", "\0", "\x1b", "\x85"]
 AWKWARD += ["\ufeff", "\u00a0", "e\u0301", "\U0001f600", "_x000D_", "text", "no", "&", "<"]

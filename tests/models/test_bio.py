@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sfda_spacy.core.records import Annotation, Scores
 from sfda_spacy.models import bio
-from sfda_spacy.types import Annotation, Scores
 
 LABELS = bio.tags_for(["Year", "Period"])
 

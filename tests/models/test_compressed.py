@@ -5,7 +5,9 @@ import tiny
 import torch
 import transformers
 
-from sfda_spacy.adaptation.distilling import common_pieces
+from sfda_spacy.adaptation.compression.distilling import common_pieces
+from sfda_spacy.core.records import Instance
+from sfda_spacy.core.task import open_model
 from sfda_spacy.formats import read_records
 from sfda_spacy.models.checkpoint import Checkpoint
 from sfda_spacy.models.quantizing import quantize
@@ -13,8 +15,6 @@ from sfda_spacy.models.reader import Reader, read
 from sfda_spacy.models.student import Student
 from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.tasks import ModelOptions, get_task
-from sfda_spacy.tasks.base import open_model
-from sfda_spacy.types import Instance
 
 
 def probs(scores):

@@ -1,10 +1,10 @@
 import numpy as np
 import torch
 
+from sfda_spacy.core.records import Instance
+from sfda_spacy.core.task import open_model
 from sfda_spacy.models.embedding import embed, weights_digest
 from sfda_spacy.tasks import ModelOptions, get_task
-from sfda_spacy.tasks.base import open_model
-from sfda_spacy.types import Instance
 
 
 def test_embedding_is_the_last_layers_mean_whatever_else_is_in_the_batch(time_checkpoint):

@@ -4,11 +4,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.reporting.leaderboard import board
 from sfda_spacy.reporting.leaderboard_labels import Box, place_labels
 from sfda_spacy.reporting.leaderboard_plot import FRAME, Point, plot
 from sfda_spacy.reporting.leaderboard_tables import pages
-from sfda_spacy.types import Annotation, Record
 
 GOLD = [Record("rash", f"d{n}", (Annotation(0, 4, negated=True),)) for n in range(40)]
 SVG = "{http://www.w3.org/2000/svg}"

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sfda_spacy.evaluation.stress import Example, Mark
-from sfda_spacy.evaluation.stress_suite import StressResult
+from sfda_spacy.evaluation.stress.examples import Example, Mark
+from sfda_spacy.evaluation.stress.suite import StressResult
 from sfda_spacy.reporting import plots
 from sfda_spacy.reporting.evidence import Decision, Evidence, RoundPoint
 from sfda_spacy.reporting.excerpts import pieces

@@ -1,7 +1,7 @@
 import pytest
 
 from sfda_spacy import registry
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.rules.loading import load_rule_sets, place_of
 
 

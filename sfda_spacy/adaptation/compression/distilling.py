@@ -1,0 +1,145 @@
+"""Training a student on a teacher's probabilities."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from sfda_spacy.core.console import progress
+from sfda_spacy.core.records import Instance
+from sfda_spacy.models import bio
+from sfda_spacy.models.int8 import Int8
+from sfda_spacy.models.reader import WIDTH, Reader, Reading, read
+from sfda_spacy.models.student import Student, confidence
+
+from ..training.loop import Schedule
+from .gating import MIN_DOCUMENTS
+
+_BATCH = 32
+_BATCHES_IN_POOL = 16
+_DROPOUT = 0.15
+# How often a common piece is shown as a rare one is: with its pretrained vector alone.
+_FORGETTING = 0.15
+_SUREST_DEFERRED = 0.9
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lesson:
+    reading: Reading
+    targets: Any
+
+
+def lessons(teacher: Int8, labelled: Sequence[Instance]) -> list[Lesson]:
+    """One lesson for each distinct context, with the targets of all instances that share it."""
+    targets = defaultdict(list)
+    for item in labelled:
+        if item.target is not None and len(item.target.units):
+            targets[item.context].append(item.target)
+    if teacher.layout.head == "sequence":
+        spans = [np.concatenate([one.units for one in same]) for same in targets.values()]
+        probs = [np.concatenate([one.probs for one in same]) for same in targets.values()]
+        return list(map(Lesson, read(teacher.tokenizer, list(targets), spans), probs))
+    return [
+        Lesson(reading, bio.align(same[0], reading.units, teacher.labels).probs)
+        for reading, same in zip(
+            read(teacher.tokenizer, list(targets)), targets.values(), strict=True
+        )
+    ]
+
+
+def common_pieces(teacher: Int8, own: Sequence[Instance], public: Sequence[str]) -> list[int]:
+    """The pieces whose vectors may be trained: those of several documents, or of `public` words.
+
+    All others keep their pretrained vectors, so the table shows no word of a single document.
+    """
+    texts = {item.context: item.document for item in own}
+    whole = [[(0, 1)]] * (len(texts) + len(public)) if teacher.layout.head == "sequence" else None
+    readings = read(teacher.tokenizer, [*texts, *public], whole)
+    pairs = {
+        (piece, document)
+        for reading, document in zip(readings, texts.values(), strict=False)
+        for piece in reading.ids.tolist()
+    }
+    counts = Counter(piece for piece, _ in pairs)
+    named = {piece for reading in readings[len(texts) :] for piece in reading.ids.tolist()}
+    return sorted(named | {piece for piece, count in counts.items() if count >= MIN_DOCUMENTS})
+
+
+def train_student(
+    teacher: Int8,
+    embeddings: torch.Tensor,
+    common: Sequence[int],
+    courses: Sequence[tuple[Sequence[Lesson], Schedule]],
+    seed: int,
+) -> Student:
+    """Train on each course in turn. `embeddings` is the teacher's table of word pieces."""
+    random = np.random.default_rng(seed)
+    plan = [(taught, plan, plan.steps(-(-len(taught) // _BATCH))) for taught, plan in courses]
+    with torch.random.fork_rng([]), progress("Training", sum(p[2] for p in plan)) as advance:
+        torch.manual_seed(seed)
+        table = _Table(embeddings, common)
+        reader = Reader(len(embeddings), table.pretrained.shape[1], len(teacher.labels))
+        weights = [*reader.parameters(), *table.parameters()]
+        for taught, schedule, steps in plan:
+            optimizer = torch.optim.AdamW(weights, weight_decay=schedule.weight_decay, fused=True)
+            for step, batch in enumerate(islice(_batches(taught, random), steps if taught else 0)):
+                optimizer.param_groups[0]["lr"] = schedule.rate(step, steps)
+                logits = reader([lesson.reading for lesson in batch], table)
+                targets = torch.from_numpy(np.concatenate([lesson.targets for lesson in batch]))
+                nn.functional.cross_entropy(logits, targets).backward()
+                nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
+                optimizer.step()
+                optimizer.zero_grad()
+                advance(1)
+    reader.table.copy_(table.merged())
+    return Student(reader, teacher)
+
+
+def deferral_limit(student: Student, instances: Sequence[Instance], characters: float) -> float:
+    """The confidence below which the instances hold that many `characters` of context."""
+    confidences = np.array([confidence(scores) for scores in student.guess(instances)])
+    order = np.argsort(confidences, kind="stable")
+    spent = np.cumsum([len(instances[index].context) for index in order])
+    return float(confidences[order[spent > characters]].min(initial=_SUREST_DEFERRED))
+
+
+class _Table(nn.Module):
+    """The teacher's vectors on their main axes, plus a trained shift for the common pieces."""
+
+    def __init__(self, embeddings: torch.Tensor, common: Sequence[int]) -> None:
+        super().__init__()
+        centred = nn.functional.normalize(embeddings - embeddings.mean(dim=0), dim=1)
+        axes = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -WIDTH:]
+        reduced = centred @ axes
+        self.pretrained = 0.5 * reduced / reduced.std(dim=0).clamp(min=1e-3)
+        self.slots = torch.zeros(len(embeddings), dtype=torch.long)
+        self.slots[list(common)] = torch.arange(1, len(common) + 1)
+        self.shifts = nn.Embedding(len(common) + 1, axes.shape[1], padding_idx=0)
+        nn.init.zeros_(self.shifts.weight)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        slots = self.slots[ids] * (torch.rand(ids.shape) > _FORGETTING)
+        vectors = nn.functional.embedding(ids, self.pretrained) + self.shifts(slots)
+        # One mask for each text is far cheaper to draw than one for each piece.
+        return vectors * nn.functional.dropout(torch.ones_like(vectors[:, :1]), _DROPOUT)
+
+    def merged(self) -> torch.Tensor:
+        return self.pretrained + self.shifts.weight.detach()[self.slots]
+
+
+def _batches(taught: Sequence[Lesson], random: np.random.Generator) -> Any:
+    while True:
+        order = random.permutation(len(taught)).tolist()
+        batches = []
+        for start in range(0, len(order), _BATCH * _BATCHES_IN_POOL):
+            pool = [taught[index] for index in order[start : start + _BATCH * _BATCHES_IN_POOL]]
+            pool.sort(key=lambda lesson: len(lesson.reading.ids))
+            batches += [pool[at : at + _BATCH] for at in range(0, len(pool), _BATCH)]
+        yield from (batches[index] for index in random.permutation(len(batches)))

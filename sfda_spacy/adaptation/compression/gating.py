@@ -1,0 +1,117 @@
+"""Fitting a gate: the rules' cue words, and those that the model's own decisions call for."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from string import digits
+from typing import Any
+
+import numpy as np
+
+from sfda_spacy.core.records import Instance
+from sfda_spacy.models.gate import Gate, words_in
+from sfda_spacy.tasks.negation.rules.lexicon import CUE_SECTIONS
+from sfda_spacy.tasks.time.rules import TimeLexicon
+
+from ..training.balancing import is_positive
+
+MIN_DOCUMENTS = 3
+# The share of the model's findings that may lie behind a closed gate. Most of these are errors.
+_TOLERATED_MISSES = 0.01
+# A word that comes with a finding this often is taken even when the gate is good enough.
+_TELLING = 0.3
+_NOT_NEGATING = {"pseudo", "uncertain"}
+_TIME_FRAMES = ("in ", "on ", "for two ", "last ")
+
+
+def fit_gate(labelled: Sequence[Instance], rules: Any, background: int) -> Gate | None:
+    """A gate that opens for nearly all of the model's findings, or None if no words do that."""
+    counts = Counter(word for item in labelled for word in set(words_in(item.context.lower())))
+    known = _time_words(rules) if isinstance(rules, TimeLexicon) else _cue_words(rules, counts)
+    findings = np.array([_findings(item, background) for item in labelled])
+    shut = np.array([known.isdisjoint(words_in(item.context.lower())) for item in labelled])
+    places = _learnable(labelled)
+    learnt = []
+    while findings[shut].any():
+        enough = findings[shut].sum() <= _TOLERATED_MISSES * findings.sum()
+        gains = {word: _gain(findings[rows[shut[rows]]]) for word, rows in places.items()}
+        places = {word: places[word] for word, gain in gains.items() if gain}
+        best = max(sorted(places), key=gains.__getitem__, default=None)
+        if best is None and not enough:
+            return None
+        if best is None or (enough and gains[best] < _TELLING):
+            break
+        learnt.append(best)
+        shut[places[best]] = False
+    return Gate(known, learnt)
+
+
+def resting_probs(labelled: Sequence[Instance], gate: Gate, background: int) -> list[float]:
+    """What the model says, on average, where the gate stays shut and it finds nothing."""
+    targets = [(item, item.target) for item in labelled if item.target is not None]
+    quiet = [
+        target.probs
+        for item, target in targets
+        if not gate.opens(item.context) and not is_positive(target, background)
+    ]
+    certain = np.eye(targets[0][1].probs.shape[1])[[background]]
+    return np.concatenate([*quiet, certain]).mean(axis=0).tolist()
+
+
+def _findings(item: Instance, background: int) -> int:
+    return int((item.target.probs.argmax(axis=1) != background).sum()) if item.target else 0
+
+
+def _gain(findings: Any) -> float:
+    """The share of instances with a finding, shrunk so that one lucky instance counts little."""
+    return np.count_nonzero(findings) / (len(findings) + 3)
+
+
+def _learnable(labelled: Sequence[Instance]) -> dict[str, Any]:
+    """Where each word occurs that several documents use, and that is no name or number."""
+    rows = defaultdict(list)
+    sources: dict[str, dict[str, int | None]] = defaultdict(dict)
+    for row, item in enumerate(labelled):
+        for place, word in enumerate(words_in(item.context)):
+            rows[word.lower()].append(row)
+            if not word.isnumeric() and (place == 0 or word == word.lower()):
+                sources[word.lower()].setdefault(item.context, item.document)
+    return {
+        word: np.unique(rows[word])
+        for word, documents in sources.items()
+        if len(set(documents.values())) >= MIN_DOCUMENTS
+    }
+
+
+def _cue_words(rules: Any, counts: Counter[str]) -> set[str]:
+    """A word of every cue: the one that is rarest in the user's text."""
+    data = rules.to_data()
+    sections = [name for name in CUE_SECTIONS if name not in _NOT_NEGATING]
+    phrases = [words_in(phrase) for name in sections for phrase in data.get(name, ())]
+    known: set[str] = set()
+    for words in sorted(phrases, key=len):
+        if known.isdisjoint(words) and not all(word.isdigit() for word in words):
+            known.add(min(words, key=lambda word: (not word.isalpha(), counts[word], -len(word))))
+    return known
+
+
+def _time_words(rules: TimeLexicon) -> set[str]:
+    """Digits, and the lexicon's words that can be a time entity with no other one beside them."""
+    words = {word for text in _strings(rules.to_data()) for word in words_in(text.lower())}
+    return set(digits) | {
+        word
+        for word in words
+        for frame in _TIME_FRAMES
+        if word.isalpha()
+        and len(word) > 1
+        and any(found.end > len(frame) for found in rules.find(frame + word.title()).entities)
+    }
+
+
+def _strings(data: Any) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _strings(item)

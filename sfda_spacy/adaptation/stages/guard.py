@@ -1,0 +1,94 @@
+"""Stages that hold another back: when it made the model worse, or when it lacks labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from sfda_spacy.core import registry
+from sfda_spacy.core.records import Predictor
+from sfda_spacy.tasks.negation.counterfactuals import probe_score, probes
+
+from ..run import Run
+from ..training.balancing import positive_rate
+from .base import Stage, describe, needed
+
+
+@registry.stages("sfda.Guard.v1")
+@dataclass
+class Guard:
+    """Runs `stage`, and keeps the model from before it if the new one fails a check.
+
+    The new predicted rate may lie between the source model's and the rules', or up to `max_drift`
+    times beyond them. Its score on generated probes may fall by `max_probe_fall` from the best
+    so far, if the task has any. Inside a Repeat, the last model that passed thus stays.
+    """
+
+    stage: Stage
+    min_instances: int = 20
+    max_drift: float = 2.0
+    max_probe_fall: float = 0.05
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        count = len(run.instances) + len(run.labelled)
+        if count < self.min_instances:
+            run.warn(
+                f"There is too little text to adapt on: {count} distinct instances, where "
+                f"{self.min_instances} are the least. The pipeline has the source model unchanged."
+            )
+            return model
+        state = run.rules, dict(run.trust), list(run.terms)
+        candidate = self.stage(needed(model), run)
+        check = self._check(model, candidate, run)
+        run.checks.append(check)
+        if check["kept"]:
+            return candidate
+        run.rules, run.trust, run.terms = state
+        earlier = "the source model" if model is run.source else "the model from before it"
+        run.warn(f"The guard undid round {len(run.rounds)} and kept {earlier}: {check['fault']}.")
+        return model
+
+    def _check(self, model: Predictor, candidate: Predictor, run: Run) -> dict[str, Any]:
+        questions = probes(run, model.labels)
+        before, after = (probe_score(run.remembering(m), questions) for m in (model, candidate))
+        best = max([before, *(check["probes_after"] for check in run.checks if check["kept"])])
+        rate = describe(candidate, run)[0]
+        expected = [describe(run.source, run)[0]]
+        if run.rules is not None:
+            # Event rules mostly shift a model's odds, so their rate is that of the two joined.
+            rules = run.labeller(run.source if run.task.name == "events" else None)
+            expected.append(positive_rate(rules.predict(run.watched), model.labels))
+        low, high = min(expected), max(expected)
+        # A few instances either way mean nothing.
+        slack = 2 / len(run.watched)
+        fault = None
+        if (rate == 0 and high > 2 * slack) or (rate == 1 and low < 1 - 2 * slack):
+            fault = "the model collapsed to one class"
+        elif not low / self.max_drift - slack <= rate <= _odds_times(high, self.max_drift) + slack:
+            fault = f"the predicted rate drifted to {rate:.1%}, far from {low:.1%} to {high:.1%}"
+        elif after < best - self.max_probe_fall:
+            fault = f"the score on generated probes fell from {best:.2f} to {after:.2f}"
+        return {
+            "round": len(run.rounds),
+            "rate": rate,
+            "expected_rate": [low, high],
+            "probes_before": before,
+            "probes_after": after,
+            "kept": fault is None,
+            "fault": fault,
+        }
+
+
+@registry.stages("sfda.IfLabelled.v1")
+@dataclass
+class IfLabelled:
+    """Runs `stage` only if the user passed labels."""
+
+    stage: Stage
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        return self.stage(model, run) if run.labelled else model
+
+
+def _odds_times(rate: float, factor: float) -> float:
+    return rate * factor / (rate * factor + 1 - rate)

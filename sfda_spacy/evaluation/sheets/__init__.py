@@ -1,0 +1,1 @@
+"""The sheets that a person labels, written and read back."""

@@ -1,0 +1,5 @@
+"""Event triggers."""
+
+from sfda_spacy.moved import forwarding
+
+__getattr__ = forwarding(__name__)

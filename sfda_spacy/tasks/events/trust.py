@@ -1,0 +1,64 @@
+"""The weights with which an events pipeline joins its model and its rules."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from sfda_spacy.adaptation.run import Run
+
+from .odds import Weights
+from .rules import Word, genres_of, read, tokens_in
+from .tags import event_chances, on_tokens
+
+# A model that was taught the joined labels already holds most of what the rules know.
+_SAY_ONCE_TAUGHT = 0.3
+# With this many labelled instances learnt, the rules have half of that say.
+_HALVING_LABELS = 50
+# The labels that correct the cues. More would take time and change little.
+_MOST_LABELS = 500
+# The spread of a cue's shift around its prior, in log odds.
+_SPREAD = 1.5
+
+
+def events_trust(model: Any, run: Run) -> dict[str, float]:
+    """The text's genre, what labels say of each cue, and the rules' say beside this model."""
+    texts = run.texts or [item.context for item in run.instances]
+    trust = {f"{genre}.share": share for genre, share in genres_of(texts, run.rules).items()}
+    if run.labelled:
+        trust |= _corrections(trust, run)
+    learnt = {i.key for done in run.rounds for i in done.instances if i.origin == "gold"}
+    fading = _HALVING_LABELS / (_HALVING_LABELS + len(learnt))
+    return trust | {"rules.say": 1.0 if model is run.source else _SAY_ONCE_TAUGHT * fading}
+
+
+def _corrections(trust: dict[str, float], run: Run) -> dict[str, float]:
+    """Logistic regression on the cues, beside the source model, which has not seen the labels."""
+    sample = run.labelled[:: -(-len(run.labelled) // _MOST_LABELS)]
+    labels = run.source.labels
+    words: list[Word] = []
+    said, wanted = [], []
+    for item, scores in zip(sample, run.remembering(run.source).predict(sample), strict=True):
+        tokens = tokens_in(item.context)
+        words += read(item.context, run.rules)
+        said.append(event_chances(on_tokens(scores, tokens, labels), labels))
+        wanted.append(event_chances(on_tokens(item.target, tokens, labels), labels))
+    columns = {cue: at for at, cue in enumerate(sorted({c for word in words for c in word.cues}))}
+    cells = [(row, columns[cue]) for row, word in enumerate(words) for cue in word.cues]
+    if not cells:
+        return {}
+    table = csr_array((np.ones(len(cells)), np.array(cells).T), (len(words), len(columns)))
+    prior = Weights.of(trust).odds(words, np.concatenate(said))
+    truth = np.concatenate(wanted)
+
+    def cost(changes: Any) -> tuple[float, Any]:
+        odds, pull = prior + table @ changes, changes / _SPREAD**2
+        loss = np.logaddexp(0, odds).sum() - truth @ odds + changes @ pull / 2
+        return loss, table.T @ (expit(odds) - truth) + pull
+
+    found = minimize(cost, np.zeros(len(columns)), jac=True, method="L-BFGS-B").x
+    return {f"cue:{cue}": found[at] for cue, at in columns.items()}

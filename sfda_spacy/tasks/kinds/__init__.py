@@ -1,0 +1,1 @@
+"""What tasks of one shape share."""

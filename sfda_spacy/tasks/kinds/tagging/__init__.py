@@ -1,0 +1,1 @@
+"""Tasks that find labelled spans in bare text."""

@@ -1,0 +1,5 @@
+"""Negation: is this mention negated?"""
+
+from sfda_spacy.moved import forwarding
+
+__getattr__ = forwarding(__name__)

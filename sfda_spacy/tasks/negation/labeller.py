@@ -1,0 +1,145 @@
+"""One probability for each mention, from the rules' verdict and the model's odds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.core.text import enclosing, passages
+
+from .rules import NegationRules, Verdict
+
+LABELS = ("affirmed", "negated")
+
+# For each group of verdicts: the share of its mentions taken to be negated (`rate`), the model's
+# probability at which the decision turns (`bar`), and how much the model is heard (`say`).
+# Where the rules have read a cue, the bar is out of the model's reach until labels lower it: a
+# model disagrees there mostly over forms and shorthand that it has never seen.
+PRIOR_TRUST = {
+    f"{group}.{name}": value
+    for group, values in {
+        "sure-yes": (0.97, 0.001, 0.0),
+        "likely-yes": (0.85, 0.001, 0.0),
+        "sure-no": (0.01, 0.999, 0.0),
+        "likely-no": (0.08, 0.999, 1.0),
+        "none": (0.01, 0.95, 1.0),
+    }.items()
+    for name, value in zip(("rate", "bar", "say"), values, strict=True)
+}
+GROUPS = tuple(key.removesuffix(".rate") for key in PRIOR_TRUST if key.endswith(".rate"))
+_SUREST_MODEL = 6.0
+_TYPICAL_MODEL = 3.0
+
+
+def mention_instances(record: Record, document: int | None = None) -> list[Instance]:
+    """One instance for each mention, whose context is the passage around it."""
+    if not record.spans:
+        return []
+    text = record.text
+    stretches = [(0, len(text))] if record.excerpt else passages(text)
+    instances = []
+    for span in record.spans:
+        start, end = enclosing(stretches, span.start, span.end)
+        focus = ((span.start - start, span.end - start),)
+        instances.append(Instance(text[start:end], focus, document=document, offset=start))
+    return instances
+
+
+def negation_scores(instance: Instance, negated: float) -> Scores:
+    return Scores.of(instance.focus, [[1.0 - negated, negated]])
+
+
+def negated_probs(scores: Sequence[Scores]) -> NDArray[np.float64]:
+    return np.array([item.probs[0, 1] for item in scores], dtype=np.float64)
+
+
+def group_of(verdict: Verdict) -> str:
+    """Verdicts of one group share one estimate of how often they are right."""
+    if verdict.kind == "none":
+        return "none"
+    # Models cannot tell a cue inside the mention from one before it, so they get no say there.
+    sure = verdict.sure or (verdict.kind == "inside" and not verdict.negated)
+    return f"{'sure' if sure else 'likely'}-{'yes' if verdict.negated else 'no'}"
+
+
+def log_odds(probs: Any) -> NDArray[np.float64]:
+    probs = np.clip(probs, 1e-9, 1 - 1e-9)
+    return np.log(probs / (1 - probs))
+
+
+@dataclass
+class NegationLabeller:
+    """Follows the rules, unless the model disagrees by more than the bar of the verdict's group."""
+
+    model: Any
+    rules: NegationRules | None
+    trust: dict[str, float] = field(default_factory=dict)
+    threshold: float = 0.5
+    labels: Sequence[str] = LABELS
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        instances = [i for r in records for i in mention_instances(r)] if self.model else []
+        # The rules read whole documents, because a list's cue can lie in an earlier sentence.
+        verdicts = self._decide(
+            [(r.text, [(span.start, span.end) for span in r.spans]) for r in records if r.spans]
+        )
+        probs = self._probs(instances, verdicts).tolist()
+        answers = zip_longest(probs, verdicts)
+        return [
+            replace(r, spans=tuple(self._answer(r.text, s, *next(answers)) for s in r.spans or ()))
+            for r in records
+        ]
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        probs = self._probs(instances, self.verdicts(instances))
+        return [negation_scores(*pair) for pair in zip(instances, probs.tolist(), strict=True)]
+
+    def groups(self, instances: Sequence[Instance]) -> list[str]:
+        return [group_of(v) for v in self.verdicts(instances)] or ["none"] * len(instances)
+
+    def verdicts(self, instances: Sequence[Instance]) -> list[Verdict]:
+        return self._decide([(instance.context, instance.focus) for instance in instances])
+
+    def _decide(self, questions: Sequence[tuple[str, Any]]) -> list[Verdict]:
+        return list(chain.from_iterable(self.rules.decide_many(questions))) if self.rules else []
+
+    def _probs(self, instances: Sequence[Instance], verdicts: list[Verdict]) -> NDArray[np.float64]:
+        if self.rules is None:
+            return negated_probs(self.model.predict(instances))
+        trust = PRIOR_TRUST | self.trust
+        rows = [GROUPS.index(group_of(verdict)) for verdict in verdicts]
+        rate, bar, say = (
+            np.array([trust[f"{group}.{name}"] for group in GROUPS])[rows]
+            for name in ("rate", "bar", "say")
+        )
+        if self.model is None:
+            return rate
+        heard = log_odds(negated_probs(self.model.predict(instances)))
+        prior, turn = log_odds(rate), log_odds(bar)
+        # A straight line in log odds: even at the bar, and the rate where the model agrees.
+        slope = prior / (np.sign(prior) * _TYPICAL_MODEL - turn)
+        joined = slope * (heard.clip(-_SUREST_MODEL, _SUREST_MODEL) - turn)
+        return 1 / (1 + np.exp(-(1 - say) * prior - say * joined))
+
+    def _answer(self, text: str, span: Annotation, prob: float, verdict: Any) -> Annotation:
+        negated = prob >= self.threshold
+        cue = None
+        if verdict and verdict.cue:
+            explains = negated or not (verdict.negated or verdict.kind == "out_of_scope")
+            cue = text[verdict.cue[0] : verdict.cue[1]] if explains else None
+        return Annotation(
+            span.start,
+            span.end,
+            span.label,
+            negated,
+            round(prob, 6),
+            cue,
+            span.fragments,
+            span.extra,
+        )

@@ -1,0 +1,111 @@
+"""The negation rules as one object."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.text import plain
+from sfda_spacy.rules.loading import load_rule_sets
+
+from .affixes import Affixes
+from .lexicon import VERSION, Lexicon, merge
+from .matching import PhraseFinder
+from .mentions import Decisions
+from .reading import read
+from .tokens import sentence_starts
+from .verdict import NO_CUE, Verdict
+
+
+class NegationRules:
+    """Decides which mentions of a text are negated, and names the cue behind each decision.
+
+    >>> NegationRules.load().decide("She denies fever.", [(11, 16)])
+    [Verdict(negated=True, kind='before', cue=(4, 10), sure=True)]
+    """
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._finder = PhraseFinder(lexicon)
+        self._affixes = Affixes(lexicon)
+
+    @classmethod
+    def load(cls, sources: Sequence[str] = ("sfda.negation.v1",)) -> NegationRules:
+        """Merge registered rule sets and YAML files, in order."""
+        return cls(merge(load_rule_sets(sources)))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> NegationRules:
+        return cls(merge([("The saved negation rules", dict(data))]))
+
+    def to_data(self) -> dict[str, Any]:
+        """The merged rules as plain JSON data."""
+        return {"version": VERSION} | {name: list(held) for name, held in self._lexicon.items()}
+
+    def __reduce__(self) -> tuple[Callable[[Lexicon], NegationRules], tuple[Lexicon]]:
+        return type(self), (self._lexicon,)
+
+    def decide(self, text: str, spans: Sequence[Offsets]) -> list[Verdict]:
+        """One verdict for each (start, end) of characters. Pass a document's mentions together."""
+        if not spans:
+            return []
+        text = _normal(text)
+        if not self._finder.may_hold_cue(text):
+            return [self._affixes.decide(text, start, end) or NO_CUE for start, end in spans]
+        bounds = [*sentence_starts(text), len(text)]
+        known: dict[int, Decisions | None] = {}
+
+        def decisions(number: int) -> Decisions | None:
+            if number not in known:
+                known[number] = self._read(text, bounds[number], bounds[number + 1])
+            return known[number]
+
+        verdicts = []
+        for start, end in spans:
+            number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
+            found = decisions(number)
+            verdict = found.decide(start, end) if found else NO_CUE
+            if verdict.kind != "double":
+                verdict = self._affixes.decide(text, start, end) or verdict
+            if verdict is NO_CUE and number and _is_easily_missed(text, bounds[number]):
+                earlier = decisions(number - 1)
+                verdict = earlier.beyond() if earlier else NO_CUE
+            verdicts.append(verdict)
+        return verdicts
+
+    def decide_many(self, pairs: Sequence[tuple[str, Sequence[Offsets]]]) -> list[list[Verdict]]:
+        """`decide` for each (text, spans). A text that comes again is read once."""
+        asked: dict[str, list[Offsets]] = {}
+        for text, spans in pairs:
+            asked.setdefault(text, []).extend(spans)
+        verdicts = {text: iter(self.decide(text, spans)) for text, spans in asked.items()}
+        return [[next(verdicts[text]) for _ in spans] for text, spans in pairs]
+
+    def cues(self, text: str) -> list[Offsets]:
+        """The offsets of the cues that negate, in order. Pseudo-cues and the like are left out."""
+        text = _normal(text)
+        starts = sentence_starts(text)
+        return [
+            verdict.cue
+            for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
+            if (found := self._read(text, start, end))
+            for verdict in found.cues()
+            if verdict.negated and verdict.cue
+        ]
+
+    def _read(self, text: str, start: int, end: int) -> Decisions | None:
+        if end - start < len(text) and not self._finder.may_hold_cue(text[start:end]):
+            return None
+        return Decisions(read(self._finder, text, start, end))
+
+
+def _normal(text: str) -> str:
+    text = plain(text)
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+
+
+def _is_easily_missed(text: str, start: int) -> bool:
+    """Whether a sentence begins after a blank line, or with no space after the full stop."""
+    return text[start - 1].isspace() or not text[start : start + 1].isspace()

@@ -1,0 +1,96 @@
+"""A sentence's units, and the verdicts that cues leave on them."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from functools import cached_property
+
+from sfda_spacy.core.records import Offsets
+
+from . import roles
+from .matching import Unit
+from .verdict import Verdict
+
+# No search from one cue goes further than this many units, which keeps time linear.
+REACH = 60
+LONGEST_ASIDE = 6
+
+
+class Sentence:
+    """`units` ends in edges, so that index -1 and a short look past `size` are both safe."""
+
+    def __init__(self, text: str, units: list[Unit], end: int) -> None:
+        self.text = text
+        self.size = len(units)
+        self.units = units + [Unit("", end, end, roles.EDGE)] * 4
+        self.verdicts: list[Verdict | None] = [None] * len(self.units)
+        self.cues: dict[int, Verdict] = {}
+
+    def span(self, first: int, last: int | None = None) -> Offsets:
+        return self.units[first].start, self.units[first if last is None else last].end
+
+    def gap(self, index: int) -> str:
+        """The characters between a unit and the one before it."""
+        return self.text[self.units[index - 1].end : self.units[index].start] if index > 0 else ""
+
+    def paint(self, first: int, stop: int, verdict: Verdict) -> None:
+        self.verdicts[first:stop] = [verdict] * (stop - first)
+
+    def fill(self, first: int, stop: int, verdict: Verdict) -> None:
+        """Paint only the units that no cue has decided yet."""
+        self.verdicts[first:stop] = [old or verdict for old in self.verdicts[first:stop]]
+
+    def skip(self, index: int, names: Set[str], step: int = 1) -> int:
+        """The first unit from `index` on that has none of these roles."""
+        for _ in range(REACH):
+            if names.isdisjoint(self.units[index].roles) or not 0 <= index < self.size:
+                break
+            index += step
+        return max(index, -1)
+
+    def find(self, index: int, names: Set[str], step: int = 1) -> int:
+        """The first unit from `index` on that has one of these roles, or else where search ends."""
+        for _ in range(REACH):
+            if not names.isdisjoint(self.units[index].roles) or not 0 <= index < self.size:
+                break
+            index += step
+        return max(index, -1)
+
+    def is_content(self, index: int) -> bool:
+        unit = self.units[index]
+        return "function" not in unit.roles and unit.text[0].isalnum()
+
+    def is_verb(self, index: int) -> bool:
+        """A listed verb, or an unlisted past tense that a following word gives away."""
+        unit = self.units[index]
+        if "finite" in unit.roles:
+            return True
+        after = self.units[index + 1].roles
+        is_past = len(unit.text) > 4 and unit.text.endswith("ed") and unit.text[-3] != "e"
+        return is_past and not after.isdisjoint(("preposition", "articles", "possessives"))
+
+    def past_aside(self, index: int) -> int:
+        """The unit after an aside like ", when asked," that starts at `index`, if one does."""
+        if self.units[index].text != "," or self.is_content(index + 1):
+            return index
+        end = self.find(index + 1, {"joiner", "cue", "stop"})
+        return end + 1 if self.units[end].text == "," and end - index <= LONGEST_ASIDE else index
+
+    @cached_property
+    def or_ahead(self) -> list[bool]:
+        """Whether the list that a unit is in goes on to an "or", which marks it as negated."""
+        ahead = [False] * len(self.units)
+        found = past_comma = False
+        for index in range(self.size - 1, -1, -1):
+            unit = self.units[index]
+            if unit.text in ("or", "nor"):
+                found, past_comma = True, False
+            elif "comma" in unit.roles:
+                past_comma = True
+            elif "boundary" in unit.roles or "finite" in unit.roles:
+                found = False
+            elif "preposition" in unit.roles and unit.text != "of":
+                # The "or" of "pain on walking or standing" belongs to the preposition.
+                found = found and past_comma
+            ahead[index] = found
+        return ahead

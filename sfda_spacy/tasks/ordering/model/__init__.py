@@ -1,0 +1,1 @@
+"""A frozen encoder, and a head for pairs of events."""

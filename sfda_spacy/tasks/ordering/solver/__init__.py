@@ -1,0 +1,1 @@
+"""From probabilities for pairs to one consistent order."""

@@ -1,0 +1,165 @@
+"""A record's events as the rows of a timeline, the earliest to begin first."""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from sfda_spacy.core.docs import CAVEATS, TIME_CUES
+from sfda_spacy.core.records import CONVERSE_ORDER, Record
+from sfda_spacy.core.text import enclosing, sentences
+from sfda_spacy.tasks.time.values.resolving import DOCUMENT
+
+Cue = Mapping[str, Any]
+# For a pair of events, how the first lies to the second, and on what basis.
+Orders = dict[tuple[int, int], tuple[str, str | None]]
+
+DATE_CONFLICT = "date_conflict"
+# Sorts after every ISO 8601 date.
+_UNDATED = "~"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`order` is how this event lies to the one in the row above, where that is known.
+
+    `position` is None for an event with neither a date nor an order. `event` is an index into the
+    record's events, and `when` the words that date it.
+    """
+
+    position: int | None
+    event: int
+    text: str
+    start_char: int
+    end_char: int
+    negated: bool
+    start: str | None
+    end: str | None
+    length: str | None
+    value: str | None
+    offset: str | None
+    anchor: str | None
+    approximate: bool
+    conflict: bool
+    when: str | None
+    order: str | None
+    basis: str | None
+    sentence: str
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    record: Record
+    rows: list[Row]
+    ordered_by: str
+    caveats: list[str]
+
+    @property
+    def cues(self) -> Sequence[Cue]:
+        return list(self.record.extra[TIME_CUES])
+
+    @property
+    def needs_date(self) -> bool:
+        return any(
+            cue["anchor"] == DOCUMENT and not (cue["value"] or "").endswith("_REF")
+            for cue in self.cues
+        )
+
+
+def timeline_of(record: Record, has_model: bool) -> Timeline:
+    """The record has its events, its relations, and its time cues among its other keys."""
+    events, stretches = record.events or (), sentences(record.text)
+    cues: list[list[Cue]] = [[] for _ in events]
+    for cue in record.extra[TIME_CUES]:
+        for event in cue["events"]:
+            cues[event].append(cue)
+    dates = [_dates(linked) for linked in cues]
+    orders: Orders = {}
+    for item in record.relations or ():
+        orders[item.head, item.tail] = item.label, item.basis
+        orders[item.tail, item.head] = CONVERSE_ORDER[item.label], item.basis
+    keys = [found["start"] or found["end"] or _UNDATED for found in dates]
+    related = {head for head, _ in orders}
+    placed = _in_order(
+        [n for n, key in enumerate(keys) if n in related or key != _UNDATED], keys, orders
+    )
+    rows = []
+    for rank, index in enumerate([*placed, *sorted(set(range(len(events))) - set(placed))]):
+        event = events[index]
+        above = placed[rank - 1] if 0 < rank < len(placed) else index
+        order, basis = orders.get((index, above), (None, None))
+        rows.append(
+            Row(
+                position=rank + 1 if rank < len(placed) else None,
+                event=index,
+                text=record.text[event.start : event.end],
+                start_char=event.start,
+                end_char=event.end,
+                negated=bool(event.negated),
+                order=order,
+                basis=basis,
+                sentence=record.text[slice(*enclosing(stretches, event.start, event.end))],
+                **dates[index],
+            )
+        )
+    caveats = list(record.extra.get(CAVEATS, ())) if has_model else []
+    caveats += [DATE_CONFLICT] * any(row.conflict for row in rows)
+    return Timeline(record, rows, "model" if has_model else "dates", caveats)
+
+
+def _dates(cues: Sequence[Cue]) -> dict[str, Any]:
+    """What an event's cues say together. The one that says most gives the start and the end."""
+    best: Cue = max(cues, key=_detail, default={})
+    lengths = (
+        cue["length"]
+        for cue in cues
+        if cue["type"] == "DURATION" or cue["function"] in ("from-to", "since")
+    )
+    backwards = any(
+        cue["function"] == "from-to" and "X" not in (cue["value"] or "X") and not cue["start"]
+        for cue in cues
+    )
+    return {key: best.get(key) for key in ("start", "end", "value", "offset", "anchor")} | {
+        "length": next(filter(None, lengths), None),
+        "approximate": best.get("approximate", False),
+        "conflict": backwards or any(_apart(*pair) for pair in combinations(cues, 2)),
+        "when": "; ".join(cue["text"] for cue in cues) or None,
+    }
+
+
+def _detail(cue: Cue) -> tuple[int, bool]:
+    return len(cue["start"] or "") + len(cue["end"] or ""), cue["anchor"] is not None
+
+
+def _apart(one: Cue, other: Cue) -> bool:
+    return any(
+        early["end"] and late["start"] and early["end"] < late["start"][: len(early["end"])]
+        for early, late in ((one, other), (other, one))
+    )
+
+
+def _in_order(events: list[int], keys: Sequence[str], orders: Orders) -> list[int]:
+    """Each event after all that begin sooner, and otherwise by date and by place in the text."""
+    later = defaultdict(list)
+    waiting = dict.fromkeys(events, 0)
+    for (head, tail), (label, _) in orders.items():
+        if label in ("before", "includes"):
+            later[head].append(tail)
+            waiting[tail] += 1
+    ready = sorted((keys[event], event) for event in events if not waiting[event])
+    found = []
+    while waiting:
+        # Relations that did not come from the solver may run in a circle.
+        event = heapq.heappop(ready)[1] if ready else min(waiting, key=waiting.__getitem__)
+        found.append(event)
+        del waiting[event]
+        for tail in later[event]:
+            if tail in waiting:
+                waiting[tail] -= 1
+                if not waiting[tail]:
+                    heapq.heappush(ready, (keys[tail], tail))
+    return found

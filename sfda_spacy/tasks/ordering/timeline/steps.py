@@ -1,0 +1,128 @@
+"""Joins the components of several pipelines: events, negation, time, cues and then order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from sfda_spacy.core.docs import (
+    EVENTS,
+    TASK_OF_FACTORY,
+    TIME_CUES,
+    components_of,
+    to_doc,
+    with_negation,
+)
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.tasks.time.values.cues import Cues
+from sfda_spacy.workflows.environment import bounded_vocab, load_pipeline
+
+from ..anchors import dated_relations
+from ..labeller import MOST_EVENTS
+
+_BUILT_IN = {"negation": "sfda_negation_cues", "time": "sfda_time_lexicon"}
+_OURS = {*TASK_OF_FACTORY, TIME_CUES}
+
+
+class Steps:
+    """`built_in` names the tasks for which rules stand in, because no pipeline was given."""
+
+    def __init__(self, names: Sequence[str], day_first: bool, narrative_weight: float) -> None:
+        self.components: dict[str, Any] = {}
+        self.finders: list[Language] = []
+        self.day_first = day_first
+        owners: dict[str, str] = {}
+        for name in dict.fromkeys(names):
+            nlp = load_pipeline(name)
+            for task, component in components_of(nlp).items():
+                if task in owners:
+                    raise SfdaError(
+                        f"{owners[task]} and {name} both have a component for {task}. "
+                        "Pass only one of them."
+                    )
+                owners[task], self.components[task] = name, component
+            if len(_own_pipes(nlp)) < len(nlp.pipe_names):
+                self.finders.append(nlp)
+            configs = map(nlp.get_pipe_config, _own_pipes(nlp))
+            self.day_first |= any(config.get("day_first") for config in configs)
+        self.built_in = [task for task in _BUILT_IN if task not in self.components]
+        blank = spacy.blank("en")
+        self.components |= {task: blank.add_pipe(_BUILT_IN[task]) for task in self.built_in}
+        if order := self.components.get("ordering"):
+            # A timeline must not contradict itself, or the dates that it shows.
+            wanted = {"solver": True, "cues": "all", "day_first": self.day_first}
+            order.settings = replace(order.settings, **wanted, narrative_weight=narrative_weight)
+
+    @property
+    def has_model(self) -> bool:
+        return "ordering" in self.components
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        """Events with their negation, and time entities. `events` is None where nothing says."""
+        records = [replace(record, relations=None) for record in records]
+        if "events" in self.components:
+            records = self._label("events", records)
+        else:
+            records = [replace(record, events=self._given_events(record)) for record in records]
+        asked = [replace(record, spans=record.events or ()) for record in records]
+        judged = [
+            replace(record, events=tuple(map(with_negation, record.events, answer.spans or ())))
+            if record.events
+            else record
+            for record, answer in zip(records, self._label("negation", asked), strict=True)
+        ]
+        return self._label("time", judged)
+
+    def order(self, record: Record) -> Record:
+        """Add the time cues and the relations to a labelled record."""
+        events, times = record.events or (), record.times or ()
+        if len(events) > MOST_EVENTS:
+            raise RecordError(
+                record.place or Place("input"),
+                f"it has {len(events):,} events, and a timeline holds at most {MOST_EVENTS:,}. "
+                "Cut it into parts.",
+            )
+        cues = Cues(record.text, times, record.date, self.day_first)
+        extra = {**record.extra, TIME_CUES: cues.to_dicts(events, record.spans or ())}
+        record = replace(record, events=events, extra=extra)
+        if self.has_model:
+            return self._label("ordering", [record])[0]
+        relations = dated_relations(
+            record.text, events, times, record.date, self.day_first, doubtful=True
+        )
+        return replace(record, relations=tuple(relations))
+
+    def _label(self, task: str, records: Sequence[Record]) -> list[Record]:
+        return list(self.components[task].labeller.label(records))
+
+    def _given_events(self, record: Record) -> tuple[Annotation, ...] | None:
+        """The input's own events or mentions, or else what the user's components find."""
+        if record.events is not None:
+            return record.events
+        if record.spans is None and not self.finders:
+            return None
+        found = record.spans
+        if found is None:
+            found = tuple(item for nlp in self.finders for item in _found_by(nlp, record))
+        places = {(item.start, item.end): item.label for item in found}
+        return tuple(Annotation(*place, places[place]) for place in sorted(places))
+
+
+def _own_pipes(nlp: Language) -> list[str]:
+    return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in _OURS]
+
+
+def _found_by(nlp: Language, record: Record) -> list[Annotation]:
+    with bounded_vocab(nlp):
+        doc = nlp(to_doc(nlp, record), disable=_own_pipes(nlp))
+        spans = doc.spans.get(EVENTS, doc.ents)
+        return [
+            Annotation(span.start_char, span.end_char, span.label_)
+            for span in spans
+            if span.label_ not in ("DATE", "TIME")
+        ]

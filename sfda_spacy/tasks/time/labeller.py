@@ -1,0 +1,132 @@
+"""One list of time entities, from the lexicon's matches and the model's tags."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Scores
+from sfda_spacy.models import bio
+from sfda_spacy.tasks.kinds.tagging.task import passage_instances
+
+from .rules import Findings, TimeLexicon, TimeMatch
+
+SCATE_TYPES = (
+    *("Period", "Year", "Calendar-Interval", "Month-Of-Year", "Day-Of-Month", "Day-Of-Week"),
+    *("Hour-Of-Day", "Minute-Of-Hour", "Number", "Second-Of-Minute", "Time-Zone", "Part-Of-Day"),
+    *("Season-Of-Year", "AMPM-Of-Day", "Part-Of-Week", "Week-Of-Year", "Two-Digit-Year", "Sum"),
+    *("Difference", "Union", "Intersection", "Every-Nth", "This", "Last", "Next", "Before"),
+    *("After", "Between", "NthFromStart", "NthFromEnd", "Frequency", "Modifier"),
+)
+
+# The share of the lexicon's sure and likely matches taken to be right, and how much the model is
+# heard: in general, and on numbers and words that the lexicon knows and has passed over.
+# With "model.first", the model's entities all stay and the lexicon only fills the gaps.
+# `trust` may also hold a rate for single rules, as "rule:NAME".
+PRIOR_TRUST = {
+    "sure.rate": 0.94,
+    "likely.rate": 0.78,
+    "model.say": 1.0,
+    "model.say_on_known": 0.4,
+    "model.bar": 0.95,
+}
+_DOUBT_LEFT_BY_AGREEMENT = 0.5
+_BEST_SCORE_OF_MODEL_ALONE = 0.75
+
+
+@dataclass
+class TimeLabeller:
+    """Keeps the lexicon's matches, and adds what the model is sure of outside them and vetoes."""
+
+    model: Any
+    rules: TimeLexicon | None
+    labels: Sequence[str]
+    trust: dict[str, float] = field(default_factory=dict)
+    threshold: float = 0.5
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        tagged: list[list[Annotation]] = [[] for _ in records]
+        if self.model:
+            instances = [i for n, r in enumerate(records) for i in passage_instances(r, n)]
+            for instance, scores in zip(instances, self.model.predict(instances), strict=True):
+                tagged[instance.document or 0] += bio.decode(scores, self.labels, instance.offset)
+        return [
+            replace(record, times=self._kept(self._join(record.text, entities)))
+            for record, entities in zip(records, tagged, strict=True)
+        ]
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        records = self.label([Record(instance.context) for instance in instances])
+        return [bio.encode(r.times or (), len(r.text), self.labels) for r in records]
+
+    def groups(self, instances: Sequence[Instance]) -> list[str]:
+        if self.rules is None:
+            return ["none"] * len(instances)
+        return [_group_of(self.rules.find(instance.context)) for instance in instances]
+
+    def _join(self, text: str, tagged: list[Annotation]) -> list[Annotation]:
+        if self.rules is None:
+            return tagged
+        trust = PRIOR_TRUST | self.trust
+        findings = self.rules.find(text)
+        if trust.get("model.first"):
+            found = [(entity.start, entity.end) for entity in tagged]
+            rest = [m for m in findings.entities if not overlaps(found, m.start, m.end)]
+            filled = [Annotation(m.start, m.end, m.label, score=rate_of(m, trust)) for m in rest]
+            return sorted(tagged + filled, key=lambda entity: entity.start)
+        agreed = {(entity.start, entity.end, entity.label): entity.score for entity in tagged}
+        entities = []
+        for match in findings.entities:
+            rate = rate_of(match, trust)
+            support = trust["model.say"] * (agreed.get((match.start, match.end, match.label)) or 0)
+            score = rate + (1 - rate) * (1 - _DOUBT_LEFT_BY_AGREEMENT) * support
+            # A match that labels have shown to be mostly wrong gives way to the model.
+            if score >= min(self.threshold, 0.5):
+                entities.append(Annotation(match.start, match.end, match.label, score=score))
+        taken = sorted([*findings.vetoes, *((entity.start, entity.end) for entity in entities)])
+        for entity in tagged:
+            if not overlaps(taken, entity.start, entity.end) and _is_whole(text, entity):
+                known = self.rules.knows(text[entity.start : entity.end])
+                say = trust["model.say"] * (trust["model.say_on_known"] if known else 1)
+                entities.append(replace(entity, score=say * _alone(entity.score or 0, trust)))
+        return sorted(entities, key=lambda entity: entity.start)
+
+    def _kept(self, entities: list[Annotation]) -> tuple[Annotation, ...]:
+        return tuple(
+            Annotation(entity.start, entity.end, entity.label, score=round(score, 6))
+            for entity in entities
+            if (score := entity.score or 0) >= self.threshold
+        )
+
+
+def rate_of(match: TimeMatch, trust: Mapping[str, float]) -> float:
+    return trust.get(f"rule:{match.rule}", trust["sure.rate" if match.sure else "likely.rate"])
+
+
+def overlaps(stretches: Sequence[Offsets], start: int, end: int) -> bool:
+    """Whether a span touches any of the sorted, disjoint `stretches`."""
+    at = bisect_left(stretches, (end, 0))
+    return at > 0 and stretches[at - 1][1] > start
+
+
+def _alone(confidence: float, trust: Mapping[str, float]) -> float:
+    """Even at the bar. What a model finds where the lexicon is silent is mostly wrong below it."""
+    best = _BEST_SCORE_OF_MODEL_ALONE
+    power = math.log(0.5 / best) / math.log(trust["model.bar"])
+    return best * confidence**power
+
+
+def _is_whole(text: str, entity: Annotation) -> bool:
+    """False for bare punctuation, and for a fragment of a word or a number."""
+    edges = (text[max(0, at - 1) : at + 1] for at in (entity.start, entity.end))
+    cuts_word = any(len(pair) == 2 and (pair.isalpha() or pair.isdigit()) for pair in edges)
+    return not cuts_word and any(map(str.isalnum, text[entity.start : entity.end]))
+
+
+def _group_of(findings: Findings) -> str:
+    if findings.entities:
+        return "sure" if all(match.sure for match in findings.entities) else "likely"
+    return "vetoed" if findings.vetoes else "none"

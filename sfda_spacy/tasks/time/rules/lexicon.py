@@ -1,0 +1,149 @@
+"""Applies the rules in order. The first rule to claim a token keeps it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.rules.loading import load_rule_sets
+
+from .patterns import Grammar, Walk
+from .rule import Rule
+from .scanner import Hit, Scanner
+from .schema import LABELS, VETO, check_label, check_version, merge, within
+from .shapes import Part, Shape
+from .tokens import Tokens
+
+if TYPE_CHECKING:
+    from .terms import Term
+
+# Terms are labelled after dates and seasons, and before the operators that look for them.
+_TERMS_ORDER = 50
+
+
+@dataclass(frozen=True, slots=True)
+class TimeMatch:
+    """A time entity. A `sure` one should outvote a model."""
+
+    start: int
+    end: int
+    label: str
+    sure: bool
+    rule: str
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """Entities, and stretches that only look like time. All are sorted, and none overlap."""
+
+    entities: tuple[TimeMatch, ...]
+    vetoes: tuple[Offsets, ...]
+
+
+class TimeLexicon:
+    """Finds SCATE time entities by rule, on character offsets."""
+
+    labels = LABELS
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        check_version(data.get("version"))
+        self._data = deepcopy(dict(data))
+        self._shapes = {}
+        for name, forms in data["shapes"].items():
+            with within(f'time shape "{name}"'):
+                self._shapes[name] = Shape(forms, data["fields"])
+        terms = {f"{label}-term": data["terms"].get(label, []) for label in LABELS}
+        self.grammar = Grammar(data["words"] | terms, [*self._shapes, *LABELS, VETO])
+        entries = [*data["rules"], *map(_term_rule, data["terms"])]
+        self._rules = []
+        for entry in sorted(entries, key=lambda entry: entry["order"]):
+            with within(f'time rule "{entry["name"]}"'):
+                self._rules.append(Rule(entry, self.grammar))
+        self._scanner = Scanner(self._rules, self._shapes)
+
+    @classmethod
+    def load(cls, sources: Sequence[str] = ("sfda.time.v1",)) -> TimeLexicon:
+        """Read registered rule sets and YAML files."""
+        return cls(merge(load_rule_sets(sources)))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> TimeLexicon:
+        return cls(data)
+
+    def to_data(self) -> dict[str, Any]:
+        return deepcopy(self._data)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._data,)
+
+    def with_terms(self, terms: Iterable[Term]) -> TimeLexicon:
+        """A new lexicon that also knows these terms."""
+        data = self.to_data()
+        for term in terms:
+            known = data["terms"].setdefault(check_label(term.label), [])
+            if term.text.strip() and term.text not in known:
+                known.append(term.text)
+        return type(self)(data)
+
+    def find(self, text: str) -> Findings:
+        tokens = Tokens(text)
+        claimed = bytearray(len(tokens.words))
+        entities: list[TimeMatch] = []
+        vetoes: list[Offsets] = []
+        for number, hits in sorted(self._scanner.scan(tokens).items()):
+            rule = self._rules[number]
+            for start, end, shape in _matches(tokens, hits, claimed):
+                if any(claimed[start:end]) or not rule.holds(tokens, start, end):
+                    continue
+                claimed[start:end] = b"\1" * (end - start)
+                for left, right, label in self._parts(rule, tokens, (start, end, shape)):
+                    tokens.mark(label, start, end)
+                    if label == VETO:
+                        vetoes.append((left, right))
+                    else:
+                        entities.append(TimeMatch(left, right, label, rule.sure, rule.name))
+        entities.sort(key=lambda entity: entity.start)
+        return Findings(tuple(entities), tuple(sorted(vetoes)))
+
+    def knows(self, text: str) -> bool:
+        """Whether rules weigh up this text wherever it occurs, so that no match means "no"."""
+        words = [word for word in Tokens(text).words if word.isalpha() and len(word) > 2]
+        return self._scanner.listed.issuperset(words)
+
+    def _parts(self, rule: Rule, tokens: Tokens, hit: Hit) -> Iterator[Part]:
+        start, end, shape = tokens.starts[hit[0]], tokens.ends[hit[1] - 1], hit[2]
+        if rule.label:
+            yield start, end, rule.label
+        elif rule.parts:
+            for part, label in rule.parts:
+                if part and (found := tokens.folded.find(part, start, end)) >= 0:
+                    start = found + len(part)
+                    yield found, start, label
+        elif shape:
+            yield from self._shapes[shape].parts(tokens.folded, start)
+
+
+def _matches(
+    tokens: Tokens, hits: Iterable[tuple[Hit, Walk | None]], claimed: bytearray
+) -> list[Hit]:
+    """Whole matches from left to right, the longest first."""
+    found: list[Hit] = []
+    for hit, rest in hits:
+        start, end, shape = hit
+        if claimed[start]:
+            continue
+        if rest is None:
+            found.append(hit)
+        else:
+            found += [(start, stop, shape) for stop in rest.ends(tokens, end)]
+    if len(found) > 1:
+        found.sort(key=lambda hit: (hit[0], -hit[1]))
+    return found
+
+
+def _term_rule(label: str) -> dict[str, Any]:
+    match = [f"<{label}-term>"]
+    return {"name": "term", "match": match, "label": label, "sure": True, "order": _TERMS_ORDER}

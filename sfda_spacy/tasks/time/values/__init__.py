@@ -1,0 +1,1 @@
+"""Time expressions on the calendar, and the events that they date."""

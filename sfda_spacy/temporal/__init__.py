@@ -1,1 +1,0 @@
-"""Time on the calendar: cues, the events that they date, and a consistent order."""

@@ -1,0 +1,114 @@
+"""`sfda adapt`: from a source checkpoint and unlabelled text to a spaCy pipeline."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sfda_spacy.adaptation.catalogue import check_needs
+from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
+from sfda_spacy.adaptation.run import Budget, Run
+from sfda_spacy.core.console import say
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.task import ModelOptions, Task, get_task, open_model
+from sfda_spacy.formats import ReadOptions, with_label_files
+from sfda_spacy.storage import resumable
+
+from ..environment import prepare
+from ..inputs.rejects import rejects
+from .input import Reader, add_labels, add_source_data
+from .output import write_run
+
+
+def adapt(
+    task: str,
+    text: str | Path,
+    output: str | Path,
+    *,
+    model: str | Path | None = None,
+    recipe: str | Path = "default",
+    labelled: str | Path | None = None,
+    source: str | Path | None = None,
+    base: str | Path | None = None,
+    seed: int = 0,
+    terms: Path | None = None,
+    mentions: str | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> dict[str, Any]:
+    """Adapt the checkpoint `model` to `text`, write the folder `output`, and return its metrics.
+
+    The arguments are those of `sfda adapt`. The target's labels are read from `labelled` and
+    nowhere else, and source data from `source`.
+    """
+    prepare(gpu_id, code)
+    job = get_task(task)
+    if task != "negation" and (terms or mentions):
+        raise SfdaError(f"--terms and --mentions find mentions, which the {task} task has none of.")
+    recipe_file = find_recipe(task, recipe)
+    config = load_recipe(recipe_file, gpu_id >= 0, overrides or {}, task)
+    check_needs(recipe_file.stem, config["meta"], task, labelled=labelled, source=source)
+    stage = build(config["recipe"])
+    options = dict(config["checkpoint"])
+    checkpoint = _checkpoint(job, model) if options.pop("use") else None
+    rule_sources = _complete_component(config["component"], task, checkpoint)
+
+    named = [text, checkpoint, base, terms, mentions, code, recipe_file, *rule_sources]
+    inputs = [Path(item) for item in named if item is not None] + reading.files
+    inputs += [path for data in (labelled, source) if data for path in with_label_files(data)]
+    header = {"task": task, "recipe": recipe_file.stem, "seed": seed, "checkpoint": checkpoint}
+    settings = header | {"config": config, "reading": reading, "on_error": on_error}
+    settings |= {"base": str(base)} if base else {}
+    with (
+        resumable(output, settings=settings, inputs=inputs, force=force) as work,
+        rejects(Path(output), on_error, inputs=inputs) as reject,
+    ):
+        rules = job.load_rules(rule_sources) if rule_sources else None
+        # Everything is read before the model loads, so that a bad file is reported at once.
+        reader = Reader(job, reading, reject, config["data"], seed)
+        target = reader.target(text, terms, mentions)
+        labels = reader.labelled(labelled) if labelled else None
+        source_data = reader.source(source) if source else None
+
+        first = open_model(job, checkpoint, ModelOptions(**options)) if checkpoint else None
+        run = Run(job, first, rules, target.instances, target.texts, seed=seed, folder=work.folder)
+        run.base = str(base) if base else None
+        run.budget, run.most_watched = Budget(**config["budget"]), max(1, config["data"]["watched"])
+        if first:
+            first.configure(config["hardware"])
+            if labels:
+                add_labels(run, labels)
+            if source_data:
+                add_source_data(run, source_data, config["data"]["max_instances"])
+        adapted = stage(first, run)
+        if run.labelled and run.rounds and not run.labels_used:
+            run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
+        metrics = write_run(work.result, adapted, run, header | {"records": target.count}, config)
+    advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
+    say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")
+    return metrics
+
+
+def _checkpoint(task: Task, model: str | Path | None) -> str:
+    if name := model or task.checkpoint:
+        return str(name)
+    raise SfdaError(
+        f"The {task.name} task has no official checkpoint. Pass one with --model. "
+        f"`sfda train {task.name}` makes one."
+    )
+
+
+def _complete_component(settings: dict[str, Any], task: str, checkpoint: str | None) -> list[str]:
+    """Check the recipe's [component] section, fill in its rule sets, and return those."""
+    if settings["rules"] is None:
+        settings["rules"] = [f"sfda.{task}.v1"]
+    if checkpoint is None and not settings["rules"]:
+        raise SfdaError("The recipe has neither a checkpoint nor rules, so nothing could decide.")
+    if not 0 <= (threshold := settings["threshold"]) <= 1:
+        raise SfdaError(f"component.threshold is {threshold}, but must lie between 0 and 1.")
+    return settings["rules"]

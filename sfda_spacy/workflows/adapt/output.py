@@ -1,0 +1,72 @@
+"""The folder that `sfda adapt` leaves."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from platform import python_version
+from typing import Any
+
+import srsly
+
+from sfda_spacy.about import FORMAT_VERSIONS, __version__
+from sfda_spacy.adaptation.run import Round, Run
+from sfda_spacy.adaptation.training.balancing import background_of, is_positive
+from sfda_spacy.core.pipelines import build_pipeline
+from sfda_spacy.formats import write_docbin
+from sfda_spacy.tasks.time.rules import terms_file
+
+from .report import write_report
+
+_PACKAGES = ("spacy", "spacy-transformers", "thinc", "torch", "transformers")
+
+
+def write_run(
+    folder: Path, model: Any, run: Run, header: Mapping[str, Any], config: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Write the pipeline, the pseudo-annotations, the metrics and the report."""
+    (folder / "pseudo").mkdir(parents=True)
+    labeller = run.task.labeller(model, run.rules)
+    labeller.trust = run.trust
+    build_pipeline(run.task, labeller, config["component"]).to_disk(folder / "model")
+    for number, done in enumerate(run.rounds, start=1):
+        distinct = {id(item): item for item in done.instances if item.target is not None}
+        records = (run.task.record(item, model.labels) for item in distinct.values())
+        write_docbin(records, folder / "pseudo" / f"round-{number:02}.spacy")
+    if run.task.name == "time":
+        (folder / "terms.yml").write_text(terms_file(run.terms), encoding="utf-8")
+    metrics = {
+        "format": FORMAT_VERSIONS["run"],
+        **header,
+        "versions": {"sfda_spacy": __version__, "python": python_version()}
+        | {package: version(package) for package in _PACKAGES},
+        "config": config,
+        "instances": len(run.instances),
+        "labelled": len(run.labelled),
+        "labels_used": run.labels_used,
+        "source_instances": len(run.source_data),
+        "rounds": [_counts(n, done, model.labels) for n, done in enumerate(run.rounds, start=1)],
+        "trust": run.trust,
+        "learnt_terms": len(run.terms),
+        "guard": run.checks,
+        "warnings": run.warnings,
+    }
+    if config["report"]["write"]:
+        metrics |= write_report(folder / "report.html", model, run, metrics)
+    srsly.write_json(folder / "metrics.json", metrics)
+    return metrics
+
+
+def _counts(number: int, done: Round, labels: Sequence[str]) -> dict[str, Any]:
+    return {
+        "round": number,
+        "instances": len(done.instances),
+        "positive": sum(is_positive(item.target, background_of(labels)) for item in done.instances),
+        "origins": dict(Counter(item.origin for item in done.instances)),
+        "from_source": done.from_source,
+        "steps": done.steps,
+        "rate": done.rate,
+        "confidence": done.confidence,
+    }

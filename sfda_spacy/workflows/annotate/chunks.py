@@ -1,0 +1,193 @@
+"""The unit of work of `annotate`: a chunk of records, stored as a question and then as its answer.
+
+A chunk is named after its content, so an answer is never put on any other text.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sfda_spacy.core.docs import CAVEATS, batches
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record, Relation
+from sfda_spacy.formats.options import Item
+from sfda_spacy.storage import atomic
+
+CHUNK_RECORDS = 1000
+CHUNK_CHARACTERS = 200_000
+
+Rows = list[Any] | None
+Layer = tuple[Annotation, ...] | None
+
+
+def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Cut at places that depend on the input alone, so that every run batches alike."""
+    return batches(records, CHUNK_RECORDS, CHUNK_CHARACTERS, lambda record: len(record.text))
+
+
+@dataclass(frozen=True, slots=True)
+class Shards:
+    """The files through which the reader, the workers and the writer pass chunks.
+
+    With `placed`, workers learn where each record was read, for their errors and warnings.
+    """
+
+    questions: Path
+    answers: Path
+    placed: bool = False
+
+    def ask(self, number: int, chunk: Sequence[Record]) -> str | None:
+        """Store a chunk for the workers and return its name, or None if it has its answer."""
+        name, question = _question(number, chunk, self.placed)
+        if (self.answers / name).exists():
+            return None
+        path = self.questions / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(question)
+        return name
+
+    def take(self, name: str) -> list[Record] | None:
+        """The records to annotate, or None if a worker that died had got as far as answering."""
+        if (self.answers / name).exists():
+            return None
+        try:
+            rows = json.loads((self.questions / name).read_bytes())
+        except FileNotFoundError:
+            raise self._not_shared() from None
+        return [_asked(*row) for row in rows]
+
+    def count_attempt(self, name: str) -> int:
+        """How often a worker has begun on this chunk in this run, this time included."""
+        try:
+            with (self.questions / f"{name}.attempts").open("ab") as tally:
+                tally.write(b".")
+                return tally.tell()
+        except FileNotFoundError:
+            raise self._not_shared() from None
+
+    def answer(self, name: str, items: Sequence[Item]) -> None:
+        """A record that the pipeline refused is stored as the cause."""
+        rows = [_answer(item) if isinstance(item, Record) else item.cause for item in items]
+        with atomic(self.answers / name) as temporary:
+            temporary.write_text(json.dumps(rows, default=lambda number: number.item()))
+        (self.questions / name).unlink(missing_ok=True)
+
+    def answered(self, number: int, chunk: Sequence[Record]) -> list[Item] | None:
+        """The chunk with its answers in it, or None if there are none."""
+        path = self.answers / _question(number, chunk, self.placed)[0]
+        try:
+            rows = json.loads(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValueError:
+            path.unlink()
+            raise SfdaError(f"{path}: damaged. Run the command again to redo this part.") from None
+        return [
+            RecordError(record.place or Place("A record"), row)
+            if isinstance(row, str)
+            else _merged(record, *row)
+            for record, row in zip(chunk, rows, strict=True)
+        ]
+
+    def _not_shared(self) -> SfdaError:
+        return SfdaError(
+            f"{self.questions}: a worker cannot find its input here. "
+            "Put the output on a file system that all workers share."
+        )
+
+
+def _question(number: int, chunk: Sequence[Record], placed: bool) -> tuple[str, bytes]:
+    question = json.dumps([_given(record, placed) for record in chunk]).encode()
+    folder, file = divmod(number, 1000)
+    return f"{folder}/{file:03}-{hashlib.sha256(question).hexdigest()[:32]}.json", question
+
+
+def _given(record: Record, placed: bool) -> list[Any]:
+    row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
+    # Left off when unused, so that the chunks of a run begun by an older release keep their names.
+    if record.events is None and record.date is None and not placed:
+        return row
+    pairs = record.relations and [_link(item) for item in record.relations]
+    place = (record.place.file, record.place.line) if placed and record.place else None
+    return [*row, record.date, _rows(record.events), pairs, place]
+
+
+def _asked(
+    text: str,
+    spans: Rows,
+    excerpt: bool,
+    date: str | None = None,
+    events: Rows = None,
+    pairs: Rows = None,
+    place: Rows = None,
+) -> Record:
+    record = Record(text, spans=_annotations(spans), excerpt=excerpt, date=date)
+    record = replace(record, place=Place(*place)) if place else record
+    return replace(record, events=_annotations(events), relations=_relations(pairs))
+
+
+def _answer(record: Record) -> list[Any]:
+    links = record.relations and [_link(item) for item in record.relations]
+    events = record.events and [(*_row(item), (), item.extra) for item in record.events]
+    return [_rows(record.spans), _rows(record.times), events, links, record.extra]
+
+
+def _merged(
+    record: Record,
+    spans: Rows,
+    times: Rows,
+    events: Rows = None,
+    relations: Rows = None,
+    added: dict[str, Any] | None = None,
+) -> Record:
+    # The caveats of an earlier order do not hold for a new one.
+    own = {k: v for k, v in record.extra.items() if k != CAVEATS or relations is None}
+    return replace(
+        record,
+        spans=_with_own_keys(_annotations(spans), record.spans),
+        times=record.times if times is None else _annotations(times),
+        events=_with_own_keys(_annotations(events), record.events),
+        relations=_relations(relations),
+        extra=own | (added or {}),
+    )
+
+
+def _with_own_keys(answers: Layer, given: Layer) -> Layer:
+    if not answers or not given or list(map(_place, answers)) != list(map(_place, given)):
+        return answers
+    return tuple(
+        # A span that came back as it was sent keeps what an earlier run said of it.
+        own
+        if answer == Annotation(*_place(own))
+        else replace(answer, fragments=own.fragments, extra={**own.extra, **answer.extra})
+        for answer, own in zip(answers, given, strict=True)
+    )
+
+
+def _place(item: Annotation) -> tuple[int, int, str]:
+    return item.start, item.end, item.label
+
+
+def _row(item: Annotation) -> tuple[Any, ...]:
+    return *_place(item), item.negated, item.score, item.cue
+
+
+def _link(item: Relation) -> tuple[Any, ...]:
+    return item.head, item.tail, item.label, item.score, item.basis
+
+
+def _rows(items: Layer) -> Rows:
+    return None if items is None else [_row(item) for item in items]
+
+
+def _annotations(rows: Rows) -> Layer:
+    return None if rows is None else tuple(Annotation(*row) for row in rows)
+
+
+def _relations(rows: Rows) -> tuple[Relation, ...] | None:
+    return None if rows is None else tuple(Relation(*row) for row in rows)

@@ -1,0 +1,157 @@
+"""Workers on Ray Data. Ray carries only the names of chunks, so it never stores or logs text."""
+
+from __future__ import annotations
+
+import logging
+import os
+import re
+import socket
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from sfda_spacy.core.errors import SfdaError
+
+from .chunks import Shards
+from .workers import WORKER_DIED, Setup, Worker, threads_each
+
+ATTEMPTS = 4
+MOST_BLOCKS = 10_000
+SECONDS_TO_CONNECT = 10
+
+
+def require_ray() -> None:
+    if not all(find_spec(name) for name in ("ray", "pandas")):
+        raise SfdaError('--backend ray needs Ray Data. In a clone, run: pip install ".[ray]"')
+
+
+def on_ray(
+    setup: Setup, shards: Shards, names: Sequence[str], workers: int, address: str | None
+) -> Generator[str, None, None]:
+    """Have the chunks answered, and yield their names as they are done."""
+    threads = 1 if address else threads_each(workers)
+    gpus = int(setup.gpu_id >= 0)
+    with session(address, cpus=workers * threads) as ray:
+        if address is None and gpus * workers > ray.cluster_resources().get("GPU", 0):
+            raise SfdaError(
+                f"--gpu-id gives each Ray worker a GPU of its own, and there are not {workers} "
+                "here. Lower --n-process."
+            )
+        dataset = ray.data.from_items(
+            [{"name": name} for name in names], override_num_blocks=min(len(names), MOST_BLOCKS)
+        )
+        options = dataset.context
+        options.enable_progress_bars = options.print_on_execution_start = False
+        done = dataset.map(
+            _Actor,
+            fn_constructor_args=(_for_other_machines(setup), shards),
+            compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=2),
+            num_cpus=threads,
+            num_gpus=gpus,
+        )
+        try:
+            for row in done.iter_rows():
+                if row["error"]:
+                    raise SfdaError(row["error"])
+                yield row["name"]
+        except (ray.exceptions.RayActorError, ray.exceptions.OutOfMemoryError):
+            raise SfdaError(WORKER_DIED) from None
+
+
+@contextmanager
+def session(address: str | None, cpus: int) -> Iterator[Any]:
+    """Ray, connected to the cluster at `address` or else to a private one on this machine."""
+    settings = {"RAY_USAGE_STATS_ENABLED": "0"}
+    if address is None:
+        # Despite its name, this keeps Ray on the loopback interface on every system.
+        settings["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    with patch.dict(os.environ, settings):
+        import ray
+        import ray.data
+
+        if ray.is_initialized():
+            yield ray
+            return
+        quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+        try:
+            if address is None:
+                _start(ray, num_cpus=cpus, **quiet)
+            else:
+                _join(ray, address, **quiet)
+            logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+def _start(ray: Any, **options: Any) -> None:
+    with (
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        # Even without a dashboard and with reporting off, this server's one remaining job asks the
+        # cloud providers' metadata addresses where it runs. Ray has no setting to leave it out.
+        patch("ray._private.services.start_api_server", return_value=(None, None)),
+    ):
+        try:
+            ray.init("local", include_dashboard=False, **options)
+        except Exception as error:  # Ray raises this very class when it times out.
+            raise SfdaError(
+                f"Ray did not start: {str(error).rstrip('.')}. Run the command again, or leave "
+                "out --backend: --n-process also works without Ray."
+            ) from None
+
+
+def _join(ray: Any, address: str, **options: Any) -> None:
+    parts = re.fullmatch(r"\[?([^/\[\]]+)\]?:(\d{1,5})", address)
+    if not parts and address != "auto":
+        raise SfdaError(
+            f'--address cannot be "{address}". Give the head node\'s HOST:PORT, or auto.'
+        )
+    try:
+        if parts:
+            # Ray itself keeps trying for many minutes.
+            socket.create_connection((parts[1], int(parts[2])), SECONDS_TO_CONNECT).close()
+        ray.init(address, **options)
+    except (OSError, OverflowError, ray.exceptions.AuthenticationError) as error:
+        cause = getattr(error, "strerror", None) or str(error).splitlines()[0].rstrip(".")
+        raise SfdaError(
+            f"--address {address}: cannot join a Ray cluster there ({cause}). "
+            "Check the address with `ray status`, on one of the cluster's machines."
+        ) from None
+
+
+def _for_other_machines(setup: Setup) -> Setup:
+    def absolute(name: str) -> str:
+        return str(Path(name).resolve()) if Path(name).exists() else name
+
+    return replace(
+        setup,
+        pipeline=absolute(setup.pipeline),
+        mentions=setup.mentions and absolute(setup.mentions),
+        terms=setup.terms and setup.terms.resolve(),
+        code=setup.code and setup.code.resolve(),
+        # Ray shows each worker only the GPU that it was given.
+        gpu_id=min(setup.gpu_id, 0),
+    )
+
+
+class _Actor:
+    def __init__(self, setup: Setup, shards: Shards) -> None:
+        self.setup, self.shards = setup, shards
+        self.worker: Worker | None = None
+
+    def __call__(self, row: Mapping[str, Any]) -> dict[str, str]:
+        # Errors are returned, because Ray wraps raised ones in pages of traceback.
+        name, problem = str(row["name"]), ""
+        try:
+            # Ray Data would offer a chunk that kills its worker to new ones for ever.
+            if self.shards.count_attempt(name) > ATTEMPTS:
+                return {"name": name, "error": WORKER_DIED}
+            self.worker = self.worker or Worker(self.setup, self.shards)
+            self.worker.answer(name)
+        except (SfdaError, OSError) as error:
+            problem = f"On the Ray worker at {socket.gethostname()}: {error}"
+        return {"name": name, "error": problem}

@@ -1,0 +1,195 @@
+"""Label files of any size with a pipeline.
+
+The input is read twice. The first pass finds bad records before any work is spent and cuts the rest
+into chunks. Workers answer these in any order, and each answer is a checkpoint. The second pass
+puts the answers on the records, in their order and with all their other fields.
+"""
+
+from __future__ import annotations
+
+import gc
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+
+from sfda_spacy.core.console import progress, say, without_warnings
+from sfda_spacy.core.errors import RecordError, SfdaError, suggest
+from sfda_spacy.core.records import Record
+from sfda_spacy.formats import ReadOptions, output_format, read_records, writable, write_records
+from sfda_spacy.storage import resumable
+
+from ..environment import pipeline_folder, prepare
+from ..inputs.rejects import rejects
+from .chunks import Shards, chunks
+from .cluster import on_ray, require_ray
+from .tasks import counts, needing_events, reading_task, report
+from .workers import Setup, Worker, in_processes
+
+BACKENDS = ("local", "ray")
+_LATER_FLAGS = ("links", "date_column")
+
+
+def annotate(
+    pipeline: str | Path,
+    input: str | Path,
+    output: str | Path,
+    *,
+    format: str | None = None,
+    reading: ReadOptions = ReadOptions(),
+    terms: Path | None = None,
+    mentions: str | None = None,
+    n_process: int = 1,
+    backend: str = "local",
+    address: str | None = None,
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> int:
+    """Write the records of `input` to `output` with their answers, and return their number."""
+    input, output = Path(input), Path(output)
+    format = output_format(output, format)
+    _check_workers(n_process, backend, address)
+    read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
+    skips = on_error == "skip"
+    setup = Setup(
+        str(pipeline), terms and Path(terms), mentions, gpu_id, code and Path(code), skips
+    )
+    is_stream = str(input) == "-" or not (input.is_file() or input.is_dir())
+    # A stream has no fingerprint, but its chunks have, so it resumes all the same.
+    inputs = [*([] if is_stream else [input]), *reading.files, *_files_of(setup)]
+    # A run that was begun before these flags existed still resumes.
+    flags = {key: flag for key, flag in asdict(reading).items() if flag or key not in _LATER_FLAGS}
+    settings = {"job": "annotate", "reading": flags, "gpu": gpu_id >= 0}
+    with (
+        resumable(output, settings=settings, inputs=inputs, force=force) as work,
+        rejects(output, on_error, inputs=inputs) as reject,
+    ):
+        shards = Shards(work.scratch, work.folder)
+        alone = backend == "local" and n_process == 1
+        # Loaded here in any case, so that a mistake is reported once and before anything starts.
+        worker: Worker | None
+        worker = Worker(setup if alone else replace(setup, gpu_id=-1), shards)
+        tasks, finds_events = worker.tasks, worker.finds_events
+        task = reading_task(tasks, setup, reading, format)
+        shards = replace(shards, placed="ordering" in tasks)
+        if not alone:
+            worker = None
+            gc.collect()
+            prepare(-1 if address else gpu_id)
+
+        read = partial(read_records, options=reading, task=task, passes_labels=True)
+        with _rereadable(input, is_stream, work.scratch) as rewound:
+            records = read(rewound(), on_error=reject)
+            if task == "ordering" and not finds_events:
+                records = needing_events(records, input)
+            count, waiting = _ask(writable(records, format), shards)
+            if waiting:
+                workers = min(n_process, len(waiting))
+                if worker is not None:
+                    done = (worker.answer(name) for name in waiting)
+                elif backend == "ray":
+                    done = on_ray(setup, shards, list(waiting), workers, address)
+                else:
+                    done = in_processes(setup, shards, waiting, workers)
+                with closing(done), progress("Annotating", sum(waiting.values())) as advance:
+                    for name in done:
+                        advance(waiting[name])
+
+            skip = (lambda error: None) if reject else None
+            found: Counter[str] = Counter()
+            with without_warnings():
+                records = read(rewound(), on_error=skip)
+                answered = _answered(records, shards, count, input, found, reject)
+                write_records(answered, work.result, format)
+    report(found, tasks, output)
+    return found["records"]
+
+
+def _check_workers(n_process: int, backend: str, address: str | None) -> None:
+    if n_process < 1:
+        raise SfdaError(f"--n-process is {n_process}, but must be at least 1.")
+    if backend not in BACKENDS:
+        raise SfdaError(f'--backend cannot be "{backend}". {suggest(backend, BACKENDS)}')
+    if backend == "ray":
+        require_ray()
+    elif address is not None:
+        raise SfdaError("--address names a Ray cluster. Pass --backend ray with it.")
+
+
+def _files_of(setup: Setup) -> list[Path]:
+    pipelines = [pipeline_folder(name) for name in (setup.pipeline, setup.mentions) if name]
+    return pipelines + [path for path in (setup.terms, setup.code) if path]
+
+
+@contextmanager
+def _rereadable(input: Path, is_stream: bool, scratch: Path) -> Iterator[Callable[[], Path]]:
+    """Yield a function that gives the input from its start. A stream is copied for that."""
+    if not is_stream:
+        yield lambda: input
+        return
+    with (scratch / "input").open("w+", encoding="utf-8") as copy:
+        with nullcontext(sys.stdin.buffer) if str(input) == "-" else input.open("rb") as stream:
+            shutil.copyfileobj(stream, copy.buffer)
+
+        def rewound() -> Path:
+            copy.seek(0)
+            return Path("-")
+
+        # Read as standard input, so that neither messages nor ids show the copy's name.
+        original, sys.stdin = sys.stdin, copy
+        try:
+            yield rewound
+        finally:
+            sys.stdin = original
+
+
+def _ask(records: Iterable[Record], shards: Shards) -> tuple[int, dict[str, int]]:
+    """The number of records, and the size of each chunk that has no answer yet."""
+    count = reused = 0
+    waiting = {}
+    with progress("Reading", None) as advance:
+        for number, chunk in enumerate(chunks(records)):
+            if name := shards.ask(number, chunk):
+                waiting[name] = sum(len(record.text) + 1 for record in chunk)
+            else:
+                reused += len(chunk)
+            count += len(chunk)
+            advance(len(chunk))
+    if reused:
+        say(f"{reused:,} of {count:,} records were already done.")
+    return count, waiting
+
+
+def _answered(
+    records: Iterable[Record],
+    shards: Shards,
+    count: int,
+    input: Path,
+    found: Counter[str],
+    reject: Callable[[RecordError], None] | None,
+) -> Iterator[Record]:
+    changed = SfdaError(f"{input}: changed during the run. Run the command again.")
+    refused = 0
+    with progress("Writing", count) as advance:
+        for number, chunk in enumerate(chunks(records)):
+            if (items := shards.answered(number, chunk)) is None:
+                raise changed
+            for error in (item for item in items if isinstance(item, RecordError)):
+                if reject is None:
+                    raise error
+                reject(error)
+                refused += 1
+                if refused == count:
+                    raise SfdaError(f"{input}: the pipeline refused every record. {error}")
+            answered = [item for item in items if isinstance(item, Record)]
+            found += counts(answered)
+            yield from answered
+            advance(len(chunk))
+    if found["records"] + refused != count:
+        raise changed

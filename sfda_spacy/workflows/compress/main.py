@@ -1,0 +1,155 @@
+"""`sfda compress`: the same pipeline with a faster model."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+
+from sfda_spacy.adaptation.compression.methods import (
+    FEWEST_INSTANCES,
+    GATED_TASKS,
+    OWN_CHARACTERS,
+    compress_model,
+    obstacle,
+    within,
+)
+from sfda_spacy.core.console import say, warn
+from sfda_spacy.core.docs import EVENTS, TASK_OF_FACTORY, components_of, mentions_in
+from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.models.gate import Gated
+from sfda_spacy.storage import output_path
+
+from ..environment import load_pipeline, pipeline_folder, prepare
+from ..inputs.rejects import rejects
+from ..inputs.sampling import sample_records
+from ..inputs.some_mentions import with_some_mentions
+from .agreement import Agreement, agreement
+from .split import Split, split
+
+METHODS = ("int8", "student")
+_SAMPLED_CHARACTERS = 2_000_000
+
+
+def compress(
+    pipeline: str | Path,
+    text: str | Path,
+    output: str | Path,
+    *,
+    method: str,
+    seed: int = 0,
+    terms: Path | None = None,
+    mentions: str | None = None,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> list[Agreement]:
+    """Write a faster copy of `pipeline`, and return the agreement of each model that changed."""
+    if method not in METHODS:
+        raise SfdaError(f'--method cannot be "{method}". {suggest(method, METHODS)}')
+    prepare(gpu_id, code)
+    named = [pipeline_folder(pipeline), text, terms, mentions, code]
+    inputs = [Path(item) for item in named if item is not None]
+    with (
+        output_path(output, force=force, inputs=inputs) as folder,
+        rejects(Path(output), on_error, inputs=inputs) as reject,
+    ):
+        # No text goes through this object, so the vocabulary that it saves gains no word.
+        nlp = load_pipeline(pipeline)
+        components = _compressible(nlp, pipeline)
+        if "negation" not in components and (terms or mentions):
+            raise SfdaError(f"--terms and --mentions are for negation, which {pipeline} lacks.")
+        task = next(iter(components)) if len(components) == 1 else None
+        read = read_records(text, reading, task=task, on_error=reject)
+        records, _ = sample_records(read, _SAMPLED_CHARACTERS, seed)
+        if not any(record.text.strip() for record in records):
+            raise SfdaError(f"{text}: every note is empty, so there is no text to fit on.")
+        if "negation" in components:
+            find = partial(_found_by_others, pipeline, nlp)
+            records = with_some_mentions(records, terms, mentions, find)
+        splits = {name: split(part.task, records, seed) for name, part in components.items()}
+        for name, parts in splits.items():
+            _check_size(name, parts, method, text)
+        results = [_swap(components[name], parts, method, seed) for name, parts in splits.items()]
+        nlp.to_disk(folder)
+    say(f"Saved the pipeline in {output}.")
+    return results
+
+
+def _compressible(nlp: Language, name: str | Path) -> dict[str, Any]:
+    components = components_of(nlp)
+    if not components:
+        raise SfdaError(
+            f"{name} has no sfda_negation or sfda_time component, and no sfda_events, so there is "
+            'nothing to compress. Pass the "model" folder that `sfda adapt` wrote.'
+        )
+    models = {task: c.labeller.model for task, c in components.items() if c.labeller.model}
+    if not models:
+        raise SfdaError(
+            f"{name} has rules alone and no model, so nothing can be compressed. Use it as it is."
+        )
+    obstacles = {task: found for task, model in models.items() if (found := obstacle(model))}
+    reasons = [f"{components[task].name} {found}" for task, found in obstacles.items()]
+    if len(obstacles) == len(models):
+        raise SfdaError(f"{name}: {' '.join(reasons)}")
+    for task, found in obstacles.items():
+        say(f"Left unchanged: {components[task].name} {found}")
+    return {task: components[task] for task in models if task not in obstacles}
+
+
+def _found_by_others(name: str | Path, nlp: Language, records: list[Record]) -> list[Record]:
+    """The mentions that the pipeline's own entity recogniser or event tagger gives negation."""
+    tasks = {pipe: TASK_OF_FACTORY.get(nlp.get_pipe_meta(pipe).factory) for pipe in nlp.pipe_names}
+    groups = components_of(nlp)["negation"].span_groups
+    finders = (None, "events") if EVENTS in groups else (None,)
+    if not (pipes := [pipe for pipe, task in tasks.items() if task in finders]):
+        return []
+    nlp = load_pipeline(name)
+    nlp.select_pipes(enable=pipes)
+    docs = nlp.pipe(record.text[: nlp.max_length] for record in records)
+    return [
+        replace(record, spans=tuple(Annotation(*span) for span in spans if span[0] < span[1]))
+        for record, doc in zip(records, docs, strict=True)
+        for spans in [sorted({(s.start_char, s.end_char) for s in mentions_in(doc, groups)})]
+    ]
+
+
+def _check_size(task: str, parts: Split, method: str, text: str | Path) -> None:
+    items = "mentions" if task == "negation" else "sentences"
+    if not parts.fitted:
+        raise SfdaError(
+            f"{text}: has too few distinct {items} to fit on some and measure on others. "
+            "Pass a few hundred notes or more."
+        )
+    if len(parts.fitted) < FEWEST_INSTANCES and (task in GATED_TASKS or method == "student"):
+        warn(
+            f"Too little text: {len(parts.fitted)} distinct {items} to fit on, and "
+            f"{FEWEST_INSTANCES} are needed to tell what the large model can be spared. The "
+            "pipeline will work, but more text makes it faster."
+        )
+
+
+def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
+    labeller, task = component.labeller, component.task
+    own = within(parts.fitted, OWN_CHARACTERS)
+    say(f"Fitting the {task.name} model on {len(own):,} distinct instances.")
+    original = labeller.label(parts.held_out)
+    labeller.model = compress_model(task, labeller.model, labeller.rules, own, method, seed)
+    if isinstance(labeller.model, Gated):
+        say(
+            f"The gate learnt {len(labeller.model.gate.learnt)} words beyond the rules'. They are "
+            f"listed for review in {component.name}/model/gate.json."
+        )
+    elif len(own) >= FEWEST_INSTANCES and task.name in GATED_TASKS:
+        say("No words tell where this model finds something, so the pipeline has no gate.")
+    result = agreement(task.name, original, labeller.label(parts.held_out))
+    for message in result.warnings():
+        warn(message)
+    return result

@@ -1,0 +1,1 @@
+"""`sfda evaluate`."""

@@ -1,0 +1,100 @@
+"""Reading the labels that a pipeline is judged on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import RecordError, SfdaError, suggest
+from sfda_spacy.core.records import Record
+from sfda_spacy.evaluation.scoring import is_labelled
+from sfda_spacy.evaluation.sheets.answers import read_sheet
+from sfda_spacy.evaluation.sheets.keys import KEY
+from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.formats.options import EVENT_TASKS
+
+from ..inputs.rejects import POLICIES
+from ..query.audit import labelled_rows
+
+_MOST_NAMED = 20
+_TIMEML_TYPES = {"DATE", "TIME", "DURATION", "SET", "TIMEX3"}
+
+
+class Gold(NamedTuple):
+    """The records of each task that has labels, an audit's rows, and what was skipped."""
+
+    records: dict[str, list[Record]]
+    audit: list[Any]
+    skipped: list[dict[str, Any]]
+
+
+def read_gold(path: str | Path, tasks: Sequence[str], reading: ReadOptions, on_error: str) -> Gold:
+    if on_error not in POLICIES:
+        raise SfdaError(f'--on-error cannot be "{on_error}". {suggest(on_error, POLICIES)}')
+    bad: list[RecordError] = []
+    audit: list[Any] = []
+    reject = bad.append if on_error == "skip" else None
+    if (answers := read_sheet(Path(path), reading, reject)) is not None:
+        for other in {answer.question.task for answer in answers} - set(tasks):
+            raise SfdaError(
+                f"{path}: this sheet is for the {other} task, which the pipeline does not do. "
+                "Pass the pipeline that it was drawn with."
+            )
+        records, audit = labelled_rows(answers, path)
+        read = dict.fromkeys(tasks, records)
+    else:
+        read = _read(path, tasks, reading, reject)
+    labelled = {task: read[task] for task in read if any(is_labelled(task, r) for r in read[task])}
+    if labelled.keys() & EVENT_TASKS and _is_timeml(labelled.get("time", ())):
+        del labelled["time"]
+    if not labelled:
+        raise SfdaError(f"{path}: has no {' or '.join(tasks)} labels. Check the pipeline.")
+    bad = list({str(error): error for error in bad}.values())
+    for error in bad[:_MOST_NAMED]:
+        warn(f"Skipped {error}")
+    if len(bad) > _MOST_NAMED:
+        warn(f"Skipped {len(bad) - _MOST_NAMED:,} more. --json lists them all.")
+    skipped = [{"file": e.place.file, "line": e.place.line, "cause": e.cause} for e in bad]
+    return Gold(labelled, audit, skipped)
+
+
+def _read(
+    path: str | Path,
+    tasks: Sequence[str],
+    reading: ReadOptions,
+    reject: Callable[[RecordError], None] | None,
+) -> dict[str, list[Record]]:
+    """One file's spans can be events or mentions, so it is read once for each of the two views."""
+    if reading.links is not None and "ordering" not in tasks:
+        raise SfdaError("--links is for ordering, which the pipeline does not do. Leave it out.")
+    views: dict[str | None, list[str]] = {}
+    for task in tasks:
+        if task in EVENT_TASKS:
+            views.setdefault("ordering" if "ordering" in tasks else task, []).append(task)
+        elif reading.links is None:
+            views.setdefault(task if len(tasks) == 1 else None, []).append(task)
+    if len(views) > 1 and str(path) == "-":
+        raise SfdaError("A pipeline with these tasks reads its labels twice. Pass them as a file.")
+    required = True if len(tasks) == 1 or list(views) == [None] else None
+    read: dict[str, list[Record]] = {}
+    for view, served in views.items():
+        found = read_records(path, reading, labels=required, task=view, on_error=reject)
+        read |= dict.fromkeys(served, list(map(_not_from_sheet, found)))
+    return read
+
+
+def _is_timeml(records: Sequence[Record]) -> bool:
+    """TimeML's times are whole expressions, which no SCATE entity can match."""
+    labels = {time.label for record in records for time in record.times or ()}
+    return bool(labels) and labels <= _TIMEML_TYPES
+
+
+def _not_from_sheet(record: Record) -> Record:
+    if KEY in record.extra:
+        raise SfdaError(
+            f"{record.place}: comes from `sfda query`, so it cannot be scored along with other "
+            "data. Pass an audit sheet alone, as the file that it was written as."
+        )
+    return record

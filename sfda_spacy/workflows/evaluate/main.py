@@ -1,0 +1,120 @@
+"""`sfda evaluate`: a pipeline's scores on labelled data."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Record
+from sfda_spacy.evaluation import resampling, scoring
+from sfda_spacy.evaluation.mistakes import mistakes
+from sfda_spacy.evaluation.scoring import Outcome
+from sfda_spacy.evaluation.vocabulary import by_vocabulary, known_words, words
+from sfda_spacy.formats import ReadOptions, read_records, with_label_files
+from sfda_spacy.storage import output_path
+from sfda_spacy.tasks.ordering.pairs import consistency
+
+from ..environment import prepare
+from ..query.audit import as_in_notes, audit_scores
+from .gold import read_gold
+from .running import Pipeline, open_pipelines, paths_among, predict
+
+_SOUGHT = {
+    "negation": "negated mention",
+    "time": "time entity",
+    "events": "event",
+    "ordering": "ordered pair",
+}
+
+
+def evaluate(
+    pipeline: Pipeline,
+    gold: str | Path,
+    *,
+    compare: Pipeline | None = None,
+    errors: str | Path | None = None,
+    source_vocabulary: str | Path | None = None,
+    seed: int = 0,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> dict[str, Any]:
+    """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints."""
+    prepare(gpu_id, code)
+    inputs = paths_among(pipeline, *with_label_files(gold), compare, source_vocabulary, code)
+    inputs += reading.files
+    with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
+        nlps, tasks = open_pipelines(pipeline, compare)
+        labelled, audit, skipped = read_gold(gold, tasks, reading, on_error)
+        if audit and source_vocabulary:
+            raise SfdaError(
+                "An audit is too small to split by vocabulary. Drop --source-vocabulary."
+            )
+        known = _vocabulary(source_vocabulary) if source_vocabulary else None
+        results, found = {}, []
+        runs: dict[str, list[list[Record]]] = {}
+        for task, records in labelled.items():
+            # Negation and time are shown the same, so one run serves both.
+            shown = "negation" if task == "time" else task
+            if shown not in runs:
+                runs[shown] = [predict(nlp, records, task) for nlp in nlps]
+            answers = runs[shown]
+            answers = as_in_notes(task, records, audit, answers) if audit else answers
+            systems = [scoring.outcomes(task, records, predicted) for predicted in answers]
+            if not any(item.gold for item in systems[0]):
+                warn(
+                    f"{gold}: the labels hold no {_SOUGHT[task]}, so recall and F1 say nothing. "
+                    "Label more text."
+                )
+            if audit:
+                results[task] = audit_scores(task, audit, systems, seed)
+            else:
+                results[task] = _scores(task, records, systems, seed)
+            if task == "ordering":
+                results[task]["consistency"] = consistency(answers[0])
+            if known is not None:
+                results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
+            found += list(mistakes(task, records, systems[0])) if target else []
+        if target:
+            target.write_text("".join(json.dumps(row) + "\n" for row in found), encoding="utf-8")
+    first = next(iter(results.values())) | ({"skipped": skipped} if skipped else {})
+    return first if len(results) == 1 else first | {"tasks": results}
+
+
+def _scores(
+    task: str, records: Sequence[Record], systems: list[list[Outcome]], seed: int
+) -> dict[str, Any]:
+    unit, table = resampling.cluster_counts(records, *systems)
+    draws = resampling.bootstrap(task, table, seed)
+    result = {
+        "task": task,
+        **scoring.summary(task, systems[0]),
+        "intervals": resampling.intervals(draws[:, 0], len(table)),
+        "resampled": {"unit": unit, "count": len(table)},
+        "labels": scoring.by_label(task, systems[0]),
+        "calibration_error": scoring.calibration(systems[0]),
+    }
+    if task == "ordering":
+        result["majority"] = scoring.majority(systems[0])
+    if len(systems) > 1:
+        other = scoring.summary(task, systems[1])
+        result["comparison"] = {
+            "other": other,
+            "gain": {name: result[name] - other[name] for name in scoring.METRICS},
+            "intervals": resampling.intervals(draws[:, 0] - draws[:, 1], len(table)),
+            "p_value": resampling.p_value(task, table, seed),
+        }
+    return result
+
+
+def _vocabulary(path: str | Path) -> set[str]:
+    if (known := known_words(path)) is not None:
+        return known
+    return {word for record in read_records(path) for word in words(record.text)}

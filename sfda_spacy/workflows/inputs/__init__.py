@@ -1,0 +1,1 @@
+"""What several commands read beside their text: labels, mentions and samples."""

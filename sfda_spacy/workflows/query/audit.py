@@ -1,0 +1,152 @@
+"""Drawing an audit sheet, and scoring one that has been filled in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from typing import Any
+
+from spacy.language import Language
+
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.task import Task
+from sfda_spacy.evaluation import audit, scoring
+from sfda_spacy.evaluation.sheets.answers import Answer
+from sfda_spacy.evaluation.sheets.keys import Question, digest
+from sfda_spacy.evaluation.strata import decisions_of, items_of, tagged, with_tagged
+
+from ..evaluate.running import predict
+
+STRATEGY = "audit"
+
+
+def draw_audit(
+    task: Task,
+    nlps: Sequence[Language],
+    records: Sequence[Record],
+    *,
+    scale: float,
+    excluded: Set[object],
+    size: int,
+    seed: int,
+) -> list[Question]:
+    """`records` are a random sample of a corpus that is `scale` times as large."""
+    instances = [task.instances(record) for record in records]
+    keys = [instance.key for some in instances for instance in some]
+    systems = [
+        [item for item, key in zip(items, keys, strict=True) if key not in excluded]
+        for nlp in nlps
+        for items in [items_of(task.name, instances, predict(nlp, records))]
+    ]
+    if not systems[0]:
+        return []
+    strata = audit.stratify(*decisions_of(task.name, systems))
+    if size < (fewest := audit.fewest_labels(strata)):
+        raise SfdaError(f"An audit of this text needs at least {fewest} labels. Raise --size.")
+    drawn = audit.draw(strata, size, seed)
+    chosen = [systems[0][index] for index, _ in drawn]
+    alone = [predict(nlp, chosen) for nlp in nlps]
+    design = {
+        "sheet": digest(repr([drawn, [item.text for item in chosen]])),
+        "sizes": [round(len(stratum) * scale) for stratum in strata],
+    }
+    questions = []
+    for row, ((index, stratum), item) in enumerate(zip(drawn, chosen, strict=True)):
+        answers = {
+            "stratum": stratum,
+            "in_note": [_answer(task.name, items[index]) for items in systems],
+            "alone": [_answer(task.name, items[row]) for items in alone],
+        }
+        span = (item.spans[0].start, item.spans[0].end) if item.spans else None
+        # No suggestion: it would draw the labels towards the pipeline that they are to judge.
+        question = Question(row + 1, task.name, STRATEGY, item.text, span, id=item.id)
+        questions.append(replace(question, audit=design | answers))
+    return questions
+
+
+def labelled_rows(answers: Sequence[Answer], name: object) -> tuple[list[Record], list[Any]]:
+    """The labelled records of a sheet and their places in its audit, if it is one."""
+    designs = [answer.question.audit for answer in answers]
+    for strategy in {answer.question.strategy for answer in answers} - {STRATEGY, "random"}:
+        raise SfdaError(
+            f'{name}: these items were chosen by the strategy "{strategy}", so scores on them say '
+            "nothing about the rest. Draw a sample with `sfda query --strategy audit`."
+        )
+    if len({design and design["sheet"] for design in designs}) > 1:
+        raise SfdaError(f"{name}: mixes an audit with rows of another sheet. Keep them apart.")
+    records = [answer.record for answer in answers if answer.record]
+    if not records:
+        raise SfdaError(f"{name}: no item has a label yet.")
+    rows = [a.question.audit for a in answers if a.record and a.question.audit]
+    if rows and (empty := set(range(len(rows[0]["sizes"]))) - {row["stratum"] for row in rows}):
+        firsts = {
+            a.question.audit["stratum"]: a.question.number
+            for a in reversed(answers)
+            if a.question.audit and not a.unsure
+        }
+        wanted = sorted(firsts[stratum] for stratum in empty if stratum in firsts)
+        way = f"Label the items {', '.join(map(str, wanted))}." if wanted else "Draw a larger one."
+        raise SfdaError(f"{name}: the audit has no label for some kinds of decision. {way}")
+    reached = max(a.question.number for a in answers if a.record or a.unsure)
+    if rows and reached > len(rows):
+        warn(
+            f"{name}: no label for {reached - len(rows):,} of the first {reached:,} items. "
+            "If those are the hard ones, the scores are too high."
+        )
+    return records, rows
+
+
+def as_in_notes(
+    task: str, gold: Sequence[Record], rows: Sequence[Any], systems: Sequence[Sequence[Record]]
+) -> list[list[Record]]:
+    """The systems' answers, and those of the sheet's second pipeline if there is only one.
+
+    Rules can read beyond the passage that a sheet shows. A pipeline that answers each passage as
+    one did when the sheet was drawn is taken for it, and gets the answers it gave in the notes.
+    """
+    stored = range(len(rows[0]["alone"]))
+
+    def recalled(number: int, records: Sequence[Record]) -> list[Record]:
+        answers = (row["in_note"][number] for row in rows)
+        return [_record(task, *pair) for pair in zip(records, answers, strict=True)]
+
+    found, matched = [], []
+    for place, records in enumerate(systems):
+        answers = [_answer(task, record) for record in records]
+        same = [n for n in stored if answers == [row["alone"][n] for row in rows]]
+        # Two pipelines can answer every passage alike, and still differ in the notes.
+        same = [place] if place in same else same
+        found.append(recalled(same[0], records) if same else list(records))
+        matched += same[:1]
+    if len(found) == 1 and len(stored) > 1 and matched != [1]:
+        found.append(recalled(1, gold))
+    return found
+
+
+def audit_scores(
+    task: str, rows: Sequence[Any], systems: Sequence[Sequence[scoring.Outcome]], seed: int
+) -> dict[str, Any]:
+    counts = scoring.counts_by_record(len(rows), *systems)
+    sizes = rows[0]["sizes"]
+    return {
+        "task": task,
+        **audit.estimate(task, counts, [row["stratum"] for row in rows], sizes, seed),
+        "audit": {"labels": len(rows), "population": sum(sizes), "strata": len(sizes)},
+    }
+
+
+def _answer(task: str, record: Record) -> Any:
+    if task == "negation":
+        return any(span.negated for span in record.spans or ())
+    return sorted([item.start, item.end, item.label] for item in tagged(task, record))
+
+
+def _record(task: str, record: Record, answer: Any) -> Record:
+    if answer == _answer(task, record):
+        return record
+    if task == "negation":
+        spans = tuple(Annotation(s.start, s.end, negated=answer) for s in record.spans or ())
+        return replace(record, spans=spans)
+    return with_tagged(task, record, (Annotation(*item) for item in answer))

@@ -1,0 +1,87 @@
+"""From a strategy's scores to the questions of a sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+
+from sfda_spacy.adaptation.criteria.base import Criterion
+from sfda_spacy.adaptation.criteria.panel import Panel
+from sfda_spacy.adaptation.criteria.similarity import unlike
+from sfda_spacy.adaptation.run import Run
+from sfda_spacy.core.docs import components_of
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Instance, Record
+from sfda_spacy.core.task import Task
+from sfda_spacy.evaluation.sheets.keys import Question
+from sfda_spacy.evaluation.sheets.markup import writable
+from sfda_spacy.evaluation.strata import tagged
+
+# The most that a strategy is shown, because the default one compares each with all.
+MAX_INSTANCES = 4000
+
+
+def check_task(task: str) -> None:
+    if task == "ordering":
+        raise SfdaError(
+            "A sheet cannot ask about the order of events: `sfda query` serves negation, time and "
+            "events. Label pairs as TimeML links, and pass them to `sfda adapt --labelled`."
+        )
+
+
+def panel_of(task: Task, nlps: Sequence[Language]) -> Panel:
+    """The first pipeline's opinions and the others', with each model run once for an instance."""
+    run = Run(task, None, None, [])
+    labellers = [components_of(nlp)[task.name].labeller for nlp in nlps]
+    first, *others = (
+        replace(labeller, model=labeller.model and run.remembering(labeller.model))
+        for labeller in labellers
+    )
+    return Panel.of(first, others)
+
+
+def choose(
+    criterion: Criterion,
+    panel: Panel,
+    pool: Sequence[Instance],
+    done: Sequence[Instance],
+    size: int,
+) -> list[Instance]:
+    """The best instances of `pool`, none of them nearly the same as another or as one of `done`."""
+    known = {instance.key for instance in done}
+    fresh = [instance for instance in pool if instance.key not in known]
+    if not fresh:
+        return []
+    instances = [*fresh, *done[:MAX_INSTANCES]]
+    scores = np.asarray(criterion(instances, panel), dtype=np.float64)
+    if scores.shape != (len(instances),):
+        raise SfdaError(
+            f"The strategy must give one number for each of {len(instances)} instances."
+        )
+    ranked = (fresh[index] for index in np.argsort(-scores[: len(fresh)], kind="stable"))
+    return list(islice(unlike(ranked, done), size))
+
+
+def questions_for(
+    task: Task, strategy: str, chosen: Sequence[Instance], panel: Any, records: Sequence[Record]
+) -> list[Question]:
+    answers = [Record(instance.context) for instance in chosen]
+    if task.head == "token":
+        answers = panel.pipeline.label(answers)
+    return [
+        Question(
+            number,
+            task.name,
+            strategy,
+            instance.context,
+            span=instance.focus[0] if instance.focus else None,
+            suggestion=writable(instance.context, tagged(task.name, answer)),
+            id=records[instance.document or 0].id,
+        )
+        for number, (instance, answer) in enumerate(zip(chosen, answers, strict=True), start=1)
+    ]

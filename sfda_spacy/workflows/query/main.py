@@ -1,0 +1,163 @@
+"""`sfda query`: choose the items whose labels are worth a person's time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from spacy.language import Language
+
+from sfda_spacy.adaptation.criteria.strategies import get_strategy
+from sfda_spacy.core.console import say, warn
+from sfda_spacy.core.docs import EVENTS, components_of
+from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.records import Instance, Record, Scores
+from sfda_spacy.core.task import Task, get_task
+from sfda_spacy.evaluation.sheets.answers import OnError, read_sheet, unlabelled
+from sfda_spacy.evaluation.sheets.writing import writer_for
+from sfda_spacy.formats import ReadOptions, read_records, with_label_files
+from sfda_spacy.storage import output_path
+
+from ..environment import prepare
+from ..evaluate.running import Pipeline, open_pipelines, paths_among, predict, without_labels
+from ..inputs.labelled import read_answers
+from ..inputs.mentions import with_mentions
+from ..inputs.rejects import rejects
+from ..inputs.sampling import sample_instances, sample_records
+from . import audit as query_audit
+from .choosing import MAX_INSTANCES, check_task, choose, panel_of, questions_for
+from .source import check_source, read_source
+
+# Larger input is sampled, so that time and memory do not grow with it.
+MAX_CHARACTERS = 2_000_000
+SIZE, AUDIT_SIZE = 96, 200
+
+
+def query(
+    pipeline: Pipeline,
+    text: str | Path,
+    output: str | Path,
+    *,
+    strategy: str = "default",
+    size: int | None = None,
+    labelled: str | Path | None = None,
+    compare: Pipeline | None = None,
+    source: str | Path | None = None,
+    task: str | None = None,
+    seed: int = 0,
+    terms: Path | None = None,
+    mentions: str | None = None,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> int:
+    """Write a sheet of items from `text` to `output`, and return how many it has."""
+    prepare(gpu_id, code)
+    output = Path(output)
+    write = writer_for(output)
+    criterion = None if strategy == query_audit.STRATEGY else get_strategy(strategy)
+    check_source(strategy, source)
+    size = size or (SIZE if criterion else AUDIT_SIZE)
+    inputs = paths_among(pipeline, text, compare, source, terms, mentions, code) + reading.files
+    # A folder of sheets may well hold the output.
+    inputs += with_label_files(labelled) if labelled and Path(labelled).is_file() else []
+    _keep_labels(output)
+    with (
+        output_path(output, force=force, inputs=inputs) as target,
+        rejects(output, on_error, inputs=inputs) as reject,
+    ):
+        nlps, tasks = open_pipelines(pipeline, compare)
+        job = get_task(_one_task(tasks, task))
+        if job.name != "negation" and (terms or mentions):
+            raise SfdaError("--terms and --mentions find mentions, which only negation has.")
+        done = _already(labelled, job, nlps[0], reading, reject) if labelled else []
+        stream = read_records(text, reading, task=job.name, on_error=reject)
+        records, count = sample_records(stream, MAX_CHARACTERS, seed)
+        if job.name == "negation":
+            records = _with_mentions(
+                with_mentions(records, terms=terms, pipeline=mentions), nlps[0]
+            )
+        if not any(map(job.instances, records)):
+            way = "Negation needs mentions: give them in the input, or pass --terms or --mentions."
+            raise SfdaError(
+                f"{text}: has nothing to label. {way * (job.name == 'negation')}".strip()
+            )
+        if criterion is None:
+            scale, excluded = count / len(records), {instance.key for instance in done}
+            questions = query_audit.draw_audit(
+                job, nlps, records, scale=scale, excluded=excluded, size=size, seed=seed
+            )
+        else:
+            pool = sample_instances(job, records, MAX_INSTANCES, seed)
+            panel = panel_of(job, nlps)
+            if source is not None:
+                panel = replace(panel, source=read_source(source, job, panel.model, seed, reject))
+            chosen = choose(criterion, panel, pool, done, size)
+            questions = questions_for(job, strategy, chosen, panel, records)
+        if not questions:
+            raise SfdaError(
+                f"{text}: every item is already labelled, or nearly repeats one that is."
+            )
+        if len(questions) < size:
+            warn(f"The text has only {len(questions):,} items to offer, not {size:,}.")
+        write(questions, target)
+    then = "`sfda adapt --labelled`" if criterion else "`sfda evaluate`"
+    say(f"Wrote {len(questions):,} items to {output}. Fill it in, and pass it to {then}.")
+    return len(questions)
+
+
+def _one_task(tasks: Sequence[str], chosen: str | None) -> str:
+    # A pipeline that finds events and orders them is asked about its events.
+    tasks = [task for task in tasks if task != "ordering"] or tasks
+    check_task(chosen or tasks[0])
+    if chosen is None and len(tasks) > 1:
+        raise SfdaError(f"The pipeline does {' and '.join(tasks)}. Choose one with --task.")
+    if chosen is not None and chosen not in tasks:
+        raise SfdaError(f'The pipeline does not do "{chosen}". {suggest(chosen, tasks)}')
+    return chosen or tasks[0]
+
+
+def _with_mentions(records: Iterable[Record], nlp: Language) -> list[Record]:
+    """A pipeline with its own entity recogniser or event tagger finds the missing mentions."""
+    records = list(records)
+    bare = [record for record in records if record.spans is None]
+    components = components_of(nlp)
+    by_events = "events" in components and EVENTS in components["negation"].span_groups
+    if not bare or (len(nlp.pipe_names) == len(components) and not by_events):
+        return records
+    found = (
+        without_labels(replace(item, spans=item.spans or item.events) if by_events else item)
+        for item in predict(nlp, bare)
+    )
+    return [next(found) if record.spans is None else record for record in records]
+
+
+def _already(
+    path: str | Path, task: Task, nlp: Language, reading: ReadOptions, reject: OnError
+) -> list[Instance]:
+    """What has been labelled, and what a person was unsure of, which abstains."""
+    answers, records = read_answers(path, task.name, reading, reject)
+    labels = components_of(nlp)[task.name].labeller.labels
+    records += [answer.record for answer in answers if answer.record]
+    nothing = Scores.of([], np.zeros((0, len(labels))))
+    return [instance for record in records for instance in task.gold(record, labels)] + [
+        replace(instance, target=nothing)
+        for answer in answers
+        if answer.unsure
+        for instance in task.instances(unlabelled(answer.question))
+    ]
+
+
+def _keep_labels(output: Path) -> None:
+    try:
+        worked_on = any(answer.record or answer.unsure for answer in read_sheet(output) or ())
+    except SfdaError:
+        worked_on = True
+    if worked_on:
+        raise SfdaError(
+            f"{output}: may hold labels, so even --force does not replace it. Name a new file."
+        )

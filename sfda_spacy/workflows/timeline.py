@@ -1,0 +1,150 @@
+"""From notes to timelines: events, negated or not, dated where the text allows, in order."""
+
+from __future__ import annotations
+
+import csv
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+
+from sfda_spacy.about import FORMAT_VERSIONS
+from sfda_spacy.core.console import progress, say, warn
+from sfda_spacy.core.docs import batches
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.records import Record
+from sfda_spacy.formats import ReadOptions, read_records, write_records
+from sfda_spacy.formats.results import defuse
+from sfda_spacy.storage import output_path
+from sfda_spacy.tasks.ordering.timeline.page import write_page
+from sfda_spacy.tasks.ordering.timeline.rows import Row, Timeline, timeline_of
+from sfda_spacy.tasks.ordering.timeline.steps import Steps
+
+from .environment import pipeline_folder, prepare
+from .inputs.rejects import rejects
+
+_NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
+_MOST_NOTES_ON_A_PAGE = 1000
+
+
+def timeline(
+    pipeline: str | Path,
+    input: str | Path,
+    output: str | Path,
+    *,
+    add: Sequence[str | Path] = (),
+    day_first: bool = False,
+    narrative_weight: float = 3.0,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> int:
+    """Write a timeline for each record of `input` to `output`, and return their number."""
+    input, output = Path(input), Path(output)
+    write = _WRITERS.get(output.suffix.lower())
+    if write is None:
+        raise SfdaError(f"{output}: end the name in .jsonl, .csv or .html, to choose the format.")
+    read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
+    names = [str(name) for name in (pipeline, *add)]
+    inputs = [input, *reading.files, *map(pipeline_folder, names), *([Path(code)] if code else [])]
+    found: Counter[str] = Counter()
+    with (
+        output_path(output, force=force, inputs=inputs) as temporary,
+        rejects(output, on_error, inputs=inputs) as reject,
+    ):
+        prepare(gpu_id, code)
+        steps = Steps(names, day_first, narrative_weight)
+        if steps.built_in:
+            say(f"Using the built-in rules for {' and '.join(steps.built_in)}.")
+        records = read_records(input, reading, task="ordering", on_error=reject)
+        write(_timelines(records, steps, reject, found), temporary)
+        if found["notes"] and not found["searched"]:
+            raise SfdaError(
+                f"{input}: has no events or mentions, and no pipeline given finds them. "
+                'Pass an events pipeline with --add, or give "events" in each JSON line.'
+            )
+    _report(found, steps, output)
+    return found["notes"]
+
+
+def _timelines(
+    records: Iterable[Record],
+    steps: Steps,
+    reject: Callable[[RecordError], None] | None,
+    found: Counter[str],
+) -> Iterator[Timeline]:
+    with progress("Ordering", None) as advance:
+        for batch in batches(records, _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH, lambda r: len(r.text)):
+            for record in steps.label(batch):
+                advance(1)
+                try:
+                    made = timeline_of(steps.order(record), steps.has_model)
+                except RecordError as error:
+                    if reject is None:
+                        raise
+                    reject(error)
+                    continue
+                found.update(
+                    notes=1,
+                    searched=record.events is not None,
+                    events=len(made.rows),
+                    dated=sum(bool(row.start or row.end) for row in made.rows),
+                    relative=record.date is None and made.needs_date,
+                )
+                yield made
+
+
+def _report(found: Counter[str], steps: Steps, output: Path) -> None:
+    counts = ", ".join(f"{name}: {found[name]:,}" for name in ("notes", "events", "dated"))
+    say(f"Wrote {output} ({counts}).")
+    if not steps.has_model:
+        say("Events are ordered by dates alone. To order the rest, --add an ordering pipeline.")
+    if found["relative"]:
+        warn(
+            f"{found['relative']:,} of {found['notes']:,} notes count from a day of writing that "
+            'is not given, so words like "yesterday" stay relative. Name it with --date-column.'
+        )
+    if output.suffix.lower() == ".html" and found["notes"] > _MOST_NOTES_ON_A_PAGE:
+        warn("A browser may be slow to open a page of so many notes. Write .csv or .jsonl instead.")
+
+
+def _write_jsonl(timelines: Iterable[Timeline], path: Path) -> None:
+    def record_of(made: Timeline) -> Record:
+        rows = [asdict(row) for row in made.rows]
+        entry = {
+            "format": FORMAT_VERSIONS["timeline"],
+            "ordered_by": made.ordered_by,
+            "caveats": made.caveats,
+        }
+        extra = {**made.record.extra, "sfda_timeline": entry | {"rows": rows}}
+        return replace(made.record, extra=extra)
+
+    write_records(map(record_of, timelines), path, "jsonl")
+
+
+def _write_csv(timelines: Iterable[Timeline], path: Path) -> None:
+    columns = ["id", "date", *(field.name for field in fields(Row)), "ordered_by", "caveats"]
+    # Excel takes a file for UTF-8 only if it starts with the mark.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(columns)
+        for number, made in enumerate(timelines, start=1):
+            note = (made.record.id or number, made.record.date)
+            for row in made.rows:
+                cells = (*note, *asdict(row).values(), made.ordered_by, " ".join(made.caveats))
+                writer.writerow(map(_cell, cells))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return defuse(value) if isinstance(value, str) else value
+
+
+_WRITERS: dict[str, Callable[[Iterable[Timeline], Path], None]] = {
+    ".jsonl": _write_jsonl,
+    ".csv": _write_csv,
+    ".html": write_page,
+}

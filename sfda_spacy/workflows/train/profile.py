@@ -1,0 +1,73 @@
+"""`sfda train --profile`: what the sharing site chooses to tell about its data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sfda_spacy.core.console import say, warn
+from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import Task
+from sfda_spacy.evaluation.counting import MIN_DOCUMENTS, count_words
+from sfda_spacy.evaluation.profile import FILE, Embedding, Profile
+from sfda_spacy.evaluation.strata import tagged
+from sfda_spacy.models.embedding import domain_layer, embed, unit, weights_digest
+
+from ..inputs.sampling import sample_instances
+
+# A mean of fewer would say too much about each sentence, and one of more would hardly move.
+FEWEST_EMBEDDED, MOST_EMBEDDED = 20, 2000
+
+
+def write_profile(folder: Path, task: Task, model: Any, records: Sequence[Record]) -> None:
+    """Save the profile of `records` beside the checkpoint of `model` in `folder`."""
+    found = count_words(records, find_common=True)
+    per, rates = _label_rates(task.name, records, found.counts.total())
+    profile = Profile(
+        task=task.name,
+        documents=found.documents,
+        min_documents=MIN_DOCUMENTS,
+        rates_per=per,
+        label_rates=rates,
+        other_words=sum(n for word, n in found.content.items() if word not in found.common),
+        # Sorted, because the order in which words were met would spell out the first sentences.
+        words={word: n for word, n in sorted(found.counts.items()) if word in found.common},
+        embedding=_embedding(task, model, records),
+    )
+    profile.to_disk(folder)
+    if not profile.words:
+        warn(
+            f"No word stands in lower case in {MIN_DOCUMENTS} distinct documents, so the profile "
+            "lists none. Short rows without an id count together with their neighbours."
+        )
+    elif not any(character.isupper() for record in records for character in record.text):
+        warn("The text has no capitals, so the profile cannot tell names from other words.")
+    say(f"The profile lists {len(profile.words):,} words. Read {FILE} before you share it.")
+
+
+def _label_rates(task: str, records: Sequence[Record], words: int) -> tuple[str, dict[str, float]]:
+    if task == "negation":
+        spans = [span for r in records for span in r.spans or () if span.negated is not None]
+        per, labels = "mention", ["negated" if span.negated else "affirmed" for span in spans]
+    elif task == "ordering":
+        per = "link"
+        labels = [link.label for r in records for link in r.relations or () if link.label]
+    else:
+        per, labels = "word", [item.label for r in records for item in tagged(task, r)]
+    total = max(1, words if per == "word" else len(labels))
+    return per, {label: round(n / total, 6) for label, n in sorted(Counter(labels).items())}
+
+
+def _embedding(task: Task, model: Any, records: Sequence[Record]) -> Embedding | None:
+    """Only `sfda query` reads it, which has no sheet for pairs of events."""
+    if task.head == "pair":
+        return None
+    instances = sample_instances(task, records, MOST_EMBEDDED, seed=0)
+    if len({instance.context for instance in instances}) < FEWEST_EMBEDDED:
+        warn(f"The data has fewer than {FEWEST_EMBEDDED} passages, so no mean embedding is saved.")
+        return None
+    layer, digest = domain_layer(model), weights_digest(model)
+    mean = [round(value, 6) for value in unit(embed(model, instances, layer)).mean(axis=0).tolist()]
+    return Embedding(instances=len(instances), weights=digest, layer=layer, mean=mean)
