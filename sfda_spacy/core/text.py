@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from .records import Offsets
 
@@ -21,11 +22,26 @@ _PLAIN = str.maketrans(
 )
 # HL7 feeds and old Macs end a line with a carriage return alone.
 _BARE_RETURNS = re.compile(r"(?<!\r)\r++(?!\n)")
-_BOUNDARY = re.compile(r"""[.!?]["')\]]?\s+(?=[^\sa-z])|\n[^\S\n]*\n\s*""")
+BULLET_SIGN = r"(?:[-*–—]+|[•·▪◦●○■>]|\d{1,2}[.)](?!\d)|[a-z][.)](?=[ \t]))"
+
+_BLANK_LINE = r"\n[^\S\n]*\n\s*"
+_STOP = re.compile(rf"""[.!?]["')\]]?\s+(?=[^\sa-z])|{_BLANK_LINE}""")
 _ABBREVIATION = re.compile(
     r"(?<![A-Za-z])(?:[A-Za-z]|Dr|Mr|Mrs|Ms|Prof|St|No|no|vs|Fig|approx"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec)\Z"
 )
+# A colon is matched so that it takes a blank line after it, and so keeps a heading with its list.
+_NOTE_STOP = re.compile(rf"[.!]+|:\s+|{_BLANK_LINE}")
+_NOTE_ABBREVIATION = re.compile(
+    r"(?i:(?<![\w/])(?:drs?|mrs?|vs|approx|e\.g|i\.e|incl|abd|sig|st))\Z"
+    r"|\n[^\S\n]*(?:\d{1,2}|[a-z])\Z"
+)
+_NOTE_GOES_ON = re.compile(
+    rf"[.!]{{3}}|[.!]+(?:\Z|[^\S\n]*\n[^\S\n]*{BULLET_SIGN})|(?<=\d)[.!]+\d"
+    r"|(?i:(?<=\bno))\.[ ]?\d+(?![.)]\s)"
+)
+_SHORTHAND = re.compile(r"(?i)(?<![\w/])(?:[a-z]|neg|pos|pt|hx|etc|spp?|staph|resp)\Z")
+_AFTER_SHORTHAND = re.compile(r"[ ]?(?:[a-z,)]|[A-Z]\.|FOR\b|COLI|DIFF|PYLORI|AUREUS)")
 
 
 def plain(text: str) -> str:
@@ -37,28 +53,32 @@ def plain(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
 
 
-def sentences(text: str) -> list[Offsets]:
-    """Cut text into sentences of at most `LONGEST_SENTENCE` characters, without outer white space.
+def sentence_starts(
+    text: str, given: Sequence[Offsets] | None = None, *, scopes: bool = False
+) -> list[int]:
+    """Where the sentences of `plain` text begin. `given` ones, such as `doc.sents`, stand.
 
-    A single line break ends nothing, because notes are often hard-wrapped.
+    A single line break ends nothing, because notes are often hard-wrapped. A stop needs a space
+    and a capital after it, so that a model gets all its context. For `scopes`, where a missed stop
+    lets a cue reach too far, it needs neither, and a heading and its list are one sentence.
     """
+    if given:
+        return [0, *(start for start, _ in given[1:])]
+    stops, goes_on = (_NOTE_STOP, _note_goes_on) if scopes else (_STOP, _goes_on)
+    return [0, *(stop.end() for stop in stops.finditer(text) if not goes_on(text, *stop.span()))]
+
+
+def sentences(text: str, given: Sequence[Offsets] | None = None) -> list[Offsets]:
+    """Sentences of at most `LONGEST_SENTENCE` characters, without outer white space."""
     text = plain(text)
-    found: list[Offsets] = []
-    start = 0
-    for match in _BOUNDARY.finditer(text):
-        stop = match.start()
-        shortened = text[stop] == "." and _ABBREVIATION.search(text, max(0, stop - 7), stop)
-        if not shortened or match.group().count("\n") > 1:
-            found.extend(_bounded(text, start, match.end()))
-            start = match.end()
-    found.extend(_bounded(text, start, len(text)))
-    return found
+    edges = pairwise([*sentence_starts(text, given), len(text)])
+    return [sentence for start, end in edges for sentence in _bounded(text, start, end)]
 
 
-def passages(text: str) -> list[Offsets]:
+def passages(text: str, given: Sequence[Offsets] | None = None) -> list[Offsets]:
     """The stretches that a model reads one at a time: a short text whole, else its sentences."""
-    if len(text) - text.count("\r\n") > SHORT_TEXT:
-        return sentences(text)
+    if given or len(text) - text.count("\r\n") > SHORT_TEXT:
+        return sentences(text, given)
     return [(0, len(text))] if text.strip() else []
 
 
@@ -69,6 +89,22 @@ def enclosing(stretches: Sequence[Offsets], start: int, end: int) -> Offsets:
     if first > last:
         return start, end
     return min(start, stretches[first][0]), max(end, stretches[last][1])
+
+
+def _goes_on(text: str, start: int, end: int) -> bool:
+    shortened = text[start] == "." and _ABBREVIATION.search(text, max(0, start - 7), start)
+    return bool(shortened) and text.count("\n", start, end) < 2
+
+
+def _note_goes_on(text: str, start: int, end: int) -> bool:
+    if text[start] in ":\n":
+        return text[start] == ":"
+    near = max(0, start - 12)
+    return bool(
+        _NOTE_GOES_ON.match(text, start)
+        or _NOTE_ABBREVIATION.search(text, near, start)
+        or (_AFTER_SHORTHAND.match(text, end) and _SHORTHAND.search(text, near, start))
+    )
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[Offsets]:

@@ -1,4 +1,4 @@
-"""What the word lists show about each word of a passage. docs/events.md lists the cues."""
+"""What the word lists show about each word of a passage."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from sfda_spacy.core.text import plain
 
-from .lexicon import SMALL_WORDS, TERMS, EventLexicon
+from .lexicon import FUNCTION_WORDS, TERMS, EventLexicon
 from .words import is_word, spellings, tokens_in
 
-_SMALL = set(SMALL_WORDS)
+_FUNCTION = set(FUNCTION_WORDS)
 _CLINICAL = {*TERMS, "endings", "general"}
 _SKIPPED = {"adverbs", "negators", "habits"}
 _NOMINAL = ("tion", "sion", "ment", "ness", "ance", "ence", "ity", "tions", "sions", "ities")
@@ -30,8 +30,8 @@ _SCOPES = {
     "infinitives": "after-to",
     "relatives": "after-relative",
 }
-_SETTINGS = {"habits": "with-habit", "moments": "with-moment", "present": "with-present"}
-_LONG = 45
+_SENTENCE_CUES = {"habits": "with-habit", "moments": "with-moment", "present": "with-present"}
+_LONG_SENTENCE = 45
 
 
 @dataclass(slots=True)
@@ -53,7 +53,7 @@ def read(text: str, lexicon: EventLexicon) -> list[Word]:
         # A hard-wrapped phrase goes on in lower case, and the next item of a list does not.
         word.ends_item = "\n" in text[end:start] and text[start].isupper()
     for sentence in _sentences(words):
-        for find in (_forms, _nouns, _scopes, _settings):
+        for find in (_parts_of_speech, _nouns, _scopes, _sentence_cues):
             for word, cue in find(sentence):
                 if is_word(word.text):
                     word.cues.append(cue)
@@ -71,19 +71,19 @@ def _sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     yield words[start:]
 
 
-def _forms(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
+def _parts_of_speech(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
     """A rough part of speech, from a word's ending and the word before it."""
     before: set[str] = set()
     for word in words:
         yield word, "word"
-        yield word, _form(word, before)
+        yield word, _part_of_speech(word, before)
         yield from ((word, cue) for section, cue in _LISTED.items() if section in word.sections)
         if not (word.sections & _SKIPPED or word.text.endswith("ly")):
             before = word.sections
 
 
-def _form(word: Word, before: set[str]) -> str:
-    if word.sections & _SMALL or word.text[0].isdigit():
+def _part_of_speech(word: Word, before: set[str]) -> str:
+    if word.sections & _FUNCTION or word.text[0].isdigit():
         return "small"
     if "determiners" in before:
         return "noun"
@@ -102,7 +102,7 @@ def _nouns(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
         last = word.ends_item or _ends_phrase(following)
         if word.sections & _CLINICAL:
             yield word, "modifier" if not last else "drug" if "drugs" in word.sections else "term"
-        elif last and not word.sections & {*_SMALL, "past"} and not word.text[0].isdigit():
+        elif last and not word.sections & {*_FUNCTION, "past"} and not word.text[0].isdigit():
             yield word, "nominal" if word.text.endswith(_NOMINAL) else "last"
 
 
@@ -112,7 +112,7 @@ def _ends_phrase(following: Word) -> bool:
     return (
         not following.text[0].isalpha()
         or following.text.endswith(("ing", "ly"))
-        or bool(following.sections & {*_SMALL, "past", "carriers"})
+        or bool(following.sections & {*_FUNCTION, "past", "carriers"})
     )
 
 
@@ -128,12 +128,12 @@ def _scopes(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
         reaching |= {cue: None for section, cue in _SCOPES.items() if section in word.sections}
 
 
-def _settings(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
+def _sentence_cues(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
     """What holds for a whole sentence."""
     sections = {section for word in words for section in word.sections}
-    shared = [cue for section, cue in _SETTINGS.items() if section in sections]
+    shared = [cue for section, cue in _SENTENCE_CUES.items() if section in sections]
     shared += ["in-question"] * any(word.text == "?" for word in words)
-    shared += ["in-long"] * (len(words) > _LONG)
+    shared += ["in-long"] * (len(words) > _LONG_SENTENCE)
     acts = [{"actions", "past"} <= word.sections for word in words]
     count = sum(acts)
     for word, own in zip(words, acts, strict=True):

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import plain
+from sfda_spacy.rules.tokens import Tokenizer
 
 _LETTERS = r"(?:[^\W_][\u0300-\u036f]*)+"
-_TOKEN = re.compile(rf"{_LETTERS}(?:-{_LETTERS})*|\S")
+_TOKENIZER = Tokenizer(rf"{_LETTERS}(?:-{_LETTERS})*")
 
 
 def tokens_in(text: str) -> list[Offsets]:
     """Runs of letters and digits, and single signs. A hyphen joins two runs, as in "follow-up"."""
-    return [match.span() for match in _TOKEN.finditer(plain(text))]
+    _, starts, ends = _TOKENIZER.cut(plain(text))
+    return list(zip(starts, ends, strict=True))
 
 
 def is_word(token: str) -> bool:

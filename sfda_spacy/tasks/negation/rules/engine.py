@@ -7,15 +7,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from sfda_spacy.core.records import Offsets
-from sfda_spacy.core.text import plain
+from sfda_spacy.core.text import plain, sentence_starts
 from sfda_spacy.rules.loading import load_rule_sets
+from sfda_spacy.rules.schema import VERSION
 
 from .affixes import Affixes
-from .lexicon import VERSION, Lexicon, merge
+from .lexicon import Lexicon, merge
 from .matching import PhraseFinder
 from .mentions import Decisions
 from .reading import read
-from .tokens import sentence_starts
 from .verdict import NO_CUE, Verdict
 
 
@@ -47,14 +47,19 @@ class NegationRules:
     def __reduce__(self) -> tuple[Callable[[Lexicon], NegationRules], tuple[Lexicon]]:
         return type(self), (self._lexicon,)
 
-    def decide(self, text: str, spans: Sequence[Offsets]) -> list[Verdict]:
-        """One verdict for each (start, end) of characters. Pass a document's mentions together."""
+    def decide(
+        self, text: str, spans: Sequence[Offsets], sentences: Sequence[Offsets] | None = None
+    ) -> list[Verdict]:
+        """One verdict for each (start, end) of characters. Pass a document's mentions together.
+
+        `sentences` replace the rules' own boundaries.
+        """
         if not spans:
             return []
         text = _normal(text)
         if not self._finder.may_hold_cue(text):
             return [self._affixes.decide(text, start, end) or NO_CUE for start, end in spans]
-        bounds = [*sentence_starts(text), len(text)]
+        bounds = [*sentence_starts(text, sentences, scopes=True), len(text)]
         known: dict[int, Decisions | None] = {}
 
         def decisions(number: int) -> Decisions | None:
@@ -75,18 +80,22 @@ class NegationRules:
             verdicts.append(verdict)
         return verdicts
 
-    def decide_many(self, pairs: Sequence[tuple[str, Sequence[Offsets]]]) -> list[list[Verdict]]:
-        """`decide` for each (text, spans). A text that comes again is read once."""
-        asked: dict[str, list[Offsets]] = {}
-        for text, spans in pairs:
-            asked.setdefault(text, []).extend(spans)
-        verdicts = {text: iter(self.decide(text, spans)) for text, spans in asked.items()}
-        return [[next(verdicts[text]) for _ in spans] for text, spans in pairs]
+    def decide_many(self, questions: Sequence[tuple[Any, ...]]) -> list[list[Verdict]]:
+        """`decide` for each (text, spans) or (text, spans, sentences). Each text is read once."""
+        keys = [(text, tuple(rest[0] or ()) if rest else ()) for text, _, *rest in questions]
+        asked: dict[tuple[str, tuple[Offsets, ...]], list[Offsets]] = {}
+        for key, question in zip(keys, questions, strict=True):
+            asked.setdefault(key, []).extend(question[1])
+        verdicts = {key: iter(self.decide(key[0], spans, key[1])) for key, spans in asked.items()}
+        return [
+            [next(verdicts[key]) for _ in question[1]]
+            for key, question in zip(keys, questions, strict=True)
+        ]
 
     def cues(self, text: str) -> list[Offsets]:
         """The offsets of the cues that negate, in order. Pseudo-cues and the like are left out."""
         text = _normal(text)
-        starts = sentence_starts(text)
+        starts = sentence_starts(text, scopes=True)
         return [
             verdict.cue
             for start, end in zip(starts, [*starts[1:], len(text)], strict=True)

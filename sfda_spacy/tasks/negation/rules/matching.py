@@ -12,8 +12,8 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from . import roles
-from .lexicon import CUE_SECTIONS, GAP, Lexicon, words_of
-from .tokens import TOKEN, normal_form
+from .lexicon import CUE_SECTIONS, GAP, Lexicon
+from .tokens import TOKENIZER, normal_form, words_of
 
 # Stands in for every word outside the lexicon, so the Vocab neither grows nor holds patient text.
 _UNKNOWN = "_"
@@ -77,12 +77,10 @@ class PhraseFinder:
         )
 
     def units(self, text: str, start: int, end: int) -> list[Unit]:
-        tokens = list(TOKEN.finditer(text, start, end))
+        tokens, starts, ends = TOKENIZER.cut(text[start:end], start)
         words = list(map(normal_form, tokens))
         named = map(self._singles.get, words, repeat(roles.PLAIN))
-        units = list(
-            map(Unit, words, map(re.Match.start, tokens), map(re.Match.end, tokens), named)
-        )
+        units = list(map(Unit, words, starts, ends, named))
         pairs = zip(words, words[1:], strict=False)
         if not (openings := [at for at, pair in enumerate(pairs) if pair in self._openings]):
             return units

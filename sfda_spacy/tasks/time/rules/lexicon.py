@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.rules.loading import load_rule_sets
+from sfda_spacy.rules.schema import RuleFile, validate
 
 from .patterns import Grammar, Walk
 from .rule import Rule
 from .scanner import Hit, Scanner
-from .schema import LABELS, VETO, check_label, check_version, merge, within
+from .schema import LABELS, VETO, TimeRuleFile, merge, within
 from .shapes import Part, Shape
-from .tokens import Tokens
+from .tokens import MarkedTokens
 
 if TYPE_CHECKING:
     from .terms import Term
@@ -49,7 +50,7 @@ class TimeLexicon:
     labels = LABELS
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        check_version(data.get("version"))
+        validate(RuleFile, "The saved time rules", {"version": data.get("version", 0)})
         self._data = deepcopy(dict(data))
         self._shapes = {}
         for name, forms in data["shapes"].items():
@@ -83,13 +84,14 @@ class TimeLexicon:
         """A new lexicon that also knows these terms."""
         data = self.to_data()
         for term in terms:
-            known = data["terms"].setdefault(check_label(term.label), [])
+            validate(TimeRuleFile, "The new terms", {"terms": {term.label: []}})
+            known = data["terms"].setdefault(term.label, [])
             if term.text.strip() and term.text not in known:
                 known.append(term.text)
         return type(self)(data)
 
-    def find(self, text: str) -> Findings:
-        tokens = Tokens(text)
+    def find(self, text: str, sentences: Sequence[Offsets] | None = None) -> Findings:
+        tokens = MarkedTokens(text, sentences)
         claimed = bytearray(len(tokens.words))
         entities: list[TimeMatch] = []
         vetoes: list[Offsets] = []
@@ -110,10 +112,10 @@ class TimeLexicon:
 
     def knows(self, text: str) -> bool:
         """Whether rules weigh up this text wherever it occurs, so that no match means "no"."""
-        words = [word for word in Tokens(text).words if word.isalpha() and len(word) > 2]
+        words = [word for word in MarkedTokens(text).words if word.isalpha() and len(word) > 2]
         return self._scanner.listed.issuperset(words)
 
-    def _parts(self, rule: Rule, tokens: Tokens, hit: Hit) -> Iterator[Part]:
+    def _parts(self, rule: Rule, tokens: MarkedTokens, hit: Hit) -> Iterator[Part]:
         start, end, shape = tokens.starts[hit[0]], tokens.ends[hit[1] - 1], hit[2]
         if rule.label:
             yield start, end, rule.label
@@ -127,7 +129,7 @@ class TimeLexicon:
 
 
 def _matches(
-    tokens: Tokens, hits: Iterable[tuple[Hit, Walk | None]], claimed: bytearray
+    tokens: MarkedTokens, hits: Iterable[tuple[Hit, Walk | None]], claimed: bytearray
 ) -> list[Hit]:
     """Whole matches from left to right, the longest first."""
     found: list[Hit] = []

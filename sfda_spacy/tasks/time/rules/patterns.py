@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from sfda_spacy.core.errors import SfdaError, suggest
 
-from .tokens import PARAGRAPH, Tokens, split
+from .tokens import PARAGRAPH, MarkedTokens, split
 
 Phrase = tuple[str, ...]
 
@@ -19,7 +19,11 @@ LONGEST_GAP = 7
 
 _GAP = "..."
 _GAP_STOPS = frozenset(["", PARAGRAPH, *".;!?*"])
-_CHECKS = {"+": Tokens.joined, "^": Tokens.opens_sentence, "$": Tokens.closes_phrase}
+_CHECKS = {
+    "+": MarkedTokens.joined,
+    "^": MarkedTokens.opens_sentence,
+    "$": MarkedTokens.closes_phrase,
+}
 
 
 @dataclass(slots=True)
@@ -71,7 +75,7 @@ class Walk:
         self._steps = [(step, self._by_first_word(step)) for step in steps[:: self._way]]
         self.first_words, self.first_names, self.open_ended = self._first()
 
-    def ends(self, tokens: Tokens, position: int) -> Collection[int]:
+    def ends(self, tokens: MarkedTokens, position: int) -> Collection[int]:
         """Every position at which the steps can end."""
         words, way, look = tokens.words, self._way, self._look
         stretches = tokens.opening if way > 0 else tokens.closing
@@ -101,7 +105,7 @@ class Walk:
             places = reached
         return places
 
-    def _follow_sign(self, sign: str, tokens: Tokens, at: int) -> Iterable[int]:
+    def _follow_sign(self, sign: str, tokens: MarkedTokens, at: int) -> Iterable[int]:
         if sign != _GAP:
             return (at,) if _CHECKS[sign](tokens, at) else ()
         reached = [at]
@@ -150,7 +154,7 @@ class Context:
             for name in walk.first_names:
                 self._by_name.setdefault(name, []).append(walk)
 
-    def holds(self, tokens: Tokens, position: int) -> bool:
+    def holds(self, tokens: MarkedTokens, position: int) -> bool:
         walks = self._always
         if (word := tokens.words[position - self._left]) in self._by_word:
             walks = self._by_word[word] + walks

@@ -9,7 +9,7 @@ from sfda_spacy.core.errors import SfdaError
 
 from .patterns import ANY_WORD, NAME, PAST_VERB, Context, Grammar, Walk
 from .schema import CONTEXTS, LABELS, VETO
-from .tokens import Tokens
+from .tokens import MarkedTokens
 
 _CASE_TESTS = {"lower": str.islower, "capital": str.istitle, "upper": str.isupper}
 
@@ -38,7 +38,7 @@ class Rule:
                 context = Context(map(grammar.parse, entry[key]), left=left)
                 self._contexts.append((context.holds, left, not key.startswith("not")))
 
-    def holds(self, tokens: Tokens, start: int, end: int) -> bool:
+    def holds(self, tokens: MarkedTokens, start: int, end: int) -> bool:
         if self._cases and not any(test(tokens.written(start)) for test in self._cases):
             return False
         for holds, left, wanted in self._contexts:

@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 from .patterns import NAME, Phrase, Walk
 from .rule import Rule
 from .shapes import Shape, starts_number
-from .tokens import Tokens
+from .tokens import MarkedTokens
 
 # The start and end of a first step, and the shape that it is, if any.
 Hit = tuple[int, int, str]
@@ -38,7 +38,7 @@ class Scanner:
         self._matcher = PhraseMatcher(self.vocab)
         self._matcher.add("entry", [Doc(self.vocab, words=list(phrase)) for phrase in phrases])
 
-    def scan(self, tokens: Tokens) -> dict[int, list[tuple[Hit, Walk | None]]]:
+    def scan(self, tokens: MarkedTokens) -> dict[int, list[tuple[Hit, Walk | None]]]:
         """For each rule's number, its hits with the steps that must still follow."""
         hits: dict[Phrase | str, list[Hit]] = defaultdict(list)
         for start, end in self._phrases(tokens.words):
@@ -75,7 +75,7 @@ class Scanner:
         matches = self._matcher(Doc(self.vocab, words=kept))
         return [(origins[start], origins[end - 1] + 1) for _, start, end in matches]
 
-    def _digit_shapes(self, tokens: Tokens) -> Iterator[Hit]:
+    def _digit_shapes(self, tokens: MarkedTokens) -> Iterator[Hit]:
         text, ends = tokens.folded, tokens.ends
         for index in [index for index, word in enumerate(tokens.words) if word.isdecimal()]:
             offset = tokens.starts[index]
@@ -88,7 +88,7 @@ class Scanner:
                         yield index, last + 1, name
 
 
-def _names(tokens: Tokens) -> Iterator[int]:
+def _names(tokens: MarkedTokens) -> Iterator[int]:
     for found in _CAPITALISED.finditer(tokens.text):
         index = bisect_left(tokens.starts, found.start())
         if tokens.starts[index] == found.start() and tokens.is_name(index):

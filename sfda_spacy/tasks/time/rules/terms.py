@@ -10,12 +10,14 @@ from hashlib import sha256
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from sfda_spacy.rules.schema import VERSION
+
 from .lexicon import TimeLexicon
 from .patterns import Context, Grammar
-from .schema import VERSION, within
-from .tokens import Tokens
+from .schema import within
+from .tokens import MarkedTokens
 
-# A term stands in a telling context in at least this share of its uses, which place names do not.
+# A term has an indicative context in at least this share of its uses. Place names do not.
 _LEAST_IN_CONTEXT = 0.5
 _LEAST_CAPITALISED = 0.3
 _HEADER = """\
@@ -26,7 +28,7 @@ _HEADER = """\
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """A proposed word, and the number of distinct documents that use it in a telling context."""
+    """A proposed word, and how many distinct documents use it in an indicative context."""
 
     text: str
     label: str
@@ -40,58 +42,58 @@ class _Evidence:
     in_context: int = 0
     capitalised: int = 0
     after_name: int = 0
-    telling_words: set[str] = field(default_factory=set)
+    indicative_words: set[str] = field(default_factory=set)
 
 
-class _Lesson:
+class _TermFinder:
     """The evidence for the terms of one label."""
 
     def __init__(self, entry: Mapping[str, Sequence[str]], grammar: Grammar) -> None:
         def context(key: str) -> Context:
             return Context(map(grammar.parse, entry[key]), left=key.endswith("after"))
 
-        self._telling, self._fitting = context("before"), context("also_before")
+        self._indicative, self._compatible = context("before"), context("also_before")
         self._never_after, self._never_before = context("never_after"), context("never_before")
         self._endings = tuple(entry["never_ending"])
         listed = {phrase[0] for each in grammar.lists.values() for phrase in each if not phrase[1:]}
-        self._barred = listed | STOP_WORDS | {word.lower() for word in entry["never"]}
+        self._excluded = listed | STOP_WORDS | {word.lower() for word in entry["never"]}
         self._uses: Counter[str] = Counter()
         self._evidence: dict[str, _Evidence] = defaultdict(_Evidence)
 
-    def read(self, tokens: Tokens, document: int) -> None:
+    def read(self, tokens: MarkedTokens, document: int) -> None:
         for index, word in enumerate(tokens.words):
-            if len(word) < 2 or not word.isalpha() or word in self._barred:
+            if len(word) < 2 or not word.isalpha() or word in self._excluded:
                 continue
             self._uses[word] += 1
-            telling = self._telling.holds(tokens, index + 1)
+            indicative = self._indicative.holds(tokens, index + 1)
             if self._never_after.holds(tokens, index) or self._never_before.holds(
                 tokens, index + 1
             ):
-                self._barred.add(word)
-            elif telling or self._fitting.holds(tokens, index + 1):
-                self._note(tokens, index, document, telling)
+                self._excluded.add(word)
+            elif indicative or self._compatible.holds(tokens, index + 1):
+                self._note(tokens, index, document, indicative)
 
-    def _note(self, tokens: Tokens, index: int, document: int, telling: bool) -> None:
+    def _note(self, tokens: MarkedTokens, index: int, document: int, indicative: bool) -> None:
         evidence = self._evidence[tokens.words[index]]
         evidence.in_context += 1
         evidence.capitalised += tokens.is_name(index)
         previous = tokens.words[index - 1]
-        if previous not in self._barred and previous.isalpha():
+        if previous not in self._excluded and previous.isalpha():
             evidence.after_name += tokens.written(index - 1).istitle()
-        if telling:
-            evidence.telling_words.add(tokens.words[index + 1].removesuffix("s"))
+        if indicative:
+            evidence.indicative_words.add(tokens.words[index + 1].removesuffix("s"))
         if evidence.last_document != document:
             evidence.documents += 1
             evidence.last_document = document
 
     def terms(self) -> Iterable[tuple[str, int]]:
         for word, seen in self._evidence.items():
-            if word in self._barred or word.endswith(self._endings) or not seen.telling_words:
+            if word in self._excluded or word.endswith(self._endings) or not seen.indicative_words:
                 continue
             # Without capitals to go by, only varied contexts set a term apart from an adjective.
             distinct = (
                 seen.capitalised >= _LEAST_CAPITALISED * seen.in_context
-                or seen.telling_words >= {"season", "rain"}
+                or seen.indicative_words >= {"season", "rain"}
             )
             surname = 2 * seen.after_name > seen.in_context
             if distinct and not surname and seen.in_context >= _LEAST_IN_CONTEXT * self._uses[word]:
@@ -102,22 +104,22 @@ def propose_terms(
     texts: Iterable[str], lexicon: TimeLexicon, *, min_documents: int = 3
 ) -> list[Term]:
     """Words that the lexicon lacks, the most widespread first. Copies of a text count once."""
-    lessons = {}
+    finders = {}
     for label, entry in lexicon.to_data()["learn"].items():
         with within(f'time rules, "learn" for {label}'):
-            lessons[label] = _Lesson(entry, lexicon.grammar)
+            finders[label] = _TermFinder(entry, lexicon.grammar)
     read: set[bytes] = set()
     for text in texts:
         digest = sha256(" ".join(text.lower().split()).encode(errors="replace")).digest()
         if digest not in read:
             read.add(digest)
-            tokens = Tokens(text)
-            for lesson in lessons.values():
-                lesson.read(tokens, len(read))
+            tokens = MarkedTokens(text)
+            for finder in finders.values():
+                finder.read(tokens, len(read))
     terms = [
         Term(word, label, documents)
-        for label, lesson in lessons.items()
-        for word, documents in lesson.terms()
+        for label, finder in finders.items()
+        for word, documents in finder.terms()
         if documents >= min_documents
     ]
     return sorted(terms, key=lambda term: (-term.documents, term.text))

@@ -1,46 +1,42 @@
-"""The lexicon's own tokens: runs of letters, runs of digits, single marks and blank lines."""
+"""A text as the time lexicon reads it, with the stretches that rules have labelled so far."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from itertools import accumulate
+from collections.abc import Sequence
 
-from sfda_spacy.core.text import plain
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
 
 PARAGRAPH = "\n\n"
 
-_TOKEN = re.compile(r"([^\W\d_]+|\d+|\n\n|\S)")
+_TOKENIZER = Tokenizer(PARAGRAPH)
 _BLANK_LINE = re.compile(r"\n([^\S\n]+)\n")
 _OPENERS = frozenset(["", PARAGRAPH, *'.!?:;•*"'])
 
 
-def fold(text: str) -> str:
-    """Lower-case and straighten text. Every offset stays as it was."""
-    # The dotted capital I is the one letter whose lower case is longer.
-    folded = plain(text).replace("\u0130", "i").lower()
-    return _BLANK_LINE.sub(lambda blank: PARAGRAPH + blank[1], folded)
-
-
 def split(phrase: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(fold(phrase)))
+    return tuple(_TOKENIZER.words(_fold(phrase)))
 
 
-class Tokens:
-    """One text, and the named stretches found in it so far.
+def _fold(text: str) -> str:
+    return _BLANK_LINE.sub(lambda blank: PARAGRAPH + blank[1], fold(text))
 
-    Position `n` is the boundary before token `n`. `words` ends with an empty string, which a look
-    past either end of the text finds.
+
+class MarkedTokens(Tokens):
+    """`words` ends with an empty string, which a look past either end of the text finds.
+
+    The start of a given sentence counts as a line break.
     """
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.folded = fold(text)
-        pieces = _TOKEN.split(self.folded)
-        offsets = list(accumulate(map(len, pieces)))
-        self.words: list[str] = [*pieces[1::2], ""]
-        self.starts = offsets[0::2]
-        self.ends = offsets[1::2]
+    def __init__(self, text: str, sentences: Sequence[Offsets] | None = None) -> None:
+        self.folded = _fold(text)
+        super().__init__(text, *_TOKENIZER.cut(self.folded))
+        self.words.append("")
+        self.starts.append(len(text))
+        self._given = {bisect_left(self.starts, start) for start, _ in sentences or ()}
         self.opening: dict[int, list[tuple[str, int]]] = defaultdict(list)
         self.closing: dict[int, list[tuple[str, int]]] = defaultdict(list)
 
@@ -49,15 +45,10 @@ class Tokens:
         self.opening[start].append((name, end))
         self.closing[end].append((name, start))
 
-    def written(self, index: int) -> str:
-        return self.text[self.starts[index] : self.ends[index]]
-
-    def joined(self, position: int) -> bool:
-        """Whether two tokens touch here."""
-        return 0 < position < len(self.ends) and self.ends[position - 1] == self.starts[position]
-
     def breaks_line(self, position: int) -> bool:
-        return position > 0 and "\n" in self.folded[self.ends[position - 1] : self.starts[position]]
+        if position <= 0 or position in self._given:
+            return position > 0
+        return "\n" in self.folded[self.ends[position - 1] : self.starts[position]]
 
     def opens_sentence(self, position: int) -> bool:
         if self.words[position - 1] == "-":

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from sfda_spacy.core.text import plain, sentences
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.text import sentences
+from sfda_spacy.rules import tokens
 
 from .vocabulary import words_of
 
 PARAGRAPH = "¶"
 
-_TOKEN = re.compile(
-    r"\d{1,9}(?:,\d{3}(?!\d))?(?:\.\d{1,4})?(?:(?:st|nd|rd|th|(?<=0)'?s)\b)?"
-    r"|[^\W\d_]+|--|\n[^\S\n]*\n|\S"
+_TOKENIZER = tokens.Tokenizer(
+    r"\d{1,9}(?:,\d{3}(?!\d))?(?:\.\d{1,4})?(?:(?:st|nd|rd|th|(?<=0)'?s)\b)?", r"--|\n[^\S\n]*\n"
 )
 # Digits that are read as one token, if the entities in them have one of these labels.
 _SHAPES = (
@@ -42,20 +42,18 @@ class Entity(Stretch, Protocol):
     def label(self) -> str: ...
 
 
-class Tokens:
+class Tokens(tokens.Tokens):
     """`sentences` and `paragraphs` number the one that each token is in."""
 
-    def __init__(self, text: str, times: Iterable[Entity]) -> None:
-        self.text = text
-        self.words: list[str] = []
+    def __init__(
+        self, text: str, times: Iterable[Entity], given: Sequence[Offsets] | None = None
+    ) -> None:
+        super().__init__(text, [], [], [])
         self.labels: list[str] = []
-        self.starts: list[int] = []
-        self.ends: list[int] = []
         marks = {at: time.label for time in times for at in range(time.start, time.end)}
-        # The dotted capital I is the one letter whose lower case is longer.
-        folded = plain(text).replace("\u0130", "i").lower()
+        folded = tokens.fold(text)
         position = 0
-        while match := _TOKEN.search(folded, position):
+        while match := _TOKENIZER.pattern.search(folded, position):
             start, position = match.span()
             label = next((marks[at] for at in range(start, position) if at in marks), "")
             if folded[start].isdecimal():
@@ -67,29 +65,23 @@ class Tokens:
             self.ends.append(position)
         self.sentences: list[int] = []
         self.paragraphs: list[int] = []
-        self._number()
-
-    def __len__(self) -> int:
-        return len(self.words)
-
-    def word(self, index: int) -> str:
-        return self.words[index] if 0 <= index < len(self.words) else ""
+        self._number(given)
 
     def covering(self, stretch: Stretch) -> range:
         """The tokens that a stretch of the text touches."""
-        return range(bisect_right(self.ends, stretch.start), bisect_left(self.starts, stretch.end))
+        return self.between(stretch.start, stretch.end)
 
     def together(self, one: int, other: int) -> bool:
         """Whether both tokens exist, in one sentence."""
         inside = 0 <= one < len(self) and 0 <= other < len(self)
         return inside and self.sentences[one] == self.sentences[other]
 
-    def _number(self) -> None:
-        openings = {start for start, _ in sentences(self.text)}
+    def _number(self, given: Sequence[Offsets] | None) -> None:
+        openings = {start for start, _ in sentences(self.text, given)}
         sentence = paragraph = 0
         for index, word in enumerate(self.words):
             paragraph += word == PARAGRAPH
-            sentence += self.starts[index] in openings or self._opens_entry(index)
+            sentence += self.starts[index] in openings or (not given and self._opens_entry(index))
             self.sentences.append(sentence)
             self.paragraphs.append(paragraph)
 

@@ -10,9 +10,11 @@ from typing import Any
 
 import yaml
 
+from sfda_spacy.rules.tokens import Tokenizer
+
 Words = tuple[str, ...]
 
-_WORD = re.compile(r"[^\W\d_]+|\d+|\S")
+_TOKENIZER = Tokenizer()
 _NUMBER_CLASSES = ("ones", "teens", "tens", "fraction", "ordinal-word", "decade-word")
 _DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
@@ -23,7 +25,7 @@ class WordClass(dict[Words, str]):
     def __init__(self, entry: list[str] | dict[str, list[str]]) -> None:
         table = entry if isinstance(entry, dict) else {"": entry}
         super().__init__(
-            (tuple(_WORD.findall(phrase)), meaning)
+            (tuple(_TOKENIZER.words(phrase)), meaning)
             for meaning, phrases in table.items()
             for phrase in phrases
         )

@@ -42,7 +42,7 @@ rules: [{name: week, match: <week>}]
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("rule: []", 'mine.yml: unknown key "rule". Did you mean "rules"'),
+        ("rule: []", 'mine.yml, line 1: unknown key "rule". Did you mean "rules"'),
         ("version: 2", "version 2"),
         ("order: soon", "whole number"),
         ("words: [a]", "key: value"),
