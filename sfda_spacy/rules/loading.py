@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,13 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.errors import Place, SfdaError, suggest
 
 RuleSet = tuple[str, dict[str, Any]]
+
+
+def register_rule_sets(task: str, folder: Path) -> None:
+    """Name a task's `rules/` as `sfda.TASK.v1`, and its `packs/NAME.yml` as `sfda.TASK.NAME.v1`."""
+    packs = {f"{task}.{path.stem}": path for path in folder.glob("packs/*.yml")}
+    for name, path in ({task: folder / "rules"} | packs).items():
+        registry.rules.register(f"sfda.{name}.v1", func=partial(Path, path))
 
 
 def load_rule_sets(sources: Sequence[str]) -> list[RuleSet]:

@@ -12,6 +12,7 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor, Record
 from sfda_spacy.core.task import Labeller, ModelOptions, provenance
+from sfda_spacy.rules.loading import register_rule_sets
 
 from .labeller import LABELS, NegationLabeller, mention_instances, negation_scores
 from .rules import NegationRules
@@ -112,7 +113,4 @@ def _negated_column(checkpoint: Checkpoint, chosen: str | None) -> int:
     )
 
 
-registry.rules.register("sfda.negation.v1", func=lambda: Path(__file__).with_name("rules"))
-registry.rules.register(
-    "sfda.negation.short.v1", func=lambda: Path(__file__).parent / "packs/short.yml"
-)
+register_rule_sets("negation", Path(__file__).parent)

@@ -12,6 +12,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Layer, Predictor, Record
 from sfda_spacy.core.task import Labeller, ModelOptions, provenance
 from sfda_spacy.models import bio
+from sfda_spacy.rules.loading import register_rule_sets
 from sfda_spacy.tasks.kinds.tagging.task import annotated_passages, passage_instances
 
 from .labeller import SCATE_TYPES, TimeLabeller
@@ -89,7 +90,4 @@ class TimeTask:
         return TimeLabeller(model, rules, labels, threshold=0.5 if rules else 0.0)
 
 
-registry.rules.register("sfda.time.v1", func=lambda: Path(__file__).with_name("rules"))
-registry.rules.register(
-    "sfda.time.short.v1", func=lambda: Path(__file__).parent / "packs/short.yml"
-)
+register_rule_sets("time", Path(__file__).parent)

@@ -89,9 +89,7 @@ affixed_words:
 
 # Words that are negated when they are the whole mention: the event did not happen.
 negated_words:
-  - untreated|unvaccinated|unimmunized|unaffected|unaltered|unstimulated|uninfected|unexposed
-  - ineffective|unmethylated|untransfected|untransformed|nontransformed|nontreated|uninduced
-  - independent|independently|dispensable|insensitive|incapable|defective|deficient|absent
+  - untreated|unvaccinated|unimmunized|unaffected|unaltered|uninfected|unexposed|ineffective|absent
 
 # A mention that starts with one of these names a finding that is there: "lack of appetite".
 deficits:
@@ -123,7 +121,7 @@ pseudo:
   - w/wo
   - yes/no
   - yes or no
-  - no synthase|synthesis|donor|donors|derived|is|was
+  - no is|was
   - nitric oxide (no)
   - inhaled|exhaled no
   - do not resuscitate|intubate

@@ -74,7 +74,7 @@ rules:
     label: not-time
   - name: measure
     match: "<number>"
-    after: "$|£|€|usd|dlrs"
+    after: "$|£|€|usd"
     label: not-time
   - name: measure
     match: "<number-group>|<number>"

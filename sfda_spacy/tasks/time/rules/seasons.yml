@@ -60,7 +60,7 @@ rules:
       - "<Season-Of-Year> and|or|to|/|<dash>"
     not_after: ["her|his|the|their|a last", "resulted|resulting|results in"]
     not_before:
-      - "risk|precautions|prevention|safety|from|off|down|onto|clinic|water|armyworm"
+      - "risk|precautions|prevention|safety|from|off|down|onto|clinic|water"
       - "occurred|happened|resulted|caused"
       - "was witnessed|unwitnessed|mechanical|due|caused"
     label: Season-Of-Year
@@ -74,7 +74,7 @@ rules:
     match: "spring|fall"
     after: "in|over the"
     not_after: "injured|hurt|sustained|broke|fractured|hit|struck ... in the"
-    not_before: "risk|from|off|down|prevention|armyworm"
+    not_before: "risk|from|off|down|prevention"
     label: Season-Of-Year
     sure: yes
   - name: season
