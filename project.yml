@@ -2,7 +2,7 @@ title: Source-free domain adaptation for negation and time expressions
 description: >
   `demo` trains and adapts small models on a synthetic corpus, in minutes. `all` does the same on
   public corpora, and packages the pipelines. `leaderboard` compares every recipe on those corpora,
-  and `official` writes a submission to the shared task. docs/project.md describes them.
+  and `official` writes a submission to the shared task. docs/recipes.md describes them.
 
 # An override needs the folder: spacy project run all . --vars.seed 1
 vars:

@@ -1,5 +1,5 @@
 # Shrinks the leaderboard's runs for two cores. Each entry is a dotted override, as `sfda adapt`
-# takes them, and the more specific one wins. docs/project.md describes the file.
+# takes them, and the more specific one wins. `max_scored` caps the gold items that are scored.
 #
 # Every recipe, the default too, trains on about 400 examples in all. One with several rounds or
 # members shares them out.
