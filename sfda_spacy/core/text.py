@@ -22,6 +22,9 @@ _PLAIN = str.maketrans(
 )
 # HL7 feeds and old Macs end a line with a carriage return alone.
 _BARE_RETURNS = re.compile(r"(?<!\r)\r++(?!\n)")
+# spaCy's tokenizer peels marks off one at a time, in quadratic time. As its `token_match`, this
+# makes one token of a ruled line.
+LONG_RUN = re.compile(r"\S*?[\W_]{100}")
 BULLET_SIGN = r"(?:[-*–—]+|[•·▪◦●○■>]|\d{1,2}[.)](?!\d)|[a-z][.)](?=[ \t]))"
 
 _BLANK_LINE = r"\n[^\S\n]*\n\s*"
