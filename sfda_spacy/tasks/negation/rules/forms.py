@@ -12,6 +12,7 @@ from .tokens import MINUS, TICKED, UNTICKED
 LONGEST_LABEL = 4
 
 _ANSWERS = frozenset({"answers_no", "answers_yes"})
+_IN_FIELD = _ANSWERS | {"mark"}
 _CELL_STARTS = ("|", "(", "[")
 _ANSWER_TAIL = frozenset({"adverbs", "seen_verbs", "answer_tails"})
 
@@ -28,18 +29,14 @@ class Field(NamedTuple):
 def find_fields(sentence: Sentence) -> list[Field]:
     """Find answers, and take from their words the power to negate what follows them."""
     fields = []
-    index = 0
-    while index < sentence.size:
-        names = sentence.units[index].roles
-        field = None
-        if "mark" in names or not _ANSWERS.isdisjoint(names):
-            field = _choice(sentence, index) or _mark(sentence, index) or _answer(sentence, index)
-        if field:
+    units = sentence.units
+    for index in [at for at, unit in enumerate(units) if not _IN_FIELD.isdisjoint(unit.roles)]:
+        if units[index].roles is roles.ANSWER:
+            continue
+        if field := _choice(sentence, index) or _mark(sentence, index) or _answer(sentence, index):
             fields.append(field)
-            for unit in sentence.units[field.first : field.last + 1]:
+            for unit in units[field.first : field.last + 1]:
                 unit.roles = roles.ANSWER
-            index = field.last
-        index += 1
     return fields
 
 
@@ -47,6 +44,8 @@ def _choice(sentence: Sentence, index: int) -> Field | None:
     """Options with a box each, before or after them: "[ ] Yes [x] No"."""
     units = sentence.units
     box_first = "mark" in units[index].roles
+    if not box_first and units[index + 1].text not in (TICKED, UNTICKED):
+        return None
     options: list[tuple[Unit, Unit]] = []
     at = last = index
     while len(options) < 4:

@@ -23,6 +23,10 @@ _SENTENCE_GOES_ON = re.compile(r"[^\n]{0,200}?(?:\.|\bor\b)", re.IGNORECASE)
 
 def arrange(text: str, units: list[Unit]) -> list[Unit]:
     """Drop wrapping line breaks, and put breaks between the columns of one line."""
+    stretch = text[max(0, units[0].start - 1) : units[-1].end + 1] if units else ""
+    has_layout = "\n" in stretch or "  " in stretch or "\t" in stretch or "-" in stretch
+    if not has_layout and stretch.isascii() and not any("complete" in u.roles for u in units):
+        return units
     kept: list[Unit] = []
     line_start = 0
     for index, unit in enumerate(units):

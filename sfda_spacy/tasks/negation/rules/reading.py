@@ -18,6 +18,10 @@ from .verdict import Verdict
 
 LONGEST_GAP = 8
 
+_ENDS_CONDITION = frozenset({"comma", "stop", "scope_ends", "colon"})
+_ACTIVE = _ENDS_CONDITION | {
+    *("cue", "conditions", "pseudo", "prefixes", "suffixes", "negated_words", "affixed_words")
+}
 _UNABLE = frozenset({"cannot", "cant", "can", "could", "couldnt", "unable to", "able to", "never"})
 _EXCLUDING = ("exclude", "rule")
 _UNREAL = frozenset({"to", "be", "being", "can", "could", "should", "must", "will", "would", "may"})
@@ -32,7 +36,7 @@ def read(finder: PhraseFinder, text: str, start: int, end: int) -> Sentence:
     used = -1
     for index, unit in enumerate(units):
         names = unit.roles
-        if not names or index <= used:
+        if _ACTIVE.isdisjoint(names) or index <= used:
             continue
         if "cue" in names:
             used = _read_cue(sentence, index, supposed, finder)
@@ -47,9 +51,10 @@ def read(finder: PhraseFinder, text: str, start: int, end: int) -> Sentence:
             read_suffix(sentence, index)
         elif "negated_words" in names or "affixed_words" in names:
             sentence.cues[index] = Verdict(True, "affix", sentence.span(index), False)
-        elif not names.isdisjoint(("comma", "stop", "scope_ends", "colon")):
+        else:
             supposed = False
-    cover_labels(sentence, fields)
+    if fields:
+        cover_labels(sentence, fields)
     return sentence
 
 

@@ -33,7 +33,7 @@ _APOSTROPHES = str.maketrans("", "", "'`´")
 def normal_form(token: str) -> str:
     """A lower-case word without apostrophes, a number, or the one spelling of a mark."""
     word = token.lower()
-    if word.isalpha():
+    if word.isalnum() or word in ",:;/":
         return word
     # A bullet such as "a)" is known by the space after it.
     mark = _MARK.match(f"{token} ")

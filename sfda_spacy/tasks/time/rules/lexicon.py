@@ -11,9 +11,9 @@ from sfda_spacy.core.records import Offsets
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import RuleFile, validate
 
-from .patterns import Grammar, Walk
+from .patterns import Grammar, Hit
 from .rule import Rule
-from .scanner import Hit, Scanner
+from .scanner import Scanner
 from .schema import LABELS, VETO, TimeRuleFile, merge, within
 from .shapes import Part, Shape
 from .tokens import MarkedTokens
@@ -97,8 +97,8 @@ class TimeLexicon:
         vetoes: list[Offsets] = []
         for number, hits in sorted(self._scanner.scan(tokens).items()):
             rule = self._rules[number]
-            for start, end, shape in _matches(tokens, hits, claimed):
-                if any(claimed[start:end]) or not rule.holds(tokens, start, end):
+            for start, end, shape in rule.candidates(tokens, hits, claimed):
+                if claimed.find(1, start, end) >= 0 or not rule.holds(tokens, start, end):
                     continue
                 claimed[start:end] = b"\1" * (end - start)
                 for left, right, label in self._parts(rule, tokens, (start, end, shape)):
@@ -126,24 +126,6 @@ class TimeLexicon:
                     yield found, start, label
         elif shape:
             yield from self._shapes[shape].parts(tokens.folded, start)
-
-
-def _matches(
-    tokens: MarkedTokens, hits: Iterable[tuple[Hit, Walk | None]], claimed: bytearray
-) -> list[Hit]:
-    """Whole matches from left to right, the longest first."""
-    found: list[Hit] = []
-    for hit, rest in hits:
-        start, end, shape = hit
-        if claimed[start]:
-            continue
-        if rest is None:
-            found.append(hit)
-        else:
-            found += [(start, stop, shape) for stop in rest.ends(tokens, end)]
-    if len(found) > 1:
-        found.sort(key=lambda hit: (hit[0], -hit[1]))
-    return found
 
 
 def _term_rule(label: str) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from sfda_spacy.core.errors import SfdaError, suggest
 from .tokens import PARAGRAPH, MarkedTokens, split
 
 Phrase = tuple[str, ...]
+# The start and end of a match or of its first step, and the shape that this is, if any.
+Hit = tuple[int, int, str]
 
 ANY_WORD = "word"
 NAME = "name"
@@ -74,6 +76,12 @@ class Walk:
         self._look = -1 if backwards else 0
         self._steps = [(step, self._by_first_word(step)) for step in steps[:: self._way]]
         self.first_words, self.first_names, self.open_ended = self._first()
+
+    def viable(self, tokens: MarkedTokens, hits: list[Hit]) -> list[Hit]:
+        """The hits after which the first step could match."""
+        return (
+            hits if self.open_ended else _before(tokens, hits, self.first_words, self.first_names)
+        )
 
     def ends(self, tokens: MarkedTokens, position: int) -> Collection[int]:
         """Every position at which the steps can end."""
@@ -154,6 +162,19 @@ class Context:
             for name in walk.first_names:
                 self._by_name.setdefault(name, []).append(walk)
 
+    @property
+    def has_names(self) -> bool:
+        return bool(self._by_name)
+
+    def viable(self, tokens: MarkedTokens, hits: list[Hit]) -> list[Hit]:
+        """The hits beside which a pattern could start. A left context must have no names."""
+        if self._always:
+            return hits
+        if not self._left:
+            return _before(tokens, hits, self._by_word, self._by_name)
+        words, wanted = tokens.words, self._by_word
+        return [hit for hit in hits if words[hit[0] - 1] in wanted]
+
     def holds(self, tokens: MarkedTokens, position: int) -> bool:
         walks = self._always
         if (word := tokens.words[position - self._left]) in self._by_word:
@@ -163,3 +184,10 @@ class Context:
                 if name in self._by_name:
                     walks = walks + self._by_name[name]
         return bool(walks) and any(walk.ends(tokens, position) for walk in walks)
+
+
+def _before(
+    tokens: MarkedTokens, hits: list[Hit], wanted: Collection[str], names: Collection[str]
+) -> list[Hit]:
+    words, marked = tokens.words, tokens.opening if names else ()
+    return [hit for hit in hits if words[hit[1]] in wanted or hit[1] in marked]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sfda_spacy.core.errors import SfdaError
 
-from .patterns import ANY_WORD, NAME, PAST_VERB, Context, Grammar, Walk
+from .patterns import ANY_WORD, NAME, PAST_VERB, Context, Grammar, Hit, Walk
 from .schema import CONTEXTS, LABELS, VETO
 from .tokens import MarkedTokens
 
@@ -32,11 +32,42 @@ class Rule:
                 raise SfdaError('"label" is missing. Only shapes bring their own labels.')
             self.openers.append((first, Walk(rest) if rest else None))
         self._contexts = []
+        self._required: list[Context] = []
         for key in CONTEXTS:
             if key in entry:
                 left = key.endswith("after")
                 context = Context(map(grammar.parse, entry[key]), left=left)
                 self._contexts.append((context.holds, left, not key.startswith("not")))
+                # What a rule labels can be the left context of its own next match.
+                if not (key.startswith("not") or (left and context.has_names)):
+                    self._required.append(context)
+
+    def candidates(
+        self,
+        tokens: MarkedTokens,
+        hits: Iterable[tuple[list[Hit], Walk | None]],
+        claimed: bytearray,
+    ) -> list[Hit]:
+        """Whole matches that are not yet `claimed`, from left to right and the longest first.
+
+        Most are ruled out here, a list at a time, by the word on either side.
+        """
+        found: list[Hit] = []
+        for some, rest in hits:
+            if rest is None:
+                found += some
+            else:
+                found += [
+                    (start, stop, shape)
+                    for start, end, shape in rest.viable(tokens, some)
+                    if not claimed[start]
+                    for stop in rest.ends(tokens, end)
+                ]
+        for context in self._required if found else ():
+            found = context.viable(tokens, found)
+        if len(found) > 1:
+            found.sort(key=lambda hit: (hit[0], -hit[1]))
+        return found
 
     def holds(self, tokens: MarkedTokens, start: int, end: int) -> bool:
         if self._cases and not any(test(tokens.written(start)) for test in self._cases):

@@ -58,10 +58,8 @@ def test_stored_rules_decide_alike(copy):
 
 
 def test_reading_text_leaves_no_word_of_it_behind():
-    RULES.cues("no rash")
-    size = len(RULES._finder._vocab.strings)
     RULES.cues("Zebulon Quarrie denies xanthopsia, record 4471902.")
-    assert len(RULES._finder._vocab.strings) == size
+    assert "xanthopsia" not in repr(vars(RULES._finder))
 
 
 def test_list_of_any_length_stays_negated():

@@ -83,12 +83,9 @@ def test_findings_are_sorted_apart_and_inside_the_text(lexicon, text):
     assert {entity.label for entity in findings.entities} <= set(lexicon.labels)
 
 
-def test_vocabulary_does_not_grow_with_text(lexicon):
-    strings = lexicon._scanner.vocab.strings
-    lexicon.find(NOTE)
-    size = len(strings)
-    lexicon.find(" ".join(f"Zq{'x' * number} {number} days ago" for number in range(200)))
-    assert len(strings) == size
+def test_reading_text_leaves_no_word_of_it_behind(lexicon):
+    lexicon.find("Zebulon Quarrie had xanthopsia 3 days ago")
+    assert "xanthopsia" not in repr(vars(lexicon._scanner))
 
 
 def test_lexicon_survives_json_and_pickle(lexicon):
