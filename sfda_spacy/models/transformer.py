@@ -14,9 +14,6 @@ import numpy as np
 import srsly
 import torch
 from numpy.typing import NDArray
-from spacy_transformers.data_classes import HFObjects
-from spacy_transformers.layers.hf_wrapper import HFWrapper
-from thinc.api import ArgsKwargs
 
 from sfda_spacy.core.records import Instance, Scores
 
@@ -26,6 +23,7 @@ from .checkpoint import Checkpoint, model_class, open_classifier, save_checkpoin
 from .device import current_device, precision
 from .encoding import Encoder, MentionEncoder, PieceEncoder
 from .kernels import fast_linear, first_piece_only
+from .wrapper import wrap
 
 _BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
 
@@ -66,12 +64,7 @@ class Transformer:
             spare = self.tokenizer.pad_token_id, self.tokenizer.eos_token_id, 0
             self.module.config.pad_token_id = next(item for item in spare if item is not None)
         self.encoder = layout.encoder(self.tokenizer)
-        self.wrapper = HFWrapper(
-            HFObjects(self.tokenizer, self.module, None),
-            convert_inputs=_as_keywords,
-            convert_outputs=_as_logits,
-            model_cls=model_class(layout.head),
-        )
+        self.wrapper = wrap(self.module, self.tokenizer, model_class(layout.head))
         # Thinc's model is part of a reference cycle, in which each round's weights would pile up.
         weakref.finalize(self, self.wrapper.shims.clear)
         self.device = current_device()
@@ -90,11 +83,8 @@ class Transformer:
         self.batch_pieces, self.batch_size = hardware["batch_pieces"], hardware["batch_size"]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        try:
-            with self._shortcut():
-                return inference.predict(self.encoder, self._infer, instances, self.batch_pieces)
-        finally:
-            self.module.eval()  # The wrapper leaves it in train mode.
+        with self._shortcut():
+            return inference.predict(self.encoder, self._infer, instances, self.batch_pieces)
 
     def windows(self, instances: Sequence[Instance]) -> list[Window]:
         """Training inputs: targets moved onto word pieces, weighed, and without abstentions."""
@@ -197,11 +187,3 @@ def _unit_rows(table: torch.Tensor, batch: Sequence[Window]) -> torch.Tensor:
     if table.ndim == 2:
         return table.float()
     return torch.cat([row[w.positions] for row, w in zip(table, batch, strict=True)]).float()
-
-
-def _as_keywords(model: Any, inputs: dict[str, Any], is_train: bool) -> tuple[ArgsKwargs, None]:
-    return ArgsKwargs((), inputs), None
-
-
-def _as_logits(model: Any, pair: tuple[Any, Any], is_train: bool) -> tuple[Any, None]:
-    return pair[1].logits.float().cpu().numpy(), None

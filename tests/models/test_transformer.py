@@ -173,3 +173,34 @@ def test_pipeline_adapted_on_a_gpu_answers_alike_on_the_cpu(request, task, tmp_p
         device.use_device(-1)
     assert metrics["config"]["hardware"]["batch_size"] == 32
     assert on_gpu == answers()
+
+
+def test_mixed_precision_reaches_the_network(classifier):
+    """Thinc's own shim would switch it off on the way. The switch exists without a GPU too."""
+    model, seen = classifier.copy(), []
+    model.module.register_forward_pre_hook(
+        lambda *_: seen.append(torch.is_autocast_enabled("cuda"))
+    )
+    torch.set_autocast_enabled("cuda", True)
+    try:
+        model.predict([Instance("No fever", ((3, 8),))])
+    finally:
+        torch.set_autocast_enabled("cuda", False)
+    assert seen == [True]
+
+
+def test_copy_never_leaves_its_device(classifier, monkeypatch):
+    """Weights on torch's meta device cannot be moved to the CPU."""
+    monkeypatch.setattr(device, "_chosen", torch.device("meta"))
+    assert classifier.copy().copy().module.device.type == "meta"
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+def test_gpu_inference_computes_in_half_precision(classifier, monkeypatch):
+    monkeypatch.setattr(device, "_chosen", torch.device("cuda", 0))
+    model, seen = classifier.copy(), []
+    model.mixed_precision = True
+    model.output_layer.register_forward_hook(lambda _, __, output: seen.append(output.dtype))
+    model.predict([Instance("No fever", ((3, 8),))])
+    assert seen == [device.half_precision(model.device)]
