@@ -1,6 +1,6 @@
 """Learning curves of the query strategies, with gold labels in the place of a person.
 
-    python benchmarks/active_learning.py CORPORA SOURCES --output RESULTS \
+    python -m benchmarks.active_learning CORPORA SOURCES --output RESULTS \
         --pairs hospital-notes:abstracts --seeds 0 1 2 --budgets 96
 
 SOURCES has a checkpoint folder for each source. A pair and seed cost one adaptation for each
@@ -11,9 +11,9 @@ import argparse
 import json
 from pathlib import Path
 
+from benchmarks.simulation.curves import mean_f1, plot
+from benchmarks.simulation.loop import simulate
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.evaluation.curves import mean_f1, plot
-from sfda_spacy.workflows.simulate import simulate
 
 PAIRS = ["hospital-notes:abstracts", "hospital-notes:case-reports", "case-reports:hospital-notes"]
 TIME_CORPORA = {"food-security": "time/food-security/dev", "news": "time/news"}

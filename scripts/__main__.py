@@ -2,11 +2,16 @@
 
 import typer
 
+from benchmarks.leaderboard.commands import (
+    leaderboard,
+    leaderboard_pair,
+    leaderboard_split,
+    leaderboard_tables,
+)
 from sfda_spacy import SfdaError
 
 from .demo import demo_prepare
 from .fetch import fetch
-from .leaderboard import leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables
 from .models import adapt, package, source
 from .official import official
 from .prepare import prepare

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from defusedxml import ElementTree
 
+from benchmarks.leaderboard.pairs import read_gold
 from sfda_spacy.core.console import say
 
 from .common import replacing, write
-from .pairs import read_gold
 
 _NEGATION = {"negex": "hospital-notes", "e3c": "case-reports", "bionlp": "abstracts"}
 _EVENTS = {"timebank": "timeml", "litbank": "conll", "e3c": "e3c"}

@@ -6,10 +6,10 @@ import json
 import openpyxl
 import tiny
 
+from benchmarks.simulation.gold import fill_in
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.workflows.inputs.labelled import read_answers
 from sfda_spacy.workflows.query.main import query
-from sfda_spacy.workflows.simulate_gold import fill_in
 
 
 def read_labelled(path, task, on_error=None):

@@ -90,7 +90,7 @@ def commit(folder):
 
 
 def copy_project(folder):
-    for name in ("assets", "configs", "scripts"):
+    for name in ("assets", "benchmarks", "configs", "scripts"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "project.yml", folder)
     return folder

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Mapping
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, get_type_hints
+from typing import Any
 
-from pydantic import PositiveInt, TypeAdapter, ValidationError
-from pydantic.errors import PydanticUserError
+from confection import Config
 from spacy.util import registry as spacy_registry
-from thinc.api import Config
 
 from sfda_spacy.core import registry
-from sfda_spacy.core.errors import Place, SfdaError, suggest
+from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.task import get_task
 from sfda_spacy.storage import check_version
+
+from .schemas import Checker, is_part
 
 _PACKAGE = Path(__file__).parents[1]
 # In a wheel the configs lie inside the package, and in a checkout beside it.
@@ -87,12 +86,8 @@ def load_training(task: str, gpu: bool, overrides: Mapping[str, Any]) -> dict[st
 def build(section: Mapping[str, Any]) -> Any:
     """The part that a checked section describes. spaCy's `resolve` cannot fill `**kwargs`."""
     (key,) = (name for name in section if name.startswith("@"))
-    settings = {k: build(v) if _is_part(v) else v for k, v in section.items() if k != key}
+    settings = {k: build(v) if is_part(v) else v for k, v in section.items() if k != key}
     return getattr(spacy_registry, key[1:]).get(section[key])(**settings)
-
-
-def _is_part(value: Any) -> bool:
-    return isinstance(value, dict) and any(name.startswith("@") for name in value)
 
 
 def _hardware(gpu: bool) -> dict[str, Any]:
@@ -116,7 +111,7 @@ def _combine(
         config = dict(Config(config, is_interpolated=False).interpolate())
     except Exception as error:
         raise SfdaError(f"{path}: a ${{...}} names no setting. {_brief(error)}") from None
-    _Checker(path, overrides).plain(config, defaults, "")
+    Checker(path, overrides).settings(config, defaults)
     return config
 
 
@@ -139,108 +134,6 @@ def _override(config: dict[str, Any], dotted: str, value: Any) -> None:
     if parents == ["vars"] and key not in section:
         raise SfdaError(f"--{dotted}: the recipe has no such variable. {suggest(key, section)}")
     section[key] = str(value) if isinstance(value, Path) else value
-
-
-class _Checker:
-    """Holds settings against their defaults, and parts against their signatures."""
-
-    def __init__(self, path: Path, overrides: Mapping[str, Any]) -> None:
-        self.path, self.overrides = path, overrides
-
-    def plain(self, section: dict[str, Any], defaults: dict[str, Any], prefix: str) -> None:
-        for key, value in section.items():
-            dotted = prefix + key
-            if key not in defaults:
-                raise self._error(dotted, f"there is no such setting. {suggest(key, defaults)}")
-            if dotted == "recipe":
-                self.part(value, dotted)
-            elif isinstance(defaults[key], dict) and dotted != "vars":
-                self.plain(value, defaults[key], f"{dotted}.")
-            elif isinstance(defaults[key], bool | int | float):
-                self._type(dotted, value, type(defaults[key]))
-            elif dotted in _NULLABLE:
-                if dotted == "component.rules" and isinstance(value, str):
-                    value = section[key] = [value]
-                self._type(dotted, value, _NULLABLE[dotted])
-
-    def part(self, section: dict[str, Any], dotted: str) -> None:
-        function = self._function(section, dotted)
-        parameters = inspect.signature(function).parameters
-        named = {n: p for n, p in parameters.items() if p.kind is not p.VAR_KEYWORD}
-        hints = _hints(function)
-        for key, value in section.items():
-            inner = f"{dotted}.{key}"
-            is_part = _is_part(value)
-            if key not in named and key[0] != "@" and not (is_part and named != parameters):
-                advice = suggest(key, named) if named else ""
-                raise self._error(inner, f"there is no such setting. {advice}")
-            if is_part:
-                self.part(value, inner)
-            elif key in hints:
-                self._type(inner, value, hints[key])
-        for key, parameter in named.items():
-            if key not in section and parameter.default is parameter.empty:
-                raise self._error(dotted, f'the setting "{key}" is missing.')
-            if isinstance(parameter.default, bool | int | float | str):
-                section.setdefault(key, parameter.default)
-
-    def _function(self, section: dict[str, Any], dotted: str) -> Any:
-        keys = [key for key in section if key.startswith("@")]
-        parts = getattr(spacy_registry, keys[0][1:], None) if len(keys) == 1 else None
-        if parts is None:
-            raise self._error(dotted, "it needs one line that names a part, like @sfda_stages.")
-        name = str(section[keys[0]])
-        if name not in parts:
-            advice = suggest(name, parts.get_all())
-            cause = f'no part is named "{name}". {advice} Your own parts need --code.'
-            raise self._error(f"{dotted}.{keys[0]}", cause)
-        return parts.get(name)
-
-    def _type(self, dotted: str, value: Any, kind: Any) -> None:
-        try:
-            TypeAdapter(kind).validate_python(value, strict=True)
-        except ValidationError as error:
-            raise self._error(dotted, f"{error.errors()[0]['msg'].lower()}.") from None
-        except PydanticUserError:  # A Protocol, which only a section can satisfy.
-            if value is not None:
-                raise self._error(dotted, "it must be a section that names a part.") from None
-
-    def _error(self, dotted: str, cause: str) -> SfdaError:
-        if dotted in self.overrides:
-            return SfdaError(f"--{dotted}: {cause}".strip())
-        return SfdaError(f"{Place(str(self.path), self._line(dotted))}: {dotted}: {cause}".strip())
-
-    def _line(self, dotted: str) -> int | None:
-        section = ""
-        for number, line in enumerate(self.path.read_text("utf-8-sig").splitlines(), start=1):
-            if header := re.match(r"\[(.+)\]", line):
-                section = header[1]
-            if dotted == (section if header else f"{section}.{line.split('=')[0].strip()}"):
-                return number
-        return None
-
-
-_NULLABLE: dict[str, Any] = {
-    "checkpoint.max_length": int | None,
-    "checkpoint.marker_spaces": bool | None,
-    "component.rules": list[str] | None,
-    "meta.summary": str,
-    "meta.needs": list[Literal["labels", "source"]],
-    "meta.tasks": list[str] | None,
-    "meta.published": float | None,
-    "budget.max_examples": PositiveInt | None,
-    "budget.max_rounds": PositiveInt | None,
-    "budget.max_members": PositiveInt | None,
-    "training.batch_size": int,
-    "training.max_steps": int | None,
-}
-
-
-def _hints(function: Any) -> dict[str, Any]:
-    try:
-        return get_type_hints(function.__init__ if inspect.isclass(function) else function)
-    except NameError:  # Someone else's part may name types that exist for type checkers only.
-        return {}
 
 
 def _brief(error: Exception) -> str:

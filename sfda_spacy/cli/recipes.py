@@ -13,14 +13,13 @@ def recipes(
     """List the built-in recipes, with what each needs beside a model and text."""
     from sfda_spacy.adaptation import catalogue
     from sfda_spacy.core import registry
+    from sfda_spacy.core.console import table
     from sfda_spacy.core.task import get_task
 
     tasks = [get_task(task).name] if task else registry.tasks.get_all()
-    rows = [("TASK", "RECIPE", "NEEDS", "METHOD")] + [
+    rows = [
         (name, recipe.name, " ".join(_FLAGS[need] for need in recipe.needs) or "-", recipe.summary)
         for name in tasks
         for recipe in catalogue.recipes(name)
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(table(("TASK", "RECIPE", "NEEDS", "METHOD"), rows, "left"))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Table
 
 SECONDS_BETWEEN_LOG_LINES = 30
 
@@ -23,6 +25,18 @@ def say(message: str) -> None:
 def warn(message: str) -> None:
     if not _muted.get():
         _console.print(f"Warning: {message}", style="yellow")
+
+
+def table(header: Sequence[str] | None, rows: Iterable[Sequence[str]], align: Any = "right") -> str:
+    """Plain columns that are never cut to a terminal's width. The first is aligned left."""
+    grid = Table.grid(padding=(0, 2))
+    for row in [header, *rows] if header else rows:
+        grid.add_row(*row)
+    for column in grid.columns[1:]:
+        column.justify = align
+    plain = Console(width=10_000, color_system=None, markup=False, emoji=False)
+    lines = plain.render_lines(grid, pad=False)
+    return "\n".join("".join(part.text for part in line).rstrip() for line in lines)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from sfda_spacy.core.console import table
 from sfda_spacy.tasks.ordering.pairs import in_words
 
 from .scoring import METRICS
@@ -35,16 +36,17 @@ def _lines(result: Mapping[str, Any]) -> Iterator[str]:
         yield from _with_intervals(comparison["gain"], comparison["intervals"], "+")
     for key, title in (("labels", "Label"), ("vocabulary", "Source vocabulary")):
         if result.get(key):
-            yield f"\n{title:<20}Precision  Recall      F1     Gold"
-            for name, row in result[key].items():
-                divisors = row["predicted"], row["gold"], row["predicted"] + row["gold"]
-                scores = "".join(
-                    f"{row[metric]:8.3f}" if divisor else f"{'-':>8}"
-                    for metric, divisor in zip(METRICS, divisors, strict=True)
-                )
-                yield f"{name:<21}{scores}{row['gold']:9,}"
+            rows = ([name, *_cells(row)] for name, row in result[key].items())
+            yield "\n" + table([title, *_NAMES.values(), "Gold"], rows)
     if "calibration_error" in result:
         yield f"\nCalibration error {result['calibration_error']:.3f}"
+
+
+def _cells(row: Mapping[str, Any]) -> Iterator[str]:
+    divisors = row["predicted"], row["gold"], row["predicted"] + row["gold"]
+    for metric, divisor in zip(METRICS, divisors, strict=True):
+        yield f"{row[metric]:.3f}" if divisor else "-"
+    yield f"{row['gold']:,}"
 
 
 def _with_intervals(

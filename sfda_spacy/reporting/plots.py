@@ -1,58 +1,61 @@
-"""The geometry of the line plots, which a template draws as SVG."""
+"""Plots as SVG that needs no script and no network, and in which text stays text."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import ceil, floor, isfinite
+import warnings
+from collections.abc import Callable, Sequence
+from io import StringIO
+from typing import TYPE_CHECKING, Any
 
-from .evidence import RoundPoint
+from markupsafe import Markup
 
-WIDTH, HEIGHT = 420, 190
-LEFT, RIGHT, TOP, BOTTOM = 52, 392, 14, 162
-_STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25)
-_MOST_TICKS, _MOST_LABELS, _MOST_POINTS = 4, 6, 100
+if TYPE_CHECKING:
+    from .evidence import RoundPoint
 
-
-@dataclass(frozen=True)
-class Dot:
-    x: float
-    y: float
-    value: float
-    label: str
-    kept: bool
-
-
-@dataclass(frozen=True)
-class Plot:
-    """`ticks` pairs a height with its label, and `level` is the height of the rules' line."""
-
-    dots: list[Dot]
-    ticks: list[tuple[float, str]]
-    level: float | None
+ACCENT, SOFT, _BAD = "#23609e", "#566372", "#b3261e"
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "sfda",
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
 
 
-def line_plot(rounds: Sequence[RoundPoint], measure: str, level: float | None = None) -> Plot:
-    """One share by round. A round whose weights overflowed has no value, and gets no dot."""
-    rounds = [*rounds[: -1 : ceil(len(rounds) / _MOST_POINTS)], rounds[-1]]
-    values = [getattr(point, measure) for point in rounds]
-    shown = [value for value in (*values, level) if value is not None and isfinite(value)] or [0.0]
-    spread = max(max(shown) - min(shown), 0.2 * min(max(shown), 1 - min(shown)))
-    step = next(step for step in _STEPS if spread <= step * _MOST_TICKS)
-    high = min(floor(max(shown) / step) + 1, round(1 / step))
-    low = max(ceil(min(shown) / step) - 1, 0)
+def svg(draw: Callable[[Any], object], width: float, height: float) -> Markup:
+    """What `draw` puts on a matplotlib figure of this size in inches."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
 
-    def height(value: float) -> float:
-        return round(BOTTOM - (value / step - low) / (high - low) * (BOTTOM - TOP), 1)
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        # The reader's own fonts draw the text.
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        figure, file = Figure((width, height), layout="constrained"), StringIO()
+        draw(figure)
+        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(file, format="svg", metadata=metadata)
+    return Markup("<svg" + file.getvalue().partition("<svg")[2])
 
-    gap = (RIGHT - LEFT - 40) / max(1, len(rounds) - 1)
-    every = ceil(len(rounds) / _MOST_LABELS)
-    dots = [
-        Dot(round(LEFT + 24 + at * gap, 1), height(value), value, label, point.kept)
-        for at, (point, value) in enumerate(zip(rounds, values, strict=True))
-        for label in ["" if at % every else f"round {point.number}" if point.number else "source"]
-        if isfinite(value)
-    ]
-    digits = int(step < 0.01)
-    ticks = [(height(n * step), f"{n * step:.{digits}%}") for n in range(low, high + 1)]
-    return Plot(dots, ticks, None if level is None else height(level))
+
+def line_plot(rounds: Sequence[RoundPoint], measure: str, level: float | None = None) -> Markup:
+    """One share by round. An undone round has a hollow dot, and `level` is the rules' share."""
+
+    def points(kept: bool) -> tuple[list[int], list[float]]:
+        chosen = [point for point in rounds if point.kept == kept]
+        return [point.number for point in chosen], [getattr(point, measure) for point in chosen]
+
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        axes.plot(*points(True), "o-", color=ACCENT, markersize=4)
+        axes.plot(*points(False), "o", color=_BAD, fillstyle="none")
+        if level is not None:
+            axes.axhline(level, color=SOFT, linestyle="--", linewidth=1)
+            axes.text(1.01, level, "rules", transform=axes.get_yaxis_transform(), va="center")
+        axes.margins(0.1, 0.25)
+        axes.locator_params(nbins=5)
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+        axes.xaxis.set_major_formatter(lambda at, _: f"round {at:.0f}" if at else "source")
+        axes.yaxis.set_major_formatter("{x:.1%}")
+
+    return svg(draw, 4.6, 2.1)

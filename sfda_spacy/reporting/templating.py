@@ -1,4 +1,4 @@
-"""The templates of the pages and plots."""
+"""The templates of the pages."""
 
 from __future__ import annotations
 

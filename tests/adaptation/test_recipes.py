@@ -7,12 +7,12 @@ import spacy
 import tiny
 from typer.testing import CliRunner
 
+from benchmarks.simulation.gold import fill_in
 from sfda_spacy import SfdaError, adapt, evaluate
 from sfda_spacy.adaptation.catalogue import recipes
 from sfda_spacy.adaptation.configs import CONFIGS, builtin_recipes
 from sfda_spacy.cli import app
 from sfda_spacy.workflows.query.main import query
-from sfda_spacy.workflows.simulate import fill_in
 
 TASKS = ("negation", "time", "events")
 QUICK = {"budget.max_examples": 32, "budget.max_rounds": 2, "budget.max_members": 2}

@@ -58,9 +58,9 @@ def test_a_browser_shows_text_as_text_and_has_nothing_to_fetch(tmp_path, monkeyp
     path.write_text(page_of(evidence("time", MARKUP, [Mark(0, 8, "<i>")], 8)), encoding="utf-8")
     shown = chromium(path, "--dump-dom")
     tags = re.findall(r"<(\w+)([^>]*)>", shown)
-    assert {"svg", "polyline", "mark", "details"} < {name for name, _ in tags}
+    assert {"svg", "path", "mark", "details"} < {name for name, _ in tags}
     assert not {"script", "img", "i", "link"} & {name for name, _ in tags}
-    assert not any(re.search(r"src=|href=|url\(", attributes) for _, attributes in tags)
+    assert not any(re.search(r'src=|href="(?!#)|url\((?!#)', attributes) for _, attributes in tags)
     assert "<title>Adaptation report: time</title>" in shown
     assert MARKUP in unescape(re.sub(r"<[^>]*>", "", shown))
 
@@ -81,11 +81,12 @@ def test_pieces_spell_the_text_even_where_cue_and_mention_overlap(text, data):
     assert "".join(piece.text for piece in found if piece.cue) == text[slice(*cue)]
 
 
-@given(st.lists(st.floats(0, 1) | st.just(float("nan")), min_size=1), st.none() | st.floats(0, 1))
-def test_every_dot_lies_inside_its_plot(rates, level):
-    plot = plots.line_plot([RoundPoint(n, r, 0) for n, r in enumerate(rates)], "rate", level)
-    assert len(plot.dots) == sum(0 <= rate <= 1 for rate in rates)
-    assert all(plots.TOP <= dot.y <= plots.BOTTOM and dot.x < plots.RIGHT for dot in plot.dots)
+def test_a_round_whose_weights_overflowed_gets_no_dot():
+    def dots(*rates):
+        rounds = [RoundPoint(number, rate, 0) for number, rate in enumerate(rates)]
+        return len(re.findall(f"<use [^>]*fill: {plots.ACCENT}", plots.line_plot(rounds, "rate")))
+
+    assert (dots(0.1), dots(0.1, 0.2, 0.3), dots(0.1, float("nan"), 0.3)) == (1, 3, 2)
 
 
 def test_a_long_sentence_is_cut_between_words():

@@ -69,7 +69,7 @@ def test_command_prints_text_or_json_and_draws_a_plot():
     text = CliRunner().invoke(app, [*command, "-o", "plot.svg"]).stdout
     assert "0.800" in text and "pain" in text and "cough" not in text
     drawn = [node.text for node in ElementTree.parse("plot.svg").findall(".//{*}text")]
-    assert {"pain", "fever", "0.800"} <= set(drawn)
+    assert {"pain", "fever"} <= set(drawn) and any("overlap 0.800" in line for line in drawn)
     result = CliRunner().invoke(app, [*command, "-o", "plot.html", "--json"])
     assert json.loads(result.stdout)["overlap"] == 0.8
     page = Path("plot.html").read_text()

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 from filelock import FileLock
 from typer import Option
 
+from scripts.common import listed, replacing
 from sfda_spacy import SfdaError
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import suggest
 from sfda_spacy.storage import atomic, fingerprint
 
-from .common import listed, replacing
 from .pairs import PUBLIC, TASKS, Pair, public_pair, read_gold, write_split
 from .scale import read_scale
 
@@ -86,8 +86,8 @@ def leaderboard_split(task: str, gold: Path, output: Path) -> None:
 
 def leaderboard_tables(output: Path) -> None:
     """Write leaderboard.md and the plots, from the results so far."""
-    from sfda_spacy.reporting.leaderboard import board, read_result
-    from sfda_spacy.reporting.leaderboard_tables import pages
+    from .rows import board, read_result
+    from .tables import pages
 
     folders = sorted(path.parent for path in output.glob("*/scored.jsonl"))
     if not folders:

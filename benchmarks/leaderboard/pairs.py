@@ -98,7 +98,7 @@ def halves(
     records: Sequence[Record], chosen: slice | None = None
 ) -> tuple[list[Record], list[Record]]:
     """The records that recipes may train on, and those that score them."""
-    from sfda_spacy.workflows.simulate import split
+    from benchmarks.simulation.gold import split
 
     names = [record.id or squeezed(record.text) for record in records]
     if len(set(names)) < 2:

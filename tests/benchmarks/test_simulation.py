@@ -2,12 +2,13 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 
+from benchmarks.simulation import loop
+from benchmarks.simulation.curves import draw, mean_f1, plot
+from benchmarks.simulation.gold import split
 from sfda_spacy import SfdaError
 from sfda_spacy.core.records import Record
-from sfda_spacy.evaluation.curves import plot
-from sfda_spacy.workflows import simulate
-from sfda_spacy.workflows.simulate_gold import split
 
 
 def texts(path):
@@ -18,7 +19,7 @@ def test_rounds_add_labels_score_on_unoffered_items_and_resume(
     negation_data, negation_checkpoint, negation_pipeline, tmp_path, monkeypatch
 ):
     settings = {"model": negation_checkpoint, "start": negation_pipeline, "strategies": ["default"]}
-    points = simulate.simulate("negation", negation_data, tmp_path, budgets=[4, 10], **settings)
+    points = loop.simulate("negation", negation_data, tmp_path, budgets=[4, 10], **settings)
     assert [(point["strategy"], point["labels"]) for point in points] == [
         ("source", 0),
         ("label-free", 0),
@@ -30,16 +31,16 @@ def test_rounds_add_labels_score_on_unoffered_items_and_resume(
     assert not set(offered) & set(texts(tmp_path / "held-out.jsonl"))
     assert "negated" not in (tmp_path / "text.jsonl").read_text()
 
-    monkeypatch.delattr(simulate, "adapt")
-    again = simulate.simulate("negation", negation_data, tmp_path, budgets=[4, 10], **settings)
+    monkeypatch.delattr(loop, "adapt")
+    again = loop.simulate("negation", negation_data, tmp_path, budgets=[4, 10], **settings)
     assert again == points
     with pytest.raises(SfdaError, match="other settings"):
-        simulate.simulate("negation", negation_data, tmp_path, seed=1, **settings)
+        loop.simulate("negation", negation_data, tmp_path, seed=1, **settings)
 
 
 def test_time_simulation_makes_its_own_label_free_pipeline(time_data, time_checkpoint, tmp_path):
     settings = {"model": time_checkpoint, "strategies": ["random"], "budgets": [3]}
-    points = simulate.simulate("time", time_data, tmp_path, **settings)
+    points = loop.simulate("time", time_data, tmp_path, **settings)
     assert len(points) == 3 and points[-1]["f1"] > 0.9
 
 
@@ -47,8 +48,9 @@ def test_curve_rises_from_the_label_free_score_through_the_mean_of_the_seeds():
     rows = [("source", 0, 0.5), ("label-free", 0, 0.5), ("a<b", 96, 0.6), ("a<b", 96, 0.8)]
     points = [{"strategy": name, "labels": labels, "f1": f1} for name, labels, f1 in rows]
     picture = ElementTree.fromstring(plot(points, "one & another"))
-    assert picture.find("{*}polyline").get("points") == "60.0,320.0 480.0,40.0"
-    assert "0.70" in [text.text for text in picture.findall("{*}text")]
+    assert {"a<b", "one & another"} <= {text.text for text in picture.findall(".//{*}text")}
+    draw(mean_f1(points), "", figure := Figure())
+    assert figure.axes[0].lines[-1].get_xydata().tolist() == [[0, 0.5], [96, 0.7]]
 
 
 def test_no_sentence_is_both_offered_and_scored():

@@ -12,18 +12,18 @@ from typing import Any
 
 from sfda_spacy.adaptation.criteria.strategies import BUILT_IN, get_strategy
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.evaluation.curves import LABEL_FREE, SOURCE
 from sfda_spacy.evaluation.scoring import METRICS
 from sfda_spacy.formats import read_records, write_records
 from sfda_spacy.storage import atomic
+from sfda_spacy.workflows.adapt.main import adapt
+from sfda_spacy.workflows.evaluate.main import evaluate
+from sfda_spacy.workflows.evaluate.running import without_labels
+from sfda_spacy.workflows.query.choosing import check_task
+from sfda_spacy.workflows.query.main import query
+from sfda_spacy.workflows.query.source import check_source
 
-from .adapt.main import adapt
-from .evaluate.main import evaluate
-from .evaluate.running import without_labels
-from .query.choosing import check_task
-from .query.main import query
-from .query.source import check_source
-from .simulate_gold import fill_in, split
+from .curves import LABEL_FREE, SOURCE
+from .gold import fill_in, split
 
 Point = dict[str, Any]
 

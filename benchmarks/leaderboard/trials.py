@@ -24,12 +24,12 @@ from sfda_spacy.core.console import say, warn
 from sfda_spacy.evaluation import resampling, scoring
 from sfda_spacy.evaluation.vocabulary import by_vocabulary, words
 from sfda_spacy.formats import read_records
-from sfda_spacy.reporting.leaderboard import FORMAT, Result, read_result
 from sfda_spacy.storage import atomic, fingerprint
 from sfda_spacy.workflows.environment import load_pipeline
 from sfda_spacy.workflows.evaluate.running import predict
 
 from .pairs import Pair, save, scored_records
+from .rows import FORMAT, Result, read_result
 from .scale import Overrides, Scale
 
 

@@ -1,14 +1,12 @@
-from itertools import combinations
-from random import Random
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 
+from benchmarks.leaderboard.plot import Point, draw, plot
+from benchmarks.leaderboard.rows import board
+from benchmarks.leaderboard.tables import pages
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.reporting.leaderboard import board
-from sfda_spacy.reporting.leaderboard_labels import Box, place_labels
-from sfda_spacy.reporting.leaderboard_plot import FRAME, Point, plot
-from sfda_spacy.reporting.leaderboard_tables import pages
 
 GOLD = [Record("rash", f"d{n}", (Annotation(0, 4, negated=True),)) for n in range(40)]
 SVG = "{http://www.w3.org/2000/svg}"
@@ -49,21 +47,13 @@ def test_tables_keep_source_data_and_published_scores_apart_and_say_what_was_shr
     assert files.keys() == {"leaderboard.md", "ward.svg", "ward.with-source.svg"}
 
 
-def test_points_of_one_f1_lie_on_its_contour():
-    points = [Point("a<b", 0.8, 0.8), Point("b", 1, 2 / 3), Point("c", 2 / 3, 1), Point("d", 0, 0)]
-    root = ElementTree.fromstring(plot("Title", points))
-    line = root.find(f"{SVG}polyline[@data-f1='0.80']").get("points")
-    curve = [complex(*map(float, pair.split(","))) for pair in line.split()]
-    shifts = [path.get("transform") for path in root.iter(f"{SVG}path") if path.get("transform")]
-    spots = [complex(*map(float, shift[10:-1].split())) for shift in shifts[-3:]]
-    assert all(min(abs(spot - step) for step in curve) < 6 for spot in spots)
-    assert spots[1].real < spots[2].real and spots[1].imag < spots[2].imag
-    assert {"a<b", "Below the plot: d (F1 0.00)"} <= {text.text for text in root.iter(f"{SVG}text")}
-
-
-def test_fifteen_crowded_names_cover_nothing():
-    random = Random(0)
-    spots = [(random.gauss(560, 25), random.gauss(150, 25)) for _ in range(12)] + [(560, 150)] * 3
-    boxes = place_labels(spots, ["blcufight-negation-1"] * 15, FRAME)
-    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
-    assert not any(box.overlaps(Box(x - 5, y - 5, x + 5, y + 5)) for box in boxes for x, y in spots)
+def test_plot_has_recall_across_and_only_lists_a_collapsed_run():
+    points = [Point("a<b", 0.9, 0.8), Point("b", 1, 0.5), Point("d", 0, 0)]
+    draw("Title", points, figure := Figure())
+    assert [line.get_xydata().tolist() for line in figure.axes[0].lines] == [
+        [[0.8, 0.9]],
+        [[0.5, 1]],
+        [],
+    ]
+    texts = {text.text for text in ElementTree.fromstring(plot("Title", points)).iter(f"{SVG}text")}
+    assert {"1 a<b (F1 0.85)", "3 d (F1 0.00), below the plot"} <= texts

@@ -9,9 +9,9 @@ import tiny
 from filelock import FileLock
 
 import sfda_spacy
+from benchmarks.leaderboard.pairs import Pair, halves, read_gold, scored_records, write_split
+from benchmarks.leaderboard.scale import read_scale
 from scripts.__main__ import main
-from scripts.pairs import Pair, halves, read_gold, scored_records, write_split
-from scripts.scale import read_scale
 from sfda_spacy import SfdaError
 from sfda_spacy.core.records import Record
 

@@ -6,8 +6,8 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 
-from .leaderboard import REFERENCE, Board, Row
-from .leaderboard_plot import Point, plot
+from .plot import Point, plot
+from .rows import REFERENCE, Board, Row
 
 _BASELINES = (REFERENCE, "source-only")
 _ITEMS = {"negation": "mentions", "time": "time entities", "events": "events"}

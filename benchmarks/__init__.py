@@ -1,0 +1,1 @@
+"""Measurements of the package. They need a checkout: `python -m benchmarks.NAME`."""
