@@ -1,0 +1,184 @@
+learning:
+  title: Adapting without labels
+  tables:
+    default:
+      title: The default recipe
+      unseen: false
+      command: python benchmarks/accuracy.py CORPORA --output RESULTS --fast
+      method: F1, as the mean of three seeds, with a distilroberta-base source model from `sfda train`. Adaptation sees the target's text, and its labels only score. *Model alone* is the adapted model without the rules. Calibration error (ten bins), minutes and memory are the worst of the three, on an AMD EPYC with bfloat16. A source model's score varies with its training run, by as much as 0.09 on the pairs with abstracts.
+      credits: 'Labels: SemEval-2021 Task 10 (news, food-security), NegEx (hospital-notes), E3C (case-reports) and BioNLP 2013 Cancer Genetics (abstracts).'
+      table:
+      - [Source → target, source-only, rules-only, default, Worst seed, Model alone, Calibration error, Minutes, GB]
+      - [news → food-security, '0.801', '0.962', '0.970', '0.970', '0.892', '0.025', '1.4', '1.8']
+      - [case-reports → hospital-notes, '0.920', '0.988', '0.988', '0.987', '0.956', '0.015', '1.0', '1.9']
+      - [hospital-notes → case-reports, '0.827', '0.872', '0.870', '0.870', '0.837', '0.015', '1.1', '1.8']
+      - [abstracts → hospital-notes, '0.585', '0.988', '0.988', '0.988', '0.940', '0.011', '1.0', '1.8']
+      - [hospital-notes → abstracts, '0.315', '0.566', '0.566', '0.566', '0.359', '0.020', '1.3', '1.8']
+      headline:
+      - [Job and test data, Source model, Rules alone, sfda_spacy]
+      - ['Time F1: news → food-security', '0.801', '0.962', '0.970']
+      - ['Negation F1: case-reports → hospital-notes', '0.920', '0.988', '0.988']
+      - ['Negation F1: hospital-notes → case-reports', '0.827', '0.872', '0.870']
+      - ['Negation F1: abstracts → hospital-notes', '0.585', '0.988', '0.988']
+      - ['Negation F1: hospital-notes → abstracts', '0.315', '0.566', '0.566']
+negation:
+  title: Negation
+  tables: {}
+assertion:
+  title: Assertion
+  tables: {}
+find:
+  title: Finding patients
+  tables: {}
+time:
+  title: Time
+  tables:
+    values:
+      title: Values in news
+      unseen: false
+      command: python benchmarks/time_cues.py TimeBank AQUAINT te3-platinum
+      method: Whole expressions against TIMEX3 tags. A relaxed match is any overlap, and value accuracy is the share of relaxed matches with the same string. The value rules were written without te3-platinum, but the lexicon under them was developed on news that holds some of it.
+      credits: 'Labels: TempEval-3.'
+      table:
+      - [Corpus, Expressions, Relaxed F1, Strict F1, Value accuracy]
+      - [TimeBank (development), '1,243', '0.936', '0.883', '0.809']
+      - [AQUAINT (development), '579', '0.927', '0.817', '0.780']
+      - [te3-platinum (test), '138', '0.928', '0.855', '0.875']
+entities:
+  title: Entities
+  tables: {}
+nli:
+  title: Inference
+  tables: {}
+events:
+  title: Events
+  tables:
+    default:
+      title: TimeBank to other genres
+      unseen: true
+      command: python benchmarks/events.py CHECKPOINT ADAPT TEST --output RESULTS [--labels N]
+      method: 'F1 over exact spans. That of `default` is the mean of three seeds, none more than 0.003 from it. The source is distilroberta-base, trained on TimeBank with the defaults of `sfda train events`. The recipe adapted on the other 55 LitBank texts and 18 case reports, without their labels. The built-in word lists and weights were developed with those labels, and not with the scored documents: in order of name, every second case report, and every fifth LitBank text from the third, up to twelve. Time and memory are those of two AMD EPYC cores.'
+      credits: 'Labels: TimeBank, LitBank and E3C.'
+      table:
+      - [Target, Source model, '`rules-only`', Source and rules, '`default`', Its model alone, Minutes, GB]
+      - ['LitBank: 12 texts, 1,029 events', '0.491', '0.532', '0.650', '0.682', '0.661', '1.8', '1.9']
+      - ['E3C case reports: 18 documents, 992 events', '0.490', '0.740', '0.770', '0.780', '0.768', '1.0', '1.9']
+      headline:
+      - [Job and test data, Source model, Rules alone, sfda_spacy]
+      - ['Events F1: TimeBank → LitBank', '0.491', '0.532', '0.682']
+      - ['Events F1: TimeBank → E3C case reports', '0.490', '0.740', '0.780']
+ordering:
+  title: Ordering and timelines
+  tables:
+    news:
+      title: Distant pairs in news
+      unseen: true
+      command: python benchmarks/ordering.py TimeBank TimebankDense.T3.txt TDDiscourse --work ordering-work
+      method: 'Micro F1 on the nine test documents, at one seed. Every pair is answered, whereas Naik''s thesis leaves out the 5% that are more than 15 sentences apart. Settings were chosen on the development splits. Adapting without labels gains nothing here: the head judges single events, so it already carries over from near pairs to distant ones. The solver, the hinge loss and time cues each move F1 by less than 0.02, and the solver makes every triple transitive.'
+      credits: 'Labels: TDDiscourse and TimeBank-Dense.'
+      table:
+      - [Trained on, Test, roberta-base (95% interval by document), distilroberta-base, Majority, Thesis]
+      - [Its own training split, TDD-Auto, 0.681 (0.64 to 0.78), '0.634', '0.335', '0.518']
+      - ['', TDD-Man, 0.422 (0.36 to 0.47), '0.447', '0.381', 0.371 (its majority)]
+      - [TimeBank-Dense, TDD-Auto, 0.603 (0.55 to 0.75), '0.575', '0.335', '0.187']
+      - ['', TDD-Man, 0.374 (0.30 to 0.45), '0.367', '0.381', '0.076']
+      - ['The same, adapted on the unlabelled training documents', TDD-Auto, 0.595 (0.53 to 0.74), '0.575', '0.335', '']
+      - ['', TDD-Man, 0.373 (0.30 to 0.45), '0.365', '0.381', '']
+      - ['The same, adapted with TDD-Auto''s labels', TDD-Auto, 0.691 (0.65 to 0.78), '0.631', '0.335', '0.423']
+      - ['', TDD-Man, 0.380 (0.30 to 0.47), '0.371', '0.381', '0.178']
+      headline:
+      - [Job and test data, Other, sfda_spacy]
+      - ['Ordering F1: TDD-Auto', 0.335 (commonest label), '0.681']
+      - ['Ordering F1: TDD-Man', 0.381 (commonest label), '0.422']
+    clinical:
+      title: Order in case reports
+      unseen: true
+      command: python benchmarks/ordering_clinical.py PIPELINE E3C-Corpus/data_annotation/English/layer1
+      method: The narrative weight was chosen on 18 case reports, and the other 18 are scored. A pair counts if its label follows from the `BEFORE`, `CONTAINS` and `SIMULTANEOUS` links between events. The model is roberta-base, trained on TimeBank-Dense and adapted with TDD-Auto's labels. Of the 961 pairs with another label than `before`, the default gets 13.5%.
+      credits: 'Labels: E3C.'
+      table:
+      - [Share of pairs with the right label, 'E3C: 3,424 pairs (95% interval by document)', '2,744 across sentences', 680 in one sentence, Before and after mixed up]
+      - [The model and dates (`--narrative-weight 0`), 0.426 (0.37 to 0.47), '0.489', '0.172', '0.216']
+      - [The order of the text alone, 0.719 (0.57 to 0.83), '0.864', '0.137', '0.029']
+      - [Both (the default), 0.747 (0.62 to 0.84), '0.865', '0.269', '0.024']
+labels:
+  title: With a few labels
+  tables:
+    active:
+      title: 96 labels
+      unseen: false
+      command: python -m benchmarks.active_learning CORPORA SOURCES --output RESULTS
+      method: Negation F1. The labels come from one half of the target, in one round, and the other half is scored. No sentence is in both. Each figure is the mean of three seeds, each with its own split, and the spread between splits is larger than the gain.
+      credits: 'Labels: NegEx, E3C and BioNLP 2013 Cancer Genetics.'
+      table:
+      - [Source → target, Source model, No labels, 96 random, 96 by the `default` strategy]
+      - [hospital-notes → abstracts, '0.302', '0.545', '0.549', '0.561']
+      - [hospital-notes → case-reports, '0.839', '0.876', '0.877', '0.885']
+      - [case-reports → hospital-notes, '0.931', '0.988', '0.988', '0.987']
+      - [Mean, '0.690', '0.803', '0.805', '0.811']
+verdict:
+  title: The verdict and audits
+  tables: {}
+published:
+  title: Published systems
+  tables: {}
+formats:
+  title: Formats
+  tables: {}
+speed:
+  title: Speed
+  tables:
+    negation:
+      title: Negation
+      unseen: true
+      command: python benchmarks/speed.py --data CORPORA --negation PIPELINE --time PIPELINE --peers PEERS --results RESULTS
+      method: From text to annotations, on inputs without repeats that compression did not see, with two threads on two cores of an AMD EPYC whose timings vary by up to a half. `transformers.pipeline` has the same weights, no rules, and its best batch size. A note is 20 sentences. Part of the plain path's gain comes from oneDNN, so expect less on Intel processors.
+      table:
+      - [Negation, Mentions a second, Per CPU second, Ratio, 'One note, ms', 'Load, s', Peak MB]
+      - ['`transformers.pipeline`', '29', '15', '1', '727', '2.6', '838']
+      - [Plain, '80', '41', '2.8', '513', '3.1', '868']
+      - [int8, '427', '221', '15', '24', '1.1', '505']
+      - [Student, '2,707', '1,656', '94', '21', '0.8', '511']
+      - [medspaCy, '375', '375', '13', '49', '1.7', '121']
+    time:
+      title: Time
+      unseen: true
+      command: python benchmarks/speed.py --data CORPORA --negation PIPELINE --time PIPELINE --peers PEERS --results RESULTS
+      method: Measured as for negation.
+      table:
+      - [Time, Words a second, Per CPU second, Ratio, 'One note, ms', 'Load, s', Peak MB]
+      - ['`transformers.pipeline`', '505', '255', '1', '1,139', '3.4', '786']
+      - [Plain, '1,367', '717', '2.7', '457', '4.2', '859']
+      - [int8, '5,347', '2,813', '11', '151', '1.3', '494']
+      - [Student, '60,388', '39,529', '120', '14', '0.9', '512']
+      - ['`rules-only`', '236,294', '236,312', '468', '3', '0.6', '310']
+    scale:
+      title: Scale
+      unseen: true
+      command: python benchmarks/speed.py --data CORPORA --negation PIPELINE --time PIPELINE --peers PEERS --results RESULTS
+      method: On the same machine.
+      table:
+      - [Measure, Result]
+      - ['`sfda annotate` on 622,703 mentions, the size of the shared task''s test set, with the student and two workers', '201 s. The main process peaked at 494 MB, and the larger worker at 532 MB.']
+      - [Time for ten times the documents, Negation 4.9 times (plain) and 9.2 (student). Time 7.6 and 13.2.]
+      - [Time for one document ten times as long, Negation 5.3 and 7.9. Time 7.2 and 10.1.]
+      - [Memory for ten times the documents, 'Negation 1.15 and 1.03. Time 1.22 and 1.06. The plain runs compare 30 documents with 300, so batches are still filling.']
+      - ['`sfda --help`', 0.24 s]
+      - [Added to `spacy.blank("en")` by having the package installed, 0.006 s]
+      - ['Training, against a plain transformers loop on the same examples with the same layers frozen', '3.7 times as fast in float32, and 3.2 in bfloat16']
+    ordering:
+      title: Ordering
+      unseen: true
+      command: python benchmarks/ordering.py TimeBank TimebankDense.T3.txt TDDiscourse --work ordering-work
+      method: Seconds to order all pairs of a document with the defaults, on two cores of an AMD EPYC. The process peaks at 1.2 GB.
+      table:
+      - [Document, roberta-base, distilroberta-base, The solver]
+      - ['The median of TimeBank-Dense, 27 events', '0.9', '0.5', Proves its order best]
+      - [100 events, '14.0', '4.1', Stops at its time limit with roberta-base]
+      - ['300 events, 44,850 pairs', '18.2', '13.4', Stops at its time limit]
+gpu:
+  title: On a GPU
+  tables: {}
+serve:
+  title: Serving
+  tables: {}
