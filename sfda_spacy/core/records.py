@@ -29,6 +29,9 @@ class Layer:
     attributes are answers. A layer that `links` another holds `Relation`s between its annotations.
     `label` is that of an annotation without one, `extensions` names the Span extension of an
     attribute or of "score", and `hint` tells a user where gold labels go.
+
+    A layer without a `group` has no spans: its attributes are the record's. If it names `texts`,
+    a record has those keys in `extra`, and its text is their lines joined.
     """
 
     name: str
@@ -40,6 +43,7 @@ class Layer:
     label: str = ""
     extensions: Mapping[str, str] = field(default_factory=dict)
     hint: str = ""
+    texts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, init=False)

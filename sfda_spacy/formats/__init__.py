@@ -1,9 +1,9 @@
 """Readers and writers: files as people save them, to records and back."""
 
-from .docbin_writing import write_docbin
+from .files.sources import with_label_files
 from .options import ReadOptions
 from .reading import INPUT_FORMATS, read_records
-from .sources import with_label_files
+from .records.packing import write_docbin
 from .writing import FOLDER_FORMATS, OUTPUT_FORMATS, output_format, writable, write_records
 
 __all__ = [

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
-from sfda_spacy.core.records import Record
+from sfda_spacy.core.records import Layer, Record
+from sfda_spacy.core.task import get_task
+
+from .layers import EVENTS, NEGATION, SPANS, declared, layer_named
 
 ZERO_MEANINGS = ("affirmed", "unscored")
 EVENT_TASKS = ("events", "ordering")
@@ -50,7 +55,7 @@ class ReadOptions:
                 ) from None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Request:
     """One call of `read_records`, as the reader of each format sees it."""
 
@@ -60,11 +65,44 @@ class Request:
     task: str | None
     passes_labels: bool = False
 
+    @cached_property
+    def layer(self) -> Layer | None:
+        return None if self.task is None else get_task(self.task).layer
+
+    @cached_property
+    def target(self) -> str:
+        """The layer that the spans go to, in a format that has only one."""
+        return self.layer.links or self.layer.name if self.layer and self.layer.group else SPANS
+
+    @cached_property
+    def finds(self) -> bool:
+        """Whether the spans of `target` are the task's answer, and not its input."""
+        layer = self.layer
+        return bool(layer and layer.group and not layer.given and not layer.links)
+
+    @property
+    def links(self) -> bool:
+        return bool(self.layer and self.layer.links)
+
     @property
     def events(self) -> bool:
-        """Whether a format's spans are events, and not mentions or time entities."""
-        return self.task in EVENT_TASKS
+        return self.target == EVENTS
 
-    def reads_answers(self, task: str) -> bool:
-        """Whether to read what an earlier run found for `task`, as labels or to pass it on."""
-        return self.labels or (self.passes_labels and self.task not in (None, task))
+    def owns(self, name: str) -> bool:
+        """Whether the layer holds the task's answers. Without a task, every layer may."""
+        return self.layer is None or self.layer.name == name
+
+    def reads_answers(self, name: str) -> bool:
+        """Whether to read what an earlier run found in a layer, as labels or to pass it on."""
+        return self.labels or (self.passes_labels and not self.owns(name))
+
+    def keeps(self, name: str) -> bool:
+        """Whether to read a layer of our own output: spans that a task starts from always are."""
+        layer = layer_named(name)
+        is_input = layer.given or any(other.links == name for other in declared().values())
+        return is_input or bool(layer.links) or self.reads_answers(name)
+
+    def attributes(self, name: str) -> Mapping[str, type]:
+        """The attributes to read on a layer's spans: the task's own, or else any task's."""
+        layer = self.layer if self.layer and self.layer.name == name else declared().get(name)
+        return {**NEGATION, **(layer.attributes if layer else {})}

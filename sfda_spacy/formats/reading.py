@@ -3,34 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from sfda_spacy.core import registry
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError, suggest
-from sfda_spacy.core.records import Record
+from sfda_spacy.core.records import Layer, Record
+from sfda_spacy.core.task import get_task
 
-from . import (
-    anafora,
-    brat,
-    conll,
-    corpora,
-    delimited,
-    docbin,
-    excel,
-    jsonl,
-    marked,
-    parquet,
-    plain,
-    timeml,
-)
-from .checks import attempt, checked
-from .dates import dated, has_unread_date
-from .detection import by_name, detect
-from .events import as_requested
-from .folders import document_id, files_in
-from .links import Links
+from .annotated import anafora, brat, conll, corpora, marked, timeml
+from .annotated.links import Links
+from .fields import columns
+from .fields.checks import attempt, checked
+from .fields.dates import dated, has_unread_date
+from .fields.labels import LabelColumn
+from .fields.relations import as_requested
+from .files.detection import by_name, detect
+from .files.folders import document_id, files_in
+from .files.sources import Source, open_source
+from .layers import RELATIONS, SPANS, declared, has_own_text, paired
+from .notes import plain
 from .options import Item, ReadOptions, Request
-from .sources import Source, open_source
+from .records import docbin, jsonl
+from .tabular import delimited, excel, parquet
 
 _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
     "jsonl": jsonl.read,
@@ -53,13 +49,6 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
 INPUT_FORMATS = tuple(_READERS)
 _ONE_RECORD = ("text", "anafora", "brat", "timeml")
 _NO_OPTIONS = ReadOptions()
-_WHERE_LABELS_GO = {
-    "negation": 'Give them as a first column, a .labels file beside a .tsv, "negated" in each '
-    "span, or a column named by --label-column.",
-    "time": 'Give them as Anafora XML files, or as "times" in each JSON line.',
-    "events": 'Give them as TimeML, CoNLL or E3C files, or as "events" in each JSON line.',
-    "ordering": 'Give them as TLINKs in TimeML, with --links, or as "relations" in each JSON line.',
-}
 
 
 def read_records(
@@ -84,9 +73,10 @@ def read_records(
             f'There is no input format "{options.format}". {suggest(options.format, INPUT_FORMATS)}'
         )
     if options.links is not None:
-        if task not in (None, "ordering"):
-            raise SfdaError(f"--links is for the ordering task, not for {task}. Leave it out.")
-        task = "ordering"
+        linking = next(n for n in registry.tasks.get_all() if get_task(n).layer.name == RELATIONS)
+        if task not in (None, linking):
+            raise SfdaError(f"--links is for the {linking} task, not for {task}. Leave it out.")
+        task = linking
     location = None if str(path) == "-" else Path(path)
     try:
         if location:
@@ -104,7 +94,7 @@ def _records(
 ) -> Iterator[Record]:
     good = bad = 0
     labelled = False
-    minds_dates = request.task == "ordering" and request.options.date_column is None
+    minds_dates = request.links and request.options.date_column is None
     links = None if request.options.links is None else Links(Path(request.options.links), request)
     items: Iterator[Item] = (
         attempt(_finished, item, request) if isinstance(item, Record) else item
@@ -113,7 +103,7 @@ def _records(
     for item in links.pick(items) if links else items:
         if isinstance(item, Record):
             good += 1
-            labelled = labelled or _has_labels(item, request.task)
+            labelled = labelled or (request.labels_required and _has_labels(item, request.layer))
             if minds_dates and has_unread_date(item):
                 minds_dates = False
                 warn(
@@ -131,15 +121,48 @@ def _records(
         cause = f"all {bad} records are bad" if bad else "the input is empty: it has no records"
         raise SfdaError(f"{name}: {cause}. Check the path and --input-format.")
     if request.labels_required and not labelled:
-        task = request.task or ""
-        raise SfdaError(
-            f"{name}: has no {task or 'gold'} labels. "
-            + _WHERE_LABELS_GO.get(task, _WHERE_LABELS_GO["negation"])
-        )
+        hint = (request.layer or declared()[SPANS]).hint
+        raise SfdaError(f"{name}: has no {request.task or 'gold'} labels. {hint}")
 
 
 def _finished(record: Record, request: Request) -> Record:
-    return as_requested(dated(checked(record), request.options.date_column), request)
+    record = checked(_with_answers(record, request))
+    return as_requested(dated(record, request.options.date_column), request)
+
+
+def _with_answers(record: Record, request: Request) -> Record:
+    """Join a record's several texts, and take what is said of the whole record from its keys."""
+    layer, place = request.layer, record.place or Place("input")
+    wanted = layer.texts if layer else ()
+    if (wanted or not record.text or not has_own_text(record)) and (
+        keys := paired(record.extra) if record.extra else {}
+    ):
+        ours = {theirs: name for name, theirs in keys.items()}
+        extra = {
+            ours.get(k, k): columns.as_string(v) if k in ours else v
+            for k, v in record.extra.items()
+        }
+        extra |= {"text": record.text} if record.text and has_own_text(record) else {}
+        record = replace(record, text="\n".join(extra[name] for name in keys), extra=extra)
+        layer = layer or next(one for one in declared().values() if one.texts == tuple(keys))
+    elif wanted:
+        raise RecordError(place, f"the record needs the keys or columns {' and '.join(wanted)}.")
+    if layer is None or layer.group:
+        return record
+    names = list(record.extra)
+    ours = {names[at]: key for key in layer.attributes for at in columns.named(names, key)[:1]}
+    if given := request.options.label_column:
+        first = next(iter(layer.attributes))
+        ours = {k: v for k, v in ours.items() if v != first} | {
+            names[at]: first for at in columns.named(names, given)[:1]
+        }
+    cells = {ours[name]: record.extra[name] for name in ours}
+    # A class may be given as a number.
+    cells |= {k: str(v) for k, v in cells.items() if layer.attributes[k] is str and type(v) is int}
+    attributes = LabelColumn(None).take(cells, layer.attributes, place) if request.labels else {}
+    kept = cells if request.labels else ()
+    extra = {k: v for k, v in record.extra.items() if k not in ours or ours[k] in kept}
+    return replace(record, extra=extra, attributes=attributes)
 
 
 def _items(path: Path | None, request: Request, links: Links | None) -> Iterator[Item]:
@@ -163,12 +186,18 @@ def _items(path: Path | None, request: Request, links: Links | None) -> Iterator
             yield RecordError(Place(str(file)), str(error).removeprefix(str(file)).lstrip(":, "))
 
 
-def _has_labels(record: Record, task: str | None) -> bool:
-    negation = any(span.negated is not None for span in record.spans or ())
-    found = {
-        "negation": negation,
-        "time": record.times is not None,
-        "events": bool(record.events),
-        "ordering": any(relation.label for relation in record.relations or ()),
-    }
-    return found.get(task or "", any(found.values()))
+def _has_labels(record: Record, layer: Layer | None) -> bool:
+    if layer is None:
+        return any(_has_labels(record, one) for one in declared().values())
+    if not layer.group:
+        return bool(record.attributes)
+    items = record.layers.get(layer.name)
+    if layer.given or layer.links:
+        return any(
+            item.label
+            if layer.links
+            else item.attributes.keys() & layer.attributes.keys() - {"cue"}
+            for item in items or ()
+        )
+    # Where any span counts, finding none says that the wrong file was read.
+    return bool(items) if layer.label else items is not None

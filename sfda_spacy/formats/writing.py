@@ -9,32 +9,23 @@ from typing import IO
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import Record
 
-from . import (
-    anafora,
-    brat,
-    conll,
-    delimited,
-    display,
-    docbin_writing,
-    excel,
-    jsonl_writing,
-    marked,
-    parquet,
-    plain,
-)
-from .detection import ENDINGS
-from .sources import split_ending
-from .targets import open_target
+from .annotated import anafora, brat, conll, display, marked
+from .files.detection import ENDINGS
+from .files.sources import split_ending
+from .files.targets import open_target
+from .notes import plain
+from .records import jsonl, packing
+from .tabular import delimited, excel, parquet
 
 _FILE_WRITERS: dict[str, Callable[[Iterable[Record], IO[bytes]], object]] = {
-    "jsonl": jsonl_writing.write,
+    "jsonl": jsonl.write,
     "csv": delimited.write,
     "tsv": delimited.write_tsv,
     "xlsx": excel.write,
     "parquet": parquet.write,
     "marked": marked.write,
     "semeval": marked.write_labels,
-    "spacy": docbin_writing.write,
+    "spacy": packing.write,
     "conll": conll.write,
     "html": display.write,
 }

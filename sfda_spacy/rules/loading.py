@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ def register_rule_sets(task: str, folder: Path) -> None:
     """Name a task's `rules/` as `sfda.TASK.v1`, and its `packs/NAME.yml` as `sfda.TASK.NAME.v1`."""
     packs = {f"{task}.{path.stem}": path for path in folder.glob("packs/*.yml")}
     for name, path in ({task: folder / "rules"} | packs).items():
-        registry.rules.register(f"sfda.{name}.v1", func=partial(Path, path))
+        registry.rules.register(f"sfda.{name}.v1", func=lambda path=path: path)
 
 
 def load_rule_sets(sources: Sequence[str]) -> list[RuleSet]:

@@ -7,7 +7,8 @@ from spacy.vocab import Vocab
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.formats import docbin_writing, read_records, write_docbin
+from sfda_spacy.formats import read_records, write_docbin
+from sfda_spacy.formats.records import packing
 
 RECORD = Record(
     "No rash since 19980306.",
@@ -53,8 +54,8 @@ def test_foreign_entities_are_mentions_or_times(read):
 
 
 def test_batches_are_joined_into_one_docbin_and_not_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(docbin_writing, "BATCH_RECORDS", 2)
-    monkeypatch.setattr(docbin_writing, "MOST_STRINGS", 20)
+    monkeypatch.setattr(packing, "BATCH_RECORDS", 2)
+    monkeypatch.setattr(packing, "MOST_STRINGS", 20)
     records = [replace(RECORD, text=f"{RECORD.text} a{n} b{n} c{n}") for n in range(8)]
     held, add = [], DocBin.add
     monkeypatch.setattr(DocBin, "add", lambda self, doc: (add(self, doc), held.append(len(self))))
@@ -70,6 +71,6 @@ def test_docbin_without_documents_opens(tmp_path):
 
 
 def test_more_than_a_docbin_holds_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(docbin_writing, "LONGEST_COLUMN", 20)
+    monkeypatch.setattr(packing, "LONGEST_COLUMN", 20)
     with pytest.raises(SfdaError, match="Split it"):
         write_docbin([RECORD], tmp_path / "a.spacy")

@@ -8,7 +8,7 @@ import pytest
 
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.formats.limits import MAX_TEXT
+from sfda_spacy.formats.files.limits import MAX_TEXT
 
 
 def test_missing_file_is_refused_before_reading(tmp_path):
@@ -89,11 +89,22 @@ def test_records_arrive_before_the_input_ends(monkeypatch, row):
     assert stream.tell() < 100_000
 
 
-@pytest.mark.parametrize("order", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
-def test_line_in_another_encoding_is_refused_not_garbled(read, order):
-    content = b"".join('{"text": "caf\u00e9"}\n'.encode(encoding) for encoding in order)
+def test_line_in_another_encoding_is_refused_not_garbled(read):
+    content = b"".join(
+        '{"text": "caf\u00e9 au lait, twice"}\n'.encode(code) for code in ("utf-8", "cp1252")
+    )
     with pytest.raises(RecordError, match="line 2.*--encoding"):
         read("a.jsonl", content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-32"])
+def test_first_accent_may_come_late(read, encoding):
+    text = "No rash.\r\n" * 30_000 + "37\u00b0C"
+    assert read("a.txt", text.encode(encoding))[0].text == text
+
+
+def test_byte_order_mark_outranks_the_named_encoding(read):
+    assert read("a.txt", "caf\u00e9".encode("utf-8-sig"), encoding="cp1251")[0].text == "caf\u00e9"
 
 
 def test_encoding_can_be_named(read):

@@ -1,0 +1,1 @@
+"""Column names, offsets, labels and dates, as all formats spell them."""

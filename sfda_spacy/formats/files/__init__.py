@@ -1,0 +1,1 @@
+"""Opening, finding and telling apart files, whatever they hold."""

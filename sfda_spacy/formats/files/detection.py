@@ -1,0 +1,118 @@
+"""Telling a file's format from its name and its first lines."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.formats.annotated.conll import is_conll
+from sfda_spacy.formats.annotated.marked import MARKER
+from sfda_spacy.formats.fields import columns
+from sfda_spacy.formats.fields.labels import is_label
+from sfda_spacy.formats.options import ReadOptions
+from sfda_spacy.formats.tabular.results import KIND
+
+from .sources import Source, beside, split_ending
+
+ENDINGS = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys((".tsv", ".tab"), "tsv"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    **dict.fromkeys((".conll", ".iob", ".bio"), "conll"),
+    **dict.fromkeys((".txt", ".text"), "text"),
+    ".csv": "csv",
+    ".spacy": "spacy",
+    ".tml": "timeml",
+}
+XML_ENDINGS = (".xml", ".xmi")
+_BINARY = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet", b"x\x9c": "spacy"}
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or as text",
+    b"%PDF-": "a PDF. Extract its text first",
+    b"{\\rtf": "an RTF document. Save it as plain text",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"\xfd7zXZ": "packed with xz. Unpack it, or use gzip",
+    b"BZh91AY": "packed with bzip2. Unpack it, or use gzip",
+    b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip",
+}
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+
+
+def by_name(path: Path) -> str | None:
+    format = ENDINGS.get(split_ending(path)[1])
+    if format in (None, "text") and path.name == path.absolute().parent.name:
+        return "anafora"
+    return "brat" if format == "text" and beside(path, ".ann") else format
+
+
+def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
+    for magic, what in _UNREADABLE.items():
+        if source.start.startswith(magic):
+            raise RecordError(Place(source.name), f"the file is {what}.")
+    for magic, binary in _BINARY.items():
+        # "PAR1" could begin a note, but not with the control byte that follows it in Parquet.
+        if source.start.startswith(magic) and not source.start[:5].decode("latin-1").isprintable():
+            return binary
+    format = options.format or (by_name(source.path) if source.path else None)
+    if format in ("csv", "tsv") and _is_marked(source, options):
+        # In a .csv file, a first line without a mention is more likely a header than a mistake.
+        first = next(line for line in source.head if line.strip())
+        return "marked" if format == "tsv" or MARKER.search(first) else format
+    if not options.format and source.path and split_ending(source.path)[1] in XML_ENDINGS:
+        return format or _by_content(source, options, is_text=False)
+    if format == "tsv" and not (options.format or options.text_column) and is_conll(source.head):
+        return "conll"
+    if options.format or format not in (None, "text") or in_folder:
+        return format or "text"
+    return _by_content(source, options, is_text=format == "text")
+
+
+def _by_content(source: Source, options: ReadOptions, is_text: bool) -> str:
+    start = "".join(source.head)[:2000]
+    if _JSON_START.match(start):
+        return "jsonl"
+    if start.lstrip().startswith("<") and "<TimeML" in start:
+        return "timeml"
+    if start.lstrip().startswith("<") and "<xmi:XMI" in start:
+        return "e3c"
+    if _is_marked(source, options):
+        return "marked"
+    if not options.text_column and is_conll(source.head):
+        return "conll"
+    first = next((line for line in source.head if line.strip()), "")
+    # Prose has commas, so in a .txt file only tabs or a named column make a table.
+    cells = re.split("\t" if is_text and not options.text_column else "[\t,;|]", first[:10_000])
+    if options.text_column or (len(cells) > 1 and _is_header(cells, options)):
+        return "csv"
+    if source.path and split_ending(source.path)[1] in (*XML_ENDINGS, ".labels", ".ann"):
+        raise RecordError(
+            Place(source.name),
+            "this file holds labels or XML, not notes. Pass the text file or the folder that it "
+            "belongs to, or name its format with --input-format.",
+        )
+    return "text"
+
+
+def _is_marked(source: Source, options: ReadOptions) -> bool:
+    above: list[str] = []
+    for line in source.head:
+        if MARKER.search(line) and KIND not in line:
+            # A line of as many cells above the first mention is a header, if not one that we know.
+            return not any(
+                0 < other.count("\t") == line.count("\t") and not is_label(other.partition("\t")[0])
+                for other in above
+            )
+        if _is_header(re.split("[\t,;|]", line[:10_000]), options):
+            return False
+        above += [line.rstrip()] if line.strip() else []
+    return False
+
+
+def _is_header(cells: list[str], options: ReadOptions) -> bool:
+    # "Note:" opens a note, not a table.
+    names = [cell.strip() for cell in cells]
+    found = columns.text_columns(names, options.text_column)
+    return any(not names[index].endswith(":") for index in found)

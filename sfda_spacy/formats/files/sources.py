@@ -1,0 +1,204 @@
+"""An input file or standard input, opened once, with gzip undone."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+import chardet
+
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+
+from .limits import MAX_LINE, MAX_RATIO, MAX_TEXT, MAX_UNPACKED, is_bomb
+
+BOM = "\ufeff"
+_WITH_BOM = ("utf-8-sig", "utf-16", "utf-32")
+_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", *_WITH_BOM)
+GZIP_MAGIC = b"\x1f\x8b"
+HEAD_LINES = 50
+HEAD_CHARACTERS = 1_000_000
+_START_BYTES = 512
+# A line feed's byte ends no line of UTF-16 or UTF-32, so their sample is rounded up to this size.
+_WIDE_SAMPLE = 32
+_ASCII_LINE = re.compile(rb"[\x01-\x09\x0b-\x7f]*+\n")
+_BLOCK = 1 << 20
+
+
+def encoding_of(sample: bytes, given: str | None) -> str:
+    """A byte order mark outranks `given`, because one flag serves a whole folder."""
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
+    return given if given and str(found).lower() not in _WITH_BOM else found or "utf-8"
+
+
+class _Replay(io.RawIOBase):
+    """A stream whose beginning can be looked at first, which a pipe does not allow."""
+
+    def __init__(
+        self, stream: Any, name: str, packed: _Replay | None = None, start: bytes = b""
+    ) -> None:
+        self.stream, self.name, self.packed = stream, name, packed
+        self.count = 0
+        self.start = start or self._take(stream.read, _START_BYTES)
+        self.pending = io.BytesIO(self.start)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.pending.read(len(buffer)) or self._take(self.stream.read1, len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _take(self, read: Any, size: int) -> bytes:
+        try:
+            data: bytes = read(size)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise SfdaError(
+                f"{self.name}: the gzip data is damaged or cut short. Copy the file again."
+            ) from None
+        except OSError as error:
+            raise SfdaError(f"{self.name}: cannot be read ({error.strerror}).") from None
+        self.count += len(data)
+        if self.packed and is_bomb(self.packed.count, self.count):
+            raise SfdaError(
+                f"{self.name}: unpacks to over {MAX_RATIO} times its size, which is the limit. "
+                "If that is right, unpack it first."
+            )
+        return data
+
+
+class Source:
+    """One file. `path` is None for standard input, and `id` names a file that is one document."""
+
+    def __init__(self, path: Path | None, id: str | None, raw: _Replay, encoding: str | None):
+        self.path, self.id, self.name, self.start = path, id, raw.name, raw.start
+        self._raw, self._encoding = raw, encoding
+        self._stream = io.BufferedReader(raw)
+
+    @cached_property
+    def _lines(self) -> Iterator[str]:
+        for number, line in enumerate(self._decoded(), 1):
+            if len(line) > MAX_LINE:
+                raise SfdaError(
+                    f"{Place(self.name, number)}: the line is longer than the limit of "
+                    f"{MAX_LINE:,} characters. Split it into several records."
+                )
+            yield line
+
+    def _decoded(self) -> Iterator[str]:
+        """Bytes that do not decode become lone surrogates, so only their own record is refused."""
+        # Lines of plain ASCII say nothing about the encoding, so the sample is the first other one.
+        while (
+            _ASCII_LINE.fullmatch(sample := self._stream.readline(MAX_LINE)) and not self._encoding
+        ):
+            yield from map(bytes.decode, sample.splitlines(keepends=True))
+        if not sample:
+            return
+        sample += self._stream.read(-len(sample) % _WIDE_SAMPLE if 0 in sample else 0)
+        encoding = encoding_of(sample, self._encoding)
+        rest = io.BufferedReader(_Replay(self._stream, self.name, start=sample))
+        text = io.TextIOWrapper(rest, encoding, errors="surrogateescape", newline="")
+        try:
+            yield from iter(partial(text.readline, MAX_LINE + 1), "")
+        except UnicodeError:
+            raise SfdaError(
+                f"{self.name}: the file is cut short or is not {encoding}. "
+                "Name its encoding with --encoding."
+            ) from None
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines, to tell the layout by. `lines` still yields them."""
+        lines, size = [], 0
+        for line in islice(self._lines, HEAD_LINES):
+            lines.append(line)
+            size += len(line)
+            if size > HEAD_CHARACTERS:
+                break
+        return lines
+
+    def lines(self) -> Iterator[str]:
+        return chain(self.head, self._lines)
+
+    def numbered(self) -> Iterator[tuple[Place, str]]:
+        """The lines that are not blank, without their endings."""
+        for number, line in enumerate(self.lines(), 1):
+            if line.strip():
+                yield Place(self.name, number), line.rstrip("\r\n")
+
+    def text(self, limit: int = MAX_TEXT) -> str:
+        text = io.StringIO(newline="")
+        for line in self.lines():
+            text.write(line)
+            if text.tell() > limit:
+                raise RecordError(
+                    Place(self.name),
+                    f"the document is longer than the limit of {limit:,} characters. Split it.",
+                )
+        return text.getvalue()
+
+    def seekable(self) -> IO[bytes]:
+        """The bytes, for formats that are not read from front to back. The caller closes it."""
+        if self.path and self.path.is_file() and not self._raw.packed:
+            return self.path.open("rb")
+        whole = io.BytesIO()
+        while block := self._stream.read(_BLOCK):
+            whole.write(block)
+            if whole.tell() > MAX_UNPACKED:
+                raise SfdaError(
+                    f"{self.name}: larger than the limit of {MAX_UNPACKED:,} bytes. "
+                    "Pass it as a plain file."
+                )
+        whole.seek(0)
+        return whole
+
+
+@contextmanager
+def open_source(path: Path | None, encoding: str | None, id: str | None = None) -> Iterator[Source]:
+    name = "standard input" if path is None else str(path)
+    with ExitStack() as stack:
+        try:
+            stream = sys.stdin.buffer if path is None else stack.enter_context(path.open("rb"))
+        except OSError as error:
+            raise RecordError(Place(name), f"cannot be read ({error.strerror}).") from None
+        raw = _Replay(stream, name)
+        if raw.start.startswith(GZIP_MAGIC):
+            unpacked = stack.enter_context(gzip.GzipFile(fileobj=io.BufferedReader(raw)))
+            raw = _Replay(unpacked, name, packed=raw)
+        yield Source(path, id, raw, encoding)
+
+
+def split_ending(path: Path) -> tuple[str, str]:
+    """A file's name without its ending, and the ending in lower case. ".gz" is in neither."""
+    name = path.name.strip()
+    if name.lower().endswith(".gz"):
+        name = name[:-3]
+    stem, _, ending = name.rpartition(".")
+    return (stem, "." + ending.strip().lower()) if stem else (name, "")
+
+
+def with_label_files(path: str | Path) -> list[Path]:
+    """A labelled input, and the files beside it that hold its labels."""
+    path = Path(path)
+    others = (beside(path, ending) for ending in (".labels", ".ann") if path.is_file())
+    return [path, *filter(None, others)]
+
+
+def beside(path: Path | None, ending: str) -> Path | None:
+    """The file with the same name and another ending, if there is one."""
+    if path is None:
+        return None
+    stem = split_ending(path)[0]
+    for spelling in (ending, ending.upper(), ending.title(), ending + ".gz"):
+        if (other := path.with_name(stem + spelling)).is_file():
+            return other
+    return None

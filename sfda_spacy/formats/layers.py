@@ -1,0 +1,70 @@
+"""The layers and attributes that tasks declare, as readers and writers need them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import catalogue
+
+from sfda_spacy.core.records import Layer, Record, Relation
+from sfda_spacy.core.task import declared_layers
+
+from .fields import columns
+
+# The layers that corpus formats such as TimeML have words for, in the order of all output.
+SPANS, TIMES, EVENTS, RELATIONS = "spans", "times", "events", "relations"
+_RANKS = {SPANS: 0, TIMES: 1, EVENTS: 2, RELATIONS: 4}
+# A span of any layer can be judged for negation, and every format has a place for that.
+NEGATION: Mapping[str, type] = {"negated": bool, "cue": str}
+
+
+def declared() -> Mapping[str, Layer]:
+    """Every layer by its name, with the attributes of all the tasks that share it."""
+    return _declared(len(catalogue.REGISTRY))
+
+
+@lru_cache(maxsize=1)
+def _declared(registered: int) -> dict[str, Layer]:
+    merged: dict[str, Layer] = {}
+    for layer in sorted(declared_layers(), key=lambda layer: _RANKS.get(layer.name, 3)):
+        first = merged.get(layer.name, layer)
+        merged[layer.name] = replace(
+            first,
+            attributes={**layer.attributes, **first.attributes},
+            extensions={**layer.extensions, **first.extensions},
+        )
+    return merged
+
+
+def layer_named(name: str) -> Layer:
+    """A component may also write a layer that no task declares."""
+    return declared().get(name) or Layer(name, f"sfda_{name}", name)
+
+
+def layers_of(record: Record) -> list[tuple[str, tuple[Any, ...]]]:
+    return sorted(record.layers.items(), key=lambda entry: _RANKS.get(entry[0], 3))
+
+
+def holds_links(name: str, items: tuple[Any, ...]) -> bool:
+    return isinstance(items[0], Relation) if items else bool(layer_named(name).links)
+
+
+def paired(names: Iterable[Any]) -> dict[str, str]:
+    """For a row that holds a task's several texts and no `text`: the column of each."""
+    names = [name for name in names if isinstance(name, str)]
+    for layer in declared().values() if len(names) > 1 else ():
+        found = {text: columns.named(names, text) for text in layer.texts}
+        if found and all(found.values()):
+            return {text: names[places[0]] for text, places in found.items()}
+    return {}
+
+
+def has_own_text(record: Record) -> bool:
+    """False where the text only joins the record's several texts, which are written instead."""
+    parts = [value for value in record.extra.values() if isinstance(value, str)]
+    if not any(record.text.startswith(part + "\n") for part in parts):
+        return True
+    return record.text != "\n".join(str(record.extra[key]) for key in paired(record.extra).values())

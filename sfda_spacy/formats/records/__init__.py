@@ -1,0 +1,1 @@
+"""JSONL and DocBin, which hold a whole record as it is."""

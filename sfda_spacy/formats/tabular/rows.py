@@ -1,0 +1,200 @@
+"""Rows of a CSV file, a sheet or a Parquet file as records."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
+
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.text import plain
+from sfda_spacy.formats.annotated.marked import unmark
+from sfda_spacy.formats.fields import columns
+from sfda_spacy.formats.fields.checks import attempt, check_mention, offset
+from sfda_spacy.formats.fields.labels import LabelColumn
+from sfda_spacy.formats.files.limits import MAX_COLUMNS
+from sfda_spacy.formats.files.sources import HEAD_CHARACTERS, HEAD_LINES
+from sfda_spacy.formats.layers import NEGATION, SPANS, paired
+from sfda_spacy.formats.options import Item, Request
+from sfda_spacy.formats.records.objects import read_objects
+
+from . import readback
+from .headers import Cells, Layout, as_string, find_header, layout_of, names_in, no_text_column
+
+Row = tuple[Place, Cells] | RecordError
+_PERHAPS_TOKENS = (
+    "A file of tokens has a token first on each line, a tab, and its tag last: pass "
+    "--input-format conll."
+)
+
+
+def head_of(rows: Iterator[Row]) -> list[Row]:
+    head, size = [], 0
+    for row in islice(rows, HEAD_LINES):
+        head.append(row)
+        size += 0 if isinstance(row, RecordError) else sum(len(as_string(c)) for c in row[1])
+        if size > HEAD_CHARACTERS and len(head) > 5:
+            break
+    return head
+
+
+def cells_of(rows: list[Row]) -> list[Cells]:
+    return [() if isinstance(row, RecordError) else row[1] for row in rows]
+
+
+def read(rows: Iterator[Row], name: str, request: Request, delimited: bool) -> Iterator[Item]:
+    """`rows` has no empty rows. In a `delimited` file, a row of another width is a mistake."""
+    head = head_of(rows)
+    if not head:
+        return
+    position = find_header(cells_of(head), request.options)
+    if position is None:
+        if isinstance(head[0], RecordError):
+            raise head[0]
+        error = no_text_column(cells_of(head), name, request.options)
+        raise SfdaError(f"{error} {_PERHAPS_TOKENS}") if request.events else error
+    place, header = head[position]  # type: ignore[misc]
+    if len(header) > MAX_COLUMNS:
+        raise SfdaError(f"{place}: has more than the limit of {MAX_COLUMNS:,} columns.")
+    names = names_in(header)
+    head = [_fitted(row, names, delimited) for row in head[position + 1 :]]
+    body = (
+        row
+        for row in chain(head, (_fitted(row, names, delimited) for row in rows))
+        # Exports that were joined end to end repeat their header.
+        if isinstance(row, RecordError) or len(names) == 1 or list(row[1]) != list(header)
+    )
+    labels = LabelColumn(request.options.zero_means)
+    if readback.is_ours(names):
+        yield from readback.read(body, names, request, labels, delimited)
+    elif _holds_pairs(names, request):
+        names = ["id" if columns.key(name) == "id" else name for name in names]
+        objects = (
+            (place, row)
+            if isinstance(row, RecordError)
+            else (row[0], _others(row[1], names, set()))
+            for row in body
+        )
+        yield from read_objects(objects, request)
+    else:
+        layout = layout_of(header, cells_of(head), place, request.options)
+        for row in body:
+            yield (
+                row
+                if isinstance(row, RecordError)
+                else attempt(_record, *row, layout, request, labels)
+            )
+    labels.finish()
+
+
+def _holds_pairs(names: list[str], request: Request) -> bool:
+    wanted = request.layer and request.layer.texts
+    return bool(
+        (wanted or not columns.text_columns(names, request.options.text_column)) and paired(names)
+    )
+
+
+def _fitted(row: Row, names: list[str], delimited: bool) -> Row:
+    if isinstance(row, RecordError):
+        return row
+    place, cells = row
+    width = len(names)
+    if len(cells) == width:
+        return row
+    too_long = any(as_string(cell).strip() for cell in cells[width:])
+    if delimited and (too_long or any(names[len(cells) :])):
+        return RecordError(
+            place,
+            f"the row has {len(cells)} cells and the header has {width}. Give every row all its "
+            "cells, and put text that holds separators or line breaks in double quotes.",
+        )
+    return place, [*cells, *[None] * (width - len(cells))]
+
+
+def _record(
+    place: Place, cells: Cells, layout: Layout, request: Request, labels: LabelColumn
+) -> Record:
+    if isinstance(cells[layout.text], list | dict):
+        raise RecordError(place, "the text column holds a list or a structure, not text.")
+    text = as_string(cells[layout.text])
+    used = {layout.text, layout.start, layout.end}
+    spans, excerpt = None, False
+    if layout.start is not None and layout.end is not None:
+        spans = _by_offsets(cells[layout.start], cells[layout.end], text, cells, layout, place)
+    else:
+        text, marked = unmark(text, place)
+        spans, excerpt = marked or None, len(marked) == 1
+        if not marked and layout.mention is not None:
+            spans = _by_words(as_string(cells[layout.mention]), text, place)
+
+    attributes, label = {}, ""
+    if layout.negated is not None and request.owns(SPANS):
+        if not request.passes_labels:
+            used.add(layout.negated)
+        if request.labels and (negated := labels.read(cells[layout.negated], place)) is not None:
+            attributes["negated"] = negated
+            if not spans:
+                raise RecordError(
+                    place, "the row has a label but no mention. Mark one with <e> </e>."
+                )
+    if spans and request.layer and request.layer.group:
+        types = {k: kind for k, kind in request.layer.attributes.items() if k not in NEGATION}
+        found = {k: at[0] for k in types if (at := columns.named(layout.names, k))}
+        used.update(() if request.passes_labels else found.values())
+        if request.labels:
+            attributes |= labels.take({k: cells[at] for k, at in found.items()}, types, place)
+    if layout.label is not None and spans:
+        label = as_string(cells[layout.label]).strip()
+    used.add(layout.label)
+    spans = spans and tuple(replace(span, label=label, attributes=attributes) for span in spans)
+    layers = {} if spans is None else {SPANS: spans}
+    if request.finds and not request.events and request.labels and layout.label is not None:
+        layers = {request.target: spans or ()}
+    elif request.layer and request.layer.given and layers:
+        layers = {request.target: layers[SPANS]}
+
+    for index, name in ((layout.id, "id"), (layout.mention, "mention")):
+        if index is not None and columns.key(layout.names[index]) == name:
+            used.add(index)
+    id = None if layout.id is None else as_string(cells[layout.id]).strip() or None
+    extra = _others(cells, layout.names, used)
+    return Record(text, id, extra=extra, excerpt=excerpt, place=place, layers=layers)
+
+
+def _others(cells: Cells, names: list[str], used: set[int | None]) -> dict[str, Any]:
+    others = {}
+    for index, cell in enumerate(cells):
+        unnamed = f"{columns.UNNAMED}{index + 1}"
+        name = names[index] if index < len(names) else unnamed
+        if index not in used and (name != unnamed or as_string(cell).strip()):
+            others[name] = cell
+    return others
+
+
+def _by_offsets(
+    start: Any, end: Any, text: str, cells: Cells, layout: Layout, place: Place
+) -> tuple[Annotation, ...]:
+    if not (as_string(start) + as_string(end)).strip():
+        return ()
+    span = Annotation(offset(start, "start", place), offset(end, "end", place))
+    if layout.mention is not None:
+        check_mention(as_string(cells[layout.mention]), span, text, place)
+    return (span,)
+
+
+def _by_words(words: str, text: str, place: Place) -> tuple[Annotation, ...]:
+    if not words.strip():
+        return ()
+    pattern = r"\s+".join(map(re.escape, plain(words).split()))
+    whole_words = re.compile(rf"(?<!\w){pattern}(?!\w)", re.IGNORECASE)
+    found = list(islice(whole_words.finditer(plain(text)), 2))
+    if len(found) != 1:
+        raise RecordError(
+            place,
+            f"the mention {'occurs more than once' if found else 'is not'} in the text. "
+            'Mark it with <e> and </e>, or add "start" and "end" columns.',
+        )
+    return (Annotation(*found[0].span()),)
