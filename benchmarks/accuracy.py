@@ -87,7 +87,7 @@ def scores(task: str, pipeline: Path, gold_file: Path, fast: bool) -> dict[str, 
     import spacy
 
     from sfda_spacy import Run
-    from sfda_spacy.core.docs import components_of
+    from sfda_spacy.core.pipelines import components_of
     from sfda_spacy.evaluation.scoring import calibration_error, score
     from sfda_spacy.formats import read_records
 

@@ -79,7 +79,7 @@ def scores(pipeline: Path, test: Path) -> dict[str, float]:
     import spacy
 
     from sfda_spacy import Run
-    from sfda_spacy.core.docs import components_of
+    from sfda_spacy.core.pipelines import components_of
     from sfda_spacy.evaluation.scoring import score
     from sfda_spacy.formats import read_records
 

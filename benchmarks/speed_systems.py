@@ -86,7 +86,7 @@ class TransformersPipeline:
 
 
 def _ours(nlp: Any) -> System:
-    from sfda_spacy.core.docs import annotate_records
+    from sfda_spacy.api import annotate_records
 
     return lambda rows: [
         {(span.start, span.end, NEGATED) for span in record.spans or () if span.negated}

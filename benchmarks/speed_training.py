@@ -14,10 +14,11 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from sfda_spacy.adaptation.objectives.base import CrossEntropy
 from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.device import precision
 from sfda_spacy.models.transformer import Transformer, read_layout
-from sfda_spacy.tasks.negation.labeller import mention_instances, negation_scores
+from sfda_spacy.tasks.negation.labeller import negation_scores
 
 EXAMPLES, BATCH_SIZE, FROZEN_LAYERS = 160, 16, 2
 

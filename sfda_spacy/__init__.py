@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from .adaptation.objectives.base import Learner, Objective
     from .adaptation.run import Run
     from .adaptation.stages.base import Stage
-    from .core.records import Instance, Predictor, Scores
-    from .core.task import Task
+    from .core.records import Instance, Layer, Predictor, Scores
+    from .core.task import Task, Wording
     from .workflows.adapt.main import adapt
     from .workflows.evaluate.main import evaluate
 
@@ -24,6 +24,8 @@ _HOMES = {
     "Criterion": "adaptation.criteria",
     "Feed": "adaptation.feeds",
     "Instance": "core.records",
+    "Layer": "core.records",
+    "Wording": "core.task",
     "Learner": "adaptation.objectives",
     "Objective": "adaptation.objectives",
     "Predictor": "core.records",
@@ -39,6 +41,7 @@ __all__ = [
     "Criterion",
     "Feed",
     "Instance",
+    "Layer",
     "Learner",
     "Objective",
     "Predictor",
@@ -47,6 +50,7 @@ __all__ = [
     "SfdaError",
     "Stage",
     "Task",
+    "Wording",
     "__version__",
     "adapt",
     "evaluate",

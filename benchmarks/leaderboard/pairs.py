@@ -6,12 +6,12 @@ from pathlib import Path
 from random import Random
 
 from filelock import FileLock
+from sfda_spacy.formats.folders import document_id
 
 from sfda_spacy import SfdaError
+from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Record
-from sfda_spacy.evaluation.sameness import squeezed
 from sfda_spacy.formats import ReadOptions, read_records, write_records
-from sfda_spacy.formats.folders import document_id
 from sfda_spacy.storage import atomic
 
 TASKS = ("negation", "time", "events")
@@ -100,7 +100,7 @@ def halves(
     """The records that recipes may train on, and those that score them."""
     from benchmarks.simulation.gold import split
 
-    names = [record.id or squeezed(record.text) for record in records]
+    names = [record.id or dedup_key(record.text) for record in records]
     if len(set(names)) < 2:
         raise SfdaError("The labels cover one document. Give two: to train on, and to score.")
     held_out = {item.text for item in split([Record(name) for name in names], _SEED)[1]}
@@ -121,7 +121,7 @@ def scored_records(pair: Pair, most: int | None) -> tuple[list[Record], dict[str
         _refuse_overlap(pair, records, pair.text, "Events are scored on text not adapted on.")
     # Ids let the intervals resample a sentence's mentions together.
     numbers: dict[str, int] = {}
-    ids = [r.id or f"text-{numbers.setdefault(squeezed(r.text), len(numbers))}" for r in records]
+    ids = [r.id or f"text-{numbers.setdefault(dedup_key(r.text), len(numbers))}" for r in records]
     records = [replace(r, id=id, extra={}) for r, id in zip(records, ids, strict=True)]
     sizes = dict.fromkeys((record.id for record in records), 0)
     for record in records:
@@ -164,7 +164,7 @@ def _refuse_overlap(pair: Pair, scored: Sequence[Record], path: Path, reason: st
 
 
 def _marks(record: Record) -> set[tuple[str, str]]:
-    marks = {"id": record.id, "text": squeezed(record.text)}
+    marks = {"id": record.id, "text": dedup_key(record.text)}
     return {(kind, mark) for kind, mark in marks.items() if mark}
 
 

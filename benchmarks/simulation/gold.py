@@ -8,16 +8,16 @@ from pathlib import Path
 from random import Random
 
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import get_task
-from sfda_spacy.evaluation.sameness import squeezed
 from sfda_spacy.evaluation.strata import field_of, items_of, tagged, with_tagged
 
 
 def split(records: Sequence[Record], seed: int) -> tuple[list[Record], list[Record]]:
     """Two halves that share no document and no text."""
     first_ids: dict[str, str] = {}
-    texts = [squeezed(record.text) for record in records]
+    texts = [dedup_key(record.text) for record in records]
     names = [first_ids.setdefault(t, r.id or t) for t, r in zip(texts, records, strict=True)]
     documents = list(dict.fromkeys(names))
     if len(documents) < 2:
@@ -32,7 +32,9 @@ def split(records: Sequence[Record], seed: int) -> tuple[list[Record], list[Reco
 def fill_in(sheet: Path, task: str, gold: Sequence[Record]) -> str:
     """The lines of a JSONL sheet, with the labels that `gold` has for them."""
     job = get_task(task)
-    records = [with_tagged(task, record, _in_pieces(tagged(task, record))) for record in gold]
+    records = list(gold)
+    if not job.layer.given:
+        records = [with_tagged(task, r, _in_pieces(tagged(task, r))) for r in records]
     items = items_of(task, [job.instances(record) for record in records], records)
     known = {(i.text, *((s.start, s.end) for s in i.spans or ())): i for i in reversed(items)}
     lines = []

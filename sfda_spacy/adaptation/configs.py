@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Mapping
 from copy import deepcopy
 from functools import cache
@@ -30,11 +29,7 @@ def builtin_recipes(task: str) -> dict[str, Path]:
     """A file outside a task's folder is for every task, or for those in its `meta.tasks`."""
     files = [*CONFIGS.glob("source_free/*.cfg"), *CONFIGS.glob("with_source/*.cfg")]
     shared = [path for path in files if task in (meta_of(path)["tasks"] or [task])]
-    return {path.stem: path for path in [*shared, *_folder(task).glob("recipes/*.cfg")]}
-
-
-def _folder(task: str) -> Path:
-    return Path(inspect.getfile(type(get_task(task)))).parent
+    return {path.stem: path for path in [*shared, *get_task(task).folder.glob("recipes/*.cfg")]}
 
 
 def meta_of(path: Path) -> dict[str, Any]:
@@ -71,7 +66,7 @@ def load_recipe(
         raise SfdaError(f"{path}: there is no [recipe] section.")
     check_version("recipe", own.get("meta", {}).get("format", 1), path)
     defaults = _read(CONFIGS / "base.cfg") | _hardware(gpu)
-    if task and (for_task := _folder(task) / "base.cfg").is_file():
+    if task and (for_task := get_task(task).folder / "base.cfg").is_file():
         defaults = _layered(defaults, _read(for_task))
     # [vars] is free for values that the recipe refers to as ${vars.name}.
     defaults |= {"vars": own.get("vars", {}), "recipe": own["recipe"]}
@@ -79,7 +74,8 @@ def load_recipe(
 
 
 def load_training(task: str, gpu: bool, overrides: Mapping[str, Any]) -> dict[str, Any]:
-    path = _folder(task) / "train.cfg"
+    own = get_task(task).folder / "train.cfg"
+    path = own if own.is_file() else CONFIGS / "train.cfg"
     return _combine(_read(path) | _hardware(gpu), {}, overrides, path)
 
 

@@ -48,6 +48,7 @@ class Run:
     A stage may replace `rules` and `trust`, which end up in the pipeline. `labelled` is empty
     unless the user passed labels, and `answered` holds the keys of those that came from sheets.
     `source_data` is empty unless the recipe declares that it needs it and the user passed it.
+    `files` are texts by name, which are written beside the pipeline for a person to read.
 
     `repetition` is the innermost Repeat's number and count of rounds, and a feed ends that Repeat
     by setting `settled`. A part keeps what it must remember in `state`, under its own `id`.
@@ -67,6 +68,7 @@ class Run:
     checks: list[dict[str, Any]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     answered: set[Any] = field(default_factory=set, kw_only=True)
+    files: dict[str, str] = field(default_factory=dict, kw_only=True)
     source_data: list[Instance] = field(default_factory=list, kw_only=True)
     base: str | None = field(default=None, kw_only=True)
     budget: Budget = field(default=Budget(), kw_only=True)
@@ -132,16 +134,16 @@ class _Remembering:
         new = [item for item in instances if item.key not in self.known]
         new.sort(key=lambda item: len(item.context))
         if len(new) <= _INSTANCES_IN_STEP:
-            self._learn(new)
+            self._fill_cache(new)
         else:
             with progress("Labelling", sum(len(item.context) for item in new)) as advance:
                 for start in range(0, len(new), _INSTANCES_IN_STEP):
                     some = new[start : start + _INSTANCES_IN_STEP]
-                    self._learn(some)
+                    self._fill_cache(some)
                     advance(sum(len(item.context) for item in some))
         return [self.known[item.key] for item in instances]
 
-    def _learn(self, instances: list[Instance]) -> None:
+    def _fill_cache(self, instances: list[Instance]) -> None:
         if instances:
             keys = [item.key for item in instances]
             self.known.update(zip(keys, self.model.predict(instances), strict=True))

@@ -1,32 +1,38 @@
-"""Building the pipelines that jobs write."""
+"""Building and loading spaCy pipelines, and finding our components in them."""
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
-from spacy.util import compile_infix_regex
+from spacy.util import is_package
 
 from sfda_spacy.about import __version__
 
-from .task import Labeller, Task
+from .errors import SfdaError
+from .task import Labeller, Task, all_tasks
 
-# Dates and doses hold several entities in what spaCy would keep as one token.
-_TIME_INFIXES = [r"(?<=\d)[/:\-.](?=\d)", r"(?<=\d)(?=[^\W\d])", r"(?<=[^\W\d])(?=\d)"]
+# Inside a memory zone the tokenizer caches nothing, so the commonest words are let in first.
+KEPT_STRINGS = 50_000
 
 
 def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) -> Language:
     """A new pipeline around a labeller. Its vocabulary has seen none of the user's words."""
     nlp = spacy.blank("en")
-    if task.name == "time":
-        infixes = [*(nlp.Defaults.infixes or ()), *_TIME_INFIXES]
-        tokenizer: Any = nlp.tokenizer
-        tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+    task.customise(nlp)
     factory = task.rules_factory if labeller.model is None else task.factory
-    component: Any = nlp.add_pipe(factory, config=dict(settings))
-    component.labeller = labeller
+    # A disabled twin lets `add_pipe(task.factory, source=...)` find the rules under that name too.
+    for name in dict.fromkeys([factory, task.factory]):
+        component: Any = nlp.add_pipe(factory, name, config=dict(settings))
+        component.labeller = labeller
+        if name != factory:
+            nlp.disable_pipe(name)
     nlp.meta.update(
         name=f"sfda_{task.name}",
         version="1.0.0",
@@ -34,3 +40,78 @@ def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) 
         requirements=[f"sfda_spacy>={__version__}"],
     )
     return nlp
+
+
+def task_of(component: object) -> Task | None:
+    task = getattr(component, "task", None)
+    return task if isinstance(task, Task) else None
+
+
+def components_of(nlp: Language) -> dict[str, Any]:
+    """The pipeline's last component for each task that it has one for, by the task's name."""
+    return {task.name: pipe for _, pipe in nlp.pipeline if (task := task_of(pipe))}
+
+
+def tasks_of(nlp: Language, name: object = "The pipeline") -> list[Task]:
+    """Refuses a pipeline that does no task."""
+    if tasks := [component.task for component in components_of(nlp).values()]:
+        return tasks
+    known = dict.fromkeys(
+        f for task in all_tasks() for f in (task.factory, task.rules_factory) if f
+    )
+    raise SfdaError(
+        f"{name} has none of these components: {', '.join(known)}. "
+        'Pass the "model" folder that `sfda adapt` wrote.'
+    )
+
+
+def pipeline_folder(name_or_path: str | Path) -> Path:
+    """The folder that holds a pipeline's files, be it saved or installed."""
+    name = str(name_or_path)
+    if (Path(name) / "config.cfg").is_file():
+        return Path(name)
+    spec = find_spec(name) if name.isidentifier() and is_package(name) else None
+    if spec is None or spec.origin is None or not Path(spec.origin).with_name("meta.json").exists():
+        raise SfdaError(f"{name}: {_why_not_a_pipeline(Path(name))}")
+    return Path(spec.origin).parent
+
+
+def load_pipeline(name_or_path: str | Path) -> Language:
+    """Load a pipeline from its folder or by its package name."""
+    name = str(name_or_path)
+    folder = pipeline_folder(name)
+    try:
+        return spacy.load(folder if folder == Path(name) else name)
+    except SfdaError as error:
+        raise SfdaError(str(error) if name in str(error) else f"{name}: {error}") from None
+    except MemoryError:
+        raise
+    except Exception as error:
+        lines = str(error).strip().splitlines() or [type(error).__name__]
+        cause = lines[0].split(". ")[0].rstrip(".")
+        if getattr(error, "errno", None) == errno.EACCES:
+            remedy = "Change the permissions."
+        elif "[E002]" in cause or "[E893]" in cause:
+            remedy = "Install the package that provides it, or pass its Python file as --code."
+        else:
+            remedy = "If the folder is damaged, copy or make it again."
+        raise SfdaError(f"{name}: the pipeline cannot be loaded: {cause}. {remedy}") from None
+
+
+def bounded_vocab(nlp: Language) -> AbstractContextManager[Any]:
+    """A block that leaves a large vocabulary no larger. No Doc made in it may outlive it."""
+    return nlp.memory_zone() if len(nlp.vocab.strings) > KEPT_STRINGS else nullcontext()
+
+
+def _why_not_a_pipeline(path: Path) -> str:
+    if (path / "model" / "config.cfg").is_file():
+        return f"this is a run's folder. Pass the pipeline inside it, {path / 'model'}."
+    if (path / "config.json").is_file():
+        return (
+            "this is a Hugging Face checkpoint, not a spaCy pipeline. Make a pipeline from it "
+            f"with `sfda adapt --model {path}`; `--recipe source-only` trains nothing."
+        )
+    problem = "not a spaCy pipeline" if path.exists() else "no such folder or installed pipeline"
+    return (
+        f'{problem}. Pass a folder with a config.cfg, such as the "model" that `sfda adapt` wrote.'
+    )

@@ -1,18 +1,24 @@
-"""What every task provides."""
+"""What every task provides. `tasks/kinds/` fills most of it in for the common shapes."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
 from . import registry
 from .errors import SfdaError, suggest
-from .records import Instance, Layer, Predictor, Record, Scores
+from .records import Annotation, Instance, Layer, Predictor, Record, Scores
 
 if TYPE_CHECKING:
-    from sfda_spacy.models.checkpoint import Checkpoint
-    from sfda_spacy.models.transformer import Layout
+    from sfda_spacy.adaptation.compression.distillation import Distillation
+    from sfda_spacy.adaptation.run import Run
+    from sfda_spacy.adaptation.training.source import SourceTraining
+    from sfda_spacy.evaluation.scoring import Scorer
+    from sfda_spacy.evaluation.sheets.form import Form
+    from sfda_spacy.reporting.subject import Subject
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,20 @@ class ModelOptions:
     max_length: int | None = None
     marker_spaces: bool | None = None
     negated_label: str | None = None
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How messages and reports speak of a task.
+
+    `units` are what a model is asked about, and `finds` (or one `find`) what it looks for.
+    `nothing` says why an input can have no unit.
+    """
+
+    units: str
+    find: str
+    finds: str
+    nothing: str = "the task finds nothing to label in it."
 
 
 class Labeller(Protocol):
@@ -45,37 +65,139 @@ class Labeller(Protocol):
         """What the rules make of each instance, as one of a few names. No model is asked."""
 
 
-@runtime_checkable
-class Task(Protocol):
-    """`factory` names the component with a model, and `rules_factory` the one without."""
+class Task:
+    """One kind of question about text. Its module is imported often, so it loads nothing heavy.
+
+    Its folder may hold `recipes/*.cfg`, `base.cfg` and `train.cfg`, which stand above the shared
+    ones in `configs/`, and `stress.yml`.
+    """
 
     name: str
     layer: Layer
+    wording: Wording
+    # The kind of checkpoint, and the default of `--model` if there is one.
     head: str
-    checkpoint: str
+    checkpoint = ""
+    # The component with a model, and the one without.
     factory: str
-    rules_factory: str
+    rules_factory = ""
+    builtin_rules: Sequence[str] = ()
+    # Whether the rules do the whole task, where others only shift a model's odds.
+    standalone_rules = False
+    # Whether it answers about the spans that `--terms` and `--mentions` find.
+    takes_mentions = False
+    # The output formats that can hold nothing but the answers of a task like this.
+    formats: Sequence[str] = ()
+    # Of a pipeline's tasks, the lowest leads the result of `evaluate`.
+    rank = 50
+
+    @property
+    def folder(self) -> Path:
+        return Path(inspect.getfile(type(self))).parent
 
     def instances(self, record: Record, document: int | None = None) -> list[Instance]:
         """The questions that a record holds, without targets."""
+        raise NotImplementedError
 
     def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
         """The questions that a record has labels for, with their targets."""
+        raise NotImplementedError
 
     def record(self, instance: Instance, labels: Sequence[str]) -> Record:
         """An instance and its target as an annotated record, with confidence and origin."""
+        raise NotImplementedError
 
     def labels(self, records: Sequence[Record]) -> list[str]:
         """The labels of a model to be trained on these records."""
+        raise NotImplementedError
 
-    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
-        """How to use a checkpoint for this task. Refuses one whose labels do not fit."""
+    def without_labels(self, record: Record) -> Record:
+        """What a pipeline is shown when it is judged on this task."""
+        return without_labels(record)
 
-    def load_rules(self, sources: Sequence[str]) -> Any: ...
+    def open_model(self, name: str, options: ModelOptions) -> Any:
+        """Load a source checkpoint. Refuses one whose labels do not fit."""
+        raise NotImplementedError
 
-    def rules_from_data(self, data: dict[str, Any]) -> Any: ...
+    def load_rules(self, sources: Sequence[str]) -> Any:
+        raise SfdaError(f"The {self.name} task takes no rules. Leave component.rules empty.")
 
-    def labeller(self, model: Predictor | None, rules: Any) -> Labeller: ...
+    def rules_from_data(self, data: dict[str, Any]) -> Any:
+        """The inverse of the rules' `to_data`."""
+        raise NotImplementedError
+
+    def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        raise NotImplementedError
+
+    def customise(self, nlp: Any) -> None:
+        """Change a blank pipeline that is about to get this task's component."""
+
+    def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
+        """Generated questions with known answers, the same at every call in one run."""
+        return []
+
+    def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float] | None:
+        """The weights with which the labeller should join this model and the run's rules."""
+        return None
+
+    def run_files(self, run: Run) -> Mapping[str, str]:
+        """Text files for the folder of a run, by name."""
+        return {}
+
+    # One small object for each command that needs more than the above.
+
+    def scorer(self) -> Scorer:
+        """For `evaluate`."""
+        raise NotImplementedError
+
+    def subject(self) -> Subject:
+        """For the report and the stress tests."""
+        raise NotImplementedError
+
+    def source_training(self) -> SourceTraining:
+        """For `train`."""
+        raise NotImplementedError
+
+    def form(self) -> Form:
+        """For `query`."""
+        raise SfdaError(f"A sheet cannot ask about the {self.name} task.")
+
+    def distillation(self) -> Distillation:
+        """For `compress`."""
+        raise SfdaError(f"A model for the {self.name} task cannot be compressed.")
+
+
+def get_task(name: str) -> Task:
+    if name not in registry.tasks:
+        raise SfdaError(f'There is no task "{name}". {suggest(name, registry.tasks.get_all())}')
+    return registry.tasks.get(name)()
+
+
+def all_tasks() -> list[Task]:
+    """Plugins included."""
+    return [make() for make in registry.tasks.get_all().values()]
+
+
+def declared_layers() -> list[Layer]:
+    """The layer of every task. Tasks can share a layer's name."""
+    return [task.layer for task in all_tasks()]
+
+
+def is_linked(layer: Layer) -> bool:
+    """Whether a layer holds relations, or the spans that another layer relates."""
+    return bool(layer.links) or any(other.links == layer.name for other in declared_layers())
+
+
+def without_labels(record: Record) -> Record:
+    """The text, its date and the places of its mentions."""
+    spans = bare_spans(record.spans)
+    return Record(
+        record.text, record.id, spans, excerpt=record.excerpt, place=record.place, date=record.date
+    )
+
+
+def bare_spans(spans: tuple[Annotation, ...] | None) -> tuple[Annotation, ...] | None:
+    return spans and tuple(Annotation(span.start, span.end, span.label) for span in spans)
 
 
 def provenance(instance: Instance) -> dict[str, Any]:
@@ -83,25 +205,4 @@ def provenance(instance: Instance) -> dict[str, Any]:
 
 
 def open_model(task: Task, name: str, options: ModelOptions) -> Any:
-    """Load a source checkpoint for a task."""
-    if task.head == "pair":
-        from sfda_spacy.tasks.ordering.model.predictor import PairModel
-
-        return PairModel.open(name, options.max_length, options.normalize)
-    from sfda_spacy.models.checkpoint import open_classifier
-    from sfda_spacy.models.transformer import Transformer
-
-    checkpoint = open_classifier(name, task.head)
-    return Transformer(checkpoint, task.layout(checkpoint, options))
-
-
-def get_task(name: str) -> Task:
-    known = registry.tasks.get_all()
-    if name not in known:
-        raise SfdaError(f'There is no task "{name}". {suggest(name, known)}')
-    return known[name]()
-
-
-def declared_layers() -> list[Layer]:
-    """The layer of every task, plugins included. Tasks can share a layer's name."""
-    return [make().layer for make in registry.tasks.get_all().values()]
+    return task.open_model(name, options)

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sfda_spacy.core.task import get_task
+
 from .resampling import RESAMPLES
 from .scoring import METRICS, metrics
 
@@ -66,7 +68,7 @@ def estimate(
     the first one's gain over it. The intervals come from a Bayesian bootstrap of the items that
     were not labelled, and so close in as a stratum is used up.
     """
-    random = np.random.default_rng(seed)
+    random, contrary = np.random.default_rng(seed), get_task(task).scorer().contrary
     samples = [counts[np.asarray(strata) == number] for number in range(len(sizes))]
     totals = np.tensordot(sizes, [sample.mean(axis=0) for sample in samples], axes=1)
     draws = np.zeros((RESAMPLES, *totals.shape))
@@ -76,7 +78,7 @@ def estimate(
             kinds, seen = np.unique(sample, axis=0, return_counts=True)
             weights = np.concatenate([seen, prior * seen / len(sample)])
             drawn = random.multinomial(left, random.dirichlet(weights, RESAMPLES))
-            draws += np.tensordot(drawn, np.concatenate([kinds, _contrary(task, kinds)]), axes=1)
+            draws += np.tensordot(drawn, np.concatenate([kinds, contrary(kinds)]), axes=1)
     point, spread = metrics(task, totals), metrics(task, draws)
     result = _named(point[0]) | {"intervals": _around(point[0], spread[:, 0])}
     if len(point) > 1:
@@ -99,15 +101,6 @@ def _priors(
     # One side hides misses and the other false alarms. The strata of a side share its allowance.
     side = np.array([int(sample[:, 0, 1].any()) for sample in samples])
     return errors * unseen / np.maximum(np.bincount(side, unseen)[side], 1)
-
-
-def _contrary(task: str, counts: NDArray[Any]) -> NDArray[Any]:
-    """The counts if each item's label had been another: flipped, or with one entity different."""
-    correct, predicted, gold = np.moveaxis(counts, -1, 0)
-    if task == "negation":
-        return np.stack([predicted * (1 - gold), predicted, 1 - gold], axis=-1)
-    missed = ~correct.any(axis=-1, keepdims=True)
-    return np.stack([np.maximum(correct - 1, 0), predicted, gold + missed], axis=-1)
 
 
 def _named(values: NDArray[np.float64]) -> dict[str, Any]:

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.text import plain
-
-from .sameness import squeezed
 
 MIN_DOCUMENTS = 10
 # Rows without an id may be sentences of one note, so neighbours count as one up to this length.
@@ -102,7 +101,7 @@ def _once_each(records: Iterable[Record]) -> Iterator[Record]:
     """The shared task's format repeats a sentence for each of its mentions."""
     last = None
     for record in records:
-        text = squeezed(record.text) if record.excerpt else None
+        text = dedup_key(record.text) if record.excerpt else None
         if text is None or text != last:
             yield record
         last = text

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Offsets, Record
 from sfda_spacy.core.text import enclosing, sentences
 
-from .sameness import squeezed
 from .scoring import METRICS, Outcome, counts, metrics
 
 LEVEL = 0.95
@@ -29,7 +29,7 @@ def cluster_counts(
 
     Records with one id, or without ids and with one text, are one document.
     """
-    names = [record.id or squeezed(record.text) for record in records]
+    names = [record.id or dedup_key(record.text) for record in records]
 
     @cache
     def sentences_of(number: int) -> list[Offsets]:
@@ -42,7 +42,7 @@ def cluster_counts(
         start = item.span.start
         return document(item), enclosing(sentences_of(item.record), start, start + 1)
 
-    units = {n for n, r in zip(names, records, strict=True) if r.spans or r.times or r.events}
+    units = {n for n, r in zip(names, records, strict=True) if any(r.layers.values())}
     key = document if len(units) >= FEWEST_DOCUMENTS else sentence
     numbers: dict[Hashable, int] = {}
     rows = [[numbers.setdefault(key(item), len(numbers)) for item in items] for items in systems]

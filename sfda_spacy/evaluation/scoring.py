@@ -1,25 +1,19 @@
-"""Each task's scores, from gold and predicted records that stand in the same order."""
+"""Scores from gold and predicted records that stand in the same order."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.tasks.ordering.pairs import ordered_pairs
-
-from .strata import field_of
+from sfda_spacy.core.task import Task, get_task
 
 METRICS = ("precision", "recall", "f1")
 CALIBRATION_BINS = 10
-# What 0/0 comes to: anaforatools, the time task's scorer, says 1, and scikit-learn says 0.
-_UNDEFINED = {"negation": 0.0, "time": 1.0, "events": 0.0, "ordering": 0.0}
 
 
 class Outcome(NamedTuple):
@@ -34,28 +28,73 @@ class Outcome(NamedTuple):
     predicted: bool
 
 
-def score(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> dict[str, Any]:
-    """Precision, recall and F1, with their counts: `gold`, `predicted` and `correct`.
+class Scorer:
+    """How a task's answers are compared with gold labels."""
 
-    Negation scores the negated class, and leaves out mentions without a label. Time is micro F1
-    over exact spans and type, and events over exact spans. Ordering is micro F1 over the gold
-    pairs, where a pair without an answer costs recall alone (Naik 2022, Table 4.12).
-    """
+    # What 0/0 comes to. scikit-learn says 0, and anaforatools 1.
+    undefined = 0.0
+    # What a profile's label rates are counted per.
+    rates_per = "word"
+
+    def __init__(self, task: Task) -> None:
+        self.task, self.layer = task, task.layer.name
+
+    def is_labelled(self, record: Record) -> bool:
+        return self.layer in record.layers
+
+    def outcomes(self, number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
+        raise NotImplementedError
+
+    def gold_labels(self, record: Record) -> list[str]:
+        return [item.label for item in record.layers.get(self.layer, ()) if item.label]
+
+    def decisions(self, record: Record) -> list[set[Any]]:
+        """What was found in each of a record's instances, to compare two pipelines by."""
+        raise NotImplementedError
+
+    def by_label(self, items: Sequence[Outcome]) -> dict[str, list[Outcome]]:
+        groups: dict[str, list[Outcome]] = defaultdict(list)
+        for item in sorted(items, key=lambda item: item.span.label):
+            groups[item.span.label].append(item)
+        return groups
+
+    def details(self, items: Sequence[Outcome], answers: Sequence[Record]) -> dict[str, Any]:
+        """Further keys for the result of `evaluate`."""
+        return {}
+
+    def remarks(self, result: Mapping[str, Any]) -> Iterable[str]:
+        """Those keys as lines for a person."""
+        return ()
+
+    def mistake(self, item: Outcome, context: Callable[[int, int], Any]) -> dict[str, Any] | None:
+        """A wrong outcome for `--errors`. `context` puts a span in its passage."""
+        span, error = item.span, "false positive" if item.predicted else "false negative"
+        answer = {"error": error, "label": span.label, "score": span.score, "cue": span.cue}
+        return answer | context(span.start, span.end)
+
+    def contrary(self, counts: NDArray[Any]) -> NDArray[Any]:
+        """An audit's counts if each item's label had been another: with one span different."""
+        correct, predicted, gold = np.moveaxis(counts, -1, 0)
+        missed = ~correct.any(axis=-1, keepdims=True)
+        return np.stack([np.maximum(correct - 1, 0), predicted, gold + missed], axis=-1)
+
+    def is_foreign(self, records: Sequence[Record]) -> bool:
+        """Whether these labels follow another scheme, which no answer can match."""
+        return False
+
+
+def score(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> dict[str, Any]:
+    """Precision, recall and F1, with their counts: `gold`, `predicted` and `correct`."""
     return summary(task, outcomes(task, gold, predicted))
 
 
 def calibration_error(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> float:
-    """The expected gap between a score and how often it comes true, in ten bins of equal width.
-
-    A negation score is the probability of "negated", and any other that of a right answer.
-    """
+    """The expected gap between a score and how often it comes true, in ten equal bins."""
     return calibration(outcomes(task, gold, predicted))
 
 
 def outcomes(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> list[Outcome]:
-    if task not in _UNDEFINED:
-        raise SfdaError(f'There are no scores for the task "{task}". {suggest(task, _UNDEFINED)}')
-    compare = {"negation": _negations, "time": _times, "events": _events, "ordering": _orders}[task]
+    compare = get_task(task).scorer().outcomes
     return [
         outcome
         for number, pair in enumerate(zip(gold, predicted, strict=True))
@@ -64,11 +103,7 @@ def outcomes(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> 
 
 
 def is_labelled(task: str, record: Record) -> bool:
-    if task == "negation":
-        return any(span.negated is not None for span in record.spans or ())
-    if task == "ordering":
-        return any(relation.label for relation in record.relations or ())
-    return getattr(record, field_of(task)) is not None
+    return get_task(task).scorer().is_labelled(record)
 
 
 def majority(items: Sequence[Outcome]) -> dict[str, Any]:
@@ -104,17 +139,12 @@ def metrics(task: str, totals: NDArray[Any]) -> NDArray[np.float64]:
     correct, predicted, gold = np.moveaxis(totals, -1, 0)
     found = np.stack([correct, correct, 2 * correct], axis=-1)
     whole = np.stack([predicted, gold, predicted + gold], axis=-1)
-    return np.divide(found, whole, out=np.full(found.shape, _UNDEFINED[task]), where=whole > 0)
+    undefined = get_task(task).scorer().undefined
+    return np.divide(found, whole, out=np.full(found.shape, undefined), where=whole > 0)
 
 
 def by_label(task: str, items: Sequence[Outcome]) -> dict[str, dict[str, Any]]:
-    groups: dict[str, list[Outcome]] = defaultdict(list)
-    if task == "negation":
-        groups["negated"] = list(items)
-        groups["affirmed"] = [Outcome(i.record, i.span, not i.gold, not i.predicted) for i in items]
-    else:
-        for item in sorted(items, key=lambda item: item.span.label):
-            groups[item.span.label].append(item)
+    groups = get_task(task).scorer().by_label(items)
     return {label: summary(task, group) for label, group in groups.items()}
 
 
@@ -125,52 +155,3 @@ def calibration(items: Sequence[Outcome]) -> float:
     scores, truths = np.array(pairs, dtype=np.float64).T
     bins = np.clip((scores * CALIBRATION_BINS).astype(int), 0, CALIBRATION_BINS - 1)
     return float(np.abs(np.bincount(bins, scores - truths)).sum() / len(pairs))
-
-
-def _negations(number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
-    answers = {(span.start, span.end): span for span in predicted.spans or ()}
-    for span in gold.spans or ():
-        if span.negated is not None:
-            answer = answers.get((span.start, span.end)) or Annotation(span.start, span.end)
-            yield Outcome(number, answer, span.negated, bool(answer.negated))
-
-
-def _times(number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
-    return _spans(number, gold.times, predicted.times)
-
-
-def _events(number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
-    # Some corpora give their events classes, which the task does not ask for.
-    wanted, found = (
-        events and [replace(event, label="EVENT") for event in events]
-        for events in (gold.events, predicted.events)
-    )
-    return _spans(number, wanted, found)
-
-
-def _orders(number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
-    answers = {pair.fragments: pair for pair in ordered_pairs(predicted)}
-    for pair in ordered_pairs(gold):
-        answer = answers.get(pair.fragments)
-        if answer and answer.label == pair.label:
-            yield Outcome(number, answer, True, True)
-            continue
-        yield Outcome(number, replace(pair, score=None, extra={"answer": answer}), True, False)
-        if answer:
-            yield Outcome(number, answer, False, True)
-
-
-def _spans(
-    number: int, gold: Sequence[Annotation] | None, predicted: Sequence[Annotation] | None
-) -> Iterator[Outcome]:
-    if gold is None:
-        return
-    wanted, found = (
-        {(item.fragments or ((item.start, item.end),), item.label): item for item in spans or ()}
-        for spans in (gold, predicted)
-    )
-    for key in sorted(wanted | found):
-        item = found.get(key) or wanted[key]
-        if key not in found:
-            item = Annotation(item.start, item.end, item.label, fragments=item.fragments)
-        yield Outcome(number, item, key in wanted, key in found)

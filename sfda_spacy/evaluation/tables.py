@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sfda_spacy.core.console import table
-from sfda_spacy.tasks.ordering.pairs import in_words
+from sfda_spacy.core.task import get_task
 
 from .scoring import METRICS
 
@@ -26,10 +26,7 @@ def _lines(result: Mapping[str, Any]) -> Iterator[str]:
         basis = f"on {count:,} {unit}{'s' * (count != 1)}"
     yield f"Scores for {result['task']}, {basis}, with 95% intervals"
     yield from _with_intervals(result, result["intervals"], "")
-    if majority := result.get("majority"):
-        yield f'Always answering "{majority["label"]}" gives an F1 of {majority["f1"]:.3f}'
-    if "consistency" in result:
-        yield in_words(result["consistency"])
+    yield from get_task(result["task"]).scorer().remarks(result)
     if comparison := result.get("comparison"):
         test = f", p = {comparison['p_value']:.4f}" if "p_value" in comparison else ""
         yield f"\nGain over the other pipeline (its F1 is {comparison['other']['f1']:.3f}{test})"

@@ -15,7 +15,6 @@ from sfda_spacy.core.task import get_task
 from .layers import EVENTS, NEGATION, SPANS, declared, layer_named
 
 ZERO_MEANINGS = ("affirmed", "unscored")
-EVENT_TASKS = ("events", "ordering")
 
 # Readers yield their errors, because a generator that has raised cannot go on to the next record.
 Item = Record | RecordError

@@ -32,7 +32,8 @@ _BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
 class Layout:
     """How a checkpoint's inputs are written and its outputs read.
 
-    `columns` gives, for each of `labels`, the output of the network that stands for it.
+    `columns` gives, for each of `labels`, the output of the network that stands for it. `reads`
+    is what an instance becomes: "pieces" to tag, or a text with a marked "mention".
     """
 
     head: str
@@ -41,9 +42,15 @@ class Layout:
     max_length: int
     marker_spaces: bool = True
     normalize: bool = True
+    reads: str = ""
+
+    def __post_init__(self) -> None:
+        # Layouts that were saved without it had one kind of input for each head.
+        if not self.reads:
+            object.__setattr__(self, "reads", "pieces" if self.head == "token" else "mention")
 
     def encoder(self, tokenizer: Any) -> Encoder:
-        if self.head == "token":
+        if self.reads == "pieces":
             return PieceEncoder(tokenizer, self.max_length, self.normalize)
         return MentionEncoder(tokenizer, self.max_length, self.normalize, self.marker_spaces)
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.task import get_task
 from sfda_spacy.evaluation.stress.examples import Example
 from sfda_spacy.evaluation.stress.suite import StressResult
 
@@ -15,10 +17,8 @@ SOURCE = "source"
 MODEL = "model"  # The adapted model without rules, if it is not the source model.
 RULES = "rules"
 PIPELINE = "pipeline"
-# The built-in rules, which no recipe or rule file can spoil. No rules are that good at events.
+# The built-in rules, which no recipe or rule file can spoil.
 REFERENCE = "reference"
-
-_FINDS = {"negation": "negated mentions", "time": "time entities", "events": "events"}
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,17 @@ class Evidence:
         return [decision for decision in self.sample if decision.differ(first, second)]
 
     def count(self, system: str) -> int:
-        """How many negated mentions, time entities or events the system finds in the sample."""
+        """How many finds the system makes in the sample."""
         return sum(len(decision.answers[system].found) for decision in self.sample)
+
+    @cached_property
+    def subject(self) -> Any:
+        return get_task(self.task).subject()
 
     @property
     def units(self) -> str:
-        return "mentions" if self.task == "negation" else "passages"
+        return get_task(self.task).wording.units
 
     @property
     def finds(self) -> str:
-        return _FINDS[self.task]
+        return get_task(self.task).wording.finds

@@ -19,11 +19,7 @@ _FEW = 5
 _SMALLEST_GAP = 0.03
 _BROKEN_FALL = 0.15
 _BROKEN_PASS_RATE = 0.6
-# Kinds of text differ severalfold in what counts as an event.
-_BROKEN_DRIFT = {"negation": 2.5, "time": 2.5, "events": 6.0}
 _BROKEN_LOST = 0.5
-# A passage has many places for a new entity, and a site's own time rules rightly add some.
-_BROKEN_ADDED = {"negation": 0.1, "time": 0.25}
 
 
 @dataclass(frozen=True)
@@ -74,9 +70,8 @@ def direction(evidence: Evidence) -> Finding:
         towards += len((old ^ new) & (old ^ rules))
         away += len((old ^ new) - (old ^ rules))
     if changed:
-        what = "changes" if evidence.task == "negation" else "entities added or dropped"
         text += f" The built-in rules side with the pipeline on {towards:,} of the "
-        text += f"{towards + away:,} {what}."
+        text += f"{towards + away:,} {evidence.subject.changes}."
     return Finding("direction", _lean(towards, away), text)
 
 
@@ -86,7 +81,7 @@ def rate(evidence: Evidence, system: str) -> Finding:
     witnesses = {"the source model": SOURCE, "the built-in rules": REFERENCE}
     counts = {title: evidence.count(key) for title, key in witnesses.items() if evidence.has(key)}
     low, high = min(counts.values()), max(counts.values())
-    fault, drift = "", _BROKEN_DRIFT[evidence.task]
+    fault, drift = "", evidence.subject.max_drift
     if found == 0 and high >= _FEW:
         fault = " It has collapsed to one answer."
     elif not (low - _FEW) / drift <= found <= (high + _FEW) * drift:
@@ -103,7 +98,7 @@ def settled(evidence: Evidence, system: str) -> Finding:
     total = sum(len(wanted) for wanted, _ in pairs)
     lost = sum(len(wanted - given) for wanted, given in pairs)
     added = sum(bool(given - wanted) for wanted, given in pairs)
-    limits = (lost, _BROKEN_LOST * total), (added, _BROKEN_ADDED[evidence.task] * len(pairs))
+    limits = (lost, _BROKEN_LOST * total), (added, evidence.subject.max_added * len(pairs))
     basis = "where the source model and the built-in rules agree"
     if not evidence.has(SOURCE):
         basis = "as the built-in rules label them"
@@ -112,7 +107,7 @@ def settled(evidence: Evidence, system: str) -> Finding:
         "broken" if any(count >= max(_FEW, limit) for count, limit in limits) else "neutral",
         f"On {len(pairs):,} {evidence.units} {basis}, the {_NAMES[system]} drops {lost:,} of "
         f"{total:,} {evidence.finds} and adds "
-        + (f"{added:,}." if evidence.task == "negation" else f"others in {added:,} passages."),
+        + (f"{added:,}." if evidence.subject.choices else f"others in {added:,} passages."),
     )
 
 

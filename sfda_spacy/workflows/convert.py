@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.task import get_task
 from sfda_spacy.formats import (
     ReadOptions,
     output_format,
@@ -16,7 +16,6 @@ from sfda_spacy.storage import output_path
 
 from .inputs.rejects import rejects
 
-TASKS = ("negation", "time", "events", "ordering")
 _NO_OPTIONS = ReadOptions()
 
 
@@ -35,8 +34,8 @@ def convert(
     The spans of a format that has only one layer are mentions, time entities or events, as `task`
     says. With "ordering", TimeML's links come along.
     """
-    if task is not None and task not in TASKS:
-        raise SfdaError(f'There is no task "{task}". {suggest(task, TASKS)}')
+    if task is not None:
+        get_task(task)
     input, output = Path(input), Path(output)
     format = output_format(output, format)
     inputs = [*with_label_files(input), *reading.files]

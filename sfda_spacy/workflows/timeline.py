@@ -12,6 +12,7 @@ from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.console import progress, say, warn
 from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.pipelines import pipeline_folder
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records
 from sfda_spacy.formats.results import defuse
@@ -20,7 +21,7 @@ from sfda_spacy.tasks.ordering.timeline.page import write_page
 from sfda_spacy.tasks.ordering.timeline.rows import Row, Timeline, timeline_of
 from sfda_spacy.tasks.ordering.timeline.steps import Steps
 
-from .environment import pipeline_folder, prepare
+from .environment import prepare
 from .inputs.rejects import rejects
 
 _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
@@ -58,7 +59,7 @@ def timeline(
         steps = Steps(names, day_first, narrative_weight)
         if steps.built_in:
             say(f"Using the built-in rules for {' and '.join(steps.built_in)}.")
-        records = read_records(input, reading, task="ordering", on_error=reject)
+        records = read_records(input, reading, task=Steps.reads_for, on_error=reject)
         write(_timelines(records, steps, reject, found), temporary)
         if found["notes"] and not found["searched"]:
             raise SfdaError(

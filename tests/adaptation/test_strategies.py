@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sfda_spacy.adaptation.criteria.domains import source_similarity, target_odds
-from sfda_spacy.adaptation.criteria.panel import Panel, Source
+from sfda_spacy.adaptation.criteria.panel import Panel, SourceDomain
 from sfda_spacy.adaptation.criteria.similarity import unlike
 from sfda_spacy.adaptation.criteria.strategies import (
     DaqClassifier,
@@ -118,7 +118,7 @@ def test_daq_cc_multiplies_by_odds_that_are_low_for_what_reads_like_the_source()
     odds = target_odds(NEWS, MIXED)
     assert odds[0] < 1 < odds[1:].min()
     model = Says(*[0.5] * len(MIXED))
-    panel = Panel(model, model, None, source=Source(NEWS))
+    panel = Panel(model, model, None, source=SourceDomain(NEWS))
     assert DaqClassifier(Entropy())(MIXED, panel) == pytest.approx(np.log(2) * odds)
 
 
@@ -130,7 +130,7 @@ def test_daq_cs_divides_by_a_similarity_that_a_shared_direction_and_the_top_laye
     lower.LayerNorm.bias.data += 10
     top.LayerNorm.weight.data *= 0
     model = Says(*[0.5] * len(MIXED))
-    panel = Panel(model, model, None, source=Source(NEWS, encoder=encoder))
+    panel = Panel(model, model, None, source=SourceDomain(NEWS, encoder=encoder))
     similarity = source_similarity(MIXED, panel)
     assert similarity[0] > 0.7 > 0.3 > similarity[1:].max()
     assert DaqCosine(Entropy())(MIXED, panel) == pytest.approx(np.log(2) / similarity)

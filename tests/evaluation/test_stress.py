@@ -106,7 +106,7 @@ def test_the_wording_is_apart_from_what_is_trained_on():
         return {fill(t, Random(seed), "{m}").text.lower() for t in templates for seed in range(60)}
 
     path = Path(negation.__file__).with_name("templates.yml")
-    trained = yaml.safe_load(path.read_text(encoding="utf-8"))["negation"]
+    trained = yaml.safe_load(path.read_text(encoding="utf-8"))
     theirs = frames([t for use in trained.values() for side in use.values() for t in side])
     pairs = wording()["negation"]["pairs"] + wording()["negation"]["scopes"]
     ours = frames([template for pair in pairs for template in pair])

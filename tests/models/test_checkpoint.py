@@ -12,7 +12,7 @@ from sfda_spacy import Instance, SfdaError
 from sfda_spacy.core.task import open_model
 from sfda_spacy.models import bio
 from sfda_spacy.tasks import ModelOptions, get_task
-from sfda_spacy.tasks.time.labeller import SCATE_TYPES
+from sfda_spacy.tasks.time.task import SCATE_TYPES
 
 SEQUENCE, TOKEN = "RobertaForSequenceClassification", "RobertaForTokenClassification"
 QUESTION = Instance("Has no fever today", ((7, 12),))

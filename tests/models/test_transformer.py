@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfda_spacy import Instance, adapt
-from sfda_spacy.core.docs import annotate_records
+from sfda_spacy.api import annotate_records
 from sfda_spacy.core.task import open_model
 from sfda_spacy.formats import read_records
 from sfda_spacy.models import device

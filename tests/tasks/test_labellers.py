@@ -6,7 +6,7 @@ from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.models import bio
 from sfda_spacy.tasks import get_task
 from sfda_spacy.tasks.negation.labeller import LABELS, negation_scores
-from sfda_spacy.tasks.time.labeller import SCATE_TYPES
+from sfda_spacy.tasks.time.task import SCATE_TYPES
 
 NEGATION, TIME = get_task("negation"), get_task("time")
 CUES, LEXICON = NEGATION.load_rules(["sfda.negation.v1"]), TIME.load_rules(["sfda.time.v1"])

@@ -1,9 +1,10 @@
 import pytest
 import spacy
 
+from sfda_spacy.core import pipelines
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.workflows import environment
-from sfda_spacy.workflows.environment import bounded_vocab, load_pipeline, prepare
+from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline
+from sfda_spacy.workflows.environment import prepare
 
 
 def test_absent_gpu_is_refused():
@@ -58,7 +59,7 @@ def test_unknown_component_points_to_code_option(tmp_path):
 def test_vocabulary_stops_growing(monkeypatch):
     nlp = spacy.blank("en")
     limit = len(nlp.vocab.strings) + 100
-    monkeypatch.setattr(environment, "KEPT_STRINGS", limit)
+    monkeypatch.setattr(pipelines, "KEPT_STRINGS", limit)
     for number in range(1000):
         with bounded_vocab(nlp):
             assert nlp(f"mrn{number}").text == f"mrn{number}"

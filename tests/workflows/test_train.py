@@ -33,7 +33,7 @@ def test_changed_labels_file_is_noticed_on_resuming(encoder, tmp_path, monkeypat
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("sfda_spacy.workflows.train.main.save_checkpoint", interrupt)
+    monkeypatch.setattr("sfda_spacy.adaptation.training.source.save_checkpoint", interrupt)
     rows = tiny.marked_rows(20)
     for labelled in (rows, rows, [("-1" if label == "1" else "1", text) for label, text in rows]):
         data = tiny.write_tsv(tmp_path / "rows.tsv", labelled)

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from string import digits
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.gate import Gate, words_in
-from sfda_spacy.tasks.negation.rules.lexicon import CUE_SECTIONS
-from sfda_spacy.tasks.time.rules import TimeLexicon
 
 from ..training.balancing import is_positive
 
@@ -21,14 +18,14 @@ MIN_DOCUMENTS = 3
 _TOLERATED_MISSES = 0.01
 # A word that comes with a finding this often is taken even when the gate is good enough.
 _TELLING = 0.3
-_NOT_NEGATING = {"pseudo", "uncertain"}
-_TIME_FRAMES = ("in ", "on ", "for two ", "last ")
 
 
-def fit_gate(labelled: Sequence[Instance], rules: Any, background: int) -> Gate | None:
+def fit_gate(
+    labelled: Sequence[Instance], known_words: Callable[[Counter[str]], set[str]], background: int
+) -> Gate | None:
     """A gate that opens for nearly all of the model's findings, or None if no words do that."""
     counts = Counter(word for item in labelled for word in set(words_in(item.context.lower())))
-    known = _time_words(rules) if isinstance(rules, TimeLexicon) else _cue_words(rules, counts)
+    known = known_words(counts)
     findings = np.array([_findings(item, background) for item in labelled])
     shut = np.array([known.isdisjoint(words_in(item.context.lower())) for item in labelled])
     places = _learnable(labelled)
@@ -82,36 +79,3 @@ def _learnable(labelled: Sequence[Instance]) -> dict[str, Any]:
         for word, documents in sources.items()
         if len(set(documents.values())) >= MIN_DOCUMENTS
     }
-
-
-def _cue_words(rules: Any, counts: Counter[str]) -> set[str]:
-    """A word of every cue: the one that is rarest in the user's text."""
-    data = rules.to_data()
-    sections = [name for name in CUE_SECTIONS if name not in _NOT_NEGATING]
-    phrases = [words_in(phrase) for name in sections for phrase in data.get(name, ())]
-    known: set[str] = set()
-    for words in sorted(phrases, key=len):
-        if known.isdisjoint(words) and not all(word.isdigit() for word in words):
-            known.add(min(words, key=lambda word: (not word.isalpha(), counts[word], -len(word))))
-    return known
-
-
-def _time_words(rules: TimeLexicon) -> set[str]:
-    """Digits, and the lexicon's words that can be a time entity with no other one beside them."""
-    words = {word for text in _strings(rules.to_data()) for word in words_in(text.lower())}
-    return set(digits) | {
-        word
-        for word in words
-        for frame in _TIME_FRAMES
-        if word.isalpha()
-        and len(word) > 1
-        and any(found.end > len(frame) for found in rules.find(frame + word.title()).entities)
-    }
-
-
-def _strings(data: Any) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list):
-        for item in data.values() if isinstance(data, dict) else data:
-            yield from _strings(item)

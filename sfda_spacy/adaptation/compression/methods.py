@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Any
@@ -16,37 +17,27 @@ from sfda_spacy.models.gate import Gate, Gated
 from sfda_spacy.models.quantizing import quantize
 from sfda_spacy.models.stored import StoredPredictor
 from sfda_spacy.models.student import Student
-from sfda_spacy.tasks.negation.labeller import negation_scores
 
 from ..training.balancing import background_of
 from ..training.loop import Schedule
+from .distillation import Distillation
 from .distilling import common_pieces, deferral_limit, lessons, train_student
 from .gating import fit_gate, resting_probs
-from .variants import askable, negation_variants, time_variants, word_variants
 
 # Fewer instances than this say too little about what the model reacts to.
 FEWEST_INSTANCES = 200
-# No list of words tells where an event is, and most sentences have one.
-GATED_TASKS = ("negation", "time")
 # The teacher's time goes by the characters that it reads.
 OWN_CHARACTERS = 1_200_000
 _VARIANT_CHARACTERS = 800_000
 _VARIANTS_FOR_EACH = 6
-_DRILLS_FOR_EACH, _MOST_DRILLS = 20, 20_000
 _DEFERRED_SHARE = 0.015
 _SURE_WITH_LITTLE_TEXT = 0.99
 _INSTANCES_IN_STEP = 1024
 _DRILLING = Schedule(epochs=3, learn_rate=8e-3, warmup=0.02)
-_LEARNING = {
-    "negation": Schedule(epochs=5, learn_rate=3e-3, warmup=0.05, min_steps=100, max_steps=3000),
-    "time": Schedule(epochs=12, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000),
-    "events": Schedule(epochs=6, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000),
-}
 _OBSTACLES = {
     **dict.fromkeys(
         ("int8", "gated", "student"), "is already compressed. Compress the pipeline it came from."
     ),
-    "pairs": "orders events, and such a model cannot be compressed. Use it as it is.",
     "crf": "is a CRF, which has no transformer to make faster. Use it as it is.",
 }
 
@@ -58,7 +49,7 @@ def obstacle(model: StoredPredictor) -> str | None:
         return None
     kind = "int8" if "int8" in kinds else kinds[0]
     unknown = f'has a model of the kind "{kind}", which cannot be compressed. Use it as it is.'
-    return _OBSTACLES.get(kind, unknown)
+    return _OBSTACLES.get(kind, getattr(model, "obstacle", unknown))
 
 
 def compress_model(
@@ -68,19 +59,19 @@ def compress_model(
 
     The rules only lend their words and serve as exercises, so built-in ones stand in for none.
     """
-    gating = task.name in GATED_TASKS
-    if gating:
-        rules = rules or task.load_rules([f"sfda.{task.name}.v1"])
+    plan = task.distillation()
+    if gating := plan.gated:
+        rules = rules or task.load_rules(task.builtin_rules)
     teacher = _quantized(model)
     enough = len(own) >= FEWEST_INSTANCES
     if method == "int8" and not (enough and gating):
         return teacher
     background = background_of(model.labels)
     own = _labelled(teacher, own, "Labelling")
-    gate = fit_gate(own, rules, background) if enough and gating else None
+    gate = fit_gate(own, partial(plan.gate_words, rules), background) if enough and gating else None
     fast: StoredPredictor = teacher
     if method == "student":
-        fast = student = _distil(task, model, teacher, rules, own, gate, seed)
+        fast = student = _distil(plan, model, teacher, rules, own, gate, seed)
         heard = [item for item in own if gate is None or gate.opens(item.context)]
         budget = _DEFERRED_SHARE * sum(len(item.context) for item in own)
         student.sure = deferral_limit(student, heard, budget) if enough else _SURE_WITH_LITTLE_TEXT
@@ -111,7 +102,7 @@ def _quantized(model: Any) -> Any:
 
 
 def _distil(
-    task: Task,
+    plan: Distillation,
     model: Any,
     teacher: Predictor,
     rules: Any,
@@ -125,31 +116,14 @@ def _distil(
     embeddings = original.module.get_input_embeddings().weight.detach().cpu()
     random = Random(seed)
     words = [*gate.known, *gate.learnt] if gate else []
-    courses = []
-    if task.name == "negation":
-        variants = negation_variants(own, gate, rules, random)
-        drills = islice(variants, min(_DRILLS_FOR_EACH * len(own), _MOST_DRILLS))
-        courses.append((lessons(backing, _drilled(drills, rules)), _DRILLING))
-    elif task.name == "time":
-        variants = time_variants(own, words, teacher.labels, random)
-    else:
-        variants = word_variants(own, backing.tokenizer.backend_tokenizer, random)
+    variants = plan.variants(own, gate, rules, backing, random)
+    drills = plan.drills(variants, len(own), rules)
+    courses = [(lessons(backing, drills), _DRILLING)] if drills else []
     made = within(islice(variants, _VARIANTS_FOR_EACH * len(own)), _VARIANT_CHARACTERS)
     made = _labelled(teacher, made, "Labelling variants")
     # The user's own sentences are what the student will meet, so they count twice.
-    courses.append((2 * lessons(backing, own) + lessons(backing, made), _LEARNING[task.name]))
+    courses.append((2 * lessons(backing, own) + lessons(backing, made), plan.schedule))
     return train_student(backing, embeddings, common_pieces(backing, own, words), courses, seed)
-
-
-def _drilled(variants: Iterable[Instance], rules: Any) -> list[Instance]:
-    """The rules' verdicts on every possible mention. They cost little, and teach what scope is."""
-    drills = []
-    for text in dict.fromkeys(item.context for item in variants):
-        spans = askable(text)
-        for span, verdict in zip(spans, rules.decide(text, spans), strict=True):
-            question = Instance(text, (span,))
-            drills.append(Instance(*question.key, negation_scores(question, verdict.negated)))
-    return drills
 
 
 def _labelled(model: Predictor, instances: Sequence[Instance], title: str) -> list[Instance]:

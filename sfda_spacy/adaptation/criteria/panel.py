@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from sfda_spacy.core.records import Instance, Predictor, Scores
 from sfda_spacy.models import bio
-from sfda_spacy.tasks.events.labeller import EventsLabeller
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class SourceDomain:
     """What is known of the source domain: instances of it, or their `mean` in an encoder."""
 
     instances: Sequence[Instance] = ()
@@ -32,7 +31,7 @@ class Panel:
     model: Predictor | None
     rules: Predictor | None
     others: Sequence[Predictor] = ()
-    source: Source | None = None
+    source: SourceDomain | None = None
 
     @classmethod
     def of(cls, predictor: Any, others: Sequence[Predictor] = ()) -> Panel:
@@ -41,8 +40,9 @@ class Panel:
         labeller: Any = predictor
         if not (is_dataclass(predictor) and hasattr(predictor, "rules")):
             return cls(labeller, labeller, None, others)
-        # Event rules only shift a model's odds, so their opinion is the shifted answer.
-        rules = labeller if isinstance(labeller, EventsLabeller) else replace(labeller, model=None)
+        # The opinion of rules that only shift a model's odds is the shifted answer.
+        shifts = getattr(labeller, "rules_shift_odds", False)
+        rules = labeller if shifts else replace(labeller, model=None)
         return cls(labeller, labeller.model, None if labeller.rules is None else rules, others)
 
     @property

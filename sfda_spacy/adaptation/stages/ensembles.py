@@ -85,7 +85,7 @@ def _pretrained(name: str, run: Run) -> Transformer:
     layout = needed(run.source).layout
     torch.manual_seed(int(run.random.integers(2**31)))
     checkpoint = open_encoder(name, layout.head, layout.labels)
-    if layout.head == "sequence":
+    if layout.reads == "mention":
         add_markers(checkpoint)
     columns, longest = list(range(len(layout.labels))), checkpoint.max_length
     model = Transformer(

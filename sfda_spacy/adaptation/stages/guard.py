@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sfda_spacy.core import registry
-from sfda_spacy.core.records import Predictor
-from sfda_spacy.tasks.negation.counterfactuals import probe_score, probes
+from sfda_spacy.core.records import Instance, Predictor
+from sfda_spacy.models import bio
 
 from ..run import Run
-from ..training.balancing import positive_rate
+from ..training.balancing import background_of, positive_rate
 from .base import Stage, describe, needed
 
 
@@ -49,14 +50,14 @@ class Guard:
         return model
 
     def _check(self, model: Predictor, candidate: Predictor, run: Run) -> dict[str, Any]:
-        questions = probes(run, model.labels)
+        questions = run.task.probes(run, model.labels)
         before, after = (probe_score(run.remembering(m), questions) for m in (model, candidate))
         best = max([before, *(check["probes_after"] for check in run.checks if check["kept"])])
         rate = describe(candidate, run)[0]
         expected = [describe(run.source, run)[0]]
         if run.rules is not None:
-            # Event rules mostly shift a model's odds, so their rate is that of the two joined.
-            rules = run.labeller(run.source if run.task.name == "events" else None)
+            # Rules that only shift a model's odds have the rate of the two joined.
+            rules = run.labeller(None if run.task.standalone_rules else run.source)
             expected.append(positive_rate(rules.predict(run.watched), model.labels))
         low, high = min(expected), max(expected)
         # A few instances either way mean nothing.
@@ -88,6 +89,22 @@ class IfLabelled:
 
     def __call__(self, model: Any, run: Run) -> Any:
         return self.stage(model, run) if run.labelled else model
+
+
+def probe_score(model: Predictor, questions: Sequence[Instance]) -> float:
+    """The share of right answers: for each mention, or each piece that is or should be tagged."""
+    if not questions:
+        return 1.0
+    background = background_of(model.labels)
+    right = total = 0
+    for question, scores in zip(questions, model.predict(questions), strict=True):
+        assert question.target is not None
+        target = bio.align(question.target, scores.units, model.labels)
+        wanted, given = target.probs.argmax(axis=1), scores.probs.argmax(axis=1)
+        counted = target.mask & (bool(question.focus) | (wanted != background) | (given != wanted))
+        right += int((target.probs[range(len(given)), given] > 0)[counted].sum())
+        total += int(counted.sum())
+    return right / total if total else 1.0
 
 
 def _odds_times(rate: float, factor: float) -> float:

@@ -31,7 +31,7 @@ Entity = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class Question:
-    """`span` is the mention, for negation. `audit` is the row's place in an audit's design."""
+    """`span` is the mention, if any. `audit` is the row's place in an audit's design."""
 
     number: int
     task: str

@@ -6,11 +6,12 @@ The three kinds follow Naik (2022), sections 5.2 and 5.3.3.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
 KINDS = ("competence", "distraction", "noise")
+EVERY_TASK = "*"
 NEGATED, AFFIRMED = "negated", "affirmed"
 
 
@@ -22,10 +23,14 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A text and its answer: one mention marked "negated" or "affirmed", or all that is tagged."""
+    """A text and its answer: one mention with its label, or all that is tagged.
+
+    A mark with the `background` label is no find.
+    """
 
     text: str
     marks: tuple[Mark, ...] = ()
+    background: str = field(default=AFFIRMED, compare=False)
 
     def edit(self, start: int, end: int, new: str) -> Example:
         """Put `new` in place of `text[start:end]`. Marks move with their words."""
@@ -34,12 +39,11 @@ class Example:
             Mark(left + shift * (left >= end), right + shift * (right > start), label)
             for left, right, label in self.marks
         )
-        return Example(self.text[:start] + new + self.text[end:], marks)
+        return Example(self.text[:start] + new + self.text[end:], marks, self.background)
 
     @property
     def found(self) -> frozenset[Mark]:
-        """The negated mention, the time entities or the events."""
-        return frozenset(mark for mark in self.marks if mark.label != AFFIRMED)
+        return frozenset(mark for mark in self.marks if mark.label != self.background)
 
 
 @dataclass(frozen=True, slots=True)

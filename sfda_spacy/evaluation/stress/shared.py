@@ -8,25 +8,24 @@ from random import Random
 
 from sfda_spacy.core import registry
 
-from .examples import Example, StressTest
+from .examples import EVERY_TASK, Example, StressTest
 from .wording import extend, wording
 
 Make = Callable[[Sequence[Example], Random], Iterable[Example]]
 
-_TASKS = ("negation", "time", "events")
 _LINE_WIDTH = 30
 
 
 def builtin(name: str, title: str, kind: str, *tasks: str) -> Callable[[Make], Make]:
     def register(make: Make) -> Make:
-        test = StressTest(title, kind, tasks or _TASKS, make)
+        test = StressTest(title, kind, tasks or (EVERY_TASK,), make)
         registry.stress.register(f"sfda.{name}.v1", func=lambda: test)
         return make
 
     return register
 
 
-@builtin("LongTail", "A long, harmless ending", "distraction", "negation", "time")
+@builtin("LongTail", "A long, harmless ending", "distraction")
 def long_tail(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     for example in examples:
         yield extend(example, Example(random.choice(wording()["tails"])))

@@ -9,8 +9,9 @@ from random import Random
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.task import get_task
 
-from .examples import AFFIRMED, KINDS, NEGATED, Example, Mark, StressTest
+from .examples import EVERY_TASK, KINDS, Example, Mark, StressTest
 
 # Gives each example back with the system's own answer as its marks.
 System = Callable[[Sequence[Example]], list[Example]]
@@ -46,8 +47,10 @@ def run_stress_tests(
 ) -> list[StressResult]:
     """Up to `size` examples for each test. A test that makes none is left out."""
     pool = _balanced([example for example in settled if len(example.text) <= _LONGEST])
-    results = []
+    results, skipped = [], get_task(task).subject().skipped_tests
     for name, factory in sorted(registry.stress.get_all().items()):
+        if name in skipped:
+            continue
         try:
             test = factory()
             examples = _examples(test, task, pool, size, Random(f"{seed} {name}"))
@@ -84,18 +87,20 @@ def _examples(
         raise _Unusable("is no function that returns a StressTest")
     if test.kind not in KINDS:
         raise _Unusable(f"needs one of these kinds: {', '.join(KINDS)}")
-    if task not in test.tasks:
+    if task not in test.tasks and EVERY_TASK not in test.tasks:
         return []
     made = islice(test.make(pool, random), size * _TRIES_FOR_EACH_EXAMPLE)
-    return list(dict.fromkeys(_checked(example, task) for example in made))[:size]
+    choices = get_task(task).subject().choices
+    return list(dict.fromkeys(_checked(example, choices) for example in made))[:size]
 
 
-def _checked(example: Example, task: str) -> Example:
+def _checked(example: Example, choices: Sequence[str]) -> Example:
     if not isinstance(example, Example):
         raise _Unusable("yields something other than an Example")
     marks = tuple(Mark(*mark) for mark in example.marks)
     if not all(0 <= start < end <= len(example.text) for start, end, _ in marks):
         raise _Unusable("yields a mark that lies outside its text")
-    if task == "negation" and [mark.label for mark in marks] not in ([NEGATED], [AFFIRMED]):
-        raise _Unusable(f'must give each example one mark, "{NEGATED}" or "{AFFIRMED}"')
-    return Example(example.text, marks)
+    if choices and (len(marks) != 1 or marks[0].label not in choices):
+        names = " or ".join(f'"{choice}"' for choice in reversed(choices))
+        raise _Unusable(f"must give each example one mark, {names}")
+    return Example(example.text, marks, *choices[:1])

@@ -1,4 +1,4 @@
-"""Building examples from the wording in `stress_templates.yml`."""
+"""Building examples from templates."""
 
 from __future__ import annotations
 
@@ -10,20 +10,32 @@ from typing import Any
 
 import yaml
 
+from sfda_spacy.core.task import all_tasks
+
 from .examples import Example, Mark
 
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _MARK = re.compile(r"\[(\S+) ([^\]]+)\]")
 
 
-@cache
 def wording() -> dict[str, Any]:
-    path = Path(__file__).with_name("stress_templates.yml")
+    """The shared wording, and each task's under its name."""
+    own = {task.name: task.folder / "stress.yml" for task in all_tasks()}
+    shared = read_wording(Path(__file__).with_name("shared.yml"))
+    return shared | {name: read_wording(path) for name, path in own.items() if path.is_file()}
+
+
+@cache
+def read_wording(path: Path) -> dict[str, Any]:
     return yaml.safe_load(path.read_text(encoding="utf-8"))
 
 
+def choose(template: str, random: Random) -> str:
+    return _CHOICE.sub(lambda match: random.choice(match[1].split("|")), template)
+
+
 def fill(template: str, random: Random, mention: str = "") -> Example:
-    first, *rest = _MARK.split(_CHOICE.sub(lambda m: random.choice(m[1].split("|")), template))
+    first, *rest = _MARK.split(choose(template, random))
     text, marks = first, []
     for label, words, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         words = words.replace("{m}", mention)

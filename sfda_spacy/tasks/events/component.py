@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from sfda_spacy.core.docs import EVENTS
-from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.tasks.kinds.tagging.component import Tagger
 
 # One factory serves with and without a model. This file tells rules alone from a lost model.
@@ -23,7 +21,6 @@ class Events(Tagger):
     """
 
     task_name = "events"
-    group = EVENTS
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         super().to_disk(path, exclude=exclude)
@@ -36,6 +33,3 @@ class Events(Tagger):
         if Path(path, _RULES_ONLY).exists():
             self.checkpoint = None
         return super().from_disk(path, exclude=exclude)
-
-    def _found(self, record: Record) -> Sequence[Annotation]:
-        return record.events or ()

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from sfda_spacy.core.passages import passage_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
-from sfda_spacy.tasks.kinds.tagging.task import passage_instances
 
 from .odds import Weights
 from .rules import GENRES, EventLexicon, genres_of, is_word, read, tokens_in
@@ -29,6 +29,7 @@ class EventsLabeller:
     labels: Sequence[str]
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.5
+    rules_shift_odds = True
 
     def label(self, records: Sequence[Record]) -> list[Record]:
         found: list[list[Annotation]] = [[] for _ in records]

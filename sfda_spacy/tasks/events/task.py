@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Instance, Layer, Predictor, Record
-from sfda_spacy.core.task import Labeller, ModelOptions, provenance
+from sfda_spacy.core.records import Annotation, Layer, Predictor, Record, Scores
+from sfda_spacy.core.task import Labeller, Wording, without_labels
 from sfda_spacy.models import bio
-from sfda_spacy.tasks.kinds.tagging.task import annotated_passages, passage_instances
-from sfda_spacy.tasks.time.labeller import SCATE_TYPES
+from sfda_spacy.tasks.kinds.tagging.task import TaggingTask
+from sfda_spacy.tasks.time.task import SCATE_TYPES
 
-from .labeller import EventsLabeller
-from .rules import EventLexicon
 from .tags import EVENT, LABELS, event_target
 
 if TYPE_CHECKING:
+    from sfda_spacy.adaptation.run import Run
+    from sfda_spacy.evaluation.sheets.form import Form
     from sfda_spacy.models.checkpoint import Checkpoint
-    from sfda_spacy.models.transformer import Layout
+    from sfda_spacy.reporting.subject import Subject
 
 _OTHER_TAGGERS = {
     "a time tagger": {*map(str.upper, SCATE_TYPES), "TIMEX", "TIMEX3", "DATE", "TIME"},
@@ -31,7 +31,9 @@ _OTHER_TAGGERS = {
 
 
 @registry.tasks.register("events")
-class EventsTask:
+class EventsTask(TaggingTask):
+    """Some corpora give their events classes, which the task does not ask for."""
+
     name = "events"
     layer = Layer(
         "events",
@@ -40,34 +42,21 @@ class EventsTask:
         label="EVENT",
         hint='Give them as TimeML, CoNLL or E3C files, or as "events" in each JSON line.',
     )
-    head = "token"
-    checkpoint = ""
-    factory = "sfda_events"
-    rules_factory = factory
+    wording = Wording("passages", "event", "events")
+    types = (EVENT,)
+    factory = rules_factory = "sfda_events"
+    builtin_rules = ("sfda.events.v1",)
+    formats = ("conll",)
+    rank = 20
 
-    def instances(self, record: Record, document: int | None = None) -> list[Instance]:
-        return passage_instances(record, document)
+    def target(self, spans: Sequence[Annotation], length: int, labels: Sequence[str]) -> Scores:
+        return event_target(spans, length, labels)
 
-    def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
-        if record.events is None:
-            return []
-        return [
-            replace(item, target=event_target(events, len(item.context), labels), origin="gold")
-            for item, events in annotated_passages(record, record.events)
-        ]
+    def without_labels(self, record: Record) -> Record:
+        # In some corpora the mentions are the events.
+        return replace(without_labels(record), spans=None)
 
-    def record(self, instance: Instance, labels: Sequence[str]) -> Record:
-        found = bio.decode(instance.target, labels) if instance.target else []
-        extra = provenance(instance)
-        events = (replace(e, label=EVENT, score=instance.confidence, extra=extra) for e in found)
-        return Record(instance.context, events=tuple(events), extra=extra)
-
-    def labels(self, records: Sequence[Record]) -> list[str]:
-        return list(LABELS)
-
-    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
-        from sfda_spacy.models.transformer import Layout
-
+    def tags(self, checkpoint: Checkpoint) -> list[str]:
         labels = [f"B-{EVENT}" if tag.upper() == EVENT else tag for tag in checkpoint.labels]
         tags = [label for label in labels if label != bio.OUTSIDE]
         found = f"{checkpoint.name} has labels such as {', '.join(checkpoint.labels[:3])}"
@@ -84,18 +73,37 @@ class EventsTask:
                 )
         if not any(tag.startswith("B-") for tag in tags):
             labels = [label.replace("I-", "B-", 1) for label in labels]
-        longest = min(options.max_length or checkpoint.max_length, checkpoint.max_length)
-        columns = list(range(len(labels)))
-        return Layout(self.head, labels, columns, longest, normalize=options.normalize)
+        return labels
 
-    def load_rules(self, sources: Sequence[str]) -> EventLexicon:
+    def load_rules(self, sources: Sequence[str]) -> Any:
+        from .rules import EventLexicon
+
         return EventLexicon.load(sources)
 
-    def rules_from_data(self, data: dict[str, Any]) -> EventLexicon:
+    def rules_from_data(self, data: dict[str, Any]) -> Any:
+        from .rules import EventLexicon
+
         return EventLexicon(data)
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        from .labeller import EventsLabeller
+
         return EventsLabeller(model, rules, model.labels if model else LABELS)
+
+    def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
+        from .trust import events_trust
+
+        return events_trust(model, run)
+
+    def form(self) -> Form:
+        from .form import EventsForm
+
+        return EventsForm(self)
+
+    def subject(self) -> Subject:
+        from .report import EventsSubject
+
+        return EventsSubject(self)
 
 
 registry.rules.register("sfda.events.v1", func=lambda: Path(__file__).with_name("rules"))

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from sfda_spacy.adaptation.run import Run
+from sfda_spacy.adaptation.stages.base import needed
 
 from .odds import Weights
 from .rules import Word, genres_of, read, tokens_in
@@ -27,6 +28,7 @@ _SPREAD = 1.5
 
 def events_trust(model: Any, run: Run) -> dict[str, float]:
     """The text's genre, what labels say of each cue, and the rules' say beside this model."""
+    needed(model)
     texts = run.texts or [item.context for item in run.instances]
     trust = {f"{genre}.share": share for genre, share in genres_of(texts, run.rules).items()}
     if run.labelled:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import srsly
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from sfda_spacy.about import FORMAT_VERSIONS
-from sfda_spacy.core.docs import batches
+from sfda_spacy.core.docs import bare_record, batches
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import Record
-from sfda_spacy.core.task import Labeller, ModelOptions, get_task, open_model
+from sfda_spacy.core.task import Labeller, ModelOptions, get_task
 from sfda_spacy.models.stored import load_predictor, save_predictor
 from sfda_spacy.storage import check_version
 
@@ -29,9 +30,14 @@ class Component(ABC):
 
     spaCy calls a factory before `from_disk`, so nothing is read here until it is needed: a saved
     pipeline depends on neither its checkpoint nor its rule files.
+
+    `label` gives every answer. `question` and `set_annotations` carry its records from and to a
+    Doc, and `collect` reads back what later components have left of them.
     """
 
-    task_name: ClassVar[str]
+    task_name: str
+    factory_name = ""
+    scorer: Callable[..., dict[str, Any]] | None = None
 
     def __init__(
         self, name: str, rules: Sequence[str], threshold: float, checkpoint: dict[str, Any] | None
@@ -49,6 +55,8 @@ class Component(ABC):
         self.threshold = threshold
         self.checkpoint = checkpoint
         self._labeller: Labeller | None = None
+        self._saved: Mapping[str, Any] | None = None
+        self.register_extensions()
 
     @property
     def labeller(self) -> Labeller:
@@ -58,13 +66,18 @@ class Component(ABC):
                     f"{self.name} has no model yet. Call nlp.initialize() to load its checkpoint, "
                     "or add it from an adapted pipeline with nlp.add_pipe(..., source=...)."
                 )
-            self._labeller = self.task.labeller(None, self._load_rules())
+            self._labeller = self._build(None)
         self._configure(self._labeller)
         return self._labeller
 
     @labeller.setter
     def labeller(self, labeller: Labeller) -> None:
         self._labeller = labeller
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Loads nothing, because spaCy asks before `from_disk`."""
+        return tuple(self._labeller.labels if self._labeller else self.task.labels([]))
 
     def initialize(self, get_examples: Any = None, *, nlp: Any = None) -> None:
         """Load the checkpoint. A model that is already here, adapted perhaps, stays."""
@@ -76,8 +89,8 @@ class Component(ABC):
                     f"{self.name}: the {self.task_name} task has no official checkpoint. Name one "
                     f"as checkpoint.name. `sfda train {self.task_name}` makes one."
                 )
-            model = open_model(self.task, str(name), ModelOptions(**options))
-            self._labeller = self.task.labeller(model, self._load_rules())
+            model = self.task.open_model(str(name), ModelOptions(**options))
+            self._labeller = self._build(model)
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
@@ -89,13 +102,26 @@ class Component(ABC):
             yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[Record]:
-        return self.labeller.label([self._record(doc) for doc in docs])
+        return self.label([self.question(doc) for doc in docs])
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        return list(self.labeller.label(records))
+
+    def question(self, doc: Doc) -> Record:
+        return bare_record(doc)
 
     @abstractmethod
     def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None: ...
 
     @abstractmethod
-    def _record(self, doc: Doc) -> Record: ...
+    def collect(self, doc: Doc, record: Record) -> Record:
+        """The record, with this task's answers as they stand in the document."""
+
+    def register_extensions(self) -> None:  # noqa: B027
+        """Called in every process that the component reaches."""
+
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        return self.scorer(examples, component=self) if self.scorer else {}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         folder = Path(path)
@@ -116,13 +142,12 @@ class Component(ABC):
         check_version("pipeline", state.get("format"), folder)
         if "rules" not in state:
             return self
-        if state["rule_sources"] != self.rule_sources:  # Overridden in `spacy.load`.
-            rules = self._load_rules()
-        else:
-            rules = state["rules"] and self.task.rules_from_data(state["rules"])
-        model = None if self.checkpoint is None else load_predictor(folder / "model")
-        self._labeller = self.task.labeller(model, rules)
-        self._labeller.trust = state["trust"]
+        self._saved, self._labeller = state, None
+        # Stored rules are compiled on first use. Those overridden in `spacy.load` are checked now.
+        if self.checkpoint is not None:
+            self._labeller = self._build(load_predictor(folder / "model"))
+        elif state["rule_sources"] != self.rule_sources:
+            self._labeller = self._build(None)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -145,14 +170,22 @@ class Component(ABC):
             return self.from_disk(folder)
 
     def __getstate__(self) -> tuple[dict[str, Any], bytes]:
-        return self.__dict__ | {"_labeller": None}, self.to_bytes()
+        return self.__dict__ | {"_labeller": None, "_saved": None}, self.to_bytes()
 
     def __setstate__(self, state: tuple[dict[str, Any], bytes]) -> None:
         self.__dict__.update(state[0])
         self.from_bytes(state[1])
+        self.register_extensions()
 
     def _configure(self, labeller: Labeller) -> None:
         labeller.threshold = self.threshold
 
-    def _load_rules(self) -> Any:
-        return self.task.load_rules(self.rule_sources) if self.rule_sources else None
+    def _build(self, model: Any) -> Labeller:
+        saved, self._saved = self._saved or {}, None
+        if saved.get("rule_sources") == self.rule_sources:
+            rules = saved["rules"] and self.task.rules_from_data(saved["rules"])
+        else:
+            rules = self.task.load_rules(self.rule_sources) if self.rule_sources else None
+        labeller = self.task.labeller(model, rules)
+        labeller.trust = saved.get("trust", labeller.trust)
+        return labeller

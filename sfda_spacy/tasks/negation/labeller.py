@@ -10,15 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
-from sfda_spacy.core.text import enclosing, passages
 
 from .rules import NegationRules, Verdict
-
-LABELS = ("affirmed", "negated")
+from .task import LABELS
 
 # For each group of verdicts: the share of its mentions taken to be negated (`rate`), the model's
-# probability at which the decision turns (`bar`), and how much the model is heard (`say`).
+# probability at which the decision turns (`bar`), and the model's weight (`say`).
 # Where the rules have read a cue, the bar is out of the model's reach until labels lower it: a
 # model disagrees there mostly over forms and shorthand that it has never seen.
 PRIOR_TRUST = {
@@ -35,20 +34,6 @@ PRIOR_TRUST = {
 GROUPS = tuple(key.removesuffix(".rate") for key in PRIOR_TRUST if key.endswith(".rate"))
 _SUREST_MODEL = 6.0
 _TYPICAL_MODEL = 3.0
-
-
-def mention_instances(record: Record, document: int | None = None) -> list[Instance]:
-    """One instance for each mention, whose context is the passage around it."""
-    if not record.spans:
-        return []
-    text = record.text
-    stretches = [(0, len(text))] if record.excerpt else passages(text)
-    instances = []
-    for span in record.spans:
-        start, end = enclosing(stretches, span.start, span.end)
-        focus = ((span.start - start, span.end - start),)
-        instances.append(Instance(text[start:end], focus, document=document, offset=start))
-    return instances
 
 
 def negation_scores(instance: Instance, negated: float) -> Scores:
@@ -87,7 +72,7 @@ class NegationLabeller:
         instances = [i for r in records for i in mention_instances(r)] if self.model else []
         # The rules read whole documents, because a list's cue can lie in an earlier sentence.
         verdicts = self._decide(
-            [(r.text, [(span.start, span.end) for span in r.spans]) for r in records if r.spans]
+            [(r.text, [(s.start, s.end) for s in r.spans], r.sentences) for r in records if r.spans]
         )
         probs = self._probs(instances, verdicts).tolist()
         answers = zip_longest(probs, verdicts)
@@ -106,7 +91,7 @@ class NegationLabeller:
     def verdicts(self, instances: Sequence[Instance]) -> list[Verdict]:
         return self._decide([(instance.context, instance.focus) for instance in instances])
 
-    def _decide(self, questions: Sequence[tuple[str, Any]]) -> list[Verdict]:
+    def _decide(self, questions: Sequence[tuple[Any, ...]]) -> list[Verdict]:
         return list(chain.from_iterable(self.rules.decide_many(questions))) if self.rules else []
 
     def _probs(self, instances: Sequence[Instance], verdicts: list[Verdict]) -> NDArray[np.float64]:
@@ -114,18 +99,18 @@ class NegationLabeller:
             return negated_probs(self.model.predict(instances))
         trust = PRIOR_TRUST | self.trust
         rows = [GROUPS.index(group_of(verdict)) for verdict in verdicts]
-        rate, bar, say = (
+        negated_prior, override_threshold, model_weight = (
             np.array([trust[f"{group}.{name}"] for group in GROUPS])[rows]
             for name in ("rate", "bar", "say")
         )
         if self.model is None:
-            return rate
-        heard = log_odds(negated_probs(self.model.predict(instances)))
-        prior, turn = log_odds(rate), log_odds(bar)
+            return negated_prior
+        model_log_odds = log_odds(negated_probs(self.model.predict(instances)))
+        prior, threshold_log_odds = log_odds(negated_prior), log_odds(override_threshold)
         # A straight line in log odds: even at the bar, and the rate where the model agrees.
-        slope = prior / (np.sign(prior) * _TYPICAL_MODEL - turn)
-        joined = slope * (heard.clip(-_SUREST_MODEL, _SUREST_MODEL) - turn)
-        return 1 / (1 + np.exp(-(1 - say) * prior - say * joined))
+        slope = prior / (np.sign(prior) * _TYPICAL_MODEL - threshold_log_odds)
+        joined = slope * (model_log_odds.clip(-_SUREST_MODEL, _SUREST_MODEL) - threshold_log_odds)
+        return 1 / (1 + np.exp(-(1 - model_weight) * prior - model_weight * joined))
 
     def _answer(self, text: str, span: Annotation, prob: float, verdict: Any) -> Annotation:
         negated = prob >= self.threshold
@@ -142,4 +127,5 @@ class NegationLabeller:
             cue,
             span.fragments,
             span.extra,
+            attributes=span.attributes,
         )

@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor, Record
-from sfda_spacy.core.task import Labeller, ModelOptions, provenance
+from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor
+from sfda_spacy.core.task import Labeller, ModelOptions, Wording
 from sfda_spacy.rules.loading import register_rule_sets
-
-from .labeller import LABELS, NegationLabeller, mention_instances, negation_scores
-from .rules import NegationRules
+from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
 
 if TYPE_CHECKING:
+    from sfda_spacy.adaptation.compression.distillation import Distillation
+    from sfda_spacy.adaptation.run import Run
+    from sfda_spacy.evaluation.scoring import Scorer
+    from sfda_spacy.evaluation.sheets.form import Form
     from sfda_spacy.models.checkpoint import Checkpoint
     from sfda_spacy.models.transformer import Layout
+    from sfda_spacy.reporting.subject import Subject
 
+LABELS = ("affirmed", "negated")
+_PROBES = 96
 OFFICIAL_MAX_LENGTH = 128
 _NEGATED = re.compile(r"(is_?)?negated|negation|neg|absent|true|yes|(label_)?1")
 _AFFIRMED = re.compile(
@@ -29,7 +35,9 @@ _AFFIRMED = re.compile(
 
 
 @registry.tasks.register("negation")
-class NegationTask:
+class NegationTask(AttributeTask):
+    """A span's score is the probability of "negated", whichever label it has."""
+
     name = "negation"
     layer = Layer(
         "spans",
@@ -45,30 +53,34 @@ class NegationTask:
         hint='Give them as a first column, a .labels file beside a .tsv, "negated" in each '
         "span, or a column named by --label-column.",
     )
-    head = "sequence"
+    wording = Wording(
+        "mentions",
+        "negated mention",
+        "negated mentions",
+        "no mention was found. Check --terms or --mentions.",
+    )
+    attribute = "negated"
+    choices = LABELS
     checkpoint = "tmills/roberta_sfda_sharpseed"
     factory = "sfda_negation"
     rules_factory = "sfda_negation_cues"
+    builtin_rules = ("sfda.negation.v1",)
+    standalone_rules = True
+    formats = ("semeval", "marked")
+    rank = 30
 
-    def instances(self, record: Record, document: int | None = None) -> list[Instance]:
-        return mention_instances(record, document)
+    def label_of(self, span: Annotation) -> str | None:
+        return None if span.negated is None else LABELS[span.negated]
 
-    def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
-        return [
-            replace(instance, target=negation_scores(instance, span.negated), origin="gold")
-            for instance, span in zip(self.instances(record), record.spans or (), strict=True)
-            if span.negated is not None
-        ]
+    def with_label(
+        self, span: Annotation, label: str, confidence: float | None = None
+    ) -> Annotation:
+        negated = label == LABELS[1]
+        score = confidence if negated or confidence is None else 1 - confidence
+        return replace(span, score=score).with_attributes(negated=negated)
 
-    def record(self, instance: Instance, labels: Sequence[str]) -> Record:
-        negated = float(instance.target.probs[0, 1]) if instance.target else 0.0
-        score = instance.confidence if negated >= 0.5 else 1 - instance.confidence
-        extra = provenance(instance)
-        span = Annotation(*instance.focus[0], "MENTION", negated >= 0.5, score, extra=extra)
-        return Record(instance.context, spans=(span,), extra=extra, excerpt=True)
-
-    def labels(self, records: Sequence[Record]) -> list[str]:
-        return list(LABELS)
+    def confidence(self, span: Annotation) -> float:
+        return (span.score or 0.0) if span.negated else 1 - (span.score or 0.0)
 
     def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
         from sfda_spacy.models.transformer import Layout
@@ -85,14 +97,50 @@ class NegationTask:
             normalize=options.normalize,
         )
 
-    def load_rules(self, sources: Sequence[str]) -> NegationRules:
+    def load_rules(self, sources: Sequence[str]) -> Any:
+        from .rules import NegationRules
+
         return NegationRules.load(sources)
 
-    def rules_from_data(self, data: dict[str, Any]) -> NegationRules:
+    def rules_from_data(self, data: dict[str, Any]) -> Any:
+        from .rules import NegationRules
+
         return NegationRules.from_data(data)
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        from .labeller import NegationLabeller
+
         return NegationLabeller(model, rules)
+
+    def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
+        from .counterfactuals import mention_pairs
+
+        return mention_pairs(run.instances, "probes", _PROBES, Random(run.seed))
+
+    def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
+        from .trust import estimate
+
+        return estimate(model, run, per_group)
+
+    def scorer(self) -> Scorer:
+        from .evaluation import NegationScorer
+
+        return NegationScorer(self)
+
+    def form(self) -> Form:
+        from .evaluation import NegationForm
+
+        return NegationForm(self)
+
+    def subject(self) -> Subject:
+        from .report import NegationSubject
+
+        return NegationSubject(self)
+
+    def distillation(self) -> Distillation:
+        from .distillation import NegationDistillation
+
+        return NegationDistillation()
 
 
 def _negated_column(checkpoint: Checkpoint, chosen: str | None) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from spacy.tokens import Doc
@@ -14,6 +15,9 @@ from sfda_spacy.core.docs import (
     PAIRS,
     RELATIONS,
     TIMES,
+    add_extensions,
+    annotations_in,
+    bare_record,
     extension_key,
     times_in,
 )
@@ -52,7 +56,6 @@ class EventOrder(Component):
             self.settings = OrderSettings(**settings)
         except SfdaError as error:
             raise SfdaError(f"{name}: {error}") from None
-        _register_extensions()
 
     def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None:
         for doc, record in zip(docs, records, strict=True):
@@ -72,27 +75,29 @@ class EventOrder(Component):
         super()._configure(labeller)
         labeller.settings = self.settings  # type: ignore[attr-defined]
 
-    def _record(self, doc: Doc) -> Record:
+    def question(self, doc: Doc) -> Record:
         if EVENTS not in doc.spans:
             raise SfdaError(
                 f'{self.name} orders doc.spans["{EVENTS}"], which nothing has set. Put sfda_events '
                 "before it, or set that span group yourself."
             )
-        pairs, date = doc.user_data.get(PAIRS), doc.user_data.get(extension_key(DATE))
-        return Record(
-            doc.text,
+        pairs = doc.user_data.get(PAIRS)
+        return replace(
+            bare_record(doc),
             events=tuple(Annotation(span.start_char, span.end_char) for span in doc.spans[EVENTS]),
             times=times_in(doc) if TIMES in doc.spans else None,
             relations=None if pairs is None else tuple(Relation(a, b) for a, b in pairs),
-            date=date,
         )
 
-    def __setstate__(self, state: tuple[dict[str, Any], bytes]) -> None:
-        super().__setstate__(state)
-        _register_extensions()
+    def collect(self, doc: Doc, record: Record) -> Record:
+        # A component of the user's own can find the events that are ordered.
+        if record.events is None and EVENTS in doc.spans:
+            record = replace(record, events=annotations_in(doc.spans[EVENTS]))
+        links = doc.user_data.get(extension_key(RELATIONS)) or ()
+        extra = {name: value for name, value in record.extra.items() if name != CAVEATS}
+        if caveats := doc.user_data.get(extension_key(CAVEATS)):
+            extra[CAVEATS] = list(caveats)
+        return replace(record, relations=tuple(Relation(**link) for link in links), extra=extra)
 
-
-def _register_extensions() -> None:
-    for name in (RELATIONS, CAVEATS, DATE):
-        if not Doc.has_extension(name):
-            Doc.set_extension(name, default=None)
+    def register_extensions(self) -> None:
+        add_extensions(Doc, dict.fromkeys((RELATIONS, CAVEATS, DATE)))

@@ -10,6 +10,7 @@ from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from sfda_spacy.core.records import ORDER_LABELS, Annotation, Record
+from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.reporting import findings
@@ -53,6 +54,10 @@ class OrderEvidence:
     warnings: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
     task: str = "ordering"
+
+    @cached_property
+    def subject(self) -> Any:
+        return get_task(self.task).subject()
 
     @cached_property
     def changes(self) -> list[Change]:

@@ -20,20 +20,27 @@ from sfda_spacy.core.records import (
     Relation,
     Scores,
 )
-from sfda_spacy.core.task import Labeller, ModelOptions, provenance
-from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.core.task import (
+    Labeller,
+    ModelOptions,
+    Task,
+    Wording,
+    bare_spans,
+    provenance,
+    without_labels,
+)
 
 from .algebra import distinct, turned
-from .labeller import OrderLabeller, asked_pairs, question, record_of
-from .model.instances import pairs_of
 
 if TYPE_CHECKING:
-    from sfda_spacy.models.checkpoint import Checkpoint
-    from sfda_spacy.models.transformer import Layout
+    from sfda_spacy.adaptation.training.source import SourceTraining
+    from sfda_spacy.evaluation.scoring import Scorer
+    from sfda_spacy.evaluation.sheets.form import Form
+    from sfda_spacy.reporting.subject import Subject
 
 
 @registry.tasks.register("ordering")
-class OrderingTask:
+class OrderingTask(Task):
     """An instance is a whole document. The task's rules are the time lexicon, for its cues."""
 
     name = "ordering"
@@ -44,12 +51,20 @@ class OrderingTask:
         links="events",
         hint='Give them as TLINKs in TimeML, with --links, or as "relations" in each JSON line.',
     )
+    wording = Wording(
+        "documents",
+        "ordered pair",
+        "relations",
+        "no document has two events to order. `sfda annotate` with an events pipeline finds them.",
+    )
     head = "pair"
-    checkpoint = ""
     factory = "sfda_event_order"
-    rules_factory = ""
+    builtin_rules = ("sfda.time.v1",)
+    rank = 10
 
     def instances(self, record: Record, document: int | None = None) -> list[Instance]:
+        from .labeller import question
+
         if record.events is None:
             raise SfdaError(
                 f"{record.place or 'A document'}: has no events to order. Add them with "
@@ -60,6 +75,8 @@ class OrderingTask:
 
     def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
         """A pair that is labelled twice, in two ways, gets half of each label."""
+        from .labeller import asked_pairs, question
+
         links = [item for item in record.relations or () if item.label and item.head != item.tail]
         if not links:
             return []
@@ -73,6 +90,9 @@ class OrderingTask:
         return [replace(instance, target=target, origin="gold")]
 
     def record(self, instance: Instance, labels: Sequence[str]) -> Record:
+        from .labeller import record_of
+        from .model.instances import pairs_of
+
         if (target := instance.target) is None:
             links = [Relation(*pair) for pair in pairs_of(instance).tolist()]
         else:
@@ -86,20 +106,54 @@ class OrderingTask:
     def labels(self, records: Sequence[Record]) -> list[str]:
         return list(ORDER_LABELS)
 
-    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
-        raise SfdaError(
-            f"{checkpoint.name} is a classifier, and ordering needs a checkpoint from "
-            "`sfda train ordering`."
-        )
+    def without_labels(self, record: Record) -> Record:
+        """The events, and the pairs that are asked about."""
+        # A link's direction can give its label away, as in a corpus that only ever says "before".
+        pairs = sorted({(min(r.head, r.tail), max(r.head, r.tail)) for r in record.relations or ()})
+        asked = None if record.relations is None else tuple(Relation(*pair) for pair in pairs)
+        events = bare_spans(record.events)
+        return replace(without_labels(record), spans=None, events=events, relations=asked)
 
-    def load_rules(self, sources: Sequence[str]) -> TimeLexicon:
+    def open_model(self, name: str, options: ModelOptions) -> Any:
+        from .model.predictor import PairModel
+
+        return PairModel.open(name, options.max_length, options.normalize)
+
+    def load_rules(self, sources: Sequence[str]) -> Any:
+        from sfda_spacy.tasks.time.rules import TimeLexicon
+
         return TimeLexicon.load(sources)
 
-    def rules_from_data(self, data: dict[str, Any]) -> TimeLexicon:
+    def rules_from_data(self, data: dict[str, Any]) -> Any:
+        from sfda_spacy.tasks.time.rules import TimeLexicon
+
         return TimeLexicon.from_data(data)
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        from .labeller import OrderLabeller
+
         return OrderLabeller(model, rules)
+
+    def form(self) -> Form:
+        raise SfdaError(
+            "A sheet cannot ask about the order of events. Label pairs as TimeML links, and pass "
+            "them to `sfda adapt --labelled`."
+        )
+
+    def scorer(self) -> Scorer:
+        from .scorer import OrderScorer
+
+        return OrderScorer(self)
+
+    def subject(self) -> Subject:
+        from .evidence import OrderSubject
+
+        return OrderSubject(self)
+
+    def source_training(self) -> SourceTraining:
+        from .training import OrderTraining
+
+        return OrderTraining(self)
 
 
 @registry.predictors.register("pairs")

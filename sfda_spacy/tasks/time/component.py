@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from sfda_spacy.core.docs import TIMES
-from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.tasks.kinds.tagging.component import Tagger
 
 
@@ -18,7 +14,3 @@ class Time(Tagger):
     """
 
     task_name = "time"
-    group = TIMES
-
-    def _found(self, record: Record) -> Sequence[Annotation]:
-        return record.times or ()

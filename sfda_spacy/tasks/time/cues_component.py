@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from spacy.scorer import PRFScore
 from spacy.tokens import Doc, Span
+from spacy.training import Example
 
 from sfda_spacy.core.docs import (
     DATE,
@@ -14,11 +17,13 @@ from sfda_spacy.core.docs import (
     MENTIONS,
     TIME_CUES,
     TIMES,
+    add_extensions,
+    bare_record,
     extension_key,
     mentions_in,
 )
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Annotation
+from sfda_spacy.core.records import Annotation, Record
 
 from .values.cues import Cues
 
@@ -36,36 +41,63 @@ class TimeCues:
         nlp(doc)._.sfda_time_cues[0]["start"]  # "2019-03-10"
     """
 
+    labels = ()
+    factory_name = ""
+    scorer: Callable[..., dict[str, Any]] | None = None
+
     def __init__(self, name: str, day_first: bool) -> None:
         self.name = name
         self.day_first = day_first
-        _register_extensions()
+        add_extensions(Doc, dict.fromkeys((DATE, TIME_CUES)))
 
     def __call__(self, doc: Doc) -> Doc:
         doc.user_data[extension_key(TIME_CUES)] = self.predict(doc)
         return doc
 
     def predict(self, doc: Doc) -> list[dict[str, Any]]:
-        if TIMES not in doc.spans:
+        record = replace(
+            bare_record(doc),
+            spans=_annotations(mentions_in(doc, (ENTS, MENTIONS))),
+            times=_annotations(doc.spans[TIMES]) if TIMES in doc.spans else None,
+            events=_annotations(doc.spans.get(EVENTS, ())),
+        )
+        return self._cues(record)
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        return [replace(r, extra={**r.extra, TIME_CUES: self._cues(r)}) for r in records]
+
+    def collect(self, doc: Doc, record: Record) -> Record:
+        cues = doc.user_data.get(extension_key(TIME_CUES))
+        return record if cues is None else replace(record, extra={**record.extra, TIME_CUES: cues})
+
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        return self.scorer(examples, component=self) if self.scorer else {}
+
+    def _cues(self, record: Record) -> list[dict[str, Any]]:
+        if record.times is None:
             raise SfdaError(
                 f'{self.name}: the document has no doc.spans["{TIMES}"]. '
                 "Add sfda_time or sfda_time_lexicon before this component."
             )
-        date = getattr(doc._, DATE)
-        cues = Cues(doc.text, _annotations(doc.spans[TIMES]), date, self.day_first)
-        events = _annotations(doc.spans.get(EVENTS, ()))
-        return cues.to_dicts(events, _annotations(mentions_in(doc, (ENTS, MENTIONS))))
+        cues = Cues(record.text, record.times, record.date, self.day_first)
+        return cues.to_dicts(record.events or (), record.spans or ())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        _register_extensions()
+        add_extensions(Doc, dict.fromkeys((DATE, TIME_CUES)))
 
 
-def _annotations(spans: Iterable[Span]) -> list[Annotation]:
-    return [Annotation(span.start_char, span.end_char, span.label_) for span in spans]
+def score_cues(examples: Iterable[Example], *, component: TimeCues) -> dict[str, Any]:
+    """A cue is right if it has every key of one in the reference's `doc._.sfda_time_cues`."""
+    counts, key = PRFScore(), extension_key(TIME_CUES)
+    for example in examples:
+        if (gold := example.reference.user_data.get(key)) is not None:
+            found = example.predicted.user_data.get(key, ())
+            right = sum(any(cue.items() <= one.items() for one in found) for cue in gold)
+            counts += PRFScore(tp=right, fp=len(found) - right, fn=len(gold) - right)
+    scores = {"p": counts.precision, "r": counts.recall, "f": counts.fscore}
+    return {f"{component.factory_name}_{k}": v if len(counts) else None for k, v in scores.items()}
 
 
-def _register_extensions() -> None:
-    for name in (DATE, TIME_CUES):
-        if not Doc.has_extension(name):
-            Doc.set_extension(name, default=None)
+def _annotations(spans: Iterable[Span]) -> tuple[Annotation, ...]:
+    return tuple(Annotation(span.start_char, span.end_char, span.label_) for span in spans)

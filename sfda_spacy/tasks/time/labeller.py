@@ -10,17 +10,9 @@ from typing import Any
 
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Scores
 from sfda_spacy.models import bio
-from sfda_spacy.tasks.kinds.tagging.task import passage_instances
+from sfda_spacy.tasks.kinds.tagging.labeller import tagged_spans
 
 from .rules import Findings, TimeLexicon, TimeMatch
-
-SCATE_TYPES = (
-    *("Period", "Year", "Calendar-Interval", "Month-Of-Year", "Day-Of-Month", "Day-Of-Week"),
-    *("Hour-Of-Day", "Minute-Of-Hour", "Number", "Second-Of-Minute", "Time-Zone", "Part-Of-Day"),
-    *("Season-Of-Year", "AMPM-Of-Day", "Part-Of-Week", "Week-Of-Year", "Two-Digit-Year", "Sum"),
-    *("Difference", "Union", "Intersection", "Every-Nth", "This", "Last", "Next", "Before"),
-    *("After", "Between", "NthFromStart", "NthFromEnd", "Frequency", "Modifier"),
-)
 
 # The share of the lexicon's sure and likely matches taken to be right, and how much the model is
 # heard: in general, and on numbers and words that the lexicon knows and has passed over.
@@ -48,13 +40,9 @@ class TimeLabeller:
     threshold: float = 0.5
 
     def label(self, records: Sequence[Record]) -> list[Record]:
-        tagged: list[list[Annotation]] = [[] for _ in records]
-        if self.model:
-            instances = [i for n, r in enumerate(records) for i in passage_instances(r, n)]
-            for instance, scores in zip(instances, self.model.predict(instances), strict=True):
-                tagged[instance.document or 0] += bio.decode(scores, self.labels, instance.offset)
+        tagged = tagged_spans(self.model, records) if self.model else [[] for _ in records]
         return [
-            replace(record, times=self._kept(self._join(record.text, entities)))
+            replace(record, times=self._kept(self._join(record, entities)))
             for record, entities in zip(records, tagged, strict=True)
         ]
 
@@ -67,11 +55,11 @@ class TimeLabeller:
             return ["none"] * len(instances)
         return [_group_of(self.rules.find(instance.context)) for instance in instances]
 
-    def _join(self, text: str, tagged: list[Annotation]) -> list[Annotation]:
+    def _join(self, record: Record, tagged: list[Annotation]) -> list[Annotation]:
         if self.rules is None:
             return tagged
-        trust = PRIOR_TRUST | self.trust
-        findings = self.rules.find(text)
+        trust, text = PRIOR_TRUST | self.trust, record.text
+        findings = self.rules.find(text, record.sentences)
         if trust.get("model.first"):
             found = [(entity.start, entity.end) for entity in tagged]
             rest = [m for m in findings.entities if not overlaps(found, m.start, m.end)]

@@ -2,29 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Instance, Layer, Predictor, Record
-from sfda_spacy.core.task import Labeller, ModelOptions, provenance
+from sfda_spacy.core.records import Layer, Predictor
+from sfda_spacy.core.task import Labeller, Wording
 from sfda_spacy.models import bio
 from sfda_spacy.rules.loading import register_rule_sets
-from sfda_spacy.tasks.kinds.tagging.task import annotated_passages, passage_instances
-
-from .labeller import SCATE_TYPES, TimeLabeller
-from .rules import TimeLexicon
+from sfda_spacy.tasks.kinds.tagging.task import TaggingTask
 
 if TYPE_CHECKING:
+    from sfda_spacy.adaptation.compression.distillation import Distillation
+    from sfda_spacy.adaptation.run import Run
+    from sfda_spacy.evaluation.scoring import Scorer
+    from sfda_spacy.evaluation.sheets.form import Form
     from sfda_spacy.models.checkpoint import Checkpoint
-    from sfda_spacy.models.transformer import Layout
+    from sfda_spacy.reporting.subject import Subject
+
+SCATE_TYPES = (
+    *("Period", "Year", "Calendar-Interval", "Month-Of-Year", "Day-Of-Month", "Day-Of-Week"),
+    *("Hour-Of-Day", "Minute-Of-Hour", "Number", "Second-Of-Minute", "Time-Zone", "Part-Of-Day"),
+    *("Season-Of-Year", "AMPM-Of-Day", "Part-Of-Week", "Week-Of-Year", "Two-Digit-Year", "Sum"),
+    *("Difference", "Union", "Intersection", "Every-Nth", "This", "Last", "Next", "Before"),
+    *("After", "Between", "NthFromStart", "NthFromEnd", "Frequency", "Modifier"),
+)
+# Dates and doses hold several entities in what spaCy would keep as one token.
+_INFIXES = [r"(?<=\d)[/:\-.](?=\d)", r"(?<=\d)(?=[^\W\d])", r"(?<=[^\W\d])(?=\d)"]
 
 
 @registry.tasks.register("time")
-class TimeTask:
+class TimeTask(TaggingTask):
     name = "time"
     layer = Layer(
         "times",
@@ -32,62 +42,77 @@ class TimeTask:
         "time",
         hint='Give them as Anafora XML files, or as "times" in each JSON line.',
     )
-    head = "token"
+    wording = Wording("passages", "time entity", "time entities")
+    types = SCATE_TYPES
     checkpoint = "clulab/roberta-timex-semeval"
     factory = "sfda_time"
     rules_factory = "sfda_time_lexicon"
+    builtin_rules = ("sfda.time.v1",)
+    standalone_rules = True
+    formats = ("anafora",)
+    rank = 40
 
-    def instances(self, record: Record, document: int | None = None) -> list[Instance]:
-        return passage_instances(record, document)
-
-    def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
-        if record.times is None:
-            return []
-        return [
-            replace(item, target=bio.encode(entities, len(item.context), labels), origin="gold")
-            for item, entities in annotated_passages(record, record.times)
-        ]
-
-    def record(self, instance: Instance, labels: Sequence[str]) -> Record:
-        entities = bio.decode(instance.target, labels) if instance.target else []
-        extra = provenance(instance)
-        times = tuple(replace(item, score=instance.confidence, extra=extra) for item in entities)
-        return Record(instance.context, times=times, extra=extra)
-
-    def labels(self, records: Sequence[Record]) -> list[str]:
-        seen = {entity.label for record in records for entity in record.times or ()}
-        # Every SCATE type gets a tag, so that adaptation can teach those that the source lacks.
-        return bio.tags_for([*SCATE_TYPES, *sorted(seen - set(SCATE_TYPES))])
-
-    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
-        from sfda_spacy.models.transformer import Layout
-
-        labels = checkpoint.labels
-        tags = [label for label in labels if label != bio.OUTSIDE]
-        if len(tags) == len(labels) or not all(tag[:2] in ("B-", "I-") for tag in tags):
-            raise SfdaError(
-                f"{checkpoint.name} has labels such as {', '.join(labels[:3])}, but a time tagger "
-                "has O, B-TYPE and I-TYPE. Name them under id2label in its config.json."
-            )
-        if not any(tag[2:] in SCATE_TYPES for tag in tags):
+    def tags(self, checkpoint: Checkpoint) -> list[str]:
+        labels = super().tags(checkpoint)
+        if not any(tag[2:] in SCATE_TYPES for tag in labels):
             raise SfdaError(
                 f"{checkpoint.name} has labels such as {', '.join(labels[:3])}, and none is a "
                 "SCATE time type such as B-Year. It is not a time tagger."
             )
-        longest = min(options.max_length or checkpoint.max_length, checkpoint.max_length)
-        columns = list(range(len(labels)))
-        return Layout(self.head, labels, columns, longest, normalize=options.normalize)
+        return labels
 
-    def load_rules(self, sources: Sequence[str]) -> TimeLexicon:
+    def load_rules(self, sources: Sequence[str]) -> Any:
+        from .rules import TimeLexicon
+
         return TimeLexicon.load(sources)
 
-    def rules_from_data(self, data: dict[str, Any]) -> TimeLexicon:
+    def rules_from_data(self, data: dict[str, Any]) -> Any:
+        from .rules import TimeLexicon
+
         return TimeLexicon.from_data(data)
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        from .labeller import TimeLabeller
+
         labels = model.labels if model else bio.tags_for(SCATE_TYPES)
         # A model alone keeps every entity, as the shared task's baseline does.
         return TimeLabeller(model, rules, labels, threshold=0.5 if rules else 0.0)
+
+    def customise(self, nlp: Any) -> None:
+        from spacy.util import compile_infix_regex
+
+        infixes = [*(nlp.Defaults.infixes or ()), *_INFIXES]
+        nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+
+    def run_files(self, run: Run) -> Mapping[str, str]:
+        from .rules import terms_file
+
+        return {"terms.yml": terms_file(run.terms)}
+
+    def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
+        from .trust import estimate
+
+        return estimate(model, run, per_group)
+
+    def scorer(self) -> Scorer:
+        from .evaluation import TimeScorer
+
+        return TimeScorer(self)
+
+    def form(self) -> Form:
+        from .evaluation import TimeForm
+
+        return TimeForm(self)
+
+    def subject(self) -> Subject:
+        from .report import TimeSubject
+
+        return TimeSubject(self)
+
+    def distillation(self) -> Distillation:
+        from .distillation import TimeDistillation
+
+        return TimeDistillation()
 
 
 register_rule_sets("time", Path(__file__).parent)

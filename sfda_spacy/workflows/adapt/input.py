@@ -14,16 +14,10 @@ from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.evaluation.sheets.answers import OnError
 from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.workflows.inputs.mentions import with_some_mentions
 
 from ..inputs.labelled import for_labels, read_answers
 from ..inputs.sampling import sample_instances, sample_records
-from ..inputs.some_mentions import with_some_mentions
-
-_WITHOUT_INSTANCES = {
-    "negation": "no mention was found. Check --terms or --mentions.",
-    "ordering": "no document has two events to order. `sfda annotate` with an events pipeline "
-    "finds them.",
-}
 
 
 @dataclass(frozen=True)
@@ -50,7 +44,7 @@ class Labelled:
 
 
 @dataclass(frozen=True)
-class Reader:
+class Inputs:
     """`limits` is the recipe's [data] section."""
 
     task: Task
@@ -63,12 +57,11 @@ class Reader:
         records, count = self._sample(path, self.reading, labels=False)
         if not any(record.text.strip() for record in records):
             raise SfdaError(f"{path}: every note is empty, so there is no text to adapt to.")
-        if self.task.name == "negation":
+        if self.task.takes_mentions:
             records = with_some_mentions(records, terms, mentions)
         instances = sample_instances(self.task, records, self.limits["max_instances"], self.seed)
         if not instances:
-            cause = _WITHOUT_INSTANCES.get(self.task.name, "the task finds nothing to label in it.")
-            raise SfdaError(f"{path}: {cause}")
+            raise SfdaError(f"{path}: {self.task.wording.nothing}")
         say(f"Read {count:,} records, and took {len(instances):,} distinct instances from them.")
         return Target([record.text for record in records], instances, count)
 

@@ -11,13 +11,14 @@ from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
 from sfda_spacy.adaptation.run import Budget, Run
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.task import ModelOptions, Task, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.formats import ReadOptions, with_label_files
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
+from ..inputs.mentions import check_mentions
 from ..inputs.rejects import rejects
-from .input import Reader, add_labels, add_source_data
+from .input import Inputs, add_labels, add_source_data
 from .output import write_run
 
 
@@ -48,15 +49,14 @@ def adapt(
     """
     prepare(gpu_id, code)
     job = get_task(task)
-    if task != "negation" and (terms or mentions):
-        raise SfdaError(f"--terms and --mentions find mentions, which the {task} task has none of.")
+    check_mentions([job], terms, mentions)
     recipe_file = find_recipe(task, recipe)
     config = load_recipe(recipe_file, gpu_id >= 0, overrides or {}, task)
     check_needs(recipe_file.stem, config["meta"], task, labelled=labelled, source=source)
     stage = build(config["recipe"])
     options = dict(config["checkpoint"])
     checkpoint = _checkpoint(job, model) if options.pop("use") else None
-    rule_sources = _complete_component(config["component"], task, checkpoint)
+    rule_sources = _complete_component(config["component"], job, checkpoint)
 
     named = [text, checkpoint, base, terms, mentions, code, recipe_file, *rule_sources]
     inputs = [Path(item) for item in named if item is not None] + reading.files
@@ -70,12 +70,12 @@ def adapt(
     ):
         rules = job.load_rules(rule_sources) if rule_sources else None
         # Everything is read before the model loads, so that a bad file is reported at once.
-        reader = Reader(job, reading, reject, config["data"], seed)
-        target = reader.target(text, terms, mentions)
-        labels = reader.labelled(labelled) if labelled else None
-        source_data = reader.source(source) if source else None
+        read = Inputs(job, reading, reject, config["data"], seed)
+        target = read.target(text, terms, mentions)
+        labels = read.labelled(labelled) if labelled else None
+        source_data = read.source(source) if source else None
 
-        first = open_model(job, checkpoint, ModelOptions(**options)) if checkpoint else None
+        first = job.open_model(checkpoint, ModelOptions(**options)) if checkpoint else None
         run = Run(job, first, rules, target.instances, target.texts, seed=seed, folder=work.folder)
         run.base = str(base) if base else None
         run.budget, run.most_watched = Budget(**config["budget"]), max(1, config["data"]["watched"])
@@ -103,10 +103,10 @@ def _checkpoint(task: Task, model: str | Path | None) -> str:
     )
 
 
-def _complete_component(settings: dict[str, Any], task: str, checkpoint: str | None) -> list[str]:
+def _complete_component(settings: dict[str, Any], task: Task, checkpoint: str | None) -> list[str]:
     """Check the recipe's [component] section, fill in its rule sets, and return those."""
     if settings["rules"] is None:
-        settings["rules"] = [f"sfda.{task}.v1"]
+        settings["rules"] = list(task.builtin_rules)
     if checkpoint is None and not settings["rules"]:
         raise SfdaError("The recipe has neither a checkpoint nor rules, so nothing could decide.")
     if not 0 <= (threshold := settings["threshold"]) <= 1:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
@@ -14,11 +15,10 @@ import srsly
 from sfda_spacy.about import FORMAT_VERSIONS, __version__
 from sfda_spacy.adaptation.run import Round, Run
 from sfda_spacy.adaptation.training.balancing import background_of, is_positive
+from sfda_spacy.core.console import say
 from sfda_spacy.core.pipelines import build_pipeline
 from sfda_spacy.formats import write_docbin
-from sfda_spacy.tasks.time.rules import terms_file
-
-from .report import write_report
+from sfda_spacy.reporting.verdict import OUTCOMES
 
 _PACKAGES = ("spacy", "spacy-transformers", "thinc", "torch", "transformers")
 
@@ -35,8 +35,8 @@ def write_run(
         distinct = {id(item): item for item in done.instances if item.target is not None}
         records = (run.task.record(item, model.labels) for item in distinct.values())
         write_docbin(records, folder / "pseudo" / f"round-{number:02}.spacy")
-    if run.task.name == "time":
-        (folder / "terms.yml").write_text(terms_file(run.terms), encoding="utf-8")
+    for name, text in {**run.task.run_files(run), **run.files}.items():
+        (folder / name).write_text(text, encoding="utf-8")
     metrics = {
         "format": FORMAT_VERSIONS["run"],
         **header,
@@ -57,6 +57,19 @@ def write_run(
         metrics |= write_report(folder / "report.html", model, run, metrics)
     srsly.write_json(folder / "metrics.json", metrics)
     return metrics
+
+
+def write_report(path: Path, model: Any, run: Run, metrics: Mapping[str, Any]) -> dict[str, Any]:
+    """Write the report, and return those of its figures that belong in `metrics.json`."""
+    page, verdict, figures = run.task.subject().report(model, run, metrics)
+    # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
+    path.write_text(page, encoding="utf-8", errors="replace")
+    say(f"Verdict, estimated without labels. {OUTCOMES[verdict.outcome][0]}.")
+    return {
+        "verdict": verdict.outcome,
+        "findings": [asdict(finding) for finding in verdict.findings],
+        **figures,
+    }
 
 
 def _counts(number: int, done: Round, labels: Sequence[str]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from typing import Any
 from sfda_spacy.core.docs import CAVEATS, batches
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record, Relation
+from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats.options import Item
 from sfda_spacy.storage import atomic
 
@@ -22,7 +23,8 @@ CHUNK_RECORDS = 1000
 CHUNK_CHARACTERS = 200_000
 
 Rows = list[Any] | None
-Layer = tuple[Annotation, ...] | None
+# The layers that a worker is sent, and that its answer therefore replaces.
+_SENT = ("spans", "events", "relations")
 
 
 def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -90,7 +92,7 @@ class Shards:
         return [
             RecordError(record.place or Place("A record"), row)
             if isinstance(row, str)
-            else _merged(record, *row)
+            else _merged(record, row if isinstance(row, dict) else _upgraded(*row))
             for record, row in zip(chunk, rows, strict=True)
         ]
 
@@ -102,19 +104,23 @@ class Shards:
 
 
 def _question(number: int, chunk: Sequence[Record], placed: bool) -> tuple[str, bytes]:
-    question = json.dumps([_given(record, placed) for record in chunk]).encode()
+    texts = {name for layer in declared_layers() for name in layer.texts}
+    question = json.dumps([_given(record, placed, texts) for record in chunk]).encode()
     folder, file = divmod(number, 1000)
     return f"{folder}/{file:03}-{hashlib.sha256(question).hexdigest()[:32]}.json", question
 
 
-def _given(record: Record, placed: bool) -> list[Any]:
+def _given(record: Record, placed: bool, texts: set[str]) -> list[Any]:
+    """`texts` name the keys, such as a premise, that a task reads beside the text."""
     row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
+    extra = texts and {name: value for name, value in record.extra.items() if name in texts}
     # Left off when unused, so that the chunks of a run begun by an older release keep their names.
-    if record.events is None and record.date is None and not placed:
+    if record.events is None and record.date is None and not placed and not extra:
         return row
-    pairs = record.relations and [_link(item) for item in record.relations]
+    events = record.events and [(*_place(e), e.negated, e.score, e.cue) for e in record.events]
+    pairs = record.relations and list(map(_row, record.relations))
     place = (record.place.file, record.place.line) if placed and record.place else None
-    return [*row, record.date, _rows(record.events), pairs, place]
+    return [*row, record.date, events, pairs, place, *([extra] if extra else [])]
 
 
 def _asked(
@@ -125,40 +131,49 @@ def _asked(
     events: Rows = None,
     pairs: Rows = None,
     place: Rows = None,
+    extra: dict[str, Any] | None = None,
 ) -> Record:
-    record = Record(text, spans=_annotations(spans), excerpt=excerpt, date=date)
-    record = replace(record, place=Place(*place)) if place else record
-    return replace(record, events=_annotations(events), relations=_relations(pairs))
-
-
-def _answer(record: Record) -> list[Any]:
-    links = record.relations and [_link(item) for item in record.relations]
-    events = record.events and [(*_row(item), (), item.extra) for item in record.events]
-    return [_rows(record.spans), _rows(record.times), events, links, record.extra]
-
-
-def _merged(
-    record: Record,
-    spans: Rows,
-    times: Rows,
-    events: Rows = None,
-    relations: Rows = None,
-    added: dict[str, Any] | None = None,
-) -> Record:
-    # The caveats of an earlier order do not hold for a new one.
-    own = {k: v for k, v in record.extra.items() if k != CAVEATS or relations is None}
-    return replace(
-        record,
-        spans=_with_own_keys(_annotations(spans), record.spans),
-        times=record.times if times is None else _annotations(times),
-        events=_with_own_keys(_annotations(events), record.events),
-        relations=_relations(relations),
-        extra=own | (added or {}),
+    return Record(
+        text,
+        spans=_items(Annotation, spans),
+        events=_items(Annotation, events),
+        relations=_items(Relation, pairs),
+        extra=extra or {},
+        excerpt=excerpt,
+        place=Place(*place) if place else None,
+        date=date,
     )
 
 
-def _with_own_keys(answers: Layer, given: Layer) -> Layer:
-    if not answers or not given or list(map(_place, answers)) != list(map(_place, given)):
+def _answer(record: Record) -> dict[str, Any]:
+    layers = {name: list(map(_row, items)) for name, items in record.layers.items()}
+    return {"layers": layers, "attributes": record.attributes, "extra": record.extra}
+
+
+def _upgraded(
+    spans: Rows, times: Rows, events: Rows = None, relations: Rows = None, extra: Any = None
+) -> dict[str, Any]:
+    """An answer that release 0.1 left in an interrupted run."""
+    layers = {"spans": spans, "times": times, "events": events}
+    found = {name: _items(Annotation, rows) for name, rows in layers.items()}
+    return _answer(Record("", relations=_items(Relation, relations), extra=extra or {}, **found))
+
+
+def _merged(record: Record, answer: dict[str, Any]) -> Record:
+    layers = {name: items for name, items in record.layers.items() if name not in _SENT}
+    for name, rows in answer["layers"].items():
+        items = tuple(map(_item, rows))
+        layers[name] = _with_own_keys(items, record.layers.get(name) if name in _SENT else None)
+    # The caveats of an earlier order do not hold for a new one.
+    own = {k: v for k, v in record.extra.items() if k != CAVEATS or "relations" not in layers}
+    attributes = {**record.attributes, **answer["attributes"]}
+    return replace(record, layers=layers, attributes=attributes, extra=own | answer["extra"])
+
+
+def _with_own_keys(answers: tuple[Any, ...], given: tuple[Any, ...] | None) -> tuple[Any, ...]:
+    if not given or isinstance(given[0], Relation):
+        return answers
+    if list(map(_place, answers)) != list(map(_place, given)):
         return answers
     return tuple(
         # A span that came back as it was sent keeps what an earlier run said of it.
@@ -173,21 +188,21 @@ def _place(item: Annotation) -> tuple[int, int, str]:
     return item.start, item.end, item.label
 
 
-def _row(item: Annotation) -> tuple[Any, ...]:
-    return *_place(item), item.negated, item.score, item.cue
+def _row(item: Annotation | Relation) -> tuple[Any, ...]:
+    if isinstance(item, Relation):
+        return item.head, item.tail, item.label, item.score, item.basis
+    return *_place(item), item.score, item.fragments, item.extra, item.attributes
 
 
-def _link(item: Relation) -> tuple[Any, ...]:
-    return item.head, item.tail, item.label, item.score, item.basis
+def _item(row: list[Any]) -> Annotation | Relation:
+    if not isinstance(row[-1], dict):
+        return Relation(*row)
+    start, end, label, score, pieces, extra, attributes = row
+    fragments = tuple(map(tuple, pieces))
+    return Annotation(
+        start, end, label, score=score, fragments=fragments, extra=extra, attributes=attributes
+    )
 
 
-def _rows(items: Layer) -> Rows:
-    return None if items is None else [_row(item) for item in items]
-
-
-def _annotations(rows: Rows) -> Layer:
-    return None if rows is None else tuple(Annotation(*row) for row in rows)
-
-
-def _relations(rows: Rows) -> tuple[Relation, ...] | None:
-    return None if rows is None else tuple(Relation(*row) for row in rows)
+def _items(kind: Any, rows: Rows) -> Any:
+    return None if rows is None else tuple(kind(*row) for row in rows)

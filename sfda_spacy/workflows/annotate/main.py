@@ -19,15 +19,16 @@ from pathlib import Path
 
 from sfda_spacy.core.console import progress, say, without_warnings
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
+from sfda_spacy.core.pipelines import pipeline_folder
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, writable, write_records
 from sfda_spacy.storage import resumable
 
-from ..environment import pipeline_folder, prepare
+from ..environment import prepare
 from ..inputs.rejects import rejects
 from .chunks import Shards, chunks
 from .cluster import on_ray, require_ray
-from .tasks import counts, needing_events, reading_task, report
+from .tasks import counts, needing, reading_task, report
 from .workers import Setup, Worker, in_processes
 
 BACKENDS = ("local", "ray")
@@ -75,19 +76,19 @@ def annotate(
         # Loaded here in any case, so that a mistake is reported once and before anything starts.
         worker: Worker | None
         worker = Worker(setup if alone else replace(setup, gpu_id=-1), shards)
-        tasks, finds_events = worker.tasks, worker.finds_events
+        tasks, lacking = worker.tasks, worker.lacking
         task = reading_task(tasks, setup, reading, format)
-        shards = replace(shards, placed="ordering" in tasks)
+        shards = replace(shards, placed=any(one.layer.links for one in tasks))
         if not alone:
             worker = None
             gc.collect()
             prepare(-1 if address else gpu_id)
 
-        read = partial(read_records, options=reading, task=task, passes_labels=True)
+        read = partial(read_records, options=reading, task=task and task.name, passes_labels=True)
         with _rereadable(input, is_stream, work.scratch) as rewound:
             records = read(rewound(), on_error=reject)
-            if task == "ordering" and not finds_events:
-                records = needing_events(records, input)
+            for layer in lacking:
+                records = needing(layer, records, input)
             count, waiting = _ask(writable(records, format), shards)
             if waiting:
                 workers = min(n_process, len(waiting))

@@ -3,92 +3,91 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import Task, all_tasks, is_linked
 from sfda_spacy.formats import ReadOptions
 
 from .workers import Setup
 
-_TASK_OF_FORMAT = {
-    "semeval": "negation",
-    "marked": "negation",
-    "anafora": "time",
-    "conll": "events",
-}
 
-
-def reading_task(tasks: set[str], setup: Setup, reading: ReadOptions, format: str) -> str | None:
+def reading_task(
+    tasks: Sequence[Task], setup: Setup, reading: ReadOptions, format: str
+) -> Task | None:
     """The task to read the input for. Refuses options that the pipeline cannot serve."""
-    needed = _TASK_OF_FORMAT.get(format.removesuffix(".gz"))
-    if needed and needed not in tasks:
+    needed = [task.name for task in all_tasks() if format.removesuffix(".gz") in task.formats]
+    if needed and not any(task.name in needed for task in tasks):
         raise SfdaError(
-            f"{setup.pipeline}: has no {needed} component, and the {format} format holds nothing "
-            "else. Write another format, such as jsonl."
+            f"{setup.pipeline}: has no {' or '.join(needed)} component, and the {format} format "
+            "holds nothing else. Write another format, such as jsonl."
         )
-    if (setup.terms or setup.mentions) and "negation" not in tasks:
+    if (setup.terms or setup.mentions) and not any(task.takes_mentions for task in tasks):
         raise SfdaError(
-            f"{setup.pipeline}: has no negation component, so it takes no mentions. "
-            "Leave out --terms and --mentions."
+            f"{setup.pipeline}: has no component that asks about mentions, so it takes no "
+            "mentions. Leave out --terms and --mentions."
         )
+    relating = [task for task in tasks if task.layer.links]
     if reading.links is not None:
-        if "ordering" not in tasks:
+        if not relating:
             raise SfdaError(
-                f"{setup.pipeline}: has no ordering component, so it takes no links. "
+                f"{setup.pipeline}: has no component for relations, so it takes no links. "
                 "Leave out --links."
             )
-        return "ordering"
-    if task := next((task for task in ("events", "ordering") if task in tasks), None):
-        return task
-    return next(iter(tasks)) if len(tasks) == 1 else None
+        return relating[0]
+    # Formats with one layer of spans are read as those that relations join.
+    linked = [task for task in tasks if is_linked(task.layer) and not task.layer.links] + relating
+    return linked[0] if linked else tasks[0] if len(tasks) == 1 else None
 
 
-def needing_events(records: Iterable[Record], input: Path) -> Iterator[Record]:
-    """The records, and after them an error if none said where its events are."""
+def needing(layer: str, records: Iterable[Record], input: Path) -> Iterator[Record]:
+    """The records, and after them an error if none had the spans that are to be related."""
     given = False
     for record in records:
-        given = given or record.events is not None
+        given = given or layer in record.layers
         yield record
     if not given:
         raise SfdaError(
-            f"{input}: has no events to put in order, and the pipeline has no component that finds "
-            'them. Give TimeML files or "events" in each JSON line, or add sfda_events to the '
-            "pipeline."
+            f"{input}: has no {layer} to put in order, and the pipeline has no component that "
+            f'finds them. Give TimeML files or "{layer}" in each JSON line, or add sfda_{layer} to '
+            "the pipeline."
         )
 
 
 def counts(records: Iterable[Record]) -> Counter[str]:
+    """Records, each layer's annotations, and as "layer.attribute" those where it is true."""
     found: Counter[str] = Counter()
     for record in records:
         found["records"] += 1
-        found["mentions"] += len(record.spans or ())
-        found["negated"] += sum(bool(span.negated) for span in record.spans or ())
-        found["time entities"] += len(record.times or ())
-        found["events"] += len(record.events or ())
-        found["negated events"] += sum(bool(event.negated) for event in record.events or ())
-        found["relations"] += len(record.relations or ())
+        for name, items in record.layers.items():
+            found[name] += len(items)
+            attributes = (
+                pair for item in items for pair in getattr(item, "attributes", {}).items()
+            )
+            found.update(f"{name}.{key}" for key, value in attributes if value is True)
     return found
 
 
-def report(found: Counter[str], tasks: set[str], output: Path) -> None:
-    negation, events = "negation" in tasks, bool(tasks & {"events", "ordering"})
-    mentions = negation and (bool(found["mentions"]) or not events)
-    shown = {
-        "records": True,
-        "mentions": mentions,
-        "negated": mentions,
-        "time entities": "time" in tasks,
-        "events": events,
-        "negated events": events and negation,
-        "relations": "ordering" in tasks,
-    }
-    parts = [f"{name}: {found[name]:,}" for name, is_shown in shown.items() if is_shown]
-    say(f"Wrote {output} ({', '.join(parts)}).")
-    if mentions and not found["mentions"] and not found["events"]:
+def report(found: Counter[str], tasks: Sequence[Task], output: Path) -> None:
+    given = [task for task in tasks if task.takes_mentions]
+    flags = [key for task in given for key, kind in task.layer.attributes.items() if kind is bool]
+    linked = {t.layer.links or t.layer.name for t in tasks if is_linked(t.layer)}
+    shown = {"records": "records"}
+    if given and (found["spans"] or not linked):
+        shown |= {"mentions": "spans"} | {flag: f"spans.{flag}" for flag in flags}
+    for task in sorted(tasks, key=lambda task: -task.rank):
+        if (name := task.layer.links or task.layer.name) in linked:
+            shown |= {name: name} | {f"{flag} {name}": f"{name}.{flag}" for flag in flags}
+        if not task.layer.given:
+            shown[task.wording.finds] = task.layer.name
+    say(
+        f"Wrote {output} ({', '.join(f'{title}: {found[key]:,}' for title, key in shown.items())})."
+    )
+    if "mentions" in shown and not found["spans"]:
         warn(
-            "No mention was found in the whole input, so nothing was judged for negation. Give "
-            '"spans" in the input, a term list with --terms, or a pipeline with --mentions.'
+            f"No mention was found in the whole input, so nothing was judged for {given[0].name}. "
+            'Give "spans" in the input, a term list with --terms, or a pipeline with --mentions.'
         )

@@ -15,12 +15,14 @@ from typing import Any
 
 import torch
 
-from sfda_spacy.core.docs import EVENTS, annotate_records, components_of
+from sfda_spacy.api import annotate_records
 from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of
 from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats.options import Item
 
-from ..environment import bounded_vocab, load_pipeline, prepare
+from ..environment import prepare
 from ..inputs.mentions import fill_mentions, mention_finder
 from .chunks import Shards
 
@@ -48,12 +50,12 @@ class Worker:
         self.shards, self.skips = shards, setup.skips
         self.find = mention_finder(setup.terms, setup.mentions)
         self.nlp = load_pipeline(setup.pipeline)
-        self.tasks = set(components_of(self.nlp))
-        # A span ruler, say, can stand in for `sfda_events`.
-        keys = (getattr(component, "key", None) for _, component in self.nlp.pipeline)
-        self.finds_events = "events" in self.tasks or EVENTS in keys
-        # With no records this only checks that the pipeline has one of our components.
-        list(annotate_records(self.nlp, ()))
+        self.tasks = tasks_of(self.nlp, setup.pipeline)
+        # The spans that a task relates, unless a component finds them. A span ruler's key will do.
+        groups = {getattr(pipe, "key", None) for _, pipe in self.nlp.pipeline}
+        groups |= {task.layer.group for task in self.tasks}
+        found = {layer.name for layer in declared_layers() if layer.group in groups}
+        self.lacking = {task.layer.links for task in self.tasks if task.layer.links} - found
 
     def answer(self, name: str) -> str:
         if records := self.shards.take(name):

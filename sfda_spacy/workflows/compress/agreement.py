@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sfda_spacy.core.records import Record
-from sfda_spacy.core.text import passages
-from sfda_spacy.evaluation.strata import tagged
+from sfda_spacy.core.task import get_task
 
 LOW_F1 = 0.95
 # With fewer findings, one difference moves F1 by more than two points.
 _FEWEST_FINDINGS = 25
-_NAMES = {
-    "negation": ("mentions", "negated mentions"),
-    "time": ("passages", "time entities"),
-    "events": ("passages", "events"),
-}
 
 
 @dataclass(frozen=True)
@@ -34,7 +27,8 @@ class Agreement:
     f1: float | None
 
     def __str__(self) -> str:
-        items, findings = _NAMES[self.task]
+        wording = get_task(self.task).wording
+        items, findings = wording.units, wording.finds
         f1 = "" if self.f1 is None else f", F1 {self.f1:.3f} on its {self.findings:,} {findings}"
         return (
             f"Agreement with the original on held-out text ({self.task}): "
@@ -50,32 +44,21 @@ class Agreement:
             )
         if self.findings < _FEWEST_FINDINGS:
             found.append(
-                f"The original finds only {self.findings} {_NAMES[self.task][1]} in the held-out "
-                "text, so the agreement says little. Compress on more of your text."
+                f"The original finds only {self.findings} {get_task(self.task).wording.finds} in "
+                "the held-out text, so the agreement says little. Compress on more of your text."
             )
         return found
 
 
 def agreement(task: str, original: Sequence[Record], compressed: Sequence[Record]) -> Agreement:
     """Compare two pipelines' answers on the same records."""
-    wanted, given = _decisions(task, original), _decisions(task, compressed)
+    decisions = get_task(task).scorer().decisions
+    wanted, given = (
+        [d for r in records for d in decisions(r)] for records in (original, compressed)
+    )
     findings = sum(map(len, wanted))
     total = findings + sum(map(len, given))
     pairs = list(zip(wanted, given, strict=True))
     same = sum(first == second for first, second in pairs) / len(pairs)
     shared = sum(len(first & second) for first, second in pairs)
     return Agreement(task, len(pairs), same, findings, 2 * shared / total if total else None)
-
-
-def _decisions(task: str, records: Sequence[Record]) -> list[set[object]]:
-    """The findings of each mention or passage."""
-    if task == "negation":
-        return [{True} if span.negated else set() for r in records for span in r.spans or ()]
-    decisions: list[set[object]] = []
-    for record in records:
-        later = [start for start, _ in passages(record.text)[1:]]
-        found: list[set[object]] = [set() for _ in range(len(later) + 1)]
-        for span in tagged(task, record):
-            found[bisect_right(later, span.start)].add((span.start, span.end, span.label))
-        decisions += found
-    return decisions

@@ -11,24 +11,26 @@ from spacy.language import Language
 
 from sfda_spacy.adaptation.compression.methods import (
     FEWEST_INSTANCES,
-    GATED_TASKS,
     OWN_CHARACTERS,
     compress_model,
     obstacle,
     within,
 )
 from sfda_spacy.core.console import say, warn
-from sfda_spacy.core.docs import EVENTS, TASK_OF_FACTORY, components_of, mentions_in
+from sfda_spacy.core.docs import mentions_in
 from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.pipelines import components_of, load_pipeline, pipeline_folder, tasks_of
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.task import Task
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.models.gate import Gated
 from sfda_spacy.storage import output_path
+from sfda_spacy.workflows.inputs.mentions import with_some_mentions
 
-from ..environment import load_pipeline, pipeline_folder, prepare
+from ..environment import prepare
+from ..inputs.mentions import check_mentions, mention_pipes
 from ..inputs.rejects import rejects
 from ..inputs.sampling import sample_records
-from ..inputs.some_mentions import with_some_mentions
 from .agreement import Agreement, agreement
 from .split import Split, split
 
@@ -64,19 +66,19 @@ def compress(
         # No text goes through this object, so the vocabulary that it saves gains no word.
         nlp = load_pipeline(pipeline)
         components = _compressible(nlp, pipeline)
-        if "negation" not in components and (terms or mentions):
-            raise SfdaError(f"--terms and --mentions are for negation, which {pipeline} lacks.")
+        tasks = [component.task for component in components.values()]
+        check_mentions(tasks, terms, mentions)
         task = next(iter(components)) if len(components) == 1 else None
         read = read_records(text, reading, task=task, on_error=reject)
         records, _ = sample_records(read, _SAMPLED_CHARACTERS, seed)
         if not any(record.text.strip() for record in records):
             raise SfdaError(f"{text}: every note is empty, so there is no text to fit on.")
-        if "negation" in components:
-            find = partial(_found_by_others, pipeline, nlp)
+        if asking := next((task for task in tasks if task.takes_mentions), None):
+            find = partial(_found_by_others, pipeline, nlp, asking)
             records = with_some_mentions(records, terms, mentions, find)
         splits = {name: split(part.task, records, seed) for name, part in components.items()}
         for name, parts in splits.items():
-            _check_size(name, parts, method, text)
+            _check_size(components[name].task, parts, method, text)
         results = [_swap(components[name], parts, method, seed) for name, parts in splits.items()]
         nlp.to_disk(folder)
     say(f"Saved the pipeline in {output}.")
@@ -84,12 +86,8 @@ def compress(
 
 
 def _compressible(nlp: Language, name: str | Path) -> dict[str, Any]:
+    tasks_of(nlp, name)
     components = components_of(nlp)
-    if not components:
-        raise SfdaError(
-            f"{name} has no sfda_negation or sfda_time component, and no sfda_events, so there is "
-            'nothing to compress. Pass the "model" folder that `sfda adapt` wrote.'
-        )
     models = {task: c.labeller.model for task, c in components.items() if c.labeller.model}
     if not models:
         raise SfdaError(
@@ -104,12 +102,12 @@ def _compressible(nlp: Language, name: str | Path) -> dict[str, Any]:
     return {task: components[task] for task in models if task not in obstacles}
 
 
-def _found_by_others(name: str | Path, nlp: Language, records: list[Record]) -> list[Record]:
-    """The mentions that the pipeline's own entity recogniser or event tagger gives negation."""
-    tasks = {pipe: TASK_OF_FACTORY.get(nlp.get_pipe_meta(pipe).factory) for pipe in nlp.pipe_names}
-    groups = components_of(nlp)["negation"].span_groups
-    finders = (None, "events") if EVENTS in groups else (None,)
-    if not (pipes := [pipe for pipe, task in tasks.items() if task in finders]):
+def _found_by_others(
+    name: str | Path, nlp: Language, task: Task, records: list[Record]
+) -> list[Record]:
+    """The mentions that the pipeline's own entity recogniser or event tagger gives a task."""
+    groups = components_of(nlp)[task.name].span_groups
+    if not (pipes := mention_pipes(nlp, task)):
         return []
     nlp = load_pipeline(name)
     nlp.select_pipes(enable=pipes)
@@ -121,14 +119,14 @@ def _found_by_others(name: str | Path, nlp: Language, records: list[Record]) -> 
     ]
 
 
-def _check_size(task: str, parts: Split, method: str, text: str | Path) -> None:
-    items = "mentions" if task == "negation" else "sentences"
+def _check_size(task: Task, parts: Split, method: str, text: str | Path) -> None:
+    items = "mentions" if task.takes_mentions else "sentences"
     if not parts.fitted:
         raise SfdaError(
             f"{text}: has too few distinct {items} to fit on some and measure on others. "
             "Pass a few hundred notes or more."
         )
-    if len(parts.fitted) < FEWEST_INSTANCES and (task in GATED_TASKS or method == "student"):
+    if len(parts.fitted) < FEWEST_INSTANCES and (task.distillation().gated or method == "student"):
         warn(
             f"Too little text: {len(parts.fitted)} distinct {items} to fit on, and "
             f"{FEWEST_INSTANCES} are needed to tell what the large model can be spared. The "
@@ -147,7 +145,7 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
             f"The gate learnt {len(labeller.model.gate.learnt)} words beyond the rules'. They are "
             f"listed for review in {component.name}/model/gate.json."
         )
-    elif len(own) >= FEWEST_INSTANCES and task.name in GATED_TASKS:
+    elif len(own) >= FEWEST_INSTANCES and task.distillation().gated:
         say("No words tell where this model finds something, so the pipeline has no gate.")
     result = agreement(task.name, original, labeller.label(parts.held_out))
     for message in result.warnings():

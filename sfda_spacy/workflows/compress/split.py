@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.core.text import sentences
-from sfda_spacy.evaluation.sameness import squeezed
 
 _HELD_OUT_SHARE = 0.2
 # The original model has to read all of this.
@@ -30,14 +30,14 @@ class Split:
 def split(task: Task, records: Sequence[Record], seed: int) -> Split:
     """Records with one text are one document. Of very few documents, sentences are set aside."""
     random = Random(seed)
-    texts = [squeezed(record.text) for record in records]
+    texts = [dedup_key(record.text) for record in records]
     numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     few = len(numbers) < _FEWEST_DOCUMENTS
     groups: dict[str, list[tuple[Record, list[Instance]]]] = {}
     for record, text in zip(records, texts, strict=True):
         for part in _parts(record, 0 if few else _LONGEST_PART):
             if instances := task.instances(part, numbers[text]):
-                name = squeezed(part.text) if few else text
+                name = dedup_key(part.text) if few else text
                 groups.setdefault(name, []).append((part, instances))
     order = random.sample(list(groups.values()), len(groups))
     held_out: list[Record] = []
@@ -49,10 +49,10 @@ def split(task: Task, records: Sequence[Record], seed: int) -> Split:
         for part, instances in order.pop():
             if room > 0:
                 held_out.append(part)
-                seen.update(squeezed(item.context) for item in instances)
+                seen.update(dedup_key(item.context) for item in instances)
                 room -= sum(len(item.context) for item in instances)
     rest = (item for group in order for _, instances in group for item in instances)
-    fitted = list({item.key: item for item in rest if squeezed(item.context) not in seen}.values())
+    fitted = list({item.key: item for item in rest if dedup_key(item.context) not in seen}.values())
     random.shuffle(fitted)
     return Split(fitted, held_out)
 

@@ -9,17 +9,16 @@ from typing import Any, NamedTuple
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import get_task, is_linked
 from sfda_spacy.evaluation.scoring import is_labelled
 from sfda_spacy.evaluation.sheets.answers import read_sheet
 from sfda_spacy.evaluation.sheets.keys import KEY
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.formats.options import EVENT_TASKS
 
 from ..inputs.rejects import POLICIES
 from ..query.audit import labelled_rows
 
 _MOST_NAMED = 20
-_TIMEML_TYPES = {"DATE", "TIME", "DURATION", "SET", "TIMEX3"}
 
 
 class Gold(NamedTuple):
@@ -47,8 +46,9 @@ def read_gold(path: str | Path, tasks: Sequence[str], reading: ReadOptions, on_e
     else:
         read = _read(path, tasks, reading, reject)
     labelled = {task: read[task] for task in read if any(is_labelled(task, r) for r in read[task])}
-    if labelled.keys() & EVENT_TASKS and _is_timeml(labelled.get("time", ())):
-        del labelled["time"]
+    # Labels of another scheme are passed over, unless they are all that there is.
+    fitting = {t: rows for t, rows in labelled.items() if not get_task(t).scorer().is_foreign(rows)}
+    labelled = fitting or labelled
     if not labelled:
         raise SfdaError(f"{path}: has no {' or '.join(tasks)} labels. Check the pipeline.")
     bad = list({str(error): error for error in bad}.values())
@@ -67,12 +67,13 @@ def _read(
     reject: Callable[[RecordError], None] | None,
 ) -> dict[str, list[Record]]:
     """One file's spans can be events or mentions, so it is read once for each of the two views."""
-    if reading.links is not None and "ordering" not in tasks:
+    relating = next((task for task in tasks if get_task(task).layer.links), None)
+    if reading.links is not None and not relating:
         raise SfdaError("--links is for ordering, which the pipeline does not do. Leave it out.")
     views: dict[str | None, list[str]] = {}
     for task in tasks:
-        if task in EVENT_TASKS:
-            views.setdefault("ordering" if "ordering" in tasks else task, []).append(task)
+        if is_linked(get_task(task).layer):
+            views.setdefault(relating or task, []).append(task)
         elif reading.links is None:
             views.setdefault(task if len(tasks) == 1 else None, []).append(task)
     if len(views) > 1 and str(path) == "-":
@@ -83,12 +84,6 @@ def _read(
         found = read_records(path, reading, labels=required, task=view, on_error=reject)
         read |= dict.fromkeys(served, list(map(_not_from_sheet, found)))
     return read
-
-
-def _is_timeml(records: Sequence[Record]) -> bool:
-    """TimeML's times are whole expressions, which no SCATE entity can match."""
-    labels = {time.label for record in records for time in record.times or ()}
-    return bool(labels) and labels <= _TIMEML_TYPES
 
 
 def _not_from_sheet(record: Record) -> Record:

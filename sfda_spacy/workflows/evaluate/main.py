@@ -11,25 +11,18 @@ from typing import Any
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import get_task
 from sfda_spacy.evaluation import resampling, scoring
 from sfda_spacy.evaluation.mistakes import mistakes
 from sfda_spacy.evaluation.scoring import Outcome
 from sfda_spacy.evaluation.vocabulary import by_vocabulary, known_words, words
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.storage import output_path
-from sfda_spacy.tasks.ordering.pairs import consistency
 
 from ..environment import prepare
 from ..query.audit import as_in_notes, audit_scores
 from .gold import read_gold
-from .running import Pipeline, open_pipelines, paths_among, predict
-
-_SOUGHT = {
-    "negation": "negated mention",
-    "time": "time entity",
-    "events": "event",
-    "ordering": "ordered pair",
-}
+from .running import Pipeline, open_pipelines, paths_among, predict, set_aside
 
 
 def evaluate(
@@ -59,10 +52,11 @@ def evaluate(
             )
         known = _vocabulary(source_vocabulary) if source_vocabulary else None
         results, found = {}, []
-        runs: dict[str, list[list[Record]]] = {}
+        runs: dict[object, list[list[Record]]] = {}
         for task, records in labelled.items():
-            # Negation and time are shown the same, so one run serves both.
-            shown = "negation" if task == "time" else task
+            job = get_task(task)
+            # One run serves all the tasks that are shown the same.
+            shown = id(records), type(job).without_labels, *set_aside(nlps[0], task)
             if shown not in runs:
                 runs[shown] = [predict(nlp, records, task) for nlp in nlps]
             answers = runs[shown]
@@ -70,15 +64,14 @@ def evaluate(
             systems = [scoring.outcomes(task, records, predicted) for predicted in answers]
             if not any(item.gold for item in systems[0]):
                 warn(
-                    f"{gold}: the labels hold no {_SOUGHT[task]}, so recall and F1 say nothing. "
+                    f"{gold}: the labels hold no {job.wording.find}, so recall and F1 say nothing. "
                     "Label more text."
                 )
             if audit:
                 results[task] = audit_scores(task, audit, systems, seed)
             else:
                 results[task] = _scores(task, records, systems, seed)
-            if task == "ordering":
-                results[task]["consistency"] = consistency(answers[0])
+                results[task] |= job.scorer().details(systems[0], answers[0])
             if known is not None:
                 results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
             found += list(mistakes(task, records, systems[0])) if target else []
@@ -101,8 +94,6 @@ def _scores(
         "labels": scoring.by_label(task, systems[0]),
         "calibration_error": scoring.calibration(systems[0]),
     }
-    if task == "ordering":
-        result["majority"] = scoring.majority(systems[0])
     if len(systems) > 1:
         other = scoring.summary(task, systems[1])
         result["comparison"] = {

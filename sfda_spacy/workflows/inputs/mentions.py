@@ -9,18 +9,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 from spacy.vocab import Vocab
 
+from sfda_spacy.core.candidates import candidate_mentions
+from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.pipelines import bounded_vocab, components_of, load_pipeline, task_of
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.task import Task
 from sfda_spacy.core.text import plain, sentences
 from sfda_spacy.formats.sources import open_source, split_ending
 
 from ..annotate.chunks import chunks
-from ..environment import bounded_vocab, load_pipeline
 
 TERM_LABEL = "TERM"
 # spaCy's own parser and entity recogniser need about 1 GB for this many characters.
@@ -34,6 +38,34 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 Finder = Callable[[Sequence[str]], list[tuple[Annotation, ...]]]
 
 
+def check_mentions(tasks: Sequence[Task], terms: object, pipeline: object) -> None:
+    if (terms or pipeline) and not any(task.takes_mentions for task in tasks):
+        names = " and the ".join(task.name for task in tasks)
+        raise SfdaError(
+            f"--terms and --mentions find mentions, which the {names} "
+            "task has none of. Leave them out."
+        )
+
+
+def with_some_mentions(
+    records: list[Record],
+    terms: Path | None,
+    pipeline: str | None,
+    find: Callable[[list[Record]], list[Record]] | None = None,
+) -> list[Record]:
+    """From the first that has any: the input, `terms` or `pipeline`, `find`, and content words."""
+    if terms or pipeline or any(record.spans for record in records):
+        return list(with_mentions(records, terms=terms, pipeline=pipeline))
+    found = find(records) if find else []
+    if any(record.spans for record in found):
+        return found
+    say(
+        "The input has no mentions, so candidate mentions are found from its content words. "
+        "Pass --terms or --mentions to fit on the mentions that you will really use."
+    )
+    return [replace(record, spans=candidate_mentions(record.text)) for record in records]
+
+
 def with_mentions(
     records: Iterable[Record], *, terms: Path | None = None, pipeline: str | None = None
 ) -> Iterator[Record]:
@@ -42,6 +74,18 @@ def with_mentions(
     if find is None:
         return iter(records)
     return (record for chunk in chunks(records) for record in fill_mentions(chunk, find))
+
+
+def mention_pipes(nlp: Language, task: Task) -> list[str]:
+    """The components that can find a task's mentions: the user's, and taggers that it reads."""
+    groups = components_of(nlp)[task.name].span_groups
+    return [
+        name
+        for name, pipe in nlp.pipeline
+        if (own := task_of(pipe)) is None
+        or "doc.ents" in nlp.get_pipe_meta(name).assigns
+        or (not own.layer.given and own.layer.group in groups)
+    ]
 
 
 def mention_finder(terms: Path | None, pipeline: str | None) -> Finder | None:

@@ -10,12 +10,12 @@ from spacy.language import Language
 
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.core.task import Task
+from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation import audit, scoring
 from sfda_spacy.evaluation.sheets.answers import Answer
 from sfda_spacy.evaluation.sheets.keys import Question, digest
-from sfda_spacy.evaluation.strata import decisions_of, items_of, tagged, with_tagged
+from sfda_spacy.evaluation.strata import decisions_of, items_of
 
 from ..evaluate.running import predict
 
@@ -52,12 +52,12 @@ def draw_audit(
         "sheet": digest(repr([drawn, [item.text for item in chosen]])),
         "sizes": [round(len(stratum) * scale) for stratum in strata],
     }
-    questions = []
+    questions, form = [], task.form()
     for row, ((index, stratum), item) in enumerate(zip(drawn, chosen, strict=True)):
         answers = {
             "stratum": stratum,
-            "in_note": [_answer(task.name, items[index]) for items in systems],
-            "alone": [_answer(task.name, items[row]) for items in alone],
+            "in_note": [form.answer(items[index]) for items in systems],
+            "alone": [form.answer(items[row]) for items in alone],
         }
         span = (item.spans[0].start, item.spans[0].end) if item.spans else None
         # No suggestion: it would draw the labels towards the pipeline that they are to judge.
@@ -106,15 +106,18 @@ def as_in_notes(
     Rules can read beyond the passage that a sheet shows. A pipeline that answers each passage as
     one did when the sheet was drawn is taken for it, and gets the answers it gave in the notes.
     """
-    stored = range(len(rows[0]["alone"]))
+    form, stored = get_task(task).form(), range(len(rows[0]["alone"]))
 
     def recalled(number: int, records: Sequence[Record]) -> list[Record]:
         answers = (row["in_note"][number] for row in rows)
-        return [_record(task, *pair) for pair in zip(records, answers, strict=True)]
+        return [
+            record if answer == form.answer(record) else form.with_answer(record, answer)
+            for record, answer in zip(records, answers, strict=True)
+        ]
 
     found, matched = [], []
     for place, records in enumerate(systems):
-        answers = [_answer(task, record) for record in records]
+        answers = [form.answer(record) for record in records]
         same = [n for n in stored if answers == [row["alone"][n] for row in rows]]
         # Two pipelines can answer every passage alike, and still differ in the notes.
         same = [place] if place in same else same
@@ -135,18 +138,3 @@ def audit_scores(
         **audit.estimate(task, counts, [row["stratum"] for row in rows], sizes, seed),
         "audit": {"labels": len(rows), "population": sum(sizes), "strata": len(sizes)},
     }
-
-
-def _answer(task: str, record: Record) -> Any:
-    if task == "negation":
-        return any(span.negated for span in record.spans or ())
-    return sorted([item.start, item.end, item.label] for item in tagged(task, record))
-
-
-def _record(task: str, record: Record, answer: Any) -> Record:
-    if answer == _answer(task, record):
-        return record
-    if task == "negation":
-        spans = tuple(Annotation(s.start, s.end, negated=answer) for s in record.spans or ())
-        return replace(record, spans=spans)
-    return with_tagged(task, record, (Annotation(*item) for item in answer))

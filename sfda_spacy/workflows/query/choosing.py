@@ -14,24 +14,19 @@ from sfda_spacy.adaptation.criteria.base import Criterion
 from sfda_spacy.adaptation.criteria.panel import Panel
 from sfda_spacy.adaptation.criteria.similarity import unlike
 from sfda_spacy.adaptation.run import Run
-from sfda_spacy.core.docs import components_of
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Instance, Record
-from sfda_spacy.core.task import Task
+from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation.sheets.keys import Question
-from sfda_spacy.evaluation.sheets.markup import writable
-from sfda_spacy.evaluation.strata import tagged
 
 # The most that a strategy is shown, because the default one compares each with all.
 MAX_INSTANCES = 4000
 
 
 def check_task(task: str) -> None:
-    if task == "ordering":
-        raise SfdaError(
-            "A sheet cannot ask about the order of events: `sfda query` serves negation, time and "
-            "events. Label pairs as TimeML links, and pass them to `sfda adapt --labelled`."
-        )
+    """Refuse a task that no sheet can ask about."""
+    get_task(task).form()
 
 
 def panel_of(task: Task, nlps: Sequence[Language]) -> Panel:
@@ -70,9 +65,7 @@ def choose(
 def questions_for(
     task: Task, strategy: str, chosen: Sequence[Instance], panel: Any, records: Sequence[Record]
 ) -> list[Question]:
-    answers = [Record(instance.context) for instance in chosen]
-    if task.head == "token":
-        answers = panel.pipeline.label(answers)
+    suggestions = task.form().suggest(panel.pipeline, chosen)
     return [
         Question(
             number,
@@ -80,8 +73,8 @@ def questions_for(
             strategy,
             instance.context,
             span=instance.focus[0] if instance.focus else None,
-            suggestion=writable(instance.context, tagged(task.name, answer)),
+            suggestion=marks,
             id=records[instance.document or 0].id,
         )
-        for number, (instance, answer) in enumerate(zip(chosen, answers, strict=True), start=1)
+        for number, (instance, marks) in enumerate(zip(chosen, suggestions, strict=True), 1)
     ]

@@ -10,12 +10,13 @@ import numpy as np
 from spacy.language import Language
 
 from sfda_spacy.adaptation.criteria.strategies import get_strategy
+from sfda_spacy.core import registry
 from sfda_spacy.core.console import say, warn
-from sfda_spacy.core.docs import EVENTS, components_of
 from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import Task, get_task
-from sfda_spacy.evaluation.sheets.answers import OnError, read_sheet, unlabelled
+from sfda_spacy.evaluation.sheets.answers import OnError, read_sheet
 from sfda_spacy.evaluation.sheets.writing import writer_for
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.storage import output_path
@@ -23,7 +24,7 @@ from sfda_spacy.storage import output_path
 from ..environment import prepare
 from ..evaluate.running import Pipeline, open_pipelines, paths_among, predict, without_labels
 from ..inputs.labelled import read_answers
-from ..inputs.mentions import with_mentions
+from ..inputs.mentions import check_mentions, mention_pipes, with_mentions
 from ..inputs.rejects import rejects
 from ..inputs.sampling import sample_instances, sample_records
 from . import audit as query_audit
@@ -72,20 +73,17 @@ def query(
     ):
         nlps, tasks = open_pipelines(pipeline, compare)
         job = get_task(_one_task(tasks, task))
-        if job.name != "negation" and (terms or mentions):
-            raise SfdaError("--terms and --mentions find mentions, which only negation has.")
+        check_mentions([job], terms, mentions)
         done = _already(labelled, job, nlps[0], reading, reject) if labelled else []
         stream = read_records(text, reading, task=job.name, on_error=reject)
         records, count = sample_records(stream, MAX_CHARACTERS, seed)
-        if job.name == "negation":
+        if job.takes_mentions:
             records = _with_mentions(
-                with_mentions(records, terms=terms, pipeline=mentions), nlps[0]
+                with_mentions(records, terms=terms, pipeline=mentions), nlps[0], job
             )
         if not any(map(job.instances, records)):
-            way = "Negation needs mentions: give them in the input, or pass --terms or --mentions."
-            raise SfdaError(
-                f"{text}: has nothing to label. {way * (job.name == 'negation')}".strip()
-            )
+            way = "It needs mentions: give them in the input, or pass --terms or --mentions."
+            raise SfdaError(f"{text}: has nothing to label. {way * job.takes_mentions}".strip())
         if criterion is None:
             scale, excluded = count / len(records), {instance.key for instance in done}
             questions = query_audit.draw_audit(
@@ -111,27 +109,28 @@ def query(
 
 
 def _one_task(tasks: Sequence[str], chosen: str | None) -> str:
-    # A pipeline that finds events and orders them is asked about its events.
-    tasks = [task for task in tasks if task != "ordering"] or tasks
-    check_task(chosen or tasks[0])
+    # A pipeline that finds spans and relates them is asked about its spans.
+    tasks = [task for task in tasks if not get_task(task).layer.links] or tasks
     if chosen is None and len(tasks) > 1:
         raise SfdaError(f"The pipeline does {' and '.join(tasks)}. Choose one with --task.")
     if chosen is not None and chosen not in tasks:
+        if chosen in registry.tasks:
+            check_task(chosen)
         raise SfdaError(f'The pipeline does not do "{chosen}". {suggest(chosen, tasks)}')
+    check_task(chosen or tasks[0])
     return chosen or tasks[0]
 
 
-def _with_mentions(records: Iterable[Record], nlp: Language) -> list[Record]:
+def _with_mentions(records: Iterable[Record], nlp: Language, task: Task) -> list[Record]:
     """A pipeline with its own entity recogniser or event tagger finds the missing mentions."""
     records = list(records)
     bare = [record for record in records if record.spans is None]
-    components = components_of(nlp)
-    by_events = "events" in components and EVENTS in components["negation"].span_groups
-    if not bare or (len(nlp.pipe_names) == len(components) and not by_events):
+    if not bare or not mention_pipes(nlp, task):
         return records
+    others = components_of(nlp)[task.name].other_layers
     found = (
-        without_labels(replace(item, spans=item.spans or item.events) if by_events else item)
-        for item in predict(nlp, bare)
+        without_labels(replace(r, spans=r.spans or sum((r.layers.get(n, ()) for n in others), ())))
+        for r in predict(nlp, bare)
     )
     return [next(found) if record.spans is None else record for record in records]
 
@@ -148,7 +147,7 @@ def _already(
         replace(instance, target=nothing)
         for answer in answers
         if answer.unsure
-        for instance in task.instances(unlabelled(answer.question))
+        for instance in task.instances(task.form().unlabelled(answer.question))
     ]
 
 

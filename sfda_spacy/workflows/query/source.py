@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from sfda_spacy.adaptation.criteria.panel import Source
+from sfda_spacy.adaptation.criteria.panel import SourceDomain
 from sfda_spacy.adaptation.criteria.strategies import BUILT_IN, NEED_SOURCE
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.task import ModelOptions, Task, open_model
+from sfda_spacy.core.task import ModelOptions, Task
 from sfda_spacy.evaluation.profile import Profile, find_profile, is_checkpoint
 from sfda_spacy.evaluation.sheets.answers import OnError
 from sfda_spacy.formats import read_records
@@ -42,7 +42,9 @@ def check_source(strategy: str, source: str | Path | None) -> None:
         )
 
 
-def read_source(path: str | Path, task: Task, model: Any, seed: int, on_error: OnError) -> Source:
+def read_source(
+    path: str | Path, task: Task, model: Any, seed: int, on_error: OnError
+) -> SourceDomain:
     """`model` is the pipeline's, if it has one."""
     if profile := find_profile(path):
         return _profiled(Path(path), profile, task, model)
@@ -51,12 +53,12 @@ def read_source(path: str | Path, task: Task, model: Any, seed: int, on_error: O
     records, _ = sample_records(stream, _MOST_CHARACTERS, seed)
     instances = sample_instances(task, records, _MOST_INSTANCES, seed)
     if not instances:
-        lacking = "mentions" if task.name == "negation" else "text"
+        lacking = "mentions" if task.takes_mentions else "text"
         raise SfdaError(f"{path}: has no {lacking}. Pass the data that the model was trained on.")
-    return Source(instances)
+    return SourceDomain(instances)
 
 
-def _profiled(path: Path, profile: Profile, task: Task, model: Any) -> Source:
+def _profiled(path: Path, profile: Profile, task: Task, model: Any) -> SourceDomain:
     """Adaptation moves the embeddings, so only the weights that gave the mean will do."""
     from sfda_spacy.models.embedding import transformer_in, weights_digest
 
@@ -79,11 +81,11 @@ def _profiled(path: Path, profile: Profile, task: Task, model: Any) -> Source:
     encoder = transformer_in(model)
     if not fits(encoder):
         folder = path if path.is_dir() else path.parent
-        encoder = open_model(task, str(folder), ModelOptions()) if is_checkpoint(folder) else None
+        encoder = task.open_model(str(folder), ModelOptions()) if is_checkpoint(folder) else None
         if not fits(encoder):
             raise SfdaError(
                 f"{path}: its mean embedding comes from other weights than the pipeline's, and "
                 "they are not beside it. Pass the checkpoint folder that `sfda train` wrote."
             )
     mean = np.array(embedding.mean, dtype=np.float32)
-    return Source(mean=mean, encoder=encoder, layer=embedding.layer)
+    return SourceDomain(mean=mean, encoder=encoder, layer=embedding.layer)

@@ -12,7 +12,6 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.evaluation.counting import MIN_DOCUMENTS, count_words
 from sfda_spacy.evaluation.profile import FILE, Embedding, Profile
-from sfda_spacy.evaluation.strata import tagged
 from sfda_spacy.models.embedding import domain_layer, embed, unit, weights_digest
 
 from ..inputs.sampling import sample_instances
@@ -24,7 +23,7 @@ FEWEST_EMBEDDED, MOST_EMBEDDED = 20, 2000
 def write_profile(folder: Path, task: Task, model: Any, records: Sequence[Record]) -> None:
     """Save the profile of `records` beside the checkpoint of `model` in `folder`."""
     found = count_words(records, find_common=True)
-    per, rates = _label_rates(task.name, records, found.counts.total())
+    per, rates = _label_rates(task, records, found.counts.total())
     profile = Profile(
         task=task.name,
         documents=found.documents,
@@ -47,22 +46,15 @@ def write_profile(folder: Path, task: Task, model: Any, records: Sequence[Record
     say(f"The profile lists {len(profile.words):,} words. Read {FILE} before you share it.")
 
 
-def _label_rates(task: str, records: Sequence[Record], words: int) -> tuple[str, dict[str, float]]:
-    if task == "negation":
-        spans = [span for r in records for span in r.spans or () if span.negated is not None]
-        per, labels = "mention", ["negated" if span.negated else "affirmed" for span in spans]
-    elif task == "ordering":
-        per = "link"
-        labels = [link.label for r in records for link in r.relations or () if link.label]
-    else:
-        per, labels = "word", [item.label for r in records for item in tagged(task, r)]
+def _label_rates(task: Task, records: Sequence[Record], words: int) -> tuple[str, dict[str, float]]:
+    scorer = task.scorer()
+    per, labels = scorer.rates_per, [label for r in records for label in scorer.gold_labels(r)]
     total = max(1, words if per == "word" else len(labels))
     return per, {label: round(n / total, 6) for label, n in sorted(Counter(labels).items())}
 
 
 def _embedding(task: Task, model: Any, records: Sequence[Record]) -> Embedding | None:
-    """Only `sfda query` reads it, which has no sheet for pairs of events."""
-    if task.head == "pair":
+    if not task.source_training().embeds:
         return None
     instances = sample_instances(task, records, MOST_EMBEDDED, seed=0)
     if len({instance.context for instance in instances}) < FEWEST_EMBEDDED:

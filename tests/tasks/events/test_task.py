@@ -5,13 +5,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from sfda_spacy import Run, SfdaError
+from sfda_spacy import Run, SfdaError, Task
 from sfda_spacy.adaptation.run import Round
-from sfda_spacy.adaptation.stages.guard import Guard, IfLabelled
+from sfda_spacy.adaptation.stages.guard import Guard, IfLabelled, probe_score
 from sfda_spacy.adaptation.stages.trust import EstimateTrust
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.tasks import ModelOptions, get_task
-from sfda_spacy.tasks.negation.counterfactuals import probe_score, probes
 
 TASK = get_task("events")
 RULES = TASK.load_rules(["sfda.events.v1"])
@@ -146,16 +145,16 @@ def test_guard_expects_the_rate_of_model_and_rules_together():
 
 def test_probes_take_any_event_type():
     run = start(None, "")
-    pieces = [q.context[a:b] for q in probes(run, TYPED) for a, b in q.target.units[1::2]]
+    pieces = [q.context[a:b] for q in run.task.probes(run, TYPED) for a, b in q.target.units[1::2]]
     tags = {w[at:]: "I-OCCURRENCE" for w in pieces for at in (4, 8) if len(w[at:]) > 2}
     model = Fake(tags | dict.fromkeys(pieces, "B-OCCURRENCE"), TYPED)
-    assert probe_score(model, probes(run, TYPED)) > 0.7
-    assert probe_score(Fake({}, TYPED), probes(run, TYPED)) == 0
+    assert probe_score(model, run.task.probes(run, TYPED)) > 0.7
+    assert probe_score(Fake({}, TYPED), run.task.probes(run, TYPED)) == 0
 
 
 def test_guard_works_for_a_task_without_probes():
     run = start(tagger("fell"), "Prices fell.")
-    run.task, run.rules = SimpleNamespace(name="other"), None
+    run.task, run.rules = Task(), None
     same = tagger("fell")
     assert Guard(lambda model, run: same)(run.source, run) is same
 

@@ -8,7 +8,7 @@ import srsly
 from spacy.tokens import DocBin, Span
 
 from sfda_spacy import SfdaError, adapt
-from sfda_spacy.core.docs import annotate_records
+from sfda_spacy.api import annotate_records
 from sfda_spacy.core.records import Annotation, Record
 
 TEXTS = ["She denies chest pain.", "She reports fever.", "Nothing here.", ""]

@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from tiny_ordering import ordered_notes
 
-from sfda_spacy.core.docs import to_doc
+from sfda_spacy.api import to_doc
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Annotation, Record, Relation
 from sfda_spacy.tasks import get_task

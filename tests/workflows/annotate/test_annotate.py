@@ -9,11 +9,11 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
+from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
-from sfda_spacy.core.docs import annotate_records
+from sfda_spacy.core import pipelines
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import read_records
-from sfda_spacy.workflows import environment
 from sfda_spacy.workflows.annotate import chunks as annotate_chunks
 from sfda_spacy.workflows.annotate.workers import Worker
 
@@ -113,7 +113,7 @@ def test_output_keeps_order_and_every_key(cues):
 def test_answers_are_those_of_the_pipeline_also_with_a_full_vocabulary(
     fixture, request, monkeypatch
 ):
-    monkeypatch.setattr(environment, "KEPT_STRINGS", 0)
+    monkeypatch.setattr(pipelines, "KEPT_STRINGS", 0)
     monkeypatch.setattr(annotate_chunks, "CHUNK_RECORDS", 1)
     pipeline = request.getfixturevalue(fixture)
     run(pipeline, [NO_FEVER | {"text": f"No fever since May 201{n}."} for n in range(3)])

@@ -6,8 +6,8 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
+from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
-from sfda_spacy.core.docs import annotate_records
 from sfda_spacy.core.records import Annotation, Record, Relation
 
 TEXT = "She denies fever today. He reports cough at night."

@@ -12,8 +12,9 @@ from typer.testing import CliRunner
 
 from sfda_spacy import SfdaError, adapt
 from sfda_spacy.adaptation.compression import methods as compressing
+from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
-from sfda_spacy.core.docs import annotate_records, components_of
+from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.formats import read_records
 from sfda_spacy.storage import fingerprint
 from sfda_spacy.workflows.compress import main as job
@@ -214,7 +215,7 @@ def test_pipelines_without_a_model_are_refused(notes, tmp_path):
     nlp.to_disk(tmp_path / "blank")
     nlp.add_pipe("sfda_negation_cues")
     nlp.to_disk(tmp_path / "rules")
-    for name, message in (("blank", "no sfda_negation or"), ("rules", "rules alone")):
+    for name, message in (("blank", "none of these components"), ("rules", "rules alone")):
         result = sfda("compress", tmp_path / name, notes, "--output", tmp_path / "out")
         assert (result.exit_code, message in result.stderr) == (1, True)
 

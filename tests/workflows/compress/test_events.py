@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from sfda_spacy import SfdaError, evaluate
 from sfda_spacy.adaptation.compression.variants import word_variants
-from sfda_spacy.core.docs import components_of
+from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.ensemble import Ensemble
 from sfda_spacy.workflows.compress.main import compress

@@ -9,8 +9,8 @@ from spacy.language import Language
 from typer.testing import CliRunner
 
 from sfda_spacy import SfdaError, evaluate
+from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
-from sfda_spacy.core.docs import annotate_records
 from sfda_spacy.evaluation.tables import as_text
 from sfda_spacy.formats import read_records, write_records
 

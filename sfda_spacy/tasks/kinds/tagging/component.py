@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
 
 from spacy.tokens import Doc, SpanGroup
 
-from sfda_spacy.core.docs import set_group
-from sfda_spacy.core.records import Annotation, Record
-
-from ..component import Component
+from sfda_spacy.core.docs import annotations_in, set_group
+from sfda_spacy.core.records import Record
+from sfda_spacy.tasks.kinds.trainable import TrainableComponent
 
 
 class _OwningGroup(SpanGroup):
@@ -20,10 +17,16 @@ class _OwningGroup(SpanGroup):
     owner: Doc
 
 
-class Tagger(Component):
+class Tagger(TrainableComponent):
     """Sets `doc.spans[group]`, with one score a span in the group's `attrs["scores"]`."""
 
-    group: ClassVar[str]
+    @property
+    def group(self) -> str:
+        return self.task.layer.group
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(tag[2:] for tag in super().labels if tag[2:]))
 
     def __call__(self, doc: Doc) -> Doc:
         # So that `nlp(text).spans[...]` can be read. `pipe` does without, because documents in a
@@ -36,11 +39,10 @@ class Tagger(Component):
 
     def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None:
         for doc, record in zip(docs, records, strict=True):
-            found = self._found(record)
+            found = record.layers.get(self.task.layer.name, ())
             set_group(doc, self.group, found, scores=[item.score for item in found])
 
-    def _record(self, doc: Doc) -> Record:
-        return Record(doc.text)
-
-    @abstractmethod
-    def _found(self, record: Record) -> Sequence[Annotation]: ...
+    def collect(self, doc: Doc, record: Record) -> Record:
+        if self.group not in doc.spans:
+            return record
+        return record.with_layer(self.task.layer.name, annotations_in(doc.spans[self.group]))

@@ -1,20 +1,113 @@
-"""What the tasks that tag stretches of text share."""
+"""A task that finds labelled spans in bare text, with BIO tags."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sfda_spacy.core.records import Annotation, Instance, Record
-from sfda_spacy.core.text import passages
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.passages import passage_instances
+from sfda_spacy.core.records import Annotation, Instance, Predictor, Record, Scores
+from sfda_spacy.core.task import Labeller, ModelOptions, provenance
+from sfda_spacy.models import bio
+from sfda_spacy.tasks.kinds.classifier import ClassifierTask
+
+if TYPE_CHECKING:
+    from sfda_spacy.adaptation.run import Run
+    from sfda_spacy.evaluation.scoring import Scorer
+    from sfda_spacy.evaluation.sheets.form import Form
+    from sfda_spacy.models.checkpoint import Checkpoint
+    from sfda_spacy.models.transformer import Layout
+    from sfda_spacy.reporting.subject import Subject
 
 
-def passage_instances(record: Record, document: int | None = None) -> list[Instance]:
-    return [
-        Instance(record.text[start:end], document=document, offset=start)
-        for start, end in passages(record.text)
-    ]
+class TaggingTask(ClassifierTask):
+    """`types` always get a tag, so that adaptation can teach those that the source data lacks."""
+
+    head = "token"
+    types: Sequence[str] = ()
+
+    def instances(self, record: Record, document: int | None = None) -> list[Instance]:
+        return passage_instances(record, document)
+
+    def target(self, spans: Sequence[Annotation], length: int, labels: Sequence[str]) -> Scores:
+        return bio.encode(spans, length, labels)
+
+    def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
+        if (spans := record.layers.get(self.layer.name)) is None:
+            return []
+        return [
+            replace(item, target=self.target(inside, len(item.context), labels), origin="gold")
+            for item, inside in annotated_passages(record, spans)
+        ]
+
+    def record(self, instance: Instance, labels: Sequence[str]) -> Record:
+        extra = provenance(instance)
+        spans = (
+            replace(s, label=self.layer.label or s.label, score=instance.confidence, extra=extra)
+            for s in (bio.decode(instance.target, labels) if instance.target else ())
+        )
+        return Record(instance.context, extra=extra).with_layer(self.layer.name, spans)
+
+    def labels(self, records: Sequence[Record]) -> list[str]:
+        spans = (span for record in records for span in record.layers.get(self.layer.name, ()))
+        seen = {self.layer.label or span.label for span in spans}
+        return bio.tags_for([*self.types, *sorted(seen - set(self.types))])
+
+    def tags(self, checkpoint: Checkpoint) -> list[str]:
+        """A checkpoint's labels as BIO tags, unless they do not fit."""
+        labels = checkpoint.labels
+        tags = [label for label in labels if label != bio.OUTSIDE]
+        if len(tags) == len(labels) or not all(tag[:2] in ("B-", "I-") for tag in tags):
+            raise SfdaError(
+                f"{checkpoint.name} has labels such as {', '.join(labels[:3])}, but a {self.name} "
+                "tagger has O, B-TYPE and I-TYPE. Name them under id2label in its config.json."
+            )
+        return labels
+
+    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+        from sfda_spacy.models.transformer import Layout
+
+        tags = self.tags(checkpoint)
+        longest = min(options.max_length or checkpoint.max_length, checkpoint.max_length)
+        return Layout(self.head, tags, list(range(len(tags))), longest, normalize=options.normalize)
+
+    def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        from .labeller import TagLabeller
+
+        labels = model.labels if model else bio.tags_for(self.types)
+        return TagLabeller(model, rules, labels, self.layer.name)
+
+    def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
+        """From `probes` in the task's `templates.yml`, if it has one."""
+        from sfda_spacy.evaluation.stress.wording import fill, read_wording
+
+        path, random = self.folder / "templates.yml", Random(run.seed)
+        templates = read_wording(path)["probes"] if path.is_file() else []
+        return [
+            Instance(item.text, target=self.target(spans, len(item.text), labels), origin="probe")
+            for item in (fill(template, random) for template in templates * 8)
+            for spans in [[Annotation(*mark) for mark in item.marks]]
+        ]
+
+    def scorer(self) -> Scorer:
+        from .scorer import SpanScorer
+
+        return SpanScorer(self)
+
+    def subject(self) -> Subject:
+        from sfda_spacy.reporting.subject import Subject
+
+        return Subject(self)
+
+    def form(self) -> Form:
+        from .form import MarkupForm
+
+        return MarkupForm(self)
 
 
 def annotated_passages(

@@ -44,6 +44,7 @@ class PairModel:
     """Gives each pair of events a probability for each order. Copies share the encoder."""
 
     kind = "pairs"
+    obstacle = "orders events, and such a model cannot be compressed. Use it as it is."
     labels = list(ORDER_LABELS)
     mixed_precision = False
 

@@ -9,28 +9,23 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from sfda_spacy.core.docs import (
-    EVENTS,
-    TASK_OF_FACTORY,
-    TIME_CUES,
-    components_of,
-    to_doc,
-    with_negation,
-)
+from sfda_spacy.core.docs import EVENTS, TIME_CUES, doc_of
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.pipelines import bounded_vocab, components_of, load_pipeline
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.task import declared_layers
 from sfda_spacy.tasks.time.values.cues import Cues
-from sfda_spacy.workflows.environment import bounded_vocab, load_pipeline
 
 from ..anchors import dated_relations
 from ..labeller import MOST_EVENTS
 
 _BUILT_IN = {"negation": "sfda_negation_cues", "time": "sfda_time_lexicon"}
-_OURS = {*TASK_OF_FACTORY, TIME_CUES}
 
 
 class Steps:
     """`built_in` names the tasks for which rules stand in, because no pipeline was given."""
+
+    reads_for = "ordering"
 
     def __init__(self, names: Sequence[str], day_first: bool, narrative_weight: float) -> None:
         self.components: dict[str, Any] = {}
@@ -71,7 +66,12 @@ class Steps:
             records = [replace(record, events=self._given_events(record)) for record in records]
         asked = [replace(record, spans=record.events or ()) for record in records]
         judged = [
-            replace(record, events=tuple(map(with_negation, record.events, answer.spans or ())))
+            replace(
+                record,
+                events=tuple(
+                    map(self.components["negation"].with_answer, record.events, answer.spans or ())
+                ),
+            )
             if record.events
             else record
             for record, answer in zip(records, self._label("negation", asked), strict=True)
@@ -114,12 +114,12 @@ class Steps:
 
 
 def _own_pipes(nlp: Language) -> list[str]:
-    return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in _OURS]
+    return [name for name, pipe in nlp.pipeline if hasattr(pipe, "collect")]
 
 
 def _found_by(nlp: Language, record: Record) -> list[Annotation]:
     with bounded_vocab(nlp):
-        doc = nlp(to_doc(nlp, record), disable=_own_pipes(nlp))
+        doc = nlp(doc_of(nlp, record, declared_layers()), disable=_own_pipes(nlp))
         spans = doc.spans.get(EVENTS, doc.ents)
         return [
             Annotation(span.start_char, span.end_char, span.label_)

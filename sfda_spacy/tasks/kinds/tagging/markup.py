@@ -8,10 +8,7 @@ from dataclasses import dataclass
 
 from sfda_spacy.core.errors import Place, RecordError, suggest
 from sfda_spacy.core.records import Annotation
-from sfda_spacy.tasks.events.tags import EVENT
-from sfda_spacy.tasks.time.labeller import SCATE_TYPES
-
-from .keys import GAP, Entity
+from sfda_spacy.evaluation.sheets.keys import GAP, Entity
 
 _MARK = re.compile(r"\{([^{}|]+)(?:\|([^{}|]*))?\}")
 
@@ -24,12 +21,6 @@ class Markup:
     form: str
     types: Sequence[str]
     implied: str | None = None
-
-
-def markup_of(task: str) -> Markup:
-    if task == "events":
-        return Markup("events", "each event as {word}", [EVENT], EVENT)
-    return Markup("entities", "each entity as {words|Type}", SCATE_TYPES)
 
 
 def writable(text: str, entities: Iterable[Annotation]) -> tuple[Entity, ...]:

@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.training.balancing import positive_rate
-from sfda_spacy.core.console import say
 from sfda_spacy.core.records import Instance
 from sfda_spacy.evaluation.stress.suite import System, run_stress_tests
-from sfda_spacy.reporting.evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Decision, Evidence
-from sfda_spacy.reporting.page import render
-from sfda_spacy.reporting.run import facts_of, rounds_of
-from sfda_spacy.reporting.verdict import OUTCOMES, judge
-from sfda_spacy.tasks.ordering.evidence import ordering_report
 
-from .answers import RULED_TASKS, decide, example_of, question, systems_of
+from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Decision, Evidence
+from .run import facts_of, rounds_of
+from .systems import decide, systems_of
 
 
 class _Effort(NamedTuple):
@@ -33,25 +27,6 @@ class _Effort(NamedTuple):
 _FULL = _Effort(sample=None, positives=60, labelled=100, each_test=44)
 # A model that was not trained has predicted nothing yet, and its run should be quick.
 _LIGHT = _Effort(sample=100, positives=0, labelled=0, each_test=12)
-
-
-def write_report(path: Path, model: Any, run: Run, metrics: Mapping[str, Any]) -> dict[str, Any]:
-    """Write the report, and return those of its figures that belong in `metrics.json`."""
-    if run.task.name == "ordering":
-        page, verdict, figures = ordering_report(model, run, metrics)
-    else:
-        say("Running the stress tests for the report.")
-        evidence = gather(model, run, metrics)
-        verdict = judge(evidence)
-        page, figures = render(evidence, verdict), {"stress": _stress_figures(evidence)}
-    # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
-    path.write_text(page, encoding="utf-8", errors="replace")
-    say(f"Verdict, estimated without labels. {OUTCOMES[verdict.outcome][0]}.")
-    return {
-        "verdict": verdict.outcome,
-        "findings": [asdict(finding) for finding in verdict.findings],
-        **figures,
-    }
 
 
 def gather(model: Any, run: Run, metrics: Mapping[str, Any]) -> Evidence:
@@ -75,7 +50,7 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any]) -> Evidence:
         stress,
         extra=extra,
         labelled=_labelled(run.labelled[: effort.labelled], systems, run),
-        own_rules=bool(set(component["rules"]) - {f"sfda.{run.task.name}.v1"}),
+        own_rules=bool(set(component["rules"]) - set(run.task.builtin_rules)),
         rounds=rounds_of(run),
         rules_rate=_rules_rate(run),
         terms=[(term.text, term.label, term.documents) for term in run.terms],
@@ -85,7 +60,7 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any]) -> Evidence:
     )
 
 
-def _stress_figures(evidence: Evidence) -> dict[str, Any]:
+def stress_figures(evidence: Evidence) -> dict[str, Any]:
     return {
         result.name: {
             "kind": result.kind,
@@ -104,17 +79,18 @@ def _more_positives(
     if rules is None or missing <= 0:
         return []
     rest = run.instances[len(sample) :]
-    answers = rules([question(instance) for instance in rest])
+    answers = rules(list(map(run.task.subject().question, rest)))
     return [item for item, answer in zip(rest, answers, strict=True) if answer.found][:missing]
 
 
 def _labelled(instances: list[Instance], systems: dict[str, System], run: Run) -> list[Decision]:
-    gold = [example_of(run.task.record(instance, run.source.labels)) for instance in instances]
+    subject = run.task.subject()
+    gold = [subject.example(run.task.record(item, run.source.labels)) for item in instances]
     return decide(instances, systems | {REFERENCE: lambda questions: gold}, run)
 
 
 def _rules_rate(run: Run) -> float | None:
-    if run.rules is None or not run.rounds or run.task.name not in RULED_TASKS:
+    if run.rules is None or not run.rounds or not run.task.standalone_rules:
         return None
     rules = run.labeller(None)
     return positive_rate(rules.predict(run.watched), rules.labels)

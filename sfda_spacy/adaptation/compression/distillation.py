@@ -1,0 +1,37 @@
+"""What a task tells `compress`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+from sfda_spacy.core.records import Instance
+from sfda_spacy.models.gate import Gate
+
+from ..training.schedule import Schedule
+from .variants import word_variants
+
+
+class Distillation:
+    """With `gated`, a few words tell where the model can find something."""
+
+    gated = False
+    schedule = Schedule(epochs=6, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000)
+
+    def gate_words(self, rules: Any, counts: Counter[str]) -> set[str]:
+        """The words that open the gate from the start. `counts` are those of the user's text."""
+        return set()
+
+    def variants(
+        self, own: Sequence[Instance], gate: Gate | None, rules: Any, teacher: Any, random: Random
+    ) -> Iterator[Instance]:
+        """Questions beyond the user's own, for the teacher to label. They may never end."""
+        if teacher.layout.reads != "pieces":
+            return iter(())
+        return word_variants(own, teacher.tokenizer.backend_tokenizer, random)
+
+    def drills(self, variants: Iterator[Instance], own: int, rules: Any) -> list[Instance]:
+        """Cheap examples with answers, which the student learns first."""
+        return []

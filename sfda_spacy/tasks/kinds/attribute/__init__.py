@@ -1,0 +1,1 @@
+"""Tasks that give each mention one of a few labels."""

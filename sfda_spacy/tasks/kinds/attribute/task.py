@@ -1,0 +1,108 @@
+"""A task that gives each mention one of a few labels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.passages import mention_instances
+from sfda_spacy.core.records import Annotation, Instance, Predictor, Record, Scores
+from sfda_spacy.core.task import Labeller, ModelOptions, provenance
+from sfda_spacy.tasks.kinds.classifier import ClassifierTask
+
+if TYPE_CHECKING:
+    from sfda_spacy.evaluation.scoring import Scorer
+    from sfda_spacy.evaluation.sheets.form import Form
+    from sfda_spacy.models.checkpoint import Checkpoint
+    from sfda_spacy.models.transformer import Layout
+    from sfda_spacy.reporting.subject import Subject
+
+
+class AttributeTask(ClassifierTask):
+    """The answer is a span's `attribute`, one of `choices`. The first means "nothing to report"."""
+
+    head = "sequence"
+    takes_mentions = True
+    attribute: str
+    choices: Sequence[str]
+
+    def label_of(self, span: Annotation) -> str | None:
+        """None for a span without an answer."""
+        if (label := span.attributes.get(self.attribute)) is None:
+            return None
+        for choice in self.choices:
+            if choice.casefold() == str(label).strip().casefold():
+                return choice
+        raise SfdaError(f'A span\'s "{self.attribute}" is none of {", ".join(self.choices)}.')
+
+    def with_label(
+        self, span: Annotation, label: str, confidence: float | None = None
+    ) -> Annotation:
+        return replace(span, score=confidence).with_attributes(**{self.attribute: label})
+
+    def confidence(self, span: Annotation) -> float:
+        """The probability of the label that the span has."""
+        return span.score or 0.0
+
+    def instances(self, record: Record, document: int | None = None) -> list[Instance]:
+        return mention_instances(record, document)
+
+    def gold(self, record: Record, labels: Sequence[str]) -> list[Instance]:
+        return [
+            replace(
+                item,
+                target=Scores.of(item.focus, [[n == label for n in self.choices]]),
+                origin="gold",
+            )
+            for item, span in zip(self.instances(record), record.spans or (), strict=True)
+            if (label := self.label_of(span)) is not None
+        ]
+
+    def record(self, instance: Instance, labels: Sequence[str]) -> Record:
+        best = int(instance.target.probs[0].argmax()) if instance.target else 0
+        span = Annotation(*instance.focus[0], "MENTION", extra=provenance(instance))
+        span = self.with_label(span, labels[best], instance.confidence)
+        return Record(instance.context, spans=(span,), extra=span.extra, excerpt=True)
+
+    def labels(self, records: Sequence[Record]) -> list[str]:
+        return list(self.choices)
+
+    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+        from sfda_spacy.models.transformer import Layout
+
+        if sorted(checkpoint.labels) != sorted(self.choices):
+            raise SfdaError(
+                f"{checkpoint.name} has the labels {', '.join(checkpoint.labels)}, but the "
+                f"{self.name} task has {', '.join(self.choices)}. `sfda train` makes a checkpoint."
+            )
+        return Layout(
+            self.head,
+            list(self.choices),
+            [checkpoint.labels.index(choice) for choice in self.choices],
+            min(options.max_length or checkpoint.max_length, checkpoint.max_length),
+            marker_spaces=options.marker_spaces is not False,
+            normalize=options.normalize,
+            reads="mention",
+        )
+
+    def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
+        from .labeller import AttributeLabeller
+
+        return AttributeLabeller(model, rules, self.choices, self)
+
+    def scorer(self) -> Scorer:
+        from .scorer import AttributeScorer
+
+        return AttributeScorer(self)
+
+    def subject(self) -> Subject:
+        from .subject import AttributeSubject
+
+        return AttributeSubject(self)
+
+    def form(self) -> Form:
+        from .form import ChoiceForm
+
+        return ChoiceForm(self)

@@ -1,0 +1,90 @@
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli.evaluate import evaluate as spacy_evaluate
+from spacy.cli.train import train as spacy_train
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from sfda_spacy import adapt, evaluate
+from sfda_spacy.workflows.convert import convert
+
+CONFIGS = Path(__file__).parents[3] / "configs" / "spacy"
+FACTORIES = [name for name in spacy.blank("en").factory_names if name.startswith("sfda_")]
+
+
+@pytest.mark.parametrize("name", FACTORIES)
+def test_factory_declares_what_it_sets_and_scores(name):
+    meta = spacy.blank("en").get_factory_meta(name)
+    assert meta.assigns
+    assert set(meta.scores) == {f"{name}_{metric}" for metric in "prf"}
+    assert "@scorers" in meta.default_config["scorer"]
+
+
+def test_analysis_names_what_a_component_lacks():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_time_cues")
+    assert nlp.analyze_pipes()["problems"] == {"sfda_time_cues": ["doc.spans"]}
+    nlp.add_pipe("sfda_time_lexicon", first=True)
+    assert not any(nlp.analyze_pipes()["problems"].values())
+    assert "Year" in nlp.pipe_labels["sfda_time_lexicon"]
+
+
+@pytest.mark.parametrize("task", ["negation", "time", "events"])
+def test_spacys_scores_are_those_of_evaluate(task, request):
+    pipeline, data = (request.getfixturevalue(f"{task}_{what}") for what in ("pipeline", "data"))
+    nlp = spacy.load(pipeline)
+    corpus = spacy.registry.get("readers", "sfda.Corpus.v1")(data, task)
+    scores, wanted = nlp.evaluate(list(corpus(nlp))), evaluate(pipeline, data)
+    assert wanted["gold"] > 20
+    assert scores[f"sfda_{task}_f"] == pytest.approx(wanted["f1"])
+    assert scores[f"sfda_{task}_r"] == pytest.approx(wanted["recall"])
+
+
+def test_spacy_evaluate_finds_the_mentions_of_a_docbin(negation_pipeline, negation_data, tmp_path):
+    convert(negation_data, tmp_path / "gold.spacy")
+    scores = spacy_evaluate(str(negation_pipeline), tmp_path / "gold.spacy", silent=True)
+    assert scores["sfda_negation_f"] == evaluate(negation_pipeline, negation_data)["f1"] > 0.9
+
+
+def test_time_cues_are_scored_against_the_keys_that_the_reference_gives():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_time_lexicon")
+    nlp.add_pipe("sfda_time_cues")
+    text = "She fell on 3 May 2019 and again on 4 June 2020."
+    reference = nlp.make_doc(text)
+    reference._.sfda_time_cues = [{"start": "2019-05-03"}, {"start": "1999-01-01"}]
+    assert nlp.evaluate([Example(nlp.make_doc(text), reference)])["sfda_time_cues_f"] == 0.5
+
+
+@pytest.mark.parametrize("task", ["negation", "time"])
+def test_spacy_train_learns_from_a_pretrained_encoder(task, encoder, request, tmp_path):
+    data = request.getfixturevalue(f"{task}_data")
+    overrides = {"paths.train": str(data), "paths.dev": str(data), "paths.base": str(encoder)}
+    overrides |= {"training.optimizer.learn_rate": 5e-3, "training.batcher.size": 80}
+    overrides |= {"training.max_steps": 81, "training.max_epochs": 0, "training.eval_frequency": 80}
+    spacy_train(CONFIGS / f"{task}.cfg", tmp_path, overrides=overrides)
+    assert evaluate(tmp_path / "model-best", data)["f1"] > 0.9
+
+
+@pytest.mark.parametrize("name", ["sfda_negation", "sfda_negation_cues"])
+def test_rules_only_pipeline_lends_its_component_under_either_name(name, negation_data, tmp_path):
+    adapt("negation", negation_data, tmp_path / "out", recipe="rules-only")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "SIGN", "pattern": "fever"}])
+    nlp.add_pipe(name, source=spacy.load(tmp_path / "out/model"))
+    assert nlp("She denies fever.").ents[0]._.is_negated
+
+
+def test_sentences_that_the_users_pipeline_has_set_end_a_scope():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_negation_cues")
+
+    def negated(starts):
+        doc = Doc(nlp.vocab, words=["no", "fever", "cough"], sent_starts=starts)
+        doc.ents = [Span(doc, 2, 3, "SIGN")]
+        return nlp(doc).ents[0]._.is_negated
+
+    assert negated(None)
+    assert not negated([True, False, True])
