@@ -12,7 +12,7 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from confection import Schema
-from confection.validation import PositiveInt, validate_type
+from confection.validation import validate_type
 from spacy.util import registry
 
 from sfda_spacy.core.errors import Place, SfdaError, suggest
@@ -25,15 +25,15 @@ _NULLABLE: dict[str, Any] = {
     "meta.needs": list[Literal["labels", "source"]],
     "meta.tasks": list[str] | None,
     "meta.published": float | None,
-    "budget.max_examples": PositiveInt | None,
-    "budget.max_rounds": PositiveInt | None,
-    "budget.max_members": PositiveInt | None,
+    "budget.max_examples": int | None,
+    "budget.max_rounds": int | None,
+    "budget.max_members": int | None,
     "training.batch_size": int,
     "training.max_steps": int | None,
 }
 _NOUNS = {int: "integer", float: "number", bool: "boolean", str: "string", list: "list"}
 _WANTED: dict[Any, str] = {kind: f"a valid {noun}" for kind, noun in _NOUNS.items()}
-_WANTED |= {dict: "a valid dictionary", PositiveInt: "an integer greater than 0"}
+_WANTED[dict] = "a valid dictionary"
 
 
 def is_part(value: Any) -> bool:
@@ -108,6 +108,8 @@ class Checker:
         quoted = isinstance(value, str) and kinds[0] in (int, float) and str not in kinds
         if quoted or validate_type(value, kind):
             raise self._error(dotted, _wanted(kinds[0], value))
+        if dotted.startswith("budget.") and value is not None and value <= 0:
+            raise self._error(dotted, "input should be greater than 0.")
 
     def _error(self, dotted: str, cause: str) -> SfdaError:
         if dotted in self.overrides:

@@ -16,13 +16,20 @@ from sfda_spacy.adaptation.configs import find_recipe, load_recipe
         ("report.write", 1, "input should be a valid boolean."),
         ("component.rules", [1], "input should be a valid string."),
         ("meta.needs", ["gold"], "input should be 'labels' or 'source'."),
-        ("budget.max_rounds", 0, "input should be an integer greater than 0."),
+        ("budget.max_rounds", 0, "input should be greater than 0."),
     ],
 )
 def test_wrong_setting_is_named_with_its_cause(setting, value, cause):
     with pytest.raises(SfdaError) as error:
         load_recipe(find_recipe("negation", "dev-tuned"), False, {setting: value})
     assert str(error.value) == f"--{setting}: {cause}"
+
+
+def test_right_settings_pass():
+    settings = {"budget.max_rounds": 2, "recipe.epochs": 1, "recipe.batch_size": None}
+    assert (
+        load_recipe(find_recipe("negation", "dev-tuned"), False, settings)["recipe"]["epochs"] == 1
+    )
 
 
 def test_missing_setting_is_named_with_its_line(tmp_path):
