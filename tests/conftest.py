@@ -126,3 +126,15 @@ def ordering_pipeline(shelf, ordering_checkpoint, ordering_data):
 
     adapt("ordering", ordering_data, shelf / "ordering-run", model=ordering_checkpoint)
     return shelf / "ordering-run" / "model"
+
+
+@pytest.fixture(scope="session")
+def entities_data(shelf):
+    from tiny_entities import entity_notes
+
+    return tiny.write_jsonl(shelf / "entities.jsonl", entity_notes())
+
+
+@pytest.fixture(scope="session")
+def entities_checkpoint(shelf, encoder, entities_data):
+    return _train("entities", entities_data, encoder, shelf / "entities-source")

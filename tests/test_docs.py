@@ -27,7 +27,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
 # Made only for the pages that name them.
-CHECKPOINTS = {"events-model": "events_checkpoint", "ordering-model": "ordering_checkpoint"}
+CHECKPOINTS = {
+    "events-model": "events_checkpoint",
+    "ordering-model": "ordering_checkpoint",
+    "entities-model": "entities_checkpoint",
+}
 
 
 def blocks(page):

@@ -26,6 +26,12 @@ def evaluate(
         Path | None,
         Option(help="A word list, corpus or source profile: score spans in and out of it apart."),
     ] = None,
+    label_map: Annotated[
+        Path | None, Option(help="Entities: a JSON file that renames types before scoring.")
+    ] = None,
+    coarse: Annotated[
+        bool, Option("--coarse", help="Entities: score the spans, whatever their types.")
+    ] = False,
     seed: Seed = 0,
     on_error: Annotated[
         ErrorPolicy, Option(help="Stop at a bad record or link, or name it and skip it.")
@@ -48,6 +54,8 @@ def evaluate(
             compare=compare,
             errors=errors,
             source_vocabulary=source_vocabulary,
+            label_map=label_map,
+            coarse=coarse,
             seed=seed,
             reading=reading,
             on_error=on_error,

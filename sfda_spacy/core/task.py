@@ -119,6 +119,10 @@ class Task:
         """Load a source checkpoint. Refuses one whose labels do not fit."""
         raise NotImplementedError
 
+    def fit_labels(self, model: Any, records: Sequence[Record]) -> Any:
+        """The source model with the same answers, able to learn the labels of these records."""
+        return model
+
     def load_rules(self, sources: Sequence[str]) -> Any:
         raise SfdaError(f"The {self.name} task takes no rules. Leave component.rules empty.")
 

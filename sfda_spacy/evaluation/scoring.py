@@ -9,8 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import Task, get_task
+
+from .comparison import Comparison
 
 METRICS = ("precision", "recall", "f1")
 CALIBRATION_BINS = 10
@@ -41,6 +44,16 @@ class Scorer:
 
     def is_labelled(self, record: Record) -> bool:
         return self.layer in record.layers
+
+    def comparable(
+        self, gold: Sequence[Record], predicted: Sequence[Record], options: Comparison
+    ) -> tuple[Sequence[Record], Sequence[Record]]:
+        """The labels and one system's answers, as `evaluate` is to count them."""
+        if options != Comparison():
+            raise SfdaError(
+                f"The {self.task.name} task takes no --label-map or --coarse. Leave them out."
+            )
+        return gold, predicted
 
     def outcomes(self, number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
         raise NotImplementedError

@@ -14,6 +14,7 @@ from sfda_spacy.core.text import plain
 
 from . import bio
 from .batching import Ids, Window
+from .words import whole_words
 
 OPEN, CLOSE = "<e>", "</e>"
 _END = np.array([0, 1])
@@ -90,11 +91,15 @@ class MentionEncoder:
 
 @dataclass
 class PieceEncoder:
-    """Makes each word piece a unit. Long text gets windows that overlap, and meet in the middle."""
+    """Makes each word piece a unit. Long text gets windows that overlap, and meet in the middle.
+
+    With `by_word` the units are words, each scored at its first piece.
+    """
 
     tokenizer: Any
     max_length: int
     normalize: bool = True
+    by_word: bool = False
 
     def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
         return [self._windows(*item) for item in self._cut([item.context for item in instances])]
@@ -113,6 +118,9 @@ class PieceEncoder:
             first, stop = _body(row)
             offsets = np.fromiter(chain.from_iterable(row.offsets[first:stop]), np.int64)
             units, pieces = _visible(text, offsets)
+            if self.by_word:
+                units, firsts = whole_words(text, units)
+                pieces = pieces[firsts]
             if len(text) != len(original):
                 codes = _codes(original)
                 kept = np.flatnonzero(~((codes == 13) & (np.append(codes[1:], 0) == 10)))

@@ -43,6 +43,7 @@ class Layout:
     marker_spaces: bool = True
     normalize: bool = True
     reads: str = ""
+    whole_words: bool = False
 
     def __post_init__(self) -> None:
         # Layouts that were saved without it had one kind of input for each head.
@@ -51,7 +52,7 @@ class Layout:
 
     def encoder(self, tokenizer: Any) -> Encoder:
         if self.reads == "pieces":
-            return PieceEncoder(tokenizer, self.max_length, self.normalize)
+            return PieceEncoder(tokenizer, self.max_length, self.normalize, self.whole_words)
         return MentionEncoder(tokenizer, self.max_length, self.normalize, self.marker_spaces)
 
 

@@ -12,6 +12,7 @@ from sfda_spacy import SfdaError, adapt, evaluate
 from sfda_spacy.adaptation.catalogue import recipes
 from sfda_spacy.adaptation.configs import CONFIGS, builtin_recipes
 from sfda_spacy.cli import app
+from sfda_spacy.core.task import all_tasks
 from sfda_spacy.workflows.query.main import query
 
 TASKS = ("negation", "time", "events")
@@ -154,7 +155,7 @@ def test_switches_of_su_2022_change_what_is_trained_on(run):
 def test_listing_shows_every_recipe_with_its_task_and_needs():
     rows = [line.split() for line in CliRunner().invoke(app, ["recipes"]).stdout.splitlines()]
     assert {tuple(row[:2]) for row in rows[1:]} == {
-        (task, name) for task in (*TASKS, "ordering") for name in builtin_recipes(task)
+        (task.name, name) for task in all_tasks() for name in builtin_recipes(task.name)
     }
     assert ["events", "feda", "--source", "--labelled"] in [row[:4] for row in rows]
     assert ["time", "ptst", "-"] in [row[:3] for row in rows]

@@ -151,6 +151,8 @@ def needed(model: Any) -> Any:
 
 
 def trainable(model: Any) -> Any:
+    if reason := getattr(model, "untrainable", None):
+        raise SfdaError(reason)
     if not hasattr(model, "module"):
         raise SfdaError(
             f"This recipe goes on training after a stage that gives a model of the kind "

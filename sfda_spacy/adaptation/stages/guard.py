@@ -83,12 +83,14 @@ class Guard:
 @registry.stages("sfda.IfLabelled.v1")
 @dataclass
 class IfLabelled:
-    """Runs `stage` only if the user passed labels."""
+    """Runs `stage` only if the user passed labels, and `otherwise` if not."""
 
     stage: Stage
+    otherwise: Stage | None = None
 
     def __call__(self, model: Any, run: Run) -> Any:
-        return self.stage(model, run) if run.labelled else model
+        chosen = self.stage if run.labelled else self.otherwise
+        return chosen(model, run) if chosen else model
 
 
 def probe_score(model: Predictor, questions: Sequence[Instance]) -> float:

@@ -76,6 +76,8 @@ def adapt(
         source_data = read.source(source) if source else None
 
         first = job.open_model(checkpoint, ModelOptions(**options)) if checkpoint else None
+        for data in filter(None, (labels, source_data)) if first else ():
+            first = job.fit_labels(first, data.records)
         run = Run(job, first, rules, target.instances, target.texts, seed=seed, folder=work.folder)
         run.base = str(base) if base else None
         run.budget, run.most_watched = Budget(**config["budget"]), max(1, config["data"]["watched"])

@@ -13,6 +13,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.evaluation import resampling, scoring
+from sfda_spacy.evaluation.comparison import Comparison, read_label_map
 from sfda_spacy.evaluation.mistakes import mistakes
 from sfda_spacy.evaluation.scoring import Outcome
 from sfda_spacy.evaluation.vocabulary import by_vocabulary, known_words, words
@@ -32,6 +33,8 @@ def evaluate(
     compare: Pipeline | None = None,
     errors: str | Path | None = None,
     source_vocabulary: str | Path | None = None,
+    label_map: str | Path | None = None,
+    coarse: bool = False,
     seed: int = 0,
     reading: ReadOptions = ReadOptions(),
     on_error: str = "stop",
@@ -42,7 +45,8 @@ def evaluate(
     """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints."""
     prepare(gpu_id, code)
     inputs = paths_among(pipeline, *with_label_files(gold), compare, source_vocabulary, code)
-    inputs += reading.files
+    inputs += reading.files + paths_among(label_map)
+    options = Comparison(read_label_map(label_map, Path(gold).stem) if label_map else None, coarse)
     with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
         nlps, tasks = open_pipelines(pipeline, compare)
         labelled, audit, skipped = read_gold(gold, tasks, reading, on_error)
@@ -50,6 +54,8 @@ def evaluate(
             raise SfdaError(
                 "An audit is too small to split by vocabulary. Drop --source-vocabulary."
             )
+        if audit and options != Comparison():
+            raise SfdaError("An audit has the pipeline's own types. Drop --label-map and --coarse.")
         known = _vocabulary(source_vocabulary) if source_vocabulary else None
         results, found = {}, []
         runs: dict[object, list[list[Record]]] = {}
@@ -61,7 +67,8 @@ def evaluate(
                 runs[shown] = [predict(nlp, records, task) for nlp in nlps]
             answers = runs[shown]
             answers = as_in_notes(task, records, audit, answers) if audit else answers
-            systems = [scoring.outcomes(task, records, predicted) for predicted in answers]
+            pairs = [job.scorer().comparable(records, predicted, options) for predicted in answers]
+            systems = [scoring.outcomes(task, *pair) for pair in pairs]
             if not any(item.gold for item in systems[0]):
                 warn(
                     f"{gold}: the labels hold no {job.wording.find}, so recall and F1 say nothing. "

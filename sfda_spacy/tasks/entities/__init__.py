@@ -1,0 +1,1 @@
+"""Named entities: adapting a token classifier or a spaCy `ner`."""

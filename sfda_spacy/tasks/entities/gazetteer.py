@@ -1,0 +1,123 @@
+"""Lists of names and patterns by type, which overrule the model."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator
+
+from sfda_spacy.core.records import Annotation
+from sfda_spacy.core.text import plain
+from sfda_spacy.rules.loading import RuleSet, load_rule_sets
+from sfda_spacy.rules.schema import RuleFile, Text, Texts, as_list, validate
+from sfda_spacy.rules.tokens import Tokenizer
+
+_TOKENIZER = Tokenizer(r"[\w\u0300-\u036f]+")
+_NO_ENTITY = ""
+
+Words = tuple[str, ...]
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"this is no regular expression: {error.msg}.") from None
+    return pattern
+
+
+_Patterns = Annotated[list[Annotated[Text, AfterValidator(_compiles)]], BeforeValidator(as_list)]
+
+
+class GazetteerFile(RuleFile):
+    names: dict[Text, Texts] = {}
+    patterns: dict[Text, _Patterns] = {}
+    never: Texts = []
+
+
+class Gazetteer:
+    """A name with a capital matches as written or in capitals, and any other in every case.
+
+    The longest match wins, and of two rule sets that list a name, the later one.
+    """
+
+    def __init__(self, rule_sets: Iterable[RuleSet]) -> None:
+        self._listed: dict[str, str] = {}
+        self._patterns: list[tuple[re.Pattern[str], str]] = []
+        for name, data in rule_sets:
+            file = validate(GazetteerFile, name, data)
+            for label, names in {**file.names, _NO_ENTITY: file.never}.items():
+                self._listed |= dict.fromkeys(names, label)
+            self._patterns += [(re.compile(p), k) for k, v in file.patterns.items() for p in v]
+        self._labels: dict[Words, str] = {}
+        for name, label in self._listed.items():
+            self._labels[_words(name)] = label
+            self._labels.setdefault(_words(name.upper()), label)
+        self._openings = {
+            _lower(words[:size]) for words in self._labels for size in range(1, len(words) + 1)
+        }
+
+    @classmethod
+    def load(cls, sources: Sequence[str]) -> Gazetteer:
+        return cls(load_rule_sets(sources))
+
+    @property
+    def types(self) -> list[str]:
+        labels = {*self._listed.values(), *(label for _, label in self._patterns)}
+        return sorted(labels - {_NO_ENTITY})
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "names": {t: [n for n, k in self._listed.items() if k == t] for t in self.types},
+            "patterns": {t: [p.pattern for p, k in self._patterns if k == t] for t in self.types},
+            "never": [name for name, label in self._listed.items() if label == _NO_ENTITY],
+        }
+
+    def find(self, text: str) -> list[Annotation]:
+        """Matches that do not overlap, in order. Those of `never` have no label."""
+        text, taken, kept = plain(text), bytearray(len(text)), []
+        matches = [*self._names_in(text)]
+        matches += [(*m.span(), k) for p, k in self._patterns for m in p.finditer(text) if m[0]]
+        for start, end, label in sorted(matches, key=lambda match: match[0] - match[1]):
+            if taken.find(1, start, end) < 0:
+                taken[start:end] = b"\1" * (end - start)
+                kept.append(Annotation(start, end, label, score=1.0))
+        return sorted(kept, key=lambda match: match.start)
+
+    def join(self, text: str, tagged: Sequence[Annotation]) -> list[Annotation]:
+        """A match replaces the entities that it touches, unless it lies inside a longer one."""
+        starts, ends = [item.start for item in tagged], [item.end for item in tagged]
+        replaced: set[int] = set()
+        kept = []
+        for match in self.find(text):
+            touched = range(bisect_right(ends, match.start), bisect_left(starts, match.end))
+            around = [(starts[index], ends[index]) for index in touched]
+            is_inside = any(start <= match.start and match.end <= end for start, end in around)
+            if not is_inside or around == [(match.start, match.end)]:
+                replaced.update(touched)
+                kept += [match] if match.label else []
+        kept += [item for index, item in enumerate(tagged) if index not in replaced]
+        return sorted(kept, key=lambda item: item.start)
+
+    def _names_in(self, text: str) -> Iterator[tuple[int, int, str]]:
+        words, starts, ends = _TOKENIZER.cut(text)
+        lowered = _lower(words)
+        for first in range(len(words)):
+            stop = first + 1
+            while stop <= len(words) and lowered[first:stop] in self._openings:
+                written = tuple(words[first:stop])
+                label = self._labels.get(written, self._labels.get(lowered[first:stop]))
+                if label is not None:
+                    yield starts[first], ends[stop - 1], label
+                stop += 1
+
+
+def _words(name: str) -> Words:
+    return tuple(_TOKENIZER.words(plain(name)))
+
+
+def _lower(words: Sequence[str]) -> Words:
+    return tuple(word.lower() for word in words)

@@ -1,0 +1,68 @@
+"""Coarse and fine scores, across two sets of types (Naik 2022, section 2.6.1)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.evaluation.comparison import Comparison
+from sfda_spacy.evaluation.scoring import Outcome
+from sfda_spacy.tasks.kinds.tagging.scorer import SpanScorer
+
+ANY_TYPE = "ENTITY"
+
+
+class EntityScorer(SpanScorer):
+    def comparable(
+        self, gold: Sequence[Record], predicted: Sequence[Record], options: Comparison
+    ) -> tuple[Sequence[Record], Sequence[Record]]:
+        """A label map renames the types of both sides.
+
+        Not counted are a span whose type maps to nothing, a find inside such a gold span, and a
+        find of a type that neither the map's targets nor the gold data have.
+        """
+        if options == Comparison():
+            return gold, predicted
+        names = options.label_map or {}
+
+        def renamed(record: Record, spans: Iterable[Annotation]) -> Record:
+            if self.layer not in record.layers:
+                return record
+            named = ((span, names.get(span.label, span.label)) for span in spans)
+            kept = (
+                replace(s, label=ANY_TYPE if options.coarse else n)
+                for s, n in named
+                if n is not None
+            )
+            return record.with_layer(self.layer, kept)
+
+        scored = {names.get(s.label, s.label) for r in gold for s in self._spans(r)}
+        scored |= set(names.values())
+        answers = []
+        for wanted, given in zip(gold, predicted, strict=True):
+            blanks = [span for span in self._spans(wanted) if names.get(span.label, "") is None]
+            counted = (
+                span
+                for span in self._spans(given)
+                if (not names or names.get(span.label, span.label) in scored)
+                and not any(b.start <= span.start and span.end <= b.end for b in blanks)
+            )
+            answers.append(renamed(given, counted))
+        return [renamed(record, self._spans(record)) for record in gold], answers
+
+    def details(self, items: Sequence[Outcome], answers: Sequence[Record]) -> dict[str, Any]:
+        found = {item.span.label for item in items if item.predicted}
+        wanted = {item.span.label for item in items if item.gold}
+        return {"types_never_found": sorted(wanted - found)}
+
+    def remarks(self, result: Mapping[str, Any]) -> Iterable[str]:
+        if missed := result.get("types_never_found"):
+            yield (
+                f"The pipeline found no {', '.join(missed)}. If it has other names for these "
+                "types, pass --label-map, or score the spans alone with --coarse."
+            )
+
+    def _spans(self, record: Record) -> Sequence[Annotation]:
+        return record.layers.get(self.layer, ())
