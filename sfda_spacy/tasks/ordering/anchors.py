@@ -71,7 +71,7 @@ def _binds(cues: Cues, item: Expression) -> bool:
     """False for such as "not until May" and "results for May", which place nothing in May."""
     if item.function in ("until", "by", "before"):
         return not clauses.is_negative(cues.tokens, item.first)
-    if item.core.reading.kind == "point" and item.function in ("for", "from"):
+    if item.kind == "point" and item.function in ("for", "from"):
         return item.function == "for" and item.tense == "future"
     return cues.tokens.word(item.first - 1) not in ("of", "than", "to", "with")
 
@@ -102,7 +102,7 @@ def _bounds(item: Expression, meaning: Meaning, doubtful: bool) -> _Bounds | Non
     if len({end.frame for end in ends}) != 1 or not (doubtful or all(end.sure for end in ends)):
         return None
     # What has lasted up to the day of writing may go on after it.
-    ongoing = item.function == "since" or (meaning.fills and item.core.reading.kind == "length")
+    ongoing = item.function == "since" or (meaning.fills and item.kind == "length")
     try:
         earliest = opening.start - opening.slack if opening else dt.datetime.min
         latest = closing.end + closing.slack if closing and not ongoing else dt.datetime.max

@@ -66,7 +66,7 @@ rules:
     sure: yes
   - name: month
     match: *ambiguous
-    before: ["<dash>|the? <day-number>", "the? <ordinal> $"]
+    before: ["<dash>|the? <day-number>", "the? <ordinal> $", "twenty|thirty -? <ordinal>"]
     not_before: "<number> <unit>|<units>|<measure>|<dose-form>|times|/"
     not_after: "o2|sat|retinal|macular"
     label: Month-Of-Year
@@ -157,8 +157,17 @@ rules:
     label: Day-Of-Month
     sure: yes
   - name: day
-    match: "<ordinal>"
+    match: ["twenty|thirty <ordinal>", "<ordinal>"]
     before: "of <Month-Of-Year>"
+    label: Day-Of-Month
+  - name: day
+    match: "twenty|thirty <ordinal>"
+    after: ["<Month-Of-Year> the?", "on|<weekday> the"]
+    label: Day-Of-Month
+  - name: day
+    match: "<day-ordinal>"
+    after: ["<weekday>|<short-weekday> .|,? the?", "on|until|since|by|from|before|after the?"]
+    before: ["$", "<dash>|for|at|with|to|and|when|she|he|we|i"]
     label: Day-Of-Month
   - name: day
     match: "<ordinal>|<nth>"
@@ -234,10 +243,30 @@ rules:
   - name: spoken-year
     match: ["nineteen <tens>|<teen>", "nineteen|twenty <tens> -? <small-number>", "twenty <teen>"]
     label: Year
+  - name: spoken-year
+    match: "two thousand and? <small-number>|<teen>|<tens> -? <small-number>?"
+    after: "in|since|until|<Month-Of-Year> of|,?"
+    not_before: "<counted>|<measure>|<units>"
+    label: Year
   - name: spoken-decade
     match: "twenties|thirties|forties|fifties|sixties|seventies|eighties|nineties"
-    after: "the <edge>? -?"
+    after: ["the <edge>? -?", "in|during"]
     label: Two-Digit-Year
+  - name: decade
+    match: "<short-decade>"
+    after: ["<word-ed>|back|ago in the <edge>? -?", "the <edge>? -? '", "since|during the <edge>? -?"]
+    not_after: ["<lab>|<measured>|<score>|rate|saturation|sats|remained|stayed|ranged ..."]
+    label: Two-Digit-Year
+  - name: quarter
+    match: "q + 1|2|3|4"
+    before: ["-|of|,? <Year>", "of this|last|next"]
+    label: Calendar-Interval
+    sure: yes
+  - name: quarter
+    match: "q + 1|2|3|4"
+    after: ["<Year> -?", "in|during|for|since|until|by|of"]
+    not_before: "<unit>|<units>|<short-unit>|<dash>|prn|°"
+    label: Calendar-Interval
 
   - name: ordinary-word
     match: "est|pm"
@@ -255,6 +284,7 @@ rules:
     before:
       - ".? ,? <Month-Of-Year>|<Day-Of-Month>|<AMPM-Of-Day>|morning|afternoon|evening|night"
       - "/|,|<dash>|and|to|through <short-weekday>"
+      - ".? ,? the? <day-ordinal>"
     label: Day-Of-Week
     sure: yes
   - name: weekday

@@ -13,7 +13,7 @@ words:
 rules:
   - name: clock
     match: "<clock>|<loose-clock>|<hour>"
-    before: ["<am-pm>|o'clock|oclock|noon|midnight", "<dash>|to|and|or <hour>|<clock> <am-pm>"]
+    before: ["+ . + <am-pm>", "<am-pm>|o'clock|oclock|noon|midnight", "<dash>|to|and|or <hour>|<clock> <am-pm>"]
     not_after: "<month>|<name-month>|<verb-month>|<short-month>"
     sure: yes
   - name: clock
@@ -24,6 +24,30 @@ rules:
   - name: clock
     match: "<lettered-clock>"
     sure: yes
+  - name: clock
+    match: "<clock>|<hour>"
+    before: "+ a|p $"
+    after: "at|@|by|until|from|to|around|since"
+    sure: yes
+  - name: am-pm
+    match: "a|p"
+    after: "<Hour-Of-Day>|<Minute-Of-Hour> +"
+    label: AMPM-Of-Day
+  - name: clock
+    match: "<dotted-clock>"
+    after: "<date-lead>|<event>|leave|left|meet|woke|arrive at"
+    before: "$"
+  - name: spoken-clock
+    match: "<small-number>|ten|eleven|twelve"
+    after: "at|from|to|by|until|around|between|and"
+    before: ["thirty|fifteen $", "thirty|fifteen to|and|on|in|this|last", "forty -? five $"]
+    label: Hour-Of-Day
+  - name: spoken-clock
+    match: ["quarter", "five|ten|twenty"]
+    after: "at a?"
+    before: ["to <hour>|<small-number>|<teen> $", "to <hour>|<small-number>|<teen> in|this|last"]
+    not_before: "to <hour>|<small-number>|<teen> <unit>|<units>"
+    label: Minute-Of-Hour
   - name: spoken-clock
     match: ["half|quarter", "five|ten|twenty"]
     before: "past <hour>|<small-number>|<teen>"
@@ -104,7 +128,7 @@ rules:
     label: not-time
   - name: am-pm
     match: "<am-pm>"
-    after: "<Hour-Of-Day> thirty|fifteen?"
+    after: ["<Hour-Of-Day> thirty|fifteen?", "<Hour-Of-Day> + . +"]
     label: AMPM-Of-Day
     sure: yes
   - name: am-pm

@@ -41,7 +41,7 @@ rules:
     match: "<full-date>"
     sure: yes
   - name: date
-    match: "<short-year-date>|<month-year>"
+    match: "<short-year-date>|<month-year>|<year-month>"
     not_after: ["apgar|apgars|gcs|ratio|titer|titre|dilution scores? <link>?", "a|b|c|l|s|t +"]
     sure: yes
   - name: date
@@ -62,6 +62,13 @@ rules:
     match: "<dashed-day>|<month-day>|<shifted-month>|<far-year>"
     after: "[**"
     before: "**]"
+    sure: yes
+
+  - name: month-year
+    match: "<month-short-year>"
+    after: "<word-ed>|<event>|repair|s/p in"
+    not_after: "found|detected|observed|noted|seen|occurred|identified|reported|achieved in"
+    before: "$"
     sure: yes
 
   # A slashed pair is a date after a word that leads into one, and a score near what it measures.

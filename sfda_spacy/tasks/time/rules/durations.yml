@@ -8,7 +8,8 @@ words:
     qhs, q.h.s., qam, q.a.m., qpm, q.p.m., qday, qdaily, qweek, qwk, qweekly, qmonth, qh, biw, tiw,
     tds, qds, nocte, mwf, qshift, qac]
   every-unit: [hourly, daily, weekly, biweekly, fortnightly, monthly, bimonthly, quarterly, yearly,
-    annual, annually, bi-weekly, bi-monthly, semiannual, semi-annual, biannual, bi-annual]
+    annual, annually, bi-weekly, bi-monthly, semiannual, semi-annual, biannual, bi-annual,
+    semiannually, semi-annually, biannually, bi-annually]
   term-length: [long, short, medium, near, longer, shorter, mid]
   in-a-row: [consecutive, straight, successive, more, additional, full, further, whole, fiscal,
     calendar, business, working, marketing, academic, consumption, production, crop, school,
@@ -191,6 +192,10 @@ rules:
     not_after: "to|will|may|can|could|should|that|which|usually|typically|they last <word>|<number>"
     label: Calendar-Interval
   - name: calendar-unit
+    match: ["quarters", "quarter"]
+    after: ["last|past|previous <small-number>|<number>", "the following"]
+    label: Calendar-Interval
+  - name: calendar-unit
     match: "weeks|days"
     after: "recent"
     label: Calendar-Interval
@@ -204,7 +209,7 @@ rules:
   - name: short-unit
     match: "<short-unit>"
     after:
-      - "x|×|q|for|every|in|over|within|past|last|after .? <number>|<number-group> -?"
+      - "x|×|q|for|every|in|over|within|past|last|lasted|after .? <number>|<number-group> -?"
       - "<Frequency> <number>|<number-group>"
     not_before: "+ <number>"
     label: Period

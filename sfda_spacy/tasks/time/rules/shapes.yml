@@ -34,6 +34,8 @@ shapes:
     - '{day}\.{month}\.{year}'
     - '{month}\.{day}\.{year}'
     - '{day}[-/]?{month-name}[-/]?(?:{year}|{yy})'
+    - '{year}[-/]{month-name}[-/]{day}'
+    - '{year}[-/]{day}[-/]{month-name}'
   short-year-date:
     - '{month}/{day}/{yy}(?!/\d)'
     - '{day}/{month}/{yy}(?!/\d)'
@@ -45,26 +47,32 @@ shapes:
   broken-date: ['\d\d?/\d\d?/(?=19|20){year}']
   packed-date: ['(?=19|20){year}{mm}{dd}(?:t?{hh}{minute}{second}?)?']
   month-year: ['{month}/{year}', '{mm}-{year}(?!-\d)']
+  # 2003-04 may be two years, and is left to `years`.
+  year-month: ['(?=19[0-8]|20[1-4]\d-0|201[2-9]|20[2-4]){year}-{mm}(?![-/]\d)']
   shifted-month: ['{month}-/{year}', '{year}-{month}']
   dotted-date: ['{day}\.{month}\.{yy}', '{month}\.{day}\.{yy}']
   # These two could as well be a score or a range.
   month-day: ['(?:{month}/{day}|{day}/{month}|{month}/{yy})(?!/)']
   dashed-day: ['{month}-{day}', '{month}-{year}']
   padded-day: ['(?=0|\d\d[-/]0){mm}[-/]{dd}(?![-/]\d)']
+  month-short-year: ['{mm}/{yy}(?!/)', '{month}/(?=[04-9]){yy}(?!/)']
   padded-year: ['{month}/(?=0){yy}(?!/)']
   day-number: ['{day}(?:st|nd|rd|th)?(?![:/]\d)']
+  day-ordinal: ['(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)']
   year: ['(?=19|20[0-4]){year}']
   far-year: ['{year}', '1[5-7]\d\d']
   years:
     - '(?=19|20[0-4]){year}{over}(?=19|20[0-4]){year}(?!-\d)'
     - '(?=19\d\d.[4-9]|199\d.0|20[0-4]\d.[0-4]){year}{over}{yy}(?!-\d)'
   two-digits: ['{yy}']
+  short-decade: ["[2-9]0'?s"]
   decade: ["(?:1[89]|20)\\d0'?s"]
 
   clock: ['{hour}:{minute}(?::{second}(?:\.\d{1,6})?)?']
   long-clock: ['{hour}:{minute}:{second}(?:\.\d{1,6})?', '(?=0|1[3-9]|2){hh}:{minute}']
   lettered-clock: ['{hour}h{minute}']
   loose-clock: ['{hour}[.h]{minute}', '{hour}{minute}']
+  dotted-clock: ['{hour}\.(?:00|15|30|45)']
   early-clock: ['(?=0){hh}{minute}']
   titre: ['1:(?:10|16|20|32|40)']
   face-clock: ['(?:1[0-2]|[1-9]):[03]0']

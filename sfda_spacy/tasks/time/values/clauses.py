@@ -2,63 +2,100 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from itertools import islice
 
 from .tokens import Tokens
 from .vocabulary import words_of
 
 # Looking no further than this keeps the work linear in a text without full stops.
-REACH = 30
+REACH = 36
+_AMOUNT_REACH = 9
 
 
-def outward(tokens: Tokens, edge: int, step: int, *, clause: bool = True) -> Iterator[int]:
+def outward(tokens: Tokens, edge: int, step: int, *, clause: bool = True) -> range:
     """The tokens beyond `edge`, up to the end of its clause or else its sentence."""
-    for index in range(edge + step, edge + step * REACH, step):
-        if not tokens.together(edge, index):
-            return
-        if clause and words_of("clause").has(tokens.words[index]):
-            return
-        yield index
+    words, sentences, own = tokens.words, tokens.sentences, tokens.sentences[edge]
+    stops = words_of("clause").single if clause else ()
+    index, limit = edge + step, edge + step * REACH
+    # The last token is a break, which ends the walk in either direction.
+    while index != limit and sentences[index] == own >= 0 and words[index] not in stops:
+        index += step
+    return range(edge + step, index, step)
 
 
 def tense(tokens: Tokens, first: int, stop: int) -> str:
-    """The nearest sign of "past", "perfect", "present" or "future", or else an empty string."""
+    """The nearest sign of "past", "perfect", "present", "future" or "intended", if there is one.
+
+    What was intended, as in "was told to return", lay ahead then and may be over by now.
+    """
     if tokens.word(first - 1) == "to" and tense_at(tokens, max(first - 2, 0)):
         return "future"  # As in "was moved to Friday".
+    signs = words_of("tense").vocabulary
     for edge, step, clause in ((first, -1, True), (stop - 1, 1, True), (first, -1, False)):
         for index in outward(tokens, edge, step, clause=clause):
-            if found := tense_at(tokens, index, step):
+            word = tokens.words[index]
+            if (word in signs or word.endswith("ed")) and (found := tense_at(tokens, index, step)):
                 return found
     return ""
 
 
 def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
-    tenses, word = words_of("tense"), tokens.words[index]
-    if tokens.labels[index] or tenses.get(tenses.starting(tokens.words, index)) == "none":
+    tenses, words, word = words_of("tense"), tokens.words, tokens.words[index]
+    starting = tenses.starting(words, index)
+    if tokens.labels[index] or tenses.get(starting) == "none":
         return ""
-    if step < 0:
-        found = tenses.get(tenses.ending(tokens.words, index + 1), "")
-    else:
-        found = tenses.get(tenses.starting(tokens.words, index), "")
-    if found == "leading":
+    phrase = tenses.ending(words, index + 1) if step < 0 else starting
+    found: str = tenses.get(phrase, "")
+    before = tokens.word(index - (len(phrase) if step < 0 and phrase else 1))
+    if found in ("leading", "intended"):
         # As in "the plan" and "at follow-up".
-        length = len(tenses.ending(tokens.words, index + 1)) if step < 0 else 1
-        before = tokens.word(index - length)
         noun = words_of("determiner").has(before) or before in ("at", "during")
-        return "future" if step < 0 and not noun else ""
+        return "" if step > 0 or noun else "future" if found == "leading" else found
+    if found == "order":
+        opens = not tokens.together(index - 1, index) or before in ("please", ",", ":", ".", ")")
+        return "intended" if opens and step < 0 else ""
     if found == "none":
         return ""
     if not found and len(word) > 3 and word.endswith("ed") and not words_of("not-past").has(word):
         found = "past"
-    return "" if found == "past" and words_of("auxiliary").has(tokens.word(index - 1)) else found
+    if found == "past" and (words_of("auxiliary").has(before) or words_of("determiner").has(before)):
+        return "past" if word == "last" else ""
+    return found
 
 
 def origin_at(tokens: Tokens, index: int) -> str:
     """The kind of event, such as "operation", that a word names and days are counted from."""
-    origins, word = words_of("origin"), tokens.word(index)
-    endings = (origins.get(("-", word[-size:])) for size in (5, 6) if len(word) > size)
-    return origins.get(origins.starting(tokens.words, index)) or next(filter(None, endings), "")
+    origins, word = words_of("origin"), tokens.words[index]
+    if word in origins.by_first:
+        return str(origins.get(origins.starting(tokens.words, index), ""))
+    return "operation" if word.endswith(("ectomy", "otomy", "ostomy", "plasty")) else ""
 
 
 def is_negative(tokens: Tokens, first: int) -> bool:
-    return any(words_of("negation").has(tokens.words[at]) for at in outward(tokens, first, -1))
+    return _holds(tokens, outward(tokens, first, -1), "negation")
+
+
+def compares(tokens: Tokens, first: int) -> bool:
+    """Whether a figure is set against an earlier one: "up from 40 a year ago"."""
+    return _holds(tokens, outward(tokens, first, -1, clause=False), "comparison")
+
+
+def follows_dose(tokens: Tokens, first: int) -> bool:
+    return _holds(tokens, outward(tokens, first, -1)[:_AMOUNT_REACH], "dose")
+
+
+def follows_amount(tokens: Tokens, first: int) -> bool:
+    """Whether a number, and at most the name of what it counts, stands right before a token."""
+    for index in islice(outward(tokens, first, -1), _AMOUNT_REACH):
+        word, label = tokens.words[index], tokens.labels[index]
+        if word.isdecimal() or words_of("cardinal").has(word) or words_of("dose").has(word):
+            return label in ("", "Number")
+        if word in (",", ":") or words_of("FUNCTION").has(word) or tense_at(tokens, index):
+            break
+        if index == first - 1 and words_of("after-number").has(word):
+            break
+    return False
+
+
+def _holds(tokens: Tokens, places: range, name: str) -> bool:
+    return any(tokens.words[index] in words_of(name).single for index in places)

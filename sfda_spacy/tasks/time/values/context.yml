@@ -1,21 +1,19 @@
 # The words around a time expression: what they make of it, and which event it belongs to.
-function:
-  at: [at, "on", in, during, "@", as of, dated, sometime in, on or about]
-  for: [for, x, "×", over, lasting, lasted, for a total of, for another, for a period of]
-  throughout: [throughout, all of, all through]
-  within: [within]
-  since: [since, ever since]
-  from: [from, starting, starting on, starting in, starting from, beginning on, beginning in]
-  until: [until, till, through, thru, up until, up to]
-  by: [by, no later than, on or before]
-  before: [before, prior to, ahead of]
-  after: [after]
-  between: [between]
-# After a length, these say that it runs up to the present.
-history: [history, hx, h/o]
-range: [to, through, thru, until, till, "-", "–", "—", "--"]
-# What may join the phrases of one expression, as in "at 9 on Monday, 4 March".
-glue: [",", of, ", at", at, "on", ", on", in, "-", /, "@", t, "'s", "'", .]
+
+# These are time even where no entity says so.
+evident: [the quarter, the latest quarter, the latest period, tonite, eod, eow, eom, eoy, ytd,
+  lunchtime, biennially, y/o, y.o, yo, yom, yof]
+# Without an entity, these are ordinary words.
+ordinary: [may, march, mar, oct, dec, sep, jan, april, june, august, sat, sun, wed, fall, spring]
+# A number in front of one of these counts nothing, and so may be a day, an hour or a year.
+after-number: [a, an, the, and, or, but, so, to, till, until, through, at, "on", in, of, for, from, by, with,
+  before, after, since, when, while, because, as, if, that, which, who, he, she, they, we, i, it, you,
+  there, his, her, my, is, was, are, were, will, would, should, has, had, have, this, last, next, then,
+  please, due, sharp, works, about, around, than, up, over, within, every, each, either, only, just,
+  another, approximately, nearly, almost, least]
+dose: [mg, mcg, g, gm, meq, ml, cc, unit, units, tablet, tablets, tab, tabs, capsule, capsules, puff,
+  puffs, drop, drops, pack, packs, po]
+comparison: [from, compared, than, versus, vs, against, with]
 
 tense:
   future: [will, shall, "'ll", scheduled, rescheduled, planned, booked, expected, slated, postponed]
@@ -23,7 +21,14 @@ tense:
   leading: [plan, plans, due, expects, going to, to be, return, returns, rtc, follow up, f/u, recheck,
     should, must, would, payable, effective, expire, expires, next, upcoming, come back, continue,
     follow-up, followup, intends, set for, set to, maturing, edd, extended, deadline, appointment,
-    of record]
+    of record, next visit, next appointment, is to, are to, scheduled to, expected to, planning to]
+  intended: [asked to, told to, advised to, instructed to, agreed to, ordered to, wants to, want to,
+    needs to, need to, hopes to, was to, were to, has set, to begin, to start, to return, to come,
+    to meet, to respond, to call, to see, to take, to hear, to succeed, to close, to redeem, to buy,
+    to sell, to remain, to stay, to go, could, can, may be]
+  # At the start of a sentence, these give an order.
+  order: [repeat, hold, stop, start, take, remove, schedule, restart, resume, call, see, give, check,
+    review, avoid, keep, begin, book, arrange]
   none: [due to]
   past: [was, were, had, did, said, told, began, underwent, fell, came, went, took, gave, saw, felt,
     became, got, made, left, found, rose, broke, woke, awoke, lost, met, ran, sent, spoke, won, held,
@@ -48,15 +53,14 @@ clause: [";", but, which, who, whom, whose, that, when, where, while, whereas, b
 list: [",", and, or, nor, a, an, the, "no", with, /]
 # After these, an expression describes the next noun: "the March scan".
 determiner: [the, a, an, his, her, their, its, my, your, our]
-takes-object: [before, prior to, ahead of, preceding, after, following, post, s/p, status post]
 # After "two days before", these start something new rather than say before what.
 not-object: [and, but, with, for, at, in, "on", when, because, due, by, as, from, to, without]
 negation: [not, "no", never, "'t", unable]
 
-# Days are counted from these. An entry that starts with a hyphen is the ending of a word.
+# Days are counted from these. Words such as "colectomy" are operations by their ending.
 origin:
   operation: [surgery, operation, operated, operating room, repair, resection, transplant,
-    transplantation, bypass, cabg, -ectomy, -otomy, -ostomy, -plasty]
+    transplantation, bypass, cabg]
   admission: [admitted, admission, admit, readmitted, hospitalized, hospitalised, hospitalization]
   discharge: [discharge, discharged]
   presentation: [presented, presents, presentation]

@@ -10,13 +10,15 @@ from typing import Any
 from dateutil.parser import isoparse
 
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Offsets
 
 from . import clauses
 from .expressions import Expression, expressions
-from .intervals import CALENDAR, Interval, first_moment, last_moment, rank
+from .intervals import CALENDAR, Interval, first_moment, iso, last_moment, rank
 from .linking import links
 from .meanings import Meaning, meaning_of
-from .resolving import Resolver
+from .memory import Memory
+from .operators import Between, Every, Modified, Nth, Period, Shift, fields_of, is_event
 from .tokens import Entity, Stretch, Tokens
 
 # Days that stand in for an unknown one: the first and the last of a week, month and year, and one
@@ -24,7 +26,7 @@ from .tokens import Entity, Stretch, Tokens
 ASSUMED = (dt.datetime(2001, 1, 1), dt.datetime(2000, 12, 31), dt.datetime(2004, 7, 14))
 # "Two days later" counts from a time named at most this many sentences before.
 _MEMORY = 3
-_TYPES = {"length": "DURATION", "frequency": "SET"}
+_TYPES = {"length": "DURATION", "frequency": "SET", "age": "AGE"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class Timex:
 
 
 class Cues:
-    """The time cues of one text. `times` are its SCATE entities, and `date` the day of writing."""
+    """The time cues of one text. `times` are its SCATE entities, and `date` when it was written."""
 
     def __init__(
         self,
@@ -45,38 +47,38 @@ class Cues:
         times: Iterable[Entity],
         date: str | dt.date | None = None,
         day_first: bool = False,
+        sentences: Sequence[Offsets] | None = None,
     ) -> None:
-        self.date = day_of(date)
-        self.tokens = Tokens(text, times)
+        self.written = moment_of(date)
+        self.tokens = Tokens(text, times, sentences)
         self.expressions = expressions(self.tokens, day_first)
         self.meanings = self.resolve(ASSUMED[0])
 
     def resolve(self, assumed: dt.datetime) -> list[Meaning]:
-        resolver, tokens = Resolver(self.date, assumed), self.tokens
+        memory, sentences = Memory(self.written, assumed), self.tokens.sentences
         found = []
-        named_at = 0
+        named_in = 0
         for item in self.expressions:
-            if tokens.sentences[item.first] - tokens.sentences[named_at] > _MEMORY:
-                resolver.previous = None
-            meaning = meaning_of(item, resolver)
+            if sentences[item.first] - named_in > _MEMORY:
+                memory.previous = None
+            meaning = meaning_of(item, memory)
             found.append(meaning)
             if meaning.values[0] is None:
-                resolver.previous = None
-            elif meaning.named and not item.core.reading.unsure:
-                origin = self._origin(item)
-                if origin != "birth":
-                    resolver.previous, named_at = meaning.named, item.first
-                if origin and meaning.opening and rank(meaning.opening.grain) <= rank("day"):
-                    resolver.remember(origin, meaning.opening)
+                memory.previous = None
+            elif meaning.named and self._remember(item, meaning, memory):
+                memory.previous, named_in = meaning.named, sentences[item.first]
         return found
 
     def timexes(self) -> list[Timex]:
-        return [
-            Timex(self.tokens.starts[core.first], self.tokens.ends[core.stop - 1], value)
-            for item, meaning in zip(self.expressions, self.meanings, strict=True)
-            for core, value in zip((item.core, item.other), meaning.values, strict=False)
-            if core
-        ]
+        found = []
+        for item, meaning in zip(self.expressions, self.meanings, strict=True):
+            places = [(core.first, core.stop) for core in item.cores()] or [(item.first, item.stop)]
+            if item.kind != "age":
+                found += [
+                    Timex(self.tokens.starts[first], self.tokens.ends[stop - 1], value)
+                    for (first, stop), value in zip(places, meaning.values, strict=False)
+                ]
+        return found
 
     def to_dicts(
         self, events: Sequence[Stretch] = (), mentions: Sequence[Stretch] = ()
@@ -98,32 +100,54 @@ class Cues:
 
     def _to_dict(self, item: Expression, meaning: Meaning) -> dict[str, Any]:
         start, end = self.tokens.starts[item.first], self.tokens.ends[item.stop - 1]
-        reading, opening, closing = item.core.reading, meaning.opening, meaning.closing
+        node, opening, closing = item.node, meaning.opening, meaning.closing
         value = meaning.values[0]
-        if value and item.function in ("from-to", "between") and item.other:
+        if value and isinstance(node, Between):
             value = f"{value}/{meaning.values[1]}"
-        clock = reading.hour is not None or bool(reading.part)
-        times = int(reading.times) if reading.times else None
+        fields = fields_of(node.start if isinstance(node, Between) else node)
+        clock = "hour" in fields or "part" in fields or (opening and opening.grain == "minute")
+        period = getattr(node, "period", node)
+        loose = isinstance(period, Period) and bool(period.modifier or period.most)
+        every = node if isinstance(node, Every) else None
         return {
             "start_char": start,
             "end_char": end,
             "text": self.tokens.text[start:end],
-            "type": _TYPES.get(reading.kind, "TIME" if clock else "DATE"),
+            "type": _TYPES.get(item.kind, "TIME" if clock else "DATE"),
             "function": item.function or None,
             "value": value,
             "start": first_moment(opening) if opening and _is_known(opening) else None,
             "end": last_moment(closing) if closing and _is_known(closing) else None,
             "length": meaning.length,
-            "times": times,
+            "times": int(every.times) if every and every.times else None,
+            "every": iso(every.period) if every else None,
             "anchor": meaning.anchor,
             "offset": meaning.offset,
-            "approximate": bool(reading.modifier or reading.most)
-            or any(time.slack or not time.sure for time in (opening, closing) if time),
+            "approximate": loose
+            or any(bool(time.slack) or not time.sure for time in (opening, closing) if time),
         }
+
+    def _remember(self, item: Expression, meaning: Meaning, memory: Memory) -> bool:
+        """Note what later times may count from, and say whether this is one of them."""
+        node, opening = item.node, meaning.opening
+        if isinstance(node, Modified) and node.modifier == "unsure":
+            return False
+        if meaning.named and "-Q" in meaning.named.value:
+            if not isinstance(node, Shift) and not (memory.quarter and self._compares(item)):
+                memory.quarter = meaning.named
+        origin = self._origin(item)
+        if origin and opening and rank(opening.grain) <= rank("day"):
+            memory.remember(origin, opening)
+        return origin != "birth"
+
+    def _compares(self, item: Expression) -> bool:
+        return clauses.compares(self.tokens, item.first)
 
     def _origin(self, item: Expression) -> str:
         """The operation, admission or the like that an expression dates."""
-        if item.function not in ("", "at", "from-to", "from") or item.core.reading.origin:
+        node = item.node
+        counted_from = node.outer if isinstance(node, Nth) else getattr(node, "anchor", None)
+        if item.function not in ("", "at", "from-to", "from") or is_event(counted_from):
             return ""
         for edge, step in ((item.first, -1), (item.stop - 1, 1)):
             for index in clauses.outward(self.tokens, edge, step):
@@ -140,6 +164,12 @@ def _is_known(time: Interval) -> bool:
 
 def day_of(date: str | dt.date | None) -> dt.datetime | None:
     """Midnight on a date of writing."""
+    moment = moment_of(date)
+    return moment and moment.replace(hour=0, minute=0)
+
+
+def moment_of(date: str | dt.date | None) -> dt.datetime | None:
+    """The minute of writing, by the writer's own clock. Midnight stands for the whole day."""
     if date is None or date == "":
         return None
     try:
@@ -152,6 +182,6 @@ def day_of(date: str | dt.date | None) -> dt.datetime | None:
             "The document's date is not a day of the calendar. "
             "Give a datetime.date, or write it as in 2019-03-04."
         )
-    day = dt.datetime(date.year, date.month, date.day)
+    day = dt.datetime(*date.timetuple()[:5])
     # Databases write 9999-12-31 for a date that is not known.
     return None if day.date() == dt.date.max else day

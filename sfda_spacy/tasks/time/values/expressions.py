@@ -1,160 +1,231 @@
-"""Groups phrases into expressions, each with its function word."""
+"""Finds the time expressions of a text: the longest readings around its time entities."""
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import cache, partial
 
 from . import clauses
-from .grammar import phrases
-from .readings import Reading, read_phrase, read_share
-from .tokens import Tokens
+from .chart import Item
+from .grammar import parser
+from .lexemes import lexemes, phrases
+from .operators import (
+    DOCUMENT,
+    EVENT,
+    REPORTED,
+    Age,
+    Every,
+    Modified,
+    Named,
+    Node,
+    Nth,
+    Period,
+    Reach,
+    Shift,
+    Step,
+    Vague,
+    fields_of,
+    is_event,
+)
+from .tokens import EVIDENT, Tokens
 from .vocabulary import words_of
 
-
-@dataclass(frozen=True, slots=True)
-class Core:
-    """An expression without its function word, as TimeML marks it."""
-
-    first: int
-    stop: int
-    reading: Reading
+_KINDS = {Period: "length", Reach: "length", Every: "frequency", Age: "age", Vague: "vague"}
+# Labels that say nothing of when, so that they may be left beside an expression.
+_LOOSE_LABELS = ("", EVIDENT, "Between", "Before", "After", "This", "Frequency", "Time-Zone")
+_WHOLES = ("TIME", "PERIOD", "STRETCH", "SET", "AGE", "NUMBER", "DIAL", "THE_UNIT", "NUMBERED")
+_PEOPLE = ("he", "she", "patient", "who", "i")
+_NESTED = ("RANGE", "SPAN", "HOURS", "START", "AT_TIME", "STATED_AGE")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Expression:
-    """`other` is the end of a range, or the date in "two days before 4 March"."""
+    """The tokens from `first` up to `stop`. `doubtful` says that a part of it was left over."""
 
     first: int
     stop: int
     function: str
-    core: Core
-    other: Core | None = None
-    tense: str = ""
+    node: Node
+    tense: str
+    parse: Item
+    doubtful: bool = False
+
+    @property
+    def kind(self) -> str:
+        """One of "point", "length", "frequency", "age" and "vague"."""
+        return _KINDS.get(type(self.node), "point")
+
+    def cores(self) -> list[Item]:
+        """Its parts without the function words, as TimeML marks them."""
+        return list(_cores(self.parse))
 
 
 def expressions(tokens: Tokens, day_first: bool) -> list[Expression]:
-    cores = _cores(tokens, day_first)
     found: list[Expression] = []
-    for core, following in zip(cores, [*cores[1:], None], strict=False):
+    read = partial(lexemes, tokens, day_first=day_first)
+    for places in _runs(tokens):
+        cues = [item for item in parser().parse(places, read) if item.symbol == "CUE"]
         taken = found[-1].stop if found else 0
-        if core.first < taken:
+        chosen = _best(tokens, [c for c in cues if c.first >= taken and _is_time(tokens, c)])
+        found += [_expression(tokens, item) for item in chosen if _stands(tokens, item)]
+    _mark_leftovers(tokens, found)
+    return found
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    listed = (word for entries in phrases().values() for words, _, _ in entries for word in words)
+    return frozenset([*listed, *parser().words, "st", "nd", "rd", "th"])
+
+
+def _runs(tokens: Tokens) -> Iterator[range]:
+    """The runs of words that the grammar knows, where they hold an entity."""
+    known, words, sentences = _vocabulary(), tokens.words, tokens.sentences
+
+    def joins(index: int, seed: int) -> bool:
+        return sentences[index] == sentences[seed] and (
+            words[index] in known or words[index].isdecimal()
+        )
+
+    stop = 0
+    for seed in tokens.seeds:
+        if seed < stop or sentences[seed] < 0:
             continue
-        item = _with_function(tokens, core, taken)
-        item = _with_object(tokens, item, following) or _as_range(tokens, item, following) or item
-        if _stands(tokens, item):
-            found.append(replace(item, tense=clauses.tense(tokens, item.first, item.stop)))
-    return found
+        first = seed
+        while first > stop and joins(first - 1, seed):
+            first -= 1
+        stop = seed + 1
+        while joins(stop, seed):
+            stop += 1
+        yield range(first, stop)
 
 
-def _cores(tokens: Tokens, day_first: bool) -> list[Core]:
-    found: list[Core] = []
-    for phrase in phrases(tokens):
-        core = Core(phrase.first, phrase.stop, read_phrase(phrase, day_first))
-        core = _as_share(tokens, core) or core
-        if len(core.reading.stated()) == 1:
-            continue  # A model has put a label such as Year on a word that is no number.
-        while found and (joined := _joined(tokens, found[-1], core)):
-            found.pop()
-            core = joined
-        found.append(core)
-    return found
+def _best(tokens: Tokens, cues: list[Item]) -> list[Item]:
+    """The readings that leave fewest entities over, and of those the fewest and longest."""
+    if len(cues) < 2:
+        return cues
+    cues.sort(key=lambda item: item.stop)
+    stops = [item.stop for item in cues]
+    # For each number of cues, the best score from those, and the last cue that it takes.
+    scores: list[tuple[tuple[float, ...], int]] = [((0, 0, 0, 0), -1)]
+    for number, item in enumerate(cues):
+        (covered, pieces, size, cost), _ = scores[bisect_right(stops, item.first)]
+        covered += sum(map(bool, tokens.labels[item.first : item.stop]))
+        score = (covered, pieces - 1, size + item.stop - item.first, cost - item.cost)
+        scores.append((score, number) if score > scores[-1][0] else scores[-1])
+    chosen, number = [], scores[-1][1]
+    while number >= 0:
+        chosen.append(cues[number])
+        number = scores[bisect_right(stops, cues[number].first)][1]
+    return chosen[::-1]
 
 
-def _as_share(tokens: Tokens, core: Core) -> Core | None:
-    before, after = tokens.word(core.first - 1), tokens.word(core.stop)
-    counted = before in ("x", "×") or after == "ago" or words_of("history").has(after)
-    if not (reading := read_share(tokens.words[core.stop - 1], counted=counted)):
-        return None
-    reading = replace(reading, modifier=core.reading.modifier)
-    if after == "ago":
-        return Core(core.first, core.stop + 1, replace(reading, kind="point", shift="last"))
-    return replace(core, reading=reading)
+def _is_time(tokens: Tokens, item: Item) -> bool:
+    """Whether it holds an entity other than its function word, and cuts no count from its noun."""
+    if item.value[0] == "until" and isinstance(item.value[1], Vague):
+        return any(tokens.labels[item.first : item.stop])
+    if isinstance(item.value[1], Period) and tokens.word(item.stop) == "of":
+        # In "fever for 2 weeks and 3 days of cough" each has its own length.
+        parts = item.parts[-1].parts
+        if len(parts) == 3 and parts[1].symbol == "and" and parts[2].symbol == "COUNTED":
+            return False
+        if item.value[0] == "after":
+            return False
+    start = item.parts[0].stop if item.parts[0].symbol == "FUNCTION" else item.first
+    return any(tokens.labels[start : item.stop])
 
 
-def _joined(tokens: Tokens, left: Core, right: Core) -> Core | None:
-    gap = tuple(tokens.words[left.stop : min(right.first, left.stop + 4)])
-    if not tokens.together(left.stop - 1, right.first):
-        return None
-    reading = None
-    if not gap or gap in words_of("glue"):
-        reading = left.reading.joined(right.reading)
-    # In "fever for 2 weeks and 3 days of cough" each has its own length.
-    if gap in ((), ("and",)) and tokens.word(right.stop) != "of":
-        reading = reading or left.reading.plus(right.reading)
-    return Core(left.first, right.stop, reading) if reading else None
+def _stands(tokens: Tokens, item: Item) -> bool:
+    """A plural unit or a part of the day says when only with a word that leads into it."""
+    function, node = item.value
+    if isinstance(node, Every):
+        return node.period != Period(1, "minute") or tokens.words[item.first] in ("every", "each")
+    if isinstance(node, Modified) and node.modifier == "unsure":
+        return not tokens.word(item.stop).isdecimal()  # As in "the week 12 visit".
+    if item.stop - item.first > 1 or function:
+        return True
+    if isinstance(node, Period) and node.count is None:
+        return tokens.word(item.first - 1) in ("take", "takes", "took", "last", "spent")
+    return not (isinstance(node, Named) and node.keys() == {"part"})
 
 
-def _with_function(tokens: Tokens, core: Core, taken: int) -> Expression:
-    functions = words_of("function")
-    words = functions.ending(tokens.words, core.first)
-    first = core.first - len(words)
-    # "After three days of fever" is a length, and "after three days" a time.
-    lasting = words == ("after",) and tokens.word(core.stop) == "of"
-    if words and first >= taken and tokens.together(first, core.first) and not lasting:
-        function = "in" if words == ("in",) and core.reading.kind == "length" else functions[words]
-        return Expression(first, core.stop, function, core)
-    history = words_of("history").starting(tokens.words, core.stop)
-    if history and core.reading.kind == "length":
-        return Expression(core.first, core.stop + len(history), "history", core)
-    return Expression(core.first, core.stop, "", core)
+def _expression(tokens: Tokens, item: Item) -> Expression:
+    function, node = item.value
+    timeless = isinstance(node, Every | Age | Vague)
+    tense = "" if timeless else clauses.tense(tokens, item.first, item.stop)
+    node = _in_context(tokens, item, tense) or node
+    return Expression(item.first, item.stop, function, node, tense, item)
 
 
-def _with_object(tokens: Tokens, item: Expression, following: Core | None) -> Expression | None:
-    """Finds what "two weeks before" is before, if the text goes on to say."""
-    core, stop = item.core, item.stop
-    reading, word = core.reading, tokens.word(stop)
-    if not tokens.together(stop - 1, stop):
-        return None
-    if reading.origin == "course" and word in ("of", "after", "post", "following"):
-        origin, stop = _origin(tokens, stop) or ("event", stop)
-        if word != "of":
-            reading = replace(reading, nth=None, count=reading.nth, beside="next")
-        return replace(item, stop=stop, core=replace(core, reading=replace(reading, origin=origin)))
-    if not reading.beside or reading.origin:
-        return None
-    link = words_of("from-then").ending(tokens.words, stop)
-    if link not in words_of("takes-object"):
-        return None
-    inner = replace(core, stop=stop - len(link))
-    if following and following.first == stop and following.reading.kind == "point":
-        return replace(item, stop=following.stop, core=inner, other=following)
-    if not (word.isalpha() or word == "-") or words_of("not-object").has(word):
-        return None
-    origin, stop = _origin(tokens, stop - 1) or ("event", stop)
-    return replace(item, stop=stop, core=replace(inner, reading=replace(reading, origin=origin)))
-
-
-def _origin(tokens: Tokens, edge: int) -> tuple[str, int] | None:
-    """The kind of origin that the next few words name, and where its name ends."""
-    for index in islice(clauses.outward(tokens, edge, 1), 4):
-        if tokens.words[index] == "," or tokens.labels[index]:
-            break
-        if origin := clauses.origin_at(tokens, index):
-            return origin, index + 1
+def _in_context(tokens: Tokens, item: Item, tense: str) -> Node | None:
+    """The reading that the words around an expression call for, if it is another."""
+    function, node = item.value
+    before = tokens.word(item.first - 1)
+    match node:
+        case Named() if node.keys() == {"part"} and function == "at" and tense != "past":
+            return Every(Period(1, "day"), node) if clauses.follows_dose(tokens, item.first) else None
+        case Period(count, "year") if count and not function and before in ("is", "was"):
+            return Age(node) if tokens.word(item.first - 2) in _PEOPLE else None
+        case Nth(outer="course") if tokens.word(item.stop) == "of":
+            return replace(node, outer=EVENT)
+        case Step(1, str(unit), "previous") if tokens.words[item.first] in ("over", "within"):
+            return Reach(1, Period(1, unit))
+        case Shift(sign, period, anchor) if function in ("for", "within") and anchor != DOCUMENT:
+            lasting = tokens.words[item.parts[-1].first] != "the"
+            return Reach(sign, period, anchor) if lasting else None
+        case Shift(-1, Period(1, "year"), "document" | "previous") | Step(-1, "year", "document"):
+            return replace(node, anchor=REPORTED) if clauses.compares(tokens, item.first) else None
     return None
 
 
-def _as_range(tokens: Tokens, item: Expression, following: Core | None) -> Expression | None:
-    if not following or not 0 < following.first - item.stop <= 2:
-        return None
-    left, right = item.core.reading, following.reading
-    gap = tuple(tokens.words[item.stop : following.first])
-    links = gap == ("and",) if item.function == "between" else gap in words_of("range")
-    if not links or left.kind != "point" or not (right.kind == "point" or right.vague):
-        return None
-    alike = left.levels() & right.levels() or item.function in ("from", "between")
-    if not alike or not tokens.together(item.stop - 1, following.first):
-        return None
-    function = "between" if item.function == "between" else "from-to"
-    return replace(item, stop=following.stop, function=function, other=following)
+def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:
+    """A date is in doubt if a piece of time touches it and does not fit into it."""
+    owners = {index: item for item in found for index in range(item.first, item.stop)}
+    for item in found:
+        if item.kind != "point":
+            continue
+        for edge, step in ((item.first, -1), (item.stop - 1, 1)):
+            if step < 0 and item.function not in ("", "from-to"):
+                continue
+            index = edge + step
+            glued = tokens.word(index) in ("-", "/") and tokens.joined(max(index, edge))
+            index += step * (glued or tokens.word(index) == "of")
+            if not tokens.together(edge, index):
+                continue
+            if other := owners.get(index):
+                item.doubtful |= other.kind == "point" and not (step > 0 and other.function)
+            else:
+                number = glued and tokens.words[index].isdecimal()
+                number = number or words_of("ordinal").has(tokens.words[index])
+                item.doubtful |= number or tokens.labels[index] not in _LOOSE_LABELS
+        # "The 5th of Ramadan" is not the 5th of this month.
+        repeats = fields_of(item.node).cycle in ("month", "week") and fields_of(item.node)
+        if repeats and tokens.word(item.stop) == "of":
+            item.doubtful = True
 
 
-def _stands(tokens: Tokens, item: Expression) -> bool:
-    """A plural unit or a part of the day says when only with a word that leads into it."""
-    reading = item.core.reading
-    if item.core.stop - item.core.first > 1 or item.function or item.other:
-        return True
-    if reading.kind == "length":
-        return tokens.word(item.first - 1) in ("take", "takes", "took", "last", "spent")
-    return not (reading.part and reading.stated().keys() == {"kind", "part"})
+def _cores(item: Item) -> Iterator[Item]:
+    for part in item.parts:
+        if part.symbol in _NESTED or part.symbol == "CUE":
+            yield from _cores(part)
+        elif part.symbol in _WHOLES:
+            node = part.value.time if isinstance(part.value, Modified) else part.value
+            last = part.parts[-1].symbol if part.parts else ""
+            if isinstance(node, Shift) and node is part.value and last in ("TIME", "FROM_EVENT"):
+                if not is_one_date(node) and part.parts[0].symbol in _WHOLES:
+                    yield from _cores(part)
+                    continue
+            if isinstance(node, Nth) and node.count > 1 and node is part.value:
+                yield part._replace(stop=part.parts[-3].stop)
+                yield part.parts[-1]
+                continue
+            yield part
+
+
+def is_one_date(shift: Shift) -> bool:
+    """TimeML marks "the day before yesterday" whole, and "two days before surgery" in parts."""
+    if is_event(shift.anchor):
+        return shift.period.count == 0
+    return isinstance(shift.anchor, str) or shift.anchor in (Step(n, "day") for n in (-1, 0, 1))

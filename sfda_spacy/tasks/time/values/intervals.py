@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Literal
 
+import numpy as np
 from dateutil.relativedelta import relativedelta
+
+from .operators import Period
 
 CALENDAR = "calendar"
 DAY = timedelta(days=1)
@@ -25,7 +30,10 @@ _UNITS = {
     "decade": (10, "years"),
     "century": (100, "years"),
 }
+_RANKS = {unit: number for number, unit in enumerate(_UNITS)} | {"weekend": 4, "half": 7}
 _DAYS_IN_MONTH = 30
+# "A few" is taken as anything in this range.
+_FEW = (2, 9)
 # How many of the next unit make up each one.
 PARTS = {
     "year": (12, "month"),
@@ -59,22 +67,25 @@ class Interval:
 
     def like(self, anchor: Interval) -> Interval:
         """This interval, known no better than the one that it was counted from."""
+        if anchor.frame == self.frame and anchor.sure and not anchor.slack:
+            return self
         sure = self.sure and anchor.sure
         return replace(self, frame=anchor.frame, slack=self.slack + anchor.slack, sure=sure)
 
 
 def rank(unit: str) -> int:
-    return list(_UNITS).index(unit)
+    return _RANKS[unit]
 
 
-def delta(count: float, unit: str) -> relativedelta:
+@lru_cache(maxsize=1024)
+def delta(count: float, unit: str) -> relativedelta | timedelta:
     size, name = _UNITS[unit]
     amount = count * size
     if name in ("months", "years"):
         months = round(amount * (12 if name == "years" else 1), 6)
         days = round((months - int(months)) * _DAYS_IN_MONTH)
         return relativedelta(months=int(months), days=days)
-    return relativedelta(seconds=round(timedelta(**{name: amount}).total_seconds()))
+    return timedelta(seconds=round(timedelta(**{name: amount}).total_seconds()))
 
 
 def duration(count: float | None, unit: str) -> str:
@@ -83,12 +94,20 @@ def duration(count: float | None, unit: str) -> str:
     lead, letter = "PT" if rank(unit) < rank("day") else "P", name[0].upper()
     if count is None:
         return f"{lead}X{letter}"
-    if name in ("years", "hours", "minutes"):
+    if name in ("years", "hours", "minutes") and count % 1:
         parts, smaller = PARTS[name[:-1]]
         whole, rest = divmod(round(count * size * parts), parts)
         tail = f"{rest}{smaller[0].upper()}" * bool(rest)
         return lead + f"{whole}{letter}" * bool(whole or not rest) + tail
     return lead + f"{count * size:.4f}".rstrip("0").rstrip(".") + letter
+
+
+def iso(period: Period) -> str:
+    """A period as ISO 8601 writes it. Of a range, that is the shorter end."""
+    found = duration(period.count, period.unit)
+    if not period.rest:
+        return found
+    return found + iso(period.rest).removeprefix("PT" if "T" in found else "P")
 
 
 def around(moment: datetime, unit: str) -> Interval:
@@ -114,16 +133,47 @@ def around(moment: datetime, unit: str) -> Interval:
     return Interval(start, start + delta(1, unit), unit, value)
 
 
-def moved(anchor: Interval, count: float, most: float, unit: str) -> Interval:
-    """An interval moved by between `count` and `most` units. Negative counts move it back."""
-    low, high = sorted((count, most))
-    start = anchor.start + delta(low, unit)
+def moved(anchor: Interval, period: Period, sign: int) -> Interval:
+    """An interval moved on (1) or back (-1) by a period. A range of counts widens it."""
+    unit, count = period.unit, period.count
+    counts = _FEW if count is None else (count, period.most or count)
+    low, high = sorted(sign * count for count in counts)
+    start = _add(anchor.start, low, period)
     # Moving the last moment, not the one after it, keeps 31 March less a month in February.
-    end = (anchor.end - MINUTE) + delta(high, unit) + MINUTE
-    grain = max(unit, anchor.grain, key=rank)
-    found = Interval(start, end, anchor.grain, "").like(anchor)
-    slack = length_of(unit) / 2 if rank(unit) > rank("day") else timedelta()
-    return replace(found, value=around(found.middle, grain).value, slack=found.slack + slack)
+    end = _add(anchor.end - MINUTE, high, period) + MINUTE
+    if anchor.grain == "day" and abs(start - anchor.start) < DAY / 4:
+        start, end = anchor.start, anchor.end
+    if period.rest:
+        return moved(replace(anchor, start=start, end=end), period.rest, sign)
+    value = around(start + (end - start) / 2, max(unit, anchor.grain, key=rank)).value
+    slack = anchor.slack + (length_of(unit) / 2 if rank(unit) > rank("day") else timedelta())
+    # Hours counted from a whole day may end on the day beside it.
+    sure = count is not None and (rank(unit) >= rank("day") or anchor.grain == "minute")
+    return Interval(start, end, anchor.grain, value, anchor.frame, slack, sure and anchor.sure)
+
+
+def _add(moment: datetime, count: float, period: Period) -> datetime:
+    if not period.working:
+        return moment + delta(count, period.unit)
+    roll: Literal["forward", "backward"] = "backward" if count > 0 else "forward"
+    days = np.busday_offset(moment.date(), int(count), roll) - np.datetime64(moment.date())
+    return moment + DAY * int(days.astype(int))
+
+
+def between(start: Interval, end: Interval | None) -> str | None:
+    """The time from one to the other, in the coarser of their units."""
+    if end is None or start.frame != end.frame:
+        return None
+    grain, one, two = max(start.grain, end.grain, key=rank), start.start, end.start
+    if grain == "minute":
+        return duration((two - one).total_seconds() / 3600, "hour")
+    if start.frame != CALENDAR:
+        return None
+    if rank(grain) >= rank("year"):
+        return duration(two.year - one.year, "year")
+    if rank(grain) >= rank("month"):
+        return duration((two.year - one.year) * 12 + two.month - one.month, "month")
+    return duration((two.date() - one.date()).days, "day")
 
 
 def length_of(unit: str) -> timedelta:
@@ -133,10 +183,13 @@ def length_of(unit: str) -> timedelta:
 
 
 def first_moment(interval: Interval) -> str:
-    if rank(interval.grain) < rank("day"):
-        return interval.start.isoformat(timespec="minutes")
-    return interval.start.date().isoformat()
+    return _written(interval.start, interval.grain)
 
 
 def last_moment(interval: Interval) -> str:
-    return first_moment(replace(interval, start=interval.end - MINUTE))
+    return _written(interval.end - MINUTE, interval.grain)
+
+
+def _written(moment: datetime, grain: str) -> str:
+    timed = rank(grain) < rank("day")
+    return moment.isoformat(timespec="minutes") if timed else moment.date().isoformat()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from . import clauses
 from .expressions import Expression
+from .operators import EVENT, fields_of
 from .tokens import Stretch, Tokens
 from .vocabulary import words_of
 
@@ -23,17 +24,23 @@ class Link:
 
 
 def links(tokens: Tokens, items: Sequence[Expression], things: Sequence[Stretch]) -> list[Link]:
+    if not things:
+        return [Link()] * len(items)
     linker = _Linker(tokens, items, things)
     return [linker.link(item) for item in items]
+
+
+def _counts_from_event(item: Expression) -> bool:
+    return EVENT in (getattr(item.node, "anchor", None), getattr(item.node, "outer", None))
 
 
 class _Linker:
     def __init__(self, tokens: Tokens, items: Sequence[Expression], things: Sequence[Stretch]):
         self.tokens = tokens
-        self.things = [tokens.covering(thing) for thing in things]
+        self.things = [tokens.between(thing.start, thing.end) for thing in things]
         self.at = {index: number for number, span in enumerate(self.things) for index in span}
         self.timed = {
-            index: item.core.reading.kind
+            index: item.kind
             for item in items
             for index in range(item.first, item.stop)
         }
@@ -50,8 +57,8 @@ class _Linker:
 
     def _last_of_history(self, item: Expression, back: list[int]) -> list[int]:
         """The year in "diabetes, gout and a stroke in 2015" is that of the stroke alone."""
-        reading = item.core.reading
-        coarse = reading.year is not None and reading.day is None and item.function in ("", "at")
+        fields = fields_of(item.node)
+        coarse = "year" in fields and "day" not in fields and item.function in ("", "at")
         if not back or not coarse or any(map(self._is_verb, back)):
             return back
         for index in range(self.things[back[0]].start, self.things[back[-1]].start, -1):
@@ -93,7 +100,7 @@ class _Linker:
         tokens, stop = self.tokens, item.stop
         owns = tokens.word(stop) == "'" and tokens.word(stop + 1) == "s"
         before = tokens.word(item.first - 1)
-        if item.core.stop < stop or not (owns or words_of("determiner").has(before)):
+        if _counts_from_event(item) or not (owns or words_of("determiner").has(before)):
             return ()
         if item.function:
             return ()
@@ -131,9 +138,9 @@ class _Linker:
 
     def _path(self, item: Expression, step: int) -> Iterator[int]:
         edge = item.first if step < 0 else item.stop - 1
-        reading, words = item.core.reading, self.tokens.words
+        words = self.tokens.words
         path = list(clauses.outward(self.tokens, edge, step))
-        if step > 0 and reading.origin == "event":
+        if step > 0 and _counts_from_event(item):
             # In "two days after the biopsy, she fell", the biopsy is only counted from.
             ends = (n for n, at in enumerate(path) if words[at] == "," or at in self.at)
             commas = [n for n, at in enumerate(path[:_CLOSE]) if words[at] == ","]
@@ -144,7 +151,7 @@ class _Linker:
             if kind is None:
                 passed = passed or words[index] not in (",", "and", "(")
                 yield index
-            elif kind == reading.kind == "point" and passed:
+            elif kind == item.kind == "point" and passed:
                 return
 
     def _has_own_time(self, index: int) -> bool:

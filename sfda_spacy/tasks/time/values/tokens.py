@@ -1,33 +1,33 @@
-"""A text as lower-case tokens, each with the label of the time entity that it lies in."""
+"""The sentences that speak of time, as lower-case tokens with the labels of their time entities."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import groupby
 from typing import Protocol
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import sentences
 from sfda_spacy.rules import tokens
 
-from .vocabulary import words_of
+from .vocabulary import TOKENIZER, words_of
 
-PARAGRAPH = "¶"
+# Stands between two sentences.
+BREAK = "¶"
+# The label of words that are time with no entity to say so: SCATE has no type for a holiday.
+EVIDENT = "evident"
 
-_TOKENIZER = tokens.Tokenizer(
-    r"\d{1,9}(?:,\d{3}(?!\d))?(?:\.\d{1,4})?(?:(?:st|nd|rd|th|(?<=0)'?s)\b)?", r"--|\n[^\S\n]*\n"
+_EVIDENT_SHAPES = (
+    r"age[ds]?:?\s(?:of\s)?(?=\w)",
+    r"(?:when|since|until)\s(?:s?he|i)\swas\s(?=\w)",
+    r"(?:died|deceased|away|diagnosed|menopause|menarche)\sat\s(?=\d)",
+    r"(?:his|her|their)\s(?:(?:early|mid|late)[-\s])?(?=\d0|\w+ties)",
+    r"everyday(?!\s[a-z])",
 )
-# Digits that are read as one token, if the entities in them have one of these labels.
-_SHAPES = (
-    (
-        "date",
-        re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?!\d)"),
-        {"Year", "Month-Of-Year", "Day-Of-Month"},
-    ),
-    ("date", re.compile(r"\d{8}|\d{1,4}[-/]\d{1,4}(?!\d)"), {"Month-Of-Year"}),
-    ("clock", re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?(?!\d)"), {"Hour-Of-Day"}),
-    ("clock", re.compile(r"\d\d?[.h]?\d\d(?:\d\d)?(?!\d)"), {"Minute-Of-Hour"}),
-)
+_LINE_START = re.compile(r"\n\s*")
 
 
 class Stretch(Protocol):
@@ -43,64 +43,71 @@ class Entity(Stretch, Protocol):
 
 
 class Tokens(tokens.Tokens):
-    """`sentences` and `paragraphs` number the one that each token is in."""
+    """`sentences` numbers the one that each token is in, and `seeds` lists the labelled tokens."""
 
     def __init__(
         self, text: str, times: Iterable[Entity], given: Sequence[Offsets] | None = None
     ) -> None:
         super().__init__(text, [], [], [])
-        self.labels: list[str] = []
-        marks = {at: time.label for time in times for at in range(time.start, time.end)}
-        folded = tokens.fold(text)
-        position = 0
-        while match := _TOKENIZER.pattern.search(folded, position):
-            start, position = match.span()
-            label = next((marks[at] for at in range(start, position) if at in marks), "")
-            if folded[start].isdecimal():
-                label, position = _shape(folded, start, marks) or (label, position)
-            word = folded[start:position]
-            self.words.append(PARAGRAPH if word[0] == "\n" else word.replace("'s", "s"))
-            self.labels.append(label)
-            self.starts.append(start)
-            self.ends.append(position)
+        self.folded = tokens.fold(text)
         self.sentences: list[int] = []
-        self.paragraphs: list[int] = []
-        self._number(given)
-
-    def covering(self, stretch: Stretch) -> range:
-        """The tokens that a stretch of the text touches."""
-        return self.between(stretch.start, stretch.end)
+        marks = sorted((time.start, time.end, time.label) for time in times)
+        evident = [(*match.span(), EVIDENT) for match in _evident().finditer(self.folded)]
+        places = sorted(mark[0] for mark in marks + evident)
+        for number, (start, end) in enumerate(sentences(text, given) if places else ()):
+            if bisect_left(places, start) < bisect_left(places, end):
+                self._add(start, end, number)
+        self.labels = [""] * len(self.words)
+        seeds: set[int] = set()
+        for start, end, label in marks + evident:
+            for index in self.between(start, end):
+                self.labels[index] = self.labels[index] or label
+                seeds.add(index)
+        self.seeds = sorted(seeds)
+        if not given:
+            self._split_entries()
 
     def together(self, one: int, other: int) -> bool:
         """Whether both tokens exist, in one sentence."""
-        inside = 0 <= one < len(self) and 0 <= other < len(self)
-        return inside and self.sentences[one] == self.sentences[other]
+        size = len(self.words)
+        return 0 <= one < size > other >= 0 and self.sentences[one] == self.sentences[other]
 
-    def _number(self, given: Sequence[Offsets] | None) -> None:
-        openings = {start for start, _ in sentences(self.text, given)}
-        sentence = paragraph = 0
-        for index, word in enumerate(self.words):
-            paragraph += word == PARAGRAPH
-            sentence += self.starts[index] in openings or (not given and self._opens_entry(index))
-            self.sentences.append(sentence)
-            self.paragraphs.append(paragraph)
+    def _add(self, start: int, end: int, number: int) -> None:
+        words, starts, ends = TOKENIZER.cut(self.folded[start:end], start)
+        self.words += [*words, BREAK]
+        self.starts += [*starts, end]
+        self.ends += [*ends, end]
+        self.sentences += [number] * len(words) + [-1]
 
-    def _opens_entry(self, index: int) -> bool:
+    def _split_entries(self) -> None:
         """Notes list things a line at a time, but also wrap sentences."""
-        if not index:
+        cuts = {bisect_left(self.starts, m.end()) for m in _LINE_START.finditer(self.folded)}
+        cuts = {index for index in cuts if self.together(index - 1, index) and self._opens(index)}
+        for index in self.seeds:
+            after = index + 2
+            if self.words[index : index + 2] == ["m", "."] and self.together(index, after):
+                if self.text[self.starts[after]].isupper() and not self.labels[after]:
+                    cuts.add(after)
+        passed = 0
+        for index in range(min(cuts, default=len(self)), len(self)):
+            passed += index in cuts
+            if self.sentences[index] >= 0:
+                self.sentences[index] += passed
+
+    def _opens(self, index: int) -> bool:
+        before = self.words[index - 1]
+        if self.text[self.starts[index]].islower() or before == ":":
             return False
-        start, before = self.starts[index], self.words[index - 1]
-        if before == "." and self.word(index - 2) == "m":
-            return self.text[start].isupper() and not self.labels[index]
-        if self.text[start].islower() or self.text.find("\n", self.ends[index - 1], start) < 0:
-            return False
-        wrapped = ("function", "list", "determiner", "glue", "month")
-        return before != ":" and not any(words_of(name).has(before) for name in wrapped)
+        wrapped = ("FUNCTION", "list", "determiner", "GLUE", "MONTH")
+        return not any(words_of(name).has(before) for name in wrapped)
 
 
-def _shape(folded: str, start: int, marks: dict[int, str]) -> tuple[str, int] | None:
-    for name, shape, labels in _SHAPES:
-        match = shape.match(folded, start)
-        if match and any(marks.get(at) in labels for at in range(start, match.end())):
-            return name, match.end()
-    return None
+@cache
+def _evident() -> re.Pattern[str]:
+    listed = (words for name in ("HOLIDAY", "NUMBERED_DAY", "evident") for words in words_of(name))
+    forms = [r"\s?".join(map(re.escape, words)) + r"(?![a-z])" for words in listed]
+    # Grouped by first letter, which the engine then tests once.
+    groups = groupby(sorted([*forms, *(f for f in _EVIDENT_SHAPES if f[0] != "(")]), lambda f: f[0])
+    choices = [f"{letter}(?:{'|'.join(form[1:] for form in group)})" for letter, group in groups]
+    choices += [form for form in _EVIDENT_SHAPES if form[0] == "("]
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(choices)})")

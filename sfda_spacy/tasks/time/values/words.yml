@@ -1,6 +1,6 @@
-# The words of time expressions. A list is a class, which phrases.yml names as <class>.
+# The words of time expressions. A name in capitals is a category of the grammar.
 # In a table, each key is the meaning of the words beside it.
-month:
+MONTH:
   1: [january, jan, jan.]
   2: [february, feb, feb.]
   3: [march, mar, mar.]
@@ -13,70 +13,101 @@ month:
   10: [october, oct, oct.]
   11: [november, nov, nov.]
   12: [december, dec, dec.]
-weekday:
-  1: [monday, mon]
-  2: [tuesday, tue, tues]
-  3: [wednesday, wed, weds]
-  4: [thursday, thu, thur, thurs]
-  5: [friday, fri]
-  6: [saturday, sat]
-  7: [sunday, sun]
-weekdays:
-  1: [mondays]
-  2: [tuesdays]
-  3: [wednesdays]
-  4: [thursdays]
-  5: [fridays]
-  6: [saturdays]
-  7: [sundays]
-season:
+WEEKDAY:
+  1: [monday, mon, mon.]
+  2: [tuesday, tue, tues, tue., tues.]
+  3: [wednesday, wed, weds, wed.]
+  4: [thursday, thu, thur, thurs, thu., thurs.]
+  5: [friday, fri, fri.]
+  6: [saturday, sat, sat.]
+  7: [sunday, sun, sun.]
+WEEKDAYS: {1: [mondays], 2: [tuesdays], 3: [wednesdays], 4: [thursdays], 5: [fridays], 6: [saturdays],
+  7: [sundays]}
+SEASON:
   SP: [spring, springtime]
   SU: [summer, summertime]
   FA: [autumn, fall]
   WI: [winter, wintertime]
-part:
-  MO: [morning]
+PART:
+  MO: [morning, forenoon, breakfast, dawn, sunrise]
+  MI: [lunchtime, lunch time]
   AF: [afternoon]
-  EV: [evening]
-  NI: [night, bedtime]
-parts:
-  MO: [mornings]
-  AF: [afternoons]
-  EV: [evenings]
-  NI: [nights, nightly]
-half-day:
-  MO: [am, a.m., a.m]
-  AF: [pm, p.m., p.m]
-named-clock:
-  "12:00": [noon, midday, 12 noon]
-  "24:00": [midnight, 12 midnight]
-zone: [est, edt, cst, cdt, mst, mdt, pst, pdt, gmt, utc, bst, cet, cest, local time]
-holiday:
-  01-01: [new year's day]
-  02-14: [valentine's day]
+  EV: [evening, dinnertime, dinner time, suppertime, dusk, sunset]
+  NI: [night, nite, nighttime, night-time]
+  DT: [daytime, day time]
+PARTS: {MO: [mornings], AF: [afternoons], EV: [evenings], NI: [nights, nightly]}
+MERIDIEM:
+  am: [am, a.m., a.m, a m]
+  pm: [pm, p.m., p.m, p m]
+MERIDIEM_LETTER: {am: [a], pm: [p]}
+OCLOCK: [o'clock, oclock, o clock]
+NAMED_HOUR:
+  12: [noon, midday, mid-day, mid day, noontime, noonish]
+  24: [midnight, mid-night, mid night]
+ZONE: [est, edt, cst, cdt, mst, mdt, pst, pdt, gmt, utc, bst, cet, cest, local time, eastern time,
+  central time, pacific time]
+# A month and day, or a country and a name in the `holidays` library, with any days to add.
+HOLIDAY:
+  01-01: [new year's day, new years day, new year's, new years]
+  02-02: [groundhog day]
+  02-14: [valentine's day, valentines day, valentine day]
+  03-17: [st patrick's day, st. patrick's day, saint patrick's day, st patricks day]
+  04-01: [april fools' day, april fool's day, april fools day, april fools]
+  04-22: [earth day]
+  05-01: [may day, international workers' day, international workers day]
+  05-05: [cinco de mayo]
+  06-19: [juneteenth]
+  07-04: [independence day]
   10-31: [halloween]
-  12-24: [christmas eve]
-  12-25: [christmas, christmas day]
-  12-31: [new year's eve]
-  easter: [easter, easter sunday]
-  thanksgiving: [thanksgiving, thanksgiving day]
+  11-01: [all saints' day, all saints day]
+  11-11: [veterans day, veteran's day, veterans' day, remembrance day]
+  12-24: [christmas eve, xmas eve]
+  12-25: [christmas, christmas day, xmas]
+  12-26: [boxing day]
+  12-31: [new year's eve, new years eve]
+  US/Martin Luther King/0: [martin luther king day, martin luther king jr. day, mlk day]
+  US/Washington/0: [presidents' day, presidents day, president's day]
+  US/Easter Sunday/-47: [mardi gras, shrove tuesday]
+  US/Easter Sunday/-46: [ash wednesday]
+  US/Easter Sunday/-7: [palm sunday]
+  US/Easter Sunday/-3: [maundy thursday]
+  US/Easter Sunday/-2: [good friday]
+  US/Easter Sunday/0: [easter, easter sunday, easter day]
+  US/Easter Sunday/1: [easter monday]
+  US/Easter Sunday/49: [pentecost]
+  US/Mother/0: [mother's day, mothers day, mothers' day]
+  US/Memorial Day/0: [memorial day]
+  US/Father/0: [father's day, fathers day, fathers' day]
+  US/Labor Day/0: [labor day, labour day]
+  US/Columbus Day/0: [columbus day]
+  US/Thanksgiving/0: [thanksgiving, thanksgiving day]
+  US/Thanksgiving/1: [black friday]
+  US/Thanksgiving/4: [cyber monday]
+  IL/Pesach/0: [passover]
+  IL/Rosh Hashanah/0: [rosh hashanah]
+  IL/Yom Kippur/0: [yom kippur]
+  IL/Hanukkah/0: [hanukkah, chanukah]
+  SG/Chinese New Year/0: [chinese new year, lunar new year]
+  SG/Eid al-Fitr/0: [eid al-fitr]
+  SG/Eid al-Adha/0: [eid al-adha]
+  SG/Diwali/0: [diwali]
 
-unit:
+UNIT:
   minute: [minute]
   hour: [hour, hr]
   day: [day]
   week: [week, wk]
   fortnight: [fortnight]
   month: [month]
-  quarter: [quarter]
+  quarter: [quarter, qtr]
   year: [year, yr]
   decade: [decade]
   century: [century]
-units:
+UNITS:
   second: [seconds, secs]
   minute: [minutes, mins]
   hour: [hours, hrs]
-  day: [days]
+  day: [days, dys]
   week: [weeks, wks]
   fortnight: [fortnights]
   month: [months, mos, mths]
@@ -85,7 +116,7 @@ units:
   decade: [decades]
   century: [centuries]
 # Units only beside a number.
-short-unit:
+SHORT_UNIT:
   second: [second, sec]
   minute: [min]
   hour: [h, "°"]
@@ -93,81 +124,149 @@ short-unit:
   week: [w]
   month: [mo, mth]
   year: [y]
-every-unit:
-  hour: [hourly, qh]
-  day: [daily, qd, q.d., q.d, qday, qdaily, od]
-  week: [weekly, qweek, qwk, qweekly]
-  fortnight: [fortnightly, biweekly]
-  month: [monthly, qmonth]
-  quarter: [quarterly]
-  year: [yearly, annually]
-doses-a-day:
-  2: [bid, b.i.d., b.i.d, bd]
-  3: [tid, t.i.d., t.i.d, tds]
-  4: [qid, q.i.d., q.i.d, qds]
-dose-part:
-  MO: [qam, q.a.m.]
-  EV: [qpm, q.p.m.]
-  NI: [qhs, q.h.s., hs, h.s.]
-so-often: {1: [once], 2: [twice], 3: [thrice]}
+LONG_UNIT: {day: [daylong], week: [weeklong], month: [monthlong], year: [yearlong]}
+MID_UNIT: {week: [midweek], month: [midmonth], year: [midyear]}
+END_OF: {day: [eod], week: [eow], month: [eom], year: [eoy, yearend]}
+# The key is a count, a unit, and how many times in each.
+FREQUENCY:
+  1 hour: [hourly, qh]
+  1 day: [daily, everyday, qd, q.d., q.d, qday, qdaily, od]
+  2 day: [qod, q.o.d., q.o.d, alternate days]
+  1 week: [weekly, qweek, qwk, qweekly]
+  2 week: [fortnightly, biweekly, bi-weekly, alternate weeks]
+  1 month: [monthly, qmonth]
+  2 month: [bimonthly, bi-monthly]
+  3 month: [quarterly]
+  6 month: [semiannual, semiannually, semi-annual, semi-annually, semi annually, biannual, biannually,
+    bi-annual, bi-annually, half-yearly, half yearly]
+  1 year: [yearly, annually]
+  2 year: [biennial, biennially]
+  1 day 2: [bid, b.i.d., b.i.d, bd]
+  1 day 3: [tid, t.i.d., t.i.d, tds]
+  1 day 4: [qid, q.i.d., q.i.d, qds]
+  1 week 2: [biw, semiweekly, semi-weekly]
+  1 week 3: [tiw, mwf]
+  1 week 5: [weekdays, every weekday]
+  1 month 2: [semimonthly, semi-monthly]
+DOSE_PART:
+  MO: [qam, q.a.m., q.a.m, mane]
+  EV: [qpm, q.p.m., q.p.m]
+  NI: [qhs, q.h.s., q.h.s, hs, h.s., nocte, bedtime, bed time, before bed]
+SO_OFTEN: {1: [once], 2: [twice], 3: [thrice]}
+EVERY: [every, each, q, q.]
+PER: [per, /]
 
-ones: {1: [one], 2: [two], 3: [three], 4: [four], 5: [five], 6: [six], 7: [seven], 8: [eight], 9: [nine]}
-teens: {10: [ten], 11: [eleven], 12: [twelve, dozen], 13: [thirteen], 14: [fourteen], 15: [fifteen],
-  16: [sixteen], 17: [seventeen], 18: [eighteen], 19: [nineteen]}
-tens: {20: [twenty], 30: [thirty], 40: [forty], 50: [fifty], 60: [sixty], 70: [seventy], 80: [eighty],
-  90: [ninety]}
-scale: {100: [hundred], 1000: [thousand]}
-fraction: {0.25: ["¼"], 0.5: [half, "½"], 0.75: ["¾"], 2: [couple]}
-ordinal-word: {1: [first], 2: [second], 3: [third], 4: [fourth], 5: [fifth], 6: [sixth], 7: [seventh],
+cardinal: {0: [zero], 1: [one], 2: [two], 3: [three], 4: [four], 5: [five], 6: [six], 7: [seven],
+  8: [eight], 9: [nine], 10: [ten], 11: [eleven], 12: [twelve, dozen], 13: [thirteen], 14: [fourteen],
+  15: [fifteen], 16: [sixteen], 17: [seventeen], 18: [eighteen], 19: [nineteen], 20: [twenty],
+  30: [thirty], 40: [forty], 50: [fifty], 60: [sixty], 70: [seventy], 80: [eighty], 90: [ninety],
+  100: [hundred], 1000: [thousand]}
+ordinal: {1: [first], 2: [second], 3: [third], 4: [fourth], 5: [fifth], 6: [sixth], 7: [seventh],
   8: [eighth], 9: [ninth], 10: [tenth], 11: [eleventh], 12: [twelfth], 13: [thirteenth],
   14: [fourteenth], 15: [fifteenth], 16: [sixteenth], 17: [seventeenth], 18: [eighteenth],
   19: [nineteenth], 20: [twentieth], 30: [thirtieth]}
-decade-word: {20: [twenties], 30: [thirties], 40: [forties], 50: [fifties], 60: [sixties],
-  70: [seventies], 80: [eighties], 90: [nineties]}
-some: [few, a few, several, many, some, a number of, hundreds of, thousands of, millions of]
-in-a-row: [consecutive, straight, successive, more, additional, full, further, whole, fiscal, calendar,
-  business, working, trading, academic, school, entire]
-dash: ["-", "–", "—"]
+ONE: [a, an]
+QUARTERS:
+  1: [a quarter, one quarter, quarter, "¼"]
+  2: [half, a half, one half, one-half, "½"]
+  3: [three quarters, three-quarters, "¾"]
+DECADE: {20: [twenties], 30: [thirties], 40: [forties], 50: [fifties], 60: [sixties], 70: [seventies],
+  80: [eighties], 90: [nineties]}
+SOME: [few, a few, several, many, some, a number of, hundreds of, thousands of, millions of]
+# These may stand between a count and its unit. After "working", weekends are not counted.
+IN_A_ROW:
+  plain: [consecutive, straight, successive, more, additional, full, further, whole, calendar, entire,
+    fiscal, academic, school, complete]
+  working: [business, working, work, trading]
+# Years that start on a day that the text does not give.
+OTHER_YEAR:
+  FY: [fiscal year, financial year, fiscal, fy]
+  SY: [school year, academic year, sy]
+DASH: ["-", "–", "—", "--", "~"]
+TO: [to, through, thru, until, till, til, up to]
+OF: [of]
+# What may join the parts of one time, as in "at 9 on Monday, 4 March".
+GLUE: [",", of, ", at", at, "on", ", on", in, ", in", "-", /, "@", t, "'s", "'", during]
 
-pointer:
-  last: [last, this past, this last]
-  this: [this, the current, current]
-  next: [next, this coming, the coming, coming, the upcoming]
+DAY:
+  -1: [yesterday, yest]
+  0: [today]
+  1: [tomorrow, tmrw, tmr, tomorow]
+TONIGHT: [tonight, tonite]
+POINTER:
+  -1: [last, this past, this last, previous, past]
+  0: [this, the current, current, the present]
+  1: [next, this coming, the coming, coming, the upcoming, upcoming, this upcoming, this next]
 # These count from the time last named, not from the day of writing.
-story-pointer:
-  last: [the previous, the prior, the preceding, previous]
-  this: [that, the same, that same, same]
-  next: [the next, the following, the subsequent, following]
-reach:
-  last: [last, past, previous, preceding, prior, recent]
-  next: [next, coming, upcoming]
-from-now:
-  last: [ago, back]
-  next: [from now, from today, hence, "' time", "'s time"]
-from-then:
-  last: [earlier, before, prior, previously, beforehand, prior to, ahead of, preceding]
-  next: [later, after, afterwards, afterward, thereafter, following, post, s/p, status post]
-numbered-day:
+STORY_POINTER:
+  -1: [the previous, the prior, the preceding]
+  0: [that, the same, that same, same]
+  1: [the next, the following, the subsequent, following]
+REACH:
+  -1: [last, past, previous, preceding, prior, recent]
+  1: [next, coming, upcoming]
+AGO:
+  -1: [ago, back]
+  1: [from now, hence, "' time", "'s time", time]
+LATER:
+  -1: [earlier, previously, beforehand, prior]
+  1: [later, afterwards, afterward, thereafter]
+RELATION:
+  -1: [before, prior to, ahead of, preceding, earlier than]
+  1: [after, following, post, s/p, status post, later than]
+NUMBERED_DAY:
   operation: [pod, postoperative day, post-operative day, postop day, post-op day, post op day]
   admission: [hd, hospital day, hospitalization day, admission day]
   delivery: [ppd, postpartum day]
   birth: [dol, day of life]
-day-kind:
+DAY_KIND:
   operation: [postoperative, post-operative, postop, post-op]
   admission: [hospital]
-  delivery: [postpartum]
-since-origin:
+  delivery: [postpartum, post-partum]
+SINCE_EVENT:
   operation: [postoperatively, post-operatively, postop, post-op]
-  delivery: [postpartum]
-edge:
-  start: [early, earlier, beginning of, start of]
+  delivery: [postpartum, post-partum]
+EDGE:
+  start: [early, early in, early on, early part of]
   mid: [mid, middle of]
-  end: [late, later, end of]
-roughly:
-  approximate: [about, approximately, approx, approx., around, nearly, almost, roughly, "~", circa]
-  more: [more than, at least, longer than, ">"]
-  less: [less than, no more than, up to, at most, "<"]
-vague:
-  PRESENT_REF: [now, right now, currently, presently, at present, nowadays, current]
-  PAST_REF: [recently, more recently, lately, the past]
+  end: [late, late in, late on, latter part of]
+  earlier: [earlier, earlier in, earlier on]
+  later: [later, later in, later on]
+BOUNDARY:
+  start: [beginning of, start of]
+  end: [end of, close of]
+ROUGHLY:
+  approximate: [about, approximately, approx, approx., around, nearly, almost, roughly, "~", circa,
+    sometime, some time]
+  more: [more than, at least, longer than, greater than, ">"]
+  less: [less than, fewer than, no more than, up to, at most, under, "<"]
+VAGUE:
+  PRESENT_REF: [now, right now, currently, presently, at present, nowadays, current, the present,
+    at this time, at the moment, at the present time, these days]
+  PAST_REF: [recently, more recently, most recently, lately, the past]
   FUTURE_REF: [the future, the near future, the foreseeable future]
+OLD: [old, olds, of age, of life, young]
+YEARS_OLD: [yo, y/o, y.o., y.o, yom, yof]
+GESTATION: [gestation, gestational age, gestational, pregnant, of gestation, of pregnancy, ega,
+  of amenorrhea, estimated gestational age]
+AT_AGE: [at, was]
+
+FUNCTION:
+  at: [at, "on", in, during, "@", as of, dated, sometime in, on or about]
+  for: [for, x, "×", over, lasting, lasted, for a total of, for a period of]
+  throughout: [throughout, all of, all through]
+  within: [within]
+  since: [since, ever since]
+  from: [from, starting, starting on, starting in, starting from, starting at, beginning on,
+    beginning in, beginning, beginning from, on or after, no earlier than, not before, as early as,
+    as soon as, ">="]
+  until: [until, till, til, through, thru, up until, up to, ending, ending on, ending in]
+  by: [by, no later than, not later than, on or before, as late as, "<="]
+  before: [before, prior to, ahead of, earlier than]
+  after: [after, later than]
+OPEN_END:
+  from: [or later, and later, or after, and after, onwards, onward, and beyond, or above, and above,
+    or greater, and greater]
+  by: [or earlier, and earlier, or before, and before, or sooner, at the latest]
+# After a length, these say that it runs up to the present.
+HISTORY: [history, hx, h/o]

@@ -1,0 +1,110 @@
+"""Clock times and parts of the day."""
+
+from __future__ import annotations
+
+from ..chart import Rule
+from ..composing import intersect
+from ..numerals import Dial, Number
+from ..operators import Modified, Named, Step, Time, fields_of, grain_of
+
+_HALF_DAYS = {"am": "MO", "pm": "AF"}
+
+
+def _hour(number: Number) -> Dial | None:
+    hour = number.whole(0, 24 if number.digits else 12)
+    if hour is None or len(number.digits) > 2:
+        return None
+    return Dial(Named(hour=hour), number.label, number.free)
+
+
+def _spoken(hour: Number, minute: Number, least: int = 10) -> Dial | None:
+    """As in "two forty-five"."""
+    if hour.digits or minute.digits or not (hour.whole(1, 12) and minute.whole(least, 59)):
+        return None
+    return Dial(Named(hour=int(hour.value), minute=int(minute.value)), hour.label, minute.free)
+
+
+def _with_meridiem(dial: Dial, _: object, meridiem: str | None) -> Named:
+    return Named(dial.clock, meridiem=meridiem) if meridiem else dial.clock
+
+
+def _beside(minutes: float, clock: Named | Dial) -> Named | None:
+    """As in "ten past six" and, for negative minutes, "a quarter to noon"."""
+    if isinstance(clock, Dial):
+        if not (clock.free or clock.label == "Hour-Of-Day"):
+            return None
+        clock = clock.clock
+    if "minute" in clock or not 0 < abs(minutes) < 60 or minutes % 1:
+        return None
+    return Named(clock, minute=int(minutes))
+
+
+def _is_minutes(number: Number) -> bool:
+    """Tells "twenty to nine" from the range "five to nine"."""
+    return number.label == "Minute-Of-Hour" or (not number.digits and number.value in (20, 25))
+
+
+def _at(time: Time, dial: Dial) -> Time | None:
+    """A bare number is an hour beside a day or a part of one: "last night at 9"."""
+    return intersect(time, dial.clock) if dial.free and grain_of(time) in ("day", "hour") else None
+
+
+def _before_part(dial: Dial, time: Time) -> Time | None:
+    return intersect(time, dial.clock) if "part" in fields_of(time) and dial.free else None
+
+
+def _named_hour(dial: Dial | None, hour: int) -> Named | None:
+    if dial and (dial.clock["hour"] != 12 or dial.clock.get("minute")):
+        return None
+    return Named(hour=hour, padded=True)
+
+
+RULES = [
+    Rule("DIAL", "NUMBER", _hour),
+    Rule("DIAL", "NUMBER -? NUMBER", _spoken),
+    Rule("DIAL", "NUMBER oh|o NUMBER", lambda hour, minute: _spoken(hour, minute, 1)),
+    Rule("CLOCK", "DIAL", lambda dial: dial.clock if dial.label == "Hour-Of-Day" else None, 0),
+    Rule("CLOCK", "DIAL -|.? OCLOCK? MERIDIEM", _with_meridiem, 0),
+    Rule("CLOCK", "DIAL -? OCLOCK", lambda dial, _: dial.clock, 0),
+    Rule(
+        "CLOCK",
+        "DIAL hours|hrs|h|hr",
+        lambda dial: dial.clock if "minute" in dial.clock and dial.label == "Hour-Of-Day" else None,
+        -2,
+    ),
+    Rule("CLOCK", "DIAL? OCLOCK? NAMED_HOUR", lambda dial, _, hour: _named_hour(dial, hour), 0),
+    Rule("CLOCK", "QUARTERS past|after CLOCK|DIAL", lambda n, clock: _beside(n * 15, clock), 0),
+    Rule("CLOCK", "a? quarter to|till|before|of CLOCK|DIAL", lambda clock: _beside(-15, clock), 0),
+    Rule("CLOCK", "NUMBER minutes|mins|min? past CLOCK|DIAL", lambda n, c: _beside(n.value, c), 0),
+    Rule("CLOCK", "NUMBER minutes|mins|min to|till CLOCK|DIAL", lambda n, c: _beside(-n.value, c)),
+    Rule(
+        "CLOCK",
+        "NUMBER to CLOCK|DIAL",
+        lambda n, clock: _beside(-n.value, clock) if _is_minutes(n) else None,
+        -2,
+    ),
+    Rule("TIME", "CLOCK ZONE?", lambda clock, _: clock, 0),
+    Rule("TIME", "CLOCK ( ZONE )", lambda clock, _: clock, 0),
+    Rule("TIME", "CLOCK|DIAL -? ish", lambda c: Modified("approximate", getattr(c, "clock", c))),
+    Rule("TIME", "TIME ,? at|@ DIAL", _at, 0),
+    Rule(
+        "TIME",
+        "TIME ,? at? around|about|approximately DIAL",
+        lambda time, dial: (found := _at(time, dial)) and Modified("approximate", found),
+        0,
+    ),
+    Rule("TIME", "TIME ,? DIAL", lambda t, d: _at(t, d) if "minute" in d.clock else None, 3),
+    Rule("TIME", "DIAL ,|in|at? TIME", _before_part),
+    Rule("AT_TIME", "at|@ DIAL ,|on? TIME", lambda dial, time: _at(time, dial)),
+    Rule("TIME", "the? PART", lambda part: Named(part=part)),
+    Rule("TIME", "the MERIDIEM", lambda half: Named(part=_HALF_DAYS[half])),
+    Rule(
+        "TIME",
+        "TIME MERIDIEM",
+        lambda t, half: intersect(t, Named(part=_HALF_DAYS[half])) if grain_of(t) == "day" else None,
+        3,
+    ),
+    Rule("TIME", "POINTER MERIDIEM", lambda sign, half: Step(sign, Named(part=_HALF_DAYS[half]))),
+    Rule("TIME", "TONIGHT", lambda _: Step(0, Named(part="NI"))),
+    Rule("TIME", "overnight", lambda: Modified("unsure", Step(-1, Named(part="NI")))),
+]

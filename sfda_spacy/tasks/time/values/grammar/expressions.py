@@ -1,0 +1,152 @@
+"""Ranges, and whole expressions with their function word. The value of a CUE is (function, node)."""
+
+from __future__ import annotations
+
+from ..chart import Rule
+from ..composing import alike, between, intersect
+from ..numerals import Dial, Number
+from ..operators import (
+    NOW,
+    Age,
+    Between,
+    Modified,
+    Named,
+    Node,
+    Period,
+    Reach,
+    Step,
+    Time,
+    fields_of,
+    grain_of,
+)
+
+# "At 5 years" is as likely a follow-up as an age.
+_LONGEST_FOLLOW_UP = 10
+_END = "TIME|NUMBER|DIAL"
+
+
+def _like(bare: Time | Number | Dial, other: Time | Number | Dial) -> Time | None:
+    """The 4 of "4 to 22 May" is a day, and the 7 of "7 to 9 pm" an hour."""
+    if not isinstance(bare, Number | Dial):
+        return bare
+    if isinstance(other, Number | Dial):
+        return None
+    fields = fields_of(other)
+    if isinstance(bare, Dial):
+        return bare.clock if "hour" in fields else None
+    if "hour" in fields:
+        return None
+    if "day" in fields:
+        return Named(day=day) if (day := bare.whole(1, 31)) else None
+    if fields.keys() == {"year"} and bare.value >= 1000:
+        return Named(year=year) if (year := bare.whole(1000, 2999)) else None
+    if fields.keys() == {"year"} and len(bare.digits) == 2 and bare.value > fields["year"] % 100:
+        year = Named(year=fields["year"] // 100 * 100 + int(bare.value))
+        return Modified("unsure", year) if bare.value <= 12 else year
+    return None
+
+
+def _range(left: Time | Number | Dial, right: Time | Number | Dial) -> Between | None:
+    if isinstance(right, Number | Dial) and not (right.free or right.label):
+        return None
+    if isinstance(left, Number) and len(left.digits) == 2 and "year" in fields_of(right):
+        if "day" not in fields_of(right):
+            return None
+    start, end = _like(left, right), _like(right, left)
+    return between(start, end) if start and end else None
+
+
+def _bare_range(left: Time | Number | Dial, _: object, right: Time | Number | Dial) -> Node | None:
+    found = _range(left, right)
+    return found if found and alike(found.start, found.end) else None
+
+
+def _hours(left: Dial, right: Dial) -> Between | None:
+    return Between(left.clock, right.clock) if right.free else None
+
+
+def _opening(time: Time, stretch: Between) -> Between | None:
+    """A day in front of a range belongs to its start, and the end follows from that."""
+    start = intersect(time, stretch.start)
+    return between(start, stretch.end) if start else None
+
+
+def _closing(stretch: Between, time: Time) -> Between | None:
+    end = intersect(stretch.end, time)
+    return between(stretch.start, end) if end else None
+
+
+def _led(time: Time, cue: tuple[str, Node]) -> tuple[str, Node] | None:
+    """As in "tomorrow before 5 pm" and "yesterday from 2 to 4"."""
+    function, node = cue
+    if isinstance(node, Between):
+        found: Node | None = _opening(time, node)
+    elif isinstance(node, Named) and node.cycle == "day" and function not in ("", "at", "for"):
+        found = intersect(time, node)
+    else:
+        return None
+    return (function, found) if found else None
+
+
+def _cue(function: str | None, node: Node) -> tuple[str, Node]:
+    return function or "", node
+
+
+def _at_period(period: Period) -> tuple[str, Node]:
+    old = period.unit == "year" and (period.count or 0) > _LONGEST_FOLLOW_UP
+    return "at", Age(period) if old else period
+
+
+def _to_date(unit: str) -> Between:
+    return Between(Modified("start", Step(0, unit), True), NOW)
+
+
+def _rest(time: Time) -> Time | None:
+    time = time.time if isinstance(time, Modified) else time
+    return Modified("later", time) if isinstance(time, Step) and not time.sign else None
+
+
+def _span(function: str, found: Between | None) -> tuple[str, Between] | None:
+    return (function, found) if found else None
+
+
+RULES = [
+    Rule("RANGE", f"{_END} DASH|TO {_END}", _bare_range),
+    Rule("RANGE", "TIME / NUMBER", lambda a, b: _range(a, b) if grain_of(a) == "year" else None, 3),
+    Rule("RANGE", "UNIT -? to -? date", _to_date),
+    Rule("RANGE", "ytd", lambda: _to_date("year")),
+    Rule("RANGE", "RANGE ,|of|in|on? TIME", _closing, 2),
+    Rule("RANGE", "TIME ,|at? HOURS|RANGE", _opening, 2),
+    Rule("HOURS", "DIAL DASH|TO DIAL", lambda left, _, right: _hours(left, right)),
+    Rule("SPAN", f"from {_END} DASH|TO {_END}", lambda a, _, b: _span("from-to", _range(a, b)), 0),
+    Rule("SPAN", f"between {_END} and|& {_END}", lambda a, b: _span("between", _range(a, b)), 0),
+    Rule("SPAN", "from|between RANGE", lambda found: ("from-to", found)),
+    Rule("SPAN", "starting|beginning on|from? RANGE", lambda found: ("from-to", found)),
+    Rule("SPAN", "SPAN ,|of|in|on? TIME", lambda s, time: _span(s[0], _closing(s[1], time)), 2),
+    Rule("LOOSE_SPAN", "from HOURS", lambda found: ("from-to", found)),
+    Rule("LOOSE_SPAN", "between DIAL and DIAL", lambda a, b: _span("between", _hours(a, b))),
+    Rule("SPAN", "LOOSE_SPAN ,|on? TIME", lambda s, t: _span(s[0], _opening(t, s[1])), 3),
+    Rule("CUE", "SPAN", lambda span: span, 0),
+    Rule("CUE", "FUNCTION? RANGE", lambda _, found: ("from-to", found), 2),
+    Rule("CUE", "TIME ,? CUE|LOOSE_SPAN", _led, 2),
+    Rule("CUE", "FUNCTION TIME ,? SPAN|LOOSE_SPAN", lambda _, time, span: _led(time, span), 2),
+    Rule("CUE", "FUNCTION? TIME|PERIOD|STRETCH|SET|AGE", _cue),
+    Rule("CUE", "AT_TIME", lambda time: ("at", time), 0),
+    Rule("CUE", "STATED_AGE", lambda age: ("at", age), -1),
+    Rule("CUE", "in|on? TIME OPEN_END", lambda time, function: (function, time)),
+    Rule("CUE", "from TIME on|onward|onwards|forward", lambda time: ("from", time)),
+    Rule("CUE", "in PERIOD", lambda period: ("in", period), 0),
+    Rule("CUE", "in STRETCH", lambda stretch: ("in", stretch), 0),
+    Rule("CUE", "at PERIOD", _at_period, 0),
+    Rule("CUE", "PERIOD '|-? HISTORY", lambda period, _: ("history", period)),
+    Rule("CUE", "to -? date", lambda: ("until", NOW)),
+    Rule("TIME", "the? rest|remainder of TIME", _rest),
+    Rule("START", ",? from|starting|beginning on|at|from? TIME", lambda time: time),
+    Rule("START", ",? from|starting at? DIAL", lambda dial: dial.clock if dial.free else None, 2),
+    Rule("CUE", "for PERIOD START", lambda period, time: ("for", Reach(1, period, time)), -1),
+    Rule(
+        "CUE",
+        "from|starting|beginning on|at? TIME ,? for PERIOD",
+        lambda time, period: ("for", Reach(1, period, time)),
+    ),
+]

@@ -1,0 +1,77 @@
+"""How often something happens."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..chart import Rule
+from ..composing import merge
+from ..operators import Every, Named, Period, Time
+
+_DAILY, _WEEKLY = Period(1, "day"), Period(1, "week")
+_HALF_DAYS = {"am": "MO", "pm": "EV"}
+
+
+def _listed(key: str) -> Every:
+    count, unit, *times = key.split()
+    return Every(Period(int(count), unit), times=int(times[0]) if times else None)
+
+
+def _each(what: Time, count: float = 1) -> Every | None:
+    if not isinstance(what, Named) or not what.cycle:
+        return None
+    return Every(Period(count, what.cycle), what)
+
+
+def _times(times: float, every: Every) -> Every | None:
+    return None if every.times else replace(every, times=times)
+
+
+def _at(every: Every, what: Time) -> Every | None:
+    """As in "weekly on Mondays" and "every Monday at 4 pm"."""
+    if not isinstance(what, Named) or what.cycle not in ("day", every.period.unit):
+        return None
+    both = merge(every.what, what) if every.what else what
+    return replace(every, what=both) if both else None
+
+
+def _both(one: Every, other: Every) -> Every | None:
+    return _at(one, other.what) if other.what else None
+
+
+def _further_day(every: Every, _: int) -> Every | None:
+    """As in "every Monday and Thursday"."""
+    if every.period.unit != "week" or not (every.what or every.times):
+        return None
+    return Every(every.period, times=(every.times or 1) + 1)
+
+
+RULES = [
+    Rule("SET", "FREQUENCY", _listed),
+    Rule("SET", "DOSE_PART", lambda part: Every(_DAILY, Named(part=part))),
+    Rule("SET", "PARTS", lambda part: Every(_DAILY, Named(part=part))),
+    Rule("SET", "the PARTS", lambda part: Every(_DAILY, Named(part=part))),
+    Rule("SET", "WEEKDAYS", lambda day: Every(_WEEKLY, Named(weekday=day))),
+    Rule("SET", "weekends", lambda: Every(_WEEKLY, Named(weekend=True))),
+    Rule("SET", "WEEKDAY PARTS", lambda day, part: Every(_WEEKLY, Named(weekday=day, part=part))),
+    Rule("SET", "EVERY|PER UNIT", lambda _, unit: Every(Period(1, unit))),
+    Rule("SET", "EVERY PERIOD", lambda _, period: Every(period), 0),
+    Rule("SET", "EVERY TIME", lambda _, what: _each(what)),
+    Rule("SET", "EVERY MERIDIEM", lambda _, half: _each(Named(part=_HALF_DAYS[half]))),
+    Rule("SET", "EVERY other|alternate UNIT", lambda _, unit: Every(Period(2, unit))),
+    Rule("SET", "EVERY other|alternate TIME", lambda _, what: _each(what, 2)),
+    Rule("SET", "alternate|alternating WEEKDAYS", lambda day: _each(Named(weekday=day), 2)),
+    Rule("SET", "EVERY ORDINAL UNIT", lambda _, n, unit: Every(Period(n.value, unit)), 0),
+    Rule("SET", "EVERY ORDINAL WEEKDAY", lambda _, n, day: _each(Named(weekday=day), n.value)),
+    Rule("SET", "COUNT -? hourly", lambda count: Every(Period(count, "hour"))),
+    Rule("OFTEN", "SO_OFTEN", lambda times: times),
+    Rule("OFTEN", "COUNT -? times|time|x", lambda times: times),
+    Rule("OFTEN", "COUNT|SO_OFTEN -|to|or OFTEN", lambda _, times: times),
+    Rule("SET", "OFTEN -? SET", _times),
+    Rule("SET", "OFTEN -? ONE|PER -? UNIT|SHORT_UNIT", lambda n, _, u: Every(Period(1, u), times=n)),
+    Rule("SET", "SET ,? at|on|in? TIME", _at),
+    Rule("SET", "TIME ,? SET", lambda what, every: _at(every, what), 2),
+    Rule("SET", "SET at|on|in? SET", _both),
+    Rule("SET", "SET ,|/? and|&? WEEKDAY|WEEKDAYS", _further_day, 2),
+    Rule("SET", "WEEKDAY ,|/|- WEEKDAY ,|/|-? and? WEEKDAY", lambda *_: Every(_WEEKLY, times=3)),
+]

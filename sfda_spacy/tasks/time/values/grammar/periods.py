@@ -1,0 +1,89 @@
+"""Lengths of time, and ages."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..chart import Rule
+from ..composing import add
+from ..numerals import Number
+from ..operators import Age, Period
+
+_OLDEST = 120
+_ANY_UNIT = "UNIT|UNITS|SHORT_UNIT"
+
+
+def _count(number: Number) -> float | None:
+    dated = number.label in ("Year", "Day-Of-Month") and number.digits
+    return None if dated else number.value
+
+
+def _period(count: float | None, kind: str | None, unit: str) -> Period:
+    return Period(count, unit, working=kind == "working" and unit == "day")
+
+
+def _range(least: float, period: Period) -> Period | None:
+    if not period.count or period.most or period.modifier or least >= period.count:
+        return None
+    return replace(period, count=least, most=period.count)
+
+
+def _and_quarters(period: Period, quarters: int) -> Period | None:
+    if not period.count or period.most or period.rest:
+        return None
+    return replace(period, count=period.count + quarters / 4)
+
+
+def _modified(modifier: str, period: Period) -> Period | None:
+    return None if period.modifier else replace(period, modifier=modifier)
+
+
+def _years(number: Number, most: Number | None = None) -> Age | None:
+    if not (most or number).free or number.value > _OLDEST:
+        return None
+    return Age(Period(number.value, "year", most and most.value))
+
+
+def _decade_of_life(edge: str | None, decade: int) -> Age | None:
+    return Age(Period(decade, "year", decade + 9)) if decade < _OLDEST else None
+
+
+RULES = [
+    Rule("COUNT", "NUMBER", _count, 0),
+    Rule("COUNT", "a NUMBER", lambda n: n.value if n.value in (12, 100, 1000) and not n.digits else None),
+    Rule("COUNT", "COUNT -? and -? QUARTERS", lambda count, quarters: count + quarters / 4),
+    Rule("COUNT", "COUNT -? and -? a -? half", lambda count: count + 0.5),
+    Rule("COUNT", "COUNT and? ½", lambda count: count + 0.5),
+    Rule("COUNT", "COUNT and COUNT", lambda whole, part: whole + part if part < 1 else None),
+    Rule("PERIOD", f"COUNT -|+? IN_A_ROW? {_ANY_UNIT}", _period),
+    Rule("PERIOD", "ONE IN_A_ROW? UNIT", lambda _, kind, unit: _period(1, kind, unit)),
+    Rule("PERIOD", "a second", lambda: Period(1, "second"), 2),
+    Rule("PERIOD", "another|all UNIT", lambda unit: Period(1, unit)),
+    Rule("PERIOD", "the? whole|entire UNIT", lambda unit: Period(1, unit)),
+    Rule("PERIOD", "another PERIOD", lambda period: period),
+    Rule("PERIOD", "SOME IN_A_ROW? UNITS", lambda _, kind, unit: _period(None, kind, unit)),
+    Rule("PERIOD", "UNITS", lambda unit: Period(None, unit), 2),
+    Rule("PERIOD", "a? couple of? UNITS", lambda unit: Period(2, unit, modifier="approximate")),
+    Rule("PERIOD", "QUARTERS -|of? a|an? UNIT", lambda quarters, unit: Period(quarters / 4, unit), 0),
+    Rule("PERIOD", "LONG_UNIT", lambda unit: Period(1, unit)),
+    Rule("PERIOD", "UNIT - long", lambda unit: Period(1, unit)),
+    Rule("PERIOD", "COUNT -? DASH|TO PERIOD", lambda least, _, period: _range(least, period), 0),
+    Rule("PERIOD", "COUNT -? or PERIOD", _range),
+    Rule("PERIOD", "between COUNT and PERIOD", _range),
+    Rule("PERIOD", "ONE UNIT or two", lambda _, unit: Period(1, unit, 2)),
+    Rule("PERIOD", "PERIOD and QUARTERS", _and_quarters),
+    Rule("PERIOD", "PERIOD ,|and|+? COUNTED", add),
+    Rule("PERIOD", "ROUGHLY PERIOD", _modified),
+    Rule("PERIOD", "PERIOD or so", lambda period: _modified("approximate", period)),
+    Rule("PERIOD", "PERIOD or more|longer", lambda period: _modified("more", period)),
+    Rule("COUNTED", "PERIOD", lambda period: period, 0),
+    Rule("AGE", "PERIOD -? OLD", lambda period, _: Age(period)),
+    Rule("AGE", "PERIOD '|-? GESTATION", lambda period, _: Age(period)),
+    Rule("AGE", "NUMBER -? YEARS_OLD", lambda number, _: _years(number._replace(free=True))),
+    Rule("AGE", "the? gestational? age|aged|ages of|:? PERIOD", Age),
+    Rule("AGE", "the? age|aged|ages of|:? NUMBER", _years),
+    Rule("AGE", "the? age|aged|ages of? NUMBER DASH|TO NUMBER", lambda a, _, b: _years(a, b)),
+    Rule("AGE", "his|her|their EDGE? -? DECADE", _decade_of_life),
+    Rule("STATED_AGE", "AT_AGE NUMBER", lambda _, number: _years(number)),
+    Rule("STATED_AGE", "AT_AGE PERIOD", lambda _, period: Age(period)),
+]
