@@ -66,7 +66,7 @@ rules:
     sure: yes
   - name: month
     match: *ambiguous
-    before: ["<dash>|the? <day-number>", "the? <ordinal> $", "twenty|thirty -? <ordinal>"]
+    before: ["<dash>|the? <day-number>", "+ / + <day-number>", "the? <ordinal> $", "twenty|thirty -? <ordinal>"]
     not_before: "<number> <unit>|<units>|<measure>|<dose-form>|times|/"
     not_after: "o2|sat|retinal|macular"
     label: Month-Of-Year
@@ -152,7 +152,7 @@ rules:
     not_before: ",|: <number>"
   - name: day
     match: "<day-number>"
-    after: ["<Month-Of-Year> .|the|<dash>?", "<Month-Of-Year> <day-number> <dash>|to|and|through"]
+    after: ["<Month-Of-Year> .|the|<dash>?", "<name-month>|<verb-month>|<short-month>|<month> + / +", "<Month-Of-Year> <day-number> <dash>|to|and|through"]
     not_before: "-? <unit>|<units>|<measure>|<counted>|times"
     label: Day-Of-Month
     sure: yes

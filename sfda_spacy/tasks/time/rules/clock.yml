@@ -9,6 +9,9 @@ words:
   ratioed: [ratio, titer, titre, dilution, sitter, observation, supervision, nursing, block,
     conduction, av, mix, concentration, strength, solution, mixture, speckled, homogeneous, assist,
     care, monitoring, randomization]
+  # What happens at a time of day, so that a bare number after it and "at" is an hour.
+  timed: [appointment, arrived, arrive, woke, awoke, meet, meeting, leave, come, be back, go back,
+    come back, return, call, breakfast, lunch, dinner]
 
 rules:
   - name: clock
@@ -35,7 +38,7 @@ rules:
     label: AMPM-Of-Day
   - name: clock
     match: "<dotted-clock>"
-    after: "<date-lead>|<event>|leave|left|meet|woke|arrive at"
+    after: "<timed>|<weekday>|today|tomorrow|yesterday at"
     before: "$"
   - name: spoken-clock
     match: "<small-number>|ten|eleven|twelve"
@@ -49,8 +52,9 @@ rules:
     not_before: "to <hour>|<small-number>|<teen> <unit>|<units>"
     label: Minute-Of-Hour
   - name: spoken-clock
-    match: ["half|quarter", "five|ten|twenty"]
+    match: ["half|quarter", "five|ten|twenty|5|10|20|25", "twenty -? five"]
     before: "past <hour>|<small-number>|<teen>"
+    not_before: "past <hour>|<small-number>|<teen> <unit>|<units>"
     label: Minute-Of-Hour
   - name: spoken-clock
     match: "<hour>|<small-number>|<teen>"
@@ -64,8 +68,8 @@ rules:
     sure: yes
   - name: spoken-clock
     match: "<hour>|<small-number>|ten|eleven|twelve"
-    after: "appointment|arrived|woke|awoke|<weekday>|today|tomorrow|yesterday is|up? at"
-    before: "$"
+    after: ["<timed>|<weekday>|today|tomorrow|yesterday is|up|me|him|her? at", "<timed> at|by around|about"]
+    before: ["$", "-? ish"]
     label: Hour-Of-Day
   - name: ratio
     match: "<clock>"
@@ -121,6 +125,7 @@ rules:
   - name: military-clock
     match: "<military-clock>"
     before: "hours|hrs|h"
+    not_before: "h + 1|2"
     not_after: "for|of|over|than|within"
   - name: clock
     match: "hours|hrs|h"

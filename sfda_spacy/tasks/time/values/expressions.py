@@ -36,6 +36,7 @@ _KINDS = {Period: "length", Reach: "length", Every: "frequency", Age: "age", Vag
 # Labels that say nothing of when, so that they may be left beside an expression.
 _LOOSE_LABELS = ("", EVIDENT, "Between", "Before", "After", "This", "Frequency", "Time-Zone")
 _WHOLES = ("TIME", "PERIOD", "STRETCH", "SET", "AGE", "NUMBER", "DIAL", "THE_UNIT", "NUMBERED")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _PEOPLE = ("he", "she", "patient", "who", "i")
 _NESTED = ("RANGE", "SPAN", "HOURS", "START", "AT_TIME", "STATED_AGE")
 
@@ -77,7 +78,7 @@ def expressions(tokens: Tokens, day_first: bool) -> list[Expression]:
 @cache
 def _vocabulary() -> frozenset[str]:
     listed = (word for entries in phrases().values() for words, _, _ in entries for word in words)
-    return frozenset([*listed, *parser().words, "st", "nd", "rd", "th"])
+    return frozenset([*listed, *parser().words, *_ORDINAL_ENDINGS])
 
 
 def _runs(tokens: Tokens) -> Iterator[range]:
@@ -199,6 +200,7 @@ def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:
             else:
                 number = glued and tokens.words[index].isdecimal()
                 number = number or words_of("ordinal").has(tokens.words[index])
+                number = number or tokens.words[index] in _ORDINAL_ENDINGS
                 item.doubtful |= number or tokens.labels[index] not in _LOOSE_LABELS
         # "The 5th of Ramadan" is not the 5th of this month.
         repeats = fields_of(item.node).cycle in ("month", "week") and fields_of(item.node)

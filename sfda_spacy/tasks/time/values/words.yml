@@ -62,7 +62,7 @@ HOLIDAY:
   11-01: [all saints' day, all saints day]
   11-11: [veterans day, veteran's day, veterans' day, remembrance day]
   12-24: [christmas eve, xmas eve]
-  12-25: [christmas, christmas day, xmas]
+  12-25: [christmas, christmas day, xmas, xmas day]
   12-26: [boxing day]
   12-31: [new year's eve, new years eve]
   US/Martin Luther King/0: [martin luther king day, martin luther king jr. day, mlk day]

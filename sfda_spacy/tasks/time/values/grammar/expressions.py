@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..chart import Rule
 from ..composing import alike, between, intersect
 from ..numerals import Dial, Number
 from ..operators import (
+    DOCUMENT,
     NOW,
     Age,
     Between,
@@ -103,7 +106,8 @@ def _to_date(unit: str) -> Between:
 
 def _rest(time: Time) -> Time | None:
     time = time.time if isinstance(time, Modified) else time
-    return Modified("later", time) if isinstance(time, Step) and not time.sign else None
+    this = isinstance(time, Step) and not time.sign
+    return Modified("later", replace(time, anchor=DOCUMENT)) if isinstance(time, Step) and this else None
 
 
 def _span(function: str, found: Between | None) -> tuple[str, Between] | None:

@@ -80,6 +80,8 @@ def _edge(edge: str, time: Time, exact: bool = False) -> Time | None:
         return None
     if isinstance(time, Modified) and time.modifier == "unsure":
         time = time.time
+    if "part" in fields_of(time):
+        return Modified("unsure", time)
     # "Later that day" and "earlier on Monday" do not say which part.
     if edge in ("earlier", "later") and not (isinstance(time, Step) and time.anchor == DOCUMENT):
         return time if grain_of(time) in ("day", "hour") else Modified("approximate", time)
@@ -130,6 +132,7 @@ RULES = [
     Rule("TIME", "HOLIDAY_TIME week", lambda time: _holding("week", time)),
     Rule("TIME", "HOLIDAY_TIME weekend", lambda time: _holding("weekend", time)),
     Rule("TIME", "this|the same? time TIME", _same_time),
+    Rule("TIME", "the? same UNIT of? TIME", lambda u, time: (at := _same_time(time)) and Step(0, u, at)),
     # Before and After
     Rule("TIME", "PERIOD AGO", lambda period, sign: Shift(sign, period)),
     Rule("TIME", "PERIOD ago today", lambda period: Shift(-1, period)),
@@ -195,7 +198,7 @@ RULES = [
     # Last and Next of a period
     Rule("STRETCH", "the? REACH PERIOD", _reach),
     Rule("STRETCH", "the? COUNT REACH UNITS", lambda n, sign, unit: Reach(sign, Period(n, unit))),
-    Rule("STRETCH", "the? past UNIT", lambda unit: Reach(-1, Period(1, unit)), 0),
+    Rule("STRETCH", "the|this? past UNIT", lambda unit: Reach(-1, Period(1, unit)), 0),
     Rule("STRETCH", "the last UNIT", lambda unit: Reach(-1, Period(1, unit)), 0),
     Rule("STRETCH", "the? first|latest|final|following|initial PERIOD", lambda period: period),
     Rule("STRETCH", "the PERIOD", lambda period: period if period.count else None, 2),
