@@ -31,7 +31,7 @@ tense:
     review, avoid, keep, begin, book, arrange]
   none: [due to]
   past: [was, were, had, did, said, told, began, underwent, fell, came, went, took, gave, saw, felt,
-    became, got, made, left, found, rose, broke, woke, awoke, lost, met, ran, sent, spoke, won, held,
+    became, got, made, found, rose, broke, woke, awoke, lost, met, ran, sent, spoke, won, held,
     sold, bought, paid, wrote, struck, shot, led, grew, drank, ate, slept, bled, seen, given, taken,
     done, drawn, born, dob, lmp, s/p, last, onset, read, hit]
   perfect: [has, have, "'ve", has had, have had, has been, have been, has not had, has not been]
@@ -45,7 +45,13 @@ before-verb: [to, will, would, shall, should, may, might, can, could, must, not,
   it, who, is, are, was, were, be, been, has, have, had]
 # The date of one of these is also that of its subject: "the fever began on Monday".
 happening: [began, begun, started, occurred, happened, developed, appeared, recurred, arose, performed,
-  done, placed, given, drawn, obtained, held, scheduled, planned]
+  done, placed, given, drawn, obtained, held, scheduled, planned, diagnosed, noted, found, detected,
+  discovered, confirmed, identified, removed, repaired, inserted, implanted, completed, stopped,
+  discontinued, initiated, resolved, worsened, returned, came, lasted, persisted, present, ongoing,
+  continued, treated, taken, repeated, due]
+# These verbs tie no date to what follows them: "has diabetes and a stroke in 2015".
+stative: [is, are, was, were, had, left, last, s, onset, sided, included, related, based]
+earlier: [history, hx, known, remote, previous, longstanding]
 # A date does not reach across these to an event.
 clause: [";", but, which, who, whom, whose, that, when, where, while, whereas, because, although,
   though, if, unless, after, before, since, until, then, however, following, prior, so, "--", "—"]

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from . import clauses
 from .expressions import Expression
-from .operators import EVENT, fields_of
+from .intervals import rank
+from .operators import EVENT, Modified, Named, Shift, Step, fields_of, grain_of
 from .tokens import Stretch, Tokens
 from .vocabulary import words_of
 
@@ -48,18 +49,24 @@ class _Linker:
     def link(self, item: Expression) -> Link:
         if described := self._described(item):
             return Link(described, described)
-        back = self._last_of_history(item, self._walk(item, -1))
+        back, verb = self._walk(item, -1)
+        if verb is None:
+            back = self._last_of_history(item, back)
+        elif not back:
+            back = list(self._subjects(verb))
         leads = item.function == "history" and self.tokens.word(item.stop) == "of"
         if back and not leads and not self._opens_clause(item):
             return self._link(item, back)
-        forth = self._walk(item, 1)
-        return self._link(item, forth or back)
+        return self._link(item, self._walk(item, 1)[0] or back)
 
     def _last_of_history(self, item: Expression, back: list[int]) -> list[int]:
         """The year in "diabetes, gout and a stroke in 2015" is that of the stroke alone."""
-        fields = fields_of(item.node)
-        coarse = "year" in fields and "day" not in fields and item.function in ("", "at")
-        if not back or not coarse or any(map(self._is_verb, back)):
+        node = item.node.time if isinstance(item.node, Modified) else item.node
+        counted = isinstance(node, Shift | Step) and rank(grain_of(node)) >= rank("month")
+        dated = counted or (isinstance(node, Named) and node.cycle in ("", "year"))
+        if not back or not dated or item.function not in ("", "at", "since"):
+            return back
+        if item.function == "since" and "year" not in fields_of(node):
             return back
         for index in range(self.things[back[0]].start, self.things[back[-1]].start, -1):
             if self.tokens.words[index] in (",", ":", "and"):
@@ -73,21 +80,28 @@ class _Linker:
 
         verbs = [thing for thing in found if self._is_verb(thing)]
         near = [thing for thing in found if self._touches(thing, verbs)] if verbs else found
-        subjects = {thing for verb in verbs for thing in self._subjects(verb)}
+        subjects = {thing for verb in verbs for thing in self._subjects(self.things[verb].start)}
         sure = subjects.union(filter(close, near))
         return Link(tuple(sorted(subjects.union(found))), tuple(sorted(sure)))
 
-    def _subjects(self, verb: int) -> Iterator[int]:
-        start = self.things[verb].start
+    def _subjects(self, start: int) -> Iterator[int]:
+        """What the verb at this token dates, as "began" does the fever in "the fever began"."""
         if not words_of("happening").has(self.tokens.words[start]):
             return
+        found = False
         for index in clauses.outward(self.tokens, start, -1):
             word = self.tokens.words[index]
             if index in self.at and not self._is_verb(self.at[index]):
+                found = True
                 yield self.at[index]
-            elif word == "and" and index + 1 < start:
+            elif word in ("and", ",") and found:
                 continue
-            elif word not in ("was", "were", "had", "will") and not words_of("auxiliary").has(word):
+            elif word in ("was", "were", "had", "will") or words_of("auxiliary").has(word):
+                if found:
+                    return
+            elif found or start - index > _CLOSE or not word.isalpha() or word == "and":
+                return
+            elif word in ("he", "she", "they", "we", "patient") or self._is_action(index):
                 return
 
     def _touches(self, thing: int, verbs: list[int]) -> bool:
@@ -115,26 +129,37 @@ class _Linker:
         before, after = self.tokens.word(item.first - 1), self.tokens.word(item.stop)
         return before == "and" or (before == "," and after not in ("and", ".", ";", ""))
 
-    def _walk(self, item: Expression, step: int) -> list[int]:
-        """The things on one side, as far as the verb of the clause and the list it leads into."""
+    def _walk(self, item: Expression, step: int) -> tuple[list[int], int | None]:
+        """The things on one side, as far as the verb of the clause and the list it leads into.
+
+        Also the token of that verb, which need not be one of the things.
+        """
         found: list[int] = []
-        verb = False
+        verb = None
         for index in self._path(item, step):
             word, thing = self.tokens.words[index], self.at.get(index)
             if thing is None:
-                listed = words_of("list").has(word)
                 if word == "," and found and not self._in_list(index):
                     break
-                if verb and (step < 0 or not (listed or self._leads_to_thing(index))):
+                # What follows "with a history of" is older than the date in front of it.
+                if words_of("earlier").has(word) and (step > 0 or found):
+                    break
+                if step < 0 and verb is None and self._is_action(index):
+                    return found, index
+                if step > 0 and found and word == "and" and self._has_own_time(index):
+                    break
+                listed = words_of("list").has(word)
+                if verb is not None and (step < 0 or not (listed or self._leads_to_thing(index))):
                     break
             elif thing not in found:
-                if verb and (step < 0 or self._is_verb(thing)):
+                if verb is not None and (step < 0 or self._is_verb(thing)):
                     if step > 0 and self.tokens.word(index - 1) == "and":
                         found += [] if self._has_own_time(index) else [thing]
                     break
                 found.append(thing)
-                verb = verb or self._is_verb(thing)
-        return found
+                if verb is None and self._is_verb(thing):
+                    verb = self.things[thing].start
+        return found, verb
 
     def _path(self, item: Expression, step: int) -> Iterator[int]:
         edge = item.first if step < 0 else item.stop - 1
@@ -162,6 +187,15 @@ class _Linker:
 
     def _in_list(self, index: int) -> bool:
         return index - 1 in self.at and self._leads_to_thing(index)
+
+    def _is_action(self, index: int) -> bool:
+        """Whether a token is a verb that says what happened, unlike "had" and "left" in "left hip"."""
+        word = self.tokens.word(index)
+        if words_of("stative").has(word) :
+            return False
+        if self.tokens.word(index - 1) in ("of", "with", "for") or self.tokens.word(index - 1) == "-":
+            return False  # As in "with elevated troponin" and "left-sided".
+        return words_of("happening").has(word) or clauses.tense_at(self.tokens, index, 1) in ("past", "present")
 
     def _is_verb(self, thing: int) -> bool:
         start = self.things[thing].start

@@ -88,7 +88,7 @@ def _type(label: str, words: tuple[str, ...]) -> str | None:
         return "Night"
     if label in _CLASSES:
         meaning = _meaning(words, *_CLASSES[label]) or _meaning((*words, "of"), *_CLASSES[label])
-        return _NAMES.get(meaning, "Unknown" if label == "Season-Of-Year" else None)
+        return _NAMES.get(meaning, "Unknown" if label in ("Season-Of-Year", "Part-Of-Day") else None)
     return None
 
 
@@ -97,6 +97,8 @@ def _unit(words: tuple[str, ...], plural: bool) -> str:
     meaning = "day" if days else _meaning(words, *_UNIT_CLASSES)
     unit = next((word for word in (meaning or "").split() if word.isalpha()), "unknown").title()
     unit = "Quarter-Year" if unit == "Quarter" or words[0] == "q" else unit
+    if unit == "Fortnight":
+        return "Unknown" if plural else "Week"
     if not plural or unit == "Unknown":
         return unit
     return "Centuries" if unit == "Century" else unit + "s"

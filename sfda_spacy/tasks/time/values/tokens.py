@@ -27,7 +27,8 @@ _EVIDENT_SHAPES = (
     r"(?:his|her|their)\s(?:(?:early|mid|late)[-\s])?(?=\d0|\w+ties)",
     r"everyday(?!\s[a-z])",
 )
-_LINE_START = re.compile(r"\n\s*")
+# Some exports write a line break as a comma.
+_LINE_START = re.compile(r"\n\s*|\.,(?=\w)")
 
 
 class Stretch(Protocol):
@@ -98,6 +99,8 @@ class Tokens(tokens.Tokens):
         before = self.words[index - 1]
         if self.text[self.starts[index]].islower() or before == ":":
             return False
+        if self.words[index - 2 : index] == [".", ","]:
+            return True
         wrapped = ("FUNCTION", "list", "determiner", "GLUE", "MONTH")
         return not any(words_of(name).has(before) for name in wrapped)
 

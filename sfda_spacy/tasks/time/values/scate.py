@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 from .cues import Cues
 from .expressions import Expression
@@ -14,12 +15,20 @@ from .tokens import Entity
 # A link is the index of another entity.
 Properties = dict[str, str | int]
 
-# From coarse to fine. Each has the next one present as its Sub-Interval.
+# From coarse to fine. Each has the next one present as its Sub-Interval, if it can hold that.
 _CHAIN = (
     *("Year", "Two-Digit-Year", "Season-Of-Year", "Month-Of-Year", "Week-Of-Year", "Day-Of-Month"),
     *("Part-Of-Week", "Day-Of-Week", "Part-Of-Day", "Hour-Of-Day", "Minute-Of-Hour"),
     "Second-Of-Minute",
 )
+_HOLDS = {
+    **dict.fromkeys(["Year", "Two-Digit-Year"], ("Season-Of-Year", "Month-Of-Year", "Week-Of-Year")),
+    **dict.fromkeys(["Day-Of-Month", "Day-Of-Week"], ("Part-Of-Day", "Hour-Of-Day")),
+    "Month-Of-Year": ("Day-Of-Month",),
+    "Week-Of-Year": ("Day-Of-Week", "Part-Of-Week"),
+    "Hour-Of-Day": ("Minute-Of-Hour",),
+    "Minute-Of-Hour": ("Second-Of-Minute",),
+}
 _UNITS = ("Period", "Calendar-Interval")
 _STEPS = ("Last", "Next", "This", "NthFromStart", "NthFromEnd")
 _SHIFTS = ("Before", "After")
@@ -118,9 +127,12 @@ class _Linker:
         # A weekday beside a full date adds nothing to it.
         if "Day-Of-Month" in fields:
             fields.pop("Day-Of-Week", None)
+        if "Hour-Of-Day" in fields:
+            fields.pop("Part-Of-Day", None)
         chain = [fields[label] for label in _CHAIN if label in fields]
-        for coarse, fine in zip(chain, chain[1:], strict=False):
-            self.found[coarse]["Sub-Interval"] = fine
+        for coarse, fine in pairwise(chain):
+            if self.labels[fine] in _HOLDS.get(self.labels[coarse], ()):
+                self.found[coarse]["Sub-Interval"] = fine
         return next(iter(chain or entities), None)
 
     def _take(self, operator: int, target: int | None) -> None:
