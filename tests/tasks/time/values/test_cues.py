@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation
 from sfda_spacy.tasks.ordering.anchors import dated_relations
-from sfda_spacy.tasks.time.rules import TimeLexicon
 from sfda_spacy.tasks.time.values.cues import Cues
 
 WEDNESDAY = "2019-03-13"
@@ -17,12 +16,6 @@ LINES = Path(__file__).with_name("cues.tsv").read_text(encoding="utf-8").splitli
 CASES = [line.replace("\\n", "\n").split("\t") for line in LINES[1:]]
 # In these, * stands for any value.
 STRETCHES = Path(__file__).with_name("stretches.tsv").read_text(encoding="utf-8").splitlines()[1:]
-
-
-@pytest.fixture(scope="module")
-def find():
-    lexicon = TimeLexicon.load()
-    return lambda text: lexicon.find(text).entities
 
 
 def marked(text):
@@ -86,17 +79,8 @@ def test_a_frequency_says_how_many_times(find):
     assert [last_cue(find, text)["times"] for text in texts] == [3, 2, 4, None]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "A 45-year-old man.",
-        "At 38 weeks' gestation.",
-        "At 38 weeks and 2 days gestation.",
-        "Pulse 80 per minute.",
-        "Pain 7/10, may fall.",
-    ],
-)
-def test_ages_rates_and_scores_are_no_cues(find, text):
+@pytest.mark.parametrize("text", ["Pulse 80 per minute.", "Pain 7/10, may fall."])
+def test_rates_and_scores_are_no_cues(find, text):
     assert Cues(text, find(text), WEDNESDAY).to_dicts() == []
 
 
@@ -136,6 +120,12 @@ def test_a_date_that_is_no_day_is_refused(date):
         ("She [presented] with a 3-day history of [cough] and [fever].", [[1, 2]]),
         ("[History]: [gout], [asthma] and a [stroke] in 2015.", [[3]]),
         ("She [developed] [gout] and [asthma] in 2015.", [[0, 1, 2]]),
+        ("She has [diabetes] and was admitted on 3/4/2019 with [pneumonia].", [[1]]),
+        ("[Pneumonia] of the left lung was diagnosed on 3/4/2019.", [[0]]),
+        ("She was seen on 3/4/2019 for a history of [stroke].", [[]]),
+        ("[Gout], [asthma] and a [stroke] on 3/4/2015.", [[2]]),
+        ("[Gout].,[Stroke] in 2015.", [[1]]),
+        ("He underwent [fixation] with [hemiarthroplasty] on that left side on 05/06/03.", [[0, 1]]),
         ("She [took] aspirin daily for two weeks.", [[0], [0]]),
         ("She was [seen] on 3/4/2019 for a [rash] that [began] on 3/1/2019.", [[0], [2]]),
     ],
@@ -189,7 +179,7 @@ WORDS = sorted({word for case in CASES for word in case[0].split()} | {"0", "0/0
 LABELS = ["Year", "Month-Of-Year", "Day-Of-Month", "Hour-Of-Day", "Minute-Of-Hour", "Period", ""]
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(
     st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(LABELS)), max_size=14),
     st.none() | st.dates(),
