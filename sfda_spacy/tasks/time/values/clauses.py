@@ -10,6 +10,7 @@ from .vocabulary import words_of
 # Looking no further than this keeps the work linear in a text without full stops.
 REACH = 36
 _AMOUNT_REACH = 9
+_BEFORE_NOUN = ("on", "in", "at", "of", "to", "for", "with", "during", "from")
 
 
 def outward(tokens: Tokens, edge: int, step: int, *, clause: bool = True) -> range:
@@ -18,7 +19,12 @@ def outward(tokens: Tokens, edge: int, step: int, *, clause: bool = True) -> ran
     stops = words_of("clause").single if clause else ()
     index, limit = edge + step, edge + step * REACH
     # The last token is a break, which ends the walk in either direction.
-    while index != limit and sentences[index] == own >= 0 and words[index] not in stops:
+    while index != limit and sentences[index] == own >= 0:
+        # The "that" of "on that side" opens no clause.
+        if words[index] in stops and not (
+            words[index] == "that" and words[index - 1] in _BEFORE_NOUN
+        ):
+            break
         index += step
     return range(edge + step, index, step)
 
@@ -58,7 +64,9 @@ def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
         return ""
     if not found and len(word) > 3 and word.endswith("ed") and not words_of("not-past").has(word):
         found = "past"
-    if found == "past" and (words_of("auxiliary").has(before) or words_of("determiner").has(before)):
+    if found == "past" and (
+        words_of("auxiliary").has(before) or words_of("determiner").has(before)
+    ):
         return "past" if word == "last" else ""
     return found
 

@@ -88,9 +88,9 @@ def between(start: Time, end: Time) -> Between | None:
         later = half == "pm"
         crosses = first["hour"] % 12 > last["hour"] % 12
         start = intersect(start, Named(meridiem="pm" if later != crosses else "am")) or start
-    if isinstance(end, Named) and end.cycle == "month" and "month" in first:
-        if end["day"] >= first.get("day", 32):
-            end = Named(end, month=first["month"])
+    in_same_month = "month" in first and last.get("day", 0) >= first.get("day", 32)
+    if isinstance(end, Named) and end.cycle == "month" and in_same_month:
+        end = Named(end, month=first["month"])
     return Between(start, end)
 
 

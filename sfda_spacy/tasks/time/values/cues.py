@@ -16,7 +16,8 @@ from . import clauses
 from .expressions import Expression, expressions
 from .intervals import CALENDAR, Interval, first_moment, iso, last_moment, rank
 from .linking import links
-from .meanings import Meaning, meaning_of
+from .interpreting import meaning_of
+from .meanings import Meaning
 from .memory import Memory
 from .operators import Between, Every, Modified, Nth, Period, Shift, fields_of, is_event
 from .tokens import Entity, Stretch, Tokens
@@ -132,16 +133,13 @@ class Cues:
         node, opening = item.node, meaning.opening
         if isinstance(node, Modified) and node.modifier == "unsure":
             return False
-        if meaning.named and "-Q" in meaning.named.value:
-            if not isinstance(node, Shift) and not (memory.quarter and self._compares(item)):
-                memory.quarter = meaning.named
+        quarter = meaning.named and "-Q" in meaning.named.value and not isinstance(node, Shift)
+        if quarter and not (memory.quarter and clauses.compares(self.tokens, item.first)):
+            memory.quarter = meaning.named
         origin = self._origin(item)
         if origin and opening and rank(opening.grain) <= rank("day"):
             memory.remember(origin, opening)
         return origin != "birth"
-
-    def _compares(self, item: Expression) -> bool:
-        return clauses.compares(self.tokens, item.first)
 
     def _origin(self, item: Expression) -> str:
         """The operation, admission or the like that an expression dates."""

@@ -38,7 +38,7 @@ _LOOSE_LABELS = ("", EVIDENT, "Between", "Before", "After", "This", "Frequency",
 _WHOLES = ("TIME", "PERIOD", "STRETCH", "SET", "AGE", "NUMBER", "DIAL", "THE_UNIT", "NUMBERED")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _PEOPLE = ("he", "she", "patient", "who", "i")
-_NESTED = ("RANGE", "SPAN", "HOURS", "START", "AT_TIME", "STATED_AGE")
+_NESTED = ("CUE", "RANGE", "SPAN", "HOURS", "START", "AT_TIME", "STATED_AGE")
 
 
 @dataclass(slots=True)
@@ -166,7 +166,9 @@ def _in_context(tokens: Tokens, item: Item, tense: str) -> Node | None:
     before = tokens.word(item.first - 1)
     match node:
         case Named() if node.keys() == {"part"} and function == "at" and tense != "past":
-            return Every(Period(1, "day"), node) if clauses.follows_dose(tokens, item.first) else None
+            return (
+                Every(Period(1, "day"), node) if clauses.follows_dose(tokens, item.first) else None
+            )
         case Period(count, "year") if count and not function and before in ("is", "was"):
             return Age(node) if tokens.word(item.first - 2) in _PEOPLE else None
         case Nth(outer="course") if tokens.word(item.stop) == "of":
@@ -210,19 +212,13 @@ def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:
 
 def _cores(item: Item) -> Iterator[Item]:
     for part in item.parts:
-        if part.symbol in _NESTED or part.symbol == "CUE":
+        node, parts = part.value, part.parts
+        apart = isinstance(node, Shift) and not is_one_date(node) and parts[0].symbol in _WHOLES
+        if part.symbol in _NESTED or (apart and parts[-1].symbol in ("TIME", "FROM_EVENT")):
             yield from _cores(part)
+        elif isinstance(node, Nth) and node.count > 1 and len(parts) > 3:
+            yield from (part._replace(stop=parts[-3].stop), parts[-1])
         elif part.symbol in _WHOLES:
-            node = part.value.time if isinstance(part.value, Modified) else part.value
-            last = part.parts[-1].symbol if part.parts else ""
-            if isinstance(node, Shift) and node is part.value and last in ("TIME", "FROM_EVENT"):
-                if not is_one_date(node) and part.parts[0].symbol in _WHOLES:
-                    yield from _cores(part)
-                    continue
-            if isinstance(node, Nth) and node.count > 1 and node is part.value:
-                yield part._replace(stop=part.parts[-3].stop)
-                yield part.parts[-1]
-                continue
             yield part
 
 
@@ -230,4 +226,4 @@ def is_one_date(shift: Shift) -> bool:
     """TimeML marks "the day before yesterday" whole, and "two days before surgery" in parts."""
     if is_event(shift.anchor):
         return shift.period.count == 0
-    return isinstance(shift.anchor, str) or shift.anchor in (Step(n, "day") for n in (-1, 0, 1))
+    return isinstance(shift.anchor, str) or shift.anchor in [Step(n, "day") for n in (-1, 0, 1)]

@@ -40,11 +40,7 @@ class _Linker:
         self.tokens = tokens
         self.things = [tokens.between(thing.start, thing.end) for thing in things]
         self.at = {index: number for number, span in enumerate(self.things) for index in span}
-        self.timed = {
-            index: item.kind
-            for item in items
-            for index in range(item.first, item.stop)
-        }
+        self.timed = {index: item.kind for item in items for index in range(item.first, item.stop)}
 
     def link(self, item: Expression) -> Link:
         if described := self._described(item):
@@ -99,9 +95,14 @@ class _Linker:
             elif word in ("was", "were", "had", "will") or words_of("auxiliary").has(word):
                 if found:
                     return
-            elif found or start - index > _CLOSE or not word.isalpha() or word == "and":
-                return
-            elif word in ("he", "she", "they", "we", "patient") or self._is_action(index):
+            elif (
+                found
+                or start - index > _CLOSE
+                or not word.isalpha()
+                or word == "and"
+                or word in ("he", "she", "they", "we", "patient")
+                or self._is_action(index)
+            ):
                 return
 
     def _touches(self, thing: int, verbs: list[int]) -> bool:
@@ -189,13 +190,19 @@ class _Linker:
         return index - 1 in self.at and self._leads_to_thing(index)
 
     def _is_action(self, index: int) -> bool:
-        """Whether a token is a verb that says what happened, unlike "had" and "left" in "left hip"."""
+        """Whether a token is a verb that says what happened, unlike "had" or "is"."""
         word = self.tokens.word(index)
-        if words_of("stative").has(word) :
+        if words_of("stative").has(word):
             return False
-        if self.tokens.word(index - 1) in ("of", "with", "for") or self.tokens.word(index - 1) == "-":
+        if (
+            self.tokens.word(index - 1) in ("of", "with", "for")
+            or self.tokens.word(index - 1) == "-"
+        ):
             return False  # As in "with elevated troponin" and "left-sided".
-        return words_of("happening").has(word) or clauses.tense_at(self.tokens, index, 1) in ("past", "present")
+        return words_of("happening").has(word) or clauses.tense_at(self.tokens, index, 1) in (
+            "past",
+            "present",
+        )
 
     def _is_verb(self, thing: int) -> bool:
         start = self.things[thing].start

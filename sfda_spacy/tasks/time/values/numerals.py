@@ -52,7 +52,9 @@ def numerals(tokens: Tokens, first: int, day_first: bool) -> Iterator[Item]:
         yield from _spoken(tokens, first)
         return
     text, start, label = tokens.folded, tokens.starts[first], tokens.labels[first]
-    if _INSIDE.match(text, start) and not (tokens.word(first - 1) == "/" and _in_date(tokens, first)):
+    if _INSIDE.match(text, start) and not (
+        tokens.word(first - 1) == "/" and _in_date(tokens, first)
+    ):
         return
 
     def stop(match: re.Match[str]) -> int:
@@ -97,7 +99,7 @@ def is_free(tokens: Tokens, stop: int) -> bool:
 
 
 def _in_date(tokens: Tokens, index: int) -> bool:
-    """The 17 of "2016/17" and the 23 of "2020/23/Sep" are numbers, and the 80 of "120/80" is not."""
+    """The 17 of "2016/17" and the 23 of "2020/23/Sep" are numbers, unlike the 80 of "120/80"."""
     return tokens.labels[index] in _DATE_LABELS or words_of("MONTH").has(tokens.word(index + 2))
 
 
@@ -140,13 +142,18 @@ def _pairs(
         found = Modified("unsure", found) if mark == "-" and two > one % 100 else found
     elif "Month-Of-Year" not in labels:
         # After a weekday, "7-6" is a date if the two numbers are no likely hours of work.
-        if len(right) < 3 and min(one, two) <= 12 and is_free(tokens, stop):
-            if mark != "-" or 0 < one - two < 3 or max(one, two) > 24:
-                yield Item("PAIR", first, stop, _month_and_day(one, two, day_first))
+        hours = mark == "-" and not 0 < one - two < 3 and max(one, two) <= 24
+        if len(right) < 3 and min(one, two) <= 12 and is_free(tokens, stop) and not hours:
+            yield Item("PAIR", first, stop, _month_and_day(one, two, day_first))
         return
-    elif len(right) == 4 or two > 31 or right == "00":
-        found = Named(month=one, year=two)
-    elif len(right) == 2 and one <= 12 and before in ("in", "during"):
+    elif (
+        len(right) == 4
+        or two > 31
+        or right == "00"
+        or len(right) == 2
+        and one <= 12
+        and before in ("in", "during")
+    ):
         found = Named(month=one, year=two)
     else:
         found = _month_and_day(one, two, day_first)

@@ -117,7 +117,9 @@ def edge(which: str, outer: Interval, exact: bool = False) -> Interval:
         value += "-H1" if which == "start" else "-H2"
     grain = "hour" if unit == "hour" else outer.grain
     first, last = start + delta(low, unit), start + delta(high, unit)
-    return replace(outer, start=first, end=last, grain=grain, value=value, sure=outer.sure and exact)
+    return replace(
+        outer, start=first, end=last, grain=grain, value=value, sure=outer.sure and exact
+    )
 
 
 def weekend_of(day: Interval) -> Interval:

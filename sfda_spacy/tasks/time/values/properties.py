@@ -13,7 +13,7 @@ _MONTHS = (
     *("October", "November", "December"),
 )
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_NAMES = {
+_NAMES: dict[str | int, str] = {
     **{"SP": "Spring", "SU": "Summer", "FA": "Fall", "WI": "Winter"},
     **{"MO": "Morning", "AF": "Afternoon", "EV": "Evening", "NI": "Night", "DT": "Day"},
     **{"MI": "Noon", 12: "Noon", 24: "Midnight", "am": "AM", "pm": "PM"},
@@ -88,7 +88,9 @@ def _type(label: str, words: tuple[str, ...]) -> str | None:
         return "Night"
     if label in _CLASSES:
         meaning = _meaning(words, *_CLASSES[label]) or _meaning((*words, "of"), *_CLASSES[label])
-        return _NAMES.get(meaning, "Unknown" if label in ("Season-Of-Year", "Part-Of-Day") else None)
+        return _NAMES.get(
+            meaning, "Unknown" if label in ("Season-Of-Year", "Part-Of-Day") else None
+        )
     return None
 
 

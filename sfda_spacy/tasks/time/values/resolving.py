@@ -74,7 +74,9 @@ class Resolver:
                 return self._modified(time)
             case Intersection():
                 outer = self.point(time.outer)
-                return outer.at(placing.within(time.what, outer.interval.middle).like(outer.interval))
+                return outer.at(
+                    placing.within(time.what, outer.interval.middle).like(outer.interval)
+                )
             case Vague():
                 return Point(replace(self.memory.now, sure=time.value == "PRESENT_REF"), DOCUMENT)
         return self._anchor(time)
@@ -163,9 +165,9 @@ class Resolver:
         base, what, sign = self.point(step.anchor), step.what, step.sign
         # With no time named before it, "the next month" is the one to come, unless it is over.
         long = rank(what if isinstance(what, str) else what.cycle) > rank("day")
-        if step.anchor == PREVIOUS and base.anchor == EVENT and long and sign:
-            if self.tense != "past" or "holiday" in fields_of(step):
-                base = Point(replace(self.memory.today, sure=False), DOCUMENT)
+        over = self.tense == "past" and "holiday" not in fields_of(step)
+        if step.anchor == PREVIOUS and base.anchor == EVENT and long and sign and not over:
+            base = Point(replace(self.memory.today, sure=False), DOCUMENT)
         anchor = base.interval
         if what == "weekend":
             return base.at(placing.weekend_of(anchor).like(anchor))

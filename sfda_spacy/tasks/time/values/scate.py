@@ -22,7 +22,9 @@ _CHAIN = (
     "Second-Of-Minute",
 )
 _HOLDS = {
-    **dict.fromkeys(["Year", "Two-Digit-Year"], ("Season-Of-Year", "Month-Of-Year", "Week-Of-Year")),
+    **dict.fromkeys(
+        ["Year", "Two-Digit-Year"], ("Season-Of-Year", "Month-Of-Year", "Week-Of-Year")
+    ),
     **dict.fromkeys(["Day-Of-Month", "Day-Of-Week"], ("Part-Of-Day", "Hour-Of-Day")),
     "Month-Of-Year": ("Day-Of-Month",),
     "Week-Of-Year": ("Day-Of-Week", "Part-Of-Week"),
@@ -55,7 +57,10 @@ class _Linker:
         ranges = [index for index in entities if self.labels[index] == "Between"]
         cores = item.cores()
         if isinstance(item.node, Between) and len(cores) > 1:
-            sides = [self._inside(item.first, cores[-2].stop), self._inside(cores[-2].stop, item.stop)]
+            sides = [
+                self._inside(item.first, cores[-2].stop),
+                self._inside(cores[-2].stop, item.stop),
+            ]
             start, end = (self._compose(side, from_document) for side in sides)
         else:
             head = self._compose(entities, from_document)
@@ -79,7 +84,7 @@ class _Linker:
                 if not before and after and labels[after[0]] in _UNITS:
                     before, after = after[:1], after[1:]
                 self._take(index, self._compose(before, from_document))
-                self._anchor(index, "Interval", self._compose(after, from_document), from_document)
+                self._anchor(index, "Interval", self._compose(after, True), from_document)
                 return index
         for place, index in enumerate(entities):
             if labels[index] in _STEPS:
@@ -100,7 +105,7 @@ class _Linker:
         return index
 
     def _attach(self, entities: list[int]) -> list[int]:
-        """Gives numbers, modifiers and the parts of a clock time to their owners. Returns the rest."""
+        """Gives numbers, modifiers, zones and AM or PM to their owners. Returns the rest."""
         rest = []
         for place, index in enumerate(entities):
             label, others = self.labels[index], entities[place + 1 :] + entities[:place][::-1]

@@ -86,9 +86,10 @@ class Tokens(tokens.Tokens):
         cuts = {index for index in cuts if self.together(index - 1, index) and self._opens(index)}
         for index in self.seeds:
             after = index + 2
-            if self.words[index : index + 2] == ["m", "."] and self.together(index, after):
-                if self.text[self.starts[after]].isupper() and not self.labels[after]:
-                    cuts.add(after)
+            # The stop of "p.m." may also end its sentence.
+            stop = self.words[index : index + 2] == ["m", "."] and self.together(index, after)
+            if stop and self.text[self.starts[after]].isupper() and not self.labels[after]:
+                cuts.add(after)
         passed = 0
         for index in range(min(cuts, default=len(self)), len(self)):
             passed += index in cuts

@@ -125,7 +125,10 @@ def test_a_date_that_is_no_day_is_refused(date):
         ("She was seen on 3/4/2019 for a history of [stroke].", [[]]),
         ("[Gout], [asthma] and a [stroke] on 3/4/2015.", [[2]]),
         ("[Gout].,[Stroke] in 2015.", [[1]]),
-        ("He underwent [fixation] with [hemiarthroplasty] on that left side on 05/06/03.", [[0, 1]]),
+        (
+            "He underwent [fixation] with [hemiarthroplasty] on that left side on 05/06/03.",
+            [[0, 1]],
+        ),
         ("She [took] aspirin daily for two weeks.", [[0], [0]]),
         ("She was [seen] on 3/4/2019 for a [rash] that [began] on 3/1/2019.", [[0], [2]]),
     ],

@@ -85,7 +85,7 @@ RULES = [
     ),
     Rule("TIME", "CLOCK ZONE?", lambda clock, _: clock, 0),
     Rule("TIME", "CLOCK ( ZONE )", lambda clock, _: clock, 0),
-    Rule("TIME", "CLOCK|DIAL -? ish", lambda c: Modified("approximate", getattr(c, "clock", c))),
+    Rule("TIME", "CLOCK -? ish", lambda clock: Modified("approximate", clock)),
     Rule("TIME", "TIME ,? at|@ DIAL", _at, 0),
     Rule(
         "TIME",
@@ -101,7 +101,9 @@ RULES = [
     Rule(
         "TIME",
         "TIME MERIDIEM",
-        lambda t, half: intersect(t, Named(part=_HALF_DAYS[half])) if grain_of(t) == "day" else None,
+        lambda t, half: (
+            intersect(t, Named(part=_HALF_DAYS[half])) if grain_of(t) == "day" else None
+        ),
         3,
     ),
     Rule("TIME", "POINTER MERIDIEM", lambda sign, half: Step(sign, Named(part=_HALF_DAYS[half]))),

@@ -1,4 +1,4 @@
-"""Ranges, and whole expressions with their function word. The value of a CUE is (function, node)."""
+"""Ranges, and whole expressions. The value of a CUE is its function word and its node."""
 
 from __future__ import annotations
 
@@ -44,17 +44,14 @@ def _like(bare: Time | Number | Dial, other: Time | Number | Dial) -> Time | Non
     if fields.keys() == {"year"} and bare.value >= 1000:
         return Named(year=year) if (year := bare.whole(1000, 2999)) else None
     if fields.keys() == {"year"} and len(bare.digits) == 2 and bare.value > fields["year"] % 100:
-        year = Named(year=fields["year"] // 100 * 100 + int(bare.value))
-        return Modified("unsure", year) if bare.value <= 12 else year
+        later = Named(year=fields["year"] // 100 * 100 + int(bare.value))
+        return Modified("unsure", later) if bare.value <= 12 else later
     return None
 
 
 def _range(left: Time | Number | Dial, right: Time | Number | Dial) -> Between | None:
     if isinstance(right, Number | Dial) and not (right.free or right.label):
         return None
-    if isinstance(left, Number) and len(left.digits) == 2 and "year" in fields_of(right):
-        if "day" not in fields_of(right):
-            return None
     start, end = _like(left, right), _like(right, left)
     return between(start, end) if start and end else None
 
@@ -107,7 +104,11 @@ def _to_date(unit: str) -> Between:
 def _rest(time: Time) -> Time | None:
     time = time.time if isinstance(time, Modified) else time
     this = isinstance(time, Step) and not time.sign
-    return Modified("later", replace(time, anchor=DOCUMENT)) if isinstance(time, Step) and this else None
+    return (
+        Modified("later", replace(time, anchor=DOCUMENT))
+        if isinstance(time, Step) and this
+        else None
+    )
 
 
 def _span(function: str, found: Between | None) -> tuple[str, Between] | None:

@@ -68,7 +68,9 @@ RULES = [
     Rule("OFTEN", "COUNT -? times|time|x", lambda times: times),
     Rule("OFTEN", "COUNT|SO_OFTEN -|to|or OFTEN", lambda _, times: times),
     Rule("SET", "OFTEN -? SET", _times),
-    Rule("SET", "OFTEN -? ONE|PER -? UNIT|SHORT_UNIT", lambda n, _, u: Every(Period(1, u), times=n)),
+    Rule(
+        "SET", "OFTEN -? ONE|PER -? UNIT|SHORT_UNIT", lambda n, _, u: Every(Period(1, u), times=n)
+    ),
     Rule("SET", "SET ,? at|on|in? TIME", _at),
     Rule("SET", "TIME ,? SET", lambda what, every: _at(every, what), 2),
     Rule("SET", "SET at|on|in? SET", _both),

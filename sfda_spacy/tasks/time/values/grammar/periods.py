@@ -50,7 +50,11 @@ def _decade_of_life(edge: str | None, decade: int) -> Age | None:
 
 RULES = [
     Rule("COUNT", "NUMBER", _count, 0),
-    Rule("COUNT", "a NUMBER", lambda n: n.value if n.value in (12, 100, 1000) and not n.digits else None),
+    Rule(
+        "COUNT",
+        "a NUMBER",
+        lambda n: n.value if n.value in (12, 100, 1000) and not n.digits else None,
+    ),
     Rule("COUNT", "COUNT -? and -? QUARTERS", lambda count, quarters: count + quarters / 4),
     Rule("COUNT", "COUNT -? and -? a -? half", lambda count: count + 0.5),
     Rule("COUNT", "COUNT and? ½", lambda count: count + 0.5),
@@ -64,7 +68,9 @@ RULES = [
     Rule("PERIOD", "SOME IN_A_ROW? UNITS", lambda _, kind, unit: _period(None, kind, unit)),
     Rule("PERIOD", "UNITS", lambda unit: Period(None, unit), 2),
     Rule("PERIOD", "a? couple of? UNITS", lambda unit: Period(2, unit, modifier="approximate")),
-    Rule("PERIOD", "QUARTERS -|of? a|an? UNIT", lambda quarters, unit: Period(quarters / 4, unit), 0),
+    Rule(
+        "PERIOD", "QUARTERS -|of? a|an? UNIT", lambda quarters, unit: Period(quarters / 4, unit), 0
+    ),
     Rule("PERIOD", "LONG_UNIT", lambda unit: Period(1, unit)),
     Rule("PERIOD", "UNIT - long", lambda unit: Period(1, unit)),
     Rule("PERIOD", "COUNT -? DASH|TO PERIOD", lambda least, _, period: _range(least, period), 0),

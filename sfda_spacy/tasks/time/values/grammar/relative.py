@@ -126,17 +126,27 @@ RULES = [
     Rule("TIME", "the latest quarter|period", lambda: _the("quarter"), 0),
     Rule("TIME", "the? UNIT after next", lambda unit: Step(2, unit), 0),
     Rule("TIME", "the? UNIT before last", lambda unit: Step(-2, unit), 0),
-    Rule("TIME", "the? week of|commencing|beginning|starting|ending on? TIME", lambda t: _holding("week", t)),
+    Rule(
+        "TIME",
+        "the? week of|commencing|beginning|starting|ending on? TIME",
+        lambda t: _holding("week", t),
+    ),
     Rule("TIME", "w / c TIME", lambda time: _holding("week", time)),
     Rule("TIME", "the? weekend of TIME", lambda time: _holding("weekend", time)),
     Rule("TIME", "HOLIDAY_TIME week", lambda time: _holding("week", time)),
     Rule("TIME", "HOLIDAY_TIME weekend", lambda time: _holding("weekend", time)),
     Rule("TIME", "this|the same? time TIME", _same_time),
-    Rule("TIME", "the? same UNIT of? TIME", lambda u, time: (at := _same_time(time)) and Step(0, u, at)),
+    Rule(
+        "TIME",
+        "the? same UNIT of? TIME",
+        lambda u, time: (at := _same_time(time)) and Step(0, u, at),
+    ),
     # Before and After
     Rule("TIME", "PERIOD AGO", lambda period, sign: Shift(sign, period)),
     Rule("TIME", "PERIOD ago today", lambda period: Shift(-1, period)),
-    Rule("TIME", "over PERIOD ago", lambda p: Shift(-1, Period(p.count, p.unit, modifier="more")), -1),
+    Rule(
+        "TIME", "over PERIOD ago", lambda p: Shift(-1, Period(p.count, p.unit, modifier="more")), -1
+    ),
     Rule("TIME", "PERIOD -? LATER|RELATION", lambda period, sign: Shift(sign, period, PREVIOUS)),
     Rule("TIME", "PERIOD -? FROM_EVENT", lambda period, to: Shift(to[0], period, to[1])),
     Rule("TIME", "PERIOD SINCE_EVENT", lambda period, origin: Shift(1, period, origin)),
@@ -171,7 +181,9 @@ RULES = [
         "the? INDEX PERIOD of|in TIME",
         lambda n, period, time: _nth(n, period.unit, time, period.count) if abs(n) == 1 else None,
     ),
-    Rule("TIME", "NUMBERED_DAY #|-|number? NUMBER", lambda origin, n: _numbered(n, "day", origin), 0),
+    Rule(
+        "TIME", "NUMBERED_DAY #|-|number? NUMBER", lambda origin, n: _numbered(n, "day", origin), 0
+    ),
     Rule("TIME", "the? ORDINAL DAY_KIND UNIT", lambda n, origin, unit: _numbered(n, unit, origin)),
     Rule("TIME", "UNIT #|number? NUMBER OF_EVENT?", _course),
     Rule(
@@ -187,7 +199,9 @@ RULES = [
     Rule("TIME", "the day of? TIME", lambda time: time if grain_of(time) == "day" else None),
     # Modifiers
     Rule("TIME", "the? EDGE -? TIME", _edge),
-    Rule("TIME", "the EDGE -? '? DECADE", lambda edge, decade: Modified(edge, Named(decade=decade))),
+    Rule(
+        "TIME", "the EDGE -? '? DECADE", lambda edge, decade: Modified(edge, Named(decade=decade))
+    ),
     Rule("TIME", "the? EDGE -? UNIT", lambda edge, unit: Modified(edge, Step(0, unit)), 2),
     Rule("TIME", "the? BOUNDARY TIME", lambda edge, time: _edge(edge, time, True)),
     Rule("TIME", "the? BOUNDARY the? UNIT", lambda edge, unit: _edge(edge, Step(0, unit), True), 0),
