@@ -14,9 +14,9 @@ from sfda_spacy.core.records import Offsets
 
 from . import clauses
 from .expressions import Expression, expressions
+from .interpreting import meaning_of
 from .intervals import CALENDAR, Interval, first_moment, iso, last_moment, rank
 from .linking import links
-from .interpreting import meaning_of
 from .meanings import Meaning
 from .memory import Memory
 from .operators import Between, Every, Modified, Nth, Period, Shift, fields_of, is_event

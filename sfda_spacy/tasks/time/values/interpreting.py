@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from . import placing
 from .expressions import Expression, is_one_date
-from .intervals import DAY, MINUTE, Interval, around, between, delta, duration, iso, moved, rank
+from .intervals import DAY, MINUTE, Interval, between, delta, duration, iso, rank
+from .lengths import stretch_of
+from .meanings import VAGUE, Meaning, boundary, moment_in
 from .memory import Memory
 from .operators import (
     DOCUMENT,
-    PREVIOUS,
     Age,
     Between,
     Every,
@@ -24,12 +25,9 @@ from .operators import (
     Step,
     Time,
     Vague,
-    fields_of,
 )
-from .resolving import AHEAD, DUE, Point, Resolver, value_of
-from .meanings import VAGUE, Meaning, boundary, moment_in
-from .lengths import stretch_of
 from .ranges import range_of
+from .resolving import DUE, Resolver, value_of
 
 
 def meaning_of(item: Expression, memory: Memory) -> Meaning:

@@ -2,32 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 
-from . import placing
-from .expressions import Expression, is_one_date
-from .intervals import DAY, MINUTE, Interval, around, between, delta, duration, iso, moved, rank
-from .memory import Memory
-from .operators import (
-    DOCUMENT,
-    PREVIOUS,
-    Age,
-    Between,
-    Every,
-    Modified,
-    Named,
-    Nth,
-    Period,
-    Reach,
-    Shift,
-    Step,
-    Time,
-    Vague,
-    fields_of,
-)
-from .resolving import AHEAD, DUE, Point, Resolver, value_of
-from .meanings import VAGUE, Meaning, boundary, moment_in
+from .intervals import Interval, around, iso, moved, rank
+from .meanings import VAGUE, Meaning
+from .operators import DOCUMENT, PREVIOUS, Modified, Period, Reach, Shift
+from .resolving import AHEAD, Resolver
 
 
 def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meaning:
@@ -85,5 +65,3 @@ def _ends(anchor: Interval, period: Period, sign: int) -> tuple[Interval, Interv
             around(far.start, period.unit).like(anchor),
         )
     return anchor, replace(far, sure=far.sure and period.modifier in ("", "approximate"))
-
-

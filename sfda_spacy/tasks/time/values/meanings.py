@@ -5,28 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from . import placing
-from .expressions import Expression, is_one_date
-from .intervals import DAY, MINUTE, Interval, around, between, delta, duration, iso, moved, rank
-from .memory import Memory
-from .operators import (
-    DOCUMENT,
-    PREVIOUS,
-    Age,
-    Between,
-    Every,
-    Modified,
-    Named,
-    Nth,
-    Period,
-    Reach,
-    Shift,
-    Step,
-    Time,
-    Vague,
-    fields_of,
-)
-from .resolving import AHEAD, DUE, Point, Resolver, value_of
+from .intervals import MINUTE, Interval, around, rank
+from .operators import Modified, Time
+from .resolving import Point, Resolver
 
 VAGUE = {-1: "PAST_REF", 1: "FUTURE_REF"}
 
@@ -63,5 +44,3 @@ def boundary(node: Time, resolver: Resolver) -> Point:
 def moment_in(time: Interval, moment: datetime) -> Interval:
     """The day or the minute at `moment`, as finely and as surely as `time` is known."""
     return around(moment, "day" if rank(time.grain) >= rank("day") else "minute").like(time)
-
-

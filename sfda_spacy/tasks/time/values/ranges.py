@@ -2,32 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 
 from . import placing
-from .expressions import Expression, is_one_date
-from .intervals import DAY, MINUTE, Interval, around, between, delta, duration, iso, moved, rank
-from .memory import Memory
-from .operators import (
-    DOCUMENT,
-    PREVIOUS,
-    Age,
-    Between,
-    Every,
-    Modified,
-    Named,
-    Nth,
-    Period,
-    Reach,
-    Shift,
-    Step,
-    Time,
-    Vague,
-    fields_of,
-)
-from .resolving import AHEAD, DUE, Point, Resolver, value_of
-from .meanings import VAGUE, Meaning, boundary, moment_in
+from .intervals import between, rank
+from .meanings import Meaning, boundary
+from .operators import Between, Modified, Named, Step, Time, Vague, fields_of
+from .resolving import Point, Resolver, value_of
 
 
 def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
@@ -79,5 +60,3 @@ def _says_more(time: Time, named: Named) -> bool:
     if isinstance(time, Named):
         return not time.cycle or rank(time.cycle) > rank(named.cycle)
     return named.cycle == "day" or bool(fields_of(time)) and not isinstance(time, Step)
-
-
