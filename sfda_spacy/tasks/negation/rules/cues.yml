@@ -18,6 +18,11 @@ before:
   - absent of|for
   - lacks|lacked
   - ruled out for
+  - ruled|rules him|her|them|patient out for
+  - ruled|rules the patient out for
+  - with out
+  - nor was|is|were|are he|she|they in|on
+  - nor was|is the patient in|on
   - rules out
   - excludes|refutes|disproves
   - argues|argue|argued|speaks|evidence against
@@ -37,6 +42,8 @@ after:
   - inaudible|impalpable|nonpalpable|non-palpable|nonexistent|non-existent
   - nonvisualized|non-visualized|nonvisualised|non-visualised|undetected
   - nowhere to be seen|found
+  - not|never come|came back
+  - didn't|hasn't|haven't come back
 
 # Either of the two, by grammar: "he denied pain", "pain was denied".
 either_side:
@@ -117,6 +124,8 @@ pseudo:
   - none the less
   - nothing but
   - with and|or|and/or without|w/o
+  - with and|or with out
+  - with out of
   - w/ and|or w/o
   - w/wo
   - yes/no

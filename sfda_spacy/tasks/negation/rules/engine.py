@@ -56,7 +56,7 @@ class NegationRules:
         """
         if not spans:
             return []
-        text = _normal(text)
+        text = normal_text(text)
         if not self._finder.may_hold_cue(text):
             return [self._affixes.decide(text, start, end) or NO_CUE for start, end in spans]
         bounds = [*sentence_starts(text, sentences, scopes=True), len(text)]
@@ -94,7 +94,7 @@ class NegationRules:
 
     def cues(self, text: str) -> list[Offsets]:
         """The offsets of the cues that negate, in order. Pseudo-cues and the like are left out."""
-        text = _normal(text)
+        text = normal_text(text)
         starts = sentence_starts(text, scopes=True)
         return [
             verdict.cue
@@ -110,7 +110,7 @@ class NegationRules:
         return Decisions(read(self._finder, text, start, end))
 
 
-def _normal(text: str) -> str:
+def normal_text(text: str) -> str:
     text = plain(text)
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
 

@@ -44,6 +44,9 @@ circumstances:
   - caused by
   - d/t|2/2
 
+# These can open a sentence with no comma before its subject: "by discharge DVT was excluded".
+openers: [by, at, on, after, during, following]
+
 subjects:
   - i|he|she|we|they|you|there|i'm|i've|he's|she's|there's|they're|we've|patient|pt
   - the|this|our patient|pt

@@ -27,7 +27,8 @@ SECTIONS = (
     *("outcomes", "earlier", "resumes", "examples", "affirming", "describing", "states"),
     *("complete", "tests", "finding_verbs", "seen_verbs", "other_verbs", "clause_verbs", "be"),
     *("have", "auxiliaries", "links", "adverbs", "prepositions", "circumstances", "subjects"),
-    *("pronouns", "articles", "possessives", "modifiers"),
+    *("pronouns", "articles", "possessives", "modifiers", "giving_verbs", "enumerating"),
+    "openers",
 )
 
 Lexicon = dict[str, list[str]]
@@ -37,7 +38,7 @@ def merge(rule_sets: Iterable[RuleSet]) -> Lexicon:
     return {section: phrases for section, phrases in _FORMAT.merge(rule_sets).items() if phrases}
 
 
-def _spellings(section: str, entry: Any) -> list[str]:
+def spellings(section: str, entry: Any) -> list[str]:
     if not isinstance(entry, str):
         raise ValueError("not a phrase. Put it in quotes.")
     choices = [word.split("|") for word in plain(entry).lower().split()]
@@ -57,4 +58,4 @@ def _spellings(section: str, entry: Any) -> list[str]:
 
 
 _ADVICE = 'To stop a longer phrase from negating, list it under "pseudo".'
-_FORMAT = WordLists(SECTIONS, _spellings, _ADVICE, key=words_of)
+_FORMAT = WordLists(SECTIONS, spellings, _ADVICE, key=words_of)

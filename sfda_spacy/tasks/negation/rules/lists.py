@@ -51,9 +51,11 @@ class NegatedList:
         if sentence.or_ahead[item] and not opens_clause and "preposition" not in first.roles:
             doubtful = "affirming" in first.roles or "and" in words
             return not ("and" in words and "," in words), not doubtful
-        if self.tight or "complete" in units[joiner - 1].roles:
-            return False, False
         end = sentence.find(item, _ITEM_END)
+        is_long = self.items > 1 or "joiner" in units[end].roles
+        enumerates = is_long and "enumerating" in units[self.cue].roles
+        if self.tight or ("complete" in units[joiner - 1].roles and not enumerates):
+            return False, False
         if not _NEW_STATEMENT.isdisjoint(first.roles) or first.text[:1].isdigit():
             amid = self.items > 1 and not self.closed and "joiner" in units[end].roles
             listed = self._is_denial and (amid or first.text in ("a", "an"))
@@ -63,7 +65,7 @@ class NegatedList:
             return False, True
         if "finite" in units[end].roles:
             return self._shares_verb(end, words), False
-        if any("states" in unit.roles for unit in units[item:end]):
+        if any("states" in unit.roles for unit in units[item + enumerates : end]):
             return False, True
         if any(self._is_measure(index) for index in range(item + 1, end)):
             return False, False

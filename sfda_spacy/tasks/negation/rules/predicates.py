@@ -26,6 +26,11 @@ def read_not(sentence: Sentence, cue: int, verdict: Verdict) -> int:
         cover_subject(sentence, cue, verdict.of_kind("after").doubted())
         return cue
     has_object = sentence.is_content(head + 1)
+    if "giving_verbs" in names and has_object and _takes_object(sentence, cue, head, passive):
+        doubt_subject(sentence, cue, verdict.spared(True))
+        sentence.paint(head, head + 1, verdict)
+        cover(sentence, cue, head + 1, verdict)
+        return head
     if "seen_verbs" in names and (passive or not has_object or "finding_verbs" not in names):
         after = verdict.of_kind("after")._replace(cue=sentence.span(cue, head))
         if units[head + 1].text in ("for", "to", "as"):
@@ -76,6 +81,13 @@ def _cover_other(sentence: Sentence, cue: int, head: int, verdict: Verdict, pass
     for index in (head + 1, head + 2):
         if units[index].text == "any" and "other_verbs" not in word.roles:
             cover(sentence, cue, index, verdict.doubted())
+
+
+def _takes_object(sentence: Sentence, cue: int, verb: int, passive: bool) -> bool:
+    """Tell "he was not given heparin" from "heparin was not given twice"."""
+    units = sentence.units
+    is_person = "subjects" in units[sentence.skip(cue - 1, VERB_GROUP, -1)].roles
+    return (is_person or not passive) and not units[verb + 1].text.endswith("ly")
 
 
 def _is_elliptic(sentence: Sentence, cue: int, head: int) -> bool:

@@ -41,7 +41,7 @@ carriers:
   - use|intake|consumption|visualization|detection|appearance|manifestations of
   - concern|concerns|suspicion|suggestion|need|requirement|criteria|indication for
   - problem|problems|trouble|issue|issues|difficulty|difficulties with
-  - contact|contacts with
+  - contact|contacts|treatment|therapy|infection with
   - exposure|exposures to
   - h/o|e/o|c/o
   - any of
@@ -94,6 +94,8 @@ examples:
 # After a comma or "and", these begin a finding that is present: "no rales, mild wheezing".
 affirming:
   - mild|mildly|moderate|moderately|slight|slightly|minimal|minimally|trace|trivial|faint|scant
+  - trace|trivial|minimal|mild|moderate|small|medium to mild|moderate|severe|medium|large
+  - grade 1|2|3 to 2|3|4
   - small|tiny|large|marked|markedly|extensive|diffuse|scattered|patchy|multiple|numerous|several
   - some|few|occasional|occasionally|intermittent|daily|nightly|weekly|rare|social|socially
   - stable|unchanged|persistent|persisting|ongoing|continued|continuing|residual|known|old
@@ -120,6 +122,11 @@ states:
 complete:
   - distress|contrast|complication|complications|incident|difficulty|success|assistance|aura
   - allergies|complaints|issues|problems|events|history|change|changes|improvement|relief
+
+# These cues announce a list, which goes on past the words above.
+enumerating:
+  - denies|denied|deny|denying
+  - negative|neg for
 
 # Names of tests. A negative test is not a negated mention.
 tests:

@@ -25,7 +25,10 @@ def cover_subject(sentence: Sentence, cue: int, verdict: Verdict) -> None:
         return
     verbs = {unit.text for unit in units[last + 1 : cue + 1]}
     for first in _items(sentence, last, verbs):
-        _cover_phrase(sentence, first, verdict)
+        if "openers" in units[first].roles:
+            _cover_phrase(sentence, _past_opening(sentence, last), verdict.doubted())
+        else:
+            _cover_phrase(sentence, first, verdict)
 
 
 def cover_antecedent(sentence: Sentence, pronoun: int, verdict: Verdict) -> None:
@@ -68,6 +71,12 @@ def _cover_phrase(sentence: Sentence, first: int, verdict: Verdict) -> int:
         sentence.paint(first, first + 1, verdict)
         first += 1
     return cover_item(sentence, first, verdict)[0]
+
+
+def _past_opening(sentence: Sentence, last: int) -> int:
+    """Where the subject begins in "at the end of the stay deep vein thrombosis"."""
+    first = sentence.find(last, {"function"}, -1) + 1
+    return min(last, sentence.skip(first, {"articles", "possessives", "affirming"}) + 1)
 
 
 def _is_aside(sentence: Sentence, comma: int) -> bool:

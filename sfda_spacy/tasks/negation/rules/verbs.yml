@@ -27,7 +27,13 @@ finding_verbs:
   - suspicious|concerning|typical|diagnostic|hospitalized|hospitalised for
   - test|tested positive for
   - think|believe|feel|thought|believed|felt that| i|he|she|they|there|it|this
+  - think|believe|feel|thought|believed|felt that| the patient
   - represents|represented
+
+# What would have been given or done is absent: "he was not given heparin".
+giving_verbs:
+  - give|gives|gave|given|provide|provided|administer|administered|prescribe|prescribed|offer|offered
+  - start|started|initiate|initiated|commence|commenced|perform|performed|order|ordered
 
 # The subject is absent: "a fracture was not seen", "the pain did not recur".
 seen_verbs:
@@ -42,6 +48,8 @@ seen_verbs:
   - carried out
   - seen|found|observed|noted|reported|shown to date
   - come back
+  - reappear|reappeared
+  - appear|appeared again
   - a feature|problem|concern|complaint
   - an issue
 
