@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .adaptation.objectives.base import Learner, Objective
     from .adaptation.run import Run
     from .adaptation.stages.base import Stage
+    from .core.pipelines import load
     from .core.records import Instance, Layer, Predictor, Scores
     from .core.task import Task, Wording
     from .workflows.adapt.main import adapt
@@ -35,6 +36,7 @@ _HOMES = {
     "Task": "core.task",
     "adapt": "workflows.adapt.main",
     "evaluate": "workflows.evaluate.main",
+    "load": "core.pipelines",
 }
 
 __all__ = [
@@ -54,6 +56,7 @@ __all__ = [
     "__version__",
     "adapt",
     "evaluate",
+    "load",
 ]
 
 sys.meta_path.append(moved.Finder())

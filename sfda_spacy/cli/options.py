@@ -41,7 +41,8 @@ OnError = Annotated[
     Option("--on-error", help="Stop at a bad record, or skip it and list it in a rejects file."),
 ]
 Terms = Annotated[
-    Path | None, Option("--terms", help="Find mentions with this list of terms, one a line.")
+    Path | None,
+    Option("--terms", help="A list of terms, one a line, or a table of term and concept."),
 ]
 Mentions = Annotated[
     str | None,

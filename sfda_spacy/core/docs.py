@@ -64,6 +64,13 @@ def mentions_in(doc: Doc, groups: Sequence[str]) -> list[Span]:
     ]
 
 
+def mention_of(span: Span, shift: int = 0) -> Annotation:
+    """A ruler's `id` is the concept, and an entity linker's `kb_id` the concept's id."""
+    concept = {"concept": span.id_, "concept_id": span.kb_id_}
+    extra = {key: value for key, value in concept.items() if value}
+    return Annotation(span.start_char + shift, span.end_char + shift, span.label_, extra=extra)
+
+
 def batches(
     items: Iterable[T], most: int, room: int, size: Callable[[T], int]
 ) -> Iterator[list[T]]:

@@ -15,6 +15,7 @@ from spacy.util import is_package
 
 from sfda_spacy.about import __version__
 
+from . import registry
 from .errors import SfdaError
 from .task import Labeller, Task, all_tasks
 
@@ -65,6 +66,16 @@ def tasks_of(nlp: Language, name: object = "The pipeline") -> list[Task]:
     )
 
 
+def is_builtin(name: str | Path) -> bool:
+    """Whether this names a registered pipeline, such as "clinical", and no saved one."""
+    return not (Path(name) / "config.cfg").is_file() and str(name) in registry.pipelines
+
+
+def pipeline_files(name_or_path: str | Path) -> list[Path]:
+    """What a job's output depends on, and must not overwrite."""
+    return [] if is_builtin(name_or_path) else [pipeline_folder(name_or_path)]
+
+
 def pipeline_folder(name_or_path: str | Path) -> Path:
     """The folder that holds a pipeline's files, be it saved or installed."""
     name = str(name_or_path)
@@ -77,8 +88,10 @@ def pipeline_folder(name_or_path: str | Path) -> Path:
 
 
 def load_pipeline(name_or_path: str | Path) -> Language:
-    """Load a pipeline from its folder or by its package name."""
+    """Load a pipeline from its folder, or by the name of a package or a built-in pipeline."""
     name = str(name_or_path)
+    if is_builtin(name):
+        return registry.pipelines.get(name)()
     folder = pipeline_folder(name)
     try:
         return spacy.load(folder if folder == Path(name) else name)
@@ -115,3 +128,6 @@ def _why_not_a_pipeline(path: Path) -> str:
     return (
         f'{problem}. Pass a folder with a config.cfg, such as the "model" that `sfda adapt` wrote.'
     )
+
+
+load = load_pipeline

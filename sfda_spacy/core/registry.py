@@ -41,6 +41,7 @@ _ALL: list[Registry] = []
 criteria = Registry("sfda_criteria", "adaptation.criteria", "parts")
 feeds = Registry("sfda_feeds", "adaptation.feeds", "parts")
 objectives = Registry("sfda_objectives", "adaptation.objectives", "parts")
+pipelines = Registry("sfda_pipelines", task_module="task")
 predictors = Registry("sfda_predictors", task_module="task")
 rules = Registry("sfda_rules", task_module="task")
 stages = Registry("sfda_stages", "adaptation.stages", "parts")

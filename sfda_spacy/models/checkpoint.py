@@ -191,7 +191,8 @@ def _loading(name: str) -> Iterator[None]:
         raise SfdaError(
             f'The model "{name}" is no folder here, and could not be downloaded from the Hugging '
             f"Face hub ({type(error).__name__}). Copy it to this machine and pass its folder, as "
-            "in --model path/to/folder (--base for an encoder)."
+            "in --model path/to/folder (--base for an encoder). `sfda find` and the built-in "
+            'pipeline "clinical" need no model.'
         ) from error
 
 

@@ -12,7 +12,7 @@ from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.console import progress, say, warn
 from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import RecordError, SfdaError
-from sfda_spacy.core.pipelines import pipeline_folder
+from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records
 from sfda_spacy.formats.results import defuse
@@ -49,7 +49,8 @@ def timeline(
         raise SfdaError(f"{output}: end the name in .jsonl, .csv or .html, to choose the format.")
     read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
     names = [str(name) for name in (pipeline, *add)]
-    inputs = [input, *reading.files, *map(pipeline_folder, names), *([Path(code)] if code else [])]
+    inputs = [input, *reading.files, *([Path(code)] if code else [])]
+    inputs += [path for name in names for path in pipeline_files(name)]
     found: Counter[str] = Counter()
     with (
         output_path(output, force=force, inputs=inputs) as temporary,

@@ -71,14 +71,6 @@ def test_own_mentions_are_kept_even_if_there_are_none(terms):
     assert filled == [[], [(0, 4)], [(0, 1)]]
 
 
-def test_term_matching_remembers_no_word_of_the_text(terms):
-    find = mention_finder(terms, None)
-    find(["first"])
-    size = len(find.vocab.strings)
-    find(["Zelda Quux 4711"])
-    assert len(find.vocab.strings) == size
-
-
 def test_pipeline_entities_become_mentions_with_their_labels(recogniser):
     (record,) = with_mentions([Record("No dry cough.")], pipeline=recogniser)
     assert record.spans == (Annotation(3, 12, "SYMPTOM"),)

@@ -90,7 +90,8 @@ def adapt(
         adapted = stage(first, run)
         if run.labelled and run.rounds and not run.labels_used:
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
-        metrics = write_run(work.result, adapted, run, header | {"records": target.count}, config)
+        header |= {"records": target.count}
+        metrics = write_run(work.result, adapted, run, header, config, terms)
     advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
     say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")
     return metrics

@@ -24,13 +24,23 @@ _PACKAGES = ("spacy", "spacy-transformers", "thinc", "torch", "transformers")
 
 
 def write_run(
-    folder: Path, model: Any, run: Run, header: Mapping[str, Any], config: Mapping[str, Any]
+    folder: Path,
+    model: Any,
+    run: Run,
+    header: Mapping[str, Any],
+    config: Mapping[str, Any],
+    terms: Path | None = None,
 ) -> dict[str, Any]:
     """Write the pipeline, the pseudo-annotations, the metrics and the report."""
     (folder / "pseudo").mkdir(parents=True)
     labeller = run.task.labeller(model, run.rules)
     labeller.trust = run.trust
-    build_pipeline(run.task, labeller, config["component"]).to_disk(folder / "model")
+    nlp = build_pipeline(run.task, labeller, config["component"])
+    if terms is not None:
+        # Not in the config, where the file's path would mean nothing at the next site.
+        finder: Any = nlp.add_pipe("sfda_terms", first=True)
+        finder.source = terms
+    nlp.to_disk(folder / "model")
     for number, done in enumerate(run.rounds, start=1):
         distinct = {id(item): item for item in done.instances if item.target is not None}
         records = (run.task.record(item, model.labels) for item in distinct.values())

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from sfda_spacy.core.console import progress, say, without_warnings
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
-from sfda_spacy.core.pipelines import pipeline_folder
+from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, writable, write_records
 from sfda_spacy.storage import resumable
@@ -124,7 +124,8 @@ def _check_workers(n_process: int, backend: str, address: str | None) -> None:
 
 
 def _files_of(setup: Setup) -> list[Path]:
-    pipelines = [pipeline_folder(name) for name in (setup.pipeline, setup.mentions) if name]
+    names = filter(None, (setup.pipeline, setup.mentions))
+    pipelines = [path for name in names for path in pipeline_files(name)]
     return pipelines + [path for path in (setup.terms, setup.code) if path]
 
 

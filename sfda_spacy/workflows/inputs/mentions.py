@@ -2,38 +2,28 @@
 
 from __future__ import annotations
 
-import csv
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.matcher import PhraseMatcher
-from spacy.tokens import Doc
-from spacy.util import filter_spans
-from spacy.vocab import Vocab
 
 from sfda_spacy.core.candidates import candidate_mentions
 from sfda_spacy.core.console import say
+from sfda_spacy.core.docs import mention_of
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import bounded_vocab, components_of, load_pipeline, task_of
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import Task
-from sfda_spacy.core.text import plain, sentences
-from sfda_spacy.formats.sources import open_source, split_ending
+from sfda_spacy.core.text import sentences
+from sfda_spacy.rules.terms import TermMatcher
+from sfda_spacy.tasks.kinds.terms.component import term_mentions
+from sfda_spacy.tasks.kinds.terms.reading import read_terms
 
 from ..annotate.chunks import chunks
 
-TERM_LABEL = "TERM"
 # spaCy's own parser and entity recogniser need about 1 GB for this many characters.
 LONGEST_PIECE = 100_000
-
-# spaCy's tokenizer depends on letter case and keeps line breaks, and a term should match anyway.
-_WORD = re.compile(r"[\w\u0300-\u036f]+|\S|\n\s*\n")
-_OTHER_WORD = " "
-_UNDECODED = re.compile("[\ud800-\udfff]")
 
 Finder = Callable[[Sequence[str]], list[tuple[Annotation, ...]]]
 
@@ -92,7 +82,8 @@ def mention_finder(terms: Path | None, pipeline: str | None) -> Finder | None:
     if terms is not None and pipeline is not None:
         raise SfdaError("--terms and --mentions are two sources of mentions. Pass only one.")
     if terms is not None:
-        return _TermFinder(Path(terms))
+        matcher = TermMatcher(read_terms(terms))
+        return lambda texts: [term_mentions(matcher, text, named=False) for text in texts]
     return None if pipeline is None else _EntityFinder(pipeline)
 
 
@@ -101,29 +92,6 @@ def fill_mentions(records: Sequence[Record], find: Finder) -> list[Record]:
     return [
         replace(record, spans=next(found)) if record.spans is None else record for record in records
     ]
-
-
-class _TermFinder:
-    def __init__(self, path: Path) -> None:
-        terms = [_words(term)[0] for term in _read_terms(path)]
-        if not terms:
-            raise SfdaError(f"{path}: the term list is empty. Write one term on each line.")
-        self.known = {word for term in terms for word in term}
-        self.vocab = Vocab()
-        self.matcher = PhraseMatcher(self.vocab)
-        self.matcher.add(TERM_LABEL, [Doc(self.vocab, words=term) for term in terms])
-
-    def __call__(self, texts: Sequence[str]) -> list[tuple[Annotation, ...]]:
-        return [self._find(text) for text in texts]
-
-    def _find(self, text: str) -> tuple[Annotation, ...]:
-        words, places = _words(text)
-        # Words outside the list share one entry, so that the vocabulary never grows.
-        doc = Doc(self.vocab, words=[word if word in self.known else _OTHER_WORD for word in words])
-        return tuple(
-            Annotation(places[span.start].start(), places[span.end - 1].end(), TERM_LABEL)
-            for span in filter_spans(self.matcher(doc, as_spans=True))
-        )
 
 
 class _EntityFinder:
@@ -139,10 +107,7 @@ class _EntityFinder:
         )
         with bounded_vocab(self.nlp):
             for doc, (index, start) in self.nlp.pipe(pieces, as_tuples=True):
-                found[index].extend(
-                    Annotation(start + ent.start_char, start + ent.end_char, ent.label_)
-                    for ent in doc.ents
-                )
+                found[index].extend(mention_of(ent, start) for ent in doc.ents)
         return [tuple(mentions) for mentions in found]
 
 
@@ -153,35 +118,3 @@ def _pieces(text: str, limit: int) -> Iterator[tuple[int, int]]:
             yield start, min(first, start + limit)
             start = first
     yield start, min(len(text), start + limit)
-
-
-def _words(text: str) -> tuple[list[str], list[re.Match[str]]]:
-    places = list(_WORD.finditer(plain(text)))
-    words = [place.group().casefold() for place in places]
-    if not text.isascii():
-        words = [unicodedata.normalize("NFC", word) for word in words]
-    return words, places
-
-
-def _read_terms(path: Path) -> list[str]:
-    """A spreadsheet quotes a term that holds a comma, and can pad it with empty cells."""
-    lines = _read_lines(path)
-    separator = "," if split_ending(path)[1] == ".csv" else "\t"
-    try:
-        rows = [next(csv.reader([line], delimiter=separator)) for line in lines]
-    except csv.Error:
-        raise SfdaError(f"{path}: not a term list. Write one term on each line.") from None
-    rows = [[cell for cell in row if cell.strip()] for row in rows]
-    if len(rows) > 1 and all(len(row) > 1 for row in rows if row):
-        raise SfdaError(f"{path}: the term list has several columns. Keep only the terms.")
-    return [row[0] if len(row) == 1 else line for row, line in zip(rows, lines, strict=True) if row]
-
-
-def _read_lines(path: Path) -> list[str]:
-    lines = []
-    with open_source(path, None) as source:
-        for place, line in source.numbered():
-            if _UNDECODED.search(line):
-                raise SfdaError(f"{place}: the encoding is mixed or unknown. Save it as UTF-8.")
-            lines.append(line.strip())
-    return lines

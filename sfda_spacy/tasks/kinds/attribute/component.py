@@ -15,6 +15,7 @@ from sfda_spacy.core.docs import (
     add_extensions,
     bare_record,
     extension_key,
+    mention_of,
     mentions_in,
 )
 from sfda_spacy.core.records import Annotation, Record
@@ -87,7 +88,7 @@ class AttributeComponent(TrainableComponent):
         if mentions is None:
             found = mentions_in(doc, [name for name in self.span_groups if name not in taken])
             if found or not taken:
-                mentions = tuple(Annotation(s.start_char, s.end_char, s.label_) for s in found)
+                mentions = tuple(map(mention_of, found))
         record = replace(record, spans=mentions and tuple(map(answered, mentions)))
         return self._with_others(record, answered)
 

@@ -1,0 +1,1 @@
+"""Assertion: does the patient have what a mention names?"""

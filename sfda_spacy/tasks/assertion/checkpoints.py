@@ -1,0 +1,81 @@
+"""Open a classifier of negation or of assertion as one with an output for every status."""
+
+from __future__ import annotations
+
+import re
+
+import torch
+
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.task import ModelOptions
+from sfda_spacy.models.checkpoint import Checkpoint, open_classifier
+from sfda_spacy.models.transformer import Layout, Transformer
+from sfda_spacy.tasks.negation.task import NegationTask
+
+from .flags import STATUSES
+
+# A status that the checkpoint never learnt starts this far below "present", in log odds.
+UNLEARNT = 5.0
+
+_NAMES = {
+    "present": r"present|affirm(ed|ative)|asserted|positive|confirmed",
+    "historical": r"historical|history|past",
+    "possible": r"possible|probable|uncertain|speculat(ed|ive|ion)|suspected|hedged",
+    "absent": r"absent|negated|negative|negation",
+    "hypothetical": r"hypothetical|conditional|planned|future",
+    "other_person": r"other ?person|family|(associated with )?someone else|not patient|relative",
+}
+
+
+def open_source(name: str, options: ModelOptions) -> Transformer:
+    checkpoint = open_classifier(name, "sequence")
+    columns = _named_columns(checkpoint)
+    if len(checkpoint.labels) == 2 and (options.negated_label or "present" not in columns):
+        layout = NegationTask().layout(checkpoint, options)
+        columns = dict(zip(("present", "absent"), layout.columns, strict=True))
+    else:
+        layout = _layout(checkpoint, options, columns)
+    model = Transformer(checkpoint, layout)
+    _rebuild_head(model, columns)
+    settings = layout.max_length, layout.marker_spaces, layout.normalize
+    every = list(range(len(STATUSES)))
+    return Transformer(checkpoint, Layout("sequence", list(STATUSES), every, *settings))
+
+
+def _named_columns(checkpoint: Checkpoint) -> dict[str, int]:
+    """The first output for each status. Empty if any label is unknown."""
+    labels = [re.sub(r"[\W_]+", " ", label.lower()).strip() for label in checkpoint.labels]
+    columns: dict[str, int] = {}
+    for column, label in enumerate(labels):
+        status = next((s for s, names in _NAMES.items() if re.fullmatch(names, label)), None)
+        if status is None:
+            return {}
+        # i2b2 has both "conditional" and "hypothetical".
+        if status not in columns or label == status:
+            columns[status] = column
+    return columns
+
+
+def _layout(checkpoint: Checkpoint, options: ModelOptions, columns: dict[str, int]) -> Layout:
+    if "present" not in columns:
+        raise SfdaError(
+            f"{checkpoint.name} has the labels {', '.join(checkpoint.labels)}. Name them in its "
+            f"config.json after the statuses that they stand for: {', '.join(STATUSES)}."
+        )
+    longest = min(options.max_length or checkpoint.max_length, checkpoint.max_length)
+    spaces = not checkpoint.legacy if options.marker_spaces is None else options.marker_spaces
+    return Layout(
+        "sequence", list(columns), [*columns.values()], longest, spaces, options.normalize
+    )
+
+
+def _rebuild_head(model: Transformer, columns: dict[str, int]) -> None:
+    layer, module = model.output_layer, model.module
+    rows = [columns.get(status, columns["present"]) for status in STATUSES]
+    layer.weight = torch.nn.Parameter(layer.weight.data[rows].clone())
+    if layer.bias is not None:
+        lower = torch.tensor([UNLEARNT * (status not in columns) for status in STATUSES])
+        layer.bias = torch.nn.Parameter(layer.bias.data[rows] - lower.to(layer.bias))
+    layer.out_features = module.num_labels = len(STATUSES)
+    module.config.id2label = dict(enumerate(STATUSES))
+    module.config.label2id = {status: index for index, status in enumerate(STATUSES)}

@@ -1,0 +1,51 @@
+"""Each flag is scored by itself, on the mentions that the gold data gives it for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.evaluation.scoring import Outcome
+from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN
+from sfda_spacy.tasks.kinds.attribute.form import ChoiceForm
+from sfda_spacy.tasks.kinds.attribute.scorer import AttributeScorer
+
+from .flags import AFFIRMED, FLAGS, MEANINGS, STATUS_OF_FLAG, STATUSES, flags_of
+from .task import NOT_AFFIRMED, AssertionTask
+
+
+class AssertionScorer(AttributeScorer):
+    """The headline is micro F1 over the flags."""
+
+    task: AssertionTask
+
+    def is_labelled(self, record: Record) -> bool:
+        return any(map(self.task.known_flags, record.spans or ()))
+
+    def outcomes(self, number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
+        answers = {(span.start, span.end): span for span in predicted.spans or ()}
+        for span in gold.spans or ():
+            answer = answers.get((span.start, span.end)) or Annotation(span.start, span.end)
+            status = self.task.label_of(answer) or "present"
+            values = {**flags_of(status), **answer.attributes, NOT_AFFIRMED: status not in AFFIRMED}
+            for flag, wanted in self.task.known_flags(span).items():
+                cue = values.get("cue" if flag == NOT_AFFIRMED else f"{flag}_cue")
+                score = values.get(f"{flag}_score")
+                scored = Annotation(span.start, span.end, flag, score=score, cue=cue)
+                yield Outcome(number, scored, wanted, bool(values.get(flag)))
+
+    def decisions(self, record: Record) -> list[set[Any]]:
+        return [{f for f in FLAGS if span.attributes.get(f)} for span in record.spans or ()]
+
+
+class StatusForm(ChoiceForm):
+    def __init__(self, task: AssertionTask) -> None:
+        super().__init__(task)
+        self.choices = STATUSES
+        order = [*STATUS_OF_FLAG.values(), "present"]
+        self.guide = [
+            f"What does the text say of the mention between {OPEN} and {CLOSE}?",
+            "In the label column, choose the first of these that applies, or unsure.",
+            *(f"{status}: {MEANINGS[status]}." for status in order),
+        ]

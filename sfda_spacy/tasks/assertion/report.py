@@ -1,0 +1,26 @@
+"""What the report says of assertion."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sfda_spacy.core.records import Instance, Offsets
+from sfda_spacy.tasks.kinds.attribute.subject import AttributeSubject
+
+from .flags import deciding_flag
+from .task import AssertionTask
+
+
+class AssertionSubject(AttributeSubject):
+    shows_labels = True
+    rate_title = "Mentions with a flag"
+
+    def __init__(self, task: AssertionTask) -> None:
+        super().__init__(task)
+        self.idea = "each status"
+        self.legend = "Each mention has its status beside it. Underlined is the rules' cue."
+
+    def cue(self, rules: Any, instance: Instance) -> Offsets | None:
+        flags = rules.decide(instance.context, instance.focus)[0].flags
+        flag = deciding_flag({name: evidence.value for name, evidence in flags.items()})
+        return flags[flag].cue if flag else None

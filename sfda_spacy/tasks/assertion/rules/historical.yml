@@ -1,0 +1,80 @@
+# The finding is told as part of the patient's past. A chronic disease that is told so is
+# historical too: the words say that the patient has had it, and not whether it has ended.
+version: 1
+flags:
+  historical:
+    phrase:
+      - prior|previous|former|remote|old|healed|childhood|past|ex|resolved|cured
+      - s/p
+      - status post
+      - quit|quitted|stopped|outgrew|outgrown
+      - gave|given up
+      - recovered from
+      - survivor of
+      - used to
+      - complete|full|interval| resolution|disappearance of
+    list:
+      - history|hx|histories|antecedent|antecedents of
+      - h/o|pmh|pmhx|psh|pshx|phx
+      - past|previous|prior |medical|surgical|psychiatric|cardiac history|hx
+      - medical|surgical|personal|psychiatric history|hx
+      - history|hx |is|was |also significant|notable|remarkable|positive|pertinent for
+      - history includes|included|including
+      - background of
+    clause:
+      - previously|formerly
+      - once had
+      - in the |distant|remote past
+    subject:
+      - is|are|was|were|has|have|had|which |since|now|been|all |completely|fully|spontaneously resolved|cured
+      - was|were|been discontinued
+      - in |complete|full remission
+    trailing:
+      - quit|remote|cured|resolved|healed|discontinued
+      - treated and cured
+    name: [survivor, survivors, history, hx]
+    # Its whole clause, on both sides: "he had pneumonia as a child".
+    around:
+      - as a|an child|kid|baby|infant|teenager|teen|adolescent|toddler|youngster|boy|girl
+      - in|during |his|her|their|early childhood|infancy|youth|adolescence|teens|twenties|thirties|college
+      - in the |distant|remote past
+      - year|years|yr|yrs|decade|decades|months ago|back|earlier|previously
+      - long ago
+      - last year|time|winter|spring|summer|autumn|fall
+      - when|while he|she|i was|were young|younger|little|small|a
+      - while in |the army|military|navy|service|school|college
+      - but|then quit
+      - at |the age of
+      - at age
+      - with|during|in her|a|the first|second|third|last|previous|prior|earlier pregnancy|pregnancies
+      - during his|her|a|the last|previous|prior|earlier admission|hospitalization|hospitalisation|stay
+    # One of these and a year after it are a cue of the kind `around`: "in 1994".
+    # So is a year that ends a short item: "cholecystectomy 1998".
+    dated:
+      - in|circa|around
+      - in the |early|late|mid
+      - in |early|late|mid january|february|march|april|june|july|august|september|october|november|december |of
+    pseudo:
+      - day|days|week|weeks|wk|month|months|hour|hours|year|years|yr|recent|brief|short|acute|d history|hx of
+      - history|hx of |the present|presenting|current illness|complaint|problem
+      - natural|clinical|social|family|interval|smoking history
+      - year|years|yr|yrs|month|months|week|weeks|day|days|y old
+      - prior to
+      - the|this|these past
+      - in| the| past day|days|week|weeks|month|months|year|years|few|several|couple|two|three|24|48
+      - presented|presents|presenting|admitted with |a history of
+      - previous|prior day|night|week|evening|study|studies|exam|examination|film|films|scan|ct|mri
+      - previously healthy|well|fit|described|noted|seen|mentioned|stated|identified|demonstrated|placed
+      - is|are|was|were|be|been|then used to
+      - not |yet|completely|fully resolved
+      - ex lap|vivo
+    ends:
+      - now|currently|today|presently|new|recent|recently|current|ongoing|active|here|yesterday
+      - presents|presented|presenting|admitted|referred|transferred|brought|seen|comes|came|arrives|evaluated|consulted|hospitalized
+      - presenting|presented|presents with
+      - complains|complained|complaining of
+      - c/o|p/w
+    # The finding is there now, whatever a section or a date in its clause says.
+    overrules:
+      - now|currently|today|presently|current|ongoing|active|still|since|continues|persists|yesterday
+      - began|begun|started|starting|beginning|onset|presents|presenting

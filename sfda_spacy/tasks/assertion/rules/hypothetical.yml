@@ -1,0 +1,100 @@
+# The finding is only imagined: a condition, a risk, or something to prevent.
+version: 1
+flags:
+  hypothetical:
+    phrase:
+      - prn|p.r.n. |for
+      - prevent|prevents|preventing|avoid|avoiding|avert|forestall
+      - prevention|avoidance of
+      - prophylaxis|prophylactic|prophylactically|ppx|precautions|protection for|against|of
+      - protect|protects|guard against
+      - vaccine|vaccines|vaccinated|vaccination|vaccinations|immunized|immunised|immunization|immunizations|immunisation for|against
+      - screen|screened|screening|surveillance for
+      - future|impending|anticipated|eventual
+      - prone|predisposed|predisposition|susceptible|susceptibility|predispose|predisposes to
+      - fear|afraid of
+      - scheduled|planned|candidate for
+      - exposure|exposed to
+      - risk factor|factors for
+    list:
+      - as|when|if needed|required|necessary for
+      - risk|chance|chances|danger|dangers|hazards of|for
+      - potential for
+      - watch|watching|watched|monitor|monitored|monitoring|observe|observation|alert|vigilant |closely|carefully|out|him|her for
+      - look out for
+      - be|being observed for
+      - in case|cases of
+      - in the event|case of
+      - call|return|rtc|rtn |back|us|immediately|sooner|earlier for|with any
+      - call|contact|notify the|our|his|her|your|my| office|clinic|doctor|physician|surgeon|md|911 for|with
+      - return|go|come |back to |the ed|er|emergency|clinic|office|hospital |room|department with any
+      - return|go|come|report |back to |the|nearest ed|er|emergency |room|department for
+      - to return|call|hold |immediately for|with
+      - hold for
+      - seek |immediate|urgent |medical attention|care|help for
+      - return precautions
+      - warning|danger signs
+      - warned|cautioned about|of|regarding
+      - instructed|advised|told|asked to report
+    clause:
+      - if|unless|lest
+      - in case
+      - in the event |that
+      - should he|she|they|you|there|it|this|any|symptoms|his|her
+      - should the patient
+      - were he|she|they|it to
+      - can|could|may|might|would |eventually|potentially|also lead to
+      - can |also cause
+      - will|would |likely|probably develop
+    # What follows in the whole sentence, whose list is often long and holds verbs.
+    sentence:
+      - risks
+      - risk of |the|this procedure|surgery|operation|anesthesia|anaesthesia
+      - risk and|, benefit|benefits
+      - risk|complications |may|can|could include|includes
+      - possible|potential complications|risks
+      - possible|potential|common side|adverse effects
+      - complications such as
+      - complications which|that may|might|can|could occur|arise
+      - risk factors such as
+      - side|adverse effects such as
+      - side|adverse effects including
+      - understands|understood|accepts|accepted|discussed|explained |the|a possibility|chance of
+      - consent |was obtained after discussing|explaining|reviewing|discussion|explanation
+      - but |are|is|were not limited to
+      - if any of the following
+    subject:
+      - can|may|might|could |also occur|develop|arise|recur|ensue
+      - was|were discussed|explained|listed|mentioned as |a|possible|potential risk|risks|complication|complications
+      - should|would prompt|warrant|trigger
+    # The words in the gap: "should bleeding recur".
+    frame:
+      - should ... occur|recur|develop|arise|appear|return|worsen|persist
+    # The rest of the clause after the gap: "hold metoprolol for bradycardia".
+    linked:
+      - call|notify|contact|page|alert|return|seek ... any
+      - come back ... any
+      - call|return ... when|whenever
+      - hold|withhold ... for
+    # What a "for" before it introduces: "morphine for pain as needed".
+    purpose:
+      - as|when|if needed|required
+      - prn|p.r.n.
+    # The name just before it: "DVT prophylaxis".
+    name:
+      - prophylaxis|prophylactic|ppx|prevention|precaution|precautions|risk|screening|surveillance
+      - vaccine|vaccines|vaccination|vaccinations|immunization|immunizations|immunisation|shot|shots|booster|jab|toxoid
+      - exposure|education|awareness
+    pseudo:
+      - as|even if
+      - if not
+      - if necessary|possible|indicated|tolerated|so|anything|desired
+      - risk factors include|includes|are|were
+      - return |to |clinic|office for follow|followup|a|an|repeat|recheck|further|routine|his|her|evaluation|removal
+    ends:
+      - given|include|includes|despite
+      - because of
+      - due|secondary|owing to
+      - in the setting|context of
+      - in view|light of
+    spares: [his, her, their, "patient's", "the patient's", known]

@@ -1,0 +1,69 @@
+# The finding is someone else's.
+version: 1
+flags:
+  other_person:
+    list:
+      - family|familial |medical history|hx|h/o |of
+      - fh|fhx|fmh|fmhx|famhx
+      - fam hx
+      - family |medical history|hx |is|was |also|strongly significant|notable|remarkable|positive|negative|pertinent for
+      - maternal|paternal|parental history of
+      - sick contact|contacts with
+    phrase: [maternal, paternal]
+    around:
+      - runs|run|ran in the|his|her|their family
+      - in the|his|her|their family
+      - mother's|father's|mom's|dad's|maternal|paternal|both side|sides
+    # They are cues where the sentence is about them: see `people.py`.
+    people:
+      - mother|father|mom|mum|dad|parent|parents|brother|brothers|sister|sisters|sibling|siblings
+      - son|sons|daughter|daughters|aunt|aunts|uncle|uncles|cousin|cousins|niece|nieces|nephew|nephews
+      - grandmother|grandfather|grandma|grandpa|grandparent|grandparents|grandmothers|grandfathers
+      - grandson|granddaughter|grandchild|grandchildren|stepfather|stepmother|mgm|mgf|pgm|pgf
+      - mother's|father's|mom's|dad's|brother's|sister's|son's|daughter's|wife's|husband's
+      - maternal|paternal aunt|aunts|uncle|uncles|cousin|grandmother|grandfather|grandparents|relatives
+      - relative|relatives|wife|husband|spouse|partner|boyfriend|girlfriend|fiance|fiancee
+      - family|household member|members
+      - his|her|their children|child|kids|twin
+      - roommate|roommates|housemate|flatmate|friend|friends|neighbor|neighbour|neighbors|neighbours
+      - classmate|classmates|schoolmates|playmate|coworker|coworkers|co-worker|co-workers|colleague|colleagues
+      - other|several|many|some|two|three children|kids|residents|students|people
+      - children|kids at|in school|daycare|nursery|class
+      - teacher|cellmate|babysitter|teammate|teammates|boss|contacts|in-law
+      - someone|somebody|everyone|donor
+    # After a person, these say that what follows is that person's own.
+    has:
+      - with|w/|who|also|both|each|died|dies|deceased|passed|succumbed|suffers|suffered|suffer|developed|underwent
+      - diagnosed|treated|affected|hospitalized|hospitalised|tested|contracted|survived|carries|smokes|smoked|drinks
+      - takes|took|taking|uses|receiving|undergoing|having|experiencing|experienced|got|caught|struggles
+      - sick|ill|positive|recovering|dying|living|alive|healthy|battling|known|infected|operated
+    # After a person, these say that the person only tells or helps.
+    tells:
+      - say|says|said|report|reports|reported|state|states|stated|note|notes|noted|notice|notices|noticed
+      - deny|denies|denied|describe|describes|think|thinks|thought|feel|feels|felt|believe|believes|tell|tells|told
+      - bring|brings|brought|found|saw|sees|heard|gave|gives|calls|asks|wants|requests|recalls|claims
+      - admits|endorses|mentions|relates|indicates|explains|confirms|agrees|understands|wonders|worries|complains
+      - concerned|worried|present|here|aware|unsure|unaware|available|translates|provides|helps|will|should|can|seen
+      - at |the bedside
+      - concerned|worried about|for|that
+    pseudo:
+      - relative to
+      - donor site|sites|nerve|artery|graft
+      - daughter cyst|cysts|cell|cells
+      - sister mary joseph
+      - maternal age|effort|efforts|pushing
+    # Which pronoun goes on speaking of whom: "Her father died. He had gout."
+    he: [father, dad, brother, son, uncle, nephew, grandfather, grandpa, husband, boyfriend]
+    she: [mother, mom, mum, sister, daughter, aunt, niece, grandmother, grandma, wife, girlfriend]
+    linked:
+      - lost his|her|a|both father|mother|brother|sister|son|daughter|wife|husband|parents ... to
+    ends:
+      - because of
+      - presents|presented|presenting|referred
+      - presents|presented|presenting with
+      - personal history
+      - patient|pt|herself|himself|personal|personally
+      - the|this|our patient|pt
+    overrules:
+      - patient|pt|herself|himself|personal|personally
+      - the|this|our patient|pt

@@ -1,0 +1,106 @@
+"""Tell a relative who has a condition from one who only reports the patient's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from sfda_spacy.tasks.negation.rules.sentence import Sentence
+
+from .reach import statement_before
+
+_OBJECTS = frozenset({"him", "her", "them", "patient", "the patient"})
+_PERSONAL = frozenset({"he", "she", "i", "we"})
+_LONGEST_TITLE = 4
+
+
+def people(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
+    """What is said of the person at this index: "her father has gout", "gout in two uncles"."""
+    units = sentence.units
+    lead = _lead(sentence, person, flag)
+    head = _head(sentence, person, flag)
+    if units[lead].text == "in" or units[lead].text == "(" and units[head].text in (")", ","):
+        before = statement_before(sentence, lead)
+        return [*before, *_onward(sentence, head, flag)] if units[head].text == "with" else before
+    if sentence.text[units[person].end - 2] == "'":
+        return _owned(sentence, person, flag)
+    if not _has_condition(sentence, lead, head, flag):
+        return ()
+    return _onward(sentence, person + 1, flag)
+
+
+def pronoun_for(sentence: Sentence, person: int, flag: str) -> str | None:
+    """The pronoun that can only mean this person: "he" after "her father"."""
+    owner = sentence.units[sentence.find(person - 1, {"possessives", "function"}, -1)].text
+    pronoun = {"her": "he", "his": "she"}.get(owner)
+    return pronoun if f"{flag}.{pronoun}" in sentence.units[person].roles else None
+
+
+def continuation(sentence: Sentence, pronoun: str, flag: str) -> Iterable[int]:
+    """What a sentence that opens with this pronoun says of its person."""
+    verb = sentence.units[sentence.skip(1, {"be", "have", "adverbs"})]
+    if sentence.units[0].text != pronoun or f"{flag}.tells" in verb.roles:
+        return ()
+    return _onward(sentence, 1, flag)
+
+
+def _lead(sentence: Sentence, person: int, flag: str) -> int:
+    """The word before "her two older brothers"."""
+    for index in range(person - 1, max(-2, person - 1 - _LONGEST_TITLE), -1):
+        unit = sentence.units[index]
+        if "carriers" in unit.roles or not (sentence.is_content(index) or unit.text == "both"):
+            return index
+    return person - 1
+
+
+def _head(sentence: Sentence, person: int, flag: str) -> int:
+    """The word that says what the person does, past fellow subjects and auxiliaries."""
+    units = sentence.units
+    index = person + 1
+    while "joiner" in units[index].roles:
+        other = sentence.skip(index + 1, {"joiner", "possessives", "articles"})
+        if f"{flag}.people" not in units[other].roles:
+            break
+        index = other + 1
+    if units[index].text == ",":
+        # "Dad, age 70, has gout"
+        end = sentence.find(index + 1, {"comma", "boundary", "finite"})
+        is_aside = units[end].text == "," and "finite" in units[end + 1].roles
+        index = end + 1 if is_aside else index + (units[index + 1].text == "who")
+    index += units[index].text == "who"
+    return sentence.skip(index, {"be", "have", "adverbs"})
+
+
+def _has_condition(sentence: Sentence, lead: int, head: int, flag: str) -> bool:
+    units = sentence.units
+    word, before = units[head], units[head - 1]
+    if f"{flag}.tells" in word.roles:
+        return "be" in before.roles and units[head + 1].text == "to" and word.text != "here"
+    if "preposition" in units[lead].roles and units[lead].text not in ("for", "that", "of"):
+        # "Lives with her son, who has asthma", but not "came with her son for asthma".
+        between = units[lead:head]
+        return any(unit.text == "who" for unit in between)
+    if f"{flag}.has" in word.roles:
+        return units[head + 1].text not in _OBJECTS
+    if word.text.endswith(("ed", "ing")) or word.text in _OBJECTS or "clause_verbs" in word.roles:
+        return False
+    return "finite" in before.roles or word.roles.isdisjoint(("joiner", "preposition", "subjects"))
+
+
+def _owned(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
+    """After "her husband's", the phrase and its prepositions."""
+    if f"{flag}.tells" in sentence.units[person + 1].roles:
+        return ()
+    return range(person + 1, sentence.find(person + 1, {"boundary", "comma", "finite"}))
+
+
+def _onward(sentence: Sentence, first: int, flag: str) -> Iterator[int]:
+    """Up to where the sentence turns to the patient."""
+    units = sentence.units
+    for index in range(first, sentence.size):
+        unit, before = units[index], units[index - 1]
+        is_new_clause = "joiner" in before.roles or before.text in ("but", "while", "whereas", "so")
+        if "stop" in unit.roles or f"{flag}.ends" in unit.roles:
+            return
+        if unit.text in _PERSONAL and (is_new_clause or before.text == "that"):
+            return
+        yield index

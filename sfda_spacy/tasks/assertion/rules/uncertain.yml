@@ -1,0 +1,111 @@
+# The writer does not know whether the finding is there.
+# Phrases are written as in the negation rules. `reach.py` says how far each kind of cue reaches.
+version: 1
+flags:
+  uncertain:
+    # The phrase that follows, and its alternatives: "possible pneumonia or atelectasis".
+    phrase:
+      - possible|probable|presumed|presumptive|suspected|questionable|equivocal|putative|poss|prob|susp
+      - potential|query|queried|unconfirmed|supposed|purported|doubtful|indeterminate
+      - presumptive|provisional|working|tentative|preliminary|suspected|possible|probable diagnosis|diagnoses|dx of|was|is|
+      - question|questions|possibility|possibilities|suspicion|suspicions|suggestion|likelihood|probability of|for
+      - wonder|wondered|wondering about
+      - consistent|compatible with either
+      - in keeping with either
+      - question
+      - hypothesis|impression of
+      - concern|concerns|concerned|concerning|worried|worrisome|worrying|suspicious|equivocal for|about|of
+      - suggestive|reminiscent|evocative of|for
+      - compatible with
+      - in favor|favour of
+      - favor|favour|favors|favours|favoring|favouring
+      - favored|favoured to be|represent
+      - suspect|suspects|suspecting|doubt|consider
+      - evoking|evoked|evokes|mimicking|resembling|resembled|resembles|simulating
+      - r/o|ro
+      - rule|ruling out
+      - to exclude
+      - cannot|can't|couldn't |completely|entirely|definitely|totally|fully exclude
+      - not|unable |to |completely|entirely|definitely|totally|fully exclude
+      - evaluate|eval|assess|investigate for
+      - check|checking|look|looking for
+      - worked|work up for
+    # The rest of the clause: "the opacity may be an early pneumonia".
+    clause:
+      - may|might|maybe|perhaps|possibly|probably|presumably|likely|conceivably|potentially|unlikely
+      - could |also|well|still|even|possibly be|have|represent|reflect|indicate|suggest|explain|cause|lead|induce
+      - can|may|might|could |also occur|develop|arise|recur|ensue
+      - can |also represent|reflect|indicate|cause|induce|occur|produce|precipitate|result|lead
+      - can|could|may|might|would |eventually|potentially|also lead to
+      - should|must |therefore|also be aware|cognizant|alert
+      - potential for|to
+      - risk of
+      - apparently caused|due|related|induced
+      - suggest|suggests|suggesting
+      - suggested
+      - speculate|speculated|postulate|postulated|hypothesize|hypothesized|hypothesise|hypothesised
+      - thought|felt|believed|presumed|suspected|assumed|considered to be|have|represent|reflect
+      - seem|seems|seemed|appear|appears|appeared to represent|reflect|have|cause|induce
+      - seem|seems|seemed to be
+      - i|we believe|think|suspect
+      - look|looks|looked|sound|sounds like
+      - possible|probable|suspected|suspect|suspicion|possibility|concern|concerned|conceivable that
+      - unclear|uncertain|unknown|unsure|wonder|question if|whether
+      - not clear|certain|sure|known if|whether
+      - to see|determine|assess|evaluate|establish if|whether
+      - whether
+    # The list that follows: "the differential includes migraine, meningitis and sinusitis".
+    list:
+      - differential|differentials|ddx |diagnosis|diagnoses|considerations |would|should include|includes|included|including|is|are|was|were|of
+      - differential diagnosis|diagnoses
+      - ddx
+      - considerations|possibilities include|included|are
+    linked:
+      - differential|differentials|ddx ... include|includes|included
+      - differential diagnosis|diagnoses ... include|includes|included
+    # The phrase before it, where it ends a statement: "UTI, suspected".
+    trailing: [likely, unlikely, suspected, possible, probable, presumed, questionable, doubtful, favored]
+    # The subject of "sepsis is likely", but the rest of "the fever is likely due to sepsis".
+    predicate:
+      - is|are|was|were|been|be|remains|seems|appears |also|still|highly|strongly|initially|clinically|therefore|first suspected|questioned|possible|probable|favored|favoured|entertained|presumed|evoked
+      - is|are|was|were|remains|seems|appears |thought|felt|considered|deemed |very|less|more|most|highly|also likely|unlikely|doubtful
+      - is|are|was|were|been|be |also suggested|hypothesized|hypothesised|postulated|raised
+    # The subject before it: "sepsis cannot be excluded".
+    subject:
+      - should|must|may|might|could |also be considered
+      - is|are being considered
+      - is|are|was|were|remains|remain |also|still a|another possibility|consideration|concern
+      - is|are|remains|remain |also|still in|on the differential
+      - cannot|can't|couldn't|not |be |completely|entirely|definitely|totally|fully|definitively excluded
+      - cannot|can't|couldn't|not |be|been|yet |completely|entirely|definitely|totally|fully ruled out
+      - should|must|to |also be excluded
+      - should|must|to |also be ruled out
+      - may|might|could |also be present|developing|there
+    # The phrase on either side: "atelectasis versus pneumonia".
+    between: [versus, vs]
+    # The phrase that it touches: "?UTI", "gout?".
+    query: ["?"]
+    # What these introduce is taken for granted: "this may be due to his diabetes".
+    spares: [his, her, their, "patient's", "the patient's", known]
+    pseudo:
+      - as soon|much|far|early|long|well|quickly|little as possible
+      - if|when|where|whenever|wherever possible
+      - not|worst|best|lowest|highest possible
+      - may|might |also|now take|use|resume|return|shower|drive|continue|go|eat|start|repeat|call|follow|give|apply
+      - may be discharged|given|used|taken|repeated
+      - in|on|of|since|until|from|last|early|late|mid|by May
+      - action|evoked|membrane|malignant|rehabilitation|rehab potential|potentials
+      - no doubt|question
+      - without doubt|question
+      - in question
+      - whether or not
+      - graft versus|vs host
+      - i|we would suggest
+      - i suggest
+    ends:
+      - given|despite|because|since|considering
+      - because of
+      - in the setting|context of
+      - in view|light of
+      - in a|this patient
+      - based on

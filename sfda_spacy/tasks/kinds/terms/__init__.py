@@ -1,0 +1,1 @@
+"""Term lists, which give mentions to the tasks that ask about them."""

@@ -1,0 +1,137 @@
+"""Records in, one row for each mention out, in constant memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from spacy.language import Language
+
+from sfda_spacy.api import annotate_records
+from sfda_spacy.core.docs import batches
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.pipelines import bounded_vocab, task_of
+from sfda_spacy.core.records import Annotation, Offsets, Record
+from sfda_spacy.core.text import enclosing, plain, sentence_starts
+from sfda_spacy.rules.terms import TermMatcher
+from sfda_spacy.tasks.assertion.clinical import clinical
+from sfda_spacy.tasks.assertion.flags import FLAGS, deciding_flag, status_of
+from sfda_spacy.tasks.kinds.terms.component import term_mentions
+
+from .patients import find_patient_column, patient_of
+
+Row = dict[str, Any]
+
+MENTION_COLUMNS: dict[str, type] = {
+    **dict.fromkeys(("note_id", "date", "concept", "concept_id", "status", "mention"), str),
+    **{"start": int, "end": int, "section": str, "cue": str, "score": float},
+    **dict.fromkeys(FLAGS, bool),
+    **{"sentence": str, "sentence_start": int},
+}
+# The most characters of its sentence that are shown on each side of a mention.
+CONTEXT = 300
+_NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 1000, 500_000
+
+
+@dataclass
+class MentionFinder:
+    """Without `matcher`, the mentions are the notes' own or those that the pipeline finds.
+
+    `patient_column` holds the input's own spelling once a note with that column has been read.
+    """
+
+    nlp: Language
+    matcher: TermMatcher | None = None
+    patient_column: str | None = None
+    notes: int = 0
+    _pipelines: list[Language] = field(init=False)
+    _has_column: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        asking = [task for _, pipe in self.nlp.pipeline if (task := task_of(pipe))]
+        answered = {name for task in asking for name in task.layer.attributes}
+        if answered.isdisjoint(FLAGS):
+            raise SfdaError(
+                "The pipeline has no component for assertion or negation. Leave out --pipeline, "
+                "or pass one that `sfda adapt assertion` wrote."
+            )
+        # Negation alone would call a relative's disease present, so the rules add the other flags.
+        self._pipelines = [self.nlp] if answered >= set(FLAGS) else [self.nlp, clinical()]
+
+    def rows(self, records: Iterable[Record]) -> Iterator[Row]:
+        """A note without an id is given its number, counted from 1."""
+        size = lambda record: len(record.text)  # noqa: E731
+        for batch in batches(records, _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH, size):
+            batch = list(map(self._prepared, batch))
+            for record in self._annotated([record for record in batch if record.spans != ()]):
+                yield from self._rows(record)
+
+    def _prepared(self, record: Record) -> Record:
+        self.notes += 1
+        if not self._has_column:
+            self.patient_column = find_patient_column(record, self.patient_column)
+            self._has_column = self.patient_column is not None
+        spans = term_mentions(self.matcher, record.text) if self.matcher else record.spans
+        return replace(record, id=str(self.notes) if record.id is None else record.id, spans=spans)
+
+    def _annotated(self, records: list[Record]) -> list[Record]:
+        first, *others = self._pipelines
+        answered = _run(first, records)
+        for nlp in others:
+            pairs = zip(answered, _run(nlp, answered), strict=True)
+            answered = [replace(r, spans=_joined(r.spans or (), m.spans or ())) for r, m in pairs]
+        return answered
+
+    def _rows(self, record: Record) -> Iterator[Row]:
+        column, text = self.patient_column, record.text
+        note = {column: patient_of(record, column)} if column else {}
+        note |= {"note_id": record.id, "date": record.date}
+        starts = sentence_starts(plain(text), record.sentences, scopes=True)
+        sentences = list(zip(starts, [*starts[1:], len(text)], strict=True))
+        for span in record.spans or ():
+            values, written = span.attributes, text[span.start : span.end]
+            start, end = _shown(text, sentences, span)
+            yield note | {
+                "concept": span.extra.get("concept") or " ".join(written.casefold().split()),
+                "concept_id": span.extra.get("concept_id"),
+                "status": status_of(values),
+                "mention": written,
+                "start": span.start,
+                "end": span.end,
+                "section": values.get("section"),
+                "cue": values.get(f"{deciding_flag(values)}_cue"),
+                "score": span.score,
+                **{flag: bool(values.get(flag)) for flag in FLAGS},
+                "sentence": text[start:end],
+                "sentence_start": start,
+            }
+
+
+def _run(nlp: Language, records: list[Record]) -> list[Record]:
+    """Components for tasks that ask nothing about mentions are left out."""
+    idle = [name for name, pipe in nlp.pipeline if _is_idle(pipe)]
+    with nlp.select_pipes(disable=[*nlp.disabled, *idle]), bounded_vocab(nlp):
+        return list(annotate_records(nlp, records))
+
+
+def _is_idle(component: object) -> bool:
+    task = task_of(component)
+    return task is not None and task.layer.name == "times"
+
+
+def _joined(negation: Sequence[Annotation], rules: Sequence[Annotation]) -> tuple[Annotation, ...]:
+    joined = []
+    for own, span in zip(negation, rules, strict=True):
+        span = span.with_attributes(negated=own.negated, negated_cue=own.cue)
+        if status_of(span.attributes) in ("absent", "present") and own.score is not None:
+            span = replace(span, score=own.score if own.negated else round(1 - own.score, 6))
+        joined.append(span)
+    return tuple(joined)
+
+
+def _shown(text: str, sentences: Sequence[Offsets], span: Annotation) -> Offsets:
+    start, end = enclosing(sentences, span.start, span.end)
+    start, end = max(start, span.start - CONTEXT), min(end, span.end + CONTEXT)
+    before, after = text[start : span.start], text[span.end : end]
+    return span.start - len(before.lstrip(", \t\r\n")), span.end + len(after.rstrip())

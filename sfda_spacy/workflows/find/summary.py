@@ -1,0 +1,81 @@
+"""From mentions to one row for each concept of a note, or of a patient."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
+
+from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.formats.fields.columns import as_string
+from sfda_spacy.tasks.assertion.flags import STATUSES
+
+from .mentions import MENTION_COLUMNS, Row
+from .patients import PATIENT_NAMES
+
+LEVELS = ("mention", "note", "patient")
+_COUNTS = {f"n_{status}": int for status in STATUSES}
+_EVIDENCE = ("note_id", "date", "mention", "section", "cue", "sentence")
+_RANK = {status: rank for rank, status in enumerate(STATUSES)}
+
+
+def columns_for(per: str) -> dict[str, type]:
+    """The columns after the patient's, with their types."""
+    if per not in LEVELS:
+        raise SfdaError(f'--per cannot be "{per}". {suggest(per, LEVELS)}')
+    if per == "mention":
+        return MENTION_COLUMNS
+    head = dict.fromkeys(("concept", "concept_id", "status"), str) | {"n_mentions": int}
+    evidence = dict.fromkeys(_EVIDENCE, str)
+    if per == "note":
+        return {"note_id": str, "date": str} | head | _COUNTS | evidence
+    return head | {"n_notes": int} | _COUNTS | evidence
+
+
+def summarise(rows: Iterable[Row], per: str) -> Iterator[Row]:
+    """The status is the first of `STATUSES` that any mention has, with the first such mention.
+
+    Notes stream. Patients are held in memory, with one sentence for each of their concepts.
+    """
+    names = columns_for(per)
+    if per == "mention":
+        yield from rows
+        return
+    runs = groupby(rows, lambda row: (patient_cell(row), row["note_id"])) if per == "note" else None
+    for _, run in runs or [(None, rows)]:
+        for row in _totals(run, per):
+            yield patient_cell(row) | {name: row[name] for name in names}
+
+
+def _totals(rows: Iterable[Row], per: str) -> Iterator[Row]:
+    patients: dict[str, dict[Any, Row]] = {}
+    for row in rows:
+        patient = as_string(next(iter(patient_cell(row).values()), None))
+        if per == "patient" and not patient:
+            raise no_patient(row["note_id"] if patient_cell(row) else None)
+        concepts = patients.setdefault(patient, {})
+        key = row["concept"], row["concept_id"]
+        if (total := concepts.get(key)) is None:
+            total = concepts[key] = row | dict.fromkeys(("n_mentions", "n_notes", *_COUNTS), 0)
+        elif _RANK[row["status"]] < _RANK[total["status"]]:
+            total.update(row)
+        total["n_mentions"] += 1
+        total[f"n_{row['status']}"] += 1
+        total["n_notes"] += total.get("last_note") != row["note_id"]
+        total["last_note"] = row["note_id"]
+    return (total for concepts in patients.values() for total in concepts.values())
+
+
+def no_patient(note_id: str | None = None) -> SfdaError:
+    if note_id is not None:
+        return SfdaError(f"Note {note_id} names no patient. Fill that in, or pass --per note.")
+    return SfdaError(
+        f"--per patient needs a column for the patient, and none is named "
+        f"{', '.join(PATIENT_NAMES)}. Name it with --patient-column."
+    )
+
+
+def patient_cell(row: Row) -> Row:
+    """A row's first column is the patient's, if the notes have one."""
+    name = next(iter(row))
+    return {} if name == "note_id" else {name: row[name]}
