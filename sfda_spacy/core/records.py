@@ -31,7 +31,8 @@ class Layer:
     attribute or of "score", and `hint` tells a user where gold labels go.
 
     A layer without a `group` has no spans: its attributes are the record's. If it names `texts`,
-    a record has those keys in `extra`, and its text is their lines joined.
+    a record has those keys in `extra`, and its text is their lines joined. `aliases` gives other
+    names that the input may have for a text or an attribute.
     """
 
     name: str
@@ -44,6 +45,7 @@ class Layer:
     extensions: Mapping[str, str] = field(default_factory=dict)
     hint: str = ""
     texts: tuple[str, ...] = ()
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -131,7 +133,9 @@ class Record:
     A layer is absent where the input does not say, and empty where there is nothing. `attributes`
     holds what tasks say of the whole record, and `extra` the input's other keys. `date` is the day
     of writing, in ISO 8601. `excerpt` marks text that was already cut to size around its mention,
-    as in the shared task. `sentences` are those that the user's own pipeline has set.
+    as in the shared task. `sentences` are those that the user's own pipeline has set. `clock` is
+    the time of writing, as "14:30". Where the note had markup, `text` is without it, and `saved`
+    lets `formats.as_saved` put it back.
     """
 
     text: str
@@ -143,6 +147,8 @@ class Record:
     place: Place | None = field(compare=False)
     date: str | None
     sentences: tuple[Offsets, ...] | None
+    clock: str | None = field(compare=False)
+    saved: Any = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -160,6 +166,8 @@ class Record:
         layers: Mapping[str, tuple[Any, ...]] = _NOTHING,
         attributes: Mapping[str, Any] = _NOTHING,
         sentences: tuple[Offsets, ...] | None = None,
+        clock: str | None = None,
+        saved: Any = None,
     ) -> None:
         """`spans`, `times`, `events` and `relations` are short for the layers of those names."""
         if not spans is times is events is relations is _KEEP:
@@ -173,6 +181,8 @@ class Record:
         _set(self, "place", place)
         _set(self, "date", date)
         _set(self, "sentences", sentences)
+        _set(self, "clock", clock)
+        _set(self, "saved", saved)
 
     def with_layer(self, name: str, items: Iterable[Any] | None) -> Record:
         """None removes the layer."""

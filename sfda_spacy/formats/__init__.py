@@ -1,20 +1,35 @@
 """Readers and writers: files as people save them, to records and back."""
 
 from .files.sources import with_label_files
+from .notes.saved import as_saved
 from .options import ReadOptions
-from .reading import INPUT_FORMATS, read_records
+from .reading import INPUT_FORMATS, read_records, records_from_rows
+from .records.objects import fields_of
 from .records.packing import write_docbin
-from .writing import FOLDER_FORMATS, OUTPUT_FORMATS, output_format, writable, write_records
+from .tabular.results import table_rows
+from .writing import (
+    FOLDER_FORMATS,
+    OUTPUT_FORMATS,
+    output_format,
+    writable,
+    write_records,
+    write_rows,
+)
 
 __all__ = [
     "FOLDER_FORMATS",
     "INPUT_FORMATS",
     "OUTPUT_FORMATS",
     "ReadOptions",
+    "as_saved",
+    "fields_of",
     "output_format",
     "read_records",
+    "records_from_rows",
+    "table_rows",
     "with_label_files",
     "writable",
     "write_docbin",
     "write_records",
+    "write_rows",
 ]

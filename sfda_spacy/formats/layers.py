@@ -52,13 +52,19 @@ def holds_links(name: str, items: tuple[Any, ...]) -> bool:
     return isinstance(items[0], Relation) if items else bool(layer_named(name).links)
 
 
+def key_of(name: str, layer: Layer, names: list[str]) -> str | None:
+    """The column or key that holds one of a layer's texts or attributes."""
+    found = (columns.named(names, spelling) for spelling in (name, *layer.aliases.get(name, ())))
+    return next((names[places[0]] for places in found if places), None)
+
+
 def paired(names: Iterable[Any]) -> dict[str, str]:
     """For a row that holds a task's several texts and no `text`: the column of each."""
     names = [name for name in names if isinstance(name, str)]
     for layer in declared().values() if len(names) > 1 else ():
-        found = {text: columns.named(names, text) for text in layer.texts}
-        if found and all(found.values()):
-            return {text: names[places[0]] for text, places in found.items()}
+        found = {text: key for text in layer.texts if (key := key_of(text, layer, names))}
+        if found and len(found) == len(layer.texts):
+            return found
     return {}
 
 

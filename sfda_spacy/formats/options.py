@@ -32,6 +32,8 @@ class ReadOptions:
     zero_means: str | None = None
     links: str | Path | None = None
     date_column: str | None = None
+    day_first: bool = False
+    month_first: bool = False
 
     @property
     def files(self) -> list[Path]:
@@ -39,6 +41,8 @@ class ReadOptions:
         return [] if self.links is None else [Path(self.links)]
 
     def __post_init__(self) -> None:
+        if self.day_first and self.month_first:
+            raise SfdaError("Pass --day-first or --month-first, not both.")
         if self.zero_means is not None and self.zero_means not in ZERO_MEANINGS:
             raise SfdaError(
                 f'--zero-means cannot be "{self.zero_means}". '

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import Record
@@ -14,10 +15,11 @@ from .files.detection import ENDINGS
 from .files.sources import split_ending
 from .files.targets import open_target
 from .notes import plain
+from .notes.saved import as_saved
 from .records import jsonl, packing
-from .tabular import delimited, excel, parquet
+from .tabular import delimited, excel, parquet, results
 
-_FILE_WRITERS: dict[str, Callable[[Iterable[Record], IO[bytes]], object]] = {
+_FILE_WRITERS: dict[str, Callable[..., object]] = {
     "jsonl": jsonl.write,
     "csv": delimited.write,
     "tsv": delimited.write_tsv,
@@ -39,8 +41,9 @@ OUTPUT_FORMATS = (*_FILE_WRITERS, *_FOLDER_WRITERS)
 _ENDINGS = {
     end: name
     for end, name in ENDINGS.items()
-    if name in _FILE_WRITERS and end not in (".json", ".xlsm")
-} | {".labels": "semeval", ".html": "html"}
+    if name in _FILE_WRITERS and end not in (".json", ".xlsm", ".psv")
+} | {".labels": "semeval"}
+_TABLES = ("csv", "tsv", "xlsx", "parquet")
 _NEVER_PACKED = {"xlsx", "parquet", "spacy", *FOLDER_FORMATS}
 
 
@@ -51,6 +54,8 @@ def output_format(path: str | Path, given: str | None = None) -> str:
     """
     path = Path(path)
     format = given.strip().lower() if given else _ENDINGS.get(split_ending(path)[1])
+    if format is None and str(path) == "-":
+        return "jsonl"
     if format is None:
         raise SfdaError(
             f"{path}: the ending does not say which format to write. End the name in .jsonl, .csv "
@@ -58,6 +63,8 @@ def output_format(path: str | Path, given: str | None = None) -> str:
         )
     format = format.removesuffix(".gz")
     _check_known(format)
+    if format in FOLDER_FORMATS and str(path) == "-":
+        raise SfdaError(f"The {format} format is a folder, which standard output cannot take.")
     if not path.name.strip().lower().endswith(".gz"):
         return format
     if format in _NEVER_PACKED:
@@ -66,28 +73,72 @@ def output_format(path: str | Path, given: str | None = None) -> str:
 
 
 def writable(records: Iterable[Record], format: str) -> Iterable[Record]:
-    """The records, with an error at the first whose text the format cannot hold."""
-    return excel.fitting(records) if format == "xlsx" else records
+    """Every format now holds a text of any length. Kept for programs that call it."""
+    return records
 
 
-def write_records(records: Iterable[Record], path: Path, format: str) -> int:
-    """Write records to a file or folder, and return how many there were."""
-    path, name, count = Path(path), format.removesuffix(".gz"), 0
+def check_compact(format: str) -> None:
+    if format.removesuffix(".gz") not in _TABLES:
+        raise SfdaError(
+            f"--compact is for tables, not {format}. Write one of: {', '.join(_TABLES)}."
+        )
+
+
+def write_records(records: Iterable[Record], path: Path, format: str, compact: bool = False) -> int:
+    """Write records to a file or folder, and return how many there were.
+
+    A `compact` table has each span's sentence in place of the whole note.
+    """
+    name = format.removesuffix(".gz")
     _check_known(name)
-
-    def counted() -> Iterator[Record]:
-        nonlocal count
-        for record in records:
-            count += 1
-            yield record
-
     if name in FOLDER_FORMATS:
-        path.mkdir(parents=True, exist_ok=True)
-        _FOLDER_WRITERS[name](counted(), path)
-    else:
-        with open_target(path, name != format or path.suffix.lower() == ".gz") as stream:
-            _FILE_WRITERS[name](counted(), stream)
-    return count
+        counted = _Counted(map(as_saved, records))
+        Path(path).mkdir(parents=True, exist_ok=True)
+        _FOLDER_WRITERS[name](counted, Path(path))
+        return counted.count
+    if not compact:
+        return _write(records, path, format, _FILE_WRITERS[name])
+    check_compact(format)
+    table_of = partial(results.table_of, compact=True)
+    return _write(records, path, format, partial(_FILE_WRITERS[name], table_of=table_of))
+
+
+def write_rows(
+    rows: Iterable[Mapping[str, Any]], path: Path, format: str, names: Sequence[str] = ()
+) -> int:
+    """Write any rows as a table or as JSONL, and return how many there were.
+
+    A table begins with the columns in `names`, also if it has no rows.
+    """
+    if (name := format.removesuffix(".gz")) == "jsonl":
+        return _write(rows, path, format, jsonl.write_objects)
+    if name not in _TABLES:
+        raise SfdaError(
+            f"Rows cannot be written as {name}. Write one of: jsonl, {', '.join(_TABLES)}."
+        )
+    return _write(
+        rows,
+        path,
+        format,
+        partial(_FILE_WRITERS[name], table_of=partial(results.table_of_rows, names=names)),
+    )
+
+
+def _write(items: Iterable[Any], path: Path, format: str, write: Callable[..., object]) -> int:
+    counted, path = _Counted(items), Path(path)
+    with open_target(path, format.endswith(".gz") or path.suffix.lower() == ".gz") as stream:
+        write(counted, stream)
+    return counted.count
+
+
+class _Counted:
+    def __init__(self, items: Iterable[Any]) -> None:
+        self.items, self.count = items, 0
+
+    def __iter__(self) -> Iterator[Any]:
+        for item in self.items:
+            self.count += 1
+            yield item
 
 
 def _check_known(format: str) -> None:

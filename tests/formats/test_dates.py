@@ -3,7 +3,7 @@ from datetime import date, datetime
 
 import pytest
 
-from sfda_spacy.core.errors import RecordError
+from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records
 
@@ -15,7 +15,8 @@ def table(cell, name="Written On"):
 @pytest.mark.parametrize(
     "cell",
     ["2024-03-13", " 2024-03-13T23:30:00-05:00", "2024/3/13", "20240313", "13.03.2024"]
-    + ["3/13/2024 9:30 PM", "13 Mar 2024"],
+    + ["3/13/2024 9:30 PM", "13 Mar 2024", "3/13/24", "13-MAR-24", "13MAR2024:10:00:00"]
+    + ["13-Mar-24 10.00.00.000000 AM", "March 13, 2024 at 9:30 pm", "202403131030", "Wed 3/13/24"],
 )
 def test_date_with_one_reading_is_taken(read, cell):
     assert read("a.csv", table(cell), date_column="written_on")[0].date == "2024-03-13"
@@ -24,7 +25,7 @@ def test_date_with_one_reading_is_taken(read, cell):
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [("01/02/2024", "more than one day"), ("March 2024", "more than one day")]
-    + [(cell, "not a possible") for cell in ("2023-02-29", "2024-13-01", "13/03/24", "45364")],
+    + [(cell, "not a possible") for cell in ("2023-02-29", "2024-13-01", "32/03/24", "45364")],
 )
 def test_unclear_date_is_refused_without_being_quoted(read, cell, cause):
     with pytest.raises(RecordError, match=f"line 2: .*{cause}") as caught:
@@ -41,7 +42,7 @@ def test_empty_cell_is_no_date_but_a_missing_column_is_a_mistake(read):
 @pytest.mark.parametrize(
     ("cell", "day"), [("2024-03-13", "2024-03-13"), ("01/02/2024", None), ("2023-02-29", None)]
 )
-def test_column_named_date_counts_only_if_it_is_iso(read, cell, day):
+def test_column_named_date_counts_only_if_it_is_clear(read, cell, day):
     (record,) = read("a.csv", table(cell, "Date"))
     assert (record.date, record.extra) == (day, {"Date": cell})
 
@@ -74,10 +75,52 @@ def test_brat_keeps_the_date(tmp_path, task):
     assert [item.date for item in read_records(tmp_path, task=task)] == ["2024-03-13"]
 
 
-def test_ordering_warns_once_of_dates_that_it_cannot_use(read, capsys):
-    content = table("13/03/2024", "Date") + "Again.,14/03/2024\n"
-    read("a.csv", content)
-    read("a.csv", content, task="ordering", date_column="date")
+def column(*cells, name="date"):
+    return f"text,{name}\n" + "".join(f"Seen.,{cell}\n" for cell in cells)
+
+
+@pytest.mark.parametrize("named", [None, "note_date"])
+@pytest.mark.parametrize(
+    ("last", "day"), [("12/25/2024", "2024-03-04"), ("25/12/24", "2024-04-03")]
+)
+def test_a_later_date_settles_the_order_and_a_null_is_no_date(read, capsys, named, last, day):
+    content = column("3/4/2024", "NULL", "NA", "\\N", last, "3/4/2024", name="NOTE_DATE")
+    dates = [record.date for record in read("a.csv", content, date_column=named)]
+    assert dates == [day, None, None, None, "2024-12-25", day]
     assert not capsys.readouterr().err
-    read("a.csv", content, task="ordering")
-    assert capsys.readouterr().err.count("--date-column") == 1
+
+
+@pytest.mark.parametrize(
+    ("flag", "day"), [("day_first", "2024-04-03"), ("month_first", "2024-03-04")]
+)
+def test_flag_settles_what_the_column_cannot(read, flag, day):
+    assert read("a.csv", column("3/4/2024"), **{flag: True})[0].date == day
+
+
+def test_unsettled_order_stops_a_job_that_needs_the_date_and_warns_others(read, capsys):
+    content = column("3/4/2024", "5/6/2024")
+    with pytest.raises(RecordError, match="line 2: .*--day-first or --month-first"):
+        read("a.csv", content, task="ordering")
+    assert [record.date for record in read("a.csv", content)] == [None, None]
+    assert capsys.readouterr().err.count("--day-first") == 1
+
+
+@pytest.mark.parametrize(
+    "cells", [("3/13/2024", "3/4/2024", "13/3/2024"), ("3/13/2024", "13/3/2024", "3/4/2024")]
+)
+def test_column_with_both_orders_is_never_guessed(read, cells):
+    with pytest.raises(SfdaError, match="another order"):
+        read("a.csv", column(*cells), date_column="date")
+
+
+def test_two_digits_thrice_with_hyphens_need_the_flag(read):
+    with pytest.raises(RecordError, match="--day-first"):
+        read("a.csv", column("24-03-13"), date_column="date")
+    assert read("a.csv", column("13-03-24"), day_first=True)[0].date == "2024-03-13"
+
+
+def test_time_of_day_is_kept_unless_it_is_midnight(read):
+    content = column(
+        "2024-03-13T14:30:00Z", "3/13/2024 2:30 PM", "2024-03-13 00:00:00", "2024-03-13"
+    )
+    assert [record.clock for record in read("a.csv", content)] == ["14:30", "14:30", None, None]

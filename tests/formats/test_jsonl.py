@@ -59,6 +59,7 @@ def test_array_reads_like_lines(read, indent):
         ('{"text": "Zed', "not valid JSON"),
         ('["Zed"]', "not a JSON object"),
         ('{"Zed is ill": 1}', 'no key named "text"'),
+        ('{"id": 1, "Zed": "ill", "Quill": "well"}', 'no key named "text"'),
         ('{"text": ["Zed"]}', "not a string"),
         ('{"text": "Zed", "spans": [{"start": 0, "end": 9}]}', "outside its text"),
         ('{"text": "Zed", "spans": [{"start": -1, "end": 2}]}', "outside its text"),

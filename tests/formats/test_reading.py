@@ -116,6 +116,8 @@ def test_encoding_can_be_named(read):
     [
         ("a.txt", b"%PDF-1.7", "a PDF"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1", "Save it as .xlsx"),
+        ("a.zip", b"PK\x03\x04 cut", "damaged or cut short"),
+        ("a.docx", b"PK\x03\x04 cut", "damaged or cut short"),
         ("a.xlsx", b"PK\x03\x04 cut", "not an Excel workbook"),
         ("a.parquet", b"PAR1\x15 cut", "not a Parquet file"),
         ("a.spacy", b"plain words", "not a spaCy DocBin"),

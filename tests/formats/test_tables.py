@@ -10,7 +10,13 @@ import pytest
 
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.formats import read_records, write_records
+from sfda_spacy.formats import (
+    ReadOptions,
+    read_records,
+    records_from_rows,
+    write_records,
+    write_rows,
+)
 
 TEXT = 'No fever; caf\u00e9, it\u2019s "fine".\r\nNext line'
 ROWS = [["id", "text", "ward"], ["00123", TEXT, "A"], ["00124", "", "B"]]
@@ -76,7 +82,18 @@ def test_unknown_text_column_lists_the_names(read):
     assert read("a.csv", content, text_column="Remark", id_column="date")[0].id == "2020"
 
 
-@pytest.mark.parametrize("row", ["Zed Quill,no fever", "Zed Quill has no fever", "mrn_12345,Zed"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Zed Quill,no fever",
+        "Zed Quill has no fever",
+        "mrn_12345,Zed",
+        "Zed,progress_note,No fever",
+        "Zed,Wilhelmina,Note,Denies fever",
+        "123,Zed,Text,Cough",
+        "Zed,note,comment on rash",
+    ],
+)
 def test_missing_header_is_not_quoted(read, row):
     with pytest.raises(SfdaError, match="no column named") as caught:
         read("a.csv", f"{row}\n{row}\n")
@@ -170,9 +187,13 @@ def test_text_never_becomes_a_formula(tmp_path, text):
     assert "f" not in {cell.data_type for cell in cells}
 
 
-def test_text_too_long_for_excel_is_refused_not_cut(tmp_path):
-    with pytest.raises(SfdaError, match="does not fit an Excel cell"):
-        write_records([Record("a" * 40_000)], tmp_path / "a.xlsx", "xlsx")
+@pytest.mark.parametrize("word", ["a ", "a\r\n", "\U0001f600"])
+def test_text_too_long_for_an_excel_cell_goes_on_below(tmp_path, word):
+    records = [Record("No rash" + word * 40_000, "1", (Annotation(3, 7),)), Record("Well", "2")]
+    write_records(records, tmp_path / "a.xlsx", "xlsx")
+    assert list(read_records(tmp_path / "a.xlsx")) == records
+    cells = [row[1] for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active.values]
+    assert max(len(cell.encode("utf-16-le")) for cell in cells) <= 2 * 32_767
 
 
 def test_workbook_as_people_keep_it(tmp_path, capsys):
@@ -223,3 +244,49 @@ def test_parquet_with_nested_events(tmp_path):
     pq.write_table(pa.Table.from_pylist([note]), tmp_path / "a.parquet")
     [record] = read_records(tmp_path / "a.parquet", task="ordering")
     assert record.events == (Annotation(4, 8, "EVENT"),)
+
+
+def test_parquet_timestamps_stay_timestamps(tmp_path):
+    moment = datetime(2024, 3, 1, 9, 30)
+    kinds = {
+        "naive": pa.timestamp("us"),
+        "zoned": pa.timestamp("us", "UTC"),
+        "fine": pa.timestamp("ns"),
+    }
+    columns = {name: pa.array([moment, None], kind) for name, kind in kinds.items()}
+    given = pa.table({"text": ["a", "b"], "day": [moment.date(), None], **columns})
+    pq.write_table(given, tmp_path / "a.parquet")
+    write_records(read_records(tmp_path / "a.parquet"), tmp_path / "b.parquet", "parquet")
+    again = pq.read_table(tmp_path / "b.parquet", columns=given.column_names)
+    assert again.to_pylist() == given.to_pylist()
+    write_records(read_records(tmp_path / "a.parquet"), tmp_path / "b.csv", "csv")
+    assert ",2024-03-01,2024-03-01T09:30:00," in (tmp_path / "b.csv").read_text()
+
+
+def test_compact_table_has_the_sentence_and_not_the_note(tmp_path):
+    text = "All is well today. " * 50 + "<b>No rash</b> seen. Go home."
+    start = text.index("rash")
+    row = {
+        "id": "1",
+        "note_text": text,
+        "sentence": "mine",
+        "spans": [{"start": start, "end": start + 4}],
+    }
+    records = records_from_rows([row], ReadOptions(text_column="note_text"))
+    write_records(records, tmp_path / "a.csv", "csv", compact=True)
+    [cells] = csv.DictReader(io.StringIO((tmp_path / "a.csv").read_text()))
+    assert (cells["sentence"], cells["start"], cells["input_sentence"]) == (
+        "No rash seen.",
+        str(start),
+        "mine",
+    )
+    assert (tmp_path / "a.csv").stat().st_size < 200
+    with pytest.raises(SfdaError, match="compact table"):
+        list(read_records(tmp_path / "a.csv"))
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "xlsx", "parquet", "jsonl"])
+def test_any_rows_can_be_written(tmp_path, format):
+    rows = [{"id": "1", "text": "a"}, {"id": "2", "text": "b", "ward": "B"}]
+    assert write_rows(rows, tmp_path / f"a.{format}", format) == 2
+    assert list(read_records(tmp_path / f"a.{format}"))[1] == Record("b", "2", extra={"ward": "B"})

@@ -34,6 +34,7 @@ NO_LABEL, UNSCORED, ASKED, _PREFIX = "Mention", "sfda_unscored", "sfda_asked", "
 _NEGATION_NAMES = ("negation", "negated", "is_negated", "isnegated", "neg")
 _OFF = ("false", "no", "0", "-1", "affirmed", "pos", "positive")
 _NEGATIVE_VALUES = ("neg", "negative", "negated", "absent")
+_LINE = re.compile(r"[^\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _DATE_NOTE = re.compile(rf"#\d*\t[^\t]*\t{DATE} (\S+)\s*")
 
 
@@ -78,7 +79,9 @@ def parse(path: Path, text: str, encoding: str | None) -> Standoff:
                 raise RecordError(place, "not a brat annotation: an id, a tab, then its content.")
             if id.startswith("T"):
                 parts = _aligned(pieces(" ".join(words[1:]), place), quoted, text, breaks, place)
-                found.spans[id] = from_pieces(parts, "" if words[0] == NO_LABEL else words[0])
+                found.spans[id] = from_pieces(
+                    _across_lines(parts, text), "" if words[0] == NO_LABEL else words[0]
+                )
             elif id.startswith("E"):
                 found.triggers[id] = words[0].rpartition(":")[2]
             elif id.startswith("R") and len(words) == 3:
@@ -87,6 +90,17 @@ def parse(path: Path, text: str, encoding: str | None) -> Standoff:
                 value = unquote("".join(words[2:]))
                 found.flags.setdefault(words[1], {})[_flag(words[0], value)] = value or "true"
     return found
+
+
+def _across_lines(parts: tuple[Offsets, ...], text: str) -> tuple[Offsets, ...]:
+    """Fragments with only a line break between them are one."""
+    joined = list(parts[:1])
+    for start, end in parts[1:]:
+        gap = text[joined[-1][1] : start]
+        if gap.isspace() and not _LINE.fullmatch(gap):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return tuple(joined)
 
 
 def _flag(name: str, value: str) -> str:
@@ -199,10 +213,16 @@ def _lines(record: Record) -> Iterator[str]:
         (name, item) for name, items in layers if not holds_links(name, items) for item in items
     ]
     for number, (layer, item) in enumerate(spans, 1):
-        parts = item.fragments or [(item.start, item.end)]
+        # brat refuses a line break inside a fragment.
+        parts = [
+            line.span()
+            for part in item.fragments or [(item.start, item.end)]
+            for line in _LINE.finditer(record.text, *part)
+            if line[0].strip()
+        ]
         label = "_".join(item.label.split()) or NO_LABEL
         offsets = ";".join(f"{start} {end}" for start, end in parts)
-        words = re.sub("[\r\n]", " ", " ".join(record.text[start:end] for start, end in parts))
+        words = " ".join(record.text[start:end] for start, end in parts)
         yield f"T{number}\t{label} {offsets}\t{words}\n"
         for further, (flag, *value) in enumerate(_flags(item, layer)):
             yield (

@@ -14,7 +14,7 @@ from sfda_spacy.formats.fields.labels import LabelColumn, is_label
 from sfda_spacy.formats.fields.relations import as_events
 from sfda_spacy.formats.files.sources import Source, beside
 from sfda_spacy.formats.options import Item, Request
-from sfda_spacy.formats.tabular.delimited import rows_of
+from sfda_spacy.formats.tabular.splitting import rows_of
 
 from . import brat, xml
 from .marked import excerpt

@@ -11,10 +11,123 @@ TEXT_NAMES = (
     *("clinicalnote", "note", "notes", "sentence", "body", "content", "narrative", "report"),
 )
 ID_NAMES = ("noteid", "docid", "documentid", "reportid", "recordid", "rowid", "sentenceid")
+PATIENT_NAMES = ("patientid", "personid", "patid", "mrn", "subjectid", "patmrnid")
 INPUT_PREFIX = "input_"
 UNNAMED = "column_"
 _ENDS_IN_TEXT = re.compile(r"(?i)(?!mention|entity|span|cue)[a-z_]{1,30}_text")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\s_.#-]")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,39}", re.ASCII)
+_KEY_NAME = re.compile(r"(?i)id|mrn|[a-z_]{1,30}_(?:id|key|date|dttm|datetime|text|txt)")
+# A message shows only names made of these words, since a first row or a key may be a patient's.
+_COMMON_WORDS = frozenset(
+    [
+        "account",
+        "accession",
+        "admission",
+        "age",
+        "at",
+        "author",
+        "body",
+        "by",
+        "category",
+        "chart",
+        "class",
+        "clinical",
+        "code",
+        "comment",
+        "comments",
+        "concept",
+        "contact",
+        "content",
+        "created",
+        "csn",
+        "data",
+        "date",
+        "datetime",
+        "day",
+        "department",
+        "dept",
+        "description",
+        "dob",
+        "doc",
+        "document",
+        "dttm",
+        "enc",
+        "encounter",
+        "end",
+        "entity",
+        "entry",
+        "file",
+        "finding",
+        "first",
+        "format",
+        "free",
+        "full",
+        "gender",
+        "hadm",
+        "id",
+        "impression",
+        "index",
+        "key",
+        "kind",
+        "label",
+        "language",
+        "last",
+        "line",
+        "mention",
+        "message",
+        "mrn",
+        "name",
+        "narrative",
+        "negated",
+        "no",
+        "note",
+        "notes",
+        "num",
+        "number",
+        "observation",
+        "of",
+        "on",
+        "order",
+        "pat",
+        "patient",
+        "person",
+        "proc",
+        "provider",
+        "raw",
+        "record",
+        "remark",
+        "remarks",
+        "report",
+        "result",
+        "row",
+        "sentence",
+        "seq",
+        "service",
+        "sex",
+        "site",
+        "source",
+        "span",
+        "spans",
+        "start",
+        "status",
+        "subject",
+        "summary",
+        "term",
+        "text",
+        "time",
+        "timestamp",
+        "title",
+        "txt",
+        "type",
+        "unit",
+        "updated",
+        "value",
+        "visit",
+        "ward",
+        "written",
+    ]
+)
 
 
 def as_string(cell: Any) -> str:
@@ -53,13 +166,41 @@ def id_columns(names: Sequence[str], given: str | None) -> list[int]:
     return named(names, given) if given else among(names, ["id"], ID_NAMES)
 
 
-def listing(names: Sequence[str], surely_names: bool) -> str:
-    """A sentence that lists the names, unless they may be a row of a patient's data."""
+def is_common(name: str) -> bool:
+    words = _WORD.findall(name[:60].lower() if name.isupper() else name[:60])
+    return bool(words) and len(name) < 60 and _COMMON_WORDS.issuperset(map(str.lower, words))
+
+
+def are_names(cells: Sequence[str], by_words: bool = True) -> bool:
+    """Whether a row is surely a header. Without `by_words`, it must have a name like `note_id`."""
+    cells = [cell for cell in cells if cell]
+    if any(map(_KEY_NAME.fullmatch, cells)) and not any(
+        re.search(r"^\d+$|[.:!?]\Z", cell) for cell in cells
+    ):
+        return True
+    common = sum(map(is_common, cells))
+    return (
+        common * 2 > len(cells)
+        if by_words
+        else common == len(cells) and bool(among(cells, ["id", *ID_NAMES, *PATIENT_NAMES]))
+    )
+
+
+def listing(names: Sequence[str], surely_names: bool = False) -> str:
+    """A sentence that lists the names, without those that may be a patient's data."""
     names = [name for name in names if name]
-    if not names or not surely_names:
+    if not surely_names and not are_names(names):
         return ""
-    shown = [name if _PLAIN_NAME.fullmatch(name.replace(" ", "_", 2)) else "..." for name in names]
-    return f" Found: {', '.join(shown[:30])}."
+    shown = [
+        name
+        for name in names
+        if is_common(name)
+        or _KEY_NAME.fullmatch(name)
+        or (surely_names and _PLAIN_NAME.fullmatch(name.replace(" ", "_", 2)))
+    ][:30]
+    hidden = len(names) - len(shown)
+    more = f" and {hidden} other{'s' * (hidden > 1)}" if hidden else ""
+    return f" Found: {', '.join(shown)}{more}." if shown else ""
 
 
 def free_name(name: str, taken: Container[str]) -> str:

@@ -1,27 +1,45 @@
-"""The day that a document was written, from a column or key of its record."""
+"""The spellings of a date, and the keys that hold a record's day of writing."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, datetime
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Record
 
 from . import columns
-from .columns import as_string
 
 # Written only where the input's own "date" holds something else.
 DATE = "sfda_date"
+_NULLS = ("", "null", "(null)", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "\\n", ".", "-")
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ].*)?", re.ASCII)
+# As SAS, Oracle and people write it.
+_CLOCK = re.compile(
+    r"(?<=\d)(?:[T :_,]+|,? at )(\d\d?)[:.](\d\d)(?:[:.]\d\d(?:[.,:]\d+)?)? ?(?:([ap])\.?m\b\.?)?"
+    r" ?(?:[A-Z]{1,4}|[+-][\d:]{2,5})?\Z",
+    re.IGNORECASE,
+)
+_STAMP = re.compile(r"(\d{8})T?(\d\d)(\d\d)(?:\d\d(?:\.\d+)?)?(?:Z|[+-]\d{4})?")
+_NUMBERS = re.compile(r"(?:[A-Za-z]+,? )?(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_DAY_MONTH_YEAR = re.compile(r"(\d\d?)[-/. ]?([A-Za-z]{3,9})[-/. ]?(\d{4}|\d\d)")
 _YEAR = re.compile(r"\d{4}")
 _LONGEST = 60
 # A part that the cell lacks is filled in differently from each, which gives it away.
 _FILLERS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
+
+
+class Reading(NamedTuple):
+    """A cell's day with the day first and with the month first. Where one is None, the cell shows
+    the order of its column. `doubtful` marks `13-03-24`, whose year could also be first."""
+
+    day_first: str | None = None
+    month_first: str | None = None
+    doubtful: bool = False
+    partial: bool = False
 
 
 def iso_day(value: Any) -> str | None:
@@ -32,72 +50,69 @@ def iso_day(value: Any) -> str | None:
     return None
 
 
-def dated(record: Record, column: str | None) -> Record:
-    """Without a `column`, whatever is not plainly a date is let be."""
-    if column is None:
-        day = record.date or _own_day(record.extra)
-        return replace(record, date=day) if day else record
-    place, names = record.place or Place("input"), list(record.extra)
-    if not (found := columns.named(names, column)):
-        raise RecordError(
-            place,
-            f'no column or key named "{column}".{columns.listing(names, True)} '
-            "Check --date-column.",
-        )
-    return replace(record, date=_day(record.extra[names[found[0]]], column, place))
+def is_null(cell: Any) -> bool:
+    return columns.as_string(cell).strip().casefold() in _NULLS
 
 
-def has_unread_date(record: Record) -> bool:
-    """Whether a column or key named "date" holds something, and the record got no day."""
-    return record.date is None and any(
-        _is_date(name) and as_string(value).strip() for name, value in record.extra.items()
-    )
+def read_date(cell: Any) -> tuple[Reading, str | None]:
+    """The readings of a cell, and its time of day unless that is midnight."""
+    written = " ".join(columns.as_string(cell).split())
+    if len(written) > _LONGEST:
+        return Reading(), None
+    hour = minute = 0
+    if stamp := _STAMP.fullmatch(written):
+        written, hour, minute = stamp[1], int(stamp[2]), int(stamp[3])
+    elif clock := _CLOCK.search(written):
+        written, hour, minute = written[: clock.start()], int(clock[1]), int(clock[2])
+        hour = hour % 12 + 12 * (clock[3] in "pP") if clock[3] else hour
+    time = f"{hour:02}:{minute:02}" if (hour or minute) and hour < 24 and minute < 60 else None
+    return Reading(day, day) if (day := iso_day(cell)) else _reading(written), time
+
+
+@lru_cache(maxsize=20_000)
+def _reading(written: str) -> Reading:
+    if found := _NUMBERS.fullmatch(written):
+        one, other, year = int(found[1]), int(found[3]), _year(found[4])
+        doubtful = found[2] == "-" and len(found[4]) == len(found[1]) == 2
+        doubtful = doubtful and bool(_day(2000 + one, other, int(found[4])))
+        return Reading(_day(year, other, one), _day(year, one, other), doubtful)
+    if found := _DAY_MONTH_YEAR.fullmatch(written):
+        written = f"{found[1]} {found[2]} {_year(found[3])}"
+    if not _YEAR.search(written) or _ISO.fullmatch(written):
+        return Reading()
+    from dateutil.parser import parse
+
+    orders = (False, False) if _YEAR.match(written) else (True, False)
+    try:
+        days = [
+            parse(written, default=filler, dayfirst=day_first, ignoretz=True).date().isoformat()
+            for filler in _FILLERS
+            for day_first in orders
+        ]
+    except (ValueError, ArithmeticError):
+        return Reading()
+    return Reading(days[0], days[1]) if days[:2] == days[2:] else Reading(partial=True)
+
+
+def _year(digits: str) -> int:
+    """Two digits are the latest year that is not past next year: notes are not written ahead."""
+    latest = date.today().year + 1
+    return int(digits) if len(digits) == 4 else latest - (latest - int(digits)) % 100
+
+
+def _day(year: int, month: int, day: int) -> str | None:
+    with suppress(ValueError):
+        return date(year, month, day).isoformat()
+    return None
 
 
 def with_date(record: Record) -> Mapping[str, Any]:
     """The record's other keys, and its date if they do not already give it."""
-    if record.date is None or record.date == _own_day(record.extra):
+    if record.date is None:
+        return record.extra
+    own = [name for name in record.extra if str(name).strip().casefold() == "date"]
+    own = [DATE] if DATE in record.extra else own
+    if len(own) == 1 and iso_day(record.extra[own[0]]) == record.date:
         return record.extra
     taken = DATE in record.extra or columns.among(list(record.extra), ["date"])
     return {**record.extra, DATE if taken else "date": record.date}
-
-
-def _is_date(name: object) -> bool:
-    return str(name).strip().casefold() == "date"
-
-
-def _own_day(extra: Mapping[str, Any]) -> str | None:
-    found = [name for name in extra if name == DATE]
-    found = found or [name for name in extra if _is_date(name)]
-    return iso_day(extra[found[0]]) if len(found) == 1 else None
-
-
-def _day(cell: Any, column: str, place: Place) -> str | None:
-    written = as_string(cell).strip()
-    if not written:
-        return None
-    if day := iso_day(cell):
-        return day
-    days = _readings(written)
-    if len(days) == 1:
-        return days.pop().isoformat()
-    cause = "can be read as more than one day" if days else "is not a possible day with its year"
-    raise RecordError(
-        place, f'the date in "{column}" {cause}. Write it as year-month-day, like 2024-03-01.'
-    )
-
-
-def _readings(written: str) -> set[date]:
-    from dateutil.parser import parse
-
-    if len(written) > _LONGEST or not _YEAR.search(written) or _ISO.fullmatch(written):
-        return set()
-    orders = (False,) if _YEAR.match(written) else (False, True)
-    try:
-        return {
-            parse(written, default=filler, dayfirst=day_first, ignoretz=True).date()
-            for day_first in orders
-            for filler in _FILLERS
-        }
-    except (ValueError, ArithmeticError):
-        return set()

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.formats.annotated.conll import is_conll
 from sfda_spacy.formats.annotated.marked import MARKER
 from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.labels import is_label
+from sfda_spacy.formats.notes import hl7v2, markup
 from sfda_spacy.formats.options import ReadOptions
 from sfda_spacy.formats.tabular.results import KIND
 
+from .archives import is_tar
 from .sources import Source, beside, split_ending
 
 ENDINGS = {
@@ -22,16 +25,20 @@ ENDINGS = {
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
     **dict.fromkeys((".conll", ".iob", ".bio"), "conll"),
     **dict.fromkeys((".txt", ".text"), "text"),
-    ".csv": "csv",
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".zip", ".tar", ".tgz"), "archive"),
+    **dict.fromkeys((".hl7", ".er7"), "hl7"),
+    **dict.fromkeys((".csv", ".psv"), "csv"),
+    ".docx": "docx",
+    ".rtf": "rtf",
     ".spacy": "spacy",
     ".tml": "timeml",
 }
 XML_ENDINGS = (".xml", ".xmi")
-_BINARY = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet", b"x\x9c": "spacy"}
+_BINARY = {b"PK\x03\x04": "archive", b"PAR1": "parquet", b"x\x9c": "spacy"}
 _UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or as text",
+    b"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as .xlsx, .docx or text",
     b"%PDF-": "a PDF. Extract its text first",
-    b"{\\rtf": "an RTF document. Save it as plain text",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"\xfd7zXZ": "packed with xz. Unpack it, or use gzip",
@@ -55,8 +62,17 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
     for magic, binary in _BINARY.items():
         # "PAR1" could begin a note, but not with the control byte that follows it in Parquet.
         if source.start.startswith(magic) and not source.start[:5].decode("latin-1").isprintable():
-            return binary
+            return _zipped(source) if binary == "archive" else binary
+    if is_tar(source):
+        return "archive"
     format = options.format or (by_name(source.path) if source.path else None)
+    if format in (None, "text") and source.head:
+        if markup.is_rtf(source.head[0]):
+            return "rtf"
+        if not options.format and hl7v2.START.match("".join(source.head[:3])):
+            return "hl7"
+        if not options.format and _is_table(source.head, options):
+            return "csv"
     if format in ("csv", "tsv") and _is_marked(source, options):
         # In a .csv file, a first line without a mention is more likely a header than a mistake.
         first = next(line for line in source.head if line.strip())
@@ -68,6 +84,40 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
     if options.format or format not in (None, "text") or in_folder:
         return format or "text"
     return _by_content(source, options, is_text=format == "text")
+
+
+def _zipped(source: Source) -> str:
+    """Workbooks and Word documents are ZIP files too. A damaged one is for its reader to report."""
+    try:
+        with source.seekable() as file:
+            names = ZipFile(file).namelist()
+    except (BadZipFile, OSError, ValueError, NotImplementedError):
+        names = []
+    if "mimetype" in names or "ppt/presentation.xml" in names:
+        raise RecordError(
+            Place(source.name),
+            "the file is an OpenDocument or PowerPoint file. Save it as .docx, .xlsx or text.",
+        )
+    if "[Content_Types].xml" in names:
+        return "docx" if any(name.startswith("word/") for name in names) else "xlsx"
+    named = source.path and by_name(source.path)
+    return named if named in ("xlsx", "docx") else "archive"
+
+
+def _is_table(head: list[str], options: ReadOptions) -> bool:
+    """Whether one of the first lines is a header that no note would begin with."""
+    lines = [line[:10_000] for line in head if line.strip()][:6]
+    for line, below in zip(lines, lines[1:], strict=False):
+        for separator in "\t|,;":
+            names = [cell.strip().strip('"') for cell in line.split(separator)]
+            if (
+                separator in line
+                and separator in below.replace("+", "|")
+                and _is_header(names, options)
+                and columns.are_names(names, by_words=False)
+            ):
+                return True
+    return False
 
 
 def _by_content(source: Source, options: ReadOptions, is_text: bool) -> str:

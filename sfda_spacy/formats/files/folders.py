@@ -21,6 +21,7 @@ _ENDINGS_OF = {"e3c": XML_ENDINGS, "timeml": (".tml", ".xml")}
 _SAME_FILES = {
     "text": ("text", "brat", "anafora"),
     "lines": ("text",),
+    "fhir": ("jsonl",),
     "marked": ("tsv",),
     "conll": ("conll", "tsv"),
     "bionlp": ("text", "brat"),
@@ -33,8 +34,10 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
     if format in _ENDINGS_OF:
         yield from (path for path in _walk(folder) if split_ending(path)[1] in _ENDINGS_OF[format])
         return
-    wanted = _SAME_FILES.get(format, (format,)) if format else None
-    take_all = wanted is not None and not any(by_name(path) in wanted for path in _walk(folder))
+    wanted = (*_SAME_FILES.get(format, (format,)), "archive") if format else None
+    take_all = wanted is not None and not any(
+        by_name(path) in wanted[:-1] for path in _walk(folder)
+    )
     left_out: Counter[str] = Counter()
     xml, any_notes = [], False
     for path in _walk(folder):

@@ -5,7 +5,7 @@ MAX_TEXT = 10_000_000
 MAX_LINE = 32_000_000
 MAX_NESTING = 100
 MAX_COLUMNS = 16_384
-# For what cannot be streamed: a DocBin, a workbook, a Parquet row group.
+# For what cannot be streamed: a workbook, a Word document, a Parquet row group.
 MAX_UNPACKED = 1_000_000_000
 # Notes shrink about five times. Only long runs of the same bytes come near this ratio.
 MAX_RATIO = 500

@@ -13,6 +13,7 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
+from zipfile import BadZipFile
 
 import chardet
 
@@ -61,9 +62,10 @@ class _Replay(io.RawIOBase):
     def _take(self, read: Any, size: int) -> bytes:
         try:
             data: bytes = read(size)
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except (EOFError, zlib.error, gzip.BadGzipFile, BadZipFile):
+            kind = "gzip" if self.packed else "ZIP"
             raise SfdaError(
-                f"{self.name}: the gzip data is damaged or cut short. Copy the file again."
+                f"{self.name}: the {kind} data is damaged or cut short. Copy the file again."
             ) from None
         except OSError as error:
             raise SfdaError(f"{self.name}: cannot be read ({error.strerror}).") from None
@@ -82,7 +84,7 @@ class Source:
     def __init__(self, path: Path | None, id: str | None, raw: _Replay, encoding: str | None):
         self.path, self.id, self.name, self.start = path, id, raw.name, raw.start
         self._raw, self._encoding = raw, encoding
-        self._stream = io.BufferedReader(raw)
+        self.stream = io.BufferedReader(raw)
 
     @cached_property
     def _lines(self) -> Iterator[str]:
@@ -98,14 +100,14 @@ class Source:
         """Bytes that do not decode become lone surrogates, so only their own record is refused."""
         # Lines of plain ASCII say nothing about the encoding, so the sample is the first other one.
         while (
-            _ASCII_LINE.fullmatch(sample := self._stream.readline(MAX_LINE)) and not self._encoding
+            _ASCII_LINE.fullmatch(sample := self.stream.readline(MAX_LINE)) and not self._encoding
         ):
             yield from map(bytes.decode, sample.splitlines(keepends=True))
         if not sample:
             return
-        sample += self._stream.read(-len(sample) % _WIDE_SAMPLE if 0 in sample else 0)
+        sample += self.stream.read(-len(sample) % _WIDE_SAMPLE if 0 in sample else 0)
         encoding = encoding_of(sample, self._encoding)
-        rest = io.BufferedReader(_Replay(self._stream, self.name, start=sample))
+        rest = io.BufferedReader(_Replay(self.stream, self.name, start=sample))
         text = io.TextIOWrapper(rest, encoding, errors="surrogateescape", newline="")
         try:
             yield from iter(partial(text.readline, MAX_LINE + 1), "")
@@ -148,18 +150,21 @@ class Source:
 
     def seekable(self) -> IO[bytes]:
         """The bytes, for formats that are not read from front to back. The caller closes it."""
-        if self.path and self.path.is_file() and not self._raw.packed:
+        if isinstance(self.path, Path) and self.path.is_file() and not self._raw.packed:
             return self.path.open("rb")
+        return io.BytesIO(self._whole)
+
+    @cached_property
+    def _whole(self) -> bytes:
         whole = io.BytesIO()
-        while block := self._stream.read(_BLOCK):
+        while block := self.stream.read(_BLOCK):
             whole.write(block)
             if whole.tell() > MAX_UNPACKED:
                 raise SfdaError(
                     f"{self.name}: larger than the limit of {MAX_UNPACKED:,} bytes. "
                     "Pass it as a plain file."
                 )
-        whole.seek(0)
-        return whole
+        return whole.getvalue()
 
 
 @contextmanager

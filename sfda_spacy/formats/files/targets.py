@@ -40,7 +40,7 @@ def as_text(stream: IO[bytes]) -> Iterator[IO[str]]:
         yield text
 
 
-def spool_beside(stream: IO[bytes]) -> IO[bytes]:
+def spool_beside(stream: IO[bytes] | None) -> IO[bytes]:
     """A nameless file on the output's disk, which has room for text and is allowed to hold it."""
     name = getattr(getattr(stream, "fileobj", stream), "name", None)
     return TemporaryFile(dir=Path(name).parent if name else None)

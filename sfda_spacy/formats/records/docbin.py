@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core.docs import extension_key
-from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats.fields.checks import score
 from sfda_spacy.formats.fields.dates import DATE, iso_day
 from sfda_spacy.formats.fields.relations import relations_from
-from sfda_spacy.formats.files.limits import MAX_RATIO, MAX_UNPACKED, is_bomb
 from sfda_spacy.formats.files.sources import Source
 from sfda_spacy.formats.layers import EVENTS, NEGATION, SPANS, declared, layer_named
 from sfda_spacy.formats.options import Item, Request
 from sfda_spacy.storage import check_version
 
 from .objects import EXCERPT
+from .unpacking import docs_in
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -30,11 +29,10 @@ EXTRA = "sfda_extra"
 UNDECLARED = "sfda_layers"
 # An event's own score is the probability that it is one, so that of its negation is another key.
 NEGATION_SCORE = "negation_score"
-_BLOCK = 1 << 14
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:
-    for number, doc in enumerate(_docs(source), 1):
+    for number, doc in enumerate(docs_in(source), 1):
         if VERSION in doc.user_data:
             check_version("docbin", doc.user_data[VERSION], source.name)
         place = Place(f"{source.name}, document {number}")
@@ -44,36 +42,6 @@ def read(source: Source, request: Request) -> Iterator[Item]:
             yield error
         except (TypeError, ValueError, LookupError, AttributeError):
             yield RecordError(place, "its spans or user data are damaged. Write the file again.")
-
-
-def _docs(source: Source) -> Iterator[Doc]:
-    damaged = SfdaError(f"{source.name}: not a spaCy DocBin, or a damaged one. Write it again.")
-    with source.seekable() as file:
-        try:
-            _check_size(file, source.name)
-        except zlib.error:
-            raise damaged from None
-        file.seek(0)
-        data = file.read()
-    from spacy.tokens import DocBin
-    from spacy.vocab import Vocab
-
-    try:
-        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
-    except Exception:  # spaCy does not check what it unpacks, so damage can raise anything.
-        raise damaged from None
-
-
-def _check_size(file: IO[bytes], name: str) -> None:
-    unpacker, size = zlib.decompressobj(), 0
-    while not unpacker.eof and (block := file.read(_BLOCK)):
-        size += len(unpacker.decompress(block))
-        # Most of a DocBin is columns of zeros, which pack far better than text does.
-        if size > MAX_UNPACKED or (size > MAX_UNPACKED / 4 and is_bomb(file.tell(), size)):
-            raise SfdaError(
-                f"{name}: unpacks to more than the limit of {MAX_UNPACKED:,} bytes or "
-                f"{MAX_RATIO} times its size. Split it into a folder of smaller DocBins."
-            )
 
 
 def _record(doc: Doc, place: Place, request: Request) -> Record:

@@ -12,6 +12,7 @@ from sfda_spacy.formats.fields.checks import TOO_DEEP, attempt
 from sfda_spacy.formats.files.limits import MAX_LINE
 from sfda_spacy.formats.files.sources import BOM, Source
 from sfda_spacy.formats.files.targets import plain_value
+from sfda_spacy.formats.notes.fhir import as_notes
 from sfda_spacy.formats.options import Item, Request
 
 from .objects import fields_of, read_objects
@@ -25,11 +26,14 @@ def read(source: Source, request: Request) -> Iterator[Item]:
     lines = [line.strip() for line in source.head if line.strip()]
     first = lines[0] if lines else ""
     is_array = first.startswith("[") and (len(lines) == 1 or not first.endswith("]"))
-    if first == "{" or (is_array and first[1:].lstrip()[:1] in ("", "{")):
-        return read_objects(_whole(source), request)
+    is_open = (
+        first.startswith("{") and '"resourceType"' in first and first.endswith((",", "[", "{"))
+    )
+    if first == "{" or is_open or (is_array and first[1:].lstrip()[:1] in ("", "{")):
+        return read_objects(as_notes(_whole(source)), request)
     # Files that were joined end to end have a byte order mark at each seam.
     parsed = ((at, attempt(_parse, line.lstrip(BOM), at)) for at, line in source.numbered())
-    return read_objects(parsed, request)
+    return read_objects(as_notes(parsed), request)
 
 
 def _whole(source: Source) -> Iterator[tuple[Place, Any]]:

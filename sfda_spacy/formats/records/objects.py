@@ -25,6 +25,7 @@ from sfda_spacy.formats.layers import (
     layers_of,
     paired,
 )
+from sfda_spacy.formats.notes.saved import as_saved
 from sfda_spacy.formats.options import Item, Request
 
 EXCERPT = "sfda_excerpt"
@@ -127,7 +128,7 @@ def _text(extra: dict[str, Any], place: Place, given: str | None) -> str:
         if len(found) != 1:
             raise RecordError(
                 place,
-                f'no key named "{name}".{columns.listing(names, len(names) > 1)} '
+                f'no key named "{name}".{columns.listing(names)} '
                 "Name the key that holds the text with --text-column.",
             )
         name = names[found[0]]
@@ -206,6 +207,7 @@ def _annotation(
 
 def fields_of(record: Record) -> dict[str, Any]:
     """A key of the user's that the output needs gets another name."""
+    record = as_saved(record)
     fields: dict[str, Any] = {} if record.id is None else {"id": record.id}
     text = {"text": record.text} if has_own_text(record) else {}
     fields |= text

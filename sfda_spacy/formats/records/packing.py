@@ -32,6 +32,7 @@ from sfda_spacy.formats.layers import (
     layer_named,
     layers_of,
 )
+from sfda_spacy.formats.notes.saved import as_saved
 
 from .docbin import EXTRA, ID, NEGATION_SCORE, UNDECLARED, VERSION, extensions_of
 from .objects import EXCERPT
@@ -68,7 +69,7 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> int:
 
     # Made once, because each new one searches the installed packages for plugins.
     pack = Packer(use_bin_type=True).pack
-    parts = _parts(records)
+    parts = _parts(map(as_saved, records))
     empty = next(parts)
     with ExitStack() as stack:
         columns = {

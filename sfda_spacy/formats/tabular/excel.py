@@ -7,24 +7,25 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import IO, Any
 
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, SfdaError
-from sfda_spacy.core.records import Record
-from sfda_spacy.formats.files.limits import MAX_RATIO, MAX_UNPACKED, is_bomb
+from sfda_spacy.formats.files.archives import open_zip
 from sfda_spacy.formats.files.sources import Source
 from sfda_spacy.formats.files.targets import plain_value
 from sfda_spacy.formats.options import Item, Request
 
 from . import results
 from .headers import filled, find_header, no_text_column
-from .results import LONGEST_CELL
+from .results import LONGEST_CELL, TableOf
 from .rows import Row, cells_of, head_of
 from .rows import read as read_table
 
 MAX_ROWS = 1_048_576
+# Opens each further piece of a text that is too long for one cell, in the rows below its own.
+CONTINUED = "[sfda: continued] "
 # Excel stores control characters as "_x000D_", and openpyxl passes that on as it is.
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 _TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-F]{4})", re.IGNORECASE)
@@ -53,31 +54,35 @@ def read(source: Source, request: Request) -> Iterator[Item]:
 
 
 def _damaged(name: str) -> SfdaError:
-    return SfdaError(
-        f"{name}: not an Excel workbook, or a damaged one. Save it again as .xlsx. Unpack a ZIP "
-        "archive first, and save a Word document as plain text."
-    )
+    return SfdaError(f"{name}: not an Excel workbook, or a damaged one. Save it again as .xlsx.")
 
 
 def open_book(file: IO[bytes], name: str) -> Any:
     from openpyxl import load_workbook
 
+    if zipfile.is_zipfile(file):
+        open_zip(file, name)
     try:
-        parts = zipfile.ZipFile(file).infolist()
-        size = sum(part.file_size for part in parts)
-        if size <= MAX_UNPACKED and not is_bomb(sum(part.compress_size for part in parts), size):
-            # Its warnings are about styles, and some quote cells.
-            with warnings.catch_warnings(action="ignore"):
-                return load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        # Its warnings are about styles, and some quote cells.
+        with warnings.catch_warnings(action="ignore"):
+            return load_workbook(file, read_only=True, data_only=True, keep_links=False)
     except Exception:  # openpyxl lets through whatever its parsers raise.
         raise _damaged(name) from None
-    raise SfdaError(
-        f"{name}: unpacks to more than the limit of {MAX_UNPACKED:,} bytes or {MAX_RATIO} times "
-        "its size. Save it as CSV."
-    )
 
 
 def rows_of(sheet: Any, name: str) -> Iterator[Row]:
+    held: tuple[Place, list[Any]] | None = None
+    for place, cells in _rows(sheet, name):
+        if held and all(cell is None or str(cell).startswith(CONTINUED) for cell in cells):
+            more = zip_longest(held[1], cells)
+            held = held[0], [a if b is None else f"{a}{b.removeprefix(CONTINUED)}" for a, b in more]
+        else:
+            yield from [held] if held else []
+            held = place, cells
+    yield from [held] if held else []
+
+
+def _rows(sheet: Any, name: str) -> Iterator[tuple[Place, list[Any]]]:
     # Some programs state a wrong size, and openpyxl would stop there.
     sheet.reset_dimensions()
     rows = iter(sheet.rows)
@@ -104,40 +109,50 @@ def _value(cell: Any) -> Any:
     return value if isinstance(value, int | float | None) else plain_value(value)
 
 
-def fitting(records: Iterable[Record]) -> Iterator[Record]:
-    for record in records:
-        if len(record.text) > LONGEST_CELL:
-            raise SfdaError(_too_long(record.text, record.place))
-        yield record
+def _pieces(value: Any) -> list[Any]:
+    if isinstance(value, datetime | time) and value.tzinfo:
+        value = value.isoformat()
+    # Excel keeps fifteen digits of a number.
+    if not isinstance(value, str) and not (type(value) is int and abs(value) >= 10**15):
+        return [value]
+    text, pieces = str(value), list[str]()
+    while text or not pieces:
+        opening, size = CONTINUED if pieces else "", LONGEST_CELL
+        while (over := _units(written := _escaped(opening + text[:size])) - LONGEST_CELL) > 0:
+            size = min(size, len(text)) - max(1, min(over, size // 4))
+        pieces.append(written)
+        text = text[size:]
+    return pieces
 
 
-def _too_long(text: str, place: Place | None = None) -> str:
-    return (
-        f"{place or 'A record'}: a text of {len(text):,} characters does not fit an Excel cell, "
-        f"which holds {LONGEST_CELL:,}. Write .csv, .jsonl or .parquet."
-    )
+def _escaped(text: str) -> str:
+    return _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
-def write(records: Iterable[Record], stream: IO[bytes]) -> None:
+def _units(text: str) -> int:
+    """Excel counts an emoji as two characters."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def write(records: Iterable[Any], stream: IO[bytes], table_of: TableOf = results.table_of) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     def cell(value: Any) -> Any:
-        # Excel keeps fifteen digits of a number.
-        if not isinstance(value, str) and not (type(value) is int and abs(value) >= 10**15):
+        if not isinstance(value, str):
             return value
-        written = _TO_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
-        if len(written) > LONGEST_CELL:
-            raise SfdaError(_too_long(str(value)))
-        text = WriteOnlyCell(sheet, written)
+        text = WriteOnlyCell(sheet, value)
         text.data_type = "s"
         return text
 
-    with results.table_of(fitting(records), stream) as (types, rows):
+    with table_of(records, stream) as (types, cells):
         book = Workbook(write_only=True)
         sheet = book.create_sheet("sfda")
+        rows = (
+            row for one in chain([list(types)], cells) for row in zip_longest(*map(_pieces, one))
+        )
         try:
-            for row in islice(chain([list(types)], rows), MAX_ROWS):
+            for row in islice(rows, MAX_ROWS):
                 sheet.append([cell(value) for value in row])
             if next(rows, None):
                 raise SfdaError(f"A sheet holds {MAX_ROWS:,} rows. Write .csv, .jsonl or .parquet.")

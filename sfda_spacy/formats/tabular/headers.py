@@ -84,11 +84,25 @@ def _is_surely_header(cells: Cells, options: ReadOptions) -> bool:
     )
 
 
-def no_text_column(rows: Sequence[Cells], name: str, options: ReadOptions) -> SfdaError:
+def is_data(rows: Sequence[Cells], options: ReadOptions) -> bool:
+    """Whether the first row is no header, though one of its cells is a word such as "Note"."""
+    names = names_in(rows[0])
+    texts = columns.text_columns(names, options.text_column)
+    if options.text_column or not texts or filled(names) == 1 or columns.are_names(names):
+        return False
+    words = [
+        max(len(as_string(cells[at]).split()) for cells in rows if at < len(cells))
+        for at in range(len(names))
+    ]
+    # The note would be a word or two, and another column would hold more, or a number for a name.
+    numbered = any(re.fullmatch(r"[\d/:. -]+", name) for name in names)
+    return words[texts[0]] <= 3 and (max(words) > words[texts[0]] or numbered)
+
+
+def no_text_column(
+    rows: Sequence[Cells], name: str, options: ReadOptions, surely_names: bool = False
+) -> SfdaError:
     names = names_in(max(rows, key=filled))
-    surely_names = any(_COMMON_NAME.fullmatch(name) for name in names) and not any(
-        re.search(r"\d{3}|^\d+$", name) for name in names
-    )
     return SfdaError(
         f'{name}: no column named "{options.text_column or "text"}".'
         f"{columns.listing(names, surely_names)} Name the column that holds the text with "
@@ -109,9 +123,8 @@ def layout_of(header: Cells, sample: Sequence[Cells], place: Place, options: Rea
 
     def given(wanted: str, flag: str) -> int:
         if not (found := columns.named(names, wanted)):
-            raise SfdaError(
-                f'{place}: no column named "{wanted}".{columns.listing(names, True)} Check {flag}.'
-            )
+            listed = columns.listing(names, columns.are_names(names))
+            raise SfdaError(f'{place}: no column named "{wanted}".{listed} Check {flag}.')
         return found[0]
 
     def occurs(cell: Any, cells: Cells) -> bool:

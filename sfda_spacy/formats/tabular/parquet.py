@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
+from datetime import date, datetime, time
 from itertools import chain, islice
 from typing import IO, Any
 
 from sfda_spacy.core.errors import Place, SfdaError
-from sfda_spacy.core.records import Record
 from sfda_spacy.formats.files.limits import MAX_UNPACKED
 from sfda_spacy.formats.files.sources import Source
 from sfda_spacy.formats.files.targets import plain_value
@@ -17,10 +16,18 @@ from sfda_spacy.formats.options import Item, Request
 from sfda_spacy.formats.records.objects import read_objects
 
 from . import results
+from .mappings import plain_cell
+from .results import TableOf
 from .rows import read as read_table
 
 _ROWS_READ = 64
 _ROWS_WRITTEN = 2048
+_USUAL: dict[str, dict[type, Any]] = {
+    "start": {int: 0},
+    "end": {int: 0},
+    "negated": {bool: True},
+    "score": {float: 0.0},
+}
 
 
 def read(source: Source, request: Request) -> Iterator[Item]:
@@ -31,7 +38,7 @@ def read(source: Source, request: Request) -> Iterator[Item]:
         # Parquet can nest, so it may hold the same records as JSONL does.
         objects = ((place, dict(zip(names, cells, strict=True))) for place, cells in rows)
         return read_objects(objects, request)
-    return read_table(chain([(place, names)], rows), source.name, request, delimited=False)
+    return read_table(chain([(place, names)], rows), source.name, request, False, has_header=True)
 
 
 def _rows(source: Source) -> Iterator[tuple[Place, list[Any]]]:
@@ -71,43 +78,44 @@ def _values(column: Any) -> list[Any]:
     import pyarrow as pa
 
     # Python's own types have no nanoseconds.
-    if getattr(column.type, "unit", None) == "ns":
+    if pa.types.is_timestamp(column.type) and column.type.unit == "ns":
+        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
+    elif getattr(column.type, "unit", None) == "ns":
         column = column.cast(pa.string())
-    return [_value(value) for value in column.to_pylist()]
+    return [plain_cell(value) for value in column.to_pylist()]
 
 
-def _value(value: Any) -> Any:
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
-    if isinstance(value, float) and math.isnan(value):
-        return None
-    return (
-        value if isinstance(value, str | int | float | list | dict | None) else plain_value(value)
-    )
-
-
-def write(records: Iterable[Record], stream: IO[bytes]) -> None:
+def write(records: Iterable[Any], stream: IO[bytes], table_of: TableOf = results.table_of) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    usual = {"start": {int}, "end": {int}, "negated": {bool}, "score": {float}}
-    known = [
-        ({bool}, pa.bool_()),
-        ({int}, pa.int64()),
-        ({float}, pa.float64()),
-        ({int, float}, pa.float64()),
-    ]
-    with results.table_of(records, stream) as (types, rows):
+    with table_of(records, stream) as (types, rows):
         schema = pa.schema(
-            (name, next((to for of, to in known if of == (found or usual.get(name))), pa.string()))
-            for name, found in types.items()
+            (name, _type_of(seen or _USUAL.get(name, {}))) for name, seen in types.items()
         )
         with pq.ParquetWriter(stream, schema) as writer:
             while batch := list(islice(rows, _ROWS_WRITTEN)):
                 columns = [
-                    [None if cell is None else str(cell) for cell in cells]
-                    if field.type == pa.string()
-                    else cells
+                    [_as_text(cell) for cell in cells] if field.type == pa.string() else cells
                     for field, cells in zip(schema, zip(*batch, strict=True), strict=True)
                 ]
                 writer.write_table(pa.table(columns, schema=schema))
+
+
+def _type_of(seen: dict[type, Any]) -> Any:
+    """Text, for a column of mixed types."""
+    import pyarrow as pa
+
+    if seen.keys() == {int, float}:
+        return pa.float64()
+    if len(seen) == 1 and seen.keys() <= {bool, int, float, datetime, date, time}:
+        return pa.array(seen.values()).type
+    return pa.string()
+
+
+def _as_text(cell: Any) -> str | None:
+    return (
+        None
+        if cell is None
+        else str(cell if isinstance(cell, str | int | float) else plain_value(cell))
+    )

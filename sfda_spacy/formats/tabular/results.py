@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import json
+import pickle
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import date, datetime, time
+from decimal import Decimal
 from typing import IO, Any
 
 from sfda_spacy.core.records import Annotation, Layer, Record, Relation
+from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.dates import with_date
 from sfda_spacy.formats.files.targets import plain_value, spool_beside
@@ -20,10 +24,12 @@ from sfda_spacy.formats.layers import (
     layer_named,
     layers_of,
 )
+from sfda_spacy.formats.notes.saved import as_saved
 
 from .headers import as_string, names_in
 
 NUMBER, KIND = "sfda_record", "sfda_kind"
+SENTENCE = "sentence"
 _ONCE = "sfda_time_cues"
 LONGEST_CELL = 32_767
 BEFORE = ("id", "text")
@@ -39,7 +45,11 @@ FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+@-])(?![0-9.]*\Z)")
 # Marks an attribute until the header is made, as a column of the user's may have its name.
 _ATTRIBUTE = "\0"
 
-Table = tuple[dict[str, set[type]], Iterator[list[Any]]]
+_CELL_TYPES = (str, int, float, bool, type(None), datetime, date, time, Decimal)
+
+# A value of each type that each column holds, and the rows.
+Table = tuple[dict[str, dict[type, Any]], Iterator[list[Any]]]
+TableOf = Callable[[Iterable[Any], IO[bytes]], AbstractContextManager[Table]]
 
 
 def defuse(cell: str) -> str:
@@ -48,33 +58,68 @@ def defuse(cell: str) -> str:
 
 
 @contextmanager
-def table_of(records: Iterable[Record], stream: IO[bytes]) -> Iterator[Table]:
-    """The types in each column, and the rows.
-
-    The last record can still add a column, so rows wait in a nameless file beside the output.
-    """
-    types: dict[str, set[type]] = {}
+def _spooled(
+    rows: Iterable[Mapping[str, Any]],
+    stream: IO[bytes] | None,
+    header_of: Callable[[list[str]], dict[str, str]],
+) -> Iterator[Table]:
+    """The last row can still add a column, so rows wait in a nameless file beside the output."""
+    types: dict[str, dict[type, Any]] = {}
+    count = 0
     with spool_beside(stream) as spool:
-        for number, record in enumerate(records, 1):
-            for row in _rows(record, number):
-                for column, value in row.items():
-                    types.setdefault(column, set()).add(type(value))
-                spool.write(json.dumps(row).encode() + b"\n")
-        attributes = [name for name in types if name.startswith(_ATTRIBUTE)]
-        of_spans = [name for name in types if name == "fragments" or name.startswith(SPAN_PREFIX)]
-        of_notes = [name for name in types if name not in (*OURS, *of_spans, *attributes)]
-        of_links = [name for name in OF_RELATIONS if name in types]
-        names = [*BEFORE, *of_notes, *AFTER, *attributes, *of_spans, *of_links, NUMBER, KIND]
-        if types and "text" not in types:
-            names = [name for name in names if name in (*types, KIND)]
-        header = {
-            columns.free_name(name, types)
-            if _ATTRIBUTE + name in types
-            else name.lstrip(_ATTRIBUTE): types.get(name, set()) - {type(None)}
-            for name in names
-        }
+        for row in rows:
+            for column, value in row.items():
+                seen = types.setdefault(column, {})
+                if value is not None:
+                    seen[type(value)] = value
+            pickle.dump(row, spool)
+            count += 1
+        header = header_of(list(types))
         spool.seek(0)
-        yield header, ([row.get(name) for name in names] for row in map(json.loads, spool))
+        again = (pickle.load(spool) for _ in range(count))
+        yield (
+            {name: types.get(key, {}) for key, name in header.items()},
+            ([row.get(key) for key in header] for row in again),
+        )
+
+
+def table_of(
+    records: Iterable[Record], stream: IO[bytes] | None, compact: bool = False
+) -> AbstractContextManager[Table]:
+    """A `compact` table has each span's sentence in place of the note."""
+    rows = (
+        row for number, record in enumerate(records, 1) for row in _rows(record, number, compact)
+    )
+    return _spooled(rows, stream, lambda keys: _header(keys, compact))
+
+
+def table_of_rows(
+    rows: Iterable[Mapping[str, Any]], stream: IO[bytes], names: Sequence[str] = ()
+) -> AbstractContextManager[Table]:
+    cells = ({name: _cell(value) for name, value in row.items()} for row in rows)
+    return _spooled(cells, stream, lambda keys: {key: key for key in (*names, *keys)})
+
+
+def table_rows(records: Iterable[Record], compact: bool = False) -> Iterator[dict[str, Any]]:
+    """The rows that a table file would hold, each with every column."""
+    with table_of(records, None, compact) as (types, rows):
+        yield from (dict(zip(types, row, strict=True)) for row in rows)
+
+
+def _header(keys: list[str], compact: bool) -> dict[str, str]:
+    attributes = [key for key in keys if key.startswith(_ATTRIBUTE)]
+    of_spans = [key for key in keys if key == "fragments" or key.startswith(SPAN_PREFIX)]
+    of_notes = [key for key in keys if key not in (*OURS, *of_spans, *attributes)]
+    of_links = [key for key in OF_RELATIONS if key in keys]
+    order = [*BEFORE, *of_notes, *AFTER, *attributes, *of_spans, *of_links, NUMBER, KIND]
+    if compact and _ATTRIBUTE + SENTENCE in keys:
+        order.remove("text")
+    elif keys and "text" not in keys:
+        order = [key for key in order if key in (*keys, KIND)]
+    return {
+        key: columns.free_name(key, keys) if _ATTRIBUTE + key in keys else key.lstrip(_ATTRIBUTE)
+        for key in order
+    }
 
 
 def kind_of(layer: str, empty: bool) -> str:
@@ -83,12 +128,14 @@ def kind_of(layer: str, empty: bool) -> str:
     return layer_named(layer).noun
 
 
-def _rows(record: Record, number: int) -> Iterator[dict[str, Any]]:
+def _rows(plain: Record, number: int, compact: bool) -> Iterator[dict[str, Any]]:
+    record, stretches = as_saved(plain), sentences(plain.text, plain.sentences) if compact else []
     note: dict[str, Any] = {"id": record.id, NUMBER: number}
     if has_own_text(record):
-        note["text"] = record.text
+        note |= {_ATTRIBUTE + SENTENCE: None} if compact else {"text": record.text}
     for name, value in with_date(record).items():
-        if name != "id" or as_string(value) != as_string(record.id):
+        repeats = compact and (name == _ONCE or (value == record.text and len(value) > 100))
+        if not repeats and (name != "id" or as_string(value) != as_string(record.id)):
             # Readers strip a header, which could turn it into one of ours.
             clashes = RESERVED.match(names_in([name])[0])
             note[columns.INPUT_PREFIX + name if clashes else name] = _cell(value)
@@ -113,12 +160,16 @@ def _rows(record: Record, number: int) -> Iterator[dict[str, Any]]:
                     yield {"id": record.id, NUMBER: number} | kind | cells
             continue
         if not items:
-            yield note | kind
-        for item in items:
+            yield note | kind | ({_ATTRIBUTE + SENTENCE: None} if compact else {})
+        for item, at in zip(items, plain.layers[name], strict=True):
+            if compact:
+                note[_ATTRIBUTE + SENTENCE] = plain.text[
+                    slice(*enclosing(stretches, at.start, at.end))
+                ]
             yield note | kind | _span_cells(item, layer_named(name), record.text)
             note.pop(_ONCE, None)
             # A book with thousands of mentions would otherwise fill the disk.
-            if len(record.text) > LONGEST_CELL:
+            if len(record.text) > LONGEST_CELL and not compact:
                 note["text"] = None
 
 
@@ -145,7 +196,7 @@ def _span_cells(item: Annotation, layer: Layer, text: str) -> dict[str, Any]:
 def _cell(value: Any) -> Any:
     if type(value) is int and abs(value) >= 2**53:
         return str(value)
-    if type(value) in (str, int, float, bool, type(None)):
+    if type(value) in _CELL_TYPES:
         return value
     value = json.loads(json.dumps(value, default=plain_value))
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value

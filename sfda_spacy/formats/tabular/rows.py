@@ -22,7 +22,17 @@ from sfda_spacy.formats.options import Item, Request
 from sfda_spacy.formats.records.objects import read_objects
 
 from . import readback
-from .headers import Cells, Layout, as_string, find_header, layout_of, names_in, no_text_column
+from .headers import (
+    Cells,
+    Layout,
+    as_string,
+    find_header,
+    is_data,
+    layout_of,
+    names_in,
+    no_text_column,
+)
+from .results import SENTENCE
 
 Row = tuple[Place, Cells] | RecordError
 _PERHAPS_TOKENS = (
@@ -45,16 +55,22 @@ def cells_of(rows: list[Row]) -> list[Cells]:
     return [() if isinstance(row, RecordError) else row[1] for row in rows]
 
 
-def read(rows: Iterator[Row], name: str, request: Request, delimited: bool) -> Iterator[Item]:
-    """`rows` has no empty rows. In a `delimited` file, a row of another width is a mistake."""
+def read(
+    rows: Iterator[Row], name: str, request: Request, delimited: bool, has_header: bool = False
+) -> Iterator[Item]:
+    """`rows` has no empty rows. In a `delimited` file, a row of another width is a mistake.
+
+    `has_header` says that the first row is surely the header, as in Parquet.
+    """
     head = head_of(rows)
     if not head:
         return
-    position = find_header(cells_of(head), request.options)
-    if position is None:
+    cells = cells_of(head[:1] if has_header else head)
+    position = find_header(cells, request.options)
+    if position is None or (not has_header and is_data(cells[position:], request.options)):
         if isinstance(head[0], RecordError):
             raise head[0]
-        error = no_text_column(cells_of(head), name, request.options)
+        error = no_text_column(cells, name, request.options, has_header)
         raise SfdaError(f"{error} {_PERHAPS_TOKENS}") if request.events else error
     place, header = head[position]  # type: ignore[misc]
     if len(header) > MAX_COLUMNS:
@@ -68,6 +84,10 @@ def read(rows: Iterator[Row], name: str, request: Request, delimited: bool) -> I
         if isinstance(row, RecordError) or len(names) == 1 or list(row[1]) != list(header)
     )
     labels = LabelColumn(request.options.zero_means)
+    if readback.is_ours(names) and SENTENCE in names and "text" not in names:
+        raise SfdaError(
+            f"{name}: is a compact table, which lacks the notes. Pass the notes themselves."
+        )
     if readback.is_ours(names):
         yield from readback.read(body, names, request, labels, delimited)
     elif _holds_pairs(names, request):
@@ -119,7 +139,8 @@ def _record(
 ) -> Record:
     if isinstance(cells[layout.text], list | dict):
         raise RecordError(place, "the text column holds a list or a structure, not text.")
-    text = as_string(cells[layout.text])
+    # PostgreSQL's COPY writes a null so.
+    text = "" if cells[layout.text] == "\\N" else as_string(cells[layout.text])
     used = {layout.text, layout.start, layout.end}
     spans, excerpt = None, False
     if layout.start is not None and layout.end is not None:

@@ -32,7 +32,7 @@ from .tasks import counts, needing, reading_task, report
 from .workers import Setup, Worker, in_processes
 
 BACKENDS = ("local", "ray")
-_LATER_FLAGS = ("links", "date_column")
+_LATER_FLAGS = ("links", "date_column", "day_first", "month_first")
 
 
 def annotate(

@@ -1,0 +1,131 @@
+"""A note with markup is read as its plain text, and written with offsets into the text as saved."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Any
+
+from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.records import Annotation, Offsets, Record
+
+from . import markup
+
+
+class _Alignment:
+    """The pieces of a plain text, and where each lies in its source."""
+
+    def __init__(self, pieces: list[markup.Piece]) -> None:
+        pieces = [piece for piece in pieces if piece[0]]
+        bounds = list(accumulate((len(words) for words, _, _ in pieces), initial=0))
+        self.plain = bounds[:-1], bounds[1:]
+        self.source = [start for _, start, _ in pieces], [end for _, _, end in pieces]
+
+    def move(self, span: Offsets, to_source: bool) -> Offsets:
+        (starts, ends), (lefts, rights) = (self.plain, self.source)[:: 1 if to_source else -1]
+        start, end = span
+        first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
+        if first > last:
+            return 0, 0
+
+        def copied(index: int) -> bool:
+            return ends[index] - starts[index] == rights[index] - lefts[index]
+
+        return (
+            lefts[first] + (max(0, start - starts[first]) if copied(first) else 0),
+            rights[last] - (max(0, ends[last] - end) if copied(last) else 0),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    """`given` holds the input's own offsets, which may take in tags and are written unchanged."""
+
+    text: str
+    plain: str
+    steps: tuple[_Alignment, ...]
+    given: dict[Offsets, Offsets]
+
+    def to_plain(self, span: Offsets) -> Offsets:
+        moved = span
+        for step in self.steps:
+            moved = step.move(moved, to_source=False)
+        self.given[moved] = span
+        return moved
+
+    def to_saved(self, span: Offsets) -> Offsets:
+        if span in self.given:
+            return self.given[span]
+        for step in reversed(self.steps):
+            span = step.move(span, to_source=True)
+        return span
+
+
+def without_markup(record: Record) -> Record:
+    text, steps = record.text, []
+    if "\\" not in text and "<" not in text and "&" not in text:
+        return record
+    for fits, undo in (
+        (markup.is_escaped, markup.from_escapes),
+        (markup.is_rtf, markup.from_rtf),
+        (markup.is_html, markup.from_html),
+    ):
+        if fits(text):
+            pieces = read_markup(undo, text, record.place)
+            text = markup.joined(pieces)
+            steps.append(_Alignment(pieces))
+    if not steps:
+        return record
+    saved = Saved(record.text, text, tuple(steps), {})
+    plain = _moved(record, saved.to_plain, text=text, saved=saved)
+    # A span of the input's that lies in the markup shows that the markup is meant as text.
+    return plain if all(text[start:end].strip() for start, end in saved.given) else record
+
+
+def read_markup(
+    undo: Callable[[str], list[markup.Piece]], text: str, place: Place | None
+) -> list[markup.Piece]:
+    try:
+        return undo(text)
+    except (ValueError, LookupError, TypeError, OverflowError, AssertionError):
+        raise RecordError(
+            place or Place("input"), "the note's RTF or HTML is damaged. Export it as plain text."
+        ) from None
+
+
+def as_saved(record: Record) -> Record:
+    """The record with its text as it was saved, markup and all, and offsets that count that."""
+    saved = record.saved
+    if saved is None or saved.plain != record.text:
+        return record
+    extra = {
+        name: _moved_value(value, saved) if str(name).startswith("sfda_") else value
+        for name, value in record.extra.items()
+    }
+    return _moved(record, saved.to_saved, text=saved.text, extra=extra, saved=None, sentences=None)
+
+
+def _moved(record: Record, move: Callable[[Offsets], Offsets], **changes: Any) -> Record:
+    def moved(item: Any) -> Any:
+        if not isinstance(item, Annotation):
+            return item
+        start, end = move((item.start, item.end))
+        return replace(item, start=start, end=end, fragments=tuple(map(move, item.fragments)))
+
+    layers = {name: tuple(map(moved, items)) for name, items in record.layers.items()}
+    return replace(record, layers=layers, **changes)
+
+
+def _moved_value(value: Any, saved: Saved) -> Any:
+    """Time cues and timelines name places by `start_char` and `end_char`."""
+    if isinstance(value, list | tuple):
+        return [_moved_value(item, saved) for item in value]
+    if not isinstance(value, dict):
+        return value
+    value = {key: _moved_value(item, saved) for key, item in value.items()}
+    span = value.get("start_char"), value.get("end_char")
+    if all(type(offset) is int for offset in span):
+        value["start_char"], value["end_char"] = saved.to_saved(span)
+    return value
