@@ -69,7 +69,7 @@ def test_bad_label_is_blamed_on_the_label_file(read, save):
 
 def test_skipped_row_does_not_shift_the_labels(read, save):
     save("a.labels", "1\n-1\n1\n")
-    records = read("a.tsv", "<e> open\n" + LINES, labels=True, on_error=lambda error: None)
+    records = read("a.tsv", "<e> open.\n" + LINES, labels=True, on_error=lambda error: None)
     assert labels_of(records) == [False, True]
 
 
@@ -89,7 +89,7 @@ def test_zero_before_a_minus_one_is_unscored(read, save):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("Zed has <e> pain", "not closed"),
+        ("Zed has <e> pain and is better.", "not closed"),
         ("Zed has pain </e>", "no <e> before"),
         ("Zed <e> a <e> b </e>", "not closed"),
         ("Zed has pain", "marks 0"),
@@ -120,3 +120,10 @@ def test_semeval_has_one_label_a_line(tmp_path):
     spans = tuple(Annotation(0, 1, negated=value) for value in (True, False, None))
     write_records([Record("a", spans=spans)], tmp_path / "a", "semeval")
     assert (tmp_path / "a").read_text() == "1\n-1\n0\n"
+
+
+def test_line_whose_closing_marker_the_tasks_extractor_dropped_is_read(read, capsys):
+    records = read("test.tsv", "No <e> acute pneumonia\nHas <e> pain </e> today\nNo <e> rash \n")
+    mentions = [record.text[s.start : s.end] for record in records for s in record.spans]
+    assert mentions == ["acute pneumonia", "pain", "rash"]
+    assert "line 1: has no </e>" in capsys.readouterr().err

@@ -45,7 +45,7 @@ def test_input_is_never_overwritten(marked, tmp_path, name):
 
 
 def test_skipped_records_are_listed(marked, tmp_path):
-    marked.write_text("No <e> rash\nHas <e> pain </e>\n")
+    marked.write_text("No <e> rash.\nHas <e> pain </e>\n")
     assert convert(marked, tmp_path / "b.csv", on_error="skip") == 1
     assert json.loads((tmp_path / "b.csv.rejects.jsonl").read_text())["line"] == 1
 

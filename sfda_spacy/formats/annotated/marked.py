@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.text import enclosing, passages
@@ -20,6 +21,9 @@ from sfda_spacy.formats.options import Item, Request
 MARKER = re.compile("<e>|</e>")
 _QUOTED = re.compile(r'"([^"]*+(?:""[^"]*+)*+)"')
 _OPEN_OR_CLOSE = re.compile("(<e> ?| ?</e>)")
+# The shared task's extractor drops a window's last word. Where a note ends with the mention, that
+# word is the closing marker, together with any full stop.
+_CUT_SHORT = re.compile(r"<e> [^<\t]{0,99}[^<\s.,;:!?] *$")
 _LINE_BREAKS = str.maketrans("\t\r\n", "   ")
 
 
@@ -113,8 +117,14 @@ def read(source: Source, request: Request) -> Iterator[Item]:
     labelled: Iterator[tuple[Place, str, str, Place]] = rows
     if request.labels and shape.labels is None and (path := beside(source.path, ".labels")):
         labelled = _with_label_file(rows, source.name, path, request)
+    cut, first_cut = 0, None
     for place, line, label, label_place in labelled:
+        if _CUT_SHORT.search(line) and "</e>" not in line:
+            line, cut = f"{line.rstrip()} </e>", cut + 1
+            first_cut = first_cut or place
         yield attempt(_record, place, line, label if request.labels else "", label_place, column)
+    if cut:
+        warn(f"{first_cut}: has no </e>, so its mention ends with the line. Such lines: {cut:,}.")
     column.finish()
 
 

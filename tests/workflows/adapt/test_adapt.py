@@ -126,7 +126,7 @@ GOOD = "Has no <e> fever </e> today\n"
     [
         ({}, "gone.tsv", "gone.tsv"),
         ({"a.tsv": ""}, "a.tsv", "a.tsv"),
-        ({"a.tsv": GOOD + "Has <e> secret\n"}, "a.tsv", "a.tsv, line 2"),
+        ({"a.tsv": GOOD + "Has <e> secret.\n"}, "a.tsv", "a.tsv, line 2"),
         (
             {"a.jsonl": '{"text": "secret", "spans": [{"start": 2, "end": 99}]}\n'},
             "a.jsonl",
