@@ -18,6 +18,7 @@ vars:
   news_model: ""
   case_reports_model: ""
   hospital_notes_model: ""
+  abstracts_model: ""
   timebank_model: ""
   # For `leaderboard`. Lists have commas between their items, and "" means all.
   pairs: ""
@@ -58,6 +59,7 @@ workflows:
     - train-news
     - train-case-reports
     - train-hospital-notes
+    - train-abstracts
     - train-timebank
     - leaderboard-runs
   official: [official-submission]
@@ -132,18 +134,19 @@ assets:
     local: events/litbank
 
 # Importing torch takes seconds, so each script runs its `sfda` commands in one process.
+# On Windows spaCy passes an argument's quotes on, and `python -m scripts` takes them off.
 commands:
   - name: fetch
     help: Download the public corpora, or take them from vars.corpora, and verify them
     script:
-      - python -m scripts fetch '${vars.work}/published' --local '${vars.corpora}'
+      - python -m scripts fetch "${vars.work}/published" --local "${vars.corpora}"
     deps: [assets/corpora]
     outputs: ["${vars.work}/published"]
 
   - name: prepare
     help: Convert the corpora from their published form
     script:
-      - python -m scripts prepare '${vars.work}/published' '${vars.work}/corpus'
+      - python -m scripts prepare "${vars.work}/published" "${vars.work}/corpus"
     deps: ["${vars.work}/published"]
     outputs: ["${vars.work}/corpus"]
 
@@ -151,9 +154,9 @@ commands:
     help: Train a time model on news, or fetch vars.news_model
     script:
       - >-
-        python -m scripts source time '${vars.work}/corpus/news'
-        '${vars.work}/source/news' --base '${vars.base}'
-        --model '${vars.news_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        python -m scripts source time "${vars.work}/corpus/news"
+        "${vars.work}/source/news" --base "${vars.base}"
+        --model "${vars.news_model}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
       - sfda_spacy/tasks/time/train.cfg
@@ -165,9 +168,9 @@ commands:
     help: Train a negation model on case reports, or fetch vars.case_reports_model
     script:
       - >-
-        python -m scripts source negation '${vars.work}/corpus/case-reports.tsv'
-        '${vars.work}/source/case-reports' --base '${vars.base}'
-        --model '${vars.case_reports_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        python -m scripts source negation "${vars.work}/corpus/case-reports.tsv"
+        "${vars.work}/source/case-reports" --base "${vars.base}"
+        --model "${vars.case_reports_model}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
       - sfda_spacy/tasks/negation/train.cfg
@@ -179,9 +182,9 @@ commands:
     help: Train a negation model on hospital notes, or fetch vars.hospital_notes_model
     script:
       - >-
-        python -m scripts source negation '${vars.work}/corpus/hospital-notes.tsv'
-        '${vars.work}/source/hospital-notes' --base '${vars.base}'
-        --model '${vars.hospital_notes_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        python -m scripts source negation "${vars.work}/corpus/hospital-notes.tsv"
+        "${vars.work}/source/hospital-notes" --base "${vars.base}"
+        --model "${vars.hospital_notes_model}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
       - sfda_spacy/tasks/negation/train.cfg
@@ -189,13 +192,27 @@ commands:
     outputs:
       - ${vars.work}/source/hospital-notes
 
+  - name: train-abstracts
+    help: Train a negation model on abstracts, or fetch vars.abstracts_model
+    script:
+      - >-
+        python -m scripts source negation "${vars.work}/corpus/abstracts.tsv"
+        "${vars.work}/source/abstracts" --base "${vars.base}"
+        --model "${vars.abstracts_model}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/corpus
+      - sfda_spacy/tasks/negation/train.cfg
+      - configs/hardware
+    outputs:
+      - ${vars.work}/source/abstracts
+
   - name: train-timebank
     help: Train an event model on TimeBank, or fetch vars.timebank_model
     script:
       - >-
-        python -m scripts source events '${vars.work}/corpus/timebank.jsonl'
-        '${vars.work}/source/timebank' --base '${vars.base}'
-        --model '${vars.timebank_model}' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        python -m scripts source events "${vars.work}/corpus/timebank.jsonl"
+        "${vars.work}/source/timebank" --base "${vars.base}"
+        --model "${vars.timebank_model}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
       - sfda_spacy/tasks/events/train.cfg
@@ -207,8 +224,8 @@ commands:
     help: Adapt the news model to food-security, and build both baselines
     script:
       - >-
-        python -m scripts adapt time '${vars.work}/corpus/food-security/unlabelled'
-        '${vars.work}/source/news' '${vars.work}/runs/food-security'
+        python -m scripts adapt time "${vars.work}/corpus/food-security/unlabelled"
+        "${vars.work}/source/news" "${vars.work}/runs/food-security"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
@@ -224,8 +241,8 @@ commands:
     help: Adapt the case-reports model to hospital-notes, and build both baselines
     script:
       - >-
-        python -m scripts adapt negation '${vars.work}/corpus/hospital-notes.tsv'
-        '${vars.work}/source/case-reports' '${vars.work}/runs/hospital-notes'
+        python -m scripts adapt negation "${vars.work}/corpus/hospital-notes.tsv"
+        "${vars.work}/source/case-reports" "${vars.work}/runs/hospital-notes"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
@@ -241,8 +258,8 @@ commands:
     help: Adapt the hospital-notes model to case-reports, and build both baselines
     script:
       - >-
-        python -m scripts adapt negation '${vars.work}/corpus/case-reports.tsv'
-        '${vars.work}/source/hospital-notes' '${vars.work}/runs/case-reports'
+        python -m scripts adapt negation "${vars.work}/corpus/case-reports.tsv"
+        "${vars.work}/source/hospital-notes" "${vars.work}/runs/case-reports"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/corpus
@@ -258,10 +275,10 @@ commands:
     help: Score every pipeline on its target's labels
     script:
       - >-
-        python -m scripts evaluate '${vars.work}/scores.json' --gpu-id ${vars.gpu_id}
-        '${vars.work}/runs/food-security' '${vars.work}/corpus/food-security/dev'
-        '${vars.work}/runs/hospital-notes' '${vars.work}/corpus/hospital-notes.tsv'
-        '${vars.work}/runs/case-reports' '${vars.work}/corpus/case-reports.tsv'
+        python -m scripts evaluate "${vars.work}/scores.json" --gpu-id ${vars.gpu_id}
+        "${vars.work}/runs/food-security" "${vars.work}/corpus/food-security/dev"
+        "${vars.work}/runs/hospital-notes" "${vars.work}/corpus/hospital-notes.tsv"
+        "${vars.work}/runs/case-reports" "${vars.work}/corpus/case-reports.tsv"
     deps:
       - ${vars.work}/corpus
       - ${vars.work}/runs
@@ -271,7 +288,7 @@ commands:
   - name: package
     help: Build a wheel of each adapted pipeline
     script:
-      - python -m scripts package '${vars.work}/runs' '${vars.work}/packages'
+      - python -m scripts package "${vars.work}/runs" "${vars.work}/packages"
     deps:
       - ${vars.work}/runs
     outputs:
@@ -280,7 +297,7 @@ commands:
   - name: scores
     help: Print the scores
     script:
-      - python -m scripts scores '${vars.work}/scores.json'
+      - python -m scripts scores "${vars.work}/scores.json"
     deps:
       - ${vars.work}/scores.json
 
@@ -289,26 +306,26 @@ commands:
     help: Run and score every recipe on the public pairs, and write the tables and plots
     script:
       - >-
-        python -m scripts leaderboard '${vars.work}/corpus' '${vars.work}/source'
-        '${vars.work}/leaderboard' --pairs '${vars.pairs}' --recipes '${vars.recipes}'
-        --seeds '${vars.seeds}' --scale '${vars.scale}' --refresh --gpu-id ${vars.gpu_id}
+        python -m scripts leaderboard "${vars.work}/corpus" "${vars.work}/source"
+        "${vars.work}/leaderboard" --pairs "${vars.pairs}" --recipes "${vars.recipes}"
+        --seeds "${vars.seeds}" --scale "${vars.scale}" --refresh --gpu-id ${vars.gpu_id}
 
   - name: official-submission
     help: Adapt the official checkpoints to the task's test data, and write submission.zip
     script:
       - >-
-        python -m scripts official '${vars.work}/official' --data '${vars.official_data}'
-        --tasks '${vars.tasks}' --recipe '${vars.recipe}'
-        --negation-recipe '${vars.negation_recipe}' --time-recipe '${vars.time_recipe}'
-        --negation-checkpoint '${vars.negation_checkpoint}'
-        --time-checkpoint '${vars.time_checkpoint}'
-        --negation-labels '${vars.negation_labels}' --time-labels '${vars.time_labels}'
+        python -m scripts official "${vars.work}/official" --data "${vars.official_data}"
+        --tasks "${vars.tasks}" --recipe "${vars.recipe}"
+        --negation-recipe "${vars.negation_recipe}" --time-recipe "${vars.time_recipe}"
+        --negation-checkpoint "${vars.negation_checkpoint}"
+        --time-checkpoint "${vars.time_checkpoint}"
+        --negation-labels "${vars.negation_labels}" --time-labels "${vars.time_labels}"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
 
   - name: demo-prepare
     help: Convert the synthetic corpus to JSONL
     script:
-      - python -m scripts demo-prepare assets/demo '${vars.work}/demo/corpus'
+      - python -m scripts demo-prepare assets/demo "${vars.work}/demo/corpus"
     deps:
       - assets/demo
     outputs:
@@ -318,13 +335,13 @@ commands:
     help: Train two small source models on the synthetic case summaries and news
     script:
       - >-
-        python -m scripts source negation '${vars.work}/demo/corpus/negation-source.jsonl'
-        '${vars.work}/demo/source/negation' --base '${vars.demo_base}'
+        python -m scripts source negation "${vars.work}/demo/corpus/negation-source.jsonl"
+        "${vars.work}/demo/source/negation" --base "${vars.demo_base}"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
         --training.learn_rate 1e-4 --training.min_steps 80
       - >-
-        python -m scripts source time '${vars.work}/demo/corpus/time-source.jsonl'
-        '${vars.work}/demo/source/time' --base '${vars.demo_base}'
+        python -m scripts source time "${vars.work}/demo/corpus/time-source.jsonl"
+        "${vars.work}/demo/source/time" --base "${vars.demo_base}"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
         --training.learn_rate 3e-4 --training.min_steps 150
     deps:
@@ -337,12 +354,12 @@ commands:
     help: Adapt them to the synthetic ward notes, and build both baselines
     script:
       - >-
-        python -m scripts adapt negation '${vars.work}/demo/corpus/negation-unlabelled.jsonl'
-        '${vars.work}/demo/source/negation' '${vars.work}/demo/runs/negation'
+        python -m scripts adapt negation "${vars.work}/demo/corpus/negation-unlabelled.jsonl"
+        "${vars.work}/demo/source/negation" "${vars.work}/demo/runs/negation"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
       - >-
-        python -m scripts adapt time '${vars.work}/demo/corpus/time-unlabelled.jsonl'
-        '${vars.work}/demo/source/time' '${vars.work}/demo/runs/time'
+        python -m scripts adapt time "${vars.work}/demo/corpus/time-unlabelled.jsonl"
+        "${vars.work}/demo/source/time" "${vars.work}/demo/runs/time"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/demo/corpus
@@ -358,9 +375,9 @@ commands:
     help: Score the demo's pipelines
     script:
       - >-
-        python -m scripts evaluate '${vars.work}/demo/scores.json' --gpu-id ${vars.gpu_id}
-        '${vars.work}/demo/runs/negation' '${vars.work}/demo/corpus/negation-target.jsonl'
-        '${vars.work}/demo/runs/time' '${vars.work}/demo/corpus/time-target.jsonl'
+        python -m scripts evaluate "${vars.work}/demo/scores.json" --gpu-id ${vars.gpu_id}
+        "${vars.work}/demo/runs/negation" "${vars.work}/demo/corpus/negation-target.jsonl"
+        "${vars.work}/demo/runs/time" "${vars.work}/demo/corpus/time-target.jsonl"
     deps:
       - ${vars.work}/demo/corpus
       - ${vars.work}/demo/runs
@@ -370,6 +387,6 @@ commands:
   - name: demo-scores
     help: Print the demo's scores
     script:
-      - python -m scripts scores '${vars.work}/demo/scores.json' --synthetic
+      - python -m scripts scores "${vars.work}/demo/scores.json" --synthetic
     deps:
       - ${vars.work}/demo/scores.json

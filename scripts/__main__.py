@@ -1,5 +1,7 @@
 """`python -m scripts STEP`, as project.yml calls it."""
 
+import sys
+
 import typer
 
 from benchmarks.leaderboard.commands import (
@@ -25,9 +27,16 @@ for command in (leaderboard, leaderboard_pair, leaderboard_split, leaderboard_ta
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(source)
 
 
+def unquoted(argument: str) -> str:
+    """On Windows, `spacy project run` splits at quotes but leaves them in."""
+    quoted = len(argument) > 1 and argument[0] == argument[-1] and argument[0] in "'\""
+    return argument[1:-1] if quoted else argument
+
+
 def main(arguments: list[str] | None = None) -> None:
+    words = [unquoted(word) for word in (sys.argv[1:] if arguments is None else arguments)]
     try:
-        app(arguments, prog_name="python -m scripts")
+        app(words, prog_name="python -m scripts")
     except SfdaError as error:
         typer.echo(f"Error: {error}", err=True)
         raise SystemExit(1) from None

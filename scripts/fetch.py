@@ -43,6 +43,8 @@ def _check_out(asset: Asset, clone: Path) -> Path:
     way_out = "Pass a copy of the corpora as --vars.corpora FOLDER."
     for step in (
         ["init"],
+        # Some of the task's paths have 235 characters, and git on Windows stops at 260 in all.
+        ["config", "core.longpaths", "true"],
         ["remote", "add", "origin", asset["repo"]],
         ["sparse-checkout", "set", "--no-cone", f"/{asset['path']}"],
         ["fetch", "--depth=1", "--filter=blob:none", "origin", asset["commit"]],

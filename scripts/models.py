@@ -93,5 +93,8 @@ def _link(path: Path, checkpoint: Path) -> None:
             raise SfdaError(f"{path} holds more than a trained model. Choose another --vars.work.")
         shutil.rmtree(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.symlink_to(checkpoint, target_is_directory=True)
+    try:
+        path.symlink_to(checkpoint, target_is_directory=True)
+    except OSError:  # Windows lets few users make links.
+        shutil.copytree(checkpoint, path)
     say(f"Using the source model in {checkpoint}.")

@@ -18,6 +18,7 @@ import torch
 import yaml
 from tiny_events import event_notes
 from weasel.cli.run import project_run
+from weasel.util.commands import split_command
 
 from sfda_spacy import evaluate
 
@@ -208,17 +209,18 @@ def test_demo_prints_scores_before_and_after_and_says_that_they_are_synthetic(pr
     assert "synthetic" in output
 
 
-def test_leaderboard_runs_on_the_six_public_pairs_and_scores_other_documents_than_it_reads(
+def test_leaderboard_runs_on_the_public_pairs_and_scores_other_documents_than_it_reads(
     project, negation_checkpoint, time_checkpoint, events_checkpoint
 ):
     models = {"news_model": time_checkpoint, "timebank_model": events_checkpoint}
     models |= dict.fromkeys(["case_reports_model", "hospital_notes_model"], negation_checkpoint)
+    models["abstracts_model"] = negation_checkpoint
     scale = "assets/leaderboard/two-cores.yml"
     succeed(project, "leaderboard", corpora="copy", recipes="source-only", scale=scale, **models)
     board = project / "work" / "leaderboard"
-    assert len(list(board.glob("*/results/source-only.0.json"))) == 6
-    assert (board / "leaderboard.md").read_text().count("| `source-only` |") == 6
-    assert len(list(board.glob("*.svg"))) == 6
+    assert len(list(board.glob("*/results/source-only.0.json"))) == 7
+    assert (board / "leaderboard.md").read_text().count("| `source-only` |") == 7
+    assert len(list(board.glob("*.svg"))) == 7
     text, labels, test = (
         {json.loads(line)["id"] for line in path.read_text().splitlines()}
         for name in ("text", "labels", "test")
@@ -384,3 +386,30 @@ def test_real_corpora_pass_their_checksums_and_convert_exactly(corpora, tmp_path
     for name, documents in (("timebank", 183), ("litbank", 67), ("e3c", 36)):
         lines = (corpus / f"{name}.jsonl").read_text("utf-8").splitlines()
         assert len({json.loads(line)["id"] for line in lines}) == documents
+
+
+def test_commands_get_the_same_arguments_on_windows(monkeypatch):
+    from scripts.__main__ import unquoted
+
+    for value in ("", "plain", r"C:\Users\Pat O'Brien\work"):
+        for command in yaml.safe_load((ROOT / "project.yml").read_text())["commands"]:
+            for line in command["script"]:
+                line = re.sub(r"(?<= )\$\{.*?\}", "0", line)
+                line = re.sub(r"\$\{.*?\}", value.replace("\\", r"\\"), line)
+                with monkeypatch.context() as patch:
+                    patch.setattr("weasel.util.commands.is_windows", True)
+                    on_windows = split_command(line)
+                assert list(map(unquoted, on_windows)) == split_command(line), line
+
+
+def test_source_model_is_copied_where_links_are_not_allowed(
+    tmp_path, negation_checkpoint, monkeypatch
+):
+    from scripts.models import _link
+
+    def refuse(*args, **kwargs):
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    _link(tmp_path / "source", negation_checkpoint)
+    assert contents(tmp_path / "source") == contents(negation_checkpoint)

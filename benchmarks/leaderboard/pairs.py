@@ -57,6 +57,8 @@ PUBLIC = {
         "negation", "hospital-notes.tsv", "case-reports.tsv"
     ),
     "hospital-notes-to-abstracts": PublicPair("negation", "hospital-notes.tsv", "abstracts.tsv"),
+    # The shared task's problem: a source model of high precision and low recall.
+    "abstracts-to-hospital-notes": PublicPair("negation", "abstracts.tsv", "hospital-notes.tsv"),
     # The event rules were developed on the other documents.
     "timebank-to-litbank": PublicPair(
         "events", "timebank.jsonl", "litbank.jsonl", None, (2, 60, 5)
