@@ -5,15 +5,22 @@ from __future__ import annotations
 import logging
 import os
 import re
+import site
 import socket
+import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from queue import Empty, Queue
+from tempfile import TemporaryDirectory
+from threading import Thread
+from time import monotonic
 from typing import Any
 from unittest.mock import patch
 
+from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 
 from .chunks import Shards
@@ -22,6 +29,10 @@ from .workers import WORKER_DIED, Setup, Worker, threads_each
 ATTEMPTS = 4
 MOST_BLOCKS = 10_000
 SECONDS_TO_CONNECT = 10
+SECONDS_WITHOUT_WORKER = 60
+# Despite its name, 0 keeps Ray on the loopback interface on every system. Ray reads it on import.
+_CLUSTER_SWITCH = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
+_HOME = ("HOME", "USERPROFILE")
 
 
 def require_ray() -> None:
@@ -35,6 +46,7 @@ def on_ray(
     """Have the chunks answered, and yield their names as they are done."""
     threads = 1 if address else threads_each(workers)
     gpus = int(setup.gpu_id >= 0)
+    home = {} if address else {name: str(Path.home()) for name in _HOME}
     with session(address, cpus=workers * threads) as ray:
         if address is None and gpus * workers > ray.cluster_resources().get("GPU", 0):
             raise SfdaError(
@@ -48,13 +60,13 @@ def on_ray(
         options.enable_progress_bars = options.print_on_execution_start = False
         done = dataset.map(
             _Actor,
-            fn_constructor_args=(_for_other_machines(setup), shards),
+            fn_constructor_args=(_for_other_machines(setup), shards, home),
             compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=2),
             num_cpus=threads,
             num_gpus=gpus,
         )
         try:
-            for row in done.iter_rows():
+            for row in _watched(done, ray, "GPU" if gpus else "CPU"):
                 if row["error"]:
                     raise SfdaError(row["error"])
                 yield row["name"]
@@ -62,46 +74,84 @@ def on_ray(
             raise SfdaError(WORKER_DIED) from None
 
 
+def _watched(dataset: Any, ray: Any, needed: str) -> Iterator[Any]:
+    """The dataset's rows. Ray would wait for ever, in silence, on a cluster that cannot run it."""
+    rows: Queue[Any] = Queue()
+
+    def pump() -> None:
+        try:
+            for row in dataset.iter_rows():
+                rows.put(row)
+            rows.put(None)
+        except Exception as error:
+            rows.put(error)
+
+    Thread(target=pump, daemon=True).start()
+    lacking_since = None
+    while True:
+        try:
+            row = rows.get(timeout=1)
+        except Empty:
+            if ray.cluster_resources().get(needed, 0) >= 1:
+                lacking_since = None
+            elif lacking_since is None:
+                lacking_since = monotonic()
+                warn(f"The Ray cluster has no {needed}. Waiting {SECONDS_WITHOUT_WORKER} seconds.")
+            elif monotonic() - lacking_since > SECONDS_WITHOUT_WORKER:
+                other = ", or leave out --gpu-id" * (needed == "GPU")
+                raise SfdaError(
+                    f"The Ray cluster has no {needed} for a worker. Add a node that has one{other}."
+                ) from None
+            continue
+        if row is None:
+            return
+        if isinstance(row, Exception):
+            raise row
+        yield row
+
+
 @contextmanager
 def session(address: str | None, cpus: int) -> Iterator[Any]:
     """Ray, connected to the cluster at `address` or else to a private one on this machine."""
-    settings = {"RAY_USAGE_STATS_ENABLED": "0"}
-    if address is None:
-        # Despite its name, this keeps Ray on the loopback interface on every system.
-        settings["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-    with patch.dict(os.environ, settings):
+    with ExitStack() as stack:
+        stack.enter_context(patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"))
+        if address is None and not ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
+            os.environ.update(private_settings(Path(stack.enter_context(TemporaryDirectory()))))
         import ray
         import ray.data
 
-        if ray.is_initialized():
-            yield ray
-            return
-        quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
-        try:
+        if not ray.is_initialized():
+            stack.callback(ray.shutdown)
+            quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
             if address is None:
                 _start(ray, num_cpus=cpus, **quiet)
             else:
                 _join(ray, address, **quiet)
             logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-            yield ray
-        finally:
-            ray.shutdown()
+        yield ray
+
+
+def private_settings(home: Path) -> dict[str, str]:
+    """The environment in which a Ray head talks to nothing beyond this machine.
+
+    Even with reporting off, it asks the cloud providers' metadata addresses where it runs, unless
+    its home folder has the cluster launcher's file. So it gets a home folder of its own.
+    """
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    settings = {_CLUSTER_SWITCH: "0", "PYTHONUSERBASE": site.getuserbase()}
+    return settings | dict.fromkeys(_HOME, str(home)) | {"RAY_USAGE_STATS_ENABLED": "0"}
 
 
 def _start(ray: Any, **options: Any) -> None:
-    with (
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        # Even without a dashboard and with reporting off, this server's one remaining job asks the
-        # cloud providers' metadata addresses where it runs. Ray has no setting to leave it out.
-        patch("ray._private.services.start_api_server", return_value=(None, None)),
-    ):
-        try:
-            ray.init("local", include_dashboard=False, **options)
-        except Exception as error:  # Ray raises this very class when it times out.
-            raise SfdaError(
-                f"Ray did not start: {str(error).rstrip('.')}. Run the command again, or leave "
-                "out --backend: --n-process also works without Ray."
-            ) from None
+    try:
+        ray.init("local", include_dashboard=False, **options)
+    except Exception as error:  # Ray raises this very class when it times out.
+        raise SfdaError(
+            f"Ray did not start: {str(error).rstrip('.')}. Run the command again, or leave "
+            "out --backend: --n-process also works without Ray."
+        ) from None
+    if ray.util.get_node_ip_address() not in ("127.0.0.1", "::1"):
+        warn(f"Ray listens on the network. Set {_CLUSTER_SWITCH}=0 before you import it.")
 
 
 def _join(ray: Any, address: str, **options: Any) -> None:
@@ -139,7 +189,8 @@ def _for_other_machines(setup: Setup) -> Setup:
 
 
 class _Actor:
-    def __init__(self, setup: Setup, shards: Shards) -> None:
+    def __init__(self, setup: Setup, shards: Shards, home: Mapping[str, str] | None = None) -> None:
+        os.environ.update(home or {})
         self.setup, self.shards = setup, shards
         self.worker: Worker | None = None
 

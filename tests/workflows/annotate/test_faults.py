@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from select import select
 from types import SimpleNamespace
 
 import pytest
@@ -18,6 +19,7 @@ import spacy
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.workflows.annotate.chunks import CHUNK_RECORDS
+from sfda_spacy.workflows.annotate.cluster import private_settings
 from sfda_spacy.workflows.annotate.main import annotate
 from sfda_spacy.workflows.environment import prepare
 
@@ -164,22 +166,68 @@ def test_full_disk_keeps_old_output_and_finished_work(job):
     assert len(log()) == CHUNKS
 
 
+@pytest.fixture
+def proxy(monkeypatch):
+    """A socket that gets every HTTP request in the place of its host, and answers none."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        for name in ("http_proxy", "https_proxy"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{server.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
+        yield server
+        assert not select([server], [], [], 0)[0], "Ray made an HTTP request."
+
+
 @needs_ray
-def test_ray_worker_killed_in_mid_run_loses_and_repeats_nothing(job, tmp_path):
+def test_ray_worker_killed_in_mid_run_loses_and_repeats_nothing(job, proxy):
     Path("die").touch()
-    result = subprocess.run(
-        [*job.command, "--backend", "ray", "--n-process", "2"],
-        capture_output=True,
-        text=True,
-        # Ray keeps a token in the home folder.
-        env=os.environ | {"HOME": str(tmp_path)},
-        timeout=PATIENCE,
-    )
+    command = [*job.command, "--backend", "ray", "--n-process", "2"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert result.returncode == 0, result.stderr
-    assert "Deprecation" not in result.stderr
+    assert "Deprecation" not in result.stderr and "network" not in result.stderr
     assert Path("out.jsonl").read_bytes() == job.unbroken
     begun = [chunk for chunk, _ in log()]
     assert sorted(begun) == sorted([*range(CHUNKS), TRAPPED])
+
+
+@contextmanager
+def ray_node(*flags):
+    command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", *flags]
+    with subprocess.Popen(command, start_new_session=True, stdout=subprocess.PIPE) as node:
+        try:
+            assert any(b"Ray runtime started" in line for line in node.stdout)
+            yield node
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(node.pid, signal.SIGKILL)
+
+
+@needs_ray
+@pytest.mark.skipif(not os.environ.get("SFDA_SLOW"), reason="takes minutes; set SFDA_SLOW=1")
+def test_cluster_outlives_a_killed_node_and_says_that_it_has_no_gpu(
+    job, proxy, tmp_path, monkeypatch
+):
+    for name, value in (private_settings(tmp_path) | {"PYTHONUNBUFFERED": "1"}).items():
+        monkeypatch.setenv(name, value)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address = f"127.0.0.1:{port}"
+    small = "--object-store-memory=100000000"
+    worker = (f"--address={address}", "--num-cpus=1", small)
+    flags = ("--backend", "ray", "--address", address)
+    with (
+        ray_node("--head", f"--port={port}", "--num-cpus=0", "--include-dashboard=false", small),
+        ray_node(*worker) as first,
+    ):
+        with stuck_in_mid_run(job, *flags) as process:
+            os.killpg(first.pid, signal.SIGKILL)
+            with ray_node(*worker):
+                assert process.wait(PATIENCE) == 0, process.stderr.read()
+        assert Path("out.jsonl").read_bytes() == job.unbroken
+        assert len({pid for _, pid in log()}) == 2
+        command = [*job.command, *flags, "--gpu-id", "0", "--force"]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+        assert result.returncode == 1 and "no GPU for a worker" in result.stderr, result.stderr
+        assert "Traceback" not in result.stderr
 
 
 @needs_ray

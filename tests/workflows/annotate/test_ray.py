@@ -1,9 +1,12 @@
 """A Ray worker on its own. The run on a real Ray is among the faults."""
 
 from pathlib import Path
+from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.workflows.annotate import cluster as annotate_ray
 from sfda_spacy.workflows.annotate.chunks import Shards
@@ -35,3 +38,13 @@ def test_paths_are_sent_absolute_and_package_names_as_they_are(tmp_path, monkeyp
     Path("model").mkdir()
     sent = annotate_ray._for_other_machines(Setup("model", None, "en_ner", 3, Path("my.py")))
     assert sent == Setup(str(Path.cwd() / "model"), None, "en_ner", 0, Path.cwd() / "my.py")
+
+
+def test_cluster_without_a_gpu_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(annotate_ray, "SECONDS_WITHOUT_WORKER", 0)
+    finished = Event()
+    dataset = SimpleNamespace(iter_rows=lambda: iter(finished.wait, True))
+    ray = SimpleNamespace(cluster_resources=lambda: {"CPU": 8.0})
+    with pytest.raises(SfdaError, match="no GPU for a worker"):
+        list(annotate_ray._watched(dataset, ray, "GPU"))
+    finished.set()
