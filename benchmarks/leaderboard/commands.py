@@ -22,6 +22,8 @@ from .scale import read_scale
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.catalogue import Recipe
 
+    from .rows import Board
+
 Recipes = Annotated[str, Option(help="Names or .cfg files, between commas. Default: all.")]
 Seeds = Annotated[str, Option(help="Between commas.")]
 ScaleFile = Annotated[str, Option(help="A YAML file of overrides that shrink the runs.")]
@@ -86,25 +88,27 @@ def leaderboard_split(task: str, gold: Path, output: Path) -> None:
 
 def leaderboard_tables(output: Path) -> None:
     """Write leaderboard.md and the plots, from the results so far."""
-    from .rows import board, read_result
     from .tables import pages
 
-    folders = sorted(path.parent for path in output.glob("*/scored.jsonl"))
-    if not folders:
+    if not any(output.glob("*/scored.jsonl")):
         raise SfdaError(f"{output}: holds no results. `spacy project run leaderboard` makes them.")
     with FileLock(output / ".tables.lock"):
-        boards = []
-        for folder in folders:
-            test = fingerprint(folder / "scored.jsonl")
-            results = map(read_result, sorted(folder.glob("results/*.json")))
-            if current := [result for result in results if result["test"] == test]:
-                boards.append(
-                    board(current, read_gold(folder / "scored.jsonl", current[0]["task"]))
-                )
-        for name, content in pages(boards).items():
+        for name, content in pages(boards_in(output)).items():
             with atomic(output / name) as temporary:
                 temporary.write_text(content, encoding="utf-8")
     say(f"Wrote {output / 'leaderboard.md'} and its plots.")
+
+
+def boards_in(output: Path) -> list[Board]:
+    """Each pair's results on the items that it now scores."""
+    from .rows import board, read_result
+
+    boards = []
+    for scored in sorted(output.glob("*/scored.jsonl")):
+        test, results = fingerprint(scored), sorted(scored.parent.glob("results/*.json"))
+        if current := [result for result in map(read_result, results) if result["test"] == test]:
+            boards.append(board(current, read_gold(scored, current[0]["task"])))
+    return boards
 
 
 def _compete(

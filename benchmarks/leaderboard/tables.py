@@ -66,7 +66,7 @@ def _table(rows: Sequence[Row]) -> str:
         f"F1 less `{REFERENCE}`": _gain,
         "In": lambda row: _vocabulary(row, "in"),
         "Out": lambda row: _vocabulary(row, "out"),
-        "Labels": lambda row: f"{row.mean('labels_used'):,.0f}",
+        "Labels seen": labels_seen,
         "Seeds": lambda row: str(len(row.runs)),
         "Minutes": lambda row: f"{row.mean('minutes'):.1f}",
         "CPU minutes": lambda row: f"{row.mean('cpu_minutes'):.1f}",
@@ -76,6 +76,13 @@ def _table(rows: Sequence[Row]) -> str:
     cells = {title: [cell(row) for row in rows] for title, cell in columns.items()}
     filled = [[title, "---", *column] for title, column in cells.items() if any(column)]
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*filled, strict=True))
+
+
+def labels_seen(row: Row) -> str:
+    """With the number given, where a cut run did not reach them all."""
+    given = round(row.mean("labels_used"))
+    seen = round(fmean(run.get("labels_seen", given) for run in row.runs))
+    return f"{seen:,}" if seen == given else f"{seen:,} of {given:,}"
 
 
 def _gain(row: Row) -> str:

@@ -147,6 +147,7 @@ class Trials:
             "cpu_minutes": (process_time() - cpu) / 60,
             "peak_gigabytes": _peak_gigabytes(),
             "labels_used": metrics["labels_used"],
+            "labels_seen": metrics["labels_seen"],
             "shrunk": _changes(load_recipe(recipe.path, self.gpu_id >= 0, {}), overrides),
             "steps": sum(done["steps"] for done in metrics["rounds"]),
             "warnings": metrics["warnings"],

@@ -74,6 +74,7 @@ class Run:
     budget: Budget = field(default=Budget(), kw_only=True)
     most_watched: int = field(default=500, kw_only=True)
     repetition: tuple[int, int] = field(default=(0, 1), init=False)
+    seen: set[Any] = field(default_factory=set, init=False)
     settled: bool = field(default=False, init=False)
     state: dict[int, Any] = field(default_factory=dict, init=False)
     random: np.random.Generator = field(init=False)
@@ -90,8 +91,17 @@ class Run:
     @property
     def labels_used(self) -> int:
         """How many of the labelled instances a round was given."""
+        return len(self._labels_given())
+
+    @property
+    def labels_seen(self) -> int:
+        """How many of those a step trained on. A round that is cut short reaches fewer."""
+        # The windows of some models and objectives do not say where they came from.
+        return self.labels_used if None in self.seen else len(self._labels_given() & self.seen)
+
+    def _labels_given(self) -> set[Any]:
         given = (item for done in self.rounds for item in done.instances)
-        return len({item.key for item in given if item.origin == "gold"})
+        return {item.key for item in given if item.origin == "gold"}
 
     def remembering(self, model: Predictor) -> Predictor:
         """The model, computing each instance once in this run. So no stage may change a model."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +20,7 @@ class Window:
     """One input to the network, and the rows of its output that count.
 
     `positions` is None for a sequence classifier, which gives one row. `targets` and `weights`
-    have one row for each position, and are set for training only.
+    have one row for each position, and are set for training only, like the `key` of its instance.
     """
 
     ids: Ids
@@ -28,6 +28,7 @@ class Window:
     targets: NDArray[np.float32] | None = None
     weights: NDArray[np.float32] | None = None
     domain: str = "target"
+    key: Hashable = None
 
 
 def by_length(lengths: Sequence[int], budget: int, *, padding: bool = True) -> list[list[int]]:

@@ -107,7 +107,8 @@ class Transformer:
                 stop = start + (1 if window.positions is None else len(window.positions))
                 if weights[start:stop].any():
                     rows = target.probs[start:stop], weights[start:stop]
-                    windows.append(Window(window.ids, window.positions, *rows, instance.domain))
+                    origin = instance.domain, instance.key
+                    windows.append(Window(window.ids, window.positions, *rows, *origin))
                 start = stop
         return windows
 

@@ -105,6 +105,7 @@ class Fit(Schedule):
             snapshot=run.folder and run.folder / f"round-{number}.safetensors",
             max_examples=run.budget.max_examples,
             repetition=run.repetition,
+            seen=run.seen,
         )
         if not steps:
             run.warn(f"Round {number} had nothing to train on, and left the model as it was.")

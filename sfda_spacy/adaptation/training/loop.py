@@ -39,10 +39,12 @@ def fit(
     snapshot: Path | None = None,
     max_examples: int | None = None,
     repetition: tuple[int, int] = (0, 1),
+    seen: set[Any] | None = None,
 ) -> int:
     """Train in place, and return the number of steps.
 
-    Given a `snapshot` file, it goes on from there and ends as an unbroken call would.
+    Given a `snapshot` file, it goes on from there and ends as an unbroken call would. The keys of
+    the instances that the steps reach are added to `seen`.
     """
     learner = as_learner(objective).to(model.device)
     windows = learner.windows(model, instances)
@@ -62,6 +64,9 @@ def fit(
     needs_scaling = model.mixed_precision and half_precision(model.device) == torch.float16
     scaler = torch.amp.GradScaler(model.device.type, enabled=needs_scaling)
     done = snapshots.restore(snapshot, weights, optimizer) if snapshot else 0
+    if seen is not None:
+        reached = islice(_batches(windows, batch_size, seed), steps)
+        seen.update(getattr(window, "key", None) for batch in reached for window in batch)
     batches = islice(_batches(windows, batch_size, seed), done, steps)
     saved = monotonic()
     with progress(title, steps - done) as advance:

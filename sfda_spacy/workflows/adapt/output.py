@@ -56,6 +56,7 @@ def write_run(
         "instances": len(run.instances),
         "labelled": len(run.labelled),
         "labels_used": run.labels_used,
+        "labels_seen": run.labels_seen,
         "source_instances": len(run.source_data),
         "rounds": [_counts(n, done, model.labels) for n, done in enumerate(run.rounds, start=1)],
         "trust": run.trust,
