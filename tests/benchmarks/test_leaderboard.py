@@ -179,4 +179,6 @@ def test_a_cut_run_reports_the_labels_that_it_saw(tmp_path, compete):
     (tmp_path / "scale.yml").write_text("all: {budget.max_examples: 8, recipe.batch_size: 4}")
     assert compete("dev-tuned", "--scale", tmp_path / "scale.yml") == 0
     given = result(tmp_path, "dev-tuned.0")["labels_used"]
-    assert f"| 8 of {given} |" in (tmp_path / "board" / "leaderboard.md").read_text()
+    seen = result(tmp_path, "dev-tuned.0")["labels_seen"]
+    assert 0 < seen <= 8 < given
+    assert f"| {seen} of {given} |" in (tmp_path / "board" / "leaderboard.md").read_text()
