@@ -36,13 +36,15 @@ class Wording:
     """How messages and reports speak of a task.
 
     `units` are what a model is asked about, and `finds` (or one `find`) what it looks for.
-    `nothing` says why an input can have no unit.
+    `nothing` says why an input can have no unit, and `definition` tells a reader of the report what
+    the answers mean.
     """
 
     units: str
     find: str
     finds: str
     nothing: str = "the task finds nothing to label in it."
+    definition: str = ""
 
 
 class Labeller(Protocol):

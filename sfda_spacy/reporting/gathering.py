@@ -56,7 +56,7 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any]) -> Evidence:
         terms=[(term.text, term.label, term.documents) for term in run.terms],
         guard=run.checks,
         warnings=run.warnings,
-        facts=facts_of(metrics),
+        facts=facts_of(metrics, run),
     )
 
 

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import describe
 
 from .evidence import RoundPoint
+
+NOT_FOR = (
+    "Diagnosis, treatment, or any other decision about one person, unless someone reads the text. "
+    "It is no medical device, and has had no clinical validation. Nor is it for text of another "
+    "site, language or kind than was read here, or for proving that something is not in a record."
+)
 
 
 def rounds_of(run: Run) -> list[RoundPoint]:
@@ -23,9 +30,12 @@ def rounds_of(run: Run) -> list[RoundPoint]:
     return points
 
 
-def facts_of(metrics: Mapping[str, Any]) -> dict[str, str]:
+def facts_of(metrics: Mapping[str, Any], run: Run | None = None) -> dict[str, str]:
+    """What a governance board asks. The date is not in `metrics`, which one seed must reproduce."""
+    words = sum(len(text.split()) for text in run.texts) if run else 0
     component, meta = metrics["config"]["component"], metrics["config"].get("meta", {})
     facts = {
+        "Made": f"{datetime.now(UTC):%Y-%m-%d} (UTC)",
         "Recipe": f"{metrics['recipe']}, seed {metrics['seed']}",
         "Method": meta.get("summary"),
         "Source model": metrics["checkpoint"] or "none",
@@ -34,6 +44,9 @@ def facts_of(metrics: Mapping[str, Any]) -> dict[str, str]:
         "Threshold": component.get("threshold"),
         "Input": f"{metrics['records']:,} records, {metrics['instances']:,} distinct instances "
         f"used, {metrics['labelled']:,} labelled",
+        "Text read": f"{words:,} words in {len(run.texts):,} records" if run and words else None,
         "Versions": ", ".join(f"{name} {number}" for name, number in metrics["versions"].items()),
+        "What counts": (run and run.task.wording.definition) or None,
+        "Not to be used for": NOT_FOR,
     }
     return {name: str(value) for name, value in facts.items() if value not in (None, "")}

@@ -57,6 +57,9 @@ class AssertionTask(AttributeTask):
         "flagged mention",
         "flagged mentions",
         "no mention was found. Check --terms or --mentions.",
+        "A mention is affirmed when its status is present or historical: the text says that the "
+        "patient has it or has had it. Past medical history is historical, be it cured or chronic. "
+        "Absent, possible, hypothetical and other_person mentions are not affirmed.",
     )
     attribute = "status"
     choices = STATUSES

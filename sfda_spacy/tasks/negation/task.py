@@ -58,6 +58,9 @@ class NegationTask(AttributeTask):
         "negated mention",
         "negated mentions",
         "no mention was found. Check --terms or --mentions.",
+        "A mention is affirmed whenever it is not negated. That includes possible, hypothetical "
+        "and past conditions, and a relative's, so affirmed does not mean that the patient has it. "
+        "The assertion task tells these apart.",
     )
     attribute = "negated"
     choices = LABELS

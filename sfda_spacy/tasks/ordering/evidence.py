@@ -41,7 +41,7 @@ class OrderSubject(Subject):
             rounds=rounds_of(run),
             guard=run.checks,
             warnings=run.warnings,
-            facts=facts_of(metrics),
+            facts=facts_of(metrics, run),
         )
         verdict = ordering.judge(evidence)
         return (

@@ -198,3 +198,10 @@ def test_a_huge_learning_rate_without_the_guard_is_broken(request, tmp_path, tas
     )
     data, checkpoint = (request.getfixturevalue(f"{task}_{x}") for x in ("data", "checkpoint"))
     assert broken_checks(adapt(task, data, tmp_path / "out", model=checkpoint, recipe=recipe))
+
+
+def test_report_says_what_a_governance_board_asks(negation_pipeline):
+    page = (negation_pipeline.parent / "report.html").read_text(encoding="utf-8")
+    assert re.search(r"Made</th>.*\d{4}-\d\d-\d\d", page) and re.search(r"\d words in \d", page)
+    assert "sfda_spacy 0." in page and "Not to be used for" in page
+    assert "affirmed does not mean that the patient has it" in page
