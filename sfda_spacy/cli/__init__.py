@@ -14,6 +14,7 @@ from sfda_spacy.core.errors import SfdaError
 
 # Each is the function of that name in the module of that name.
 COMMANDS = [
+    "find",
     "adapt",
     "train",
     "annotate",

@@ -16,6 +16,7 @@ LONGEST_ABBREVIATION = 4
 _TOKENIZER = Tokenizer(r"[\w\u0300-\u036f]+", r"'s\b", r"\n\s*\n")
 _SKIPPED = frozenset({"-", "'s", "'"})
 _PREFIX = "non"
+_PREFIXED = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
 _PLURALS = (
     *(("y", "ies"), ("is", "es"), ("itis", "itides"), ("us", "i"), ("um", "a"), ("a", "ae")),
     *(("ix", "ices"), ("ex", "ices"), ("oma", "omata"), ("foot", "feet"), ("tooth", "teeth")),
@@ -72,7 +73,10 @@ class TermMatcher:
                     self._add(variant, term)
         self._hide_lookalikes()
         self._first = {phrase.partition(" ")[0] for phrase in self._phrases}
-        self._first |= {_PREFIX + word for word in self._first if len(word) > 3}
+        # The length of the prefix in words like "nonsmoker", which the negation rules then read.
+        self._prefixed = {_PREFIX + word: len(_PREFIX) for word in self._first if len(word) > 3}
+        self._prefixed |= _PREFIXED
+        self._first |= self._prefixed.keys()
 
     def find(self, text: str) -> list[TermMatch]:
         """The matches in the order of the text."""
@@ -83,8 +87,7 @@ class TermMatcher:
         for first in compress(count(), map(self._first.__contains__, words)):
             start, word = starts[first], words[first]
             if word not in self._phrases and word not in self._openings:
-                # The negation rules read the "non" of "nonsmoker".
-                start, word = start + len(_PREFIX), word.removeprefix(_PREFIX)
+                start, word = start + self._prefixed[word], word[self._prefixed[word] :]
             for last, terms in self._from(word, words, first):
                 written = text[start : ends[last]]
                 if terms := [term for term in terms if self._fits(term, written)]:

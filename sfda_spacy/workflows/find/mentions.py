@@ -14,6 +14,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import bounded_vocab, task_of
 from sfda_spacy.core.records import Annotation, Offsets, Record
 from sfda_spacy.core.text import enclosing, plain, sentence_starts
+from sfda_spacy.formats import as_saved
 from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.tasks.assertion.clinical import clinical
 from sfda_spacy.tasks.assertion.flags import FLAGS, deciding_flag, status_of
@@ -27,7 +28,7 @@ MENTION_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("note_id", "date", "concept", "concept_id", "status", "mention"), str),
     **{"start": int, "end": int, "section": str, "cue": str, "score": float},
     **dict.fromkeys(FLAGS, bool),
-    **{"sentence": str, "sentence_start": int},
+    **{"sentence": str, "start_in_sentence": int},
 }
 # The most characters of its sentence that are shown on each side of a mention.
 CONTEXT = 300
@@ -89,7 +90,8 @@ class MentionFinder:
         note |= {"note_id": record.id, "date": record.date}
         starts = sentence_starts(plain(text), record.sentences, scopes=True)
         sentences = list(zip(starts, [*starts[1:], len(text)], strict=True))
-        for span in record.spans or ():
+        # Offsets count the note as it was saved, markup included.
+        for span, saved in zip(record.spans or (), as_saved(record).spans or (), strict=True):
             values, written = span.attributes, text[span.start : span.end]
             start, end = _shown(text, sentences, span)
             yield note | {
@@ -97,14 +99,14 @@ class MentionFinder:
                 "concept_id": span.extra.get("concept_id"),
                 "status": status_of(values),
                 "mention": written,
-                "start": span.start,
-                "end": span.end,
+                "start": saved.start,
+                "end": saved.end,
                 "section": values.get("section"),
                 "cue": values.get(f"{deciding_flag(values)}_cue"),
                 "score": span.score,
                 **{flag: bool(values.get(flag)) for flag in FLAGS},
                 "sentence": text[start:end],
-                "sentence_start": start,
+                "start_in_sentence": span.start - start,
             }
 
 

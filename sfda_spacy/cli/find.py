@@ -1,0 +1,59 @@
+"""`sfda find`."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+
+
+class Per(StrEnum):
+    mention = "mention"
+    note = "note"
+    patient = "patient"
+
+
+@options.with_reading
+def find(
+    notes: Annotated[str, Argument(help="A file or folder of notes, or - for standard input.")],
+    output: options.Output,
+    terms: options.Terms = None,
+    pipeline: Annotated[str, Option(help="The pipeline that reads the mentions.")] = "clinical",
+    per: Annotated[Per, Option(case_sensitive=False, help="What a row stands for.")] = Per.mention,
+    patient_column: Annotated[
+        str | None, Option(help="The column or key that holds the patient's id.")
+    ] = None,
+    rules: Annotated[
+        list[str] | None, Option(help="A file of your own cues and headings. Can be repeated.")
+    ] = None,
+    format: Annotated[
+        str | None, Option(help="The output's format, where its ending does not tell.")
+    ] = None,
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    force: options.Force = False,
+    gpu_id: options.GpuId = -1,
+    code: options.Code = None,
+    *,
+    reading: options.Reading,
+) -> None:
+    """From notes and a term list to a table, or a page, of who has what. Needs no model."""
+    from sfda_spacy.workflows.find.main import find as run
+
+    run(
+        notes,
+        terms,
+        output,
+        pipeline=pipeline,
+        per=per.value,
+        patient_column=patient_column,
+        rules=rules or (),
+        format=format,
+        reading=reading,
+        on_error=on_error,
+        force=force,
+        gpu_id=gpu_id,
+        code=code,
+    )
