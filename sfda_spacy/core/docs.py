@@ -28,6 +28,7 @@ CAVEATS = "sfda_order_caveats"
 PAIRS = "sfda_pairs"
 ENTS = "ents"
 EXCERPT = "sfda_excerpt"
+TEXTS = "sfda_texts"
 NEGATED = "is_negated"
 SCORE = "sfda_negation_score"
 CUE = "sfda_negation_cue"
@@ -101,6 +102,8 @@ def doc_of(nlp: Language, record: Record, layers: Sequence[Layer]) -> Doc:
     # `make_doc` refuses long texts for the sake of parsers. The readers hold the size limit.
     doc = nlp.tokenizer(record.text)
     for layer in layers:
+        if layer.texts and all(name in record.extra for name in layer.texts):
+            doc.user_data[TEXTS] = {name: record.extra[name] for name in layer.texts}
         if (items := record.layers.get(layer.name)) is None:
             continue
         if not layer.links:

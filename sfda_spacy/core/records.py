@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, runtime_checkable
 
@@ -32,7 +32,8 @@ class Layer:
 
     A layer without a `group` has no spans: its attributes are the record's. If it names `texts`,
     a record has those keys in `extra`, and its text is their lines joined. `aliases` gives other
-    names that the input may have for a text or an attribute.
+    names that the input may have for a text or an attribute. `parsers` read a gold value, or
+    raise a ValueError with the cause.
     """
 
     name: str
@@ -46,6 +47,7 @@ class Layer:
     hint: str = ""
     texts: tuple[str, ...] = ()
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    parsers: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, init=False)

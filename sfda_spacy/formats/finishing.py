@@ -60,7 +60,13 @@ def _with_answers(record: Record, layer: Layer | None, request: Request) -> Reco
     cells = {name: record.extra[key] for name, key in keys.items() if key and request.labels}
     # A class may be given as a number.
     cells |= {k: str(v) for k, v in cells.items() if layer.attributes[k] is str and type(v) is int}
-    attributes = LabelColumn(None).take(cells, layer.attributes, record.place or Place("input"))
+    place = record.place or Place("input")
+    attributes = LabelColumn(None).take(cells, layer.attributes, place)
+    for name in attributes.keys() & layer.parsers.keys() if request.task else ():
+        try:
+            attributes[name] = layer.parsers[name](attributes[name])
+        except ValueError as error:
+            raise RecordError(place, str(error)) from None
     taken = {key for name, key in keys.items() if name not in cells}
     extra = {key: value for key, value in record.extra.items() if key not in taken}
     return replace(record, extra=extra, attributes=attributes)

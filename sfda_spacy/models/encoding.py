@@ -90,6 +90,37 @@ class MentionEncoder:
 
 
 @dataclass
+class PairEncoder:
+    """The text before the focus and the focus, as a pair. Of the two, the longer is cut first."""
+
+    tokenizer: Any
+    max_length: int
+    normalize: bool = True
+
+    def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
+        backend = self.tokenizer.backend_tokenizer
+        backend.enable_truncation(self.max_length)
+        backend.no_padding()
+        # A separator that the text itself holds would be taken for the pair's.
+        backend.encode_special_tokens = True
+        rows = backend.encode_batch([self._texts(instance) for instance in instances])
+        backend.encode_special_tokens = False
+        backend.no_truncation()
+        return [
+            Encoded(np.array(item.focus[:1], dtype=np.int64), [Window(np.array(row.ids, np.int64))])
+            for item, row in zip(instances, rows, strict=True)
+        ]
+
+    def target(self, target: Scores, units: Ids, labels: Sequence[str]) -> Scores:
+        return target
+
+    def _texts(self, instance: Instance) -> tuple[str, str]:
+        (start, end), text = instance.focus[0], instance.context
+        text = plain(text) if self.normalize else text
+        return text[:start].strip(), text[start:end].strip()
+
+
+@dataclass
 class PieceEncoder:
     """Makes each word piece a unit. Long text gets windows that overlap, and meet in the middle.
 

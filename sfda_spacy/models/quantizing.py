@@ -63,12 +63,12 @@ def _unfit(model: Transformer, error: Exception) -> SfdaError:
 
 
 class _Logits(torch.nn.Module):
-    def __init__(self, module: Any) -> None:
+    def __init__(self, module: Any, segments: Any) -> None:
         super().__init__()
-        self.module = module
+        self.module, self.segments = module, segments
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        return self.module(input_ids=ids).logits
+        return self.module(input_ids=ids, **self.segments(ids)).logits
 
 
 def _export(model: Transformer) -> Any:
@@ -81,7 +81,7 @@ def _export(model: Transformer) -> Any:
         # Tracing warns of every check that transformers makes on a shape.
         with shortcut, warnings.catch_warnings(action="ignore"), torch.no_grad():
             torch.onnx.export(
-                _Logits(module).eval(),
+                _Logits(module, model.segments).eval(),
                 (example,),
                 stream,
                 input_names=[INPUT],

@@ -21,7 +21,7 @@ from . import inference
 from .batching import Ids, Window, pad
 from .checkpoint import Checkpoint, model_class, open_classifier, save_checkpoint
 from .device import current_device, precision
-from .encoding import Encoder, MentionEncoder, PieceEncoder
+from .encoding import Encoder, MentionEncoder, PairEncoder, PieceEncoder
 from .kernels import fast_linear, first_piece_only
 from .wrapper import wrap
 
@@ -33,7 +33,7 @@ class Layout:
     """How a checkpoint's inputs are written and its outputs read.
 
     `columns` gives, for each of `labels`, the output of the network that stands for it. `reads`
-    is what an instance becomes: "pieces" to tag, or a text with a marked "mention".
+    is what an instance becomes: "pieces" to tag, a text with a marked "mention", or a "pair".
     """
 
     head: str
@@ -53,6 +53,8 @@ class Layout:
     def encoder(self, tokenizer: Any) -> Encoder:
         if self.reads == "pieces":
             return PieceEncoder(tokenizer, self.max_length, self.normalize, self.whole_words)
+        if self.reads == "pair":
+            return PairEncoder(tokenizer, self.max_length, self.normalize)
         return MentionEncoder(tokenizer, self.max_length, self.normalize, self.marker_spaces)
 
 
@@ -131,6 +133,15 @@ class Transformer:
             inputs = self._tensors(*self._padded(batch))
             return _unit_rows(self.module.base_model(**inputs)[0], batch)
 
+    def segments(self, ids: torch.Tensor) -> dict[str, torch.Tensor]:
+        """Which text of a pair each piece is from, for a model such as BERT that is told."""
+        kinds = getattr(self.module.config, "type_vocab_size", 3)
+        told = "token_type_ids" in self.tokenizer.model_input_names and kinds > 1
+        if self.layout.reads != "pair" or not told or self.tokenizer.sep_token_id is None:
+            return {}
+        ends = (ids == self.tokenizer.sep_token_id).long()
+        return {"token_type_ids": (ends.cumsum(dim=1) - ends).clamp(max=kinds - 1)}
+
     @property
     def output_layer(self) -> Any:
         body = set(self.module.base_model.modules())
@@ -178,10 +189,8 @@ class Transformer:
         return self._tensors(ids, mask)
 
     def _tensors(self, ids: Ids, mask: Ids) -> dict[str, torch.Tensor]:
-        return {
-            "input_ids": torch.from_numpy(ids).to(self.device),
-            "attention_mask": torch.from_numpy(mask).to(self.device),
-        }
+        pieces, real = (torch.from_numpy(table).to(self.device) for table in (ids, mask))
+        return {"input_ids": pieces, "attention_mask": real, **self.segments(pieces)}
 
     def _shortcut(self) -> AbstractContextManager[None]:
         return first_piece_only(self.module) if self.layout.head == "sequence" else nullcontext()

@@ -1,0 +1,1 @@
+"""Tasks that give one label to a pair of texts."""
