@@ -38,6 +38,9 @@ vars:
   # Labelled development data, for the recipes that train on it.
   negation_labels: ""
   time_labels: ""
+  # For `nli`: labelled pairs, whose labels only score, and an NLI checkpoint.
+  nli_pairs: assets/demo/nli-pairs.csv
+  nli_model: cross-encoder/nli-deberta-v3-xsmall
 
 workflows:
   demo: [demo-prepare, demo-train, demo-adapt, demo-evaluate, demo-scores]
@@ -63,6 +66,7 @@ workflows:
     - train-timebank
     - leaderboard-runs
   official: [official-submission]
+  nli: [nli-adapt, nli-evaluate]
 
 # The `fetch` command reads these, because `spacy project assets` can neither check out a commit
 # nor fail on a wrong checksum. `checksums` lists the files that are used, with their SHA-256.
@@ -321,6 +325,31 @@ commands:
         --time-checkpoint "${vars.time_checkpoint}"
         --negation-labels "${vars.negation_labels}" --time-labels "${vars.time_labels}"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+
+  - name: nli-adapt
+    help: Adapt an inference model to vars.nli_pairs, and build both baselines
+    script:
+      - >-
+        python -m scripts adapt nli '${vars.nli_pairs}' '${vars.nli_model}'
+        '${vars.work}/nli/runs/pairs' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.nli_pairs}
+      - sfda_spacy/tasks/nli
+    outputs:
+      - ${vars.work}/nli/runs
+
+  - name: nli-evaluate
+    help: Score the inference pipelines, and run the six stress tests beside the source model
+    script:
+      - >-
+        python -m scripts evaluate '${vars.work}/nli/scores.json' --gpu-id ${vars.gpu_id}
+        '${vars.work}/nli/runs/pairs' '${vars.nli_pairs}'
+      - python -m scripts scores '${vars.work}/nli/scores.json'
+      - >-
+        python -m sfda_spacy stress '${vars.work}/nli/runs/pairs/default/model' '${vars.nli_pairs}'
+        --compare '${vars.work}/nli/runs/pairs/source-only/model' --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.work}/nli/runs
 
   - name: demo-prepare
     help: Convert the synthetic corpus to JSONL

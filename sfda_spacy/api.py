@@ -28,7 +28,7 @@ def annotate_records(
 
     A component that finds spans replaces a record's own, unless their relations are asked about.
     """
-    own = [task.layer for task in tasks_of(nlp)]
+    own = [task.layer for task in tasks_of(nlp, or_layer=True)]
     declared, needs_docs = declared_layers(), _needs_docs(nlp)
     for asked, run in groupby(records, lambda record: _related(record, own)):
         found = _found_layers(own) - asked

@@ -20,6 +20,7 @@ COMMANDS = [
     "annotate",
     "convert",
     "evaluate",
+    "stress",
     "compress",
     "query",
     "recipes",

@@ -53,9 +53,10 @@ def components_of(nlp: Language) -> dict[str, Any]:
     return {task.name: pipe for _, pipe in nlp.pipeline if (task := task_of(pipe))}
 
 
-def tasks_of(nlp: Language, name: object = "The pipeline") -> list[Task]:
-    """Refuses a pipeline that does no task."""
-    if tasks := [component.task for component in components_of(nlp).values()]:
+def tasks_of(nlp: Language, name: object = "The pipeline", *, or_layer: bool = False) -> list[Task]:
+    """Refuses a pipeline that does no task, or with `or_layer` one that writes nothing at all."""
+    tasks = [component.task for component in components_of(nlp).values()]
+    if tasks or (or_layer and any(hasattr(pipe, "collect") for _, pipe in nlp.pipeline)):
         return tasks
     known = dict.fromkeys(
         f for task in all_tasks() for f in (task.factory, task.rules_factory) if f

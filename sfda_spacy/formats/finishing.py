@@ -44,6 +44,9 @@ def _with_texts(record: Record, request: Request) -> tuple[Record, Layer | None]
     extra = {
         ours.get(k, k): columns.as_string(v) if k in ours else v for k, v in record.extra.items()
     }
+    for name in wanted:
+        if not extra[name].strip():
+            raise RecordError(record.place or Place("input"), f"the {name} is empty.")
     extra |= {"text": record.text} if own_text else {}
     layer = request.layer or next(one for one in declared().values() if one.texts == tuple(keys))
     return replace(record, text="\n".join(extra[name] for name in keys), extra=extra), layer

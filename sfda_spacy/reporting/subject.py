@@ -7,7 +7,7 @@ from typing import Any
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.console import say
-from sfda_spacy.core.records import Instance, Offsets, Record
+from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 
@@ -52,6 +52,11 @@ class Subject:
     def record(self, example: Example) -> Record:
         """What a labeller is shown of an example."""
         return Record(example.text)
+
+    def labelled(self, example: Example) -> Record:
+        """The inverse of `example`."""
+        spans = (Annotation(*mark) for mark in example.marks)
+        return Record(example.text).with_layer(self.task.layer.name, spans)
 
     def cue(self, rules: Any, instance: Instance) -> Offsets | None:
         """The words that the rules went by."""

@@ -50,7 +50,7 @@ class Worker:
         self.shards, self.skips = shards, setup.skips
         self.find = mention_finder(setup.terms, setup.mentions)
         self.nlp = load_pipeline(setup.pipeline)
-        self.tasks = tasks_of(self.nlp, setup.pipeline)
+        self.tasks = tasks_of(self.nlp, setup.pipeline, or_layer=True)
         # The spans that a task relates, unless a component finds them. A span ruler's key will do.
         groups = {getattr(pipe, "key", None) for _, pipe in self.nlp.pipeline}
         groups |= {task.layer.group for task in self.tasks}

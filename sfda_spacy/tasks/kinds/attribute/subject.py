@@ -36,3 +36,7 @@ class AttributeSubject(Subject):
 
     def record(self, example: Example) -> Record:
         return Record(example.text, spans=(Annotation(*example.marks[0][:2]),), excerpt=True)
+
+    def labelled(self, example: Example) -> Record:
+        spans = (self.task.with_label(Annotation(a, b), label) for a, b, label in example.marks)
+        return Record(example.text, spans=tuple(spans), excerpt=True)

@@ -1,0 +1,1 @@
+"""Natural language inference, with symbolic reasoning about quantities."""

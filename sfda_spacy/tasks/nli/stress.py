@@ -1,0 +1,98 @@
+"""The six stress tests of Naik (2022), section 5.3.3, made from the user's own pairs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from random import Random
+
+from sfda_spacy.core import registry
+from sfda_spacy.evaluation.stress.examples import Example, Mark, StressTest
+from sfda_spacy.tasks.kinds.text_pair.task import texts_of
+
+from .lexicon import default_lexicon, tokenize
+from .perturbing import Pair, numerical_pairs
+from .verdict import CONTRADICTION, NEUTRAL
+
+Change = Callable[[Pair, Random], Iterable[Pair]]
+
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+
+
+def _test(name: str, title: str, kind: str) -> Callable[[Change], Change]:
+    def register(change: Change) -> Change:
+        def make(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+            for example in examples:
+                [(start, end, label)] = example.marks
+                for pair in change(Pair(*texts_of(example.text, (start, end)), label), random):
+                    text = f"{pair.premise}\n{pair.hypothesis}"
+                    yield Example(
+                        text, (Mark(len(pair.premise) + 1, len(text), pair.label),), NEUTRAL
+                    )
+
+        test = StressTest(title, kind, ("nli",), make)
+        registry.stress.register(f"sfda.{name}.v1", func=lambda: test)
+        return change
+
+    return register
+
+
+@_test("Antonymy", "Antonymy", "competence")
+def antonymy(pair: Pair, random: Random) -> Iterator[Pair]:
+    """A sentence contradicts itself with one word turned into its opposite."""
+    lexicon = default_lexicon()
+    for sentence in pair[:2]:
+        tokens = tokenize(sentence)
+        words = {token.text for token in tokens}
+        # A capital inside a sentence marks a name, and "men and women" survives a swap.
+        choices = [
+            token
+            for token in tokens
+            if lexicon.antonyms.get(token.text, token.text) not in words
+            and sentence[token.start : token.end].islower()
+        ]
+        if choices and not words & lexicon.negations:
+            word, start, end = random.choice(choices)
+            changed = sentence[:start] + lexicon.antonyms[word] + sentence[end:]
+            yield Pair(sentence, changed, CONTRADICTION)
+
+
+@_test("NumericalReasoning", "Numerical reasoning", "competence")
+def numerical_reasoning(pair: Pair, random: Random) -> Iterator[Pair]:
+    yield from numerical_pairs(pair.premise, default_lexicon(), random)
+
+
+@_test("WordOverlap", "Word overlap", "distraction")
+def word_overlap(pair: Pair, random: Random) -> Iterator[Pair]:
+    yield pair._replace(hypothesis=_conjoined(pair.hypothesis, " and true is true"))
+
+
+@_test("NegationWord", "Negation", "distraction")
+def negation(pair: Pair, random: Random) -> Iterator[Pair]:
+    yield pair._replace(hypothesis=_conjoined(pair.hypothesis, " and false is not true"))
+
+
+@_test("LengthMismatch", "Length mismatch", "distraction")
+def length_mismatch(pair: Pair, random: Random) -> Iterator[Pair]:
+    yield pair._replace(premise=_conjoined(pair.premise, " and true is true" * 5))
+
+
+@_test("SpellingError", "Spelling error", "noise")
+def spelling_error(pair: Pair, random: Random) -> Iterator[Pair]:
+    """In one word, two neighbouring letters swap, or one gives way to the key beside it."""
+    text = pair.hypothesis
+    if words := list(re.finditer(r"\b[A-Za-z][a-z]{2,}\b", text)):
+        word = random.choice(words)
+        at = random.randrange(word.start() + 1, word.end() - 1)
+        if random.random() < 0.5 and text[at] != text[at + 1]:
+            slip = text[at + 1] + text[at]
+        else:
+            row = next(row for row in _KEYBOARD if text[at] in row)
+            key = row.index(text[at])
+            slip = random.choice(row[max(0, key - 1) : key] + row[key + 1 : key + 2]) + text[at + 1]
+        yield pair._replace(hypothesis=text[:at] + slip + text[at + 2 :])
+
+
+def _conjoined(sentence: str, tautology: str) -> str:
+    body = sentence.rstrip(" .!?\n")
+    return body + tautology + sentence[len(body) :]
