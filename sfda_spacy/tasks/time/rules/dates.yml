@@ -71,6 +71,17 @@ rules:
     before: "$"
     sure: yes
 
+  - name: share
+    match: "<share>"
+    before: "ago|history|hx"
+    sure: yes
+  - name: share
+    match: "<share>"
+    after: "x|×"
+  - name: share
+    match: "<weeks-share>"
+    not_after: "<lab>|<score> ..."
+
   # A slashed pair is a date after a word that leads into one, and a score near what it measures.
   - name: course-day
     match: "<month-day>"

@@ -10,6 +10,7 @@ words:
   every-unit: [hourly, daily, weekly, biweekly, fortnightly, monthly, bimonthly, quarterly, yearly,
     annual, annually, bi-weekly, bi-monthly, semiannual, semi-annual, biannual, bi-annual,
     semiannually, semi-annually, biannually, bi-annually]
+  plus: ["+"]
   term-length: [long, short, medium, near, longer, shorter, mid]
   in-a-row: [consecutive, straight, successive, more, additional, full, further, whole, fiscal,
     calendar, business, working, marketing, academic, consumption, production, crop, school,
@@ -299,6 +300,11 @@ rules:
       - "+ <Frequency>"
     not_after: "<number> + / +"
     not_before: "times higher|more|greater|the|as|lower|larger|that"
+    label: Number
+  # 32+4 weeks
+  - name: number
+    match: "<two-digits>"
+    before: "<plus> <Number> weeks|wks|w"
     label: Number
   - name: number
     match: "<number>"

@@ -13,6 +13,8 @@ fields:
   hh: {label: Hour-Of-Day, form: '2[0-4]|[01]\d'}
   minute: {label: Minute-Of-Hour, form: '[0-5]\d'}
   second: {label: Second-Of-Minute, form: '[0-5]\d'}
+  count: {label: Number, form: '[1-9]\d?'}
+  share: {label: Period, form: '7|12|52'}
   to: {label: Between, form: '[-–]'}
   over: {label: Between, form: '[-–/]'}
 
@@ -21,6 +23,9 @@ shapes:
   # 120/80, 1:40, 3.5-5.1, 555-0142
   number-group: ['\d{1,9}(?:\.\d{1,4})?[+s]?(?:(?: / |[-–:+])\d{1,9}(?:\.\d{1,4}|,\d{3})?){1,5}']
   fraction: ['(?:\d{1,2}[-\x20])?[1-3]/[2-4]']
+  # British notes write three days as 3/7, three weeks as 3/52 and three months as 3/12.
+  share: ['{count}/{share}(?!/)']
+  weeks-share: ['{count}/(?=52){share}(?!/)']
   nth: ['\d{1,3}(?:st|nd|rd|th)']
 
   full-date:

@@ -11,6 +11,7 @@ from . import clauses
 from .chart import Item
 from .grammar import parser
 from .lexemes import lexemes, phrases
+from .numerals import writes_day_first
 from .operators import (
     DOCUMENT,
     EVENT,
@@ -65,7 +66,7 @@ class Expression:
 
 def expressions(tokens: Tokens, day_first: bool) -> list[Expression]:
     found: list[Expression] = []
-    read = partial(lexemes, tokens, day_first=day_first)
+    read = partial(lexemes, tokens, day_first=day_first or writes_day_first(tokens))
     for places in _runs(tokens):
         cues = [item for item in parser().parse(places, read) if item.symbol == "CUE"]
         taken = found[-1].stop if found else 0

@@ -23,7 +23,7 @@ _CLOCK = re.compile(r"(\d\d??)([:.h]?)(\d\d)(?::\d\d(?:\.\d{1,6})?)?(?![:/]?\d)"
 _DECADE = re.compile(r"((?:1\d|20)?\d0) ?'?s\b")
 _DATE_LABELS = frozenset(["Year", "Month-Of-Year", "Day-Of-Month", "Two-Digit-Year"])
 # British notes write three days as 3/7, three weeks as 3/52 and three months as 3/12.
-_SHARES = {7: "day", 12: "month", 52: "week"}
+SHARES = {7: "day", 12: "month", 52: "week"}
 
 
 class Number(NamedTuple):
@@ -113,11 +113,23 @@ def _month_and_day(one: int, two: int, day_first: bool) -> Named:
     return Named(month=day, day=month) if month > 12 >= day else Named(month=month, day=day)
 
 
-def _date(match: re.Match[str], day_first: bool) -> Named:
+def writes_day_first(tokens: Tokens) -> bool:
+    """Whether the text has a date such as 25/12/2018, and none such as 12/25/2018."""
+    starts = (tokens.starts[index] for index in tokens.seeds if tokens.words[index].isdecimal())
+    text = tokens.folded
+    dates = (_DATE.match(text, start) for start in starts if not _INSIDE.match(text, start))
+    pairs = [(int(date[1]), int(date[3])) for date in dates if date and len(date[1]) < 3]
+    return {one > 12 for one, two in pairs if min(one, two) <= 12 < max(one, two) <= 31} == {True}
+
+
+def _date(match: re.Match[str], day_first: bool) -> Time:
     one, two, three = int(match[1]), int(match[3]), int(match[4])
     if len(match[1]) > 2:
         return Named(_month_and_day(two, three, False), year=one)
-    return Named(_month_and_day(one, two, day_first), year=three)
+    found = Named(_month_and_day(one, two, day_first), year=three)
+    # Those who write 7.4.2015 mostly put the day first.
+    either = match[2] == "." and not day_first and one != two and max(one, two) <= 12
+    return Modified("unsure", found) if either else found
 
 
 def _pairs(
@@ -127,10 +139,10 @@ def _pairs(
     left, mark, right = match.groups()
     one, two = int(left), int(right)
     labels, before = tokens.labels[first:stop], tokens.word(first - 1)
-    if mark == "/" and two in _SHARES and left[0] != "0" and len(left) < 3:
+    if mark == "/" and two in SHARES and left[0] != "0" and len(left) < 3:
         counted = before in ("x", "×") or tokens.word(stop) in ("ago", "history", "hx")
         if counted or two == 52:
-            yield Item("PERIOD", first, stop, Period(one, _SHARES[two]))
+            yield Item("PERIOD", first, stop, Period(one, SHARES[two]))
             return
     found: Time
     if len(left) == 4:

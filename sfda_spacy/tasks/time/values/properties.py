@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .numerals import numerals
+from .numerals import SHARES, numerals
 from .tokens import Entity, Tokens
 from .vocabulary import TOKENIZER, words_of
 
@@ -32,6 +32,7 @@ _NUMBERED = (
     *("Second-Of-Minute", "Number", "NthFromStart", "NthFromEnd"),
 )
 _UNIT_CLASSES = ("UNIT", "UNITS", "SHORT_UNIT", "LONG_UNIT", "FREQUENCY")
+_SHARES: dict[tuple[str, ...], str] = {(str(parts),): unit for parts, unit in SHARES.items()}
 _OPERATOR = {"Semantics": "Interval-Not-Included"}
 _DEFAULTS = {
     **dict.fromkeys(["Last", "Next"], _OPERATOR | {"Interval-Type": "DocTime"}),
@@ -96,7 +97,7 @@ def _type(label: str, words: tuple[str, ...]) -> str | None:
 
 def _unit(words: tuple[str, ...], plural: bool) -> str:
     days = any(words in words_of(name) for name in ("DAY", "NUMBERED_DAY"))
-    meaning = "day" if days else _meaning(words, *_UNIT_CLASSES)
+    meaning = "day" if days else _meaning(words, *_UNIT_CLASSES) or _SHARES.get(words)
     unit = next((word for word in (meaning or "").split() if word.isalpha()), "unknown").title()
     unit = "Quarter-Year" if unit == "Quarter" or words[0] == "q" else unit
     if unit == "Fortnight":

@@ -1,4 +1,7 @@
-"""Model-written, model-labelled cases: kind, text, and a part that is (+) or is not (-) time."""
+"""Model-written, model-labelled cases: kind, text, and a part that is (+) or is not (-) time.
+
+A part that is time is followed by each entity that touches it, as `words=Type`.
+"""
 
 from pathlib import Path
 
@@ -9,51 +12,34 @@ CASES = [
     for path in sorted(Path(__file__).parent.glob("cases/*.tsv"))
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
-KINDS = sorted({kind for kind, _, _ in CASES})
-
-
-def cases(kind, sign):
-    for case_kind, text, part in CASES:
-        if case_kind == kind and part[0] == sign:
-            start = text.index(part[1:])
-            yield text, start, start + len(part) - 1
-
-
-def touches(stretches, start, end):
-    return any(left < end and start < right for left, right in stretches)
-
-
-def spans(findings):
-    return [(entity.start, entity.end) for entity in findings.entities]
+KINDS = sorted({kind for kind, *_ in CASES})
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_times_are_found_and_look_alikes_are_vetoed(lexicon, kind):
-    wrong = []
-    for text, start, end in cases(kind, "+"):
-        if not touches(spans(lexicon.find(text)), start, end):
-            wrong.append(("missed", text))
-    for text, start, end in cases(kind, "-"):
-        findings = lexicon.find(text)
-        if touches(spans(findings), start, end) or not touches(findings.vetoes, start, end):
-            wrong.append(("not vetoed", text))
-    assert wrong == []
+def test_times_have_their_exact_spans_and_types_and_look_alikes_are_vetoed(lexicon, kind):
+    for text, part, *wanted in (case[1:] for case in CASES if case[0] == kind):
+        start = text.index(part[1:])
+        end, findings = start + len(part) - 1, lexicon.find(text)
+        touching = [one for one in findings.entities if one.start < end and start < one.end]
+        assert [f"{text[one.start : one.end]}={one.label}" for one in touching] == wanted, text
+        vetoed = any(left < end and start < right for left, right in findings.vetoes)
+        assert wanted if part[0] == "+" else vetoed, text
 
 
 def test_non_breaking_spaces_and_curly_apostrophes_change_nothing(lexicon):
-    for _, text, _ in CASES:
+    for _, text, *_ in CASES:
         typeset = text.replace(" ", "\u00a0").replace("'", "\u2019")
         assert lexicon.find(typeset) == lexicon.find(text), text
 
 
 def test_windows_line_ends_change_nothing(tagged):
-    text = "\n\n".join(text.replace(" the ", "\nthe ") for _, text, _ in CASES)
+    text = "\n\n".join(text.replace(" the ", "\nthe ") for _, text, *_ in CASES)
     assert tagged(text.replace("\n", "\r\n")).replace("\r", "") == tagged(text)
 
 
 @pytest.mark.parametrize("recase", [str.upper, str.lower])
 def test_letter_case_changes_no_decision_about_numbers(tagged, recase):
-    for kind, text, _ in CASES:
+    for kind, text, *_ in CASES:
         if kind in ("blood_pressure", "score_or_ratio", "range", "date_format", "clock_time"):
             assert tagged(recase(text)).lower() == tagged(text).lower(), text
 
