@@ -104,7 +104,7 @@ rules:
     sure: yes
   - name: military-clock
     match: "<early-clock>"
-    after: "at|@|by|until|from|to|since|around|before|after|time|and :?"
+    after: "at|@|by|until|from|to|since|around|before|after|time|and|between :?"
     sure: yes
   - name: military-clock
     match: "<military-clock>"

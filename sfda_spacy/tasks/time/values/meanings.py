@@ -36,9 +36,9 @@ def boundary(node: Time, resolver: Resolver) -> Point:
         return resolver.point(node)
     point = resolver.point(node.time)
     whole = point.interval
-    moment = whole.start if node.modifier == "start" else whole.end - MINUTE
-    day = moment_in(whole, moment)
-    return point.at(replace(day, value=whole.value))
+    moments = {"start": whole.start, "mid": whole.middle, "end": whole.end - MINUTE}
+    day = moment_in(whole, moments[node.modifier])
+    return point.at(replace(day, value=whole.value, sure=day.sure and node.modifier != "mid"))
 
 
 def moment_in(time: Interval, moment: datetime) -> Interval:

@@ -62,11 +62,15 @@ class Period:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """Last (-1), This (0) or Next (1) of a unit of the calendar or of a repeating interval."""
+    """Last (-1), This (0) or Next (1) of a unit of the calendar or of a repeating interval.
+
+    "Next Friday" is in next week, and "this coming Friday" is the `soonest` one.
+    """
 
     sign: int
     what: Named | str
     anchor: Time = DOCUMENT
+    soonest: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,8 @@ def nearest(named: Named, anchor: Interval, direction: str) -> Interval:
     # A weekday that fits says more than the tense does: "said on Saturday, April 25".
     near = (item for item in found if item in wanted or abs(item.start - anchor.start) < _NEAR)
     fitting = (item for item in near if item.sure)
-    return min(fitting, key=lambda item: abs(item.middle - anchor.middle), default=closest)
+    best = min(fitting, key=lambda item: abs(item.middle - anchor.middle), default=closest)
+    return replace(best, sure=False) if cycle == "month" and abs(best.start - anchor.start) > _NEAR else best
 
 
 def beside(named: Named, other: Interval, direction: str) -> Interval:
@@ -132,7 +133,7 @@ def weekend_of(day: Interval) -> Interval:
 
 def _occurrences(named: Named, moment: datetime, reach: int) -> list[Interval]:
     found = []
-    reach += named.get("season") == "WI" or ("weekday" in named and named.cycle == "month")
+    reach += (named.get("season") == "WI") + 5 * ("weekday" in named and named.cycle == "month")
     for turn in range(-reach, reach + 1):
         with suppress(ValueError, OverflowError):
             found.append(within(named, moment + delta(turn, named.cycle)))

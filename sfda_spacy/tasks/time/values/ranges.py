@@ -14,7 +14,9 @@ from .resolving import Point, Resolver, value_of
 def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
     left, right = node.start, node.end
     # In "3 to 5 March 2019" the end says more than the start.
-    if isinstance(left, Named) and _follows(left, right) and _says_more(right, left):
+    # "Will be away from May to July" may be under way.
+    under_way = resolver.tense == "future" and isinstance(right, Named) and right.cycle == "year"
+    if isinstance(left, Named) and _follows(left, right) and (under_way or _says_more(right, left)):
         last = boundary(right, resolver)
         first = last.at(placing.beside(left, last.interval, "past").like(last.interval))
     else:

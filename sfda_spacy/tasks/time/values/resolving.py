@@ -163,16 +163,16 @@ class Resolver:
 
     def _step(self, step: Step) -> Point:
         base, what, sign = self.point(step.anchor), step.what, step.sign
-        # With no time named before it, "the next month" is the one to come, unless it is over.
+        # With no time named before it, "the next month" and "the day" count from the present.
         long = rank(what if isinstance(what, str) else what.cycle) > rank("day")
         over = self.tense == "past" and "holiday" not in fields_of(step)
-        if step.anchor == PREVIOUS and base.anchor == EVENT and long and sign and not over:
+        if step.anchor == PREVIOUS and base.anchor == EVENT and bool(sign) == long and not over:
             base = Point(replace(self.memory.today, sure=False), DOCUMENT)
         anchor = base.interval
         if what == "weekend":
             return base.at(placing.weekend_of(anchor).like(anchor))
         if isinstance(what, Named):
-            return self._step_to(what, sign, base)
+            return self._step_to(what, step, base)
         if step.anchor == REPORTED and what == "year" and anchor.grain == "quarter":
             return self._shift(Shift(sign, Period(1, what), REPORTED))
         if step.anchor == REPORTED and base.anchor == DOCUMENT and self.tense != "future":
@@ -184,7 +184,8 @@ class Resolver:
             return base.at(found)
         return Point(found, base.anchor, "-" * (sign < 0) + duration(abs(sign), what), anchor)
 
-    def _step_to(self, what: Named, sign: int, base: Point) -> Point:
+    def _step_to(self, what: Named, step: Step, base: Point) -> Point:
+        sign = step.sign
         anchor, cycle, direction = _as_day(base.interval), what.cycle, _DIRECTIONS[sign]
         if not sign and cycle == "week" and self.tense in _SIDES:
             direction = self.tense
@@ -193,9 +194,10 @@ class Resolver:
         else:
             found = placing.nearest(what, anchor, direction).like(anchor)
         sure = found.sure and rank(anchor.grain) <= rank(cycle)
-        # On a Wednesday, "next Friday" is two days away to some and nine to others.
-        if sign > 0 and "weekday" in what and base.anchor == DOCUMENT:
-            sure = sure and what["weekday"] <= anchor.start.isoweekday()
+        # On a Wednesday, "next Friday" is nine days away to most, and two to some.
+        this_week = what.get("weekday", 0) > anchor.start.isoweekday()
+        if sign > 0 and this_week and step.anchor == DOCUMENT and not step.soonest:
+            found, sure = placing.nearest(what, found, "next").like(anchor), False
         offset = "-" * (sign < 0) + duration(abs(sign), "day") if cycle == "day" else None
         return Point(replace(found, sure=sure), base.anchor, offset)
 

@@ -25,6 +25,8 @@ _EVIDENT_SHAPES = (
     r"(?:when|since|until)\s(?:s?he|i)\swas\s(?=\w)",
     r"(?:died|deceased|away|diagnosed|menopause|menarche)\sat\s(?=\d)",
     r"(?:his|her|their)\s(?:(?:early|mid|late)[-\s])?(?=\d0|\w+ties)",
+    r"noonish",
+    r"(?<=\d)-?ish\b(?!\s[a-z])",
     r"everyday(?!\s[a-z])",
 )
 # Some exports write a line break as a comma.

@@ -196,7 +196,8 @@ TONIGHT: [tonight, tonite]
 POINTER:
   -1: [last, this past, this last, previous, past]
   0: [this, the current, current, the present]
-  1: [next, this coming, the coming, coming, the upcoming, upcoming, this upcoming, this next]
+  1: [next]
+UPCOMING: [this coming, the coming, coming, the upcoming, upcoming, this upcoming, this next]
 # These count from the time last named, not from the day of writing.
 STORY_POINTER:
   -1: [the previous, the prior, the preceding]
@@ -228,12 +229,13 @@ SINCE_EVENT:
   delivery: [postpartum, post-partum]
 EDGE:
   start: [early, early in, early on, early part of]
-  mid: [mid, middle of]
+  mid: [mid]
   end: [late, late in, late on, latter part of]
   earlier: [earlier, earlier in, earlier on]
   later: [later, later in, later on]
 BOUNDARY:
   start: [beginning of, start of]
+  mid: [middle of]
   end: [end of, close of]
 ROUGHLY:
   approximate: [about, approximately, approx, approx., around, nearly, almost, roughly, "~", circa,

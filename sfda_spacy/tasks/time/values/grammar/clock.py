@@ -85,7 +85,7 @@ RULES = [
     ),
     Rule("TIME", "CLOCK ZONE?", lambda clock, _: clock, 0),
     Rule("TIME", "CLOCK ( ZONE )", lambda clock, _: clock, 0),
-    Rule("TIME", "CLOCK -? ish", lambda clock: Modified("approximate", clock)),
+    Rule("TIME", "DIAL -? ish", lambda dial: Modified("approximate", dial.clock)),
     Rule("TIME", "TIME ,? at|@ DIAL", _at, 0),
     Rule(
         "TIME",
@@ -94,7 +94,8 @@ RULES = [
         0,
     ),
     Rule("TIME", "TIME ,? DIAL", lambda t, d: _at(t, d) if "minute" in d.clock else None, 3),
-    Rule("TIME", "DIAL ,|in|at? TIME", _before_part),
+    Rule("TIME", "DIAL ,|in|at TIME", _before_part),
+    Rule("TIME", "DIAL TIME", lambda d, t: _before_part(d, t) if "minute" in d.clock else None),
     Rule("AT_TIME", "at|@ DIAL ,|on? TIME", lambda dial, time: _at(time, dial)),
     Rule("TIME", "the? PART", lambda part: Named(part=part)),
     Rule("TIME", "the MERIDIEM", lambda half: Named(part=_HALF_DAYS[half])),

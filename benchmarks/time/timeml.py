@@ -1,6 +1,6 @@
 """Time expressions and their values on TimeML documents, and the orders that follow from them.
 
-    python benchmarks/time_cues.py FOLDER... [--pipeline TIME_PIPELINE] [--links FILE...]
+    python -m benchmarks.time.timeml FOLDER... [--pipeline TIME_PIPELINE] [--links FILE...]
 
 Only the <TEXT> of a document is read. As in TempEval-3, a relaxed match is any overlap, each
 expression matches at most once, and a value is right if it is the same string.
@@ -9,6 +9,7 @@ expression matches at most once, and a value is right if it is the same string.
 from __future__ import annotations
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -16,6 +17,9 @@ from typing import Any
 
 from defusedxml.ElementTree import parse
 
+from benchmarks.results import record as record_table
+from benchmarks.results import table
+from benchmarks.time import is_held_out
 from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Record
 from sfda_spacy.tasks.ordering.anchors import dated_relations
 from sfda_spacy.tasks.time.rules import TimeLexicon
@@ -54,7 +58,7 @@ def aligned(record: Record, found: list[Timex]) -> Iterator[tuple[Annotation | N
     yield from ((None, one) for one in left)
 
 
-def score_expressions(records: Sequence[Record], tag: Tagger) -> str:
+def score_expressions(records: Sequence[Record], tag: Tagger) -> dict[str, Any]:
     counts: Counter[str] = Counter()
     for record in records:
         cues = Cues(record.text, tag(record.text), record.date)
@@ -63,18 +67,24 @@ def score_expressions(records: Sequence[Record], tag: Tagger) -> str:
             if gold and one:
                 counts.update(
                     relaxed=1,
-                    whole=one.start <= gold.start and gold.end <= one.end,
                     strict=(gold.start, gold.end) == (one.start, one.end),
                     value=gold.extra["value"] == one.value,
+                    same=plain(gold.extra["value"]) == plain(one.value or ""),
                 )
     both = (counts["gold"] + counts["found"]) / 2
-    return (
-        f"{counts['gold']} expressions, relaxed P {counts['relaxed'] / counts['found']:.3f} "
-        f"R {counts['relaxed'] / counts['gold']:.3f} F1 {counts['relaxed'] / both:.3f}, "
-        f"F1 of matches that hold the whole gold string {counts['whole'] / both:.3f}, "
-        f"strict F1 {counts['strict'] / both:.3f}, "
-        f"value accuracy {counts['value'] / counts['relaxed']:.3f} F1 {counts['value'] / both:.3f}"
-    )
+    return {
+        "Expressions": counts["gold"],
+        "Relaxed F1": counts["relaxed"] / both,
+        "Strict F1": counts["strict"] / both,
+        "Value accuracy": counts["value"] / counts["relaxed"],
+        "In any notation": counts["same"] / counts["relaxed"],
+    }
+
+
+def plain(value: str) -> str:
+    """One spelling for 1949-XX and 1949, 196X and 196, 2000-W7 and 2000-W07, T17 and T17:00."""
+    value = re.sub(r"^(\d+(?:-\d\d)?)(?:-?X+)+$", r"\1", value)
+    return re.sub(r"(T\d\d):00$", r"\1", re.sub(r"W(\d)\b", r"W0\1", value))
 
 
 def score_orders(records: Sequence[Record], tag: Tagger, links: Path) -> str:
@@ -111,14 +121,36 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--pipeline", help="Finds the time entities. Default: the lexicon.")
     parser.add_argument("--links", nargs="*", type=Path, default=[], help="TDDiscourse files.")
+    parser.add_argument("--record", action="store_true", help="Write the results page.")
     arguments = parser.parse_args()
-    tag, everything = tagger(arguments.pipeline), []
+    tag, everything, rows = tagger(arguments.pipeline), [], []
     for folder in arguments.folders:
         records = [read(path) for path in sorted(folder.glob("*.tml"))]
         everything += records
-        print(f"{folder.name}: {score_expressions(records, tag)}")
+        parts = {"all": records}
+        if "platinum" not in folder.name:
+            parts = {"unread third": [one for one in records if is_held_out(one.id)]} | parts
+        rows += [
+            {"Corpus": f"{folder.name}, {name}"} | score_expressions(part, tag)
+            for name, part in parts.items()
+        ]
+    print(table(rows))
     for links in arguments.links:
         print(f"{links.name}: {score_orders(everything, tag, links)}")
+    if arguments.record:
+        record_table(
+            "time/values",
+            "Values in news",
+            rows,
+            method="Whole expressions against TIMEX3 tags. A relaxed match is any overlap, and "
+            "value accuracy is the share of relaxed matches with the same string. The last column "
+            "takes 1949-XX for 1949 and 2000-W7 for 2000-W07. The value rules were written on two "
+            "thirds of TimeBank and AQUAINT, and without te3-platinum. The entity rules, and word "
+            "lists that the value rules kept from release 0.1, saw documents of all three.",
+            command="python -m benchmarks.time.timeml TimeBank AQUAINT te3-platinum --record",
+            credits="Labels: TempEval-3.",
+            unseen=False,
+        )
 
 
 if __name__ == "__main__":
