@@ -75,7 +75,9 @@ def is_right(kind: str, reading: Fields, cue: Fields) -> bool:
     if "start" in reading and "end" in reading:
         last_unit = reading["end"].removesuffix("-01").removesuffix("-01")
         in_last = days_off and "/" in value and end.startswith(last_unit)
-        return matches(reading["start"], start) and (in_last or matches(reading["end"], end, days_off))
+        return matches(reading["start"], start) and (
+            in_last or matches(reading["end"], end, days_off)
+        )
     for edge, found in (("start", start), ("end", end)):
         if edge in reading:
             return matches(reading[edge], found, days_off)
@@ -107,7 +109,10 @@ def main() -> None:
     arguments, lexicon = parser.parse_args(), TimeLexicon.load()
     lines = [json.loads(line) for line in arguments.suite.read_text("utf-8").splitlines()]
     rows = []
-    for name, part in (("Unread third", [r for r in lines if is_held_out(r["text"])]), ("All", lines)):
+    for name, part in (
+        ("Unread third", [r for r in lines if is_held_out(r["text"])]),
+        ("All", lines),
+    ):
         counts = Counter(outcome for row in part for outcome in outcomes(row, lexicon))
         size = sum(len(row["times"]) for row in part)
         kinds = ("Right", "Stated and wrong", "Wrong, not marked approximate", "No value")
@@ -123,7 +128,13 @@ def main() -> None:
             "[note's sense](tasks/time.md#conventions) where the suite has another convention.",
             command="python -m benchmarks.time.suite recognizers.jsonl --record",
             credits="Labels: Microsoft's Recognizers-Text.",
-            headline=[{"Job and test data": "Time values right: Recognizers-Text tests", "Rules alone": rows[0]["Right"], "sfda_spacy": rows[0]["Right"]}],
+            headline=[
+                {
+                    "Job and test data": "Time values right: Recognizers-Text tests",
+                    "Rules alone": rows[0]["Right"],
+                    "sfda_spacy": rows[0]["Right"],
+                }
+            ],
         )
 
 

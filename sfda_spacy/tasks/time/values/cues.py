@@ -131,7 +131,11 @@ class Cues:
     def _remember(self, item: Expression, meaning: Meaning, memory: Memory) -> bool:
         """Note what later times may count from, and say whether this is one of them."""
         node, opening = item.node, meaning.opening
-        if isinstance(node, Modified) and node.modifier == "unsure" and "year" not in fields_of(node):
+        if (
+            isinstance(node, Modified)
+            and node.modifier == "unsure"
+            and "year" not in fields_of(node)
+        ):
             return False
         quarter = meaning.named and "-Q" in meaning.named.value and not isinstance(node, Shift)
         if quarter and not (memory.quarter and clauses.compares(self.tokens, item.first)):

@@ -62,7 +62,11 @@ def nearest(named: Named, anchor: Interval, direction: str) -> Interval:
     near = (item for item in found if item in wanted or abs(item.start - anchor.start) < _NEAR)
     fitting = (item for item in near if item.sure)
     best = min(fitting, key=lambda item: abs(item.middle - anchor.middle), default=closest)
-    return replace(best, sure=False) if cycle == "month" and abs(best.start - anchor.start) > _NEAR else best
+    return (
+        replace(best, sure=False)
+        if cycle == "month" and abs(best.start - anchor.start) > _NEAR
+        else best
+    )
 
 
 def beside(named: Named, other: Interval, direction: str) -> Interval:

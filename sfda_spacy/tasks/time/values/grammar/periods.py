@@ -79,7 +79,9 @@ RULES = [
     Rule("PERIOD", "ONE UNIT or two", lambda _, unit: Period(1, unit, 2)),
     Rule("PERIOD", "PERIOD and QUARTERS", _and_quarters),
     Rule("PERIOD", "PERIOD ,|and|+? COUNTED", add),
-    Rule("PERIOD", "COUNT + COUNT weeks|wks|w", lambda a, b: add(Period(a, "week"), Period(b, "day"))),
+    Rule(
+        "PERIOD", "COUNT + COUNT weeks|wks|w", lambda a, b: add(Period(a, "week"), Period(b, "day"))
+    ),
     Rule("PERIOD", "ROUGHLY PERIOD", _modified),
     Rule("PERIOD", "PERIOD or so", lambda period: _modified("approximate", period)),
     Rule("PERIOD", "PERIOD or more|longer", lambda period: _modified("more", period)),
