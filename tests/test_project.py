@@ -93,6 +93,8 @@ def commit(folder):
 def copy_project(folder):
     for name in ("assets", "benchmarks", "configs", "scripts"):
         shutil.copytree(ROOT / name, folder / name)
+    for path in ROOT.glob("sfda_spacy/tasks/**/*.cfg"):
+        write(folder / path.relative_to(ROOT), path.read_text())
     shutil.copy(ROOT / "project.yml", folder)
     return folder
 
@@ -102,8 +104,6 @@ def template(tmp_path_factory):
     """The project, pinned to a tiny repository. Its folder `copy` is a local copy of that."""
     project = copy_project(tmp_path_factory.mktemp("project"))
     repository = tmp_path_factory.mktemp("corpora")
-    for path in (project / "project.yml", *(project / "configs" / "train").iterdir()):
-        path.write_text(re.sub(r"(min_steps[ =]+)\d+", r"\g<1>5", path.read_text()))
     config, files = yaml.safe_load((project / "project.yml").read_text()), published_files()
     for asset in config["assets"]:
         lines = []
@@ -135,6 +135,8 @@ def run(project, name, **variables):
 
     def run_script(command, capture):
         assert command[1:3] == ["-m", "scripts"]
+        if command[3] == "source":
+            command += ["--training.min_steps", "5"]
         try:
             import_module("scripts.__main__").main(command[3:])
         except SystemExit as stop:
