@@ -65,5 +65,5 @@ flags:
       - patient|pt|herself|himself|personal|personally
       - the|this|our patient|pt
     overrules:
-      - patient|pt|herself|himself|personal|personally
+      - we|i|patient|pt|herself|himself|personal|personally
       - the|this|our patient|pt

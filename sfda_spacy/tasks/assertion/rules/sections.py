@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets
@@ -18,6 +19,8 @@ _OWN_LINE = re.compile(
     r"(?:[ \t*=_.-]*$| +[-–—] )",
     re.MULTILINE,
 )
+# Some exports save a line break as a comma.
+_BETWEEN_COMMAS = re.compile(r"\. *,([A-Z][A-Z /&]{3,60}),")
 _PARAGRAPH = re.compile(r"\S[^\S\n]*(\n[^\S\n]*\n)\s*(?![\s*•-]|\d{1,2}[.)]|[^\n:]{1,30}:)")
 
 
@@ -115,12 +118,13 @@ class Sections:
 
     def _on_own_lines(self, text: str) -> Iterator[_Heading]:
         # In a text of one line, only its start need be searched.
-        for line in _OWN_LINE.finditer(text if "\n" in text else text[: 2 * LONGEST_HEADING]):
+        lines = _OWN_LINE.finditer(text if "\n" in text else text[: 2 * LONGEST_HEADING])
+        for line in chain(lines, _BETWEEN_COMMAS.finditer(text)):
             key = _key(line[1])
             # A wrapped sentence can end in a line that holds only "history."
             is_wrapped = line[1].islower() and line[0].rstrip().endswith(".")
             if key in self._category and not is_wrapped:
-                style = (line[1].isupper(), True)
+                style = _style(text, *line.span(1))
                 yield _Heading(line.start(1), line.end(1), key, self._category[key], style)
 
 

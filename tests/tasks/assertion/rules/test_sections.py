@@ -27,6 +27,10 @@ def test_unknown_heading_in_the_same_style_ends_a_section(sections):
     assert sections("PMH: gout. WOUND CARE: daily.") == [("past_history", "gout.")]
 
 
+def test_heading_is_found_where_line_breaks_were_saved_as_commas(sections):
+    assert sections("FH: Gout.,IMPRESSION,1. Rash.")[1] == ("assessment", ",1. Rash.")
+
+
 def test_lesser_heading_and_known_part_stay_inside(sections):
     text = "FAMILY HISTORY: MOTHER: gout. Cause of death: stroke."
     assert sections(text) == [("family_history", "MOTHER: gout. Cause of death: stroke.")]
