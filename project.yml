@@ -43,7 +43,8 @@ vars:
   nli_model: cross-encoder/nli-deberta-v3-xsmall
 
 workflows:
-  demo: [demo-prepare, demo-train, demo-adapt, demo-evaluate, demo-scores]
+  demo: [demo-find, demo-prepare, demo-train, demo-adapt, demo-evaluate, demo-scores]
+  assertion: [demo-prepare, demo-train, assertion-adapt]
   all:
     - fetch
     - prepare
@@ -350,6 +351,33 @@ commands:
         --compare '${vars.work}/nli/runs/pairs/source-only/model' --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/nli/runs
+
+  - name: demo-find
+    help: Find who has what in the synthetic notes, with no model
+    script:
+      - python -m scripts demo-find assets/example "${vars.work}/demo/find"
+    deps:
+      - assets/example
+    outputs:
+      - ${vars.work}/demo/find
+
+  - name: assertion-adapt
+    help: Adapt the demo's negation model to assertion, and score its negation on the ward notes
+    script:
+      - >-
+        python -m scripts adapt assertion "${vars.work}/demo/corpus/negation-unlabelled.jsonl"
+        "${vars.work}/demo/source/negation" "${vars.work}/assertion/runs"
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m scripts evaluate "${vars.work}/assertion/scores.json" --gpu-id ${vars.gpu_id}
+        "${vars.work}/assertion/runs" "${vars.work}/demo/corpus/negation-target.jsonl"
+      - python -m scripts scores "${vars.work}/assertion/scores.json" --synthetic
+    deps:
+      - ${vars.work}/demo/corpus
+      - ${vars.work}/demo/source
+      - sfda_spacy/tasks/assertion
+    outputs:
+      - ${vars.work}/assertion
 
   - name: demo-prepare
     help: Convert the synthetic corpus to JSONL

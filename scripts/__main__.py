@@ -12,7 +12,7 @@ from benchmarks.leaderboard.commands import (
 )
 from sfda_spacy import SfdaError
 
-from .demo import demo_prepare
+from .demo import demo_find, demo_prepare
 from .fetch import fetch
 from .models import adapt, package, source
 from .official import official
@@ -20,7 +20,7 @@ from .prepare import prepare
 from .scores import evaluate, scores
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for step in (fetch, prepare, demo_prepare, adapt, evaluate, package, scores, official):
+for step in (fetch, prepare, demo_find, demo_prepare, adapt, evaluate, package, scores, official):
     app.command()(step)
 for command in (leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables):
     app.command()(command)

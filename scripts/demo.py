@@ -1,4 +1,4 @@
-"""From the demo corpus's bracketed text to JSONL."""
+"""The demo's own steps: `find` on the example notes, and its bracketed corpus as JSONL."""
 
 import json
 import re
@@ -18,6 +18,14 @@ def demo_prepare(assets: Path, output: Path) -> None:
             _convert(source, corpus / f"{task}-source.jsonl", task, labels=True)
             _convert(target, corpus / f"{task}-target.jsonl", task, labels=True)
             _convert(target, corpus / f"{task}-unlabelled.jsonl", task, labels=False)
+
+
+def demo_find(example: Path, output: Path) -> None:
+    """Write a table of who has what, and the page to review it on."""
+    from sfda_spacy.workflows.find.main import find
+
+    for name in ("patients.csv", "review.html"):
+        find(example / "notes.csv", example / "terms.csv", output / name, per="patient", force=True)
 
 
 def _convert(path: Path, output: Path, task: str, labels: bool) -> None:

@@ -209,6 +209,7 @@ def test_demo_prints_scores_before_and_after_and_says_that_they_are_synthetic(pr
         unlabelled = (project / "work/demo/corpus" / f"{task}-unlabelled.jsonl").read_text()
         assert not re.search(r'"negated"|"times"|\|', unlabelled)
     assert "synthetic" in output
+    assert "other_person" in (project / "work/demo/find/patients.csv").read_text()
 
 
 def test_leaderboard_runs_on_the_public_pairs_and_scores_other_documents_than_it_reads(
