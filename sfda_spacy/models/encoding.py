@@ -51,7 +51,7 @@ class MentionEncoder:
 
     def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
         parts = [self._parts(instance) for instance in instances]
-        rows = _tokenize(self.tokenizer, ["".join(part) for part in parts])
+        rows = tokenize(self.tokenizer, ["".join(part) for part in parts])
         return [
             Encoded(np.array(instance.focus[:1], dtype=np.int64), [Window(self._fit(row, part))])
             for instance, row, part in zip(instances, rows, parts, strict=True)
@@ -144,7 +144,7 @@ class PieceEncoder:
 
     def _cut(self, originals: Sequence[str]) -> Iterator[tuple[Ids, Ids, Ids, int, int]]:
         texts = [plain(t).replace("\r\n", "\n") if self.normalize else t for t in originals]
-        rows = _tokenize(self.tokenizer, texts)
+        rows = tokenize(self.tokenizer, texts)
         for original, text, row in zip(originals, texts, rows, strict=True):
             first, stop = _body(row)
             offsets = np.fromiter(chain.from_iterable(row.offsets[first:stop]), np.int64)
@@ -176,7 +176,7 @@ class PieceEncoder:
         return Encoded(units, windows)
 
 
-def _tokenize(tokenizer: Any, texts: list[str]) -> list[Any]:
+def tokenize(tokenizer: Any, texts: list[str]) -> list[Any]:
     backend = tokenizer.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()

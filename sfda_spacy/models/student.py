@@ -10,19 +10,24 @@ import numpy as np
 import safetensors.torch
 import srsly
 import torch
+from numpy.typing import NDArray
 
 from sfda_spacy.core.records import Instance, Offsets, Scores
 
 from .batching import by_length
 from .int8 import Int8
-from .reader import Reader, Reading, read
+from .lstm import Reading, StudentLSTM, read
 
 _BATCH_PIECES = 2048
 
 
-def confidence(scores: Scores) -> float:
-    """The probability of the best label, for the unit where that is lowest."""
-    return float(scores.probs.max(axis=1).min(initial=1.0))
+def confidences(answers: Sequence[Scores]) -> NDArray[np.float64]:
+    """For each, the probability of the best label, on the unit where that is lowest."""
+    lowest = np.ones(len(answers))
+    if answers:
+        owners = np.repeat(np.arange(len(answers)), [len(item.probs) for item in answers])
+        np.minimum.at(lowest, owners, np.concatenate([item.probs for item in answers]).max(axis=1))
+    return lowest
 
 
 class Student:
@@ -30,7 +35,7 @@ class Student:
 
     kind = "student"
 
-    def __init__(self, reader: Reader, teacher: Int8, sure: float = 0.0) -> None:
+    def __init__(self, reader: StudentLSTM, teacher: Int8, sure: float = 0.0) -> None:
         self.reader, self.teacher, self.sure = reader.eval(), teacher, sure
 
     @property
@@ -39,9 +44,9 @@ class Student:
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         answers = self.guess(instances)
-        hard = [index for index, scores in enumerate(answers) if confidence(scores) < self.sure]
-        heard = self.teacher.predict([instances[index] for index in hard])
-        for index, scores in zip(hard, heard, strict=True):
+        hard = np.flatnonzero(confidences(answers) < self.sure).tolist()
+        deferred = self.teacher.predict([instances[index] for index in hard])
+        for index, scores in zip(hard, deferred, strict=True):
             answers[index] = scores
         return answers
 
@@ -59,7 +64,9 @@ class Student:
         )
         tables = dict(zip(asked, self._score(readings), strict=True))
         return [
-            Scores(table.units[row], table.probs[row], table.mask[row])
+            table
+            if len(asked[item.context]) < 2
+            else Scores(table.units[row], table.probs[row], table.mask[row])
             for item, row in zip(instances, rows, strict=True)
             for table in [tables[item.context]]
         ]
@@ -75,7 +82,7 @@ class Student:
         teacher = Int8.from_disk(folder)
         weights = safetensors.torch.load_file(folder / "student.safetensors")
         pieces, width = weights["table"].shape
-        reader = Reader(pieces, width, len(teacher.labels))
+        reader = StudentLSTM(pieces, width, len(teacher.labels), len(weights["head.0.bias"]))
         reader.load_state_dict(weights)
         settings: Any = srsly.read_json(folder / "student.json")
         return cls(reader, teacher, settings["sure"])

@@ -10,8 +10,8 @@ from sfda_spacy.core.records import Instance
 from sfda_spacy.core.task import open_model
 from sfda_spacy.formats import read_records
 from sfda_spacy.models.checkpoint import Checkpoint
+from sfda_spacy.models.lstm import StudentLSTM, read
 from sfda_spacy.models.quantizing import quantize
-from sfda_spacy.models.reader import Reader, read
 from sfda_spacy.models.student import Student
 from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.tasks import ModelOptions, get_task
@@ -35,7 +35,7 @@ def setting(request):
 def student(setting):
     model, int8, _ = setting
     torch.manual_seed(0)
-    reader = Reader(len(model.tokenizer), 16, len(model.labels))
+    reader = StudentLSTM(len(model.tokenizer), 16, len(model.labels))
     reader.table.normal_()
     return Student(reader, int8)
 

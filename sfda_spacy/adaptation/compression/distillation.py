@@ -15,9 +15,16 @@ from .variants import word_variants
 
 
 class Distillation:
-    """With `gated`, a few words tell where the model can find something."""
+    """With `gated`, a few words tell where the model can find something.
+
+    The student's LSTMs have `width` units. It hands over as much of the text as the pipeline needs
+    for an F1 of `agreement` against the one with the large model, and at most `max_deferred`.
+    """
 
     gated = False
+    width = 64
+    agreement = 0.95
+    max_deferred = 0.12
     schedule = Schedule(epochs=6, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000)
 
     def gate_words(self, rules: Any, counts: Counter[str]) -> set[str]:

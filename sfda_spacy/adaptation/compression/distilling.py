@@ -16,8 +16,8 @@ from sfda_spacy.core.console import progress
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models import bio
 from sfda_spacy.models.int8 import Int8
-from sfda_spacy.models.reader import WIDTH, Reader, Reading, read
-from sfda_spacy.models.student import Student, confidence
+from sfda_spacy.models.lstm import WIDTH, Reading, StudentLSTM, read
+from sfda_spacy.models.student import Student, confidences
 
 from ..training.loop import Schedule
 from .gating import MIN_DOCUMENTS
@@ -28,6 +28,9 @@ _DROPOUT = 0.15
 # How often a common piece is shown as a rare one is: with its pretrained vector alone.
 _FORGETTING = 0.15
 _SUREST_DEFERRED = 0.9
+_AXES = 256
+# Adam moves every weight alike, and the projection has many inputs.
+_PROJECTION_RATE = 0.1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -78,14 +81,15 @@ def train_student(
     common: Sequence[int],
     courses: Sequence[tuple[Sequence[Lesson], Schedule]],
     seed: int,
+    width: int = WIDTH,
 ) -> Student:
     """Train on each course in turn. `embeddings` is the teacher's table of word pieces."""
     random = np.random.default_rng(seed)
     plan = [(taught, plan, plan.steps(-(-len(taught) // _BATCH))) for taught, plan in courses]
     with torch.random.fork_rng([]), progress("Training", sum(p[2] for p in plan)) as advance:
         torch.manual_seed(seed)
-        table = _Table(embeddings, common)
-        reader = Reader(len(embeddings), table.pretrained.shape[1], len(teacher.labels))
+        table = _Table(embeddings, common, width)
+        reader = StudentLSTM(len(embeddings), len(table.projection.T), len(teacher.labels), width)
         weights = [*reader.parameters(), *table.parameters()]
         for taught, schedule, steps in plan:
             optimizer = torch.optim.AdamW(weights, weight_decay=schedule.weight_decay, fused=True)
@@ -104,34 +108,42 @@ def train_student(
 
 def deferral_limit(student: Student, instances: Sequence[Instance], characters: float) -> float:
     """The confidence below which the instances hold that many `characters` of context."""
-    confidences = np.array([confidence(scores) for scores in student.guess(instances)])
-    order = np.argsort(confidences, kind="stable")
+    sureness = confidences(student.guess(instances))
+    order = np.argsort(sureness, kind="stable")
     spent = np.cumsum([len(instances[index].context) for index in order])
-    return float(confidences[order[spent > characters]].min(initial=_SUREST_DEFERRED))
+    return float(sureness[order[spent > characters]].min(initial=_SUREST_DEFERRED))
 
 
 class _Table(nn.Module):
-    """The teacher's vectors on their main axes, plus a trained shift for the common pieces."""
+    """A trained projection of the teacher's vectors, plus a trained shift for the common pieces.
 
-    def __init__(self, embeddings: torch.Tensor, common: Sequence[int]) -> None:
+    It starts as their main axes. Unlike a shift, what it learns carries over to unseen words.
+    """
+
+    def __init__(self, embeddings: torch.Tensor, common: Sequence[int], width: int) -> None:
         super().__init__()
         centred = nn.functional.normalize(embeddings - embeddings.mean(dim=0), dim=1)
-        axes = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -WIDTH:]
-        reduced = centred @ axes
+        reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -_AXES:]
         self.pretrained = 0.5 * reduced / reduced.std(dim=0).clamp(min=1e-3)
+        self.projection = nn.Parameter(torch.eye(reduced.shape[1])[:, -width:] / _PROJECTION_RATE)
         self.slots = torch.zeros(len(embeddings), dtype=torch.long)
         self.slots[list(common)] = torch.arange(1, len(common) + 1)
-        self.shifts = nn.Embedding(len(common) + 1, axes.shape[1], padding_idx=0)
+        self.shifts = nn.Embedding(len(common) + 1, len(self.projection.T), padding_idx=0)
         nn.init.zeros_(self.shifts.weight)
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
         slots = self.slots[ids] * (torch.rand(ids.shape) > _FORGETTING)
-        vectors = nn.functional.embedding(ids, self.pretrained) + self.shifts(slots)
+        vectors = self._projected(nn.functional.embedding(ids, self.pretrained)) + self.shifts(
+            slots
+        )
         # One mask for each text is far cheaper to draw than one for each piece.
         return vectors * nn.functional.dropout(torch.ones_like(vectors[:, :1]), _DROPOUT)
 
     def merged(self) -> torch.Tensor:
-        return self.pretrained + self.shifts.weight.detach()[self.slots]
+        return (self._projected(self.pretrained) + self.shifts.weight[self.slots]).detach()
+
+    def _projected(self, vectors: torch.Tensor) -> torch.Tensor:
+        return vectors @ (_PROJECTION_RATE * self.projection)
 
 
 def _batches(taught: Sequence[Lesson], random: np.random.Generator) -> Any:

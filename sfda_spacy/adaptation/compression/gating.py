@@ -17,7 +17,8 @@ MIN_DOCUMENTS = 3
 # The share of the model's findings that may lie behind a closed gate. Most of these are errors.
 _TOLERATED_MISSES = 0.01
 # A word that comes with a finding this often is taken even when the gate is good enough.
-_TELLING = 0.3
+_INFORMATIVE = 0.3
+_ENOUGH_USES = 30
 
 
 def fit_gate(
@@ -27,7 +28,9 @@ def fit_gate(
     counts = Counter(word for item in labelled for word in set(words_in(item.context.lower())))
     known = known_words(counts)
     findings = np.array([_findings(item, background) for item in labelled])
-    shut = np.array([known.isdisjoint(words_in(item.context.lower())) for item in labelled])
+    held = [known.intersection(words_in(item.context.lower())) for item in labelled]
+    known -= _idle_words(held, findings)
+    shut = np.array([known.isdisjoint(words) for words in held])
     places = _learnable(labelled)
     learnt = []
     while findings[shut].any():
@@ -37,7 +40,7 @@ def fit_gate(
         best = max(sorted(places), key=gains.__getitem__, default=None)
         if best is None and not enough:
             return None
-        if best is None or (enough and gains[best] < _TELLING):
+        if best is None or (enough and gains[best] < _INFORMATIVE):
             break
         learnt.append(best)
         shut[places[best]] = False
@@ -54,6 +57,19 @@ def resting_probs(labelled: Sequence[Instance], gate: Gate, background: int) -> 
     ]
     certain = np.eye(targets[0][1].probs.shape[1])[[background]]
     return np.concatenate([*quiet, certain]).mean(axis=0).tolist()
+
+
+def _idle_words(held: Sequence[set[str]], findings: Any) -> set[str]:
+    """Known words that often open the gate alone, and always in vain, as "un" does in French."""
+    alone = defaultdict(list)
+    for words, found in zip(held, findings, strict=True):
+        if len(words) == 1:
+            alone[min(words)].append(found > 0)
+    return {
+        word
+        for word, found in alone.items()
+        if len(found) >= _ENOUGH_USES and np.mean(found) <= _TOLERATED_MISSES
+    }
 
 
 def _findings(item: Instance, background: int) -> int:

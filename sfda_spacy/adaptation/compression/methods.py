@@ -29,7 +29,7 @@ FEWEST_INSTANCES = 200
 # The teacher's time goes by the characters that it reads.
 OWN_CHARACTERS = 1_200_000
 _VARIANT_CHARACTERS = 800_000
-_VARIANTS_FOR_EACH = 6
+_VARIANTS_FOR_EACH = 20
 _DEFERRED_SHARE = 0.015
 _SURE_WITH_LITTLE_TEXT = 0.99
 _INSTANCES_IN_STEP = 1024
@@ -72,9 +72,9 @@ def compress_model(
     fast: StoredPredictor = teacher
     if method == "student":
         fast = student = _distil(plan, model, teacher, rules, own, gate, seed)
-        heard = [item for item in own if gate is None or gate.opens(item.context)]
+        asked = [item for item in own if gate is None or gate.opens(item.context)]
         budget = _DEFERRED_SHARE * sum(len(item.context) for item in own)
-        student.sure = deferral_limit(student, heard, budget) if enough else _SURE_WITH_LITTLE_TEXT
+        student.sure = deferral_limit(student, asked, budget) if enough else _SURE_WITH_LITTLE_TEXT
     return Gated(fast, gate, resting_probs(own, gate, background)) if gate else fast
 
 
@@ -123,7 +123,8 @@ def _distil(
     made = _labelled(teacher, made, "Labelling variants")
     # The user's own sentences are what the student will meet, so they count twice.
     courses.append((2 * lessons(backing, own) + lessons(backing, made), plan.schedule))
-    return train_student(backing, embeddings, common_pieces(backing, own, words), courses, seed)
+    common = common_pieces(backing, own, words)
+    return train_student(backing, embeddings, common, courses, seed, plan.width)
 
 
 def _labelled(model: Predictor, instances: Sequence[Instance], title: str) -> list[Instance]:

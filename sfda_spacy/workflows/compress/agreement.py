@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sfda_spacy.adaptation.compression.tuning import FEWEST_FINDINGS, agreement_f1
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 
 LOW_F1 = 0.95
-# With fewer findings, one difference moves F1 by more than two points.
-_FEWEST_FINDINGS = 25
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Agreement:
                 f"Agreement is low: F1 is below {LOW_F1}. Compress on more of your text, or "
                 "compare both pipelines with `sfda evaluate` before you rely on this one."
             )
-        if self.findings < _FEWEST_FINDINGS:
+        if self.findings < FEWEST_FINDINGS:
             found.append(
                 f"The original finds only {self.findings} {get_task(self.task).wording.finds} in "
                 "the held-out text, so the agreement says little. Compress on more of your text."
@@ -56,9 +55,5 @@ def agreement(task: str, original: Sequence[Record], compressed: Sequence[Record
     wanted, given = (
         [d for r in records for d in decisions(r)] for records in (original, compressed)
     )
-    findings = sum(map(len, wanted))
-    total = findings + sum(map(len, given))
-    pairs = list(zip(wanted, given, strict=True))
-    same = sum(first == second for first, second in pairs) / len(pairs)
-    shared = sum(len(first & second) for first, second in pairs)
-    return Agreement(task, len(pairs), same, findings, 2 * shared / total if total else None)
+    same = sum(first == second for first, second in zip(wanted, given, strict=True)) / len(wanted)
+    return Agreement(task, len(wanted), same, sum(map(len, wanted)), agreement_f1(wanted, given))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from sfda_spacy.adaptation.compression.methods import (
     obstacle,
     within,
 )
+from sfda_spacy.adaptation.compression.tuning import tuned
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.docs import mentions_in
 from sfda_spacy.core.errors import SfdaError, suggest
@@ -76,7 +78,10 @@ def compress(
         if asking := next((task for task in tasks if task.takes_mentions), None):
             find = partial(_found_by_others, pipeline, nlp, asking)
             records = with_some_mentions(records, terms, mentions, find)
-        splits = {name: split(part.task, records, seed) for name, part in components.items()}
+        splits = {
+            name: split(part.task, records, seed, method == "student")
+            for name, part in components.items()
+        }
         for name, parts in splits.items():
             _check_size(components[name].task, parts, method, text)
         results = [_swap(components[name], parts, method, seed) for name, parts in splits.items()]
@@ -140,6 +145,10 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
     say(f"Fitting the {task.name} model on {len(own):,} distinct instances.")
     original = labeller.label(parts.held_out)
     labeller.model = compress_model(task, labeller.model, labeller.rules, own, method, seed)
+    if parts.tuning:
+        asked = [item for record in parts.tuning for item in task.instances(record)]
+        decide = partial(_decisions, task, copy(labeller), parts.tuning)
+        labeller.model = tuned(labeller.model, task.distillation(), asked, decide)
     if isinstance(labeller.model, Gated):
         say(
             f"The gate learnt {len(labeller.model.gate.learnt)} words beyond the rules'. They are "
@@ -151,3 +160,9 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
     for message in result.warnings():
         warn(message)
     return result
+
+
+def _decisions(task: Task, labeller: Any, records: list[Record], model: Any) -> list[set[Any]]:
+    labeller.model = model
+    decisions = task.scorer().decisions
+    return [found for record in labeller.label(records) for found in decisions(record)]

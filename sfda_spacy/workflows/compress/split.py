@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from sfda_spacy.core.passages import dedup_key
@@ -12,7 +12,8 @@ from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.core.text import sentences
 
-_HELD_OUT_SHARE = 0.2
+_HELD_OUT_SHARE, _TUNING_SHARE = 0.2, 0.15
+_FEWEST_TO_TUNE = 400
 # The original model has to read all of this.
 _HELD_OUT_CHARACTERS = 200_000
 _FEWEST_DOCUMENTS = 5
@@ -21,13 +22,17 @@ _LONGEST_PART = 5000
 
 @dataclass(frozen=True)
 class Split:
-    """Instances to fit on, in random order, and records with none of their contexts."""
+    """Instances to fit on, in random order, and two sets of records with none of their contexts.
+
+    A student's settings are chosen on `tuning`, so that `held_out` measures them fairly.
+    """
 
     fitted: list[Instance]
     held_out: list[Record]
+    tuning: list[Record] = field(default_factory=list)
 
 
-def split(task: Task, records: Sequence[Record], seed: int) -> Split:
+def split(task: Task, records: Sequence[Record], seed: int, tunes: bool = False) -> Split:
     """Records with one text are one document. Of very few documents, sentences are set aside."""
     random = Random(seed)
     texts = [dedup_key(record.text) for record in records]
@@ -40,21 +45,27 @@ def split(task: Task, records: Sequence[Record], seed: int) -> Split:
                 name = dedup_key(part.text) if few else text
                 groups.setdefault(name, []).append((part, instances))
     order = random.sample(list(groups.values()), len(groups))
-    held_out: list[Record] = []
     seen: set[str] = set()
-    room = _HELD_OUT_CHARACTERS
-    wanted = max(1, round(_HELD_OUT_SHARE * len(order)))
-    while wanted and room > 0 and order:
-        wanted -= 1
-        for part, instances in order.pop():
-            if room > 0:
-                held_out.append(part)
-                seen.update(dedup_key(item.context) for item in instances)
-                room -= sum(len(item.context) for item in instances)
+    documents = len(order)
+
+    def set_aside(wanted: int) -> list[Record]:
+        taken, room = [], _HELD_OUT_CHARACTERS
+        while wanted and room > 0 and order:
+            wanted -= 1
+            for part, instances in order.pop():
+                if room > 0:
+                    taken.append(part)
+                    seen.update(dedup_key(item.context) for item in instances)
+                    room -= sum(len(item.context) for item in instances)
+        return taken
+
+    held_out = set_aside(max(1, round(_HELD_OUT_SHARE * documents)))
+    enough = sum(len(instances) for group in order for _, instances in group) >= _FEWEST_TO_TUNE
+    tuning = set_aside(int(_TUNING_SHARE * documents) if tunes and enough else 0)
     rest = (item for group in order for _, instances in group for item in instances)
     fitted = list({item.key: item for item in rest if dedup_key(item.context) not in seen}.values())
     random.shuffle(fitted)
-    return Split(fitted, held_out)
+    return Split(fitted, held_out, tuning)
 
 
 def _parts(record: Record, longest: int) -> Iterator[Record]:

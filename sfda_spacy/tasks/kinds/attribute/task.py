@@ -13,6 +13,7 @@ from sfda_spacy.core.task import Labeller, ModelOptions, provenance
 from sfda_spacy.tasks.kinds.classifier import ClassifierTask
 
 if TYPE_CHECKING:
+    from sfda_spacy.adaptation.compression.distillation import Distillation
     from sfda_spacy.evaluation.scoring import Scorer
     from sfda_spacy.evaluation.sheets.form import Form
     from sfda_spacy.models.checkpoint import Checkpoint
@@ -101,6 +102,11 @@ class AttributeTask(ClassifierTask):
         from .subject import AttributeSubject
 
         return AttributeSubject(self)
+
+    def distillation(self) -> Distillation:
+        from .distillation import AttributeDistillation
+
+        return AttributeDistillation()
 
     def form(self) -> Form:
         from .form import ChoiceForm

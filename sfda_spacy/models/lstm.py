@@ -11,8 +11,10 @@ import numpy as np
 import torch
 from torch import nn
 
+from sfda_spacy.core.text import plain
+
 from .batching import Ids, pad
-from .encoding import PieceEncoder
+from .encoding import PieceEncoder, tokenize
 
 WIDTH = 64
 
@@ -34,30 +36,49 @@ def read(tokenizer: Any, texts: Sequence[str], spans: Sequence[Any] | None = Non
             Reading(ids, units, pieces[:, None].repeat(2, axis=1))
             for ids, units, pieces in encoder.pieces(texts)
         ]
-    readings = []
     # Letter case says little about a mention, and a small model has few examples to learn that.
     folded = [" " + (low if len(low := text.lower()) == len(text) else text) for text in texts]
-    for (ids, units, pieces), asked in zip(encoder.pieces(folded), spans, strict=True):
-        asked = np.array(asked, dtype=np.int64)
-        edges = np.zeros_like(asked)
-        if len(pieces):
-            edges[:, 0] = units[:, 1].searchsorted(asked[:, 0] + 1, side="right")
-            edges[:, 1] = units[:, 0].searchsorted(asked[:, 1] + 1) - 1
-            edges = pieces.take(edges, mode="clip")
-        readings.append(Reading(ids, asked, edges))
-    return readings
+    rows = tokenize(tokenizer, list(map(plain, folded)))
+    return [
+        _looked_up(row, text, asked) or _searched(encoder, text, asked)
+        for row, text, asked in zip(rows, folded, spans, strict=True)
+    ]
 
 
-class Reader(nn.Module):
+def _looked_up(row: Any, text: str, spans: Any) -> Reading | None:
+    """The quick way, for spans whose outer characters each have a piece."""
+    edges = []
+    for start, end in spans:
+        inked = start < end < len(text) and not (text[start + 1].isspace() or text[end].isspace())
+        edges += (row.char_to_token(start + 1), row.char_to_token(end)) if inked else (None,)
+    if None in edges or "\r" in text:
+        return None
+    return Reading(np.array(row.ids), np.array(spans), np.array(edges).reshape(-1, 2))
+
+
+def _searched(encoder: PieceEncoder, text: str, spans: Any) -> Reading:
+    ((ids, units, pieces),) = encoder.pieces([text])
+    asked = np.array(spans, dtype=np.int64)
+    edges = np.zeros_like(asked)
+    if len(pieces):
+        edges[:, 0] = units[:, 1].searchsorted(asked[:, 0] + 1, side="right")
+        edges[:, 1] = units[:, 0].searchsorted(asked[:, 1] + 1) - 1
+        edges = pieces.take(edges, mode="clip")
+    return Reading(ids, asked, edges)
+
+
+class StudentLSTM(nn.Module):
     """Scores a span from what was read up to it and through it, in both directions."""
 
-    def __init__(self, pieces: int, width: int, labels: int) -> None:
+    def __init__(self, pieces: int, width: int, labels: int, hidden: int = WIDTH) -> None:
         super().__init__()
         self.register_buffer("table", torch.empty(pieces, width, dtype=torch.float16))
         # Two plain LSTMs run in oneDNN, which a packed bidirectional one does not.
-        self.rightward = nn.LSTM(width, WIDTH, batch_first=True)
-        self.leftward = nn.LSTM(width, WIDTH, batch_first=True)
-        self.head = nn.Sequential(nn.Linear(4 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, labels))
+        self.rightward = nn.LSTM(width, hidden, batch_first=True)
+        self.leftward = nn.LSTM(width, hidden, batch_first=True)
+        self.head = nn.Sequential(
+            nn.Linear(4 * hidden, hidden), nn.ReLU(), nn.Linear(hidden, labels)
+        )
 
     def embed(self, ids: torch.Tensor) -> torch.Tensor:
         return nn.functional.embedding(ids, self.table).float()
@@ -78,5 +99,5 @@ class Reader(nn.Module):
 def _around(states: torch.Tensor, rows: Ids, edges: Ids) -> torch.Tensor:
     """The states just before each span and at its end."""
     places = np.maximum(edges - [1, 0], 0) + rows[:, None] * states.shape[1]
-    chosen = states.reshape(-1, WIDTH).index_select(0, torch.from_numpy(places.ravel()))
-    return chosen.view(len(rows), 2 * WIDTH)
+    chosen = states.flatten(0, 1).index_select(0, torch.from_numpy(places.ravel()))
+    return chosen.view(len(rows), 2 * states.shape[2])
