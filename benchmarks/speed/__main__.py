@@ -1,0 +1,90 @@
+"""Measures one part and records it. Run it on Linux, with OMP_NUM_THREADS=1.
+
+    python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
+    python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
+    python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
+    python -m benchmarks.speed time CORPORA --release PYTHON
+    python -m benchmarks.speed startup
+
+`negation` needs negspaCy, as in benchmarks/requirements.txt. `students` keeps what it has in WORK.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from benchmarks.results import record, table
+
+from . import commands, mentions, students
+from .timing import ONE_CORE
+
+TITLES_AND_METHODS = {
+    "negation": (
+        "Negation, mentions a CPU second",
+        "Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same "
+        "process. The text is the last 400 distinct sentences of hospital-notes, with one mention "
+        "each. The commands make no Docs for a pipeline of this package's components. " + ONE_CORE,
+    ),
+    "students": (
+        "Students",
+        "`sfda compress --method student` at one seed, with no label. F1 is that of the whole "
+        "pipeline, on documents that the student was not fitted on. The speed-up is over the "
+        "uncompressed pipeline, in CPU seconds of one thread.",
+    ),
+    "time": (
+        "Time entities with their values",
+        "`sfda_time_lexicon` and `sfda_time_cues` through `nlp.pipe`, tokenizer included, on 500 "
+        "notes of MTSamples. " + ONE_CORE,
+    ),
+    "startup": ("Start-up", "Whole processes. " + ONE_CORE),
+    "scale": (
+        "Ten times the input",
+        "Multiples of the cost of 300 sentences of hospital-notes, as documents or as one document. "
+        "Memory is that of `sfda annotate`, on 30,000 against 3,000. " + ONE_CORE,
+    ),
+}
+
+
+def rows_of(args: argparse.Namespace) -> list[dict[str, Any]]:
+    if args.part == "startup":
+        return commands.startup()
+    if args.part == "students":
+        return [
+            students.measure(name, Path(pipeline), Path(gold), args.folder, *map(Path, text))
+            for name, pipeline, gold, *text in args.add
+        ]
+    if args.part == "time":
+        interpreters = {"282dfca": args.release, "This one": sys.executable}
+        return commands.time_values(args.folder / "text/mtsamples.csv", interpreters)
+    measure = mentions.beside_negspacy if args.part == "negation" else commands.scaling
+    pipelines = {name: Path(path) for name, path in args.pipeline}
+    return measure(args.folder / "negation/hospital-notes.tsv", pipelines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("part", choices=TITLES_AND_METHODS)
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--add", nargs="+", action="append", default=[])
+    parser.add_argument("--pipeline", nargs=2, action="append", default=[])
+    parser.add_argument("--release", help="a Python that has release 282dfca")
+    parser.add_argument("--credits", default="", help="who labelled the corpora")
+    parser.add_argument("--dry", action="store_true", help="print the table and record nothing")
+    args = parser.parse_args()
+    rows = rows_of(args)
+    print(table(rows))
+    if not args.dry:
+        title, method = TITLES_AND_METHODS[args.part]
+        usage = next(line for line in __doc__.splitlines() if f"speed {args.part}" in line).strip()
+        record(
+            f"speed/{args.part}", title, rows, method=method, command=usage, credits=args.credits
+        )
+
+
+if __name__ == "__main__":
+    main()

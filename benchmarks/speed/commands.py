@@ -1,0 +1,116 @@
+"""Start-up, time values, and the cost of ten times the input."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from statistics import median
+from subprocess import check_output
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import spacy
+
+from sfda_spacy import adapt
+from sfda_spacy.api import annotate_records
+from sfda_spacy.core.records import Record
+from sfda_spacy.formats import read_records, write_records
+
+from .mentions import joined
+from .timing import python, seconds
+
+Row = dict[str, Any]
+
+# It uses only what every release has, so that an earlier one can run it too.
+_TIME_VALUES = """
+import csv, sys, time, spacy
+notes = [max(row, key=len) for row in csv.reader(open(sys.argv[1], encoding="utf-8"))][1:]
+nlp = spacy.blank("en")
+nlp.add_pipe("sfda_time_lexicon")
+nlp.add_pipe("sfda_time_cues")
+def dated(text):
+    doc = nlp.make_doc(text)
+    doc._.sfda_date = "2019-03-13"
+    return doc
+nlp(dated("Seen on 3 May."))
+start = time.process_time()
+sum(len(doc._.sfda_time_cues) for doc in nlp.pipe(map(dated, notes)))
+print(len(notes) / (time.process_time() - start))
+"""
+
+
+def startup() -> list[Row]:
+    with TemporaryDirectory() as name:
+        notes, empty, terms, run = (
+            Path(name, file) for file in ("notes.jsonl", "empty.jsonl", "terms.txt", "run")
+        )
+        write_records(map(Record, ["No fever.", "A cough.", "Denies rash."]), notes, "jsonl")
+        empty.touch()
+        terms.write_text("fever\ncough\nrash\n")
+        adapt("negation", notes, run, recipe="rules-only")
+        annotate = partial(python, "-m", "sfda_spacy", "annotate", run / "model")
+        flags = ["--terms", terms, "--output", Path(name, "found.jsonl"), "--force"]
+        taken = seconds(
+            {
+                "`import spacy`": partial(python, "-c", "import spacy"),
+                "`sfda annotate`, three notes, rules alone": partial(annotate, notes, *flags),
+                "The same, refusing an empty file": partial(annotate, empty, *flags, status=1),
+                "`sfda --help`": partial(python, "-m", "sfda_spacy", "--help"),
+            },
+            passes=5,
+        )
+    return [
+        {"Command": name, "CPU seconds": f"{spent:.2f}", "Ratio": f"{spent / first:.2f} ×"}
+        for first in [taken["`import spacy`"]]
+        for name, spent in taken.items()
+    ]
+
+
+def time_values(notes: Path, interpreters: Mapping[str, str]) -> list[Row]:
+    rates: dict[str, list[float]] = {name: [] for name in interpreters}
+    for _ in range(3):
+        for name, interpreter in interpreters.items():
+            command = [interpreter, "-P", "-c", _TIME_VALUES, str(notes)]
+            rates[name].append(float(check_output(command)))
+    first, *_ = medians = [median(found) for found in rates.values()]
+    return [
+        {"Release": name, "Notes a CPU second": f"{rate:.0f}", "Ratio": f"{rate / first:.1f} ×"}
+        for name, rate in zip(rates, medians, strict=True)
+    ]
+
+
+def scaling(corpus: Path, pipelines: Mapping[str, Path]) -> list[Row]:
+    """What ten times the input costs, as a multiple. A made-up word keeps the copies apart."""
+    few = list({record.text: record for record in read_records(corpus)}.values())[-300:]
+    many = [Record(f"{r.text} q{letter}", spans=r.spans) for letter in "abcdefghij" for r in few]
+    few = many[: len(few)]
+    inputs = {"documents": (many, few), "length": ([joined(many)], [joined(few)])}
+    rows = []
+    for name, path in pipelines.items():
+        nlp, row = spacy.load(path), {"Pipeline": name}
+        for kind, sizes in inputs.items():
+            runs = {n: partial(_drain, nlp, records) for n, records in enumerate(sizes)}
+            large, small = seconds(runs, passes=5).values()
+            row[f"Time, 10 × {kind}"] = f"{large / small:.1f}"
+        large, small = (_peak(path, records) for records in (10 * many, many))
+        rows.append(row | {"Peak memory, 10 × documents": f"{large / small:.2f}"})
+    return rows
+
+
+def _drain(nlp: Any, records: list[Record]) -> None:
+    for _ in annotate_records(nlp, records):
+        pass
+
+
+def _peak(pipeline: Path, records: list[Record]) -> int:
+    with TemporaryDirectory() as name:
+        write_records(records, notes := Path(name, "notes.jsonl"), "jsonl")
+        arguments = ["annotate", str(pipeline), str(notes), "--output", f"{name}/found.jsonl"]
+        # `getrusage` would count this process's peak too.
+        code = (
+            f"from sfda_spacy.cli import app; app({arguments!r}, standalone_mode=False); "
+            "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        )
+        return int(check_output([sys.executable, "-c", code]))

@@ -1,0 +1,66 @@
+"""A compressed pipeline's F1 and speed, against those of the pipeline that it came from."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import spacy
+
+from sfda_spacy import evaluate
+from sfda_spacy.api import annotate_records
+from sfda_spacy.core.passages import dedup_key
+from sfda_spacy.core.pipelines import tasks_of
+from sfda_spacy.core.records import Record
+from sfda_spacy.formats import read_records, write_records
+from sfda_spacy.workflows.compress.agreement import agreement
+from sfda_spacy.workflows.compress.main import compress
+
+from .timing import seconds
+
+FITTED_SHARE = 0.6
+
+
+def measure(
+    name: str, pipeline: Path, gold: Path, work: Path, text: Path | None = None
+) -> dict[str, Any]:
+    """Without `text`, the student is fitted on the first part of `gold` and scored on the rest."""
+    folder = work / name
+    if (result := folder / "result.json").exists():
+        return json.loads(result.read_text())
+    folder.mkdir(parents=True, exist_ok=True)
+    original = spacy.load(pipeline)
+    (task,) = tasks_of(original)
+    scored = list(read_records(gold, task=task.name, labels=True))
+    if text is None:
+        cut = int(FITTED_SHARE * len(scored))
+        fitted, scored = scored[:cut], scored[cut:]
+    else:
+        fitted = list(read_records(text, task=task.name))
+    unseen = {dedup_key(record.text) for record in scored}
+    fitted = [record for record in fitted if dedup_key(record.text) not in unseen]
+    write_records(fitted, folder / "fitted.jsonl", "jsonl")
+    write_records(scored, folder / "scored.jsonl", "jsonl")
+    if not (folder / "student").exists():
+        compress(pipeline, folder / "fitted.jsonl", folder / "student", method="student")
+    student = spacy.load(folder / "student")
+    asked = [task.without_labels(record) for record in scored]
+    answers: dict[Any, list[Record]] = {}
+
+    def annotate(nlp: Any, records: Sequence[Record]) -> None:
+        answers[nlp] = list(annotate_records(nlp, records))
+
+    slow = seconds({0: partial(annotate, original, asked)}, passes=1)[0]
+    fast = seconds({0: partial(annotate, student, asked)}, passes=3)[0]
+    row = {
+        "Pipeline": name,
+        "F1": evaluate(original, folder / "scored.jsonl")["f1"],
+        "Student's F1": evaluate(student, folder / "scored.jsonl")["f1"],
+        "F1 between them": agreement(task.name, answers[original], answers[student]).f1,
+        "Speed-up": f"{slow / fast:.0f} ×",
+    }
+    result.write_text(json.dumps(row))
+    return row
