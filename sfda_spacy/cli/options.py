@@ -63,6 +63,19 @@ _READING_FLAGS = {
 }
 
 
+_INPUTS = {"input", "text", "gold", "data", "notes"}
+
+
+def _refuse_missing_or_empty(path: object, reading: Any) -> None:
+    """Before spaCy is imported and a model is loaded, which takes seconds."""
+    from sfda_spacy.formats import read_records
+
+    if isinstance(path, Path):
+        records = read_records(path, reading)
+        if path.is_file() and not path.stat().st_size:
+            list(records)
+
+
 def with_reading(command: Callable[..., None]) -> Callable[..., None]:
     """Show the command's `reading` parameter as the reading flags, and fill it from them."""
 
@@ -72,7 +85,10 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 
         flags = {field: kwargs.pop(name, None) for field, (name, _) in _READING_FLAGS.items()}
         given = {field: value for field, value in flags.items() if value is not None}
-        command(*args, **kwargs, reading=ReadOptions(**given))
+        reading = ReadOptions(**given)
+        for name in _INPUTS & kwargs.keys():
+            _refuse_missing_or_empty(kwargs[name], reading)
+        command(*args, **kwargs, reading=reading)
 
     own = inspect.signature(command, eval_str=True).parameters.values()
     parameters = [parameter for parameter in own if parameter.name != "reading"] + [

@@ -121,11 +121,12 @@ def times_in(doc: Doc) -> tuple[Annotation, ...]:
     return annotations_in(doc.spans[TIMES])
 
 
-def bare_record(doc: Doc) -> Record:
+def bare_record(doc: Doc, **layers: tuple[Annotation, ...]) -> Record:
     """A document's text, with its date and the sentences that the user's pipeline has set."""
     is_split = len(doc) > 1 and doc.has_annotation("SENT_START")
     return Record(
         doc.text,
+        layers=layers,
         excerpt=EXCERPT in doc.user_data,
         date=doc.user_data.get(extension_key(DATE)),
         sentences=tuple((s.start_char, s.end_char) for s in doc.sents) if is_split else None,

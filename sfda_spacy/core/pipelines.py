@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import errno
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,7 @@ from sfda_spacy.about import __version__
 from . import registry
 from .errors import SfdaError
 from .task import Labeller, Task, all_tasks
+from .text import LONG_RUN
 
 # Inside a memory zone the tokenizer caches nothing, so the commonest words are let in first.
 KEPT_STRINGS = 50_000
@@ -26,6 +29,7 @@ KEPT_STRINGS = 50_000
 def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) -> Language:
     """A new pipeline around a labeller. Its vocabulary has seen none of the user's words."""
     nlp = spacy.blank("en")
+    _bound_tokenizer(nlp)
     task.customise(nlp)
     factory = task.rules_factory if labeller.model is None else task.factory
     # A disabled twin lets `add_pipe(task.factory, source=...)` find the rules under that name too.
@@ -92,10 +96,10 @@ def load_pipeline(name_or_path: str | Path) -> Language:
     """Load a pipeline from its folder, or by the name of a package or a built-in pipeline."""
     name = str(name_or_path)
     if is_builtin(name):
-        return registry.pipelines.get(name)()
+        return _bound_tokenizer(registry.pipelines.get(name)())
     folder = pipeline_folder(name)
     try:
-        return spacy.load(folder if folder == Path(name) else name)
+        return _bound_tokenizer(spacy.load(folder if folder == Path(name) else name))
     except SfdaError as error:
         raise SfdaError(str(error) if name in str(error) else f"{name}: {error}") from None
     except MemoryError:
@@ -115,6 +119,39 @@ def load_pipeline(name_or_path: str | Path) -> Language:
 def bounded_vocab(nlp: Language) -> AbstractContextManager[Any]:
     """A block that leaves a large vocabulary no larger. No Doc made in it may outlive it."""
     return nlp.memory_zone() if len(nlp.vocab.strings) > KEPT_STRINGS else nullcontext()
+
+
+@contextmanager
+def without_transformers(name_or_path: str | Path) -> Iterator[None]:
+    """A block in which a pipeline of our own components loads seconds sooner.
+
+    spaCy imports every installed factory for each pipeline, and spacy-transformers' brings all
+    of transformers. A model that needs that imports it itself.
+    """
+    factories = spacy.util.registry._entry_point_factories
+    if is_builtin(str(name_or_path)) or _has_only_our_factories(Path(name_or_path)):
+        for point in entry_points(group="spacy_factories"):
+            if not point.module.startswith("spacy_transformers"):
+                point.load()
+        factories.entry_points = False
+    try:
+        yield
+    finally:
+        factories.entry_points = True
+
+
+def _has_only_our_factories(folder: Path) -> bool:
+    try:
+        config = (folder / "config.cfg").read_bytes()
+    except OSError:
+        return False
+    return not re.search(rb'^factory = "(?!sfda_)', config, re.MULTILINE)
+
+
+def _bound_tokenizer(nlp: Language) -> Language:
+    if getattr(nlp.tokenizer, "token_match", False) is None:
+        nlp.tokenizer.token_match = LONG_RUN.match  # type: ignore[attr-defined]
+    return nlp
 
 
 def _why_not_a_pipeline(path: Path) -> str:

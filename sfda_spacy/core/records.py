@@ -189,7 +189,18 @@ class Record:
     def with_layer(self, name: str, items: Iterable[Any] | None) -> Record:
         """None removes the layer."""
         layer = None if items is None else tuple(items)
-        return replace(self, layers=_updated(self.layers, **{name: layer}))
+        # `replace` takes three times as long, which shows on single sentences.
+        return Record(
+            self.text,
+            self.id,
+            extra=self.extra,
+            excerpt=self.excerpt,
+            place=self.place,
+            date=self.date,
+            layers=_updated(self.layers, **{name: layer}),
+            attributes=self.attributes,
+            sentences=self.sentences,
+        )
 
     @property
     def spans(self) -> tuple[Annotation, ...] | None:

@@ -17,7 +17,7 @@ import torch
 
 from sfda_spacy.api import annotate_records
 from sfda_spacy.core.errors import RecordError, SfdaError
-from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of
+from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of, without_transformers
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats.options import Item
@@ -49,7 +49,8 @@ class Worker:
         prepare(setup.gpu_id, setup.code)
         self.shards, self.skips = shards, setup.skips
         self.find = mention_finder(setup.terms, setup.mentions)
-        self.nlp = load_pipeline(setup.pipeline)
+        with without_transformers(setup.pipeline):
+            self.nlp = load_pipeline(setup.pipeline)
         self.tasks = tasks_of(self.nlp, setup.pipeline, or_layer=True)
         # The spans that a task relates, unless a component finds them. A span ruler's key will do.
         groups = {getattr(pipe, "key", None) for _, pipe in self.nlp.pipeline}

@@ -64,7 +64,7 @@ class AttributeComponent(TrainableComponent):
     def question(self, doc: Doc) -> Record:
         found = {(span.start_char, span.end_char) for span in mentions_in(doc, self.span_groups)}
         spans = tuple(Annotation(start, end) for start, end in sorted(found) if start < end)
-        return replace(bare_record(doc), spans=spans) if spans else Record("", spans=())
+        return bare_record(doc, spans=spans) if spans else Record("", spans=())
 
     def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None:
         extensions = self.extensions.items()
