@@ -42,7 +42,7 @@ TITLES_AND_METHODS = {
     "startup": ("Start-up", "Whole processes. " + ONE_CORE),
     "scale": (
         "Ten times the input",
-        "Multiples of the cost of 300 sentences of hospital-notes, as documents or as one document. "
+        "Multiples of the cost of 300 sentences of hospital-notes, as documents or as one note. "
         "Memory is that of `sfda annotate`, on 30,000 against 3,000. " + ONE_CORE,
     ),
 }
