@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
@@ -87,9 +86,4 @@ for _name in COMMANDS:
 
 
 def main() -> None:
-    # Importing torch leaves a million objects, which every full collection would walk again.
-    gc.set_threshold(50_000)
-    try:
-        app(prog_name="sfda")
-    finally:
-        gc.freeze()
+    app(prog_name="sfda")
