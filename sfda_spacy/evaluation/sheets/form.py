@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sfda_spacy.core.records import Annotation, Instance, Record
+from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
 from sfda_spacy.core.task import Labeller, Task
 from sfda_spacy.formats.fields.labels import LabelColumn
 
@@ -55,6 +55,10 @@ class Form:
     def items(self, instances: Sequence[Instance], record: Record) -> list[Record]:
         """A record for each instance, with the answers that fall into it."""
         raise NotImplementedError
+
+    def span(self, item: Record) -> Offsets | None:
+        """What a sheet marks in an item's text."""
+        return (item.spans[0].start, item.spans[0].end) if item.spans else None
 
     def stratum(self, items: Sequence[Record]) -> tuple[Hashable, float]:
         """What the systems decided about one item, and how sure the first was."""

@@ -106,7 +106,6 @@ class Nli(TextPairTask):
         return NliScorer(self)
 
     def subject(self) -> Subject:
-        subject = super().subject()
-        subject.idea = "entailment"
-        subject.skipped_tests = ("sfda.TypingSlip.v1", "sfda.LetterCase.v1", "sfda.LineBreaks.v1")
-        return subject
+        from .report import NliSubject
+
+        return NliSubject(self)

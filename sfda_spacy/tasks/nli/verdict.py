@@ -14,7 +14,7 @@ MAX_CHARACTERS = 20_000
 class Verdict(NamedTuple):
     """`reason` shows the working, in numbers and units. It quotes no other word of the pair.
 
-    Without `has_numbers` in the hypothesis, the label is a guess from word overlap alone.
+    Without `has_numbers`, no number bears on the label, which is a guess from word overlap.
     """
 
     label: str

@@ -59,9 +59,8 @@ def draw_audit(
             "in_note": [form.answer(items[index]) for items in systems],
             "alone": [form.answer(items[row]) for items in alone],
         }
-        span = (item.spans[0].start, item.spans[0].end) if item.spans else None
         # No suggestion: it would draw the labels towards the pipeline that they are to judge.
-        question = Question(row + 1, task.name, STRATEGY, item.text, span, id=item.id)
+        question = Question(row + 1, task.name, STRATEGY, item.text, form.span(item), id=item.id)
         questions.append(replace(question, audit=design | answers))
     return questions
 

@@ -35,6 +35,7 @@ def test_report_has_the_six_stress_tests(nli_run):
     page = (nli_run / "report.html").read_text()
     titles = "Antonymy,Numerical reasoning,Word overlap,Negation,Length mismatch,Spelling error"
     assert [title for title in titles.split(",") if title not in page] == []
+    assert len(json.loads((nli_run / "metrics.json").read_text())["stress"]) == 6
 
 
 def test_saved_pipeline_holds_no_text_and_labels_docs(nli_run):
@@ -117,6 +118,17 @@ def test_filled_sheet_trains_the_model(nli_run, nli_checkpoint, nli_data, tmp_pa
         "nli", nli_data, tmp_path / "run", model=nli_checkpoint, labelled=sheet, overrides=settings
     )
     assert json.loads((tmp_path / "run" / "metrics.json").read_text())["labels_used"] == 3
+
+
+def test_audit_estimates_accuracy(reasoner, nli_data, pairs, tmp_path):
+    sheet = tmp_path / "audit.jsonl"
+    sfda("query", reasoner, nli_data, "--output", sheet, "--strategy", "audit", "--size", 72)
+    gold = {(pair["premise"], pair["hypothesis"]): pair["label"] for pair in pairs}
+    rows = [
+        row | {"label": gold[row["premise"], row["hypothesis"]]} for row in srsly.read_jsonl(sheet)
+    ]
+    tiny.write_jsonl(sheet, rows)
+    assert evaluate(reasoner, sheet)["f1"] == pytest.approx(evaluate(reasoner, nli_data)["f1"])
 
 
 def test_compressed_pipeline_gives_the_same_labels(nli_run, nli_data, tmp_path):

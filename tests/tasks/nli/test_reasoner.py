@@ -33,6 +33,7 @@ def judge(premise, hypothesis, engine=reasoner):
         ("Each box holds 8 pens", "5 boxes hold 40 pens", E, "8 * 5 = 40"),
         ("We saw 4 geese and 9 ducks", "We saw 13 birds", E, "4 + 9 = 13"),
         ("Of 200 patients, 50 died", "25% of patients died", E, "100 * 50 / 200 = 25"),
+        ("EF is 45%", "EF is below 40% and she has no pain", C, "45% is not < 40%"),
         ("The bomb exploded", "The bomb killed six", N, "nothing in the premise gives 6"),
     ],
 )
@@ -52,6 +53,7 @@ def test_numbers_settle_the_pair(premise, hypothesis, label, reason):
         ("No patient was 65", "No patient was over 60"),
         ("Each ticket costs $9", "3 tickets cost $3"),
         ("Sodium 140 and potassium 4.1", "Chloride is 144.1"),
+        ("EF is 35%", "EF is below 40% and she has no pain"),
         ("He takes 5 mg", "He takes 5 mL"),
         ("He takes 10 mg daily", "He takes 10 mg weekly"),
     ],

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from sfda_spacy.core.errors import RecordError
-from sfda_spacy.core.records import Instance, Record
+from sfda_spacy.core.records import Instance, Offsets, Record
 from sfda_spacy.evaluation.sheets.form import Form
 from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question
 from sfda_spacy.evaluation.sheets.rows import Row
@@ -47,6 +47,9 @@ class TextPairForm(Form):
 
     def items(self, instances: Sequence[Instance], record: Record) -> list[Record]:
         return [record for _ in instances]
+
+    def span(self, item: Record) -> Offsets:
+        return self.task.second(item)
 
     def stratum(self, items: Sequence[Record]) -> tuple[Hashable, float]:
         scores = items[0].attributes.get("scores", {})

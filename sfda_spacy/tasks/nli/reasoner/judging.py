@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..lexicon import Lexicon
+from ..lexicon import Lexicon, tokenize
+from ..quantities import find_quantities
 from ..verdict import (
     CONTRADICTION,
     ENTAILMENT,
@@ -21,10 +22,33 @@ from .matching import match
 from .pair import SAME_CLAIM, SAME_EVENT, SAME_TOPIC, ReadPair
 from .statement import read_pair
 
+_AUXILIARIES = frozenset(["is", "are", "was", "were", "has", "have", "had"])
+
 
 def judge(premise: str, hypothesis: str, lexicon: Lexicon) -> Verdict:
     if len(premise) + len(hypothesis) > MAX_CHARACTERS:
         return TOO_LONG
+    whole = _judge(premise, hypothesis, lexicon)
+    if whole.label == ENTAILMENT or not whole.has_numbers:
+        return whole
+    if (first := _before_last_clause(hypothesis, lexicon)) is None:
+        return whole
+    # What contradicts one half of "A and B" contradicts both. Whether B follows is not for numbers.
+    part = _judge(premise, first, lexicon)
+    if part.label == ENTAILMENT:
+        return Verdict(NEUTRAL, f"{part.reason}; the hypothesis has a further clause")
+    return part if part.sure and part.label == CONTRADICTION else whole
+
+
+def _before_last_clause(text: str, lexicon: Lexicon) -> str | None:
+    """The A of "A and B", where B has a subject and a verb, and no number."""
+    first, _, last = text.rpartition(" and ")
+    words = [token.text for token in tokenize(last)]
+    is_clause = any(word in _AUXILIARIES or lexicon.is_verb(word) for word in words[1:])
+    return first if first and is_clause and not find_quantities(last, lexicon) else None
+
+
+def _judge(premise: str, hypothesis: str, lexicon: Lexicon) -> Verdict:
     given, claimed = read_pair(premise, hypothesis, lexicon)
     if len(given.quantities) + len(claimed.quantities) > MAX_QUANTITIES:
         return TOO_MANY
@@ -78,12 +102,11 @@ def _by_quantities(pair: ReadPair) -> Verdict:
 def _by_words(pair: ReadPair, steps: Sequence[Verdict]) -> Verdict:
     """The numbers, if any, are justified. That is needed for entailment, and not enough."""
     working = "".join(f"{step.reason}; " for step in steps)
-    if pair.coverage >= SAME_CLAIM:
-        if pair.opposed:
-            return Verdict(CONTRADICTION, f"{working}a word is replaced by its opposite")
-        if pair.negation_differs():
-            label = NEUTRAL if any(step.sure for step in steps) else CONTRADICTION
-            return Verdict(label, f"{working}only one of the two is negated")
+    if pair.opposed:
+        return Verdict(CONTRADICTION, f"{working}a word is replaced by its opposite")
+    if pair.coverage >= SAME_CLAIM and pair.negation_differs():
+        label = NEUTRAL if any(step.sure for step in steps) else CONTRADICTION
+        return Verdict(label, f"{working}only one of the two is negated")
     words = f"the premise has {pair.coverage:.0%} of the hypothesis's words"
     if pair.coverage < (SAME_EVENT if steps else SAME_CLAIM):
         return Verdict(NEUTRAL, working + words)
