@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from sfda_spacy.about import __version__
 from sfda_spacy.core.errors import SfdaError
@@ -30,7 +31,26 @@ COMMANDS = [
 TAKE_OVERRIDES = {"adapt", "train"}
 RESUME = {"adapt", "annotate", "train"}
 
+
+class _BareSwitches:
+    """Typer shows a switch as `--force <bool>`, as if it took a value."""
+
+    def get_params(self, context: Any) -> Any:
+        params = super().get_params(context)  # type: ignore[misc]
+        for param in params:
+            if getattr(param, "is_flag", False):
+                param.metavar = ""
+        return params
+
+
+class _Command(_BareSwitches, TyperCommand): ...
+
+
+class _Group(_BareSwitches, TyperGroup): ...
+
+
 app = typer.Typer(
+    cls=_Group,
     name="sfda",
     add_completion=False,
     no_args_is_help=True,
@@ -78,7 +98,7 @@ def _register(name: str) -> None:
     command = getattr(import_module(f"{__name__}.{name}"), name)
     overrides = name in TAKE_OVERRIDES
     settings = {"allow_extra_args": overrides, "ignore_unknown_options": overrides}
-    app.command(name, context_settings=settings)(_guarded(command))
+    app.command(name, cls=_Command, context_settings=settings)(_guarded(command))
 
 
 for _name in COMMANDS:

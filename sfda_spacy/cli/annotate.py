@@ -33,6 +33,7 @@ def annotate(
     force: options.Force = False,
     gpu_id: options.GpuId = -1,
     code: options.Code = None,
+    compact: options.Compact = False,
     *,
     reading: options.Reading,
 ) -> None:
@@ -54,4 +55,5 @@ def annotate(
         force=force,
         gpu_id=gpu_id,
         code=code,
+        compact=compact,
     )

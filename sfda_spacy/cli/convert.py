@@ -17,11 +17,10 @@ def convert(
     format: Annotated[
         str | None, Option(help="The output's format, where its ending does not tell.")
     ] = None,
-    task: Annotated[
-        str | None, Option(help="What labelled spans are for: negation, time, events or ordering.")
-    ] = None,
+    task: Annotated[str | None, Option(help="The task that labelled spans are for.")] = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
+    compact: options.Compact = False,
     *,
     reading: options.Reading,
 ) -> None:
@@ -30,6 +29,13 @@ def convert(
     from sfda_spacy.workflows.convert import convert as run
 
     count = run(
-        input, output, format=format, task=task, reading=reading, on_error=on_error, force=force
+        input,
+        output,
+        format=format,
+        task=task,
+        reading=reading,
+        on_error=on_error,
+        force=force,
+        compact=compact,
     )
     say(f"Wrote {count:,} record{'s' * (count != 1)} to {output}.")

@@ -31,6 +31,9 @@ class ErrorPolicy(StrEnum):
 
 Output = Annotated[Path, Option("--output", "-o", help="Where to write.", show_default=False)]
 Force = Annotated[bool, Option("--force", help="Replace finished output.")]
+Compact = Annotated[
+    bool, Option("--compact", help="In a table, write each span's sentence and not the whole note.")
+]
 GpuId = Annotated[int, Option("--gpu-id", "-g", min=-1, help="The GPU to use, or -1 for the CPU.")]
 Code = Annotated[
     Path | None, Option("--code", "-c", help="A Python file that registers your own parts.")
@@ -61,6 +64,10 @@ _READING_FLAGS = {
     "date_column": ("date_column", "The column or key that holds the day of writing."),
     "links": ("links", "A TimeBank-Dense or TDDiscourse file that picks documents and links."),
 }
+_READING_SWITCHES = {
+    "day_first": "Read 3/4/2024 in the date column as 3 April.",
+    "month_first": "Read 3/4/2024 in the date column as March 4.",
+}
 
 
 _INPUTS = {"input", "text", "gold", "data", "notes"}
@@ -85,20 +92,26 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 
         flags = {field: kwargs.pop(name, None) for field, (name, _) in _READING_FLAGS.items()}
         given = {field: value for field, value in flags.items() if value is not None}
+        # A command that has one of the switches itself gets it too.
+        given |= {
+            name: kwargs.get(name, False) if name in own else kwargs.pop(name, False)
+            for name in _READING_SWITCHES
+        }
         reading = ReadOptions(**given)
         for name in _INPUTS & kwargs.keys():
             _refuse_missing_or_empty(kwargs[name], reading)
         command(*args, **kwargs, reading=reading)
 
-    own = inspect.signature(command, eval_str=True).parameters.values()
-    parameters = [parameter for parameter in own if parameter.name != "reading"] + [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=None,
-            annotation=Annotated[str | None, Option(help=text, rich_help_panel="Reading")],
-        )
-        for name, text in _READING_FLAGS.values()
+    def flag(name: str, kind: Any, default: Any, text: str) -> inspect.Parameter:
+        option = Option(f"--{name.replace('_', '-')}", help=text, rich_help_panel="Reading")
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        return inspect.Parameter(name, keyword, default=default, annotation=Annotated[kind, option])
+
+    own = inspect.signature(command, eval_str=True).parameters
+    parameters = [parameter for parameter in own.values() if parameter.name != "reading"]
+    parameters += [flag(name, str | None, None, text) for name, text in _READING_FLAGS.values()]
+    parameters += [
+        flag(name, bool, False, text) for name, text in _READING_SWITCHES.items() if name not in own
     ]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -33,7 +33,7 @@ def timeline(
     *,
     reading: options.Reading,
 ) -> None:
-    """Write each note's events in order, dated and negated, as .jsonl, .csv or an .html page."""
+    """Write each note's events in order, dated and negated, as .jsonl, a table or an .html page."""
     from sfda_spacy.workflows.timeline import timeline as run
 
     run(

@@ -47,7 +47,7 @@ _TABLES = ("csv", "tsv", "xlsx", "parquet")
 _NEVER_PACKED = {"xlsx", "parquet", "spacy", *FOLDER_FORMATS}
 
 
-def output_format(path: str | Path, given: str | None = None) -> str:
+def output_format(path: str | Path, given: str | None = None, compact: bool = False) -> str:
     """The format for `write_records`: `given`, or else the one that the ending stands for.
 
     It ends in ".gz" if the path does, because the temporary name that is written to may not.
@@ -63,6 +63,8 @@ def output_format(path: str | Path, given: str | None = None) -> str:
         )
     format = format.removesuffix(".gz")
     _check_known(format)
+    if compact:
+        _check_compact(format)
     if format in FOLDER_FORMATS and str(path) == "-":
         raise SfdaError(f"The {format} format is a folder, which standard output cannot take.")
     if not path.name.strip().lower().endswith(".gz"):
@@ -77,7 +79,7 @@ def writable(records: Iterable[Record], format: str) -> Iterable[Record]:
     return records
 
 
-def check_compact(format: str) -> None:
+def _check_compact(format: str) -> None:
     if format.removesuffix(".gz") not in _TABLES:
         raise SfdaError(
             f"--compact is for tables, not {format}. Write one of: {', '.join(_TABLES)}."
@@ -98,7 +100,7 @@ def write_records(records: Iterable[Record], path: Path, format: str, compact: b
         return counted.count
     if not compact:
         return _write(records, path, format, _FILE_WRITERS[name])
-    check_compact(format)
+    _check_compact(format)
     table_of = partial(results.table_of, compact=True)
     return _write(records, path, format, partial(_FILE_WRITERS[name], table_of=table_of))
 

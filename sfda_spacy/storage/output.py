@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import errno
 import os
+import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
@@ -27,10 +30,21 @@ _REMEDIES = {
 
 @contextmanager
 def output_path(
-    path: Path | str, *, force: bool, inputs: Sequence[Path] = (), private: bool = True
+    path: Path | str,
+    *,
+    force: bool,
+    inputs: Sequence[Path] = (),
+    private: bool = True,
+    stdout: bool = False,
 ) -> Iterator[Path]:
-    """Yield a path to make a file or folder at, which becomes `path` if the block succeeds."""
+    """Yield a path to make a file or folder at, which becomes `path` if the block succeeds.
+
+    With `stdout`, the path "-" sends the finished file to standard output.
+    """
     path = Path(path)
+    if stdout and str(path) == "-":
+        yield from _to_stdout()
+        return
     target = path.resolve()
     area = target.parent / f".{target.name}.partial"
     built, replaced = area / "result", area / "replaced"
@@ -56,6 +70,18 @@ def output_path(
                 remove(built if has_content(area / CHECKPOINTS) else area)
                 raise
             remove(area)
+
+
+def _to_stdout() -> Iterator[Path]:
+    """A failed run prints nothing, so no program down the pipe takes half an output for all."""
+    with TemporaryDirectory(prefix="sfda-") as area:
+        result = Path(area, "result", "output")
+        result.parent.mkdir()
+        with _explained(Path(area), Path(area)):
+            yield result
+        with result.open("rb") as file:
+            shutil.copyfileobj(file, sys.stdout.buffer)
+        sys.stdout.flush()
 
 
 @contextmanager

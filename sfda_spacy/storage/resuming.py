@@ -36,9 +36,10 @@ def resumable(
     inputs: Sequence[Path] = (),
     force: bool,
     private: bool = True,
+    stdout: bool = False,
 ) -> Iterator[WorkArea]:
     """Like `output_path`, with a folder for checkpoints that the same job finds again."""
-    with output_path(path, force=force, inputs=inputs, private=private) as result:
+    with output_path(path, force=force, inputs=inputs, private=private, stdout=stdout) as result:
         folder, manifest = result.parents[1] / CHECKPOINTS, result.parents[1] / "job.json"
         job = {
             "version": __version__,

@@ -28,6 +28,7 @@ def convert(
     reading: ReadOptions = _NO_OPTIONS,
     on_error: str = "stop",
     force: bool = False,
+    compact: bool = False,
 ) -> int:
     """Write the records of `input` to `output`, and return how many there were.
 
@@ -37,11 +38,11 @@ def convert(
     if task is not None:
         get_task(task)
     input, output = Path(input), Path(output)
-    format = output_format(output, format)
+    format = output_format(output, format, compact)
     inputs = [*with_label_files(input), *reading.files]
     with (
-        output_path(output, force=force, inputs=inputs) as temporary,
+        output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
         rejects(output, on_error, inputs=inputs) as reject,
     ):
         records = read_records(input, reading, labels=None, task=task, on_error=reject)
-        return write_records(records, temporary, format)
+        return write_records(records, temporary, format, compact)

@@ -6,7 +6,9 @@ import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.console import progress, say, warn
@@ -14,8 +16,9 @@ from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
-from sfda_spacy.formats import ReadOptions, read_records, write_records
-from sfda_spacy.formats.results import defuse
+from sfda_spacy.formats import ReadOptions, read_records, write_records, write_rows
+from sfda_spacy.formats.notes.saved import saved_offsets
+from sfda_spacy.formats.tabular.results import defuse
 from sfda_spacy.storage import output_path
 from sfda_spacy.tasks.ordering.timeline.page import write_page
 from sfda_spacy.tasks.ordering.timeline.rows import Row, Timeline, timeline_of
@@ -26,6 +29,7 @@ from .inputs.rejects import rejects
 
 _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
 _MOST_NOTES_ON_A_PAGE = 1000
+_COLUMNS = ["id", "date", *(field.name for field in fields(Row)), "ordered_by", "caveats"]
 
 
 def timeline(
@@ -44,16 +48,16 @@ def timeline(
 ) -> int:
     """Write a timeline for each record of `input` to `output`, and return their number."""
     input, output = Path(input), Path(output)
-    write = _WRITERS.get(output.suffix.lower())
+    write = _WRITERS.get(".jsonl" if str(output) == "-" else output.suffix.lower())
     if write is None:
-        raise SfdaError(f"{output}: end the name in .jsonl, .csv or .html, to choose the format.")
+        raise SfdaError(f"{output}: end the name in .parquet, .xlsx, .jsonl, .csv or .html.")
     read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
     names = [str(name) for name in (pipeline, *add)]
     inputs = [input, *reading.files, *([Path(code)] if code else [])]
     inputs += [path for name in names for path in pipeline_files(name)]
     found: Counter[str] = Counter()
     with (
-        output_path(output, force=force, inputs=inputs) as temporary,
+        output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
         rejects(output, on_error, inputs=inputs) as reject,
     ):
         prepare(gpu_id, code)
@@ -126,17 +130,23 @@ def _write_jsonl(timelines: Iterable[Timeline], path: Path) -> None:
     write_records(map(record_of, timelines), path, "jsonl")
 
 
+def _rows(timelines: Iterable[Timeline]) -> Iterator[dict[str, Any]]:
+    for number, made in enumerate(timelines, start=1):
+        note = {"id": made.record.id or str(number), "date": made.record.date}
+        order = {"ordered_by": made.ordered_by, "caveats": " ".join(made.caveats)}
+        yield from (note | saved_offsets(asdict(row), made.record) | order for row in made.rows)
+
+
+def _write_table(timelines: Iterable[Timeline], path: Path, format: str) -> None:
+    write_rows(_rows(timelines), path, format, _COLUMNS)
+
+
 def _write_csv(timelines: Iterable[Timeline], path: Path) -> None:
-    columns = ["id", "date", *(field.name for field in fields(Row)), "ordered_by", "caveats"]
     # Excel takes a file for UTF-8 only if it starts with the mark.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(columns)
-        for number, made in enumerate(timelines, start=1):
-            note = (made.record.id or number, made.record.date)
-            for row in made.rows:
-                cells = (*note, *asdict(row).values(), made.ordered_by, " ".join(made.caveats))
-                writer.writerow(map(_cell, cells))
+        writer.writerow(_COLUMNS)
+        writer.writerows(map(_cell, row.values()) for row in _rows(timelines))
 
 
 def _cell(value: object) -> object:
@@ -148,5 +158,7 @@ def _cell(value: object) -> object:
 _WRITERS: dict[str, Callable[[Iterable[Timeline], Path], None]] = {
     ".jsonl": _write_jsonl,
     ".csv": _write_csv,
+    ".parquet": partial(_write_table, format="parquet"),
+    ".xlsx": partial(_write_table, format="xlsx"),
     ".html": write_page,
 }

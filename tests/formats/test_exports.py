@@ -80,8 +80,8 @@ def test_short_row_does_not_take_the_row_above_with_it(read):
 
 
 def test_lines_of_a_note_are_joined_in_their_order(read):
-    rows = "001,2,chest pain or fever.\n002,1,Well\n001,10,\n001,1,Patient denies \n002,1,Well\n"
-    first, second = read("a.csv", LINES + rows.replace("001,10,\n", ""))
+    rows = "001,2E+00,chest pain or fever.\n002,1,Well\n001,1,Patient denies \n002,1,Well\n"
+    first, second = read("a.csv", LINES + rows)
     assert notes([first, second]) == [
         ("001", "Patient denies chest pain or fever."),
         ("002", "Well"),

@@ -15,8 +15,6 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import BadZipFile
 
-import chardet
-
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 
 from .limits import MAX_LINE, MAX_RATIO, MAX_TEXT, MAX_UNPACKED, is_bomb
@@ -36,6 +34,8 @@ _BLOCK = 1 << 20
 
 def encoding_of(sample: bytes, given: str | None) -> str:
     """A byte order mark outranks `given`, because one flag serves a whole folder."""
+    import chardet
+
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
     return given if given and str(found).lower() not in _WITH_BOM else found or "utf-8"
 

@@ -7,13 +7,14 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
+from typing import Any
 
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats.fields import columns
-from sfda_spacy.formats.fields.checks import attempt, is_offset, offset
+from sfda_spacy.formats.fields.checks import attempt, score
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.options import Item, ReadOptions
 
@@ -25,6 +26,7 @@ _NOTE = ("noteid", "docid", "documentid", "reportid", "orderprocid", "orderid", 
 _APART = ("notecsnid", "contactdatereal", "contactserialnum", *columns.PATIENT_NAMES)
 # No line of prose is this long, so a piece that fills the column was cut wherever it was full.
 _FULL_CELL = 250
+_SAMPLE = 20
 
 
 def joined_lines(items: Iterable[Item], options: ReadOptions) -> Iterator[Item]:
@@ -33,17 +35,25 @@ def joined_lines(items: Iterable[Item], options: ReadOptions) -> Iterator[Item]:
         if isinstance(first, RecordError):
             yield first
             continue
-        names, rest = list(first.extra), chain([first], items)
+        names = list(first.extra)
         line = next((names[at] for at in columns.among(names, _LINE)), None)
-        if line is None or first.layers or not is_offset(first.extra[line]):
-            yield from rest
-            return
+        head = [first, *islice(items, 0 if line is None or first.layers else _SAMPLE)]
+        numbers = [_number(one.extra.get(line or "")) for one in head if isinstance(one, Record)]
+        rest = chain(head, items)
         note = [] if options.id_column else columns.among(names, *([name] for name in _NOTE))[:1]
-        if note or first.id is not None:
+        # A column of words is about another kind of line.
+        if line is None or first.layers or numbers.count(None) * 2 > len(numbers):
+            yield from rest
+        elif note or first.id is not None:
             apart = [names[at] for at in columns.among(names, _APART)]
             yield from _gathered(rest, line, names[note[0]] if note else None, apart)
         else:
             yield from _without_ids(rest, line)
+
+
+def _number(cell: Any) -> int | None:
+    number = score(as_string(cell).replace(",", "."))
+    return int(number) if number is not None and number.is_integer() else None
 
 
 def _without_ids(items: Iterable[Item], line: str) -> Iterator[Item]:
@@ -94,7 +104,8 @@ def _numbered(parts: list[Record], line: str) -> dict[int, Record]:
     lines: dict[int, Record] = {}
     for part in parts:
         place = part.place or Place("input")
-        number = offset(part.extra.get(line), line, place)
+        if (number := _number(part.extra.get(line))) is None:
+            raise RecordError(place, f'"{line}" is not a whole number, so the note has no order.')
         if lines.setdefault(number, part).text != part.text:
             raise RecordError(
                 place,

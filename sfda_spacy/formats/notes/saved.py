@@ -101,7 +101,7 @@ def as_saved(record: Record) -> Record:
     if saved is None or saved.plain != record.text:
         return record
     extra = {
-        name: _moved_value(value, saved) if str(name).startswith("sfda_") else value
+        name: saved_offsets(value, record) if str(name).startswith("sfda_") else value
         for name, value in record.extra.items()
     }
     return _moved(record, saved.to_saved, text=saved.text, extra=extra, saved=None, sentences=None)
@@ -118,14 +118,14 @@ def _moved(record: Record, move: Callable[[Offsets], Offsets], **changes: Any) -
     return replace(record, layers=layers, **changes)
 
 
-def _moved_value(value: Any, saved: Saved) -> Any:
-    """Time cues and timelines name places by `start_char` and `end_char`."""
-    if isinstance(value, list | tuple):
-        return [_moved_value(item, saved) for item in value]
-    if not isinstance(value, dict):
+def saved_offsets(value: Any, record: Record) -> Any:
+    """For time cues and a timeline's rows, which name places by `start_char` and `end_char`."""
+    if record.saved is None or not isinstance(value, list | tuple | dict):
         return value
-    value = {key: _moved_value(item, saved) for key, item in value.items()}
+    if not isinstance(value, dict):
+        return [saved_offsets(item, record) for item in value]
+    value = {key: saved_offsets(item, record) for key, item in value.items()}
     span = value.get("start_char"), value.get("end_char")
     if all(type(offset) is int for offset in span):
-        value["start_char"], value["end_char"] = saved.to_saved(span)
+        value["start_char"], value["end_char"] = record.saved.to_saved(span)
     return value

@@ -21,7 +21,7 @@ from sfda_spacy.core.console import progress, say, without_warnings
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
-from sfda_spacy.formats import ReadOptions, output_format, read_records, writable, write_records
+from sfda_spacy.formats import ReadOptions, output_format, read_records, write_records
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
@@ -51,10 +51,11 @@ def annotate(
     force: bool = False,
     gpu_id: int = -1,
     code: Path | None = None,
+    compact: bool = False,
 ) -> int:
     """Write the records of `input` to `output` with their answers, and return their number."""
     input, output = Path(input), Path(output)
-    format = output_format(output, format)
+    format = output_format(output, format, compact)
     _check_workers(n_process, backend, address)
     read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
     skips = on_error == "skip"
@@ -68,7 +69,7 @@ def annotate(
     flags = {key: flag for key, flag in asdict(reading).items() if flag or key not in _LATER_FLAGS}
     settings = {"job": "annotate", "reading": flags, "gpu": gpu_id >= 0}
     with (
-        resumable(output, settings=settings, inputs=inputs, force=force) as work,
+        resumable(output, settings=settings, inputs=inputs, force=force, stdout=True) as work,
         rejects(output, on_error, inputs=inputs) as reject,
     ):
         shards = Shards(work.scratch, work.folder)
@@ -89,7 +90,7 @@ def annotate(
             records = read(rewound(), on_error=reject)
             for layer in lacking:
                 records = needing(layer, records, input)
-            count, waiting = _ask(writable(records, format), shards)
+            count, waiting = _ask(records, shards)
             if waiting:
                 workers = min(n_process, len(waiting))
                 if worker is not None:
@@ -107,7 +108,7 @@ def annotate(
             with without_warnings():
                 records = read(rewound(), on_error=skip)
                 answered = _answered(records, shards, count, input, found, reject)
-                write_records(answered, work.result, format)
+                write_records(answered, work.result, format, compact)
     report(found, tasks, output)
     return found["records"]
 

@@ -30,6 +30,10 @@ def rejects(
     """
     if on_error not in POLICIES:
         raise SfdaError(f'--on-error cannot be "{on_error}". {suggest(on_error, POLICIES)}')
+    if str(output) == "-":
+        # Standard output has no place beside it.
+        yield (lambda error: warn(f"Skipped {error}")) if on_error == "skip" else None
+        return
     path = rejects_path(output)
     count = 0
     stream: TextIO | None = None
