@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -32,6 +33,7 @@ MENTION_COLUMNS: dict[str, type] = {
 }
 # The most characters of its sentence that are shown on each side of a mention.
 CONTEXT = 300
+_NEW_HEADING = re.compile(r"\n(?=[^\n:]{1,40}:)")
 _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 1000, 500_000
 
 
@@ -136,4 +138,6 @@ def _shown(text: str, sentences: Sequence[Offsets], span: Annotation) -> Offsets
     start, end = enclosing(sentences, span.start, span.end)
     start, end = max(start, span.start - CONTEXT), min(end, span.end + CONTEXT)
     before, after = text[start : span.start], text[span.end : end]
+    # The rules keep lines together that end in no full stop, but a heading starts afresh.
+    before, after = _NEW_HEADING.split(before)[-1], _NEW_HEADING.split(after)[0]
     return span.start - len(before.lstrip(", \t\r\n")), span.end + len(after.rstrip())

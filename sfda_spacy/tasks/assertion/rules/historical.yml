@@ -4,10 +4,10 @@ version: 1
 flags:
   historical:
     phrase:
-      - prior|previous|former|remote|old|healed|childhood|past|ex|resolved|cured
+      - prior|previous|former|remote|old|healed|childhood|past|ex|resolved|cured|reformed|recovered
       - s/p
       - status post
-      - quit|quitted|stopped|outgrew|outgrown
+      - quit|quitted|stopped|discontinued|outgrew|outgrown
       - gave|given up
       - recovered from
       - survivor of
@@ -21,6 +21,7 @@ flags:
       - history|hx |is|was |also significant|notable|remarkable|positive|pertinent for
       - history includes|included|including
       - background of
+      - family history|hx of
     clause:
       - previously|formerly
       - once had
@@ -35,10 +36,13 @@ flags:
     name: [survivor, survivors, history, hx]
     # Its whole clause, on both sides: "he had pneumonia as a child".
     around:
-      - as a|an child|kid|baby|infant|teenager|teen|adolescent|toddler|youngster|boy|girl
-      - in|during |his|her|their|early childhood|infancy|youth|adolescence|teens|twenties|thirties|college
+      - as a|an |young|small child|kid|baby|infant|teenager|teen|adolescent|toddler|youngster|boy|girl
+      - in|during |his|her|their|early childhood|infancy|youth|adolescence|teens|twenties|thirties|forties|college
+      - in|during high|grade|elementary|primary|middle school
+      - when he|she|i was 2|3|4|5|6|7|8|9|10|11|12|13|14|15|16|17|18|19|20|21|25|30
+      - after the birth of
       - in the |distant|remote past
-      - year|years|yr|yrs|decade|decades|months ago|back|earlier|previously
+      - year|years|yr|yrs|decade|decades|months ago|back|earlier|previously|prior|before
       - long ago
       - last year|time|winter|spring|summer|autumn|fall
       - when|while he|she|i was|were young|younger|little|small|a
@@ -57,7 +61,7 @@ flags:
     pseudo:
       - day|days|week|weeks|wk|month|months|hour|hours|year|years|yr|recent|brief|short|acute|d history|hx of
       - history|hx of |the present|presenting|current illness|complaint|problem
-      - natural|clinical|social|family|interval|smoking history
+      - natural|clinical|social|interval|smoking history
       - year|years|yr|yrs|month|months|week|weeks|day|days|y old
       - prior to
       - the|this|these past

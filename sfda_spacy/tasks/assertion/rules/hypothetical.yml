@@ -20,8 +20,12 @@ flags:
       - as|when|if needed|required|necessary for
       - risk|chance|chances|danger|dangers|hazards of|for
       - potential for
-      - watch|watching|watched|monitor|monitored|monitoring|observe|observation|alert|vigilant |closely|carefully|out|him|her for
-      - look out for
+      - watch|watching|watched|monitor|monitored|monitoring|observe|alert|vigilant |closely|carefully|out|him|her for
+      - look|watch|eye out for
+      - at the first|earliest sign|signs|hint of
+      - reason|reasons|indications to return|call |include|includes|are
+      - sooner|earlier|immediately|urgently for|with
+      - educated|counseled|counselled|instructed|taught on|about|regarding |the signs|symptoms|warning
       - be|being observed for
       - in case|cases of
       - in the event|case of
@@ -44,6 +48,7 @@ flags:
       - should the patient
       - were he|she|they|it to
       - can|could|may|might|would |eventually|potentially|also lead to
+      - can|could|may|might|would |eventually|potentially|also result in
       - can |also cause
       - will|would |likely|probably develop
     # What follows in the whole sentence, whose list is often long and holds verbs.
@@ -66,6 +71,8 @@ flags:
     subject:
       - can|may|might|could |also occur|develop|arise|recur|ensue
       - was|were discussed|explained|listed|mentioned as |a|possible|potential risk|risks|complication|complications
+      - is|are a|an| possible|potential|known|rare complication|complications|risk|risks
+      - to watch|look |out for
       - should|would prompt|warrant|trigger
     # The words in the gap: "should bleeding recur".
     frame:
@@ -76,13 +83,17 @@ flags:
       - come back ... any
       - call|return ... when|whenever
       - hold|withhold ... for
+      - prn|prophylactic|prophylactically|prophylaxis|vaccine|vaccinated ... for|against
     # What a "for" before it introduces: "morphine for pain as needed".
     purpose:
       - as|when|if needed|required
       - prn|p.r.n.
+    # Its whole clause, on both sides.
+    around:
+      - if|should|when it|this|they|these occur|occurs|develop|develops|arise|arises|happens
     # The name just before it: "DVT prophylaxis".
     name:
-      - prophylaxis|prophylactic|ppx|prevention|precaution|precautions|risk|screening|surveillance
+      - prophylaxis|prophylactic|ppx|prevention|precaution|precautions|risk|screening|surveillance|prophylactics
       - vaccine|vaccines|vaccination|vaccinations|immunization|immunizations|immunisation|shot|shots|booster|jab|toxoid
       - exposure|education|awareness
     pseudo:

@@ -19,7 +19,18 @@ from .reach import GAPPED, KINDS
 from .sections import Category
 
 CUE_KINDS = (*KINDS, *GAPPED, "people", "dated")
-_LISTS = (*CUE_KINDS, "pseudo", "ends", "spares", "overrules", "has", "tells", "he", "she")
+_LISTS = (
+    *CUE_KINDS,
+    "pseudo",
+    "ends",
+    "spares",
+    "overrules",
+    "has",
+    "tells",
+    "found_in",
+    "he",
+    "she",
+)
 # What the negation rules know about English, apart from their cues.
 _GRAMMAR = (
     *("before", "not", "scope_ends", "carriers", "examples", "affirming", "describing", "states"),

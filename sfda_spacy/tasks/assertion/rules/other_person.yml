@@ -9,6 +9,8 @@ flags:
       - family |medical history|hx |is|was |also|strongly significant|notable|remarkable|positive|negative|pertinent for
       - maternal|paternal|parental history of
       - sick contact|contacts with
+      - exposed|exposure to a|an patient|person|individual|man|woman|child with
+      - contact with a|an patient|person|individual|man|woman|child with
     phrase: [maternal, paternal]
     around:
       - runs|run|ran in the|his|her|their family
@@ -28,21 +30,28 @@ flags:
       - roommate|roommates|housemate|flatmate|friend|friends|neighbor|neighbour|neighbors|neighbours
       - classmate|classmates|schoolmates|playmate|coworker|coworkers|co-worker|co-workers|colleague|colleagues
       - other|several|many|some|two|three children|kids|residents|students|people
-      - children|kids at|in school|daycare|nursery|class
+      - children|kids at|in |the|his|her school|daycare|nursery|class
       - teacher|cellmate|babysitter|teammate|teammates|boss|contacts|in-law
+      - his|her|their family
+      - another child|kid|student|resident|inmate|passenger|patient|person
+      - a child|kid|boy|girl|student in|at his|her|the class|school|daycare|nursery
+      - people he|she|they live|lives|work|works with
       - someone|somebody|everyone|donor
+    # Before a person, these say that what came earlier is that person's.
+    found_in: [in, affects, affected, affecting, involves, killed]
     # After a person, these say that what follows is that person's own.
     has:
       - with|w/|who|also|both|each|died|dies|deceased|passed|succumbed|suffers|suffered|suffer|developed|underwent
       - diagnosed|treated|affected|hospitalized|hospitalised|tested|contracted|survived|carries|smokes|smoked|drinks
       - takes|took|taking|uses|receiving|undergoing|having|experiencing|experienced|got|caught|struggles
+      - committed|attempted|went|became|born|required|needed|fought|battled|inherited|presented
       - sick|ill|positive|recovering|dying|living|alive|healthy|battling|known|infected|operated
     # After a person, these say that the person only tells or helps.
     tells:
       - say|says|said|report|reports|reported|state|states|stated|note|notes|noted|notice|notices|noticed
       - deny|denies|denied|describe|describes|think|thinks|thought|feel|feels|felt|believe|believes|tell|tells|told
       - bring|brings|brought|found|saw|sees|heard|gave|gives|calls|asks|wants|requests|recalls|claims
-      - admits|endorses|mentions|relates|indicates|explains|confirms|agrees|understands|wonders|worries|complains
+      - admits|endorses|adds|mentions|relates|indicates|explains|confirms|agrees|understands|wonders|worries|complains
       - concerned|worried|present|here|aware|unsure|unaware|available|translates|provides|helps|will|should|can|seen
       - at |the bedside
       - concerned|worried about|for|that

@@ -10,7 +10,7 @@ from .reach import statement_before
 
 _OBJECTS = frozenset({"him", "her", "them", "patient", "the patient"})
 _PERSONAL = frozenset({"he", "she", "i", "we"})
-_LONGEST_TITLE = 4
+_LONGEST_TITLE, _LONGEST_PLACE = 4, 6
 
 
 def people(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
@@ -18,7 +18,11 @@ def people(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
     units = sentence.units
     lead = _lead(sentence, person, flag)
     head = _head(sentence, person, flag)
-    if units[lead].text == "in" or units[lead].text == "(" and units[head].text in (")", ","):
+    if (
+        f"{flag}.found_in" in units[lead].roles
+        or units[lead].text == "("
+        and units[head].text in (")", ",")
+    ):
         before = statement_before(sentence, lead)
         return [*before, *_onward(sentence, head, flag)] if units[head].text == "with" else before
     if sentence.text[units[person].end - 2] == "'":
@@ -47,7 +51,9 @@ def _lead(sentence: Sentence, person: int, flag: str) -> int:
     """The word before "her two older brothers"."""
     for index in range(person - 1, max(-2, person - 1 - _LONGEST_TITLE), -1):
         unit = sentence.units[index]
-        if "carriers" in unit.roles or not (sentence.is_content(index) or unit.text == "both"):
+        if unit.roles & {"carriers", f"{flag}.found_in"} or not (
+            sentence.is_content(index) or unit.text == "both"
+        ):
             return index
     return person - 1
 
@@ -66,6 +72,12 @@ def _head(sentence: Sentence, person: int, flag: str) -> int:
         end = sentence.find(index + 1, {"comma", "boundary", "finite"})
         is_aside = units[end].text == "," and "finite" in units[end + 1].roles
         index = end + 1 if is_aside else index + (units[index + 1].text == "who")
+    if "prepositions" in units[index].roles and f"{flag}.has" not in units[index].roles:
+        # "Two children at the nursery have measles"
+        verb = sentence.find(index, {"finite", "boundary", "joiner", f"{flag}.tells"})
+        index = (
+            verb if units[verb].roles & {"be", "have"} and verb - index <= _LONGEST_PLACE else index
+        )
     index += units[index].text == "who"
     return sentence.skip(index, {"be", "have", "adverbs"})
 

@@ -22,6 +22,7 @@ _COMPLEMENTS = frozenset(
         "from",
     }
 )
+_CONTINUING = frozenset({"still", "only", "just", "yet", "how", "what"})
 _CLAUSE_EDGE = frozenset({"stop", "line", "scope_ends", "colon"})
 _ITEM_EDGE = _CLAUSE_EDGE | {"comma", "finite", "subjects"}
 
@@ -96,7 +97,8 @@ def gapped(sentence: Sentence, cue: int, flag: str, kind: str, closers: Set[str]
             if kind == "linked":
                 return clause(sentence, index, flag)
             # "He should return" is advice.
-            return range(cue + 1, index) if sentence.is_content(index - 1) else ()
+            last = sentence.skip(index - 1, {"be"}, -1)
+            return range(cue + 1, index) if last > cue and sentence.is_content(last) else ()
     return ()
 
 
@@ -123,7 +125,8 @@ def clause(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
     has_verb = "finite" in units[cue].roles
     for index in _onward(sentence, cue + 1, flag):
         names, before = units[index].roles, units[index - 1]
-        if "scope_ends" in names and "finite" not in before.roles and index > cue + 1:
+        is_turn = "scope_ends" in names and units[index].text not in _CONTINUING
+        if is_turn and "finite" not in before.roles and index > cue + 1:
             return
         if before.text not in ("that", "or") and index > cue + 1:
             is_joined = "joiner" in before.roles
@@ -169,6 +172,9 @@ def statement_before(sentence: Sentence, cue: int) -> range:
     edge = sentence.find(last, _ITEM_EDGE, -1)
     if any("and" in unit.roles or "or" in unit.roles for unit in units[edge + 1 : cue]):
         edge = sentence.find(edge, _ITEM_EDGE - {"comma"}, -1)
+    if units[edge].text == "," and edge == last - 1 and units[last].text.endswith("ed"):
+        # "Colon cancer, resected in 2011"
+        edge = sentence.find(edge - 1, _ITEM_EDGE, -1)
     if "be" in units[edge].roles:
         verb = sentence.skip(edge, {"finite", "adverbs"}, -1)
         verb = sentence.skip(verb, {"pronouns", "comma"}, -1)

@@ -48,6 +48,8 @@ class Reading:
             else:
                 scope = _REACH[kind](sentence, index, flag)
             marked = list(scope if kind == "name" else _unspared(sentence, scope, flag))
+            # A hedge can hold the very word that it hedges, as "may occur" does.
+            marked += [index] if (flag, kind) == ("uncertain", "clause") else []
             self._marks.setdefault(flag, {}).update(dict.fromkeys(marked, mark))
             if kind == "people" and marked and (pronoun := pronoun_for(sentence, index, flag)):
                 self._person = pronoun, flag, mark._replace(sure=False)

@@ -14,13 +14,15 @@ flags:
       - in keeping with either
       - question
       - hypothesis|impression of
-      - concern|concerns|concerned|concerning|worried|worrisome|worrying|suspicious|equivocal for|about|of
+      - concern|concerns|concerned|concerning|worrisome|worrying|suspicious|equivocal for|about|of
       - suggestive|reminiscent|evocative of|for
       - compatible with
       - in favor|favour of
       - favor|favour|favors|favours|favoring|favouring
       - favored|favoured to be|represent
       - suspect|suspects|suspecting|doubt|consider
+      - are|am considering
+      - is|be|represents|represent either
       - evoking|evoked|evokes|mimicking|resembling|resembled|resembles|simulating
       - r/o|ro
       - rule|ruling out
@@ -38,6 +40,7 @@ flags:
       - can |also represent|reflect|indicate|cause|induce|occur|produce|precipitate|result|lead
       - can|could|may|might|would |eventually|potentially|also lead to
       - should|must |therefore|also be aware|cognizant|alert
+      - should|must |also be considered in|when|if
       - potential for|to
       - risk of
       - apparently caused|due|related|induced
@@ -47,7 +50,8 @@ flags:
       - thought|felt|believed|presumed|suspected|assumed|considered to be|have|represent|reflect
       - seem|seems|seemed|appear|appears|appeared to represent|reflect|have|cause|induce
       - seem|seems|seemed to be
-      - i|we believe|think|suspect
+      - it|this appears to be
+      - i|we believe|think|suspect|assume|assumed|believed|thought|presume|presumed
       - look|looks|looked|sound|sounds like
       - possible|probable|suspected|suspect|suspicion|possibility|concern|concerned|conceivable that
       - unclear|uncertain|unknown|unsure|wonder|question if|whether
@@ -63,23 +67,32 @@ flags:
     linked:
       - differential|differentials|ddx ... include|includes|included
       - differential diagnosis|diagnoses ... include|includes|included
+    # The words in the gap.
+    frame:
+      - diagnosis of ... considered|entertained|suggested|proposed|evoked
     # The phrase before it, where it ends a statement: "UTI, suspected".
-    trailing: [likely, unlikely, suspected, possible, probable, presumed, questionable, doubtful, favored]
+    trailing: [likely, unlikely, suspected, possible, probable, presumed, questionable, doubtful, favored, was considered, were considered]
     # The subject of "sepsis is likely", but the rest of "the fever is likely due to sepsis".
     predicate:
       - is|are|was|were|been|be|remains|seems|appears |also|still|highly|strongly|initially|clinically|therefore|first suspected|questioned|possible|probable|favored|favoured|entertained|presumed|evoked
       - is|are|was|were|remains|seems|appears |thought|felt|considered|deemed |very|less|more|most|highly|also likely|unlikely|doubtful
-      - is|are|was|were|been|be |also suggested|hypothesized|hypothesised|postulated|raised
+      - is|are|was|were|been|be |also suggested|hypothesized|hypothesised|postulated
     # The subject before it: "sepsis cannot be excluded".
     subject:
       - should|must|may|might|could |also be considered
       - is|are being considered
+      - was|were |also considered in|on|among the differential
       - is|are|was|were|remains|remain |also|still a|another possibility|consideration|concern
       - is|are|remains|remain |also|still in|on the differential
       - cannot|can't|couldn't|not |be |completely|entirely|definitely|totally|fully|definitively excluded
       - cannot|can't|couldn't|not |be|been|yet |completely|entirely|definitely|totally|fully ruled out
       - should|must|to |also be excluded
       - should|must|to |also be ruled out
+      - need|needs|has|have|remains to be excluded|considered
+      - need|needs|has|have|remains to be ruled out
+      - is|are|was|remains|seems the |most|more likely|probable|presumed|working|leading diagnosis|cause|explanation|etiology|consideration
+      - is|are|was|were felt|thought|believed|considered to be |very|less|more|most|highly likely|unlikely
+      - is|are|was|were|seems improbable|uncertain|questionable|unconfirmed|conceivable
       - may|might|could |also be present|developing|there
     # The phrase on either side: "atelectasis versus pneumonia".
     between: [versus, vs]
