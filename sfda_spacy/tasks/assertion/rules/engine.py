@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sfda_spacy.core.records import Offsets
@@ -90,11 +91,12 @@ class AssertionRules:
         """
         if not spans:
             return []
-        verdicts = self.negation.decide(text, spans, sentences)
         text = normal_text(text)
+        starts = sentence_starts(text, sentences, scopes=True)
+        verdicts = self.negation.decide(text, spans, list(pairwise([*starts, len(text)])))
         sections = self.sections.find(text) if sections is None else sections
         edges = (edge for section in sections for edge in (*section.heading, section.end))
-        bounds = _bounds({*sentence_starts(text, sentences, scopes=True), *edges}, len(text))
+        bounds = _bounds({*starts, *edges}, len(text))
         readings: dict[int, Reading | None] = {}
         found = []
         for (start, end), verdict in zip(spans, verdicts, strict=True):
@@ -143,7 +145,7 @@ class AssertionRules:
 
 def _bounds(starts: set[int], length: int) -> list[int]:
     ordered = sorted(starts | {length})
-    pairs = zip(ordered, ordered[1:], strict=False)
+    pairs = pairwise(ordered)
     return [*(at for start, end in pairs for at in range(start, end, LONGEST_SENTENCE)), length]
 
 

@@ -42,6 +42,8 @@ flags:
       - instructed|advised|told|asked to report
     clause:
       - if|unless|lest
+      - to confirm|ensure|verify |that there is|was|are|were no
+      - make|made sure |that there is|was|are|were no
       - in case
       - in the event |that
       - should he|she|they|you|there|it|this|any|symptoms|his|her
@@ -60,6 +62,8 @@ flags:
       - possible|potential complications|risks
       - possible|potential|common side|adverse effects
       - complications such as
+      - complications i.e.|e.g.
+      - alternatives |available |, and complications
       - complications which|that may|might|can|could occur|arise
       - risk factors such as
       - side|adverse effects such as
@@ -72,7 +76,7 @@ flags:
       - can|may|might|could |also occur|develop|arise|recur|ensue
       - was|were discussed|explained|listed|mentioned as |a|possible|potential risk|risks|complication|complications
       - is|are a|an| possible|potential|known|rare complication|complications|risk|risks
-      - to watch|look |out for
+      - to watch|look |out for was|were|are|is
       - should|would prompt|warrant|trigger
     # The words in the gap: "should bleeding recur".
     frame:

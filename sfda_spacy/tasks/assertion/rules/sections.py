@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sfda_spacy.core.records import Offsets
 
 LONGEST_HEADING = 60
+KEYWORDS = "keywords"
 
 _WORD = re.compile(r"[^\W\d_]+|&")
 # Read backwards from a colon: the words before it, up to where a heading can begin.
@@ -60,6 +61,9 @@ class Sections:
     def find(self, text: str) -> list[Section]:
         """The sections with a known heading, in order."""
         headings = sorted([*self._before_colons(text), *self._on_own_lines(text)], key=_position)
+        if KEYWORDS in self.categories and (start := _keywords_start(text)):
+            headings = [heading for heading in headings if heading.end <= start]
+            headings.append(_Heading(start, start, "", KEYWORDS, (True, True)))
         found: list[Section] = []
         current: _Heading | None = None
         for heading in headings:
@@ -126,6 +130,14 @@ class Sections:
             if key in self._category and not is_wrapped:
                 style = _style(text, *line.span(1))
                 yield _Heading(line.start(1), line.end(1), key, self._category[key], style)
+
+
+def _keywords_start(text: str) -> int:
+    """Where an export has run a list of index terms on to a note's last sentence, or 0."""
+    start = text.rfind(".") + 1
+    tail = text[start:]
+    is_list = tail[:1].islower() and tail.islower() and tail.count(", ") > 3 and ":" not in tail
+    return start if is_list and not text[:start].islower() else 0
 
 
 def _key(heading: str) -> str:

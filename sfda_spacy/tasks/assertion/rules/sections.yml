@@ -116,6 +116,12 @@ sections:
       - plan|plans|recommendation|recommendations|disposition|follow-up|followup|instructions
       - treatment|discharge|postoperative plan
       - discharge|patient instructions
+  # Index terms name a note's topics, and say nothing of the patient. They often have no heading.
+  keywords:
+    flag: hypothetical
+    headings:
+      - keywords
+      - key words
   risks:
     flag: hypothetical
     headings:

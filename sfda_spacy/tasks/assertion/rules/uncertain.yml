@@ -29,7 +29,7 @@ flags:
       - to exclude
       - cannot|can't|couldn't |completely|entirely|definitely|totally|fully exclude
       - not|unable |to |completely|entirely|definitely|totally|fully exclude
-      - evaluate|eval|assess|investigate for
+      - evaluate|evaluation|eval|assess|investigate for
       - check|checking|look|looking for
       - worked|work up for
     # The rest of the clause: "the opacity may be an early pneumonia".
