@@ -70,6 +70,8 @@ def compress(
         components = _compressible(nlp, pipeline)
         tasks = [component.task for component in components.values()]
         check_mentions(tasks, terms, mentions)
+        if method == "student" and any(task.layer.texts for task in tasks):
+            raise SfdaError("A student reads one text, and cannot compare two. Use --method int8.")
         task = next(iter(components)) if len(components) == 1 else None
         read = read_records(text, reading, task=task, on_error=reject)
         records, _ = sample_records(read, _SAMPLED_CHARACTERS, seed)

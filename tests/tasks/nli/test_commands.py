@@ -134,6 +134,8 @@ def test_audit_estimates_accuracy(reasoner, nli_data, pairs, tmp_path):
 def test_compressed_pipeline_gives_the_same_labels(nli_run, nli_data, tmp_path):
     sfda("compress", nli_run / "model", nli_data, "--output", tmp_path / "fast", "--method", "int8")
     assert evaluate(tmp_path / "fast", nli_data)["accuracy"] == 1
+    student = "--output", tmp_path / "student", "--method", "student"
+    assert "--method int8" in sfda("compress", nli_run / "model", nli_data, *student, code=1).stderr
 
 
 def test_annotate_writes_quantities(tmp_path):
