@@ -12,7 +12,8 @@ from . import roles
 from .lexicon import CUE_SECTIONS, GAP, Lexicon
 from .tokens import TOKENIZER, normal_form, words_of
 
-_WORDS = re.compile(r"[^\W\d_]+|\d+(?:[.,:]\d+)*")
+_NUMBERS = re.compile(r"\d+(?:[.,:]\d+)*")
+_WORDS = re.compile(rf"[^\W\d_]+|{_NUMBERS.pattern}")
 _PLAIN = repeat(roles.PLAIN)
 _MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
 _APOSTROPHE = re.compile("['`´]")
@@ -55,13 +56,19 @@ class PhraseFinder:
     def may_hold_cue(self, sentence: str) -> bool:
         """A quick test that never misses a cue."""
         lower = sentence.lower()
-        if lower.isascii() and not any(map(lower.__contains__, self._numbers)):
-            words = lower.encode().translate(_LETTERS, b"'`").decode().split()
+        if lower.isascii():
+            words = set(lower.encode().translate(_LETTERS, b"'`").decode().split())
+            if any(map(lower.__contains__, self._numbers)):
+                words.update(_NUMBERS.findall(lower))
             may_be_marked = "-" in lower or "(" in lower or "[" in lower
         else:
-            words, may_be_marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), True
+            words, may_be_marked = set(_WORDS.findall(_APOSTROPHE.sub("", lower))), True
         return (
-            not self._triggers.isdisjoint(words)
+            any(
+                rest <= words
+                for word in self._triggers.keys() & words
+                for rest in self._triggers[word]
+            )
             or (may_be_marked and _MARKS.search(lower) is not None)
             or any(map(lower.__contains__, self._symbols))
         )
@@ -85,13 +92,16 @@ class PhraseFinder:
 
 def _triggers(
     sections: dict[tuple[str, ...], set[str]], wanted: set[str]
-) -> tuple[set[str], set[str]]:
-    """Words and symbols of which every cue holds at least one: its rarest, as far as is known."""
+) -> tuple[dict[str, list[set[str]]], set[str]]:
+    """Each cue's words, under its rarest as far as is known, and the cues that are symbols."""
     cues = sorted((w for w, names in sections.items() if names & wanted), key=len)
-    triggers: set[str] = set()
+    triggers: dict[str, list[set[str]]] = {}
     symbols: set[str] = set()
     for words in cues:
-        if triggers.isdisjoint(words):
-            rarest = max(words, key=lambda w: (w.isalpha(), (w,) not in sections, len(w)))
-            (triggers if rarest[0].isalnum() else symbols).add(rarest)
+        rarest = max(words, key=lambda w: (w.isalpha(), (w,) not in sections, len(w)))
+        needed = {word for word in words if word.isalpha()}
+        if not rarest[0].isalnum():
+            symbols.add(rarest)
+        elif not any(rest <= needed for word in words for rest in triggers.get(word, ())):
+            triggers.setdefault(rarest, []).append(needed)
     return triggers, symbols
