@@ -17,8 +17,11 @@ if TYPE_CHECKING:
     from .core.pipelines import load
     from .core.records import Instance, Layer, Predictor, Scores
     from .core.task import Task, Wording
+    from .formats import ReadOptions
     from .workflows.adapt.main import adapt
+    from .workflows.annotate.routing import annotate
     from .workflows.evaluate.main import evaluate
+    from .workflows.find.main import find
 
 # Imported on first use, because spaCy imports this package for every pipeline that it makes.
 _HOMES = {
@@ -35,6 +38,9 @@ _HOMES = {
     "Stage": "adaptation.stages",
     "Task": "core.task",
     "adapt": "workflows.adapt.main",
+    "annotate": "workflows.annotate.routing",
+    "find": "workflows.find.main",
+    "ReadOptions": "formats",
     "evaluate": "workflows.evaluate.main",
     "load": "core.pipelines",
 }
@@ -47,6 +53,7 @@ __all__ = [
     "Learner",
     "Objective",
     "Predictor",
+    "ReadOptions",
     "Run",
     "Scores",
     "SfdaError",
@@ -55,7 +62,9 @@ __all__ = [
     "Wording",
     "__version__",
     "adapt",
+    "annotate",
     "evaluate",
+    "find",
     "load",
 ]
 

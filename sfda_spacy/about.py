@@ -13,3 +13,8 @@ FORMAT_VERSIONS = {
     "pairs": 1,
     "timeline": 1,
 }
+
+
+def system_name(run: str | None) -> str:
+    """What marks a row of a database as ours."""
+    return f"sfda_spacy {__version__}" + (f" ({run})" if run else "")

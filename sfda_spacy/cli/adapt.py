@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from . import database
 from .options import (
     Code,
     ErrorPolicy,
@@ -25,7 +26,7 @@ from .overrides import parse_overrides
 def adapt(
     context: Context,
     task: Annotated[str, Argument(help="negation, time, events or ordering.")],
-    text: Annotated[Path, Argument(help="Your unlabelled text: a file, a folder, or - for stdin.")],
+    text: database.Notes,
     output: Output,
     model: Annotated[
         str | None,
@@ -51,6 +52,8 @@ def adapt(
     seed: Seed = 0,
     terms: Terms = None,
     mentions: Mentions = None,
+    table: database.Table = None,
+    query: database.Query = None,
     on_error: OnError = ErrorPolicy.stop,
     force: Force = False,
     gpu_id: GpuId = -1,
@@ -78,6 +81,8 @@ def adapt(
         terms=terms,
         mentions=mentions,
         overrides=overrides,
+        table=table,
+        query=query,
         reading=reading,
         on_error=on_error,
         force=force,

@@ -5,9 +5,9 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from . import options
+from . import database, options
 
 
 class Per(StrEnum):
@@ -18,8 +18,8 @@ class Per(StrEnum):
 
 @options.with_reading
 def find(
-    notes: Annotated[str, Argument(help="A file or folder of notes, or - for standard input.")],
-    output: options.Output,
+    notes: database.Notes,
+    output: database.Output,
     terms: options.Terms = None,
     pipeline: Annotated[str, Option(help="The pipeline that reads the mentions.")] = "clinical",
     per: Annotated[Per, Option(case_sensitive=False, help="What a row stands for.")] = Per.mention,
@@ -30,8 +30,13 @@ def find(
         list[str] | None, Option(help="A file of your own cues and headings. Can be repeated.")
     ] = None,
     format: Annotated[
-        str | None, Option(help="The output's format, where its ending does not tell.")
+        str | None,
+        Option(help="omop for NOTE_NLP, or a file's format where its ending does not tell."),
     ] = None,
+    table: database.Table = None,
+    query: database.Query = None,
+    output_table: database.OutputTable = None,
+    run_name: database.RunName = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
     gpu_id: options.GpuId = -1,
@@ -51,6 +56,10 @@ def find(
         patient_column=patient_column,
         rules=rules or (),
         format=format,
+        table=table,
+        query=query,
+        output_table=output_table,
+        run_name=run_name,
         reading=reading,
         on_error=on_error,
         force=force,

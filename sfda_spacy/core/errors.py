@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from difflib import get_close_matches
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -46,3 +47,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     nearest = get_close_matches(name, names, n=1)
     return f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(names)}."
+
+
+def require(extra: str, what: str, *modules: str) -> None:
+    """Refuse a job whose optional dependencies are missing."""
+    if missing := [name for name in modules if find_spec(name) is None]:
+        raise SfdaError(f'{what} needs {missing[0]}. In a clone, run: pip install ".[{extra}]"')

@@ -27,6 +27,7 @@ from .layers import RELATIONS, SPANS, declared
 from .notes import documents, hl7v2, plain
 from .options import Item, ReadOptions, Request
 from .records import docbin, jsonl
+from .rows import Rows
 from .tabular import delimited, excel, mappings, parquet
 
 _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
@@ -60,7 +61,7 @@ _CHECK = "Check the path and --input-format."
 
 
 def read_records(
-    path: str | Path,
+    path: str | Path | Rows,
     options: ReadOptions = _NO_OPTIONS,
     *,
     labels: bool | None = False,
@@ -68,7 +69,7 @@ def read_records(
     on_error: Callable[[RecordError], None] | None = None,
     passes_labels: bool = False,
 ) -> Iterator[Record]:
-    """Stream the records of a file, a folder, or standard input ("-").
+    """Stream the records of a file, a folder, standard input ("-") or `Rows`.
 
     `labels` is False to leave gold labels unread, True to require them, and None to keep those
     that there are. A bad record raises `RecordError`, or goes to `on_error` and is skipped. What
@@ -81,6 +82,10 @@ def read_records(
             f'There is no input format "{options.format}". {suggest(options.format, INPUT_FORMATS)}'
         )
     request = _request(options, labels, task, passes_labels)
+    if isinstance(path, Rows):
+        if options.format is not None:
+            raise SfdaError(f"{path}: is no file, so it has no --input-format. Leave that out.")
+        return _from_rows(path, request, on_error)
     location = None if str(path) == "-" else Path(path)
     try:
         if location:
@@ -109,9 +114,17 @@ def records_from_rows(
     lines of JSONL. `name` stands in messages. No rows give no records, and no error.
     """
     request = _request(options, labels, task, passes_labels)
-    links = None if options.links is None else Links(Path(options.links), request)
-    items = finished(mappings.read(rows, name, request, table), request, exported=True)
-    return _records(items, name, request, links, on_error)
+    return _from_rows(Rows(name, lambda: rows, table), request, on_error)
+
+
+def _from_rows(
+    rows: Rows, request: Request, on_error: Callable[[RecordError], None] | None
+) -> Iterator[Record]:
+    links = None if request.options.links is None else Links(Path(request.options.links), request)
+    items = mappings.read(rows.read(), rows.name, request, rows.table)
+    yield from _records(
+        finished(items, request, exported=True), rows.name, request, links, on_error
+    )
 
 
 def _request(options: ReadOptions, labels: bool | None, task: str | None, passes: bool) -> Request:

@@ -191,8 +191,10 @@ def split_ending(path: Path) -> tuple[str, str]:
     return (stem, "." + ending.strip().lower()) if stem else (name, "")
 
 
-def with_label_files(path: str | Path) -> list[Path]:
-    """A labelled input, and the files beside it that hold its labels."""
+def with_label_files(path: object) -> list[Path]:
+    """A labelled input, and the files beside it that hold its labels. Rows have none."""
+    if not isinstance(path, str | Path):
+        return []
     path = Path(path)
     others = (beside(path, ending) for ending in (".labels", ".ann") if path.is_file())
     return [path, *filter(None, others)]

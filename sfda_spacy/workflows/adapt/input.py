@@ -16,6 +16,7 @@ from sfda_spacy.evaluation.sheets.answers import OnError
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.workflows.inputs.mentions import with_some_mentions
 
+from ..inputs.data import Data
 from ..inputs.labelled import for_labels, read_answers
 from ..inputs.sampling import sample_instances, sample_records
 
@@ -33,7 +34,7 @@ class Target:
 class Labelled:
     """Records with labels. `answered` are those among them that a sheet had asked about."""
 
-    path: str | Path
+    path: Data
     records: list[Record]
     answered: list[Record] = field(default_factory=list)
 
@@ -53,7 +54,7 @@ class Inputs:
     limits: Mapping[str, int]
     seed: int
 
-    def target(self, path: str | Path, terms: Path | None, mentions: str | None) -> Target:
+    def target(self, path: Data, terms: Path | None, mentions: str | None) -> Target:
         records, count = self._sample(path, self.reading, labels=False)
         if not any(record.text.strip() for record in records):
             raise SfdaError(f"{path}: every note is empty, so there is no text to adapt to.")
@@ -65,16 +66,16 @@ class Inputs:
         say(f"Read {count:,} records, and took {len(instances):,} distinct instances from them.")
         return Target([record.text for record in records], instances, count)
 
-    def labelled(self, path: str | Path) -> Labelled:
+    def labelled(self, path: Data) -> Labelled:
         answers, others = read_answers(path, self.task.name, self.reading, self.reject)
         answered = [answer.record for answer in answers if answer.record]
         return Labelled(path, answered + others, answered)
 
-    def source(self, path: str | Path) -> Labelled:
+    def source(self, path: Data) -> Labelled:
         return Labelled(path, self._sample(path, for_labels(self.reading), labels=True)[0])
 
     def _sample(
-        self, path: str | Path, reading: ReadOptions, *, labels: bool
+        self, path: Data, reading: ReadOptions, *, labels: bool
     ) -> tuple[list[Record], int]:
         task = self.task.name
         records = read_records(path, reading, labels=labels, task=task, on_error=self.reject)

@@ -13,9 +13,11 @@ from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.formats import ReadOptions, with_label_files
+from sfda_spacy.formats.rows import Rows
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
+from ..inputs.data import open_data
 from ..inputs.mentions import check_mentions
 from ..inputs.rejects import rejects
 from .input import Inputs, add_labels, add_source_data
@@ -24,18 +26,20 @@ from .output import write_run
 
 def adapt(
     task: str,
-    text: str | Path,
+    text: Any,
     output: str | Path,
     *,
     model: str | Path | None = None,
     recipe: str | Path = "default",
-    labelled: str | Path | None = None,
-    source: str | Path | None = None,
+    labelled: Any = None,
+    source: Any = None,
     base: str | Path | None = None,
     seed: int = 0,
-    terms: Path | None = None,
+    terms: Any = None,
     mentions: str | None = None,
     overrides: Mapping[str, Any] | None = None,
+    table: str | None = None,
+    query: str | None = None,
     reading: ReadOptions = ReadOptions(),
     on_error: str = "stop",
     force: bool = False,
@@ -45,11 +49,14 @@ def adapt(
     """Adapt the checkpoint `model` to `text`, write the folder `output`, and return its metrics.
 
     The arguments are those of `sfda adapt`. The target's labels are read from `labelled` and
-    nowhere else, and source data from `source`.
+    nowhere else, and source data from `source`. These and `text` may also be tables or lists.
     """
+    text = open_data(text, "text", table, query)
+    labelled = None if labelled is None else open_data(labelled, "labelled")
+    source = None if source is None else open_data(source, "source")
     prepare(gpu_id, code)
     job = get_task(task)
-    check_mentions([job], terms, mentions)
+    check_mentions([job], terms is not None, mentions)
     recipe_file = find_recipe(task, recipe)
     config = load_recipe(recipe_file, gpu_id >= 0, overrides or {}, task)
     check_needs(recipe_file.stem, config["meta"], task, labelled=labelled, source=source)
@@ -59,10 +66,14 @@ def adapt(
     rule_sources = _complete_component(config["component"], job, checkpoint)
 
     named = [text, checkpoint, base, terms, mentions, code, recipe_file, *rule_sources]
-    inputs = [Path(item) for item in named if item is not None] + reading.files
+    inputs = [Path(item) for item in named if isinstance(item, str | Path)] + reading.files
     inputs += [path for data in (labelled, source) if data for path in with_label_files(data)]
     header = {"task": task, "recipe": recipe_file.stem, "seed": seed, "checkpoint": checkpoint}
     settings = header | {"config": config, "reading": reading, "on_error": on_error}
+    if rows := [data.digest() for data in (text, labelled, source) if isinstance(data, Rows)]:
+        settings["rows"] = rows
+    if not isinstance(terms, str | Path | None):
+        settings["terms"] = terms = terms if isinstance(terms, Mapping) else _listed(terms)
     settings |= {"base": str(base)} if base else {}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force) as work,
@@ -95,6 +106,11 @@ def adapt(
     advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
     say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")
     return metrics
+
+
+def _listed(terms: Any) -> list[Any]:
+    rows: Any = open_data(terms, "terms")
+    return list(rows.read())
 
 
 def _checkpoint(task: Task, model: str | Path | None) -> str:

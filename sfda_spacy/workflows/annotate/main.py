@@ -16,19 +16,23 @@ from contextlib import closing, contextmanager, nullcontext
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sfda_spacy.core.console import progress, say, without_warnings
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
-from sfda_spacy.formats import ReadOptions, output_format, read_records, write_records
+from sfda_spacy.formats import ReadOptions, output_format, read_records, writable, write_records
+from sfda_spacy.formats.rows import Rows, Spool
+from sfda_spacy.formats.tabular.mappings import plain_cell
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
+from ..inputs.data import Data, open_data
 from ..inputs.rejects import rejects
 from .chunks import Shards, chunks
 from .cluster import on_ray, require_ray
-from .tasks import counts, needing, reading_task, report
+from .tasks import check_format, counts, needing, reading_task, report
 from .workers import Setup, Worker, in_processes
 
 BACKENDS = ("local", "ray")
@@ -37,7 +41,7 @@ _LATER_FLAGS = ("links", "date_column", "day_first", "month_first")
 
 def annotate(
     pipeline: str | Path,
-    input: str | Path,
+    input: Any,
     output: str | Path,
     *,
     format: str | None = None,
@@ -54,15 +58,17 @@ def annotate(
     compact: bool = False,
 ) -> int:
     """Write the records of `input` to `output` with their answers, and return their number."""
-    input, output = Path(input), Path(output)
-    format = output_format(output, format, compact)
+    input, output = open_data(input, "notes"), Path(output)
+    format = output_format(output, format)
     _check_workers(n_process, backend, address)
     read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
     skips = on_error == "skip"
     setup = Setup(
         str(pipeline), terms and Path(terms), mentions, gpu_id, code and Path(code), skips
     )
-    is_stream = str(input) == "-" or not (input.is_file() or input.is_dir())
+    is_stream = (
+        isinstance(input, Rows) or str(input) == "-" or not (input.is_file() or input.is_dir())
+    )
     # A stream has no fingerprint, but its chunks have, so it resumes all the same.
     inputs = [*([] if is_stream else [input]), *reading.files, *_files_of(setup)]
     # A run that was begun before these flags existed still resumes.
@@ -78,7 +84,8 @@ def annotate(
         worker: Worker | None
         worker = Worker(setup if alone else replace(setup, gpu_id=-1), shards)
         tasks, lacking = worker.tasks, worker.lacking
-        task = reading_task(tasks, setup, reading, format)
+        check_format(tasks, setup.pipeline, format)
+        task = reading_task(tasks, setup.pipeline, reading)
         shards = replace(shards, placed=any(one.layer.links for one in tasks))
         if not alone:
             worker = None
@@ -131,8 +138,15 @@ def _files_of(setup: Setup) -> list[Path]:
 
 
 @contextmanager
-def _rereadable(input: Path, is_stream: bool, scratch: Path) -> Iterator[Callable[[], Path]]:
+def _rereadable(input: Data, is_stream: bool, scratch: Path) -> Iterator[Callable[[], Data]]:
     """Yield a function that gives the input from its start. A stream is copied for that."""
+    if isinstance(input, Rows):
+        # A query may give its rows in another order the second time.
+        with Spool() as spool:
+            for row in input.read():
+                spool.add({key: plain_cell(row[key]) for key in row} if input.table else row)
+            yield lambda: Rows(input.name, lambda: spool, input.table)
+        return
     if not is_stream:
         yield lambda: input
         return
@@ -173,7 +187,7 @@ def _answered(
     records: Iterable[Record],
     shards: Shards,
     count: int,
-    input: Path,
+    input: Data,
     found: Counter[str],
     reject: Callable[[RecordError], None] | None,
 ) -> Iterator[Record]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.errors import SfdaError
@@ -12,29 +11,31 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, all_tasks, is_linked
 from sfda_spacy.formats import ReadOptions
 
-from .workers import Setup
 
-
-def reading_task(
-    tasks: Sequence[Task], setup: Setup, reading: ReadOptions, format: str
-) -> Task | None:
-    """The task to read the input for. Refuses options that the pipeline cannot serve."""
+def check_format(tasks: Sequence[Task], pipeline: str, format: str) -> None:
     needed = [task.name for task in all_tasks() if format.removesuffix(".gz") in task.formats]
     if needed and not any(task.name in needed for task in tasks):
         raise SfdaError(
-            f"{setup.pipeline}: has no {' or '.join(needed)} component, and the {format} format "
-            "holds nothing else. Write another format, such as jsonl."
+            f"{pipeline}: has no {' or '.join(needed)} component, and the {format} format holds "
+            "nothing else. Write another format, such as jsonl."
         )
-    if (setup.terms or setup.mentions) and not any(task.takes_mentions for task in tasks):
+
+
+def check_takes_mentions(tasks: Sequence[Task], pipeline: str) -> None:
+    if not any(task.takes_mentions for task in tasks):
         raise SfdaError(
-            f"{setup.pipeline}: has no component that asks about mentions, so it takes no "
-            "mentions. Leave out --terms and --mentions."
+            f"{pipeline}: has no component that asks about mentions, so it takes no mentions. "
+            "Leave out --terms and --mentions."
         )
+
+
+def reading_task(tasks: Sequence[Task], pipeline: str, reading: ReadOptions) -> Task | None:
+    """The task to read the input for."""
     relating = [task for task in tasks if task.layer.links]
     if reading.links is not None:
         if not relating:
             raise SfdaError(
-                f"{setup.pipeline}: has no component for relations, so it takes no links. "
+                f"{pipeline}: has no component for relations, so it takes no links. "
                 "Leave out --links."
             )
         return relating[0]
@@ -43,7 +44,7 @@ def reading_task(
     return linked[0] if linked else tasks[0] if len(tasks) == 1 else None
 
 
-def needing(layer: str, records: Iterable[Record], input: Path) -> Iterator[Record]:
+def needing(layer: str, records: Iterable[Record], input: object) -> Iterator[Record]:
     """The records, and after them an error if none had the spans that are to be related."""
     given = False
     for record in records:
@@ -71,7 +72,7 @@ def counts(records: Iterable[Record]) -> Counter[str]:
     return found
 
 
-def report(found: Counter[str], tasks: Sequence[Task], output: Path) -> None:
+def report(found: Counter[str], tasks: Sequence[Task], output: object) -> None:
     given = [task for task in tasks if task.takes_mentions]
     flags = [key for task in given for key, kind in task.layer.attributes.items() if kind is bool]
     linked = {t.layer.links or t.layer.name for t in tasks if is_linked(t.layer)}

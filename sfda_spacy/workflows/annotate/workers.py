@@ -15,15 +15,10 @@ from typing import Any
 
 import torch
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.errors import RecordError, SfdaError
-from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of, without_transformers
-from sfda_spacy.core.records import Record
-from sfda_spacy.core.task import declared_layers
-from sfda_spacy.formats.options import Item
 
 from ..environment import prepare
-from ..inputs.mentions import fill_mentions, mention_finder
+from .annotator import Annotator
 from .chunks import Shards
 
 WORKER_DIED = (
@@ -48,35 +43,17 @@ class Worker:
     def __init__(self, setup: Setup, shards: Shards) -> None:
         prepare(setup.gpu_id, setup.code)
         self.shards, self.skips = shards, setup.skips
-        self.find = mention_finder(setup.terms, setup.mentions)
-        with without_transformers(setup.pipeline):
-            self.nlp = load_pipeline(setup.pipeline)
-        self.tasks = tasks_of(self.nlp, setup.pipeline, or_layer=True)
-        # The spans that a task relates, unless a component finds them. A span ruler's key will do.
-        groups = {getattr(pipe, "key", None) for _, pipe in self.nlp.pipeline}
-        groups |= {task.layer.group for task in self.tasks}
-        found = {layer.name for layer in declared_layers() if layer.group in groups}
-        self.lacking = {task.layer.links for task in self.tasks if task.layer.links} - found
+        self.annotator = Annotator(setup.pipeline, setup.terms, setup.mentions)
+        self.tasks, self.lacking = self.annotator.tasks, self.annotator.lacking
 
     def answer(self, name: str) -> str:
         if records := self.shards.take(name):
-            if self.find is not None:
-                records = fill_mentions(records, self.find)
-            with bounded_vocab(self.nlp):
-                answers = self._annotated(records)
+            answers = self.annotator.attempt(records)
+            for error in (item for item in answers if isinstance(item, RecordError)):
+                if not self.skips:
+                    raise error
             self.shards.answer(name, answers)
         return name
-
-    def _annotated(self, records: list[Record]) -> list[Item]:
-        try:
-            return list(annotate_records(self.nlp, records))
-        except RecordError as error:
-            if len(records) == 1:
-                if self.skips:
-                    return [error]
-                raise RecordError(records[0].place or error.place, error.cause) from None
-        # A component that is given documents cannot say which record it refused.
-        return [answer for record in records for answer in self._annotated([record])]
 
 
 def threads_each(workers: int) -> int:

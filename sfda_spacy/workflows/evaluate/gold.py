@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sfda_spacy.core.console import warn
-from sfda_spacy.core.errors import RecordError, SfdaError, suggest
+from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task, is_linked
 from sfda_spacy.evaluation.scoring import is_labelled
 from sfda_spacy.evaluation.sheets.answers import read_sheet
 from sfda_spacy.evaluation.sheets.keys import KEY
 from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.formats.rows import Rows
 
-from ..inputs.rejects import POLICIES
+from ..inputs.rejects import check_policy
 from ..query.audit import labelled_rows
 
 _MOST_NAMED = 20
@@ -29,13 +30,15 @@ class Gold(NamedTuple):
     skipped: list[dict[str, Any]]
 
 
-def read_gold(path: str | Path, tasks: Sequence[str], reading: ReadOptions, on_error: str) -> Gold:
-    if on_error not in POLICIES:
-        raise SfdaError(f'--on-error cannot be "{on_error}". {suggest(on_error, POLICIES)}')
+def read_gold(
+    path: str | Path | Rows, tasks: Sequence[str], reading: ReadOptions, on_error: str
+) -> Gold:
+    check_policy(on_error)
     bad: list[RecordError] = []
     audit: list[Any] = []
     reject = bad.append if on_error == "skip" else None
-    if (answers := read_sheet(Path(path), reading, reject)) is not None:
+    answers = None if isinstance(path, Rows) else read_sheet(Path(path), reading, reject)
+    if answers is not None:
         for other in {answer.question.task for answer in answers} - set(tasks):
             raise SfdaError(
                 f"{path}: this sheet is for the {other} task, which the pipeline does not do. "
@@ -61,7 +64,7 @@ def read_gold(path: str | Path, tasks: Sequence[str], reading: ReadOptions, on_e
 
 
 def _read(
-    path: str | Path,
+    path: str | Path | Rows,
     tasks: Sequence[str],
     reading: ReadOptions,
     reject: Callable[[RecordError], None] | None,

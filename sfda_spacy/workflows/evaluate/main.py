@@ -21,6 +21,7 @@ from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.storage import output_path
 
 from ..environment import prepare
+from ..inputs.data import open_data
 from ..query.audit import as_in_notes, audit_scores
 from .gold import read_gold
 from .running import Pipeline, open_pipelines, paths_among, predict, set_aside
@@ -28,7 +29,7 @@ from .running import Pipeline, open_pipelines, paths_among, predict, set_aside
 
 def evaluate(
     pipeline: Pipeline,
-    gold: str | Path,
+    gold: Any,
     *,
     compare: Pipeline | None = None,
     errors: str | Path | None = None,
@@ -42,11 +43,17 @@ def evaluate(
     gpu_id: int = -1,
     code: Path | None = None,
 ) -> dict[str, Any]:
-    """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints."""
+    """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints.
+
+    `gold` is a path, a table, or a list of dicts.
+    """
+    gold = open_data(gold, "gold")
     prepare(gpu_id, code)
     inputs = paths_among(pipeline, *with_label_files(gold), compare, source_vocabulary, code)
     inputs += reading.files + paths_among(label_map)
-    options = Comparison(read_label_map(label_map, Path(gold).stem) if label_map else None, coarse)
+    options = Comparison(
+        read_label_map(label_map, Path(str(gold)).stem) if label_map else None, coarse
+    )
     with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
         nlps, tasks = open_pipelines(pipeline, compare)
         labelled, audit, skipped = read_gold(gold, tasks, reading, on_error)

@@ -1,17 +1,17 @@
-"""`sfda find` on files."""
+"""`sfda find`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 
-from sfda_spacy.core.console import progress, say, warn
+from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import is_builtin, load_pipeline, pipeline_files
-from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
 from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.storage import output_path
@@ -19,65 +19,85 @@ from sfda_spacy.tasks.assertion.clinical import clinical
 from sfda_spacy.tasks.kinds.terms.reading import TermSource, read_terms
 
 from ..environment import prepare
-from ..inputs.rejects import rejects
+from ..inputs.data import like, open_notes
+from ..inputs.destination import Destination
+from ..inputs.rejects import OnError, rejects, warning
 from .mentions import MentionFinder
 from .page import write_page
 from .patients import keeping_patient
-from .summary import columns_for, no_patient, summarise
+from .search import Search
+from .summary import columns_for
 
 FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl", "html")
 
 
 def find(
-    notes: str | Path,
-    terms: TermSource,
-    output: str | Path,
+    notes: Any,
+    terms: TermSource = None,
+    output: Any = None,
     *,
     pipeline: str | Path | Language = "clinical",
     per: str = "mention",
     patient_column: str | None = None,
     rules: Sequence[str | Path] = (),
     format: str | None = None,
+    table: str | None = None,
+    query: str | None = None,
+    output_table: str | None = None,
+    run_name: str | None = None,
     reading: ReadOptions = ReadOptions(),
     on_error: str = "stop",
     force: bool = False,
     gpu_id: int = -1,
     code: Path | None = None,
-) -> int:
-    """Write who has what to `output`, and return the number of rows."""
-    output, types = Path(output), columns_for(per)
-    format = output_format(output, format)
-    if format.removesuffix(".gz") not in FORMATS or format == "html.gz":
-        raise SfdaError(f"{output}: `find` writes one of {', '.join(FORMATS)}, and not {format}.")
+) -> Any:
+    """Who has what: one row for each mention, or for each concept of a note or a patient.
+
+    `notes` is a path, a database's URL, a table, or a list of strings or dicts. The rows come back
+    in a table of the same kind, or else as dicts. With `output`, a path or a URL, they are written
+    there and only counted.
+    """
+    columns_for(per)
+    is_omop = (format or "").strip().lower() == "omop"
+    if is_omop and per != "mention":
+        raise SfdaError(f"NOTE_NLP has a row for each mention. Leave out --per {per}.")
+    destination = Destination(output, output_table, None if is_omop else run_name)
+    if format and not is_omop and (output is None or destination.is_database):
+        raise SfdaError(f'--format cannot be "{format}" for anything but a file. Only omop can.')
+    data = open_notes(notes, table, query, output)
     if gpu_id >= 0 or code:
         prepare(gpu_id, code)
-    inputs = [Path(item) for item in (notes, terms, code, *rules) if isinstance(item, str | Path)]
-    inputs += [] if isinstance(pipeline, Language) else pipeline_files(pipeline)
-    with (
-        output_path(output, force=force, inputs=inputs) as temporary,
-        rejects(output, on_error, inputs=inputs) as reject,
-        progress("Reading", None) as advance,
-    ):
-        records = read_records(notes, keeping_patient(reading, patient_column), on_error=reject)
+
+    def start(reject: OnError) -> Search:
+        records = read_records(data, keeping_patient(reading, patient_column), on_error=reject)
         finder = open_finder(terms, pipeline, patient_column, rules)
+        return Search(finder, records, per, is_omop, run_name)
 
-        def counted() -> Iterator[Record]:
-            for record in records:
-                advance(1)
-                yield record
-
-        rows = finder.rows(counted())
-        # The first row settles the name of the patient's column.
-        first = next(rows, None)
-        if per == "patient" and finder.patient_column is None:
-            raise no_patient()
-        rows = chain([first] if first else [], rows)
-        if format == "html":
-            count = write_page(rows, per, temporary)
-        else:
-            names = [*filter(None, [finder.patient_column]), *types]
-            count = write_rows(summarise(rows, per), temporary, format, names)
-    say(f"Wrote {output} (notes read: {finder.notes:,}, rows by {per}: {count:,}).")
+    if output is None:
+        return like(notes, *start(warning(on_error)).table())
+    if destination.is_database:
+        destination = replace(destination, run=run_name)
+        search = start(warning(on_error))
+        output, count = search.write_into(destination)
+    else:
+        format = output_format(output, None if is_omop else format)
+        if format.removesuffix(".gz") not in FORMATS or format == "html.gz":
+            raise SfdaError(f"{output}: `find` writes one of {', '.join(FORMATS)}, not {format}.")
+        if is_omop and format == "html":
+            raise SfdaError(f"{output}: NOTE_NLP is a table. End the name in .csv or .parquet.")
+        inputs = [Path(i) for i in (data, terms, code, *rules) if isinstance(i, str | Path)]
+        inputs += [] if isinstance(pipeline, Language) else pipeline_files(pipeline)
+        with (
+            output_path(output, force=force, inputs=inputs) as temporary,
+            rejects(output, on_error, inputs=inputs) as reject,
+        ):
+            search = start(reject)
+            if format == "html":
+                count = write_page(search.mentions(), per, temporary)
+            else:
+                rows, names = search.table()
+                count = write_rows(rows, temporary, format, names)
+    say(f"Wrote {output} (notes read: {search.finder.notes:,}, rows by {per}: {count:,}).")
     if not count:
         warn("No term was found in any note. Check --terms and --text-column.")
     return count

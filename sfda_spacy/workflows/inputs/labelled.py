@@ -10,6 +10,7 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.sheets.answers import Answer, OnError, merged, read_sheet
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.formats.folders import files_in
+from sfda_spacy.formats.rows import Rows
 
 
 def for_labels(reading: ReadOptions) -> ReadOptions:
@@ -18,10 +19,12 @@ def for_labels(reading: ReadOptions) -> ReadOptions:
 
 
 def read_answers(
-    path: str | Path, task: str, reading: ReadOptions, on_error: OnError
+    path: str | Path | Rows, task: str, reading: ReadOptions, on_error: OnError
 ) -> tuple[list[Answer], list[Record]]:
     """The rows of the sheets at `path`, and the records of whatever else is there."""
     options = for_labels(reading)
+    if isinstance(path, Rows):
+        return [], list(read_records(path, options, labels=True, task=task, on_error=on_error))
     location = Path(path)
     files = list(files_in(location, None)) if location.is_dir() else [location]
     sheets = {file: read_sheet(file, options, on_error) for file in files}

@@ -13,6 +13,18 @@ from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.storage import output_path
 
 POLICIES = ("stop", "skip")
+OnError = Callable[[RecordError], None] | None
+
+
+def check_policy(on_error: str) -> None:
+    if on_error not in POLICIES:
+        raise SfdaError(f'--on-error cannot be "{on_error}". {suggest(on_error, POLICIES)}')
+
+
+def warning(on_error: str) -> OnError:
+    """The `on_error` argument of `read_records`, where there is no file to list rejects beside."""
+    check_policy(on_error)
+    return (lambda error: warn(f"Skipped {error}")) if on_error == "skip" else None
 
 
 def rejects_path(output: Path) -> Path:
@@ -28,12 +40,7 @@ def rejects(
 
     The list belongs to the output: it appears when the block succeeds, and an older one goes.
     """
-    if on_error not in POLICIES:
-        raise SfdaError(f'--on-error cannot be "{on_error}". {suggest(on_error, POLICIES)}')
-    if str(output) == "-":
-        # Standard output has no place beside it.
-        yield (lambda error: warn(f"Skipped {error}")) if on_error == "skip" else None
-        return
+    check_policy(on_error)
     path = rejects_path(output)
     count = 0
     stream: TextIO | None = None

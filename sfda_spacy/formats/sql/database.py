@@ -1,0 +1,91 @@
+"""A connection whose errors show neither its password nor a value of its tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import exc
+
+from sfda_spacy.core.errors import SfdaError
+
+# The messages of other errors can quote a row.
+_SAFE_ERRORS = (exc.OperationalError, exc.ProgrammingError, exc.InterfaceError)
+
+
+class Database:
+    def __init__(self, url: Any) -> None:
+        try:
+            self.url = sa.make_url(url)
+            if "@" in f"{self.url.host}{self.url.database}" and self.url.password:
+                raise ValueError("An unescaped @ has put a part of the password in the host.")
+        except (exc.ArgumentError, ValueError):
+            raise SfdaError(
+                "A database's URL cannot be read. Write it as postgresql://user:password@host/name "
+                "or sqlite:///file.db, with %40 for an @ in the password."
+            ) from None
+        # Options can hold a password too.
+        self.name = self.url.set(query={}).render_as_string(hide_password=True)
+        try:
+            self.engine = sa.create_engine(self.url, poolclass=sa.NullPool, hide_parameters=True)
+        except ImportError as error:
+            raise SfdaError(
+                f"{self.name}: its driver is missing. Run: pip install {error.name}"
+            ) from None
+        except (exc.ArgumentError, ValueError):
+            raise SfdaError(
+                f'{self.name}: SQLAlchemy knows no "{self.url.drivername}" with such a URL.'
+            ) from None
+
+    @property
+    def dialect(self) -> str:
+        return self.engine.dialect.name
+
+    @contextmanager
+    def connect(self, *, read_only: bool) -> Iterator[sa.Connection]:
+        """A transaction that is rolled back unless it is committed."""
+        if read_only and self.dialect == "sqlite" and not self._file_exists():
+            raise SfdaError(f"{self.name}: no such file. Check the path.")
+        try:
+            with self.engine.connect() as connection:
+                if read_only and self.dialect == "sqlite":
+                    connection.exec_driver_sql("PRAGMA query_only = ON")
+                elif read_only and self.dialect == "postgresql":
+                    connection.execution_options(postgresql_readonly=True)
+                yield connection
+        except exc.SQLAlchemyError as error:
+            raise SfdaError(f"{self.name}: {self._cause(error)}") from None
+
+    def locate(self, connection: sa.Connection, name: str) -> tuple[str | None, str, bool]:
+        """The schema and the database's own spelling of `[schema.]table`, and whether it exists."""
+        inspector = sa.inspect(connection)
+        schema, dot, rest = name.partition(".")
+        schemas = {one.casefold(): one for one in inspector.get_schema_names()} if dot else {}
+        found = schemas.get(schema.casefold())
+        name = rest if found else name
+        tables = [*inspector.get_table_names(found), *inspector.get_view_names(found)]
+        same = [name] if name in tables else [t for t in tables if t.casefold() == name.casefold()]
+        return found, same[0] if same else name, bool(same)
+
+    def _file_exists(self) -> bool:
+        return "uri" in self.url.query or Path(self.url.database or "").is_file()
+
+    def _cause(self, error: exc.SQLAlchemyError) -> str:
+        original = getattr(error, "orig", None) or error
+        line = str(original).strip().partition("\n")[0]
+        # SQLite quotes a cell that it cannot decode.
+        if not isinstance(error, _SAFE_ERRORS) or "with text" in line:
+            return (
+                f"the database refused a value or a statement ({type(original).__name__}). "
+                "Check the types and constraints of the columns."
+            )
+        secrets = [
+            self.url.password,
+            *(v for k, v in self.url.query.items() if "pass" in k.lower()),
+        ]
+        for secret in filter(None, secrets):
+            line = line.replace(str(secret), "***")
+        return f"{line.rstrip('.')}."

@@ -1,0 +1,1 @@
+"""`sfda serve`: a pipeline behind HTTP."""
