@@ -25,10 +25,23 @@ import sqlalchemy as sa
 import sfda_spacy
 from benchmarks.results import record
 
-TERMS = (
-    "fever,cough,chest pain,diabetes,hypertension,asthma,pneumonia,cancer,stroke,nausea,"
-    "headache,seizure,depression,anemia,fracture"
-).split(",")
+TERMS = [
+    "fever",
+    "cough",
+    "chest pain",
+    "diabetes",
+    "hypertension",
+    "asthma",
+    "pneumonia",
+    "cancer",
+    "stroke",
+    "nausea",
+    "headache",
+    "seizure",
+    "depression",
+    "anemia",
+    "fracture",
+]
 SFDA = [sys.executable, "-m", "sfda_spacy"]
 COMMAND = "python -m benchmarks.integration CORPORA POSTGRESQL_URL"
 CREDITS = "Notes: MTSamples."
@@ -84,7 +97,14 @@ def database(texts: list[str], url: str, folder: Path, sizes: list[int]) -> None
         "Whole commands with 15 terms on two cores, one run each, from JSONL to JSONL and from NOTE "
         "to NOTE_NLP. The server runs on the same machine. The 500 notes are repeated."
     )
-    record("serve/sql", "`find` on a database", rows=rows, method=method, command=COMMAND, credits=CREDITS)
+    record(
+        "serve/sql",
+        "`find` on a database",
+        rows=rows,
+        method=method,
+        command=COMMAND,
+        credits=CREDITS,
+    )
 
 
 def service(texts: list[str], folder: Path) -> None:
@@ -129,7 +149,9 @@ def service(texts: list[str], folder: Path) -> None:
         f"`clinical` with 15 terms, on {len(notes):,} notes of one request each. The clients share "
         "the two cores. `annotate` is the Python function with its pipeline loaded."
     )
-    record("serve/service", "The service", rows=[row], method=method, command=COMMAND, credits=CREDITS)
+    record(
+        "serve/service", "The service", rows=[row], method=method, command=COMMAND, credits=CREDITS
+    )
 
 
 def main() -> None:

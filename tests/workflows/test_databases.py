@@ -161,7 +161,15 @@ def test_long_sentence_and_a_nul_fit_their_columns(site, clinical):
 def test_annotate_reads_and_writes_a_database(site, tmp_path):
     (tmp_path / "terms.txt").write_text("fever\n")
     query = "SELECT * FROM note WHERE note_text LIKE '%No %' OR note_text = ':x'"
-    command = ["annotate", "clinical", site.url, "--query", query, "--terms", tmp_path / "terms.txt"]
+    command = [
+        "annotate",
+        "clinical",
+        site.url,
+        "--query",
+        query,
+        "--terms",
+        tmp_path / "terms.txt",
+    ]
     for output in (site.url, site.url, tmp_path / "out.csv"):
         result = CliRunner().invoke(app, list(map(str, [*command, "--output", output])))
         assert result.exit_code == 0, result.output
@@ -209,7 +217,9 @@ def test_refused_row_is_not_quoted(site, clinical):
         "unknown://ann:Zyxquist@/db",
     ],
 )
-@pytest.mark.parametrize("command", ["find {url} --terms {terms} -o {out}", "convert {url} -o {out}"])
+@pytest.mark.parametrize(
+    "command", ["find {url} --terms {terms} -o {out}", "convert {url} -o {out}"]
+)
 def test_password_appears_in_no_message(url, command, tmp_path):
     (tmp_path / "terms.txt").write_text("fever\n")
     names = {"terms": tmp_path / "terms.txt", "out": tmp_path / "out.csv"}

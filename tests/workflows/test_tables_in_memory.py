@@ -47,7 +47,9 @@ def test_annotate_gives_back_the_kind_of_table_that_it_got(kind, clinical):
     notes = KINDS[kind](COLUMNS)
     table = sfda_spacy.annotate(clinical, notes, terms=["fever"])
     assert type(table) is type(notes)
-    found = [(r["mrn"], r["negated"], r["sentence"]) for r in rows(table) if r["mention"] == "fever"]
+    found = [
+        (r["mrn"], r["negated"], r["sentence"]) for r in rows(table) if r["mention"] == "fever"
+    ]
     assert found == [("007", True, "No fever."), ("007", False, "Has fever.")]
 
 

@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from sfda_spacy.api import annotate_records
 from sfda_spacy.core.errors import RecordError
-from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of
+from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of, without_transformers
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats import ReadOptions, read_records
@@ -28,9 +28,12 @@ class Annotator:
         self, pipeline: str | Path | Language, terms: Any = None, mentions: str | None = None
     ) -> None:
         self.find = mention_finder(terms, mentions)
-        self.nlp = pipeline if isinstance(pipeline, Language) else load_pipeline(pipeline)
-        self.name = "The pipeline" if self.nlp is pipeline else str(pipeline)
-        self.tasks = tasks_of(self.nlp, self.name)
+        if isinstance(pipeline, Language):
+            self.nlp, self.name = pipeline, "The pipeline"
+        else:
+            with without_transformers(pipeline):
+                self.nlp, self.name = load_pipeline(pipeline), str(pipeline)
+        self.tasks = tasks_of(self.nlp, self.name, or_layer=True)
         if self.find is not None:
             check_takes_mentions(self.tasks, self.name)
         # The spans that a task relates, unless a component finds them. A span ruler's key will do.
