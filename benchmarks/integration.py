@@ -94,8 +94,8 @@ def database(texts: list[str], url: str, folder: Path, sizes: list[int]) -> None
             }
         )
     method = (
-        "Whole commands with 15 terms on two cores, one run each, from JSONL to JSONL and from NOTE "
-        "to NOTE_NLP. The server runs on the same machine. The 500 notes are repeated."
+        "Whole commands with 15 terms on two cores, one run each, from JSONL to JSONL and from "
+        "NOTE to NOTE_NLP. The server runs on the same machine. The 500 notes are repeated."
     )
     record(
         "serve/sql",

@@ -16,7 +16,7 @@ TESTED_TORCH = "torch==2.13.0"
 JOBS = {
     "demo": (".", ["spacy", "project", "run", "demo", "."]),
     # A file stays with one worker, so that its fixtures are built once.
-    "test": (".[dev,ray]", ["pytest", "--numprocesses", "2", "--dist", "loadfile"]),
+    "test": (".[dev,serve,sql,ray]", ["pytest", "--numprocesses", "2", "--dist", "loadfile"]),
 }
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from sfda_spacy.about import __version__
-from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError, is_url
 
 # Each is the function of that name in the module of that name.
 COMMANDS = [
@@ -19,6 +20,7 @@ COMMANDS = [
     "adapt",
     "train",
     "annotate",
+    "serve",
     "convert",
     "evaluate",
     "stress",
@@ -78,10 +80,21 @@ def _root(
     """Adapt a clinical NLP model to your own unlabelled text, and run it in spaCy."""
 
 
+def _refuse_urls(arguments: dict[str, Any]) -> None:
+    """An error about a missing file would show a URL's password."""
+    for name, value in arguments.items():
+        if isinstance(value, Path) and is_url(str(value)):
+            raise SfdaError(
+                f"{name} must be a file here, not a URL. `sfda find`, `annotate` and `adapt` read "
+                "databases."
+            )
+
+
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(*args: Any, **kwargs: Any) -> None:
         try:
+            _refuse_urls(kwargs)
             command(*args, **kwargs)
         except SfdaError as error:
             typer.echo(f"Error: {error}", err=True)

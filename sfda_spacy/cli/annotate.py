@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from . import options
+from . import database, options
 
 
 class Backend(StrEnum):
@@ -19,8 +18,8 @@ class Backend(StrEnum):
 @options.with_reading
 def annotate(
     pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
-    input: Annotated[Path, Argument(help="A file or folder of notes, or - for standard input.")],
-    output: options.Output,
+    input: database.Notes,
+    output: database.Output,
     format: Annotated[
         str | None, Option(help="The output's format, where its ending does not tell.")
     ] = None,
@@ -29,6 +28,10 @@ def annotate(
     n_process: Annotated[int, Option(min=1, help="The number of workers.")] = 1,
     backend: Annotated[Backend, Option(help="Where the workers run.")] = Backend.local,
     address: Annotated[str | None, Option(help="The Ray cluster to join.")] = None,
+    table: database.Table = None,
+    query: database.Query = None,
+    output_table: database.OutputTable = None,
+    run_name: database.RunName = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
     gpu_id: options.GpuId = -1,
@@ -38,13 +41,17 @@ def annotate(
     reading: options.Reading,
 ) -> None:
     """Label files with a pipeline. An interrupted run resumes when it is started again."""
-    from sfda_spacy.workflows.annotate.main import annotate as run
+    from sfda_spacy.workflows.annotate.routing import annotate as run
 
     run(
         pipeline,
         input,
         output,
         format=format,
+        table=table,
+        query=query,
+        output_table=output_table,
+        run_name=run_name,
         reading=reading,
         terms=terms,
         mentions=mentions,

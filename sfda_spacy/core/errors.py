@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib.util import find_spec
@@ -9,6 +10,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+
+
+# `Path` turns the two slashes into one. A single letter before the colon is a Windows drive.
+_URL = re.compile(r"[A-Za-z][\w+]+:[/\\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +58,8 @@ def require(extra: str, what: str, *modules: str) -> None:
     """Refuse a job whose optional dependencies are missing."""
     if missing := [name for name in modules if find_spec(name) is None]:
         raise SfdaError(f'{what} needs {missing[0]}. In a clone, run: pip install ".[{extra}]"')
+
+
+def is_url(name: object) -> bool:
+    """Whether a name is a database's URL, or SQLAlchemy's object for one."""
+    return hasattr(name, "render_as_string") or (isinstance(name, str) and bool(_URL.match(name)))

@@ -32,7 +32,7 @@ def client(annotator):
 
 
 def test_answers_are_those_of_annotate(client, annotator):
-    notes = [{"id": "a", "text": "No fever since May 2019.", "ward": 3}, "<p>Fever \ud800</p>"]
+    notes = [{"id": "a", "text": "No fever since May 2019.", "ward": 3}, "<p>Fever \u00e9</p>"]
     wanted = sfda_spacy.annotate(annotator.nlp, notes, terms=["fever"])
     found = client.post("/annotate", content=json.dumps(notes)).json()
     assert found == json.loads(json.dumps(wanted))
@@ -54,12 +54,13 @@ def test_health_and_the_openapi_page(client):
         (b"[" * 100_000, 400, "not JSON"),
         (b'{"text": "Zyxquist"}', 422, "not a list"),
         (b'["a", {"Zyxquist": "fever"}]', 422, "row 2"),
+        (b'["Zyxquist \\ud800"]', 422, "invalid Unicode"),
         (b'[{"text": 7}]', 422, "not a string"),
         (b'[{"text": "Zyxquist", "spans": [{"start": 2, "end": 99}]}]', 422, "row 1"),
         (b'["Zyxquist"' + b" " * 200_000 + b"]", 413, "200,000 bytes"),
         (iter([b'["Zyxquist"', b" " * 200_000, b"]"]), 413, "200,000 bytes"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_input_gets_its_cause_and_no_quote(client, body, status, cause):
     answer = client.post("/annotate", content=body)

@@ -22,7 +22,7 @@ from sfda_spacy.core.console import progress, say, without_warnings
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
-from sfda_spacy.formats import ReadOptions, output_format, read_records, writable, write_records
+from sfda_spacy.formats import ReadOptions, output_format, read_records, write_records
 from sfda_spacy.formats.rows import Rows, Spool
 from sfda_spacy.formats.tabular.mappings import plain_cell
 from sfda_spacy.storage import resumable
@@ -59,7 +59,7 @@ def annotate(
 ) -> int:
     """Write the records of `input` to `output` with their answers, and return their number."""
     input, output = open_data(input, "notes"), Path(output)
-    format = output_format(output, format)
+    format = output_format(output, format, compact)
     _check_workers(n_process, backend, address)
     read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
     skips = on_error == "skip"

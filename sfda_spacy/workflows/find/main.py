@@ -88,7 +88,7 @@ def find(
         inputs = [Path(i) for i in (data, terms, code, *rules) if isinstance(i, str | Path)]
         inputs += [] if isinstance(pipeline, Language) else pipeline_files(pipeline)
         with (
-            output_path(output, force=force, inputs=inputs) as temporary,
+            output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
             rejects(output, on_error, inputs=inputs) as reject,
         ):
             search = start(reject)

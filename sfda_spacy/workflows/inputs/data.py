@@ -8,9 +8,8 @@ from os.path import exists
 from pathlib import Path
 from typing import Any
 
-from sfda_spacy.core.errors import SfdaError, require
+from sfda_spacy.core.errors import SfdaError, is_url, require
 from sfda_spacy.formats.rows import Rows
-from sfda_spacy.formats.sql import is_url
 
 Data = Path | Rows
 

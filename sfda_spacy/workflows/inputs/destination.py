@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sfda_spacy.core.errors import SfdaError, require
-from sfda_spacy.formats.sql import is_url
+from sfda_spacy.core.errors import SfdaError, is_url, require
 
 if TYPE_CHECKING:
     from sfda_spacy.formats.sql.writing import TableWriter

@@ -41,6 +41,9 @@ def rejects(
     The list belongs to the output: it appears when the block succeeds, and an older one goes.
     """
     check_policy(on_error)
+    if str(output) == "-":
+        yield warning(on_error)
+        return
     path = rejects_path(output)
     count = 0
     stream: TextIO | None = None
