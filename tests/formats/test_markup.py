@@ -73,3 +73,8 @@ def test_span_inside_a_tag_shows_that_the_tag_is_text():
 def test_time_cues_follow_the_saved_text_too():
     fields = fields_of(one("<p>In 2019</p>", sfda_time_cues=[{"start_char": 3, "end_char": 7}]))
     assert json.dumps(fields["sfda_time_cues"]) == '[{"start_char": 6, "end_char": 10}]'
+
+
+@pytest.mark.parametrize("unclosed", ["<!--", '<a href="x>', "<b x="])
+def test_tag_that_never_closes_swallows_no_text(unclosed):
+    assert one(f"<p>Well</p>{unclosed} no rash").text == f"Well\n\n{unclosed} no rash"

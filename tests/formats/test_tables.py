@@ -91,6 +91,7 @@ def test_unknown_text_column_lists_the_names(read):
         "Zed,progress_note,No fever",
         "Zed,Wilhelmina,Note,Denies fever",
         "123,Zed,Text,Cough",
+        "Zed,Note,Fever",
         "Zed,note,comment on rash",
     ],
 )

@@ -44,7 +44,14 @@ _NAMES = "|".join((*_BREAKS, *_HIDDEN, *_INLINE.split()))
 # Clinical text has angle brackets of its own: "<5 mm", "<NAME>", "a <b and c> d".
 _TAG = re.compile(rf"</?(?:{_NAMES})(?:\s[^<>=]{{1,200}}=[^<>]*|\s*/?)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,10}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
-_NO_TAG = re.compile(rf"(?!{_TAG.pattern}|<!--|<!doctype|<\?xml|</?[a-z]+:[a-z])<", re.IGNORECASE)
+# The parser takes quadratic time on tags that never close, so it sees only those that do.
+_CLOSED = r"""<(?:[^<>"'=]|=\s*"[^<>"]*"|=\s*'[^<>']*'|=(?!\s*["'])|["'])*+>"""
+_NO_TAG = {
+    True: re.compile(rf"(?!<!--|{_CLOSED})<"),
+    False: re.compile(
+        rf"(?i)(?!<!--|(?={_TAG.pattern}|<!doctype|<\?xml|</?[a-z]+:[a-z]){_CLOSED})<"
+    ),
+}
 
 _RTF_START = re.compile(r"\s*\{\\rtf")
 _RTF_TOKEN = re.compile(
@@ -136,7 +143,8 @@ def from_html(text: str, whole_page: bool = False) -> list[Piece]:
     """Only in a `whole_page` is every tag markup."""
     parser = _Html(text)
     # Entities are undone afterwards, so that the parser's data is as long as its source.
-    parser.feed((text if whole_page else _NO_TAG.sub("_", text)).replace("&", "_"))
+    closed, arrow, rest = _NO_TAG[whole_page].sub("_", text).replace("&", "_").rpartition("-->")
+    parser.feed(closed + arrow + rest.replace("<!--", "_!--"))
     parser.close()
     return parser.pieces
 
@@ -160,7 +168,9 @@ def from_rtf(text: str) -> list[Piece]:
             marked += [source[done:start], f"\ufdd0{len(places)}\ufdd1"]
             places.append((start, position))
             done = start
-    parts = _MARK.split(rtf_to_text("".join(marked) + source[done:], errors="replace"))
+    # RTF ignores line breaks, and they keep striprtf's search of the fonts to one font at a time.
+    written = re.sub(r"(?<!\\)(?=\\f\d)", "\n", "".join(marked) + source[done:])
+    parts = _MARK.split(rtf_to_text(written, errors="replace"))
     return [
         (_whole_characters(words), *places[int(number)])
         for number, words in zip(parts[1::2], parts[2::2], strict=True)

@@ -134,7 +134,8 @@ def _text(extra: dict[str, Any], place: Place, given: str | None) -> str:
         name = names[found[0]]
     text = extra.pop(name) if name == "text" else extra[name]
     if not isinstance(text, str | None):
-        raise RecordError(place, f'"{name}" is not a string.')
+        what = f'"{name}"' if given or columns.is_common(name) else "the text"
+        raise RecordError(place, f"{what} is not a string.")
     return text or ""
 
 

@@ -94,9 +94,12 @@ def is_data(rows: Sequence[Cells], options: ReadOptions) -> bool:
         max(len(as_string(cells[at]).split()) for cells in rows if at < len(cells))
         for at in range(len(names))
     ]
-    # The note would be a word or two, and another column would hold more, or a number for a name.
-    numbered = any(re.fullmatch(r"[\d/:. -]+", name) for name in names)
-    return words[texts[0]] <= 3 and (max(words) > words[texts[0]] or numbered)
+    own = words[texts[0]]
+    # A header has no number for a name and no sentence, and notes are the longest cells.
+    odd = any(re.fullmatch(r"[\d/:. -]+", name) for name in names)
+    odd = odd or (own == 1 and names[texts[0]] != "text" and "_" not in names[texts[0]])
+    has_sentence = len(names[words.index(max(words))].split()) > 2
+    return (own <= 3 and odd) or (max(words) > own and (own <= 3 or has_sentence))
 
 
 def no_text_column(
