@@ -200,6 +200,8 @@ class Record:
             layers=_updated(self.layers, **{name: layer}),
             attributes=self.attributes,
             sentences=self.sentences,
+            clock=self.clock,
+            saved=self.saved,
         )
 
     @property
