@@ -63,6 +63,11 @@ def test_fitting_numbers_are_not_enough(premise, hypothesis):
     assert not (sure and label == E)
 
 
+def test_misspelt_word_gives_an_unsure_answer():
+    reason = "77 kg is not >= 81 kg, if a word is misspelt"
+    assert judge("Weight is 77 kg", "wieght at least 81 kg") == (C, reason, False)
+
+
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.integers(1, 300), st.integers(1, 300), st.sampled_from(["<", "<=", ">", ">="]))
 def test_criterion_holds_exactly_when_the_comparison_does(value, limit, sign):

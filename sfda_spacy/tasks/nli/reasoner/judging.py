@@ -20,6 +20,7 @@ from .arithmetic import equations
 from .comparing import comparable, compare
 from .matching import match
 from .pair import SAME_CLAIM, SAME_EVENT, SAME_TOPIC, ReadPair
+from .spelling import respelt
 from .statement import read_pair
 
 _AUXILIARIES = frozenset(["is", "are", "was", "were", "has", "have", "had"])
@@ -29,6 +30,10 @@ def judge(premise: str, hypothesis: str, lexicon: Lexicon) -> Verdict:
     if len(premise) + len(hypothesis) > MAX_CHARACTERS:
         return TOO_LONG
     whole = _judge(premise, hypothesis, lexicon)
+    if whole.label == NEUTRAL and (meant := respelt(hypothesis, premise)) != hypothesis:
+        guess = _judge(premise, meant, lexicon)
+        if guess.label != NEUTRAL:  # Never sure: "ileum" and "ilium" differ by one letter too.
+            return guess._replace(reason=f"{guess.reason}, if a word is misspelt", sure=False)
     if whole.label == ENTAILMENT or not whole.has_numbers:
         return whole
     if (first := _before_last_clause(hypothesis, lexicon)) is None:

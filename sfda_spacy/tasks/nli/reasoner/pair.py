@@ -30,10 +30,7 @@ class ReadPair:
 
     @cached_property
     def coverage(self) -> float:
-        """The share of the hypothesis's content words that the premise has, misspelt or not."""
-        dropped = set(self.premise.concepts) - set(self.hypothesis.concepts)
-        new = [word for word in self.new_words if not any(_slip(word, old) for old in dropped)]
-        return 1 - len(new) / max(1, len(set(self.hypothesis.concepts)))
+        return 1 - len(self.new_words) / max(1, len(set(self.hypothesis.concepts)))
 
     @cached_property
     def opposed(self) -> bool:
@@ -60,11 +57,3 @@ class ReadPair:
     def reverses(self, clause: Sequence[str]) -> bool:
         alternatives = "or" in clause and clause.count(SLOT) > 1
         return alternatives or is_negated(clause, self.lexicon)
-
-
-def _slip(word: str, other: str) -> bool:
-    """Whether one letter was mistyped, or two were swapped."""
-    if len(word) != len(other) or len(word) < 5:
-        return False
-    wrong = sum(a != b for a, b in zip(word, other, strict=True))
-    return wrong == 1 or wrong == 2 and sorted(word) == sorted(other)
