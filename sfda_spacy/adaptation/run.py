@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -12,6 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sfda_spacy.core.console import progress, warn
+from sfda_spacy.core.language import is_english
 from sfda_spacy.core.records import Instance, Predictor, Scores
 from sfda_spacy.core.task import Labeller, Task
 
@@ -50,6 +52,10 @@ class Run:
     `source_data` is empty unless the recipe declares that it needs it and the user passed it.
     `files` are texts by name, which are written beside the pipeline for a person to read.
 
+    `induced` are the rules learnt from the text, which the pipeline also gets, and `teacher` is the
+    model passed with `--teacher`, which it does not. `consensus` holds instances as the label model
+    labelled them, and `witnesses` what it thought of each voter.
+
     `repetition` is the innermost Repeat's number and count of rounds, and a feed ends that Repeat
     by setting `settled`. A part keeps what it must remember in `state`, under its own `id`.
     """
@@ -73,6 +79,15 @@ class Run:
     base: str | None = field(default=None, kw_only=True)
     budget: Budget = field(default=Budget(), kw_only=True)
     most_watched: int = field(default=500, kw_only=True)
+    own_rules: bool = field(default=False, kw_only=True)
+    threshold: float | None = field(default=None, kw_only=True)
+    teacher: Any = field(default=None, kw_only=True)
+    induced: Any = field(default=None, kw_only=True)
+    induced_given: bool = field(default=False, kw_only=True)
+    consensus: list[Instance] = field(default_factory=list, init=False)
+    witnesses: list[dict[str, Any]] = field(default_factory=list, init=False)
+    learnt_from: set[Any] = field(default_factory=set, init=False)
+    fell_back: bool = field(default=False, init=False)
     repetition: tuple[int, int] = field(default=(0, 1), init=False)
     seen: set[Any] = field(default_factory=set, init=False)
     settled: bool = field(default=False, init=False)
@@ -88,16 +103,21 @@ class Run:
         """The sample on which models are compared."""
         return self.instances[: self.most_watched]
 
+    @cached_property
+    def english(self) -> bool:
+        return is_english(item.context for item in self.instances)
+
     @property
     def labels_used(self) -> int:
-        """How many of the labelled instances a round was given."""
-        return len(self._labels_given())
+        """How many of the labelled instances a round was given, or rules were learnt from."""
+        return len(self._labels_given() | self.learnt_from)
 
     @property
     def labels_seen(self) -> int:
         """How many of those a step trained on. A round that is cut short reaches fewer."""
         # The windows of some models and objectives do not say where they came from.
-        return self.labels_used if None in self.seen else len(self._labels_given() & self.seen)
+        given = self._labels_given()
+        return len((given if None in self.seen else given & self.seen) | self.learnt_from)
 
     def _labels_given(self) -> set[Any]:
         given = (item for done in self.rounds for item in done.instances)
@@ -109,7 +129,8 @@ class Run:
 
     def labeller(self, model: Predictor | None) -> Labeller:
         """The model, if any, joined with the rules as they stand. It has the source's labels."""
-        labeller = self.task.labeller(model and self.remembering(model), self.rules)
+        labeller: Any = self.task.labeller(model and self.remembering(model), self.rules)
+        labeller.induced = self.induced
         if self.source is not None:
             labeller.labels = self.source.labels
         labeller.trust = dict(self.trust)

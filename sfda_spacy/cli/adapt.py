@@ -49,6 +49,13 @@ def adapt(
             show_default="the one that the checkpoint names",
         ),
     ] = None,
+    teacher: Annotated[
+        str | None,
+        Option(help="A second model, such as one for NLI, that votes while adapting only."),
+    ] = None,
+    induced: Annotated[
+        Path | None, Option(help="The induced.yml of an earlier run, with your corrections.")
+    ] = None,
     seed: Seed = 0,
     terms: Terms = None,
     mentions: Mentions = None,
@@ -88,4 +95,6 @@ def adapt(
         force=force,
         gpu_id=gpu_id,
         code=code,
+        teacher=teacher,
+        induced=induced,
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -134,6 +134,34 @@ class Task:
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
         raise NotImplementedError
+
+    def induce(
+        self,
+        instances: Sequence[Instance],
+        opinions: Sequence[Sequence[Scores]],
+        labels: Sequence[str],
+        allowed: Collection[str],
+    ) -> Any:
+        """Rules of `allowed` words, from each model's answers. They become `labeller.induced`."""
+        raise SfdaError(f"No rules can be induced for the {self.name} task.")
+
+    def induced_from_data(
+        self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"
+    ) -> Any:
+        raise SfdaError(f"The {self.name} task takes no induced rules.")
+
+    def confirm_induced(
+        self, induced: Any, instances: Sequence[Instance], answers: Sequence[Scores]
+    ) -> Any:
+        """The induced rules worth keeping beside written ones, which are silent on `instances`."""
+        return induced
+
+    def open_teacher(self, name: str, labels: Sequence[str]) -> Predictor:
+        """A further witness, which answers with the source model's labels."""
+        teacher = self.open_model(name, ModelOptions())
+        if list(teacher.labels) != list(labels):
+            raise SfdaError(f"{name} cannot be the teacher: its labels are not the model's.")
+        return teacher
 
     def customise(self, nlp: Any) -> None:
         """Change a blank pipeline that is about to get this task's component."""

@@ -22,6 +22,7 @@ from .batching import Ids, Window, pad
 from .checkpoint import Checkpoint, model_class, open_classifier, save_checkpoint
 from .device import current_device, precision
 from .encoding import Encoder, MentionEncoder, PairEncoder, PieceEncoder
+from .hypothesis import HypothesisEncoder
 from .kernels import fast_linear, first_piece_only
 from .wrapper import wrap
 
@@ -34,6 +35,7 @@ class Layout:
 
     `columns` gives, for each of `labels`, the output of the network that stands for it. `reads`
     is what an instance becomes: "pieces" to tag, a text with a marked "mention", or a "pair".
+    With a `hypothesis`, that pair is a mention's passage and a statement about the mention.
     """
 
     head: str
@@ -44,6 +46,7 @@ class Layout:
     normalize: bool = True
     reads: str = ""
     whole_words: bool = False
+    hypothesis: str = ""
 
     def __post_init__(self) -> None:
         # Layouts that were saved without it had one kind of input for each head.
@@ -53,6 +56,8 @@ class Layout:
     def encoder(self, tokenizer: Any) -> Encoder:
         if self.reads == "pieces":
             return PieceEncoder(tokenizer, self.max_length, self.normalize, self.whole_words)
+        if self.hypothesis:
+            return HypothesisEncoder(tokenizer, self.max_length, self.normalize, self.hypothesis)
         if self.reads == "pair":
             return PairEncoder(tokenizer, self.max_length, self.normalize)
         return MentionEncoder(tokenizer, self.max_length, self.normalize, self.marker_spaces)

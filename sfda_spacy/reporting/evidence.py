@@ -17,7 +17,7 @@ SOURCE = "source"
 MODEL = "model"  # The adapted model without rules, if it is not the source model.
 RULES = "rules"
 PIPELINE = "pipeline"
-# The built-in rules, which no recipe or rule file can spoil.
+# The built-in rules, which no recipe or rule file can spoil. Only English text has them.
 REFERENCE = "reference"
 
 
@@ -43,6 +43,14 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class SecondLook:
+    """For each find that the pipeline added or dropped, whether the source model came round."""
+
+    added: Sequence[bool]
+    dropped: Sequence[bool]
+
+
+@dataclass(frozen=True)
 class RoundPoint:
     """The model after a round, and what the round trained on. Round 0 is the source model."""
 
@@ -60,6 +68,7 @@ class RoundPoint:
 class Evidence:
     """`sample` is drawn at random. `extra` adds likely positives to it, where those are rare.
 
+    `wider` goes on with the random sample, where changed decisions are all the evidence there is.
     In `labelled`, the user's own label stands in the place of the reference's answer.
     `terms` holds the text, the label and the number of documents of each learnt term.
     """
@@ -76,6 +85,13 @@ class Evidence:
     guard: Sequence[Mapping[str, Any]] = ()
     warnings: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
+    english: bool = True
+    # Whether the pipeline holds written rules, whose agreement is then no evidence for it.
+    holds_rules: bool = True
+    wider: Sequence[Decision] = ()
+    second_look: SecondLook | None = None
+    witnesses: Sequence[Mapping[str, Any]] = ()
+    induced: str = ""
 
     def has(self, system: str) -> bool:
         return system in self.sample[0].answers

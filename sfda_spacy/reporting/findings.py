@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from sfda_spacy.evaluation.stress.suite import passes
 
-from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Evidence
+from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Evidence, SecondLook
 
 Lean = Literal["for", "against", "broken", "neutral"]
 
@@ -17,6 +17,8 @@ _NAMES = {PIPELINE: "pipeline", MODEL: "adapted model alone"}
 # Fewer cases than this may be chance, whatever share they make up.
 _FEW = 5
 _SMALLEST_GAP = 0.03
+# Changes must be worth this share of the source model's finds, about 0.03 in F1.
+_SMALLEST_NET = 0.06
 _BROKEN_FALL = 0.15
 _BROKEN_PASS_RATE = 0.6
 _BROKEN_LOST = 0.5
@@ -56,7 +58,10 @@ def competence(evidence: Evidence) -> Finding:
 
 
 def direction(evidence: Evidence) -> Finding:
-    """Whether the changes move towards the built-in rules or away from them."""
+    """Whether the changes move towards the built-in rules or away from them.
+
+    Agreement counts only for a pipeline that has no written rules, and so is judged from outside.
+    """
     changed = len(evidence.differing(SOURCE, PIPELINE))
     text = f"The answer changed for {changed:,} of {len(evidence.sample):,} {evidence.units}."
     if not evidence.has(REFERENCE):
@@ -65,14 +70,37 @@ def direction(evidence: Evidence) -> Finding:
         text += f" The pipeline adds {added:,} {evidence.finds} and drops {dropped:,}."
         return Finding("direction", "neutral", text)
     towards = away = 0
-    for decision in evidence.sample:
+    for decision in (*evidence.sample, *evidence.wider):
         old, new, rules = (decision.answers[name].found for name in (SOURCE, PIPELINE, REFERENCE))
         towards += len((old ^ new) & (old ^ rules))
         away += len((old ^ new) - (old ^ rules))
+    lean = _lean(towards, away)
+    if evidence.holds_rules and lean != "against":
+        return Finding("direction", "neutral", text)
     if changed:
         text += f" The built-in rules side with the pipeline on {towards:,} of the "
         text += f"{towards + away:,} {evidence.subject.changes}."
-    return Finding("direction", _lean(towards, away), text)
+    return Finding("direction", lean, text)
+
+
+def second_look(evidence: Evidence, look: SecondLook) -> Finding:
+    """Whether the source model, shown less of each sentence, comes round to the changed answers."""
+    text = "Asked again about the mention's own clause, the source model accepts "
+    drops = f"{sum(look.dropped):,} of the {len(look.dropped):,} {evidence.finds} that were dropped"
+    if evidence.has(REFERENCE):
+        # Rules in their own language know cues that the model does not, so only drops can tell.
+        lean = _lean(sum(look.dropped), len(look.dropped) - sum(look.dropped))
+        return Finding("second_look", "neutral" if lean == "for" else lean, f"{text}{drops}.")
+    won, count = sum(look.added) + sum(look.dropped), len(look.added) + len(look.dropped)
+    finds = sum(len(d.answers[SOURCE].found) for d in (*evidence.sample, *evidence.wider))
+    lean = _lean(won, count - won) if abs(2 * won - count) >= _SMALLEST_NET * finds else "neutral"
+    text += f"{drops}, and {sum(look.added):,} of the {len(look.added):,} that were added."
+    return Finding("second_look", lean, text)
+
+
+def language() -> Finding:
+    text = "The text is not in English, so the stress tests and built-in rules cannot judge it."
+    return Finding("language", "neutral", text)
 
 
 def rate(evidence: Evidence, system: str) -> Finding:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.training.balancing import positive_rate
 from sfda_spacy.core.records import Instance
-from sfda_spacy.evaluation.stress.suite import System, run_stress_tests
+from sfda_spacy.evaluation.stress.suite import StressResult, System, run_stress_tests
 
 from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Decision, Evidence
 from .run import facts_of, rounds_of
+from .second_look import second_look
 from .systems import decide, systems_of
 
 
@@ -27,36 +28,59 @@ class _Effort(NamedTuple):
 _FULL = _Effort(sample=None, positives=60, labelled=100, each_test=44)
 # A model that was not trained has predicted nothing yet, and its run should be quick.
 _LIGHT = _Effort(sample=100, positives=0, labelled=0, each_test=12)
+_WIDEST = 2000
 
 
-def gather(model: Any, run: Run, metrics: Mapping[str, Any]) -> Evidence:
-    component = metrics["config"]["component"]
-    effort = _FULL if run.rounds or run.source is None or model is not run.source else _LIGHT
-    systems = systems_of(model, run, component["threshold"])
+def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Evidence:
+    """Without `metrics`, it is the evidence on a run that is not over."""
+    component = metrics["config"]["component"] if metrics else {}
+    is_baseline = model is run.source is not None and not (run.rounds or run.induced)
+    effort = _LIGHT if is_baseline else _FULL
+    systems = systems_of(model, run, component.get("threshold", run.threshold))
     sample = decide(run.watched[: effort.sample], systems, run)
     positives = _more_positives(run, sample, systems.get(REFERENCE), effort.positives)
     extra = decide(positives, systems, run)
-    stress = run_stress_tests(
-        run.task.name,
-        [decision.second for decision in sample + extra if decision.settled],
-        {name: systems[name] for name in (SOURCE, MODEL, PIPELINE) if name in systems},
-        size=effort.each_test,
-        seed=run.seed,
-        warn=run.warn,
-    )
+    stress = _stress(sample + extra, systems, run, effort.each_test) if run.english else []
+    has_mentions = SOURCE in systems and run.task.takes_mentions
+    wider = []
+    if has_mentions and not is_baseline and (run.induced and not run.rules or not run.english):
+        wider = decide(run.instances[len(sample) : _WIDEST], systems, run)
+    look = None
+    if has_mentions and (run.rules is not None or REFERENCE not in systems):
+        cues_follow = bool(run.induced) and run.induced.cues_follow
+        look = second_look(sample + wider, systems[SOURCE], cues_follow)
     return Evidence(
         run.task.name,
         sample,
         stress,
         extra=extra,
         labelled=_labelled(run.labelled[: effort.labelled], systems, run),
-        own_rules=bool(set(component["rules"]) - set(run.task.builtin_rules)),
+        own_rules=run.own_rules or bool({*component.get("rules", ())} - {*run.task.builtin_rules}),
         rounds=rounds_of(run),
         rules_rate=_rules_rate(run),
         terms=[(term.text, term.label, term.documents) for term in run.terms],
         guard=run.checks,
         warnings=run.warnings,
-        facts=facts_of(metrics, run),
+        facts=facts_of(metrics, run) if metrics else {},
+        english=run.english,
+        holds_rules=run.rules is not None,
+        wider=wider,
+        second_look=look,
+        witnesses=run.witnesses,
+        induced=run.induced.to_text() if run.induced else "",
+    )
+
+
+def _stress(
+    decisions: list[Decision], systems: dict[str, System], run: Run, size: int
+) -> list[StressResult]:
+    return run_stress_tests(
+        run.task.name,
+        [decision.second for decision in decisions if decision.settled],
+        {name: systems[name] for name in (SOURCE, MODEL, PIPELINE) if name in systems},
+        size=size,
+        seed=run.seed,
+        warn=lambda message: None if message in run.warnings else run.warn(message),
     )
 
 

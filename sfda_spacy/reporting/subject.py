@@ -65,11 +65,19 @@ class Subject:
     def reference_rules(self, run: Run) -> Any:
         return self.task.load_rules(self.task.builtin_rules)
 
+    def faults(self, model: Any, run: Run) -> list[str]:
+        """Why the run's pipeline is worse than the source model, if the verdict would say so."""
+        verdict = judge(gather(model, run))
+        # A model that fails alone is the inner guard's to undo.
+        own = [item for item in verdict.findings if not item.check.startswith("model_")]
+        faults = [item.text for item in own if item.lean in ("against", "broken")]
+        return faults if verdict.outcome in ("worse", "broken") else []
+
     def report(
         self, model: Any, run: Run, metrics: Mapping[str, Any]
     ) -> tuple[str, Verdict, dict[str, Any]]:
         """The page, its verdict, and its figures for `metrics.json`."""
-        say("Running the stress tests for the report.")
+        say("Running the checks for the report.")
         evidence = gather(model, run, metrics)
         verdict = judge(evidence)
         return render(evidence, verdict), verdict, {"stress": stress_figures(evidence)}

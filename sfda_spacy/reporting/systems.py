@@ -15,12 +15,13 @@ from sfda_spacy.evaluation.stress.suite import System
 from .evidence import MODEL, PIPELINE, REFERENCE, RULES, SOURCE, Decision
 
 
-def systems_of(model: Any, run: Run, threshold: float) -> dict[str, System]:
+def systems_of(model: Any, run: Run, threshold: float | None) -> dict[str, System]:
     """Those that the run has. A model computes each answer once, however many systems hold it."""
     subject = run.task.subject()
     labellers = {PIPELINE: run.labeller(model)}
-    labellers[PIPELINE].threshold = threshold
-    if run.task.standalone_rules:
+    if threshold is not None:
+        labellers[PIPELINE].threshold = threshold
+    if run.task.standalone_rules and run.english:
         labellers[REFERENCE] = run.task.labeller(None, subject.reference_rules(run))
     if run.source is not None:
         labellers[SOURCE] = run.task.labeller(run.remembering(run.source), None)

@@ -27,7 +27,9 @@ OUTCOMES = {
     ),
     "unclear": (
         "Changed, but not clearly better or worse",
-        "The checks below are close, or point both ways. Only labels can settle it.",
+        "The checks below are close, or point both ways. An audit can settle it: adapt with "
+        "`--recipe source-only` too, label the 200 items that `sfda query --strategy audit "
+        "--compare SOURCE-ONLY/model` draws, and pass them to `sfda evaluate`.",
     ),
     "unchanged": (
         "Nothing changed",
@@ -52,15 +54,19 @@ class Verdict:
 
 def judge(evidence: Evidence) -> Verdict:
     if not evidence.has(SOURCE):
-        found = [findings.competence(evidence)]
+        found = [findings.competence(evidence) if evidence.english else findings.language()]
         if evidence.own_rules and evidence.has(REFERENCE):
             found += [findings.rate(evidence, PIPELINE), findings.settled(evidence, PIPELINE)]
         broken = any(finding.lean == "broken" for finding in found)
         return Verdict("broken" if broken else "no-comparison", found)
     # The model is checked alone too, because strong rules can hide that training ruined it.
     systems = [system for system in (PIPELINE, MODEL) if evidence.has(system)]
-    found = [findings.stress(evidence, system) for system in systems]
+    found = [findings.language()]
+    if evidence.english:
+        found = [findings.stress(evidence, system) for system in systems]
     found.append(findings.direction(evidence))
+    if (look := evidence.second_look) and (look.added or look.dropped):
+        found.append(findings.second_look(evidence, look))
     if evidence.has(MODEL) or evidence.differing(SOURCE, PIPELINE):
         checks = [findings.rate, findings.settled] if evidence.has(REFERENCE) else [findings.rate]
         health = [check(evidence, system) for check in checks for system in systems]
@@ -82,12 +88,14 @@ def _outcome(evidence: Evidence, leans: dict[str, findings.Lean]) -> str:
     could_change = changed or evidence.has(MODEL) or evidence.has(RULES)
     if could_change and len(evidence.sample) < FEWEST_INSTANCES:
         return "too-little-evidence"
-    stress, direction = leans["pipeline_stress"], leans["direction"]
+    stress, changes = leans.get("pipeline_stress"), {leans["direction"], leans.get("second_look")}
     if not changed and stress != "against":
         return "unchanged"
-    votes = {stress, direction, leans.get("labels")}
+    votes = {stress, *changes, leans.get("labels")}
     if "against" in votes:
         # So may the user's own rules, which are meant to depart from the built-in ones.
         excused = evidence.own_rules and stress != "against"
         return "unclear" if "for" in votes or excused else "worse"
-    return "better" if "for" in (stress, direction) else "unclear"
+    # Generated examples speak alone only where no outside witness can judge the real changes.
+    judged = evidence.has(REFERENCE) and not evidence.holds_rules
+    return "better" if "for" in changes or (stress == "for" and not judged) else "unclear"

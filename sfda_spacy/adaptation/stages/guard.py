@@ -22,7 +22,8 @@ class Guard:
 
     The new predicted rate may lie between the source model's and the rules', or up to `max_drift`
     times beyond them. Its score on generated probes may fall by `max_probe_fall` from the best
-    so far, if the task has any. Inside a Repeat, the last model that passed thus stays.
+    so far, if the task has any and the text is English, as they are.
+    Inside a Repeat, the last model that passed thus stays.
     """
 
     stage: Stage
@@ -38,26 +39,27 @@ class Guard:
                 f"{self.min_instances} are the least. The pipeline has the source model unchanged."
             )
             return model
-        state = run.rules, dict(run.trust), list(run.terms)
+        state = run.rules, dict(run.trust), list(run.terms), run.induced
         candidate = self.stage(needed(model), run)
         check = self._check(model, candidate, run)
         run.checks.append(check)
         if check["kept"]:
             return candidate
-        run.rules, run.trust, run.terms = state
+        run.rules, run.trust, run.terms, run.induced = state
         earlier = "the source model" if model is run.source else "the model from before it"
         run.warn(f"The guard undid round {len(run.rounds)} and kept {earlier}: {check['fault']}.")
         return model
 
     def _check(self, model: Predictor, candidate: Predictor, run: Run) -> dict[str, Any]:
-        questions = run.task.probes(run, model.labels)
+        questions = run.task.probes(run, model.labels) if run.english else []
         before, after = (probe_score(run.remembering(m), questions) for m in (model, candidate))
         best = max([before, *(check["probes_after"] for check in run.checks if check["kept"])])
         rate = describe(candidate, run)[0]
         expected = [describe(run.source, run)[0]]
-        if run.rules is not None:
+        if run.rules is not None or run.induced:
             # Rules that only shift a model's odds have the rate of the two joined.
-            rules = run.labeller(None if run.task.standalone_rules else run.source)
+            alone = run.rules is not None and run.task.standalone_rules
+            rules = run.labeller(None if alone else run.source)
             expected.append(positive_rate(rules.predict(run.watched), model.labels))
         low, high = min(expected), max(expected)
         # A few instances either way mean nothing.
@@ -78,6 +80,25 @@ class Guard:
             "kept": fault is None,
             "fault": fault,
         }
+
+
+@registry.stages("sfda.FallBack.v1")
+def fall_back() -> Stage:
+    """Gives the source model alone if the report's checks find the pipeline worse. It comes last.
+
+    Labels and rules that the user passed may mean to depart from the checks, and are not undone.
+    """
+
+    def check(model: Any, run: Run) -> Any:
+        if run.labelled or run.induced_given or run.own_rules:
+            return model
+        if not (faults := run.task.subject().faults(needed(model), run)):
+            return model
+        run.rules, run.induced, run.trust, run.terms, run.fell_back = None, None, {}, [], True
+        run.warn(f"The guard fell back to the source model alone. {' '.join(faults)}")
+        return run.source
+
+    return check
 
 
 @registry.stages("sfda.IfLabelled.v1")

@@ -23,13 +23,18 @@ _UNFIT = re.compile(r"ed\b|\b(no|not|non|without|den\w+|negative|free|absen\w+|n
 @registry.feeds("sfda.Counterfactual.v1")
 @dataclass
 class Counterfactual:
-    """Puts each of the user's mentions in a negated sentence and in one that is not."""
+    """Puts each of the user's mentions in a negated sentence and in one that is not.
+
+    The sentences are English, so other text gets none.
+    """
 
     size: int = 400
 
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
         if run.task.name != "negation":
             raise SfdaError("sfda.Counterfactual.v1 makes sentences for the negation task only.")
+        if not run.english:
+            return []
         random = Random(int(run.random.integers(2**31)))
         return mention_pairs(run.instances, "train", self.size, random)
 

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.rules.induced import SUREST_ANSWER, blended
 
 from .rules import NegationRules, Verdict
+from .rules.verdict import NO_CUE
 from .task import LABELS
 
 # For each group of verdicts: the share of its mentions taken to be negated (`rate`), the model's
@@ -58,23 +60,35 @@ def log_odds(probs: Any) -> NDArray[np.float64]:
     return np.log(probs / (1 - probs))
 
 
+def _negating_cue(text: str, verdict: Verdict) -> str:
+    return text[slice(*verdict.cue)] if verdict.negated and verdict.cue else ""
+
+
 @dataclass
 class NegationLabeller:
-    """Follows the rules, unless the model disagrees by more than the bar of the verdict's group."""
+    """Follows the rules, unless the model disagrees by more than the bar of the verdict's group.
+
+    Induced cues fill in where the written rules read no cue. Without written rules, they are
+    blended with the model. Conventions that were learnt from labels have the last word.
+    """
 
     model: Any
     rules: NegationRules | None
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.5
     labels: Sequence[str] = LABELS
+    induced: Any = None
 
     def label(self, records: Sequence[Record]) -> list[Record]:
-        instances = [i for r in records for i in mention_instances(r)] if self.model else []
+        needed = self.model or self.induced
+        instances = [i for r in records for i in mention_instances(r)] if needed else []
         # The rules read whole documents, because a list's cue can lie in an earlier sentence.
         verdicts = self._decide(
             [(r.text, [(s.start, s.end) for s in r.spans], r.sentences) for r in records if r.spans]
         )
-        probs = self._probs(instances, verdicts).tolist()
+        texts = [r.text for r in records for _ in r.spans or ()]
+        verdicts = self._with_induced(instances, verdicts)
+        probs = self._shifted(instances, verdicts, texts).tolist()
         answers = zip_longest(probs, verdicts)
         return [
             replace(r, spans=tuple(self._answer(r.text, s, *next(answers)) for s in r.spans or ()))
@@ -82,21 +96,51 @@ class NegationLabeller:
         ]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        probs = self._probs(instances, self.verdicts(instances))
+        texts = [instance.context for instance in instances]
+        probs = self._shifted(instances, self.verdicts(instances), texts)
         return [negation_scores(*pair) for pair in zip(instances, probs.tolist(), strict=True)]
 
     def groups(self, instances: Sequence[Instance]) -> list[str]:
         return [group_of(v) for v in self.verdicts(instances)] or ["none"] * len(instances)
 
     def verdicts(self, instances: Sequence[Instance]) -> list[Verdict]:
-        return self._decide([(instance.context, instance.focus) for instance in instances])
+        written = self._decide([(instance.context, instance.focus) for instance in instances])
+        return self._with_induced([replace(item, offset=0) for item in instances], written)
+
+    def cues(self, instances: Sequence[Instance]) -> list[str]:
+        """The words by which rules negate each mention, or "" where none do."""
+        verdicts = self.verdicts(instances) or [NO_CUE] * len(instances)
+        return list(map(_negating_cue, (item.context for item in instances), verdicts))
+
+    def _with_induced(self, instances: Sequence[Instance], written: list[Verdict]) -> list[Verdict]:
+        if not self.induced:
+            return written
+        verdicts = written or [NO_CUE] * len(instances)
+        gaps = [at for at, verdict in enumerate(verdicts) if verdict.kind == "none"]
+        for at, found in zip(gaps, self.induced.read([instances[n] for n in gaps]), strict=True):
+            if reading := found.get(LABELS[1]):
+                start, end = (instances[at].offset + edge for edge in reading.place)
+                kind = "before" if reading.cue.direction == "forward" else "after"
+                if reading.log_odds > 0 or self.rules is None:
+                    verdicts[at] = Verdict(True, kind, (start, end), False)
+        return verdicts
+
+    def _shifted(
+        self, instances: Sequence[Instance], verdicts: list[Verdict], texts: Sequence[str]
+    ) -> NDArray[np.float64]:
+        probs = self._probs(instances, verdicts)
+        if not (self.induced and self.induced.file.conventions):
+            return probs
+        shifts = self.induced.shifts(instances, list(map(_negating_cue, texts, verdicts)))[:, 1]
+        odds = log_odds(probs).clip(-SUREST_ANSWER, SUREST_ANSWER) + shifts
+        return np.where(shifts == 0, probs, 1 / (1 + np.exp(-odds)))
 
     def _decide(self, questions: Sequence[tuple[Any, ...]]) -> list[Verdict]:
         return list(chain.from_iterable(self.rules.decide_many(questions))) if self.rules else []
 
     def _probs(self, instances: Sequence[Instance], verdicts: list[Verdict]) -> NDArray[np.float64]:
         if self.rules is None:
-            return negated_probs(self.model.predict(instances))
+            return negated_probs(blended(self.model, self.induced).predict(instances))
         trust = PRIOR_TRUST | self.trust
         rows = [GROUPS.index(group_of(verdict)) for verdict in verdicts]
         negated_prior, override_threshold, model_weight = (

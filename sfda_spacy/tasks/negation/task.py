@@ -64,6 +64,7 @@ class NegationTask(AttributeTask):
     )
     attribute = "negated"
     choices = LABELS
+    denial = "negated"
     checkpoint = "tmills/roberta_sfda_sharpseed"
     factory = "sfda_negation"
     rules_factory = "sfda_negation_cues"
@@ -86,8 +87,11 @@ class NegationTask(AttributeTask):
         return (span.score or 0.0) if span.negated else 1 - (span.score or 0.0)
 
     def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+        from sfda_spacy.models.entailment import entailment_columns, entailment_layout
         from sfda_spacy.models.transformer import Layout
 
+        if columns := entailment_columns(checkpoint.labels):
+            return entailment_layout(checkpoint, options, self.hypothesis, LABELS, columns[::2])
         legacy = checkpoint.legacy or checkpoint.name == self.checkpoint
         negated = _negated_column(checkpoint, options.negated_label)
         longest = options.max_length or (OFFICIAL_MAX_LENGTH if legacy else checkpoint.max_length)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.console import say
@@ -83,8 +84,16 @@ class Inputs:
 
 
 def add_labels(run: Run, labelled: Labelled) -> None:
-    run.labelled = labelled.instances(run.task, run.source.labels)
-    run.answered = {item.key for item in _gold(run.task, labelled.answered, run.source.labels)}
+    labels = run.labeller(run.source).labels
+    run.labelled = labelled.instances(run.task, labels)
+    run.answered = {item.key for item in _gold(run.task, labelled.answered, labels)}
+
+
+def add_induced(run: Run, name: str, data: Mapping[str, Any]) -> None:
+    labeller = run.task.labeller(run.source, run.rules)
+    if "induced" not in vars(labeller):
+        raise SfdaError(f"The {run.task.name} task takes no --induced rules.")
+    run.induced, run.induced_given = run.task.induced_from_data(data, labeller.labels, name), True
 
 
 def add_source_data(run: Run, source: Labelled, most: int) -> None:

@@ -14,13 +14,14 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.formats import ReadOptions, with_label_files
 from sfda_spacy.formats.rows import Rows
+from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
 from ..inputs.data import open_data
 from ..inputs.mentions import check_mentions
 from ..inputs.rejects import rejects
-from .input import Inputs, add_labels, add_source_data
+from .input import Inputs, add_induced, add_labels, add_source_data
 from .output import write_run
 
 
@@ -45,6 +46,8 @@ def adapt(
     force: bool = False,
     gpu_id: int = -1,
     code: Path | None = None,
+    teacher: str | Path | None = None,
+    induced: str | Path | None = None,
 ) -> dict[str, Any]:
     """Adapt the checkpoint `model` to `text`, write the folder `output`, and return its metrics.
 
@@ -64,8 +67,13 @@ def adapt(
     options = dict(config["checkpoint"])
     checkpoint = _checkpoint(job, model) if options.pop("use") else None
     rule_sources = _complete_component(config["component"], job, checkpoint)
+    if teacher and "sfda.WeighWitnesses" not in str(config["recipe"]):
+        raise SfdaError(
+            f'The recipe "{recipe_file.stem}" weighs no witnesses, so it has no use for --teacher.'
+        )
 
-    named = [text, checkpoint, base, terms, mentions, code, recipe_file, *rule_sources]
+    extras = {"base": base, "teacher": teacher, "induced": induced}
+    named = [text, checkpoint, *extras.values(), terms, mentions, code, recipe_file, *rule_sources]
     inputs = [Path(item) for item in named if isinstance(item, str | Path)] + reading.files
     inputs += [path for data in (labelled, source) if data for path in with_label_files(data)]
     header = {"task": task, "recipe": recipe_file.stem, "seed": seed, "checkpoint": checkpoint}
@@ -74,12 +82,13 @@ def adapt(
         settings["rows"] = rows
     if not isinstance(terms, str | Path | None):
         settings["terms"] = terms = terms if isinstance(terms, Mapping) else _listed(terms)
-    settings |= {"base": str(base)} if base else {}
+    settings |= {name: str(value) for name, value in extras.items() if value}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force) as work,
         rejects(Path(output), on_error, inputs=inputs) as reject,
     ):
         rules = job.load_rules(rule_sources) if rule_sources else None
+        corrected = load_rule_sets([str(induced)])[0] if induced else None
         # Everything is read before the model loads, so that a bad file is reported at once.
         read = Inputs(job, reading, reject, config["data"], seed)
         target = read.target(text, terms, mentions)
@@ -92,16 +101,25 @@ def adapt(
         run = Run(job, first, rules, target.instances, target.texts, seed=seed, folder=work.folder)
         run.base = str(base) if base else None
         run.budget, run.most_watched = Budget(**config["budget"]), max(1, config["data"]["watched"])
+        run.own_rules = bool(set(rule_sources) - set(job.builtin_rules))
+        run.threshold = config["component"]["threshold"]
+        if labels:
+            add_labels(run, labels)
+        if corrected:
+            add_induced(run, *corrected)
         if first:
             first.configure(config["hardware"])
-            if labels:
-                add_labels(run, labels)
+            if teacher:
+                run.teacher = job.open_teacher(str(teacher), first.labels)
+                run.teacher.configure(config["hardware"])
             if source_data:
                 add_source_data(run, source_data, config["data"]["max_instances"])
         adapted = stage(first, run)
-        if run.labelled and run.rounds and not run.labels_used:
+        if run.rules is None:
+            config["component"]["rules"] = []
+        if run.labelled and not run.labels_used:
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
-        header |= {"records": target.count}
+        header |= {"records": target.count, "teacher": teacher and str(teacher)}
         metrics = write_run(work.result, adapted, run, header, config, terms)
     advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
     say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")

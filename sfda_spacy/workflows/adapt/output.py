@@ -33,8 +33,10 @@ def write_run(
 ) -> dict[str, Any]:
     """Write the pipeline, the pseudo-annotations, the metrics and the report."""
     (folder / "pseudo").mkdir(parents=True)
-    labeller = run.task.labeller(model, run.rules)
-    labeller.trust = run.trust
+    labeller: Any = run.task.labeller(model, run.rules)
+    labeller.trust, labeller.induced = run.trust, run.induced
+    if run.induced is not None:
+        run.files["induced.yml"] = run.induced.to_text()
     nlp = build_pipeline(run.task, labeller, config["component"])
     if terms is not None:
         # Not in the config, where the file's path would mean nothing at the next site.
@@ -61,7 +63,11 @@ def write_run(
         "rounds": [_counts(n, done, model.labels) for n, done in enumerate(run.rounds, start=1)],
         "trust": run.trust,
         "learnt_terms": len(run.terms),
+        "induced_rules": len(run.induced or ()),
+        "english": run.english,
+        "witnesses": run.witnesses,
         "guard": run.checks,
+        "fell_back": run.fell_back,
         "warnings": run.warnings,
     }
     if config["report"]["write"]:
@@ -76,6 +82,8 @@ def write_report(path: Path, model: Any, run: Run, metrics: Mapping[str, Any]) -
     # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
     path.write_text(page, encoding="utf-8", errors="replace")
     say(f"Verdict, estimated without labels. {OUTCOMES[verdict.outcome][0]}.")
+    if verdict.outcome == "unclear":
+        say(OUTCOMES["unclear"][1].partition(". ")[2])
     return {
         "verdict": verdict.outcome,
         "findings": [asdict(finding) for finding in verdict.findings],

@@ -52,7 +52,7 @@ def test_pseudo_annotations_have_confidence_and_origin(negation_pipeline):
     stored = DocBin().from_disk(negation_pipeline.parent / "pseudo/round-01.spacy")
     docs = list(stored.get_docs(spacy.blank("en").vocab))
     details = [doc.spans["sfda_mentions"].attrs["extra"][0] for doc in docs]
-    assert {item["origin"] for item in details} == {"both", "counterfactual"}
+    assert {item["origin"] for item in details} == {"consensus", "counterfactual"}
     assert all(0.5 <= item["confidence"] <= 1 for item in details)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.rules.induced import blended
 
 from .task import AttributeTask
 
@@ -22,9 +23,10 @@ class AttributeLabeller:
     task: AttributeTask
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.5
+    induced: Any = None
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        return self.model.predict(instances)
+        return blended(self.model, self.induced).predict(instances)
 
     def label(self, records: Sequence[Record]) -> list[Record]:
         scores = iter(self.predict([item for r in records for item in mention_instances(r)]))

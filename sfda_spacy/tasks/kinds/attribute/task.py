@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +28,9 @@ class AttributeTask(ClassifierTask):
     takes_mentions = True
     attribute: str
     choices: Sequence[str]
+    # What a model of entailment is asked about a mention, and the label for a contradiction.
+    hypothesis = "There is {}."
+    denial = ""
 
     def label_of(self, span: Annotation) -> str | None:
         """None for a span without an answer."""
@@ -92,6 +95,39 @@ class AttributeTask(ClassifierTask):
         from .labeller import AttributeLabeller
 
         return AttributeLabeller(model, rules, self.choices, self)
+
+    def induce(
+        self,
+        instances: Sequence[Instance],
+        opinions: Sequence[Sequence[Scores]],
+        labels: Sequence[str],
+        allowed: Collection[str],
+    ) -> Any:
+        from sfda_spacy.adaptation.induction.cues import induce_cues
+
+        return induce_cues(instances, opinions, labels, allowed)
+
+    def induced_from_data(
+        self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"
+    ) -> Any:
+        from sfda_spacy.rules.induced.cues import InducedCues
+
+        return InducedCues.from_data(data, labels, name)
+
+    def confirm_induced(
+        self, induced: Any, instances: Sequence[Instance], answers: Sequence[Scores]
+    ) -> Any:
+        from sfda_spacy.adaptation.induction.cues import confirmed_cues
+
+        return confirmed_cues(induced, instances, answers)
+
+    def open_teacher(self, name: str, labels: Sequence[str]) -> Predictor:
+        from sfda_spacy.models.entailment import open_entailment_teacher
+
+        teacher = self.denial and open_entailment_teacher(
+            name, self.hypothesis, labels, self.denial
+        )
+        return teacher or super().open_teacher(name, labels)
 
     def scorer(self) -> Scorer:
         from .scorer import AttributeScorer

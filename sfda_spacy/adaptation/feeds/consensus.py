@@ -1,0 +1,45 @@
+"""Training on what the label model concluded."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sfda_spacy.core import registry
+from sfda_spacy.core.records import Instance, Predictor
+
+from ..run import Run
+from ..stages.witnesses import WeighWitnesses
+from ..training.balancing import background_of, is_positive
+from .base import hardened
+
+
+@registry.feeds("sfda.Consensus.v1")
+@dataclass
+class Consensus:
+    """What `sfda.WeighWitnesses.v1` labelled with `min_confidence`: up to `per_group` instances
+    with a find, as many without one that the model finds hardest, and as many of the rest.
+    """
+
+    per_group: int = 300
+    min_confidence: float = 0.7
+    sample: int | None = None
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        if not run.witnesses:
+            WeighWitnesses()(model, run)
+        background, labelled = background_of(model.labels), {item.key for item in run.labelled}
+        sure = [
+            replace(item, target=hardened(item.target))
+            for item in run.consensus[: self.sample]
+            if item.target and item.confidence >= self.min_confidence and item.key not in labelled
+        ]
+        finds = [item for item in sure if is_positive(item.target, background)]
+        empty = [item for item in sure if not is_positive(item.target, background)]
+        ease = [
+            s.probs[:, background].min(initial=1) for s in run.remembering(model).predict(empty)
+        ]
+        hardest, rest = np.split(np.argsort(ease, kind="stable"), [self.per_group])
+        chosen = [*hardest, *np.sort(rest)[: self.per_group]]
+        return finds[: self.per_group] + [empty[index] for index in chosen]

@@ -1,0 +1,1 @@
+"""Learning rules from a model's answers, or from labels."""

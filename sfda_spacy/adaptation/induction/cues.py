@@ -1,0 +1,98 @@
+"""From a model's answers about mentions to cues that a person can read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from scipy.special import logit
+
+from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.rules.induced.context import contexts
+from sfda_spacy.rules.induced.cues import InducedCues
+from sfda_spacy.rules.induced.schema import CueEntry, CueFile, StopEntry
+
+from .scope import fit_scope
+from .selection import PUNCTUATION, Floats, select_cues
+
+# A cue to which the model reacts this strongly is kept. With much evidence, a faint one is too.
+_STRONG, _FAINT, _MUCH_EVIDENCE = 0.5, 0.2, 12.0
+_SMALLEST_COST = 0.15
+# A model that misses what the cues find is heard least.
+_MODEL_WEIGHTS, _MODEL_RECALLS = (0.3, 0.75), (0.8, 0.95)
+
+
+def induce_cues(
+    instances: Sequence[Instance],
+    opinions: Sequence[Sequence[Scores]],
+    labels: Sequence[str],
+    allowed: Collection[str],
+) -> InducedCues:
+    """`opinions` are the answers of one model or more. An instance's own target overrules them.
+
+    A model that crosses to another language half knows some cues: it scores the mentions after
+    them well above others, yet mostly under a half. Those cues are given their full force here.
+    """
+    around = list(contexts(instances))
+    sizes = Counter(item.context for item in instances)
+    # The mentions of one sentence are not independent evidence.
+    weights = np.array([sizes[item.context] ** -0.5 for item in instances])
+    tables = np.array([[answer.probs[0] for answer in answers] for answers in opinions], float)
+    cues: list[CueEntry] = []
+    costs: dict[str, float] = {}
+    for column, label in enumerate(labels[1:], start=1):
+        targets = np.mean([_stretched(table[:, column]) for table in tables], axis=0)
+        for row, item in enumerate(instances):
+            if item.target is not None:
+                targets[row] = item.target.probs[0, column]
+        chosen = select_cues(around, targets, weights, allowed)
+        scope = fit_scope(around, targets, {cue: fit[0] for cue, fit in chosen.items()}, allowed)
+        for (word, forward), reach in scope.reaches.items():
+            needed = _FAINT if chosen[word, forward][1] >= _MUCH_EVIDENCE else _STRONG
+            if scope.strengths[word, forward] >= needed:
+                direction = "forward" if forward else "backward"
+                cues.append(CueEntry(words=word, label=label, direction=direction, reach=reach))
+        costs |= {w: c for w, c in scope.costs.items() if c > costs.get(w, _SMALLEST_COST)}
+    signs = sorted({word for context in around for word in context.words} & PUNCTUATION.keys())
+    stops = [
+        StopEntry(word=word, cost=round(min(20, PUNCTUATION.get(word, 0) + costs.get(word, 0)), 1))
+        for word in dict.fromkeys([*",.;:()", *signs, *costs])
+    ]
+    stops.sort(key=lambda stop: -stop.cost)
+    induced = InducedCues(labels, CueFile(cues=cues, stops=stops))
+    return induced.changed(model_weight=_model_weight(induced, instances, tables[0]))
+
+
+def confirmed_cues(
+    induced: InducedCues, instances: Sequence[Instance], answers: Sequence[Scores]
+) -> InducedCues:
+    """Only the cues that the model bears out in these instances: in 8 sentences, and 4 of 5."""
+    reached: Counter[tuple[str, str]] = Counter()
+    agreed: dict[tuple[str, str], list[str]] = {}
+    for item, readings, answer in zip(instances, induced.read(instances), answers, strict=True):
+        for label, reading in readings.items():
+            if reading.log_odds > 0:
+                reached[reading.cue.words, label] += 1
+                if answer.probs[0, induced.labels.index(label)] > 0.5:
+                    agreed.setdefault((reading.cue.words, label), []).append(item.context)
+    kept = {k for k, v in agreed.items() if len(set(v)) >= 8 and len(v) >= 0.8 * reached[k]}
+    return induced.changed(cues=[c for c in induced.file.cues if (c.words, c.label) in kept])
+
+
+def _stretched(probs: Floats) -> Floats:
+    """0 for the model's usual "no", rising in log odds to 1 at a mild "yes"."""
+    odds = logit(probs.clip(1e-5, 1 - 1e-5))
+    usual = odds[odds < 0] if (odds < 0).any() else np.array([-1.0])
+    middle = np.median(usual)
+    floor = min(-0.5, middle + max(0.7, 3 * float(np.median(abs(usual - middle)))))
+    return ((odds - floor) / (1 - floor)).clip(0, 1)
+
+
+def _model_weight(induced: InducedCues, instances: Sequence[Instance], probs: Floats) -> float:
+    cued = np.array([answer.probs[0] for answer in induced.predict(instances)])
+    sure = cued[:, 0] < 0.2
+    agreed = (cued.argmax(axis=1) == probs.argmax(axis=1))[sure]
+    return round(
+        float(np.interp(agreed.mean() if sure.any() else 1, _MODEL_RECALLS, _MODEL_WEIGHTS)), 2
+    )

@@ -1,0 +1,87 @@
+"""How far each cue reaches, and which words stop it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from sfda_spacy.rules.induced.context import WINDOW, Context
+from sfda_spacy.rules.induced.cues import ADJACENT
+
+from .selection import DECAY, PUNCTUATION, Cue, Floats, background_rate
+
+# The spread of the priors. Scopes can only shrink: a model's run on too far, and seldom too short.
+_STOP_SPREAD, _DECAY_SPREAD = 0.7, 0.7
+
+
+class Scope(NamedTuple):
+    """`costs` are those of the words between cue and mention, beyond those of punctuation."""
+
+    strengths: dict[Cue, float]
+    reaches: dict[Cue, int]
+    costs: dict[str, float]
+
+
+def fit_scope(
+    contexts: Sequence[Context],
+    targets: Floats,
+    strengths: Mapping[Cue, float],
+    allowed: Collection[str],
+) -> Scope:
+    """Maximum a posteriori. Each cue keeps a strength, so that a model's misses cut no scope."""
+    cues = {cue: number for number, cue in enumerate(strengths)}
+    links, between = [], []
+    for row, context in enumerate(contexts):
+        for forward in (False, True):
+            words = [context.words[at] for at in context.outwards(forward)]
+            for distance, word in enumerate(words):
+                if (word, forward) in cues:
+                    links.append((row, cues[word, forward], distance))
+                    between.append(set(words[:distance]))
+    if not links:
+        return Scope({}, {}, {})
+    rows, kinds, distances = np.array(links).T
+    stops = {w: n for n, w in enumerate(sorted(set().union(*between).intersection(allowed)))}
+    crossed = indicators(between, stops)
+    fixed = ADJACENT - np.array([sum(PUNCTUATION.get(w, 0.0) for w in found) for found in between])
+    logs, background, count = np.log1p(distances), background_rate(targets), len(cues)
+
+    def cost(values: Floats) -> tuple[float, Floats]:
+        strength, decay, costs = np.split(values, [count, 2 * count])
+        reached = expit(fixed - (DECAY + decay[kinds]) * logs - crossed @ costs)
+        fired = strength[kinds] * reached
+        missed = (1 - background) * np.exp(np.bincount(rows, np.log1p(-fired), len(targets)))
+        loss = -targets @ np.log1p(-missed) - (1 - targets) @ np.log(missed)
+        loss += (decay @ decay / _DECAY_SPREAD**2 + costs @ costs / _STOP_SPREAD**2) / 2
+        by_fired = (1 - targets / (1 - missed))[rows] / (1 - fired)
+        by_odds = by_fired * fired * (1 - reached)
+        return loss, np.r_[
+            np.bincount(kinds, by_fired * reached, count),
+            decay / _DECAY_SPREAD**2 - np.bincount(kinds, by_odds * logs, count),
+            costs / _STOP_SPREAD**2 - crossed.T @ by_odds,
+        ]
+
+    start = np.r_[0.9 * np.array(list(strengths.values())), np.zeros(count + len(stops))]
+    bounds: list[Any] = [(0.05, 0.97)] * count + [(0, None)] * (count + len(stops))
+    found = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
+    strength, decay, costs = np.split(found, [count, 2 * count])
+    reaches = np.expm1(ADJACENT / (DECAY + decay)).round().clip(1, WINDOW).astype(int)
+    return Scope(
+        dict(zip(cues, strength.tolist(), strict=True)),
+        dict(zip(cues, reaches.tolist(), strict=True)),
+        dict(zip(stops, costs.tolist(), strict=True)),
+    )
+
+
+def indicators(features: Sequence[Collection[Any]], columns: Mapping[Any, int]) -> csr_array:
+    """A row for each set of features, with a 1 in the column of each that has one."""
+    cells = [
+        (row, columns[key]) for row, keys in enumerate(features) for key in keys if key in columns
+    ]
+    places = np.array(sorted(cells), dtype=int).reshape(-1, 2).T
+    return csr_array((np.ones(len(cells)), places), (len(features), len(columns)))

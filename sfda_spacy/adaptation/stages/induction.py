@@ -1,0 +1,100 @@
+"""Stages that learn readable rules: from a model's answers, and from the user's labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from sfda_spacy.core import registry
+from sfda_spacy.core.console import say
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Instance
+
+from ..induction.conventions import learn_conventions
+from ..induction.vocabulary import common_words
+from ..run import Run
+from .base import needed
+
+
+@dataclass
+class _Private:
+    min_documents: int = 5
+
+    def __post_init__(self) -> None:
+        if self.min_documents < 2:
+            raise SfdaError(
+                "min_documents must be at least 2: a word from one document may identify a patient."
+            )
+
+    def allowed(self, run: Run) -> set[str]:
+        # Labelled text that is also in the input must not count twice.
+        known = {item.context for item in run.instances}
+        others = [item for item in run.labelled if item.context not in known]
+        return common_words([*run.instances, *others], self.min_documents)
+
+
+@registry.stages("sfda.Induce.v1")
+@dataclass
+class Induce(_Private):
+    """Learns rules from the answers of the model, and of the source model, on `sample` instances.
+
+    Their words stand in `min_documents` documents. Rules passed with `--induced` stay as they are.
+    Without `beside_rules`, it does nothing in a run that has written rules.
+    """
+
+    sample: int = 4000
+    beside_rules: bool = True
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        if run.induced_given or (run.rules is not None and not self.beside_rules):
+            return model
+        labelled = {item.key: item for item in run.labelled[: self.sample]}
+        pool = {item.key: item for item in run.instances[: self.sample - len(labelled)]} | labelled
+        instances = list(pool.values())
+        models = dict.fromkeys([needed(model), run.source])
+        opinions = [run.remembering(member).predict(instances) for member in models]
+        induced = run.task.induce(instances, opinions, model.labels, self.allowed(run))
+        run.induced = induced.after(run.induced)
+        return model
+
+
+@registry.stages("sfda.LearnConventions.v1")
+@dataclass
+class LearnConventions(_Private):
+    """Learns from `--labelled` the words and cues at which the pipeline's answer must change."""
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        if not run.labelled:
+            return model
+        labeller: Any = run.labeller(model)
+        if not hasattr(labeller, "cues"):
+            raise SfdaError(
+                f"The {run.task.name} rules cannot learn from --labelled by themselves. Leave it "
+                "out, or use the default recipe, which has a model."
+            )
+        induced = run.induced
+        if induced is None:
+            induced = run.task.induced_from_data({}, labeller.labels)
+        answers, cues = labeller.predict(run.labelled), labeller.cues(run.labelled)
+        learnt = learn_conventions(run.labelled, answers, cues, labeller.labels, self.allowed(run))
+        run.induced = induced.changed(conventions=[*induced.file.conventions, *learnt])
+        run.learnt_from.update(item.key for item in run.labelled)
+        if run.consensus:
+            shifts = induced.changed(conventions=learnt).shifts(
+                run.consensus, labeller.cues(run.consensus)
+            )
+            run.consensus = list(map(_shifted, run.consensus, shifts))
+        say(f"Learnt {len(learnt)} conventions from {len(run.labelled):,} labels.")
+        return model
+
+
+def _shifted(instance: Instance, shift: Any) -> Instance:
+    assert instance.target is not None
+    probs = softmax(np.log(instance.target.probs.clip(0.01)) + shift, axis=1).astype(np.float32)
+    target = replace(instance.target, probs=probs)
+    return (
+        replace(instance, target=target, confidence=float(probs.max())) if shift.any() else instance
+    )
