@@ -108,8 +108,8 @@ def _more_positives(
 
 
 def _labelled(instances: list[Instance], systems: dict[str, System], run: Run) -> list[Decision]:
-    subject = run.task.subject()
-    gold = [subject.example(run.task.record(item, run.source.labels)) for item in instances]
+    subject, labels = run.task.subject(), run.labeller(run.source).labels
+    gold = [subject.example(run.task.record(item, labels)) for item in instances]
     return decide(instances, systems | {REFERENCE: lambda questions: gold}, run)
 
 
