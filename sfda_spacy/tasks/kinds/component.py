@@ -23,8 +23,6 @@ from sfda_spacy.storage import check_version
 
 # Bounds the memory that a batch of long documents takes.
 _TOKENS_IN_BATCH = 100_000
-# Earlier releases can read such a pipeline. They refuse one whose answers they would get wrong.
-_FORMAT_WITHOUT_INDUCED_RULES = 1
 
 
 class Component(ABC):
@@ -128,14 +126,14 @@ class Component(ABC):
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         folder = Path(path)
         folder.mkdir(parents=True, exist_ok=True)
-        state: dict[str, Any] = {"format": _FORMAT_WITHOUT_INDUCED_RULES}
+        state: dict[str, Any] = {"format": FORMAT_VERSIONS["pipeline"]}
         if self._labeller is not None or self.checkpoint is None:
             labeller = self.labeller
             state["rule_sources"] = self.rule_sources
             state["rules"] = labeller.rules.to_data() if labeller.rules else None
             state["trust"] = labeller.trust
             if induced := getattr(labeller, "induced", None):
-                state |= {"format": FORMAT_VERSIONS["pipeline"], "induced": induced.to_data()}
+                state["induced"] = induced.to_data()
             if labeller.model is not None:
                 save_predictor(labeller.model, folder / "model")
         srsly.write_json(folder / "state.json", state)
