@@ -12,10 +12,10 @@ from sfda_spacy import adapt
 # Kills the process in the middle of its second round.
 SABOTAGE = """
 import os, signal
-from sfda_spacy.adaptation import training
+from sfda_spacy.adaptation.training import loop
 from sfda_spacy.adaptation.objectives import CrossEntropy
 
-training.SECONDS_BETWEEN_SNAPSHOTS = 0
+loop.SECONDS_BETWEEN_SNAPSHOTS = 0
 loss, calls = CrossEntropy.loss, []
 
 def counting(self, model, batch):
