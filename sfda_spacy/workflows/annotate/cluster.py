@@ -139,7 +139,9 @@ def private_settings(home: Path) -> dict[str, str]:
     """
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     settings = {_CLUSTER_SWITCH: "0", "PYTHONUSERBASE": site.getuserbase()}
-    return settings | dict.fromkeys(_HOME, str(home)) | {"RAY_USAGE_STATS_ENABLED": "0"}
+    # Some heads would report that reporting is off.
+    settings |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_USAGE_STATS_REPORT_URL": ""}
+    return settings | dict.fromkeys(_HOME, str(home))
 
 
 def _start(ray: Any, **options: Any) -> None:

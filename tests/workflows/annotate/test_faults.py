@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from secrets import token_hex
 from select import select
 from types import SimpleNamespace
 
@@ -174,7 +175,7 @@ def proxy(monkeypatch):
             monkeypatch.setenv(name, f"http://127.0.0.1:{server.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
         yield server
-        assert not select([server], [], [], 0)[0], "Ray made an HTTP request."
+        assert not select([server], [], [], 0)[0], server.accept()[0].recv(100)
 
 
 @needs_ray
@@ -189,45 +190,32 @@ def test_ray_worker_killed_in_mid_run_loses_and_repeats_nothing(job, proxy):
     assert sorted(begun) == sorted([*range(CHUNKS), TRAPPED])
 
 
-@contextmanager
-def ray_node(*flags):
-    command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", *flags]
-    with subprocess.Popen(command, start_new_session=True, stdout=subprocess.PIPE) as node:
-        try:
-            assert any(b"Ray runtime started" in line for line in node.stdout)
-            yield node
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(node.pid, signal.SIGKILL)
-
-
 @needs_ray
 @pytest.mark.skipif(not os.environ.get("SFDA_SLOW"), reason="takes minutes; set SFDA_SLOW=1")
 def test_cluster_outlives_a_killed_node_and_says_that_it_has_no_gpu(
-    job, proxy, tmp_path, monkeypatch
+    job, proxy, tmp_path, monkeypatch, request
 ):
-    for name, value in (private_settings(tmp_path) | {"PYTHONUNBUFFERED": "1"}).items():
+    assert "ray" not in sys.modules, "Ray reads these settings on import."
+    token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token_hex()}
+    for name, value in (private_settings(tmp_path) | token).items():
         monkeypatch.setenv(name, value)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    address = f"127.0.0.1:{port}"
-    small = "--object-store-memory=100000000"
-    worker = (f"--address={address}", "--num-cpus=1", small)
-    flags = ("--backend", "ray", "--address", address)
-    with (
-        ray_node("--head", f"--port={port}", "--num-cpus=0", "--include-dashboard=false", small),
-        ray_node(*worker) as first,
-    ):
-        with stuck_in_mid_run(job, *flags) as process:
-            os.killpg(first.pid, signal.SIGKILL)
-            with ray_node(*worker):
-                assert process.wait(PATIENCE) == 0, process.stderr.read()
-        assert Path("out.jsonl").read_bytes() == job.unbroken
-        assert len({pid for _, pid in log()}) == 2
-        command = [*job.command, *flags, "--gpu-id", "0", "--force"]
-        result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
-        assert result.returncode == 1 and "no GPU for a worker" in result.stderr, result.stderr
-        assert "Traceback" not in result.stderr
+    from ray.cluster_utils import Cluster
+
+    cluster = Cluster(True, head_node_args={"num_cpus": 0, "include_dashboard": False})
+    request.addfinalizer(cluster.shutdown)
+    first = cluster.add_node(num_cpus=1)
+    flags = ("--backend", "ray", "--address", cluster.address)
+    with stuck_in_mid_run(job, *flags) as process:
+        cluster.remove_node(first, allow_graceful=False)
+        cluster.add_node(num_cpus=1)
+        assert process.wait(PATIENCE) == 0, process.stderr.read()
+    assert Path("out.jsonl").read_bytes() == job.unbroken
+    assert len({pid for _, pid in log()}) == 2
+
+    command = [*job.command, *flags, "--gpu-id", "0", "--force"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert result.returncode == 1 and "no GPU for a worker" in result.stderr, result.stderr
+    assert "Traceback" not in result.stderr
 
 
 @needs_ray
