@@ -41,6 +41,10 @@ vars:
   # For `nli`: labelled pairs, whose labels only score, and an NLI checkpoint.
   nli_pairs: assets/demo/nli-pairs.csv
   nli_model: cross-encoder/nli-deberta-v3-xsmall
+  # For `entities`. The data is synthetic unless you name your own, with a map for its types.
+  entities_model: dslim/bert-base-NER
+  entities_data: assets/demo/entities.jsonl
+  entities_label_map: assets/demo/entities-map.json
 
 workflows:
   demo: [demo-find, demo-prepare, demo-train, demo-adapt, demo-evaluate, demo-scores]
@@ -68,6 +72,7 @@ workflows:
     - leaderboard-runs
   official: [official-submission]
   nli: [nli-adapt, nli-evaluate]
+  entities: [entities-adapt, entities-evaluate]
 
 # The `fetch` command reads these, because `spacy project assets` can neither check out a commit
 # nor fail on a wrong checksum. `checksums` lists the files that are used, with their SHA-256.
@@ -331,8 +336,8 @@ commands:
     help: Adapt an inference model to vars.nli_pairs, and build both baselines
     script:
       - >-
-        python -m scripts adapt nli '${vars.nli_pairs}' '${vars.nli_model}'
-        '${vars.work}/nli/runs/pairs' --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        python -m scripts adapt nli "${vars.nli_pairs}" "${vars.nli_model}"
+        "${vars.work}/nli/runs/pairs" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.nli_pairs}
       - sfda_spacy/tasks/nli
@@ -343,12 +348,12 @@ commands:
     help: Score the inference pipelines, and run the six stress tests beside the source model
     script:
       - >-
-        python -m scripts evaluate '${vars.work}/nli/scores.json' --gpu-id ${vars.gpu_id}
-        '${vars.work}/nli/runs/pairs' '${vars.nli_pairs}'
-      - python -m scripts scores '${vars.work}/nli/scores.json'
+        python -m scripts evaluate "${vars.work}/nli/scores.json" --gpu-id ${vars.gpu_id}
+        "${vars.work}/nli/runs/pairs" "${vars.nli_pairs}"
+      - python -m scripts scores "${vars.work}/nli/scores.json"
       - >-
-        python -m sfda_spacy stress '${vars.work}/nli/runs/pairs/default/model' '${vars.nli_pairs}'
-        --compare '${vars.work}/nli/runs/pairs/source-only/model' --gpu-id ${vars.gpu_id}
+        python -m sfda_spacy stress "${vars.work}/nli/runs/pairs/default/model" "${vars.nli_pairs}"
+        --compare "${vars.work}/nli/runs/pairs/source-only/model" --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/nli/runs
 
@@ -378,6 +383,31 @@ commands:
       - sfda_spacy/tasks/assertion
     outputs:
       - ${vars.work}/assertion
+
+  - name: entities-adapt
+    help: Adapt vars.entities_model to the text of vars.entities_data, and build the baseline
+    script:
+      - >-
+        python -m sfda_spacy adapt entities "${vars.entities_data}" --recipe source-only
+        --model "${vars.entities_model}" --output "${vars.work}/entities/source-only" --force
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m sfda_spacy adapt entities "${vars.entities_data}" --recipe default
+        --model "${vars.entities_model}" --output "${vars.work}/entities/default" --force
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - ${vars.entities_data}
+      - sfda_spacy/tasks/entities
+    outputs:
+      - ${vars.work}/entities
+
+  - name: entities-evaluate
+    help: Compare the adapted entity recogniser with its source
+    script:
+      - >-
+        python -m sfda_spacy evaluate "${vars.work}/entities/default/model" "${vars.entities_data}"
+        --compare "${vars.work}/entities/source-only/model"
+        --label-map "${vars.entities_label_map}" --gpu-id ${vars.gpu_id}
 
   - name: demo-prepare
     help: Convert the synthetic corpus to JSONL

@@ -134,6 +134,8 @@ def run(project, name, **variables):
     """`spacy project run`, with its scripts in this process. Returns the status and the output."""
 
     def run_script(command, capture):
+        if command[1:3] == ["-m", "sfda_spacy"]:
+            return import_module("scripts.common").sfda(*command[3:])
         assert command[1:3] == ["-m", "scripts"]
         if command[3] == "source":
             command += ["--training.min_steps", "5"]
@@ -210,6 +212,12 @@ def test_demo_prints_scores_before_and_after_and_says_that_they_are_synthetic(pr
         assert not re.search(r'"negated"|"times"|\|', unlabelled)
     assert "synthetic" in output
     assert "other_person" in (project / "work/demo/find/patients.csv").read_text()
+
+
+def test_entities_compares_the_adapted_recogniser_with_its_source(project, entities_checkpoint):
+    output = succeed(project, "entities", entities_model=entities_checkpoint)
+    assert "PER" in output and "gain" in output.lower()
+    assert (project / "work/entities/default/gazetteer.yml").is_file()
 
 
 def test_leaderboard_runs_on_the_public_pairs_and_scores_other_documents_than_it_reads(
