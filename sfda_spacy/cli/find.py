@@ -21,6 +21,7 @@ def find(
     notes: database.Notes,
     output: database.Output,
     terms: options.Terms = None,
+    mentions: options.Mentions = None,
     pipeline: Annotated[str, Option(help="The pipeline that reads the mentions.")] = "clinical",
     per: Annotated[Per, Option(case_sensitive=False, help="What a row stands for.")] = Per.mention,
     patient_column: Annotated[
@@ -51,6 +52,7 @@ def find(
         notes,
         terms,
         output,
+        mentions=mentions,
         pipeline=pipeline,
         per=per.value,
         patient_column=patient_column,

@@ -36,6 +36,7 @@ def find(
     terms: TermSource = None,
     output: Any = None,
     *,
+    mentions: str | Path | None = None,
     pipeline: str | Path | Language = "clinical",
     per: str = "mention",
     patient_column: str | None = None,
@@ -58,6 +59,8 @@ def find(
     there and only counted.
     """
     columns_for(per)
+    if terms is not None and mentions:
+        raise SfdaError("--terms and --mentions are two sources of mentions. Pass only one.")
     is_omop = (format or "").strip().lower() == "omop"
     if is_omop and per != "mention":
         raise SfdaError(f"NOTE_NLP has a row for each mention. Leave out --per {per}.")
@@ -70,7 +73,11 @@ def find(
 
     def start(reject: OnError) -> Search:
         records = read_records(data, keeping_patient(reading, patient_column), on_error=reject)
-        finder = open_finder(terms, pipeline, patient_column, rules)
+        finder = open_finder(terms, pipeline, patient_column, rules, has_mentions=bool(mentions))
+        if mentions:
+            from ..inputs.mentions import with_mentions
+
+            records = with_mentions(records, pipeline=str(mentions))
         return Search(finder, records, per, is_omop, run_name)
 
     if output is None:
@@ -86,6 +93,7 @@ def find(
         if is_omop and format == "html":
             raise SfdaError(f"{output}: NOTE_NLP is a table. End the name in .csv or .parquet.")
         inputs = [Path(i) for i in (data, terms, code, *rules) if isinstance(i, str | Path)]
+        inputs += pipeline_files(mentions) if mentions else []
         inputs += [] if isinstance(pipeline, Language) else pipeline_files(pipeline)
         with (
             output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
@@ -108,16 +116,17 @@ def open_finder(
     pipeline: str | Path | Language = "clinical",
     patient_column: str | None = None,
     rules: Sequence[str | Path] = (),
+    has_mentions: bool = False,
 ) -> MentionFinder:
-    """Without `terms`, the pipeline must find the mentions. `rules` are added to `clinical`'s."""
+    """Without `terms`, the notes or the pipeline give the mentions. `rules` add to `clinical`'s."""
     is_default = not isinstance(pipeline, Language) and is_builtin(pipeline)
     if rules and not is_default:
         raise SfdaError(
             "--rules adds to the built-in clinical pipeline. A saved pipeline holds its own rules: "
             "pass yours to `sfda adapt` as --component.rules."
         )
-    if terms is None and is_default:
-        raise SfdaError("Say what to look for: pass a term list with --terms.")
+    if terms is None and is_default and not has_mentions:
+        raise SfdaError("Say what to look for: pass --terms, or --mentions.")
     matcher = None if terms is None else TermMatcher(read_terms(terms))
     if rules:
         pipeline = clinical(list(map(str, rules)))
