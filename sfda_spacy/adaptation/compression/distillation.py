@@ -42,3 +42,7 @@ class Distillation:
     def drills(self, variants: Iterator[Instance], own: int, rules: Any) -> list[Instance]:
         """Cheap examples with answers, which the student learns first."""
         return []
+
+    def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
+        """A student of the task's own in place of the LSTM, from the teacher's answers."""
+        return None

@@ -68,6 +68,8 @@ def compress_model(
         return teacher
     background = background_of(model.labels)
     own = _labelled(teacher, own, "Labelling")
+    if method == "student" and (made := plan.student(model, own, seed)):
+        return made
     gate = fit_gate(own, partial(plan.gate_words, rules), background) if enough and gating else None
     fast: StoredPredictor = teacher
     if method == "student":

@@ -1,31 +1,77 @@
-"""The passages that a student of entities learns from."""
+"""A student of entities: the teacher's own lowest layers, in int8.
+
+Most names that a student meets are new to it, so it needs more of the pretrained network than the
+word vectors that the LSTM of other tasks takes.
+"""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from random import Random
 from typing import Any
 
-from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.training.schedule import Schedule
-from sfda_spacy.core.records import Instance
-from sfda_spacy.evaluation.stress.examples import Example, Mark
+import numpy as np
+import torch
 
-from .decoding import greedy_entities
-from .swapping import names_by_type, swapped
+from sfda_spacy.adaptation.compression.distillation import Distillation
+from sfda_spacy.adaptation.objectives.base import CrossEntropy
+from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.models.embedding import transformer_in
+from sfda_spacy.models.quantizing import quantize
+
+from .decoding import Decoding, best_entities
+
+_TEACHER_LAYERS_FOR_EACH = 6
+_VARIANTS_FOR_EACH = 2
+_SWAPPED_SHARE = 0.7
+_SCHEDULE = Schedule(
+    epochs=3, learn_rate=4e-4, head_rate_factor=3, batch_size=8, min_steps=100, max_steps=2000
+)
 
 
 class EntityDistillation(Distillation):
-    schedule = Schedule(epochs=12, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000)
+    def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
+        teacher: Any = transformer_in(model)
+        student = teacher.copy()
+        config, body = student.module.config, student.module.base_model
+        config.num_hidden_layers = max(1, config.num_hidden_layers // _TEACHER_LAYERS_FOR_EACH)
+        layers = next(part for part in body.modules() if isinstance(part, torch.nn.ModuleList))
+        del layers[config.num_hidden_layers :]
+        variants = _with_other_names(labelled, model.labels, Random(seed))
+        lessons = [*labelled, *islice(variants, _VARIANTS_FOR_EACH * len(labelled))]
+        student.mixed_precision = True
+        fit(student, lessons, CrossEntropy(), _SCHEDULE, seed=seed)
+        return quantize(student)
 
-    def variants(
-        self, own: Sequence[Instance], gate: Any, rules: Any, teacher: Any, random: Random
-    ) -> Iterator[Instance]:
-        examples = [
-            Example(item.context, tuple(Mark(e.start, e.end, e.label) for e in entities))
-            for item in own
-            if item.target and (entities := greedy_entities(item.target, teacher.labels))
-        ]
-        names = names_by_type(examples)
-        while examples:
-            yield Instance(swapped(random.choice(examples), names, random).text)
+
+def _with_other_names(
+    labelled: Sequence[Instance], labels: Sequence[str], random: Random
+) -> Iterator[Instance]:
+    """Without end. A name brings its scores along, so the teacher is not asked again."""
+    tables = [item.target for item in labelled if item.target is not None]
+    found = best_entities([item.context for item in labelled], tables, labels, Decoding())
+    holders = [(item, entities) for item, entities in zip(labelled, found, strict=True) if entities]
+    names = defaultdict(list)
+    for item, entities in holders:
+        for entity in entities:
+            names[entity.label].append(_part(item, entity.start, entity.end))
+    while holders:
+        item, entities = random.choice(holders)
+        parts, reached = [], 0
+        for entity in entities:
+            if random.random() < _SWAPPED_SHARE:
+                parts += [_part(item, reached, entity.start), random.choice(names[entity.label])]
+                reached = entity.end
+        texts, units, probs = zip(*parts, _part(item, reached, len(item.context)), strict=True)
+        shifts = np.cumsum([0, *map(len, texts[:-1])])
+        moved = np.concatenate([rows + shift for rows, shift in zip(units, shifts, strict=True)])
+        yield Instance("".join(texts), target=Scores.of(moved, np.concatenate(probs)))
+
+
+def _part(item: Instance, start: int, end: int) -> tuple[str, Any, Any]:
+    assert item.target is not None
+    rows = slice(*item.target.units[:, 0].searchsorted([start, end]))
+    return item.context[start:end], item.target.units[rows] - start, item.target.probs[rows]
