@@ -17,6 +17,7 @@ import numpy as np
 from sfda_spacy.core.records import Annotation, Scores
 from sfda_spacy.models import bio
 from sfda_spacy.models.batching import by_length
+from sfda_spacy.models.inference import softmax
 
 _WORDS_IN_BATCH = 20_000
 _TINY = 1e-9
@@ -39,15 +40,19 @@ class Decoding:
     Every word adds `word_bonus`, and a number or a short word in lower case also `link_bonus`. The
     span pays `span_cost`, and `edge_cost` at an end that is such a short word. The weights multiply
     the log-probabilities of the span's type, of B at its first word, and of I at the others.
+
+    Bonuses would swamp a model with flat probabilities, so a text's are first sharpened until
+    a quarter of its words have `margin` between the logits of their two best tags.
     """
 
     word_bonus: float = 1.0
     link_bonus: float = 3.0
     span_cost: float = 2.0
-    edge_cost: float = 2.0
+    edge_cost: float = 4.0
     type_weight: float = 0.25
     begin_weight: float = 0.5
     inside_weight: float = 0.25
+    margin: float = 10.0
     # An address is an entity as a whole or not at all.
     whole_addresses: bool = True
 
@@ -75,13 +80,13 @@ def best_entities(
     for batch in by_length([len(tables[row].units) for row in rows], _WORDS_IN_BATCH):
         chosen = [rows[index] for index in batch]
         lengths = np.array([len(tables[row].units) for row in chosen])
-        probs = np.concatenate([tables[row].probs for row in chosen]).astype(np.float64)
+        probs = np.concatenate([_sharpened(tables[row].probs, settings.margin) for row in chosen])
         begin, inside = probs @ to_begin + _TINY, probs @ to_inside + _TINY
         shapes = np.concatenate([_shapes(texts[row], tables[row].units) for row in chosen])
         outside = probs[:, labels.index(bio.OUTSIDE)] + _TINY
         paths = _viterbi(*_word_scores(begin, inside, outside, shapes, settings), lengths)
-        by_type = np.split(np.minimum(begin + inside, 1), np.cumsum(lengths))
-        for row, path, sure in zip(chosen, paths, by_type, strict=False):
+        for row, path in zip(chosen, paths, strict=True):
+            sure = np.minimum(tables[row].probs @ (to_begin + to_inside), 1)
             found[row] = [_entity(tables[row], a, b, types[k], sure[:, k]) for a, b, k in path]
     return found
 
@@ -89,6 +94,13 @@ def best_entities(
 def _entity(scores: Scores, first: int, stop: int, label: str, sure: Any) -> Annotation:
     start, end = int(scores.units[first, 0]), int(scores.units[stop - 1, 1])
     return Annotation(start, end, label, score=round(float(sure[first:stop].mean()), 6))
+
+
+def _sharpened(probs: Any, margin: float) -> Any:
+    logs = np.log(probs.astype(np.float64) + _TINY)
+    second, best = np.sort(logs, axis=1)[:, -2:].T
+    usual = np.sort(best - second)[len(logs) * 3 // 4]
+    return softmax(logs * max(1.0, margin / max(usual, 1.0)))
 
 
 @lru_cache(maxsize=8)

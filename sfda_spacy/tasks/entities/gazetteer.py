@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
@@ -13,10 +14,12 @@ from sfda_spacy.core.records import Annotation
 from sfda_spacy.core.text import plain
 from sfda_spacy.rules.loading import RuleSet, load_rule_sets
 from sfda_spacy.rules.schema import RuleFile, Text, Texts, as_list, validate
+from sfda_spacy.rules.terms import LONGEST_ABBREVIATION
 from sfda_spacy.rules.tokens import Tokenizer
 
 _TOKENIZER = Tokenizer(r"[\w\u0300-\u036f]+")
 _NO_ENTITY = ""
+_TERM_LISTS = (".csv", ".tsv", ".txt", ".xlsx")
 
 Words = tuple[str, ...]
 
@@ -62,7 +65,8 @@ class Gazetteer:
 
     @classmethod
     def load(cls, sources: Sequence[str]) -> Gazetteer:
-        return cls(load_rule_sets(sources))
+        """A source is a rule set, or a term list whose concepts are the types."""
+        return cls(rule_set for source in sources for rule_set in _rule_sets(str(source)))
 
     @property
     def types(self) -> list[str]:
@@ -113,6 +117,21 @@ class Gazetteer:
                 if label is not None:
                     yield starts[first], ends[stop - 1], label
                 stop += 1
+
+
+def _rule_sets(source: str) -> list[RuleSet]:
+    if not source.lower().endswith(_TERM_LISTS):
+        return load_rule_sets([source])
+    from sfda_spacy.tasks.kinds.terms.reading import read_terms
+
+    names: dict[str, list[str]] = defaultdict(list)
+    never: list[str] = []
+    for term in read_terms(source):
+        # As in `sfda find`, only a short abbreviation must have its own letter case.
+        is_abbreviation = term.text.isupper() and len(term.text) <= LONGEST_ABBREVIATION
+        held = never if term.excluded else names[term.concept or "TERM"]
+        held.append(term.text if is_abbreviation else term.text.lower())
+    return [(source, {"names": dict(names), "never": never})]
 
 
 def _words(name: str) -> Words:

@@ -29,6 +29,9 @@ class DecodeSpans(Decoding):
     recase: bool = True
 
     def __call__(self, model: Any, run: Run) -> Any:
+        # spaCy's parser already chooses whole spans, and its F1 falls when they are chosen again.
+        if needed(model).kind == "spacy":
+            return model
         settings = asdict(self)
         settings[RECASE] = settings.pop("recase")
         run.trust = run.trust | {name: float(value) for name, value in settings.items()}

@@ -6,8 +6,10 @@ import spacy
 import tiny
 import yaml
 from tiny_entities import entity_notes
+from typer.testing import CliRunner
 
 from sfda_spacy import adapt
+from sfda_spacy.cli import app
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import ModelOptions, get_task
@@ -20,7 +22,6 @@ from sfda_spacy.workflows.query.main import query
 TEXT = "Ann Lee walked in New Bern with fever."
 FOUND = [("Ann Lee", "PER"), ("New Bern", "LOC")]
 NEW_TYPES = {"PER": "patient", "LOC": "town", "": "symptom"}
-NO_REPORT = {"report.write": False}
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +82,14 @@ def test_annotate_writes_entities_with_scores(entities_run, tmp_path):
 def test_pipeline_finds_mentions_for_other_tasks(entities_run):
     (record,) = with_mentions([Record(TEXT)], pipeline=str(entities_run / "model"))
     assert [(TEXT[span.start : span.end], span.label) for span in record.spans] == FOUND
+
+
+def test_find_takes_its_mentions_from_the_pipeline(entities_run, tmp_path):
+    notes = tiny.write_jsonl(tmp_path / "notes.jsonl", [{"id": "n1", "text": TEXT}])
+    words = ["find", notes, "--mentions", entities_run / "model", "--per", "mention"]
+    result = CliRunner().invoke(app, [*map(str, words), "--output", str(tmp_path / "out.jsonl")])
+    assert result.exit_code == 0, result.output
+    assert [row["mention"] for row in lines(tmp_path / "out.jsonl")] == ["Ann Lee", "New Bern"]
 
 
 def test_label_map_and_coarse_scores(entities_run, tmp_path):

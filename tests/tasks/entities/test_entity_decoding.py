@@ -57,7 +57,7 @@ def test_a_name_inside_an_address_can_be_kept():
 
 
 def test_without_bonuses_the_result_is_the_likeliest_valid_tagging():
-    plain = Decoding(0, 0, 0, 0, 1, 1, 1)
+    plain = Decoding(0, 0, 0, 0, 1, 1, 1, margin=0)
     labels, random = bio.tags_for(["X"]), np.random.default_rng(0)
     tables = [
         Scores.of([(2 * i, 2 * i + 1) for i in range(size)], random.dirichlet([1] * 3, size))
@@ -88,3 +88,9 @@ def test_words_take_the_case_that_the_tokenizer_knows():
     tokenizer = BertTokenizer({w: n for n, w in enumerate(words)}, do_lower_case=False)
     texts = ["visit oslo", "VISIT OSLO NATO", "x.org/oslo @oslo"]
     assert recased(texts, tokenizer) == ["visit Oslo", "visit Oslo NATO", texts[2]]
+
+
+def test_bonuses_do_not_swamp_a_model_with_flat_probabilities():
+    text, tags = "Ann is in bed at 10", "B-PER O O O O O"
+    assert decoded(text, tags, sure=0.7) == [("Ann", "PER")]
+    assert decoded(text, tags, sure=0.7, margin=0) != [("Ann", "PER")]

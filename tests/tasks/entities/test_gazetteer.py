@@ -39,6 +39,13 @@ def test_saved_gazetteer_sets_ents_without_its_file(tmp_path):
     assert [(ent.text, ent.label_) for ent in doc.ents] == [("@ann_1", "PER"), ("Leeds", "LOC")]
 
 
+def test_a_term_list_gives_its_concepts_as_types(tmp_path):
+    (terms := tmp_path / "terms.csv").write_text("Term;Concept\nAspirin;DRUG\nASA;DRUG\nrash;\n")
+    text = "aspirin or ASA, asa, Rash"
+    found = Gazetteer.load([str(terms)]).find(text)
+    assert spans(text, found) == [("aspirin", "DRUG"), ("ASA", "DRUG"), ("Rash", "TERM")]
+
+
 def test_a_bad_pattern_is_named_with_its_line(tmp_path):
     (rules := tmp_path / "names.yml").write_text("patterns:\n  ID:\n    - 'a'\n    - '('\n")
     with pytest.raises(SfdaError, match="4.*no regular expression"):
