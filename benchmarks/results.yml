@@ -121,7 +121,51 @@ verdict:
   tables: {}
 published:
   title: Published systems
-  tables: {}
+  tables:
+    short:
+      title: Further systems, in short runs
+      unseen: true
+      command: spacy project run leaderboard . --vars.scale assets/leaderboard/two-cores.yml
+      method: F1 less that of a distilroberta-base source model (0.864 for negation, 0.806 for time), at one seed, on the CPU. Most trained on about 400 examples in all, far fewer than published, and the 95% interval of each F1 is at least 0.04 wide on either side. So no sign here is known, except perhaps that of `kisnlp`. `ynu-hpcc` had two small encoders in place of four.
+      credits: 'Labels: NegEx, E3C and SemEval-2021 Task 10.'
+      table:
+      - [Pair, Recipe, Published gain, Gain here]
+      - [hospital-notes → case-reports, '`iitk`', '+0.046', '+0.000']
+      - [hospital-notes → case-reports, '`iitk-adaptive`', '+0.069', '+0.000']
+      - [hospital-notes → case-reports, '`blcufight-negation-1`', '-0.082', '-0.014']
+      - [hospital-notes → case-reports, '`su-2022`', '', '-0.040']
+      - [hospital-notes → case-reports, '`self-training`', '', '-0.005']
+      - [news → food-security, '`blcufight-time-2`', '+0.016', '+0.002']
+      - [news → food-security, '`self-adapter-2`', '+0.003', '+0.004']
+      - [news → food-security, '`ptst`', '+0.002', '+0.014']
+      - [news → food-security, '`kisnlp`', '-0.001', '+0.044']
+      - [news → food-security, '`uarizona-time`', '+0.001', '+0.017']
+      - [news → food-security, '`ynu-hpcc`', '+0.009', '-0.018']
+      - [news → food-security, '`su-2022`', '', '-0.008']
+      - [news → food-security, '`su-2022-active`', '', '+0.000']
+      - [news → food-security, '`self-training`', '', '+0.003']
+    thesis:
+      title: The thesis's methods for events, in short runs
+      unseen: true
+      command: spacy project run leaderboard . --vars.scale assets/leaderboard/two-cores.yml
+      method: F1 less that of a distilroberta-base model trained on TimeBank, at one seed, on about 700 held-out events. Most runs trained on about 400 examples, so they reached only some of the labels given, and a point or two is noise. As in Naik's thesis, weighting the source data gains a little. Unlike there, DAFT loses on clinical text and self-training gains on it. No run only went on training on unweighted source data, so a gain of weighting may be that of further training.
+      credits: 'Labels: TimeBank, LitBank and E3C.'
+      table:
+      - [Recipe, Labels given, LitBank, E3C]
+      - ['`source-only`, F1', '', '0.453', '0.487']
+      - ['`self-training`', '', '-0.018', '+0.084']
+      - ['`dapt`', '', '-0.013', '+0.032']
+      - ['`ada`', '', '-0.010', '+0.012']
+      - ['`liw`', '', '+0.007', '+0.054']
+      - ['`instance-weighting`', '', '+0.003', '+0.064']
+      - ['`daft`', '', '+0.009', '-0.046']
+      - ['`daft-syn`', '', '+0.009', '-0.004']
+      - ['`active-learning`', '1,000', '+0.269', '']
+      - ['`target-only`', '4,525', '+0.245', '']
+      - ['`feda`', '4,525', '+0.096', '']
+      - ['`source-and-target`', '4,525', '+0.096', '']
+      - ['`multi-task`', '4,525', '+0.088', '']
+      - ['`source-then-target`', '4,525', '+0.061', '']
 formats:
   title: Formats
   tables: {}

@@ -41,7 +41,7 @@ def _page(result: Result) -> str:
 
 def _plot(result: Result) -> str:
     columns = {side: result["differing"][side][:_MOST_BARS] for side in _SIDES}
-    measures = "     ".join(map(" ".join, _measures(result).items()))
+    measures = ", ".join(map(" ".join, _measures(result).items()))
     heading = [_cut(_name(result, side), _LONGEST_LINE) for side in _SIDES]
 
     def draw(figure: Any) -> None:
