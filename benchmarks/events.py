@@ -1,6 +1,6 @@
 """The default recipe for events against the source model, on documents that it did not adapt on.
 
-    python benchmarks/events.py CHECKPOINT ADAPT TEST --output RESULTS [--labels N]
+    python -m benchmarks.events CHECKPOINT ADAPT TEST --output RESULTS [--labels N]
 
 ADAPT and TEST are labelled events in any format. ADAPT's labels are read only with --labels, which
 adds a run on N random sentences of it. Every finished run leaves a file in RESULTS, so the same
@@ -18,7 +18,8 @@ from random import Random
 from time import monotonic, process_time
 from typing import Any
 
-from accuracy import apart, table
+from .processes import apart
+from .results import table
 
 VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
     "source-only": ("source-only", {}),

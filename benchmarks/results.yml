@@ -56,7 +56,7 @@ events:
     default:
       title: TimeBank to other genres
       unseen: true
-      command: python benchmarks/events.py CHECKPOINT ADAPT TEST --output RESULTS [--labels N]
+      command: python -m benchmarks.events CHECKPOINT ADAPT TEST --output RESULTS [--labels N]
       method: 'F1 over exact spans. That of `default` is the mean of three seeds, none more than 0.003 from it. The source is distilroberta-base, trained on TimeBank with the defaults of `sfda train events`. The recipe adapted on the other 55 LitBank texts and 18 case reports, without their labels. The built-in word lists and weights were developed with those labels, and not with the scored documents: in order of name, every second case report, and every fifth LitBank text from the third, up to twelve. Time and memory are those of two AMD EPYC cores.'
       credits: 'Labels: TimeBank, LitBank and E3C.'
       table:

@@ -67,9 +67,9 @@ def adapt(
     options = dict(config["checkpoint"])
     checkpoint = _checkpoint(job, model) if options.pop("use") else None
     rule_sources = _complete_component(config["component"], job, checkpoint)
-    if teacher and "sfda.WeighWitnesses" not in str(config["recipe"]):
+    if teacher and "sfda.Consensus" not in str(config["recipe"]):
         raise SfdaError(
-            f'The recipe "{recipe_file.stem}" weighs no witnesses, so it has no use for --teacher.'
+            f'The recipe "{recipe_file.stem}" trains on no consensus: it has no use for --teacher.'
         )
 
     extras = {"base": base, "teacher": teacher, "induced": induced}

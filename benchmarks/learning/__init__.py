@@ -1,0 +1,1 @@
+"""What adaptation learns without labels and with some, and whether its verdict is true."""
