@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats.fields.checks import checked, from_pieces, pieces
 from sfda_spacy.formats.files.sources import Source, open_source
-from sfda_spacy.formats.files.targets import write_document
+from sfda_spacy.formats.files.targets import as_word, write_document
 from sfda_spacy.formats.layers import TIMES, layers_of
 from sfda_spacy.formats.options import Item, Request
 
 from . import xml
 
+_EXPRESSIONS = "time_expressions"
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
@@ -78,18 +80,39 @@ def write(records: Iterable[Record], folder: Path) -> None:
             )
         path = write_document(folder, record, number, None)
         if record.times is not None:
-            written = _xml(record.times, path.name)
+            written = _xml(record, path.name)
             path.with_name(f"{path.name}.TimeNorm.system.completed.xml").write_bytes(written)
 
 
-def _xml(times: Iterable[Annotation], name: str) -> bytes:
+def _xml(record: Record, name: str) -> bytes:
     root = ElementTree.Element("data")
     annotations = ElementTree.SubElement(root, "annotations")
-    for number, item in enumerate(times, 1):
-        entity = ElementTree.SubElement(annotations, "entity")
-        span = ";".join(f"{a},{b}" for a, b in item.fragments or [(item.start, item.end)])
-        fields = {"id": f"{number}@e@{name}@system", "span": span, "type": item.label or "Time"}
-        for tag, value in fields.items():
-            ElementTree.SubElement(entity, tag).text = _NOT_IN_XML.sub("_", value)
+    for number, item in enumerate(record.times or (), 1):
+        fields = {"id": f"{number}@e@{name}@system", **_span(item)}
+        entity = _element(annotations, "entity", fields)
+        if (properties := item.attributes.get("properties")) is not None:
+            # A number is the index of the entity that a property links to.
+            values = {
+                key: f"{value + 1}@e@{name}@system" if isinstance(value, int) else value
+                for key, value in properties.items()
+            }
+            _element(entity, "properties", values)
+    # Outside <annotations>, where Anafora's tools would count them as entities.
+    if found := record.layers.get(_EXPRESSIONS):
+        expressions = ElementTree.SubElement(root, "expressions")
+        for item in found:
+            _element(expressions, "expression", {**_span(item), **item.attributes})
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "UTF-8", xml_declaration=True)) + b"\n"
+
+
+def _span(item: Annotation) -> dict[str, str]:
+    span = ";".join(f"{a},{b}" for a, b in item.fragments or [(item.start, item.end)])
+    return {"span": span, "type": item.label or "Time"}
+
+
+def _element(parent: ElementTree.Element, tag: str, fields: Mapping[str, Any]) -> ElementTree.Element:
+    element = ElementTree.SubElement(parent, tag)
+    for name, value in fields.items():
+        ElementTree.SubElement(element, name).text = _NOT_IN_XML.sub("_", as_word(value))
+    return element

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from spacy.language import Language
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -31,7 +32,7 @@ from .values.cues import Cues
 class TimeCues:
     """Groups time entities into expressions, dates them, and links them to events and mentions.
 
-    Reads `doc.spans["sfda_times"]` and the day of writing in `doc._.sfda_date`. Sets
+    Reads `doc.spans["sfda_times"]` and the day or minute of writing in `doc._.sfda_date`. Sets
     `doc._.sfda_time_cues`, a list of plain dicts:
 
         nlp.add_pipe("sfda_time_lexicon")
@@ -79,12 +80,16 @@ class TimeCues:
                 f'{self.name}: the document has no doc.spans["{TIMES}"]. '
                 "Add sfda_time or sfda_time_lexicon before this component."
             )
-        cues = Cues(record.text, record.times, record.date, self.day_first)
+        cues = Cues.of(record, self.day_first)
         return cues.to_dicts(record.events or (), record.spans or ())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         add_extensions(Doc, dict.fromkeys((DATE, TIME_CUES)))
+
+
+def has_cues(nlp: Language) -> bool:
+    return any(isinstance(pipe, TimeCues) for _, pipe in nlp.pipeline)
 
 
 def score_cues(examples: Iterable[Example], *, component: TimeCues) -> dict[str, Any]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Layer, Predictor
+from sfda_spacy.core.records import Layer, Predictor, Record
 from sfda_spacy.core.task import Labeller, Wording
 from sfda_spacy.models import bio
 from sfda_spacy.rules.loading import register_rule_sets
@@ -49,7 +50,7 @@ class TimeTask(TaggingTask):
     rules_factory = "sfda_time_lexicon"
     builtin_rules = ("sfda.time.v1",)
     standalone_rules = True
-    formats = ("anafora",)
+    formats = ("anafora", "anafora-spans")
     rank = 40
 
     def tags(self, checkpoint: Checkpoint) -> list[str]:
@@ -83,6 +84,17 @@ class TimeTask(TaggingTask):
 
         infixes = [*(nlp.Defaults.infixes or ()), *_INFIXES]
         nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+
+    def further_steps(self, nlp: Any) -> list[Any]:
+        from .cues_component import TimeCues, has_cues
+
+        return [] if has_cues(nlp) else [TimeCues("sfda_time_cues", day_first=False)]
+
+    def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record]:
+        from .cues_component import has_cues
+        from .output import shaped
+
+        return partial(shaped, format=format, keeps_cues=bool(nlp.path) and has_cues(nlp))
 
     def run_files(self, run: Run) -> Mapping[str, str]:
         from .rules import terms_file

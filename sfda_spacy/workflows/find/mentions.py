@@ -20,6 +20,8 @@ from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.tasks.assertion.clinical import clinical
 from sfda_spacy.tasks.assertion.flags import FLAGS, deciding_flag, status_of
 from sfda_spacy.tasks.kinds.terms.component import term_mentions
+from sfda_spacy.tasks.time.cues_component import TimeCues
+from sfda_spacy.tasks.time.dating import mention_dates
 
 from .patients import find_patient_column, patient_of
 
@@ -29,6 +31,7 @@ MENTION_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("note_id", "date", "concept", "concept_id", "status", "mention"), str),
     **{"start": int, "end": int, "section": str, "cue": str, "score": float},
     **dict.fromkeys(FLAGS, bool),
+    **{"mention_date": str, "mention_date_end": str, "date_approximate": bool, "when": str},
     **{"sentence": str, "start_in_sentence": int},
 }
 # The most characters of its sentence that are shown on each side of a mention.
@@ -92,10 +95,12 @@ class MentionFinder:
         note |= {"note_id": record.id, "date": record.date}
         starts = sentence_starts(plain(text), record.sentences, scopes=True)
         sentences = list(zip(starts, [*starts[1:], len(text)], strict=True))
+        spans = record.spans or ()
+        shown = [_shown(text, sentences, span) for span in spans]
         # Offsets count the note as it was saved, markup included.
-        for span, saved in zip(record.spans or (), as_saved(record).spans or (), strict=True):
+        found = zip(spans, as_saved(record).spans or (), shown, mention_dates(record, shown), strict=True)
+        for span, saved, (start, end), dates in found:
             values, written = span.attributes, text[span.start : span.end]
-            start, end = _shown(text, sentences, span)
             yield note | {
                 "concept": span.extra.get("concept") or " ".join(written.casefold().split()),
                 "concept_id": span.extra.get("concept_id"),
@@ -107,21 +112,26 @@ class MentionFinder:
                 "cue": values.get(f"{deciding_flag(values)}_cue"),
                 "score": span.score,
                 **{flag: bool(values.get(flag)) for flag in FLAGS},
+                "mention_date": dates["start"],
+                "mention_date_end": dates["end"],
+                "date_approximate": dates["approximate"] if dates["start"] or dates["end"] else None,
+                "when": dates["when"],
                 "sentence": text[start:end],
                 "start_in_sentence": span.start - start,
             }
 
 
 def _run(nlp: Language, records: list[Record]) -> list[Record]:
-    """Components for tasks that ask nothing about mentions are left out."""
-    idle = [name for name, pipe in nlp.pipeline if _is_idle(pipe)]
+    """The built-in time rules are left out: `mention_dates` runs them only where it has to."""
+    idle = [name for name, pipe in nlp.pipeline if _is_idle(nlp, pipe)]
     with nlp.select_pipes(disable=[*nlp.disabled, *idle]), bounded_vocab(nlp):
         return list(annotate_records(nlp, records))
 
 
-def _is_idle(component: object) -> bool:
+def _is_idle(nlp: Language, component: object) -> bool:
     task = task_of(component)
-    return task is not None and task.layer.name == "times"
+    is_time = isinstance(component, TimeCues) or (task is not None and task.layer.name == "times")
+    return is_time and nlp.meta["name"] == "sfda_clinical"
 
 
 def _joined(negation: Sequence[Annotation], rules: Sequence[Annotation]) -> tuple[Annotation, ...]:

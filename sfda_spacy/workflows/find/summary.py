@@ -8,13 +8,14 @@ from typing import Any
 
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.formats.fields.columns import as_string
-from sfda_spacy.tasks.assertion.flags import STATUSES
+from sfda_spacy.tasks.assertion.flags import AFFIRMED, STATUSES
 
 from .mentions import MENTION_COLUMNS, Row
 from .patients import PATIENT_NAMES
 
 LEVELS = ("mention", "note", "patient")
 _COUNTS = {f"n_{status}": int for status in STATUSES}
+_DATES: dict[str, type] = {"first_date": str, "last_date": str}
 _EVIDENCE = ("note_id", "date", "mention", "section", "cue", "sentence")
 _RANK = {status: rank for rank, status in enumerate(STATUSES)}
 
@@ -28,8 +29,8 @@ def columns_for(per: str) -> dict[str, type]:
     head = dict.fromkeys(("concept", "concept_id", "status"), str) | {"n_mentions": int}
     evidence = dict.fromkeys(_EVIDENCE, str)
     if per == "note":
-        return {"note_id": str, "date": str} | head | _COUNTS | evidence
-    return head | {"n_notes": int} | _COUNTS | evidence
+        return {"note_id": str, "date": str} | head | _DATES | _COUNTS | evidence
+    return head | {"n_notes": int} | _DATES | _COUNTS | evidence
 
 
 def summarise(rows: Iterable[Row], per: str) -> Iterator[Row]:
@@ -59,11 +60,27 @@ def _totals(rows: Iterable[Row], per: str) -> Iterator[Row]:
             total = concepts[key] = row | dict.fromkeys(("n_mentions", "n_notes", *_COUNTS), 0)
         elif _RANK[row["status"]] < _RANK[total["status"]]:
             total.update(row)
+        known = [*_days(row), *filter(None, map(total.get, _DATES))]
+        total |= {"first_date": min(known, default=None), "last_date": max(known, default=None)}
         total["n_mentions"] += 1
         total[f"n_{row['status']}"] += 1
         total["n_notes"] += total.get("last_note") != row["note_id"]
         total["last_note"] = row["note_id"]
     return (total for concepts in patients.values() for total in concepts.values())
+
+
+def _days(row: Row) -> list[str]:
+    """The days on which a mention says that the patient had it, up to the day of writing.
+
+    Without a date of its own, what is present was so on the note's date. What is history was not.
+    """
+    if row["status"] not in AFFIRMED:
+        return []
+    own = [moment[:10] for moment in (row["mention_date"], row["mention_date_end"]) if moment]
+    written = row["date"]
+    if not own:
+        return [written] if written and row["status"] == "present" else []
+    return [min(day, written) for day in own if own[0] <= written] if written else own
 
 
 def no_patient(note_id: str | None = None) -> SfdaError:

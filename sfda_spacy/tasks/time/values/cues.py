@@ -10,7 +10,7 @@ from typing import Any
 from dateutil.parser import isoparse
 
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.records import Offsets, Record
 
 from . import clauses
 from .expressions import Expression, expressions
@@ -54,6 +54,11 @@ class Cues:
         self.tokens = Tokens(text, times, sentences)
         self.expressions = expressions(self.tokens, day_first)
         self.meanings = self.resolve(ASSUMED[0])
+
+    @classmethod
+    def of(cls, record: Record, day_first: bool = False) -> Cues:
+        day_first = day_first or record.day_first
+        return cls(record.text, record.times or (), record.written, day_first, record.sentences)
 
     def resolve(self, assumed: dt.datetime) -> list[Meaning]:
         memory, sentences = Memory(self.written, assumed), self.tokens.sentences
