@@ -12,12 +12,16 @@ from . import options
 
 @options.with_reading
 def timeline(
-    pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
+    pipeline: Annotated[str, Argument(help="clinical, or a pipeline's folder or package.")],
     input: Annotated[Path, Argument(help="A file or folder of notes, or - for standard input.")],
     output: options.Output,
     add: Annotated[
         list[str] | None,
         Option(metavar="PIPELINE", help="A further pipeline to take components from. Repeatable."),
+    ] = None,
+    terms: options.Terms = None,
+    patient_column: Annotated[
+        str | None, Option(help="The column or key that holds the patient's id.")
     ] = None,
     day_first: Annotated[
         bool, Option("--day-first", help="Read 3/4/2019 in the text as 3 April.")
@@ -33,7 +37,7 @@ def timeline(
     *,
     reading: options.Reading,
 ) -> None:
-    """Write each note's events in order, dated and negated, as .jsonl, a table or an .html page."""
+    """Write each patient's events in order of their dates, as .jsonl, a table or an .html page."""
     from sfda_spacy.workflows.timeline import timeline as run
 
     run(
@@ -41,6 +45,8 @@ def timeline(
         input,
         output,
         add=add or (),
+        terms=terms,
+        patient_column=patient_column,
         day_first=day_first,
         narrative_weight=narrative_weight,
         reading=reading,

@@ -1,4 +1,4 @@
-"""From notes to timelines: events, negated or not, dated where the text allows, in order."""
+"""From notes to timelines: events with their status, dated where the text allows, in order."""
 
 from __future__ import annotations
 
@@ -24,12 +24,17 @@ from sfda_spacy.tasks.ordering.timeline.page import write_page
 from sfda_spacy.tasks.ordering.timeline.rows import Row, Timeline, timeline_of
 from sfda_spacy.tasks.ordering.timeline.steps import Steps
 
+from sfda_spacy.formats.fields.columns import as_string
+from sfda_spacy.rules.terms import TermMatcher
+from sfda_spacy.tasks.kinds.terms.reading import TermSource, read_terms
+from sfda_spacy.tasks.ordering.timeline.tables import write_csv, write_jsonl, write_table
+
+from .find.patients import find_patient_column, keeping_patient, patient_of
 from .environment import prepare
 from .inputs.rejects import rejects
 
 _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
 _MOST_NOTES_ON_A_PAGE = 1000
-_COLUMNS = ["id", "date", *(field.name for field in fields(Row)), "ordered_by", "caveats"]
 
 
 def timeline(
@@ -38,6 +43,8 @@ def timeline(
     output: str | Path,
     *,
     add: Sequence[str | Path] = (),
+    terms: TermSource = None,
+    patient_column: str | None = None,
     day_first: bool = False,
     narrative_weight: float = 3.0,
     reading: ReadOptions = ReadOptions(),
@@ -55,21 +62,25 @@ def timeline(
     names = [str(name) for name in (pipeline, *add)]
     inputs = [input, *reading.files, *([Path(code)] if code else [])]
     inputs += [path for name in names for path in pipeline_files(name)]
+    inputs += [Path(terms)] if isinstance(terms, str | Path) else []
+    reading = keeping_patient(reading, patient_column)
     found: Counter[str] = Counter()
     with (
         output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
         rejects(output, on_error, inputs=inputs) as reject,
     ):
+        matcher = None if terms is None else TermMatcher(read_terms(terms))
         prepare(gpu_id, code)
-        steps = Steps(names, day_first, narrative_weight)
+        steps = Steps(names, day_first or reading.day_first, narrative_weight, matcher)
         if steps.built_in:
             say(f"Using the built-in rules for {' and '.join(steps.built_in)}.")
         records = read_records(input, reading, task=Steps.reads_for, on_error=reject)
-        write(_timelines(records, steps, reject, found), temporary)
+        write(_timelines(records, steps, patient_column, reject, found), temporary)
         if found["notes"] and not found["searched"]:
             raise SfdaError(
                 f"{input}: has no events or mentions, and no pipeline given finds them. "
-                'Pass an events pipeline with --add, or give "events" in each JSON line.'
+                'Pass an events pipeline with --add, a term list with --terms, or give "events" in '
+                "each JSON line."
             )
     _report(found, steps, output)
     return found["notes"]
@@ -78,6 +89,7 @@ def timeline(
 def _timelines(
     records: Iterable[Record],
     steps: Steps,
+    patient_column: str | None,
     reject: Callable[[RecordError], None] | None,
     found: Counter[str],
 ) -> Iterator[Timeline]:
@@ -86,7 +98,8 @@ def _timelines(
             for record in steps.label(batch):
                 advance(1)
                 try:
-                    made = timeline_of(steps.order(record), steps.has_model)
+                    patient = _patient(record, patient_column)
+                    made = timeline_of(steps.order(record), steps.has_model, patient)
                 except RecordError as error:
                     if reject is None:
                         raise
@@ -102,9 +115,16 @@ def _timelines(
                 yield made
 
 
+def _patient(record: Record, given: str | None) -> str | None:
+    column = find_patient_column(record, given)
+    return (column and as_string(patient_of(record, column))) or None
+
+
 def _report(found: Counter[str], steps: Steps, output: Path) -> None:
     counts = ", ".join(f"{name}: {found[name]:,}" for name in ("notes", "events", "dated"))
     say(f"Wrote {output} ({counts}).")
+    if steps.terms and not found["events"]:
+        warn("No term was found in any note. Check --terms and --text-column.")
     if not steps.has_model:
         say("Events are ordered by dates alone. To order the rest, --add an ordering pipeline.")
     if found["relative"]:
@@ -116,49 +136,10 @@ def _report(found: Counter[str], steps: Steps, output: Path) -> None:
         warn("A browser may be slow to open a page of so many notes. Write .csv or .jsonl instead.")
 
 
-def _write_jsonl(timelines: Iterable[Timeline], path: Path) -> None:
-    def record_of(made: Timeline) -> Record:
-        rows = [asdict(row) for row in made.rows]
-        entry = {
-            "format": FORMAT_VERSIONS["timeline"],
-            "ordered_by": made.ordered_by,
-            "caveats": made.caveats,
-        }
-        extra = {**made.record.extra, "sfda_timeline": entry | {"rows": rows}}
-        return replace(made.record, extra=extra)
-
-    write_records(map(record_of, timelines), path, "jsonl")
-
-
-def _rows(timelines: Iterable[Timeline]) -> Iterator[dict[str, Any]]:
-    for number, made in enumerate(timelines, start=1):
-        note = {"id": made.record.id or str(number), "date": made.record.date}
-        order = {"ordered_by": made.ordered_by, "caveats": " ".join(made.caveats)}
-        yield from (note | saved_offsets(asdict(row), made.record) | order for row in made.rows)
-
-
-def _write_table(timelines: Iterable[Timeline], path: Path, format: str) -> None:
-    write_rows(_rows(timelines), path, format, _COLUMNS)
-
-
-def _write_csv(timelines: Iterable[Timeline], path: Path) -> None:
-    # Excel takes a file for UTF-8 only if it starts with the mark.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(_COLUMNS)
-        writer.writerows(map(_cell, row.values()) for row in _rows(timelines))
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return defuse(value) if isinstance(value, str) else value
-
-
 _WRITERS: dict[str, Callable[[Iterable[Timeline], Path], None]] = {
-    ".jsonl": _write_jsonl,
-    ".csv": _write_csv,
-    ".parquet": partial(_write_table, format="parquet"),
-    ".xlsx": partial(_write_table, format="xlsx"),
+    ".jsonl": write_jsonl,
+    ".csv": write_csv,
+    ".parquet": partial(write_table, format="parquet"),
+    ".xlsx": partial(write_table, format="xlsx"),
     ".html": write_page,
 }

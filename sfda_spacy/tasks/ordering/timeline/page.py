@@ -8,11 +8,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from sfda_spacy.core.text import sentences
 from sfda_spacy.reporting.templating import environment
 
-from .rows import Row, Timeline
+from .patients import MOST_LANES, Chart, Entry, charts
+from .rows import ASIDE, Row, Timeline
 
 _ANCHORS = {
     "document": "writing",
@@ -45,7 +47,9 @@ class Note:
 
 def write_page(timelines: Iterable[Timeline], path: Path) -> None:
     templates = environment()
-    page = templates.get_template("timeline.html").generate(notes=map(_note, timelines), when=when)
+    page = templates.get_template("timeline.html").generate(
+        sections=map(_section, charts(timelines)), when=when, most_lanes=MOST_LANES
+    )
     with path.open("w", encoding="utf-8", errors="replace") as stream:
         stream.writelines(page)
 
@@ -77,7 +81,29 @@ def _stretch(start: str, end: str, value: str) -> str:
     # "Five years ago" names a year and no day. "2019-W09" would be harder to read than its days.
     if value and start.startswith(value) and end.startswith(value):
         return value
+    first, _, last = value.partition("/")
+    if first[:1].isdecimal() and "T" not in value and start != end and start.startswith(first):
+        start = first if end[: len(first)] != first else start
+        end = last if last[:1].isdecimal() and end.startswith(last) else end
     return start if start == end else f"{start} to {end.removeprefix(start[:10] + ' ')}"
+
+
+def _section(chart: Chart) -> dict[str, Any]:
+    placed = chart.placed()
+    taken = {(entry.number, entry.row.event) for entry in placed}
+    others = [entry for entry in chart.entries() if (entry.number, entry.row.event) not in taken]
+    undated: dict[tuple[str, str], list[Entry]] = {}
+    for entry in others:
+        if entry.row.status not in ASIDE:
+            undated.setdefault((entry.name, entry.row.status), []).append(entry)
+    return {
+        "chart": chart,
+        "notes": {number: _note(made) for number, made in chart.notes},
+        "drawing": chart.lanes(),
+        "placed": placed,
+        "undated": list(undated.values()),
+        "aside": [entry for entry in others if entry.row.status in ASIDE],
+    }
 
 
 def _note(timeline: Timeline) -> Note:

@@ -12,12 +12,17 @@ from typing import Any
 from sfda_spacy.core.docs import CAVEATS, TIME_CUES
 from sfda_spacy.core.records import CONVERSE_ORDER, Record
 from sfda_spacy.core.text import enclosing, sentences
-from sfda_spacy.tasks.time.values.resolving import DOCUMENT
+from sfda_spacy.tasks.assertion.flags import status_of
+from sfda_spacy.tasks.time.dating import Cue, dates_of, linked
+from sfda_spacy.tasks.time.values.operators import DOCUMENT
 
-Cue = Mapping[str, Any]
+from .phrases import phrases
+
 # For a pair of events, how the first lies to the second, and on what basis.
 Orders = dict[tuple[int, int], tuple[str, str | None]]
 
+# These did not happen to the patient, and so have no place in the line.
+ASIDE = ("other_person", "hypothetical")
 DATE_CONFLICT = "date_conflict"
 # Sorts after every ISO 8601 date.
 _UNDATED = "~"
@@ -27,8 +32,8 @@ _UNDATED = "~"
 class Row:
     """`order` is how this event lies to the one in the row above, where that is known.
 
-    `position` is None for an event with neither a date nor an order. `event` is an index into the
-    record's events, and `when` the words that date it.
+    `position` is None for an event with neither a date nor an order, and for one that is someone
+    else's or hypothetical. `event` is an index into the record's events, and `when` the words that date it.
     """
 
     position: int | None
@@ -49,6 +54,9 @@ class Row:
     order: str | None
     basis: str | None
     sentence: str
+    phrase: str = ""
+    concept: str | None = None
+    status: str = "present"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +65,7 @@ class Timeline:
     rows: list[Row]
     ordered_by: str
     caveats: list[str]
+    patient: str | None = None
 
     @property
     def cues(self) -> Sequence[Cue]:
@@ -70,23 +79,20 @@ class Timeline:
         )
 
 
-def timeline_of(record: Record, has_model: bool) -> Timeline:
+def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> Timeline:
     """The record has its events, its relations, and its time cues among its other keys."""
     events, stretches = record.events or (), sentences(record.text)
-    cues: list[list[Cue]] = [[] for _ in events]
-    for cue in record.extra[TIME_CUES]:
-        for event in cue["events"]:
-            cues[event].append(cue)
-    dates = [_dates(linked) for linked in cues]
+    dates = list(map(dates_of, linked(record.extra[TIME_CUES], len(events))))
+    statuses = [status_of(event.attributes) for event in events]
+    words = phrases(record)
     orders: Orders = {}
     for item in record.relations or ():
         orders[item.head, item.tail] = item.label, item.basis
         orders[item.tail, item.head] = CONVERSE_ORDER[item.label], item.basis
     keys = [found["start"] or found["end"] or _UNDATED for found in dates]
     related = {head for head, _ in orders}
-    placed = _in_order(
-        [n for n, key in enumerate(keys) if n in related or key != _UNDATED], keys, orders
-    )
+    own = [n for n, status in enumerate(statuses) if status not in ASIDE]
+    placed = _in_order([n for n in own if n in related or keys[n] != _UNDATED], keys, orders)
     rows = []
     for rank, index in enumerate([*placed, *sorted(set(range(len(events))) - set(placed))]):
         event = events[index]
@@ -103,43 +109,15 @@ def timeline_of(record: Record, has_model: bool) -> Timeline:
                 order=order,
                 basis=basis,
                 sentence=record.text[slice(*enclosing(stretches, event.start, event.end))],
+                phrase=" ".join(record.text[slice(*words[index])].split()),
+                concept=event.extra.get("concept"),
+                status=statuses[index],
                 **dates[index],
             )
         )
     caveats = list(record.extra.get(CAVEATS, ())) if has_model else []
     caveats += [DATE_CONFLICT] * any(row.conflict for row in rows)
-    return Timeline(record, rows, "model" if has_model else "dates", caveats)
-
-
-def _dates(cues: Sequence[Cue]) -> dict[str, Any]:
-    """What an event's cues say together. The one that says most gives the start and the end."""
-    best: Cue = max(cues, key=_detail, default={})
-    lengths = (
-        cue["length"]
-        for cue in cues
-        if cue["type"] == "DURATION" or cue["function"] in ("from-to", "since")
-    )
-    backwards = any(
-        cue["function"] == "from-to" and "X" not in (cue["value"] or "X") and not cue["start"]
-        for cue in cues
-    )
-    return {key: best.get(key) for key in ("start", "end", "value", "offset", "anchor")} | {
-        "length": next(filter(None, lengths), None),
-        "approximate": best.get("approximate", False),
-        "conflict": backwards or any(_apart(*pair) for pair in combinations(cues, 2)),
-        "when": "; ".join(cue["text"] for cue in cues) or None,
-    }
-
-
-def _detail(cue: Cue) -> tuple[int, bool]:
-    return len(cue["start"] or "") + len(cue["end"] or ""), cue["anchor"] is not None
-
-
-def _apart(one: Cue, other: Cue) -> bool:
-    return any(
-        early["end"] and late["start"] and early["end"] < late["start"][: len(early["end"])]
-        for early, late in ((one, other), (other, one))
-    )
+    return Timeline(record, rows, "model" if has_model else "dates", caveats, patient)
 
 
 def _in_order(events: list[int], keys: Sequence[str], orders: Orders) -> list[int]:
@@ -147,7 +125,7 @@ def _in_order(events: list[int], keys: Sequence[str], orders: Orders) -> list[in
     later = defaultdict(list)
     waiting = dict.fromkeys(events, 0)
     for (head, tail), (label, _) in orders.items():
-        if label in ("before", "includes"):
+        if label in ("before", "includes") and head in waiting and tail in waiting:
             later[head].append(tail)
             waiting[tail] += 1
     ready = sorted((keys[event], event) for event in events if not waiting[event])

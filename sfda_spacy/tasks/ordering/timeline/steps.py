@@ -1,4 +1,4 @@
-"""Joins the components of several pipelines: events, negation, time, cues and then order."""
+"""Joins the components of several pipelines: events, status, time, cues and then order."""
 
 from __future__ import annotations
 
@@ -11,13 +11,18 @@ from spacy.language import Language
 
 from sfda_spacy.core.docs import EVENTS, TIME_CUES, doc_of
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
-from sfda_spacy.core.pipelines import bounded_vocab, components_of, load_pipeline
+from sfda_spacy.core.pipelines import bounded_vocab, components_of, is_builtin, load_pipeline
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import declared_layers
+from sfda_spacy.rules.terms import TermMatcher
+from sfda_spacy.tasks.assertion.flags import FLAGS
+from sfda_spacy.tasks.kinds.terms.component import term_mentions
+from sfda_spacy.tasks.negation.component import Negation
 from sfda_spacy.tasks.time.values.cues import Cues
 
 from ..anchors import dated_relations
 from ..labeller import MOST_EVENTS
+from .phrases import without_noise
 
 _BUILT_IN = {"negation": "sfda_negation_cues", "time": "sfda_time_lexicon"}
 
@@ -27,7 +32,8 @@ class Steps:
 
     reads_for = "ordering"
 
-    def __init__(self, names: Sequence[str], day_first: bool, narrative_weight: float) -> None:
+    def __init__(self, names: Sequence[str], day_first: bool, narrative_weight: float, terms: TermMatcher | None = None) -> None:
+        self.terms = terms
         self.components: dict[str, Any] = {}
         self.finders: list[Language] = []
         self.day_first = day_first
@@ -45,9 +51,18 @@ class Steps:
                 self.finders.append(nlp)
             configs = map(nlp.get_pipe_config, _own_pipes(nlp))
             self.day_first |= any(config.get("day_first") for config in configs)
-        self.built_in = [task for task in _BUILT_IN if task not in self.components]
+        if terms and "events" in self.components:
+            raise SfdaError(f"{owners['events']} finds events, and so does --terms. Pass only one.")
+        judged = {"negation"} if "assertion" in self.components else set()
+        self.built_in = [task for task in _BUILT_IN if task not in {*self.components, *judged}]
         blank = spacy.blank("en")
         self.components |= {task: blank.add_pipe(_BUILT_IN[task]) for task in self.built_in}
+        if "assertion" not in self.components:
+            self.components["assertion"] = blank.add_pipe("sfda_assertion_cues")
+        # `clinical` makes a timeline of bare notes, so it has to find their events.
+        self.event_rules = None
+        if any(map(is_builtin, names)) and not (terms or self.finders or "events" in owners):
+            self.event_rules = blank.add_pipe("sfda_events", config={"checkpoint": None})
         if order := self.components.get("ordering"):
             # A timeline must not contradict itself, or the dates that it shows.
             wanted = {"solver": True, "cues": "all", "day_first": self.day_first}
@@ -58,25 +73,16 @@ class Steps:
         return "ordering" in self.components
 
     def label(self, records: Sequence[Record]) -> list[Record]:
-        """Events with their negation, and time entities. `events` is None where nothing says."""
-        records = [replace(record, relations=None) for record in records]
-        if "events" in self.components:
-            records = self._label("events", records)
-        else:
-            records = [replace(record, events=self._given_events(record)) for record in records]
-        asked = [replace(record, spans=record.events or ()) for record in records]
-        judged = [
-            replace(
-                record,
-                events=tuple(
-                    map(self.components["negation"].with_answer, record.events, answer.spans or ())
-                ),
-            )
-            if record.events
-            else record
-            for record, answer in zip(records, self._label("negation", asked), strict=True)
+        """Time entities, and events with their status. `events` is None where nothing says."""
+        records = self._label("time", [record.with_layer("relations", None) for record in records])
+        records = [record.with_layer("events", found) for record, found in zip(records, self._events(records), strict=True)]
+        asked = [record.with_layer("spans", record.events or ()) for record in records]
+        judges = [task for task in ("assertion", "negation") if task in self.components]
+        answers = zip(*(self._label(task, asked) for task in judges), strict=True)
+        return [
+            record.with_layer("events", record.events and map(_judged, record.events, *(one.spans for one in answered)))
+            for record, answered in zip(records, answers, strict=True)
         ]
-        return self._label("time", judged)
 
     def order(self, record: Record) -> Record:
         """Add the time cues and the relations to a labelled record."""
@@ -87,30 +93,46 @@ class Steps:
                 f"it has {len(events):,} events, and a timeline holds at most {MOST_EVENTS:,}. "
                 "Cut it into parts.",
             )
-        cues = Cues(record.text, times, record.date, self.day_first)
+        cues = Cues.of(record, self.day_first)
         extra = {**record.extra, TIME_CUES: cues.to_dicts(events, record.spans or ())}
         record = replace(record, events=events, extra=extra)
         if self.has_model:
             return self._label("ordering", [record])[0]
         relations = dated_relations(
-            record.text, events, times, record.date, self.day_first, doubtful=True
+            record.text, events, times, record.written, self.day_first, doubtful=True
         )
         return replace(record, relations=tuple(relations))
 
     def _label(self, task: str, records: Sequence[Record]) -> list[Record]:
         return list(self.components[task].labeller.label(records))
 
+    def _events(self, records: Sequence[Record]) -> list[tuple[Annotation, ...] | None]:
+        if "events" in self.components:
+            return list(map(without_noise, self._label("events", records)))
+        return list(map(self._given_events, records))
+
     def _given_events(self, record: Record) -> tuple[Annotation, ...] | None:
-        """The input's own events or mentions, or else what the user's components find."""
+        """The terms, or else the input's own events or mentions, or else what components find."""
+        if self.terms:
+            return term_mentions(self.terms, record.text)
         if record.events is not None:
             return record.events
         if record.spans is None and not self.finders:
-            return None
+            return self.event_rules and without_noise(self.event_rules.label([record])[0])
         found = record.spans
         if found is None:
             found = tuple(item for nlp in self.finders for item in _found_by(nlp, record))
         places = {(item.start, item.end): item.label for item in found}
         return tuple(Annotation(*place, places[place]) for place in sorted(places))
+
+
+def _judged(event: Annotation, status: Annotation, negation: Annotation | None = None) -> Annotation:
+    """A negation component has the last word on negation."""
+    flags = {flag: status.attributes.get(flag) or None for flag in FLAGS}
+    if negation is None:
+        return event.with_attributes(**flags | {"negated": bool(status.negated)})
+    judged = Negation.with_answer(event, negation)
+    return judged.with_attributes(**flags | {"negated": judged.negated})
 
 
 def _own_pipes(nlp: Language) -> list[str]:
