@@ -13,7 +13,7 @@ from sfda_spacy.storage import atomic
 from .common import listed, sfda
 
 _LAYOUT = {"negation": "negation/test.tsv", "time": "time/NAME/NAME"}
-_FORMATS = {"negation": ("marked", "semeval"), "time": ("anafora", "anafora")}
+_FORMATS = {"negation": ("marked", "semeval"), "time": ("anafora", "anafora-spans")}
 _SYSTEM = ".TimeNorm.system.completed.xml"
 
 

@@ -29,6 +29,9 @@ def annotate_records(
     A component that finds spans replaces a record's own, unless their relations are asked about.
     """
     own = [task.layer for task in tasks_of(nlp, or_layer=True)]
+    further = [
+        step for pipe in components_of(nlp).values() for step in pipe.task.further_steps(nlp)
+    ]
     declared, needs_docs = declared_layers(), _needs_docs(nlp)
     for asked, run in groupby(records, lambda record: _related(record, own)):
         found = _found_layers(own) - asked
@@ -41,10 +44,12 @@ def annotate_records(
             for doc, record in nlp.pipe(pairs, as_tuples=True, batch_size=batch_size, disable=idle):
                 for step in filter(_is_ours, steps):
                     record = step.collect(doc, record)
+                for step in further:
+                    (record,) = step.label([record])
                 yield record
         else:
             for batch in batches(given, batch_size, _CHARACTERS_IN_BATCH, lambda r: len(r.text)):
-                for step in steps:
+                for step in steps + further:
                     batch = step.label(batch)
                 yield from batch
 

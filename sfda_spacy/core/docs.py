@@ -24,6 +24,7 @@ EVENTS = "sfda_events"
 RELATIONS = "sfda_relations"
 TIME_CUES = "sfda_time_cues"
 DATE = "sfda_date"
+DAY_FIRST = "sfda_day_first"
 CAVEATS = "sfda_order_caveats"
 PAIRS = "sfda_pairs"
 ENTS = "ents"
@@ -111,7 +112,9 @@ def doc_of(nlp: Language, record: Record, layers: Sequence[Layer]) -> Doc:
         elif layer.links in record.layers:
             doc.user_data[PAIRS] = [[item.head, item.tail] for item in items]
     if record.date is not None:
-        doc.user_data[extension_key(DATE)] = record.date
+        doc.user_data[extension_key(DATE)] = record.written
+    if record.day_first:
+        doc.user_data[DAY_FIRST] = True
     if record.excerpt:
         doc.user_data[EXCERPT] = True
     return doc
@@ -129,6 +132,7 @@ def bare_record(doc: Doc, **layers: tuple[Annotation, ...]) -> Record:
         layers=layers,
         excerpt=EXCERPT in doc.user_data,
         date=doc.user_data.get(extension_key(DATE)),
+        day_first=DAY_FIRST in doc.user_data,
         sentences=tuple((s.start_char, s.end_char) for s in doc.sents) if is_split else None,
     )
 

@@ -136,8 +136,8 @@ class Record:
     holds what tasks say of the whole record, and `extra` the input's other keys. `date` is the day
     of writing, in ISO 8601. `excerpt` marks text that was already cut to size around its mention,
     as in the shared task. `sentences` are those that the user's own pipeline has set. `clock` is
-    the time of writing, as "14:30". Where the note had markup, `text` is without it, and `saved`
-    lets `formats.as_saved` put it back.
+    the time of writing, as "14:30". With `day_first`, the text's 3/4/2019 is 3 April. Where the
+    note had markup, `text` is without it, and `saved` lets `formats.as_saved` put it back.
     """
 
     text: str
@@ -150,6 +150,7 @@ class Record:
     date: str | None
     sentences: tuple[Offsets, ...] | None
     clock: str | None = field(compare=False)
+    day_first: bool = field(compare=False)
     saved: Any = field(compare=False, repr=False)
 
     def __init__(
@@ -169,6 +170,7 @@ class Record:
         attributes: Mapping[str, Any] = _NOTHING,
         sentences: tuple[Offsets, ...] | None = None,
         clock: str | None = None,
+        day_first: bool = False,
         saved: Any = None,
     ) -> None:
         """`spans`, `times`, `events` and `relations` are short for the layers of those names."""
@@ -184,7 +186,13 @@ class Record:
         _set(self, "date", date)
         _set(self, "sentences", sentences)
         _set(self, "clock", clock)
+        _set(self, "day_first", day_first)
         _set(self, "saved", saved)
+
+    @property
+    def written(self) -> str | None:
+        """The date of writing, with its clock time if that is known."""
+        return f"{self.date}T{self.clock}" if self.date and self.clock else self.date
 
     def with_layer(self, name: str, items: Iterable[Any] | None) -> Record:
         """None removes the layer."""

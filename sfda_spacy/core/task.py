@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -165,6 +166,14 @@ class Task:
 
     def customise(self, nlp: Any) -> None:
         """Change a blank pipeline that is about to get this task's component."""
+
+    def further_steps(self, nlp: Any) -> list[Any]:
+        """Steps with a `label` method that complete the answers of a pipeline that lacks them."""
+        return []
+
+    def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record] | None:
+        """What puts this task's answers into the shape that an output format can hold."""
+        return None
 
     def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
         """Generated questions with known answers, the same at every call in one run."""

@@ -33,6 +33,8 @@ _FILE_WRITERS: dict[str, Callable[..., object]] = {
 }
 _FOLDER_WRITERS: dict[str, Callable[[Iterable[Record], Path], None]] = {
     "anafora": anafora.write,
+    # The same without SCATE's properties, which `annotate` adds to the first.
+    "anafora-spans": anafora.write,
     "brat": brat.write,
     "text": plain.write,
 }

@@ -111,7 +111,9 @@ def _span(item: Annotation) -> dict[str, str]:
     return {"span": span, "type": item.label or "Time"}
 
 
-def _element(parent: ElementTree.Element, tag: str, fields: Mapping[str, Any]) -> ElementTree.Element:
+def _element(
+    parent: ElementTree.Element, tag: str, fields: Mapping[str, Any]
+) -> ElementTree.Element:
     element = ElementTree.SubElement(parent, tag)
     for name, value in fields.items():
         ElementTree.SubElement(element, name).text = _NOT_IN_XML.sub("_", as_word(value))

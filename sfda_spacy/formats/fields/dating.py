@@ -68,6 +68,7 @@ class _Column:
         self.strict = (
             bool(self.given) or request.links or (request.passes_labels and request.target == TIMES)
         )
+        self.day_first = options.day_first
         self.guessed = self.warned = False
 
     def _cell(self, record: Record) -> tuple[str, Any] | None:
@@ -91,6 +92,8 @@ class _Column:
         return not self.orders and _is_ambiguous(reading) and not reading.doubtful
 
     def date(self, item: Item) -> Item:
+        if isinstance(item, Record) and self.day_first:
+            item = replace(item, day_first=True)
         if isinstance(item, RecordError) or not (item.extra or self.given):
             return item
         return attempt(self._dated, item)

@@ -25,4 +25,5 @@ def clinical(site_rules: Sequence[str] = ()) -> Language:
     nlp.add_pipe("sfda_sections", config={"rules": rules})
     nlp.add_pipe("sfda_assertion_cues", config={"rules": rules})
     nlp.add_pipe("sfda_time_lexicon")
+    nlp.add_pipe("sfda_time_cues")
     return nlp

@@ -107,7 +107,12 @@ class OrderLabeller:
             times = self.rules.find(record.text).entities
         events, doubtful = record.events or (), self.settings.cues == "all"
         return dated_relations(
-            record.text, events, times, record.written, self.settings.day_first or record.day_first, doubtful=doubtful
+            record.text,
+            events,
+            times,
+            record.written,
+            self.settings.day_first or record.day_first,
+            doubtful=doubtful,
         )
 
     def _label(self, record: Record) -> Record:

@@ -47,7 +47,7 @@ def dates_of(cues: Sequence[Cue]) -> dict[str, Any]:
 
 
 def mention_dates(record: Record, sentences: Sequence[Offsets]) -> list[dict[str, Any]]:
-    """`dates_of` each mention. `sentences` hold them: most name no time, and the note is not read."""
+    """`dates_of` each mention. If none of their `sentences` names a time, the note is not read."""
     spans = record.spans or ()
     if record.times is None:
         near = "\n\n".join(record.text[start:end] for start, end in dict.fromkeys(sentences))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -18,13 +17,14 @@ LAYER = "time_expressions"
 _NAMES = {"value": "value", "start": "earliest", "end": "latest"} | {
     name: name for name in ("length", "times", "every", "offset", "anchor", "approximate")
 }
-_HOLD_CUES = ("jsonl", "spacy")
+# The first two hold the cues as they are, and the others have no room for a second layer.
+_UNCHANGED = ("jsonl", "spacy", "conll", "anafora-spans")
 
 
 def shaped(record: Record, format: str, keeps_cues: bool) -> Record:
     """With `keeps_cues`, a table also has the whole list as JSON in a record's first row."""
     cues = record.extra.get(TIME_CUES)
-    if cues is None or record.times is None or format in _HOLD_CUES:
+    if cues is None or record.times is None or format in _UNCHANGED:
         return record
     if not keeps_cues:
         record = replace(record, extra={k: v for k, v in record.extra.items() if k != TIME_CUES})
@@ -32,10 +32,6 @@ def shaped(record: Record, format: str, keeps_cues: bool) -> Record:
         Annotation(cue["start_char"], cue["end_char"], cue["type"], attributes=_values(cue))
         for cue in cues
     ]
-    if format == "conll":
-        return _on_entities(record, found)
-    if format == "anafora-spans":
-        return record
     if format == "anafora":
         record = _linked(record)
     return record.with_layer(LAYER, found or None)
@@ -43,19 +39,6 @@ def shaped(record: Record, format: str, keeps_cues: bool) -> Record:
 
 def _values(cue: Mapping[str, Any]) -> dict[str, Any]:
     return {name: cue[key] for key, name in _NAMES.items() if cue.get(key) is not None}
-
-
-def _on_entities(record: Record, found: list[Annotation]) -> Record:
-    """One column of tags has no room for a second layer."""
-    starts = [item.start for item in found]
-
-    def valued(entity: Annotation) -> Annotation:
-        place = bisect_right(starts, entity.start) - 1
-        if place < 0 or found[place].end < entity.end:
-            return entity
-        return entity.with_attributes(type=found[place].label, **found[place].attributes)
-
-    return record.with_layer("times", map(valued, record.times or ()))
 
 
 def _linked(record: Record) -> Record:

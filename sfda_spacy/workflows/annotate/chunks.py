@@ -115,12 +115,13 @@ def _given(record: Record, placed: bool, texts: set[str]) -> list[Any]:
     row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
     extra = texts and {name: value for name, value in record.extra.items() if name in texts}
     # Left off when unused, so that the chunks of a run begun by an older release keep their names.
-    if record.events is None and record.date is None and not placed and not extra:
+    if record.events is None and record.date is None and not (placed or extra or record.day_first):
         return row
     events = record.events and [(*_place(e), e.negated, e.score, e.cue) for e in record.events]
     pairs = record.relations and list(map(_row, record.relations))
     place = (record.place.file, record.place.line) if placed and record.place else None
-    return [*row, record.date, events, pairs, place, *([extra] if extra else [])]
+    more = [extra or None, True] if record.day_first else [extra] if extra else []
+    return [*row, record.written, events, pairs, place, *more]
 
 
 def _asked(
@@ -132,7 +133,9 @@ def _asked(
     pairs: Rows = None,
     place: Rows = None,
     extra: dict[str, Any] | None = None,
+    day_first: bool = False,
 ) -> Record:
+    date, _, clock = date.partition("T") if date else (None, "", "")
     return Record(
         text,
         spans=_items(Annotation, spans),
@@ -142,6 +145,8 @@ def _asked(
         excerpt=excerpt,
         place=Place(*place) if place else None,
         date=date,
+        clock=clock or None,
+        day_first=day_first,
     )
 
 

@@ -98,7 +98,9 @@ class MentionFinder:
         spans = record.spans or ()
         shown = [_shown(text, sentences, span) for span in spans]
         # Offsets count the note as it was saved, markup included.
-        found = zip(spans, as_saved(record).spans or (), shown, mention_dates(record, shown), strict=True)
+        found = zip(
+            spans, as_saved(record).spans or (), shown, mention_dates(record, shown), strict=True
+        )
         for span, saved, (start, end), dates in found:
             values, written = span.attributes, text[span.start : span.end]
             yield note | {
@@ -114,7 +116,9 @@ class MentionFinder:
                 **{flag: bool(values.get(flag)) for flag in FLAGS},
                 "mention_date": dates["start"],
                 "mention_date_end": dates["end"],
-                "date_approximate": dates["approximate"] if dates["start"] or dates["end"] else None,
+                "date_approximate": dates["approximate"]
+                if dates["start"] or dates["end"]
+                else None,
                 "when": dates["when"],
                 "sentence": text[start:end],
                 "start_in_sentence": span.start - start,

@@ -12,7 +12,7 @@ from dateutil.rrule import DAILY, HOURLY, MONTHLY, YEARLY, rrule
 Stretch = tuple[datetime, datetime]
 
 # Places are percentages of the axis.
-_BREAK, _LABEL = 3.0, 11.0
+_BREAK, _LABEL = 3.0, 9.0
 _MOST_PIECES = 4
 # A gap is cut out if it is this long, and this share of its piece.
 _LONG_GAP, _GAP_SHARE = timedelta(days=45), 0.5
@@ -43,7 +43,7 @@ class Axis:
         while len(groups) < _MOST_PIECES and (cut := max(_cuts(groups), default=None)):
             _, number, at = cut
             groups[number : number + 1] = groups[number][:at], groups[number][at:]
-        weights = [len(group) ** 0.5 for group in groups]
+        weights = [len(group) ** 0.8 for group in groups]
         room, left = 100 - _BREAK * (len(groups) - 1), 0.0
         self.pieces = []
         for group, weight in zip(groups, weights, strict=True):

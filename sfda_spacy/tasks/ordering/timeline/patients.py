@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from sfda_spacy.tasks.time.values.intervals import around
 
 from .axis import Axis, Stretch
 from .rows import ASIDE, Row, Timeline
@@ -92,8 +95,14 @@ def _stretch(entry: Entry) -> Stretch | None:
         start = end = entry.timeline.record.date
     if not (start and end):
         return None
+    # "Two years ago" names a year, though it was counted to a day.
+    if start == end and re.fullmatch(r"\d{4}(-\d\d)?", row.value or ""):
+        named = around(datetime.fromisoformat(start), "month" if "-" in str(row.value) else "year")
+        return named.start, named.end
     unit = timedelta(minutes=1) if "T" in end else timedelta(days=1)
-    return datetime.fromisoformat(start), min(datetime.fromisoformat(end), datetime.max - unit) + unit
+    return datetime.fromisoformat(start), min(
+        datetime.fromisoformat(end), datetime.max - unit
+    ) + unit
 
 
 def _unbroken(row: Row, stretch: Stretch) -> list[Stretch]:

@@ -1,4 +1,4 @@
-"""Turns one-word triggers into events that a reader knows: no headings, and each with its phrase."""
+"""Turns one-word triggers into events for a reader: no headings, and each with its phrase."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
 
 _TOKENIZER = Tokenizer(r"\w+(?:[-'/]\w+)*", r"\n")
 _HEADING = re.compile(
-    r"(?:^|(?<=[.,:;]))[^\S\n]{0,9}(?:[A-Z][A-Za-z /&'-]{1,50}:|[A-Z][A-Z /&-]{3,50}(?=,|\r?$))", re.M
+    r"(?:^|(?<=[.,:;]))[^\S\n]{0,9}(?:[A-Z][A-Za-z /&'-]{1,50}:|[A-Z][A-Z /&-]{3,50}(?=,|\r?$))",
+    re.M,
 )
 _MOST_WORDS = 4
 # "Colonoscopy: 2015" is an event with its date.
@@ -92,7 +93,9 @@ def phrases(record: Record) -> list[Offsets]:
         noun = stop + linked + (tokens.word(stop + linked) in _words("determiner"))
         if (linked or verb) and (end := ahead(noun)) > noun and end not in taken:
             stop = end
-        found.append((min(tokens.starts[first], event.start), max(tokens.ends[stop - 1], event.end)))
+        found.append(
+            (min(tokens.starts[first], event.start), max(tokens.ends[stop - 1], event.end))
+        )
     return found
 
 

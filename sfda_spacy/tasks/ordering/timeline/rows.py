@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Any
 
 from sfda_spacy.core.docs import CAVEATS, TIME_CUES
 from sfda_spacy.core.records import CONVERSE_ORDER, Record
@@ -33,7 +31,8 @@ class Row:
     """`order` is how this event lies to the one in the row above, where that is known.
 
     `position` is None for an event with neither a date nor an order, and for one that is someone
-    else's or hypothetical. `event` is an index into the record's events, and `when` the words that date it.
+    else's or hypothetical. `event` is an index into the record's events, and `when` the
+    words that date it.
     """
 
     position: int | None

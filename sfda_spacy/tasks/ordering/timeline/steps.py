@@ -13,11 +13,10 @@ from sfda_spacy.core.docs import EVENTS, TIME_CUES, doc_of
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.pipelines import bounded_vocab, components_of, is_builtin, load_pipeline
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.core.task import declared_layers
+from sfda_spacy.core.task import Labeller, declared_layers, get_task
 from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.tasks.assertion.flags import FLAGS
 from sfda_spacy.tasks.kinds.terms.component import term_mentions
-from sfda_spacy.tasks.negation.component import Negation
 from sfda_spacy.tasks.time.values.cues import Cues
 
 from ..anchors import dated_relations
@@ -32,7 +31,13 @@ class Steps:
 
     reads_for = "ordering"
 
-    def __init__(self, names: Sequence[str], day_first: bool, narrative_weight: float, terms: TermMatcher | None = None) -> None:
+    def __init__(
+        self,
+        names: Sequence[str],
+        day_first: bool,
+        narrative_weight: float,
+        terms: TermMatcher | None = None,
+    ) -> None:
         self.terms = terms
         self.components: dict[str, Any] = {}
         self.finders: list[Language] = []
@@ -60,9 +65,10 @@ class Steps:
         if "assertion" not in self.components:
             self.components["assertion"] = blank.add_pipe("sfda_assertion_cues")
         # `clinical` makes a timeline of bare notes, so it has to find their events.
-        self.event_rules = None
+        self.event_rules: Labeller | None = None
         if any(map(is_builtin, names)) and not (terms or self.finders or "events" in owners):
-            self.event_rules = blank.add_pipe("sfda_events", config={"checkpoint": None})
+            task = get_task("events")
+            self.event_rules = task.labeller(None, task.load_rules(task.builtin_rules))
         if order := self.components.get("ordering"):
             # A timeline must not contradict itself, or the dates that it shows.
             wanted = {"solver": True, "cues": "all", "day_first": self.day_first}
@@ -75,12 +81,19 @@ class Steps:
     def label(self, records: Sequence[Record]) -> list[Record]:
         """Time entities, and events with their status. `events` is None where nothing says."""
         records = self._label("time", [record.with_layer("relations", None) for record in records])
-        records = [record.with_layer("events", found) for record, found in zip(records, self._events(records), strict=True)]
+        records = [
+            record.with_layer("events", found)
+            for record, found in zip(records, self._events(records), strict=True)
+        ]
         asked = [record.with_layer("spans", record.events or ()) for record in records]
         judges = [task for task in ("assertion", "negation") if task in self.components]
         answers = zip(*(self._label(task, asked) for task in judges), strict=True)
         return [
-            record.with_layer("events", record.events and map(_judged, record.events, *(one.spans for one in answered)))
+            record.with_layer(
+                "events",
+                record.events
+                and map(self._judged, record.events, *(one.spans for one in answered)),
+            )
             for record, answered in zip(records, answers, strict=True)
         ]
 
@@ -106,6 +119,14 @@ class Steps:
     def _label(self, task: str, records: Sequence[Record]) -> list[Record]:
         return list(self.components[task].labeller.label(records))
 
+    def _judged(self, event: Annotation, status: Annotation, *negation: Annotation) -> Annotation:
+        """A negation component has the last word on negation. Other flags are kept where set."""
+        flags = {flag: status.attributes.get(flag) or None for flag in FLAGS}
+        event = event.with_attributes(
+            **flags | {"negated": bool(status.negated), "cue": status.cue}
+        )
+        return self.components["negation"].with_answer(event, *negation) if negation else event
+
     def _events(self, records: Sequence[Record]) -> list[tuple[Annotation, ...] | None]:
         if "events" in self.components:
             return list(map(without_noise, self._label("events", records)))
@@ -124,15 +145,6 @@ class Steps:
             found = tuple(item for nlp in self.finders for item in _found_by(nlp, record))
         places = {(item.start, item.end): item.label for item in found}
         return tuple(Annotation(*place, places[place]) for place in sorted(places))
-
-
-def _judged(event: Annotation, status: Annotation, negation: Annotation | None = None) -> Annotation:
-    """A negation component has the last word on negation."""
-    flags = {flag: status.attributes.get(flag) or None for flag in FLAGS}
-    if negation is None:
-        return event.with_attributes(**flags | {"negated": bool(status.negated)})
-    judged = Negation.with_answer(event, negation)
-    return judged.with_attributes(**flags | {"negated": judged.negated})
 
 
 def _own_pipes(nlp: Language) -> list[str]:

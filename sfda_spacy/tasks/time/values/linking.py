@@ -53,7 +53,14 @@ class _Linker:
         leads = item.function == "history" and self.tokens.word(item.stop) == "of"
         if back and not leads and not self._opens_clause(item):
             return self._link(item, back)
-        return self._link(item, self._walk(item, 1)[0] or back)
+        forth = self._walk(item, 1)[0]
+        if verb is not None and not leads and not self._opens_clause(item):
+            # In "admitted on Monday and given heparin" the date has its verb already.
+            ahead = clauses.outward(self.tokens, item.stop - 1, 1)
+            ends = (at for at in ahead if at not in self.at and self._is_action(at))
+            end = next(ends, len(self.tokens))
+            forth = [thing for thing in forth if self.things[thing].start < end]
+        return self._link(item, forth or back)
 
     def _last_of_history(self, item: Expression, back: list[int]) -> list[int]:
         """The year in "diabetes, gout and a stroke in 2015" is that of the stroke alone."""

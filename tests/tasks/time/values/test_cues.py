@@ -129,6 +129,7 @@ def test_a_date_that_is_no_day_is_refused(date):
             "He underwent [fixation] with [hemiarthroplasty] on that left side on 05/06/03.",
             [[0, 1]],
         ),
+        ("She was admitted on 3/4/2019 and underwent [CABG] on 3/6/2019.", [[], [0]]),
         ("She [took] aspirin daily for two weeks.", [[0], [0]]),
         ("She was [seen] on 3/4/2019 for a [rash] that [began] on 3/1/2019.", [[0], [2]]),
     ],
