@@ -42,7 +42,7 @@ def dates_of(cues: Sequence[Cue]) -> dict[str, Any]:
         "length": next(filter(None, lengths), None),
         "approximate": best.get("approximate", False),
         "conflict": backwards or any(_apart(*pair) for pair in combinations(cues, 2)),
-        "when": "; ".join(cue["text"] for cue in cues) or None,
+        "when": "; ".join(dict.fromkeys(cue["text"] for cue in cues)) or None,
     }
 
 

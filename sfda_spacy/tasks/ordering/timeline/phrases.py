@@ -29,8 +29,11 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(yaml.load(text, yaml.BaseLoader)[name])
 
 
-def without_noise(record: Record) -> tuple[Annotation, ...]:
-    """The record's events, without headings, empty words, and all but the last of one phrase."""
+def without_noise(record: Record, clinical: bool = False) -> tuple[Annotation, ...]:
+    """The record's events, without headings, empty words, and all but the last of one phrase.
+
+    With `clinical`, a verb stays only if it is a step in a patient's course, such as "admitted".
+    """
     text, times = record.text, record.times or ()
     headings = list(_headings(text, [time.start for time in times]))
     starts = [start for start, _ in headings]
@@ -38,6 +41,8 @@ def without_noise(record: Record) -> tuple[Annotation, ...]:
     for event in record.events or ():
         word, place = fold(text[event.start : event.end]), bisect_right(starts, event.start)
         if word in _words("no_event") or (place and event.end <= headings[place - 1][1]):
+            continue
+        if clinical and _is_verb(word) and word not in _words("course"):
             continue
         if kept and text[kept[-1].end : event.start] == " ":
             earlier = fold(text[kept[-1].start : kept[-1].end])
@@ -67,7 +72,8 @@ def phrases(record: Record) -> list[Offsets]:
 
     def describes(index: int) -> bool:
         word = tokens.word(index)
-        return word[:1].isalpha() and index not in taken and word not in _words("outside")
+        known = index in taken or word in _words("outside") or word.endswith("lly")
+        return word[:1].isalpha() and not known
 
     def ahead(index: int) -> int:
         stop = index

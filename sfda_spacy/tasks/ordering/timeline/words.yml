@@ -6,7 +6,7 @@ no_event: [left, right, bilateral, history, hx, status, finding, findings, evide
   did, done, underwent, undergone, undergo, performed, obtained, received, given, made, showed, shows,
   revealed, reveals, demonstrated, noted, found, seen, felt, reported, reports, stated, states, denied,
   denies, described, known, based, related, associated, including, included, followed, following, using,
-  used, remained, continued, appeared, sided]
+  complaining, extending, passing, go, reside, change, changes, used, remained, continued, appeared, sided]
 # A line in capitals with one of these is a heading, even without a colon.
 heading: [history, medications, allergies, examination, exam, diagnoses, diagnosis, assessment, plan,
   procedure, procedures, findings, impression, systems, complaint, course, data, laboratory, labs, signs]
@@ -20,10 +20,15 @@ outside: [a, an, the, this, that, these, those, his, her, their, its, my, our, s
   recently, previously, denies, reports, states, shows, reveals, presents, complains, takes, uses, needs,
   includes, including, include, showing, revealing, following, using, requiring, develops, develop,
   continue, start, stop, take, rule, out, due, secondary, prior, likely, possible, probable, negative,
-  positive, significant, other, further, mg, po, prn, x, only, such, both, last, next, every, up, off]
+  positive, significant, other, further, mg, po, prn, x, just, very, describes, feeling, completely, initially,
+  only, such, both, last, next, every, up, off]
 verbs: [underwent, fell, began, took, gave, given, saw, seen, felt, came, went, became, found, got, made,
   broke, woke, awoke, lost, ran, bled, done, drawn, taken, known, quit, brought, said, told]
 # After these, a word in -ed describes the noun: "an elevated troponin".
 before_adjective: [a, an, the, of, with, for, his, her, no]
 after_verb: [to, from, at, in, into]
 determiner: [a, an, the, his, her, their]
+course: [admitted, readmitted, hospitalized, hospitalised, presented, discharged, transferred, intubated,
+  extubated, transfused, resuscitated, operated, delivered, miscarried, vaccinated, dialyzed, died, expired,
+  fell, collapsed, fainted, arrested, bled, vomited, injured, fractured, broke, relapsed, recovered, quit,
+  started, restarted, stopped, discontinued, prescribed, removed, placed, inserted, implanted, excised]

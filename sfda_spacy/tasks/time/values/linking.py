@@ -50,7 +50,7 @@ class _Linker:
             back = self._last_of_history(item, back)
         elif not back:
             back = list(self._subjects(verb))
-        leads = item.function == "history" and self.tokens.word(item.stop) == "of"
+        leads = item.function == "history" and self.tokens.word(item.stop).isalpha()
         if back and not leads and not self._opens_clause(item):
             return self._link(item, back)
         forth = self._walk(item, 1)[0]

@@ -42,7 +42,8 @@ def _like(bare: Time | Number | Dial, other: Time | Number | Dial) -> Time | Non
     if "day" in fields:
         return Named(day=day) if (day := bare.whole(1, 31)) else None
     if fields.keys() == {"year"} and bare.value >= 1000:
-        return Named(year=year) if (year := bare.whole(1000, 2999)) else None
+        year = bare.whole(1000, 2999)
+        return Named(year=year) if year and year != fields["year"] else None
     if fields.keys() == {"year"} and len(bare.digits) == 2 and bare.value > fields["year"] % 100:
         later = Named(year=fields["year"] // 100 * 100 + int(bare.value))
         return Modified("unsure", later) if bare.value <= 12 else later
