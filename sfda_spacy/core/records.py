@@ -209,6 +209,7 @@ class Record:
             attributes=self.attributes,
             sentences=self.sentences,
             clock=self.clock,
+            day_first=self.day_first,
             saved=self.saved,
         )
 

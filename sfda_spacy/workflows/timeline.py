@@ -2,35 +2,28 @@
 
 from __future__ import annotations
 
-import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, fields, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.console import progress, say, warn
 from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
-from sfda_spacy.formats import ReadOptions, read_records, write_records, write_rows
-from sfda_spacy.formats.notes.saved import saved_offsets
-from sfda_spacy.formats.tabular.results import defuse
-from sfda_spacy.storage import output_path
-from sfda_spacy.tasks.ordering.timeline.page import write_page
-from sfda_spacy.tasks.ordering.timeline.rows import Row, Timeline, timeline_of
-from sfda_spacy.tasks.ordering.timeline.steps import Steps
-
+from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.rules.terms import TermMatcher
+from sfda_spacy.storage import output_path
 from sfda_spacy.tasks.kinds.terms.reading import TermSource, read_terms
+from sfda_spacy.tasks.ordering.timeline.page import write_page
+from sfda_spacy.tasks.ordering.timeline.rows import Timeline, timeline_of
+from sfda_spacy.tasks.ordering.timeline.steps import Steps
 from sfda_spacy.tasks.ordering.timeline.tables import write_csv, write_jsonl, write_table
 
-from .find.patients import find_patient_column, keeping_patient, patient_of
 from .environment import prepare
+from .find.patients import find_patient_column, keeping_patient, patient_of
 from .inputs.rejects import rejects
 
 _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
