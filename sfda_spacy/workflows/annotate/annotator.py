@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +77,11 @@ class Annotator:
                 raise item
             else:
                 reject(item)
+
+    def finishers(self, format: str) -> list[Callable[[Record], Record]]:
+        """What shapes the answers for an output format."""
+        found = (task.finisher(self.nlp, format.removesuffix(".gz")) for task in self.tasks)
+        return [finish for finish in found if finish]
 
     def warm_up(self) -> None:
         """Compile the rules now, so that the first request does not wait for that."""

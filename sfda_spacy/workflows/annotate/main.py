@@ -85,7 +85,7 @@ def annotate(
         worker = Worker(setup if alone else replace(setup, gpu_id=-1), shards)
         tasks, lacking = worker.tasks, worker.lacking
         check_format(tasks, setup.pipeline, format)
-        finishers = [one.finisher(worker.nlp, format.removesuffix(".gz")) for one in tasks]
+        finishers = worker.annotator.finishers(format)
         task = reading_task(tasks, setup.pipeline, reading)
         shards = replace(shards, placed=any(one.layer.links for one in tasks))
         if not alone:
@@ -116,7 +116,7 @@ def annotate(
             with without_warnings():
                 records = read(rewound(), on_error=skip)
                 answered = _answered(records, shards, count, input, found, reject)
-                for finish in filter(None, finishers):
+                for finish in finishers:
                     answered = map(finish, answered)
                 write_records(answered, work.result, format, compact)
     report(found, tasks, output)
