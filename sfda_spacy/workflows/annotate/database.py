@@ -31,6 +31,9 @@ def annotate_into(
             found.update(counts([record]))
             yield record
 
-    table.write(table_rows(answered(), compact=True), "id")
+    answers = answered()
+    for finish in annotator.finishers("parquet"):
+        answers = map(finish, answers)
+    table.write(table_rows(answers, compact=True), "id")
     report(found, annotator.tasks, table)
     return found["records"]

@@ -74,5 +74,7 @@ def annotate(
 
     answers = annotator.stream(records, reject)
     if compact or library_of(notes) is not None:
+        for finish in annotator.finishers("parquet"):
+            answers = map(finish, answers)
         return like(notes, table_rows(answers, compact=True))
     return list(map(fields_of, answers))

@@ -81,6 +81,8 @@ def _stretch(start: str, end: str, value: str) -> str:
     # "Five years ago" names a year and no day. "2019-W09" would be harder to read than its days.
     if value and start.startswith(value) and end.startswith(value):
         return value
+    if part in _PARTS and start.startswith(day):
+        start = f"{day} {_PARTS[part]}"
     first, _, last = value.partition("/")
     if first[:1].isdecimal() and "T" not in value and start != end and start.startswith(first):
         start = first if end[: len(first)] != first else start

@@ -96,7 +96,7 @@ def _stretch(entry: Entry) -> Stretch | None:
     if not (start and end):
         return None
     # "Two years ago" names a year, though it was counted to a day.
-    if start == end and re.fullmatch(r"\d{4}(-\d\d)?", row.value or ""):
+    if row.start and row.start == row.end and re.fullmatch(r"\d{4}(-\d\d)?", row.value or ""):
         named = around(datetime.fromisoformat(start), "month" if "-" in str(row.value) else "year")
         return named.start, named.end
     unit = timedelta(minutes=1) if "T" in end else timedelta(days=1)

@@ -12,12 +12,14 @@ import yaml
 
 from sfda_spacy.core.records import Annotation, Offsets, Record
 from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
+from sfda_spacy.tasks.events.rules.lexicon import EventLexicon
 
 _TOKENIZER = Tokenizer(r"\w+(?:[-'/]\w+)*", r"\n")
 _HEADING = re.compile(
     r"(?:^|(?<=[.,:;]))[^\S\n]{0,9}(?:[A-Z][A-Za-z /&'-]{1,50}:|[A-Z][A-Z /&-]{3,50}(?=,|\r?$))",
     re.M,
 )
+_TERMS = frozenset(["findings", "procedures", "tests", "drugs", "endings"])
 _MOST_WORDS = 4
 # "Colonoscopy: 2015" is an event with its date.
 _VALUE_GAP = 4
@@ -29,10 +31,10 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(yaml.load(text, yaml.BaseLoader)[name])
 
 
-def without_noise(record: Record, clinical: bool = False) -> tuple[Annotation, ...]:
+def without_noise(record: Record, lexicon: EventLexicon | None = None) -> tuple[Annotation, ...]:
     """The record's events, without headings, empty words, and all but the last of one phrase.
 
-    With `clinical`, a verb stays only if it is a step in a patient's course, such as "admitted".
+    With `lexicon`, only its clinical terms stay, and steps of a course such as "admitted".
     """
     text, times = record.text, record.times or ()
     headings = list(_headings(text, [time.start for time in times]))
@@ -42,7 +44,7 @@ def without_noise(record: Record, clinical: bool = False) -> tuple[Annotation, .
         word, place = fold(text[event.start : event.end]), bisect_right(starts, event.start)
         if word in _words("no_event") or (place and event.end <= headings[place - 1][1]):
             continue
-        if clinical and _is_verb(word) and word not in _words("course"):
+        if lexicon and _TERMS.isdisjoint(lexicon.sections(word)) and word not in _words("course"):
             continue
         if kept and text[kept[-1].end : event.start] == " ":
             earlier = fold(text[kept[-1].start : kept[-1].end])

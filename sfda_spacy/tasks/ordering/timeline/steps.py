@@ -139,9 +139,8 @@ class Steps:
         if record.events is not None:
             return record.events
         if record.spans is None and not self.finders:
-            return self.event_rules and without_noise(
-                self.event_rules.label([record])[0], clinical=True
-            )
+            rules = self.event_rules
+            return rules and without_noise(rules.label([record])[0], rules.rules)
         found = record.spans
         if found is None:
             found = tuple(item for nlp in self.finders for item in _found_by(nlp, record))

@@ -28,7 +28,7 @@ verbs: [underwent, fell, began, took, gave, given, saw, seen, felt, came, went, 
 before_adjective: [a, an, the, of, with, for, his, her, no]
 after_verb: [to, from, at, in, into]
 determiner: [a, an, the, his, her, their]
-course: [admitted, readmitted, hospitalized, hospitalised, presented, discharged, transferred, intubated,
+course: [fall, falls, accident, birth, labor, labour, admitted, readmitted, hospitalized, hospitalised, presented, discharged, transferred, intubated,
   extubated, transfused, resuscitated, operated, delivered, miscarried, vaccinated, dialyzed, died, expired,
   fell, collapsed, fainted, arrested, bled, vomited, injured, fractured, broke, relapsed, recovered, quit,
   started, restarted, stopped, discontinued, prescribed, removed, placed, inserted, implanted, excised]

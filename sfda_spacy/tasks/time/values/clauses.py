@@ -88,6 +88,11 @@ def compares(tokens: Tokens, first: int) -> bool:
     return _holds(tokens, outward(tokens, first, -1, clause=False), "comparison")
 
 
+def is_complaint(tokens: Tokens, first: int) -> bool:
+    """What a patient presents with "for three days" has lasted up to now."""
+    return _holds(tokens, outward(tokens, first, -1, clause=False), "complaint")
+
+
 def follows_dose(tokens: Tokens, first: int) -> bool:
     return _holds(tokens, outward(tokens, first, -1)[:_AMOUNT_REACH], "dose")
 

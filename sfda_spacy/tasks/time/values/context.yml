@@ -13,6 +13,7 @@ after-number: [a, an, the, and, or, but, so, to, till, until, through, at, "on",
   another, approximately, nearly, almost, least]
 dose: [mg, mcg, g, gm, meq, ml, cc, unit, units, tablet, tablets, tab, tabs, capsule, capsules, puff,
   puffs, drop, drops, pack, packs, po]
+complaint: [complaint, complaints, complains, complaining, presents, presenting, reports, illness, cc, hpi]
 comparison: [from, compared, than, versus, vs, against, with]
 
 tense:

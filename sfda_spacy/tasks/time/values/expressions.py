@@ -157,6 +157,8 @@ def _expression(tokens: Tokens, item: Item) -> Expression:
     function, node = item.value
     timeless = isinstance(node, Every | Age | Vague)
     tense = "" if timeless else clauses.tense(tokens, item.first, item.stop)
+    if function == "for" and tense in ("", "present") and clauses.is_complaint(tokens, item.first):
+        tense = "perfect"
     node = _in_context(tokens, item, tense) or node
     return Expression(item.first, item.stop, function, node, tense, item)
 

@@ -32,7 +32,9 @@ _NUMBERED = (
     *("Second-Of-Minute", "Number", "NthFromStart", "NthFromEnd"),
 )
 _UNIT_CLASSES = ("UNIT", "UNITS", "SHORT_UNIT", "LONG_UNIT", "FREQUENCY")
-_SHARES: dict[tuple[str, ...], str] = {(str(parts),): unit for parts, unit in SHARES.items()}
+_OTHER_UNITS: dict[tuple[str, ...], str] = {(str(parts),): unit for parts, unit in SHARES.items()}
+_OTHER_UNITS |= {("annual",): "year", ("eve",): "day"}
+_OTHER_MODIFIERS: dict[tuple[str, ...], str] = {("over",): "More-Than", ("or", "so"): "Approx"}
 _OPERATOR = {"Semantics": "Interval-Not-Included"}
 _DEFAULTS = {
     **dict.fromkeys(["Last", "Next"], _OPERATOR | {"Interval-Type": "DocTime"}),
@@ -87,6 +89,8 @@ def _type(label: str, words: tuple[str, ...]) -> str | None:
         return _unit(words, plural=label == "Period")
     if label == "Part-Of-Day" and words_of("TONIGHT").has(words[0]):
         return "Night"
+    if label == "Modifier" and words in _OTHER_MODIFIERS:
+        return _OTHER_MODIFIERS[words]
     if label in _CLASSES:
         meaning = _meaning(words, *_CLASSES[label]) or _meaning((*words, "of"), *_CLASSES[label])
         return _NAMES.get(
@@ -97,7 +101,7 @@ def _type(label: str, words: tuple[str, ...]) -> str | None:
 
 def _unit(words: tuple[str, ...], plural: bool) -> str:
     days = any(words in words_of(name) for name in ("DAY", "NUMBERED_DAY"))
-    meaning = "day" if days else _meaning(words, *_UNIT_CLASSES) or _SHARES.get(words)
+    meaning = "day" if days else _meaning(words, *_UNIT_CLASSES) or _OTHER_UNITS.get(words)
     unit = next((word for word in (meaning or "").split() if word.isalpha()), "unknown").title()
     unit = "Quarter-Year" if unit == "Quarter" or words[0] == "q" else unit
     if unit == "Fortnight":
