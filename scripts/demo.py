@@ -21,11 +21,14 @@ def demo_prepare(assets: Path, output: Path) -> None:
 
 
 def demo_find(example: Path, output: Path) -> None:
-    """Write a table of who has what, and the page to review it on."""
+    """Write a table of who has what, the page to review it on, and each patient's timeline."""
     from sfda_spacy.workflows.find.main import find
+    from sfda_spacy.workflows.timeline import timeline
 
     for name in ("patients.csv", "review.html"):
         find(example / "notes.csv", example / "terms.csv", output / name, per="patient", force=True)
+    notes, terms = example / "notes.csv", example / "terms.csv"
+    timeline("clinical", notes, output / "timelines.html", terms=terms, force=True)
 
 
 def _convert(path: Path, output: Path, task: str, labels: bool) -> None:

@@ -100,10 +100,11 @@ def main() -> None:
             "time/links",
             "SCATE's entities and links, by rules",
             rows,
-            method="Entity F1 is the `<span>` row of anaforatools on files with links. These labels "
-            "have no properties, so the links cannot be scored against them. Instead they are "
-            "checked against SCATE's schema, and timenorm-py evaluates those of each TimeML date. A "
-            "bare *Friday* is not placed, as SCATE would need an operator that no word expresses.",
+            method="Entity F1 is the `<span>` row of anaforatools on files with links. These "
+            "labels have no properties, so the links cannot be scored against them. Instead they "
+            "are checked against SCATE's schema, and timenorm-py evaluates those of each TimeML "
+            "date. A bare *Friday* is not placed, as SCATE would need an operator that no "
+            "word expresses.",
             command="python -m benchmarks.time.scate time/ timeml/ --record",
             credits="Labels: SemEval-2021 Task 10, TempEval-3.",
             unseen=False,

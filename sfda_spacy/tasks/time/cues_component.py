@@ -89,7 +89,8 @@ class TimeCues:
 
 
 def has_cues(nlp: Language) -> bool:
-    return any(isinstance(pipe, TimeCues) for _, pipe in nlp.pipeline)
+    """A disabled component counts: whoever disabled it wants no values."""
+    return any(isinstance(pipe, TimeCues) for _, pipe in nlp.components)
 
 
 def score_cues(examples: Iterable[Example], *, component: TimeCues) -> dict[str, Any]:

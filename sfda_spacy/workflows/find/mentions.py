@@ -20,7 +20,6 @@ from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.tasks.assertion.clinical import clinical
 from sfda_spacy.tasks.assertion.flags import FLAGS, deciding_flag, status_of
 from sfda_spacy.tasks.kinds.terms.component import term_mentions
-from sfda_spacy.tasks.time.cues_component import TimeCues
 from sfda_spacy.tasks.time.dating import mention_dates
 
 from .patients import find_patient_column, patient_of
@@ -127,15 +126,10 @@ class MentionFinder:
 
 def _run(nlp: Language, records: list[Record]) -> list[Record]:
     """The built-in time rules are left out: `mention_dates` runs them only where it has to."""
-    idle = [name for name, pipe in nlp.pipeline if _is_idle(nlp, pipe)]
+    is_default = nlp.meta["name"] == "sfda_clinical"
+    idle = [name for name in nlp.pipe_names if is_default and name.startswith("sfda_time")]
     with nlp.select_pipes(disable=[*nlp.disabled, *idle]), bounded_vocab(nlp):
         return list(annotate_records(nlp, records))
-
-
-def _is_idle(nlp: Language, component: object) -> bool:
-    task = task_of(component)
-    is_time = isinstance(component, TimeCues) or (task is not None and task.layer.name == "times")
-    return is_time and nlp.meta["name"] == "sfda_clinical"
 
 
 def _joined(negation: Sequence[Annotation], rules: Sequence[Annotation]) -> tuple[Annotation, ...]:

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from sfda_spacy.rules.schema import VERSION
 
 from .lexicon import TimeLexicon
@@ -49,6 +47,8 @@ class _TermFinder:
     """The evidence for the terms of one label."""
 
     def __init__(self, entry: Mapping[str, Sequence[str]], grammar: Grammar) -> None:
+        from spacy.lang.en.stop_words import STOP_WORDS
+
         def context(key: str) -> Context:
             return Context(map(grammar.parse, entry[key]), left=key.endswith("after"))
 
