@@ -13,8 +13,8 @@ import spacy
 from sfda_spacy import evaluate
 from sfda_spacy.api import annotate_records
 from sfda_spacy.core.passages import dedup_key
-from sfda_spacy.core.pipelines import tasks_of
-from sfda_spacy.core.records import Record
+from sfda_spacy.core.pipelines import components_of, tasks_of
+from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.formats import read_records, write_records
 from sfda_spacy.workflows.compress.agreement import agreement
 from sfda_spacy.workflows.compress.main import compress
@@ -22,6 +22,19 @@ from sfda_spacy.workflows.compress.main import compress
 from .timing import seconds
 
 FITTED_SHARE = 0.6
+
+
+class _Remembering:
+    """Spares the large model a second pass when its answers are scored."""
+
+    def __init__(self, model: Any) -> None:
+        self._model, self.labels = model, model.labels
+        self._known: dict[Any, Scores] = {}
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        new = [item for item in instances if item.key not in self._known]
+        self._known.update(zip((item.key for item in new), self._model.predict(new), strict=True))
+        return [self._known[item.key] for item in instances]
 
 
 def measure(
@@ -53,6 +66,8 @@ def measure(
     def annotate(nlp: Any, records: Sequence[Record]) -> None:
         answers[nlp] = list(annotate_records(nlp, records))
 
+    labeller = components_of(original)[task.name].labeller
+    labeller.model = _Remembering(labeller.model)
     slow = seconds({0: partial(annotate, original, asked)}, passes=1)[0]
     fast = seconds({0: partial(annotate, student, asked)}, passes=3)[0]
     row = {

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
+from sfda_spacy.adaptation.compression.methods import FEWEST_INSTANCES
 from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.core.text import sentences
 
 _HELD_OUT_SHARE, _TUNING_SHARE = 0.2, 0.15
-_FEWEST_TO_TUNE = 400
 # The original model has to read all of this.
 _HELD_OUT_CHARACTERS = 200_000
 _FEWEST_DOCUMENTS = 5
@@ -60,10 +60,11 @@ def split(task: Task, records: Sequence[Record], seed: int, tunes: bool = False)
         return taken
 
     held_out = set_aside(max(1, round(_HELD_OUT_SHARE * documents)))
-    enough = sum(len(instances) for group in order for _, instances in group) >= _FEWEST_TO_TUNE
-    tuning = set_aside(int(_TUNING_SHARE * documents) if tunes and enough else 0)
+    tuning = set_aside(int(_TUNING_SHARE * documents) if tunes else 0)
     rest = (item for group in order for _, instances in group for item in instances)
     fitted = list({item.key: item for item in rest if dedup_key(item.context) not in seen}.values())
+    if tuning and len(fitted) < FEWEST_INSTANCES:
+        return split(task, records, seed)
     random.shuffle(fitted)
     return Split(fitted, held_out, tuning)
 
