@@ -2,10 +2,11 @@ import pytest
 
 from sfda_spacy import Run
 from sfda_spacy.adaptation.stages.trust import EstimateTrust
-from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.records import Annotation, Record, Scores
 from sfda_spacy.models import bio
 from sfda_spacy.tasks import get_task
-from sfda_spacy.tasks.negation.labeller import LABELS, negation_scores
+from sfda_spacy.tasks.negation.labeller import LABELS, NegationLabeller, negation_scores
+from sfda_spacy.tasks.negation.rules import NegationRules
 from sfda_spacy.tasks.time.task import SCATE_TYPES
 
 NEGATION, TIME = get_task("negation"), get_task("time")
@@ -126,3 +127,17 @@ def test_labels_switch_off_a_rule_that_they_contradict():
     records = [Record(f"Ward {n} was full on Monday.", times=()) for n in range(20)]
     assert entities(trusted(TIME, Tagger(), LEXICON, records), "Come on Monday.")
     assert not entities(trusted(TIME, Tagger(), LEXICON, records, records), "Come on Monday.")
+
+
+def test_network_is_not_asked_where_it_has_no_weight():
+    asked = []
+
+    class Model:
+        def predict(self, instances):
+            asked.extend(item.context for item in instances)
+            return [Scores.of(item.focus, [[0, 1]]) for item in instances]
+
+    records = [Record(text, spans=(Annotation(3, 8),)) for text in ("No fever.", "Nx fever.")]
+    found = NegationLabeller(Model(), NegationRules.load()).label(records)
+    assert [record.spans[0].negated for record in found] == [True, True]
+    assert asked == ["Nx fever."]

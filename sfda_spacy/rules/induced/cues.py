@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from math import log1p
 from typing import Any, NamedTuple
 
@@ -15,7 +17,8 @@ from numpy.typing import NDArray
 from sfda_spacy.core.records import Instance, Offsets, Scores
 
 from ..schema import validate
-from .context import Context, contexts, cut
+from ..tokens import fold
+from .context import NUMBER, Context, contexts, cut
 from .schema import CueEntry, CueFile, as_file, check_labels
 
 # The log odds that a cue gives the word beside it, and those of a mention that no cue reaches.
@@ -75,7 +78,10 @@ class InducedCues:
 
     def read(self, instances: Sequence[Instance]) -> list[dict[str, Reading]]:
         """For each instance, by label."""
-        return [self._read(context) for context in contexts(instances)]
+        # Most sentences hold no cue, which a search shows sooner than cutting them does.
+        cued = [self._may_hold_cue(fold(item.context)) is not None for item in instances]
+        found = map(self._read, contexts(compress(instances, cued)))
+        return [next(found) if is_cued else {} for is_cued in cued]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         return _scores(instances, self._log_odds(instances))
@@ -134,6 +140,11 @@ class InducedCues:
     @cached_property
     def _nearest_words(self) -> frozenset[str]:
         return frozenset(word for _, word in self._cues)
+
+    @cached_property
+    def _may_hold_cue(self) -> Callable[[str], object]:
+        words = (r"\d" if word == NUMBER else re.escape(word) for word in self._nearest_words)
+        return re.compile("|".join(words) or "(?!)").search
 
     @cached_property
     def _stops(self) -> dict[str, float]:

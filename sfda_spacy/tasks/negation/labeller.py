@@ -91,7 +91,7 @@ class NegationLabeller:
         probs = self._shifted(instances, verdicts, texts).tolist()
         answers = zip_longest(probs, verdicts)
         return [
-            replace(r, spans=tuple(self._answer(r.text, s, *next(answers)) for s in r.spans or ()))
+            r.with_layer("spans", [self._answer(r.text, s, *next(answers)) for s in r.spans or ()])
             for r in records
         ]
 
@@ -149,7 +149,11 @@ class NegationLabeller:
         )
         if self.model is None:
             return negated_prior
-        model_log_odds = log_odds(negated_probs(self.model.predict(instances)))
+        asked = np.flatnonzero(model_weight).tolist()
+        model_log_odds = np.zeros(len(rows))
+        if asked:
+            answers = self.model.predict([instances[at] for at in asked])
+            model_log_odds[asked] = log_odds(negated_probs(answers))
         prior, threshold_log_odds = log_odds(negated_prior), log_odds(override_threshold)
         # A straight line in log odds: even at the bar, and the rate where the model agrees.
         slope = prior / (np.sign(prior) * _TYPICAL_MODEL - threshold_log_odds)
