@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
@@ -119,4 +120,9 @@ for _name in COMMANDS:
 
 
 def main() -> None:
-    app(prog_name="sfda")
+    # Importing torch leaves a million objects, which every full collection would walk again.
+    gc.set_threshold(50_000)
+    try:
+        app(prog_name="sfda")
+    finally:
+        gc.freeze()
