@@ -35,6 +35,7 @@ STEPS = [
     "stress",
     "speed",
 ]
+USES = {"speed": RECIPES[:2], "stress": RECIPES[2:]}
 PUBLISHED = {"Q-REAS, as published": (0.566, 0.611, 0.508, 0.633, 0.715)}
 CREDITS = "Labels: EQUATE (Ravichander et al. 2019)."
 COMMAND = "python -m benchmarks.nli CORPORA --output RESULTS"
@@ -204,7 +205,10 @@ def main() -> None:
     sets = {n: list(srsly.read_jsonl(args.corpora / "nli" / f"equate-{n}.jsonl")) for n in SETS}
     args.output.mkdir(parents=True, exist_ok=True)
     files = {step: args.output / f"{step}.json" for step in STEPS}
-    for step in args.steps:
+    # A step needs the pipelines that it runs.
+    wanted = {*args.steps, *(step.replace("score", "adapt") for step in args.steps)}
+    wanted |= {f"adapt-{recipe}" for step in args.steps for recipe in USES.get(step, ())}
+    for step in (step for step in STEPS if step in wanted):
         if not files[step].exists():
             files[step].write_text(json.dumps(run_step(step, sets, args.output, args.model)))
     if all(path.exists() for path in files.values()):

@@ -33,6 +33,11 @@ def test_numerical_labels_follow_from_the_edit():
         assert flipped == (weaker.hypothesis, weaker.premise, "neutral")
 
 
+def test_number_in_words_is_changed_too():
+    for premise in ("He fell twice", "He had twelve falls", "He took a dozen pills"):
+        assert len(made(stress.numerical_reasoning, PAIR._replace(premise=premise))) == 3
+
+
 def test_spelling_error_changes_one_word_of_the_hypothesis():
     for seed in range(30):
         [slip] = made(stress.spelling_error, seed=seed)

@@ -109,9 +109,9 @@ class Numerals:
         if word in _VULGAR:
             return self._fraction(at)
         if word in _MULTIPLES:
-            return Numeral(_MULTIPLES[word], at + 1)
+            return Numeral(float(_MULTIPLES[word]), at + 1)
         if word in _ORDINALS:
-            return Numeral(_ORDINALS[word], at + 1, kind="ordinal")
+            return Numeral(float(_ORDINALS[word]), at + 1, kind="ordinal")
         if word == "half":
             if self.word(at - 1) in ("first", "second") or self.word(at - 1) == "-":
                 return None
