@@ -1,8 +1,8 @@
 # Shrinks the leaderboard's runs for two cores. Each entry is a dotted override, as `sfda adapt`
 # takes them, and the more specific one wins. `max_scored` caps the gold items that are scored.
 #
-# Every recipe, the default too, trains on about 400 examples in all. One with several rounds or
-# members shares them out.
+# A recipe without labels trains on about 400 examples in all, and one with several rounds or members
+# shares them out. Those that must learn something new get the steps that they need to converge.
 format: 1
 
 all:
@@ -15,7 +15,20 @@ all:
 # By NAME, or by TASK/NAME.
 recipes:
   self-training: &two_rounds {budget.max_examples: 200}
-  medai: *two_rounds
+  medai:
+    budget.max_examples: 1200
+    data.max_instances: 20000
+    data.watched: 200
+    recipe.cues.batch_size: 16
+    recipe.cues.freeze_embeddings: true
+    recipe.self.batch_size: 16
+    recipe.self.freeze_embeddings: true
+    recipe.self.feed.sample: 400
+  negation/dev-tuned:
+    budget.max_examples: 1600
+    recipe.batch_size: 16
+    recipe.warmup_steps: null
+    recipe.freeze_embeddings: true
   iitk-adaptive: *two_rounds
   blcufight-negation-1: *two_rounds
   blcufight-time-1: *two_rounds
@@ -23,20 +36,30 @@ recipes:
   daft: *two_rounds
   daft-syn: *two_rounds
   source-then-target: *two_rounds
-  uarizona-negation: {budget.max_examples: 160, budget.max_rounds: 1}
+  uarizona-negation:
+    budget.max_examples: 1600
+    budget.max_rounds: 1
+    recipe.tune.batch_size: 16
+    recipe.tune.warmup_steps: null
+    recipe.tune.freeze_embeddings: true
+    recipe.self.stage.epochs: 1.0
+    recipe.self.stage.warmup_steps: null
+    recipe.self.stage.freeze_embeddings: true
   blcufight-negation-2: {budget.max_examples: 100}
   self-adapter-1: &self_adapter {budget.max_examples: 160, data.max_instances: 250}
   self-adapter-2: *self_adapter
   # Half of the layers, as in the published system.
   ptst: {recipe.frozen_layers: 3, data.max_instances: 800}
-  # With a batch of 2, updating the embeddings would take as long as all the rest.
-  time/dev-tuned: &frozen {recipe.freeze_embeddings: true}
-  kisnlp: *frozen
+  # With small batches, updating the embeddings would take as long as all the rest.
+  time/dev-tuned: {budget.max_examples: null, recipe.freeze_embeddings: true}
+  kisnlp: {recipe.freeze_embeddings: true}
   time/su-2022: {budget.max_examples: 200, recipe.stage.freeze_embeddings: true}
   uarizona-time: {budget.max_examples: 200, recipe.stage.freeze_embeddings: true}
   # The published 96 labels, in fewer rounds.
   negation/su-2022-active:
-    budget.max_examples: 200
+    budget.max_examples: null
+    recipe.stage.warmup_steps: null
+    recipe.stage.freeze_embeddings: true
     recipe.stage.feed.feed.feed.size: 48
     recipe.stage.feed.feed.feed.sample: 400
   time/su-2022-active:

@@ -1,0 +1,193 @@
+"""The published systems beside their source models, with many runs side by side.
+
+    python -m benchmarks.published run CORPORA WORK --base ENCODER --gpu-id 0 --processes 14
+    python -m benchmarks.published record WORK --setting "ENCODER on HARDWARE"
+
+Each seed trains its own source model, unless WORK/sources/CORPUS-SEED already holds one. Finished
+runs are kept in WORK, so `run` can be repeated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import typer
+
+from benchmarks import results
+from benchmarks.leaderboard import commands, pairs, rows, scale, tables
+from scripts.common import listed
+
+SPANISH = "hospital-notes-to-nubes"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CORPORA = {
+    "news": "time/news",
+    "food-security": "time/food-security/dev",
+    "hospital-notes": "negation/hospital-notes.tsv",
+    "case-reports": "negation/case-reports.tsv",
+    "abstracts": "negation/abstracts.tsv",
+    "nubes": "languages/nubes-es.jsonl",
+    "timebank": "timeml/TimeBank",
+    "litbank": "events/litbank",
+    "e3c": "upstream/e3c",
+}
+EVENT_FORMATS = {"timebank": "timeml", "litbank": "conll", "e3c": "e3c"}
+PAIRS = {
+    "abstracts-to-hospital-notes": "negation",
+    "case-reports-to-hospital-notes": "negation",
+    "hospital-notes-to-case-reports": "negation",
+    "hospital-notes-to-abstracts": "negation",
+    SPANISH: "negation",
+    "news-to-food-security": "time",
+    "timebank-to-litbank": "events",
+    "timebank-to-e3c": "events",
+}
+THREE_SEEDS = ("source-only", "dev-tuned", "medai", "blcufight-time-1", "self-adapter-1", "default")
+# An encoder of MiniLM's size needs more than `sfda train` gives by default.
+LONGER_TRAINING = {
+    "negation": {"training.epochs": 4.0, "training.learn_rate": 1e-4, "training.batch_size": 16},
+    "time": {"training.epochs": 8.0, "training.learn_rate": 2e-4, "training.batch_size": 16},
+    "events": {"training.epochs": 3.0, "training.frozen_layers": 0, "training.batch_size": 16},
+}
+# MedAI's first step is to list cues by hand, for the text at hand. This list is model-written.
+SPANISH_CUES = ["no", "sin", "ni", "niega", "nunca", "negativo para", "ausencia de"]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    corpora: Path
+    work: Path
+    base: str
+    scale: scale.Scale
+    gpu_id: int
+    multilingual_base: str = MULTILINGUAL
+
+    def corpus(self, name: str) -> Path:
+        path, converted = self.corpora / CORPORA[name], self.work / f"{name}.jsonl"
+        if name in EVENT_FORMATS and not converted.exists():
+            pairs.save(pairs.read_gold(path, "events", EVENT_FORMATS[name]), converted)
+        return converted if name in EVENT_FORMATS else path
+
+    def train(self, task: str, name: str, seed: int) -> None:
+        from sfda_spacy.workflows.train.main import train
+
+        corpus, _, multilingual = name.partition(".")
+        base = self.multilingual_base if multilingual else self.base
+        settings = {"seed": seed, "gpu_id": self.gpu_id}
+        if not (output := self.work / "sources" / f"{name}-{seed}").exists():
+            overrides = LONGER_TRAINING[task] if "minilm" in base.lower() else {}
+            train(
+                task, self.corpus(corpus), base=base, output=output, overrides=overrides, **settings
+            )
+
+    def pair(self, name: str) -> pairs.Pair:
+        source, target = name.split("-to-")
+        gold = self.corpus(target)
+        task, model = PAIRS[name], str(self.work / "sources" / source)
+        model += ".multilingual" * (name == SPANISH)
+        scored = slice(*pairs.PUBLIC[name].scored) if task == "events" else None
+        text, test, labels = pairs.write_split(task, gold, self.work / name / "split", scored)
+        text = gold.with_name("unlabelled") if task == "time" else text
+        source_data = self.corpus(source) if task == "events" else None
+        return pairs.Pair(name, task, model, text, test, labels, source_data)
+
+    def trial(self, pair: pairs.Pair, recipe: Any, seed: int) -> bool:
+        from benchmarks.leaderboard.trials import Trials
+
+        shrinking = self.scale.model_copy(deep=True)
+        if pair.name == SPANISH:
+            shrinking.recipes.setdefault("medai", {})["recipe.cues.feed.cues"] = SPANISH_CUES
+        seeded = replace(pair, model=f"{pair.model}-{seed}")
+        return Trials(seeded, self.work / pair.name, shrinking, self.gpu_id).run(recipe, seed)
+
+
+@app.command()
+def run(
+    corpora: Path,
+    work: Path,
+    base: str = "distilbert/distilroberta-base",
+    multilingual_base: str = MULTILINGUAL,
+    pair_names: str = typer.Option("", "--pairs"),
+    recipe_names: str = typer.Option("", "--recipes"),
+    seeds: int = 3,
+    scale_file: str = typer.Option("", "--scale"),
+    processes: int = 1,
+    gpu_id: int = -1,
+) -> None:
+    """Train the sources and run the recipes. Only events get source data, as in the thesis."""
+    from sfda_spacy.adaptation.catalogue import recipes
+
+    names = listed(pair_names) or list(PAIRS)
+    known = {task: recipes(task) for task in pairs.TASKS}
+    keys = {f"{at}{r.name}" for task in known for r in known[task] for at in ("", f"{task}/")}
+    job = Benchmark(
+        corpora, work, base, scale.read_scale(scale_file, keys), gpu_id, multilingual_base
+    )
+    wanted = listed(recipe_names)
+    trials = [
+        (pair, recipe, seed)
+        for pair in map(job.pair, names)
+        for recipe in known[pair.task]
+        if (recipe.name in wanted or not wanted) and all(getattr(pair, n) for n in recipe.needs)
+        for seed in range(seeds if recipe.name in THREE_SEEDS else 1)
+    ]
+    trials.sort(key=lambda trial: (trial[1].name not in THREE_SEEDS, trial[0].task == "events"))
+    sources = {(pair.task, Path(pair.model).name, seed) for pair, _, seed in trials}
+    with get_context("spawn").Pool(processes) as pool:
+        pool.starmap(job.train, sorted(sources, reverse=True), 1)
+        passed = pool.starmap(job.trial, trials, 1)
+    commands.leaderboard_tables(work)
+    raise typer.Exit(not all(passed))
+
+
+@app.command()
+def record(work: Path, setting: str = typer.Option(help="The encoder and the hardware.")) -> None:
+    """Put the finished runs into the results file."""
+    boards = {board.pair: board for board in commands.boards_in(work)}
+    for task in pairs.TASKS:
+        chosen = [boards[name] for name in PAIRS if PAIRS[name] == task and name in boards]
+        results.record(
+            f"published/{task}",
+            f"The shared task's {task} systems",
+            list(_rows(chosen)),
+            method=(Path(__file__).with_name("leaderboard") / f"{task}.txt")
+            .read_text(encoding="utf-8")
+            .format(setting=setting),
+            command="python -m benchmarks.published run CORPORA WORK --base ENCODER",
+            unseen=False,
+        )
+
+
+def _rows(boards: list[rows.Board]) -> Iterator[dict[str, Any]]:
+    found = [{row.recipe: row for row in board.rows} for board in boards]
+    names = sorted({n for own in found for n in own}, key=lambda n: (n != "source-only", n))
+    baseline = found[0]["source-only"].runs[0]["published"]
+    for name in names:
+        runs = [own[name] for own in found if name in own]
+        published = runs[0].runs[0]["published"]
+        line = {"Recipe": f"`{name}`", "Published": published}
+        if published and name != "source-only":
+            line["Published"] = f"{published - baseline:+.3f}"
+        for board, own in zip(boards, found, strict=True):
+            cell = _cell(own[name], own["source-only"]) if name in own else ""
+            line[board.pair.replace("-to-", " → ")] = cell
+        yield line | {"Labels seen": " / ".join(tables.labels_seen(r) for r in runs if r.needs)}
+
+
+def _cell(row: rows.Row, source: rows.Row) -> str:
+    if row is source:
+        return "{:.3f} (P {:.2f}, R {:.2f})".format(*map(row.mean, ("f1", "precision", "recall")))
+    before = {run["seed"]: run["f1"] for run in source.runs}
+    gains = [run["f1"] - before[run["seed"]] for run in row.runs]
+    spread = f" ({min(gains):+.2f} to {max(gains):+.2f})" if len(gains) > 1 else ""
+    return f"{fmean(gains):+.3f}{spread}"
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,44 @@
+from types import SimpleNamespace
+
+from sfda_spacy import Instance, Run, Scores
+from sfda_spacy.core.task import get_task
+from sfda_spacy.tasks.negation.cue_examples import AfterCue
+
+
+class Model(SimpleNamespace):
+    """Calls the words of `negated` negated."""
+
+    __hash__ = object.__hash__
+
+    def predict(self, instances):
+        said = [word(item) in self.negated for item in instances]
+        return [Scores.of(i.focus, [[1 - no, no]]) for i, no in zip(instances, said, strict=True)]
+
+
+def word(instance):
+    return instance.context[slice(*instance.focus[0])]
+
+
+def examples(texts, negated=(), **settings):
+    asked = [Instance(text, ((0, text.index(" ")),)) for text in texts]
+    found = AfterCue(["no"], **settings)(
+        Model(negated=negated), Run(get_task("negation"), None, None, asked)
+    )
+    return [[word(item) for item in found if item.target.probs[0, side]] for side in (0, 1)]
+
+
+def test_place_of_the_mention_decides_within_one_sentence():
+    affirmed, negated = examples(["Cough with no fever or chills or any other pain but a rash"])
+    assert (sorted(affirmed), negated) == (["Cough", "rash"], ["fever", "chills"])
+
+
+def test_negated_share_follows_the_model_and_has_a_floor():
+    texts = ["Cough with no fever", *(f"Rash{'y' * n} is here" for n in range(39))]
+    assert [len(side) for side in examples(texts)] == [9, 1]
+    assert [len(side) for side in examples(texts, min_share=0.25)] == [3, 1]
+    assert len(examples(texts, [f"Rash{'y' * n}" for n in range(20)])[0]) <= 1
+
+
+def test_what_the_model_calls_negated_is_not_taught_as_affirmed():
+    texts = ["Cough with no fever", "Rash is absent", *["Itch is here"] * 9]
+    assert sorted(examples(texts, ["Rash"])[0]) == ["Cough", "Itch"]
