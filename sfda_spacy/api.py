@@ -73,7 +73,7 @@ def _needs_docs(nlp: Language) -> bool:
 
 def _layer_name(component: object) -> str | None:
     task = task_of(component)
-    return task and task.layer.name
+    return task.layer.name if task else None
 
 
 def _found_layers(layers: Sequence[Layer]) -> set[str]:

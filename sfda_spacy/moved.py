@@ -37,7 +37,7 @@ def _look_up(module: str, name: str) -> Any:
     old = module.removeprefix(_PREFIX)
     if f"{old}.{name}" in _table():
         return import_module(f"{module}.{name}")
-    for home in _table().get(f"{old}:{name}") or _table().get(old, ()):
+    for home in _table().get(f"{old}:{name}") or _table().get(old) or []:
         path, _, renamed = home.partition(":")
         found = vars(import_module(_PREFIX + path))
         if (renamed or name) in found:

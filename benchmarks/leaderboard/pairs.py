@@ -6,12 +6,12 @@ from pathlib import Path
 from random import Random
 
 from filelock import FileLock
-from sfda_spacy.formats.folders import document_id
 
 from sfda_spacy import SfdaError
 from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records
+from sfda_spacy.formats.files.folders import document_id
 from sfda_spacy.storage import atomic
 
 TASKS = ("negation", "time", "events")

@@ -48,7 +48,8 @@ def draw(title: str, points: Sequence[Point], figure: Any) -> None:
             axes.annotate(str(rank), spot, (4, 4), textcoords="offset points")
     axes.margins(0.15)
     across, up = axes.get_xlim(), axes.get_ylim()
-    recall, precision = np.meshgrid(*np.linspace(*np.clip([across, up], 1e-6, 1).T, axis=1))
+    low, high = np.clip([across, up], 1e-6, 1).T
+    recall, precision = np.meshgrid(*np.linspace(low, high, axis=1))
     f1 = 2 * precision * recall / (precision + recall)
     lines = axes.contour(recall, precision, f1, colors="#aaa", linestyles="--", linewidths=0.7)
     axes.clabel(lines, fmt="F1 %.2f")

@@ -150,7 +150,7 @@ def _has_only_our_factories(folder: Path) -> bool:
 
 def _bound_tokenizer(nlp: Language) -> Language:
     if getattr(nlp.tokenizer, "token_match", False) is None:
-        nlp.tokenizer.token_match = LONG_RUN.match  # type: ignore[attr-defined]
+        nlp.tokenizer.token_match = LONG_RUN.match  # type: ignore[union-attr]
     return nlp
 
 

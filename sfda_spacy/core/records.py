@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -128,6 +128,10 @@ class Relation:
     basis: str | None = None
 
 
+def _layer(name: str) -> property:
+    return property(lambda record: record.layers.get(name))
+
+
 @dataclass(frozen=True, slots=True, init=False)
 class Record:
     """One note, row or document, with its annotations in named `layers`.
@@ -152,6 +156,13 @@ class Record:
     clock: str | None = field(compare=False)
     day_first: bool = field(compare=False)
     saved: Any = field(compare=False, repr=False)
+    if TYPE_CHECKING:  # So that `replace` is known to take them.
+        spans: tuple[Annotation, ...] | None
+        times: tuple[Annotation, ...] | None
+        events: tuple[Annotation, ...] | None
+        relations: tuple[Relation, ...] | None
+    else:
+        spans, times, events, relations = map(_layer, ("spans", "times", "events", "relations"))
 
     def __init__(
         self,
@@ -212,22 +223,6 @@ class Record:
             day_first=self.day_first,
             saved=self.saved,
         )
-
-    @property
-    def spans(self) -> tuple[Annotation, ...] | None:
-        return self.layers.get("spans")
-
-    @property
-    def times(self) -> tuple[Annotation, ...] | None:
-        return self.layers.get("times")
-
-    @property
-    def events(self) -> tuple[Annotation, ...] | None:
-        return self.layers.get("events")
-
-    @property
-    def relations(self) -> tuple[Relation, ...] | None:
-        return self.layers.get("relations")
 
 
 def _updated(old: Mapping[str, Any], /, **changes: Any) -> dict[str, Any]:

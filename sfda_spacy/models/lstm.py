@@ -47,7 +47,7 @@ def read(tokenizer: Any, texts: Sequence[str], spans: Sequence[Any] | None = Non
 
 def _looked_up(row: Any, text: str, spans: Any) -> Reading | None:
     """The quick way, for spans whose outer characters each have a piece."""
-    edges = []
+    edges: list[Any] = []
     for start, end in spans:
         inked = start < end < len(text) and not (text[start + 1].isspace() or text[end].isspace())
         edges += (row.char_to_token(start + 1), row.char_to_token(end)) if inked else (None,)

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sfda_spacy.formats.checks import from_pieces
 
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.evaluation import resampling, scoring
 from sfda_spacy.evaluation.vocabulary import by_vocabulary
+from sfda_spacy.formats.fields.checks import from_pieces
 
 
 def mentions(labels, scores=None, ids=None):

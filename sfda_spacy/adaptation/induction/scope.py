@@ -60,7 +60,7 @@ def fit_scope(
         loss += (decay @ decay / _DECAY_SPREAD**2 + costs @ costs / _STOP_SPREAD**2) / 2
         by_fired = (1 - targets / (1 - missed))[rows] / (1 - fired)
         by_odds = by_fired * fired * (1 - reached)
-        return loss, np.r_[
+        return float(loss), np.r_[
             np.bincount(kinds, by_fired * reached, count),
             decay / _DECAY_SPREAD**2 - np.bincount(kinds, by_odds * logs, count),
             costs / _STOP_SPREAD**2 - crossed.T @ by_odds,

@@ -11,7 +11,7 @@ from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.formats import ReadOptions
-from sfda_spacy.formats.checks import checked
+from sfda_spacy.formats.fields.checks import checked
 from sfda_spacy.formats.fields.labels import LabelColumn
 
 from .form import CSV_PREFIX

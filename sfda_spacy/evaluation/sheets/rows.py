@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
-from sfda_spacy.formats import delimited, excel
-from sfda_spacy.formats.decoding import BOM
-from sfda_spacy.formats.sources import Source, open_source
-from sfda_spacy.formats.tables import Row as Cells
+from sfda_spacy.formats.files.sources import BOM, Source, open_source
+from sfda_spacy.formats.tabular import delimited, excel
+from sfda_spacy.formats.tabular.rows import Row as Cells
 
 from .keys import GUIDE_PAGE, ITEM, ITEMS_PAGE, KEY
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import get_task
-from sfda_spacy.formats.results import LONGEST_CELL
+from sfda_spacy.formats.tabular.results import LONGEST_CELL
 
 from .form import CSV_PREFIX
 from .keys import GUIDE_PAGE, ITEM, ITEMS_PAGE, KEY, Question, displayed

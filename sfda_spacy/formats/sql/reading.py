@@ -41,7 +41,7 @@ def _rows(database: Database, table: str | None, query: str | None) -> Iterator[
                     "Pick the notes with --table or --query."
                 )
             source = sa.table(sa.quoted_name(name, True), schema=schema)
-            everything = sa.select(sa.literal_column("*")).select_from(source)
+            everything: Any = sa.select(sa.literal_column("*")).select_from(source)
             result = connection.execute(everything, execution_options=streamed)
         if not result.returns_rows:
             raise SfdaError("--query gives no rows. Write a SELECT.")

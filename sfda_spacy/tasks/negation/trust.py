@@ -66,7 +66,7 @@ def _best_bars(
 
     wrong = errors({})
     best = {group: wrong[groups == group].sum() - _FEWEST_ERRORS + 1 for group in GROUPS}
-    changes = {}
+    changes: dict[str, Any] = {}
     for step in _BAR_STEPS:
         bars = {f"{g}.bar": 1 - step if g.endswith("yes") else step for g in GROUPS}
         wrong = errors(bars | {f"{group}.say": 1.0 for group in GROUPS})
@@ -86,7 +86,7 @@ def _corrected(
     prior = trust[f"{group}.rate"]
     rate = updated_rate(prior, int(negated.sum()), len(negated))
     # Queries seek out the rules' errors, so labels may soften a verdict but never reverse it.
-    changes = {"rate": max(rate, 0.6) if says_yes else min(rate, 0.02 + 2 * prior)}
+    changes: dict[str, Any] = {"rate": max(rate, 0.6) if says_yes else min(rate, 0.02 + 2 * prior)}
     # In these two groups the model's disagreement is mostly its own fault, even after labels.
     outweighed = errors > 0.75 * len(negated) or group not in ("likely-yes", "sure-no")
     if errors >= _FEWEST_ERRORS and outweighed and move_bar:

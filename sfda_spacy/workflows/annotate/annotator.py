@@ -47,7 +47,7 @@ class Annotator:
     ) -> Iterator[Record]:
         """The records, read as this pipeline's tasks need them."""
         task = reading_task(self.tasks, self.name, reading)
-        name = task and task.name
+        name = task.name if task else None
         records = read_records(data, reading, task=name, on_error=reject, passes_labels=True)
         for layer in self.lacking:
             records = needing(layer, records, data)

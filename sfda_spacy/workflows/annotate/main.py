@@ -93,7 +93,8 @@ def annotate(
             gc.collect()
             prepare(-1 if address else gpu_id)
 
-        read = partial(read_records, options=reading, task=task and task.name, passes_labels=True)
+        read_for = task.name if task else None
+        read = partial(read_records, options=reading, task=read_for, passes_labels=True)
         with _rereadable(input, is_stream, work.scratch) as rewound:
             records = read(rewound(), on_error=reject)
             for layer in lacking:

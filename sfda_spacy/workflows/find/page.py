@@ -65,7 +65,8 @@ def _pieces(row: Row) -> list[tuple[str, Any]]:
     marks = [(start, end, "mention")]
     cues = (cue.span() for cue in re.finditer(re.escape(row["cue"]), text)) if row["cue"] else ()
     if apart := [cue for cue in cues if cue[1] <= start or cue[0] >= end]:
-        marks.append((*min(apart, key=lambda cue: max(start - cue[1], cue[0] - end)), "cue"))
+        left, right = min(apart, key=lambda cue: max(start - cue[1], cue[0] - end))
+        marks.append((left, right, "cue"))
     pieces: list[tuple[str, Any]] = []
     done = 0
     for left, right, kind in sorted(marks):

@@ -9,7 +9,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.sheets.answers import Answer, OnError, merged, read_sheet
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.formats.folders import files_in
+from sfda_spacy.formats.files.folders import files_in
 from sfda_spacy.formats.rows import Rows
 
 

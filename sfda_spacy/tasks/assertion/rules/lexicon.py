@@ -92,7 +92,9 @@ def merge(rule_sets: Iterable[RuleSet]) -> AssertionLexicon:
         rules = validate(_File, name, ours)
         for flag, lists in rules.flags.items():
             held = flags.setdefault(flag, {})
-            held |= {kind: _added(held.get(kind, ()), new) for kind, new in lists if new}
+            held |= {
+                kind: _added(held.get(kind, ()), new) for kind, new in vars(lists).items() if new
+            }
         for category, entry in rules.sections.items():
             _add_section(sections, category, entry)
     return AssertionLexicon(negation.merge(others), flags, sections)

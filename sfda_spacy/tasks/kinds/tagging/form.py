@@ -13,9 +13,10 @@ from sfda_spacy.core.task import Labeller
 from sfda_spacy.evaluation.sheets.form import CSV_PREFIX, Form, within
 from sfda_spacy.evaluation.sheets.keys import Entity, Question, displayed
 from sfda_spacy.evaluation.sheets.rows import Row
-from sfda_spacy.formats import ReadOptions, jsonl
+from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.options import Request
+from sfda_spacy.formats.records.objects import from_fields
 
 from .markup import Markup, known_type, mark, unmark, writable
 
@@ -60,7 +61,7 @@ class MarkupForm(Form):
             given = label if isinstance(label, list) else row.fields.get("suggestion", "missing")
             request = Request(ReadOptions(), True, False, question.task)
             fields = {"text": question.text, self.layer: given}
-            found = self._spans(jsonl.from_fields(fields, place, request, column))
+            found = self._spans(from_fields(fields, place, request, column))
         elif markup.column not in row.fields:
             raise RecordError(place, f'the column "{markup.column}" is missing. Put it back.')
         else:

@@ -13,13 +13,13 @@ from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.files.sources import open_source, split_ending
 from sfda_spacy.formats.tabular import delimited, excel
-from sfda_spacy.formats.tabular.rows import Row
 from sfda_spacy.rules.terms import Term
 
 LONGEST_TERM = 500
 
 # A file, a data frame, terms, rows with the keys of a table, or a mapping from term to concept.
 TermSource = Any
+Row = tuple[Place, Sequence[Any]]
 
 _TERM = ("term", "terms", "synonym", "synonyms")
 _CONCEPT = ("concept", "concepts", "conceptname")
@@ -81,14 +81,20 @@ def _rows_in(path: Path) -> list[Row]:
         if source.start.startswith(b"PK\x03\x04"):
             with source.seekable() as file:
                 sheet = excel.open_book(file, source.name).worksheets[0]
-                return [row for row in excel.rows_of(sheet, source.name) if _filled(row[1])]
+                return _sound(excel.rows_of(sheet, source.name))
         lines = list(source.lines())
     if bad := next((n for n, line in enumerate(lines, 1) if _UNDECODED.search(line)), None):
         raise SfdaError(f"{Place(str(path), bad)}: the encoding is mixed. Save it as UTF-8.")
-    rows = list(delimited.rows_of(lines, str(path), _separator(path, lines), True))
-    if error := next((row for row in rows if isinstance(row, RecordError)), None):
-        raise error
-    return [row for row in rows if _filled(row[1])]
+    return _sound(delimited.rows_of(lines, str(path), _separator(path, lines), True))
+
+
+def _sound(rows: Iterable[Row | RecordError]) -> list[Row]:
+    kept = []
+    for row in rows:
+        if isinstance(row, RecordError):
+            raise row
+        kept += [row] if _filled(row[1]) else []
+    return kept
 
 
 def _separator(path: Path, lines: Sequence[str]) -> str:

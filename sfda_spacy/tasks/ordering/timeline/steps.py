@@ -67,8 +67,8 @@ class Steps:
         # `clinical` makes a timeline of bare notes, so it has to find their events.
         self.event_rules: Labeller | None = None
         if any(map(is_builtin, names)) and not (terms or self.finders or "events" in owners):
-            task = get_task("events")
-            self.event_rules = task.labeller(None, task.load_rules(task.builtin_rules))
+            events = get_task("events")
+            self.event_rules = events.labeller(None, events.load_rules(events.builtin_rules))
         if order := self.components.get("ordering"):
             # A timeline must not contradict itself, or the dates that it shows.
             wanted = {"solver": True, "cues": "all", "day_first": self.day_first}
@@ -140,7 +140,7 @@ class Steps:
             return record.events
         if record.spans is None and not self.finders:
             rules = self.event_rules
-            return rules and without_noise(rules.label([record])[0], rules.rules)
+            return without_noise(rules.label([record])[0], rules.rules) if rules else None
         found = record.spans
         if found is None:
             found = tuple(item for nlp in self.finders for item in _found_by(nlp, record))
