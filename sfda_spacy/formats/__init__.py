@@ -4,7 +4,7 @@ from .files.sources import with_label_files
 from .notes.saved import as_saved
 from .options import ReadOptions
 from .reading import INPUT_FORMATS, read_records, records_from_rows
-from .records.objects import fields_of
+from .records.output import fields_of
 from .records.packing import write_docbin
 from .tabular.results import table_rows
 from .writing import (

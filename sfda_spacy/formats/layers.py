@@ -70,7 +70,7 @@ def paired(names: Iterable[Any]) -> dict[str, str]:
 
 def has_own_text(record: Record) -> bool:
     """False where the text only joins the record's several texts, which are written instead."""
-    parts = [value for value in record.extra.values() if isinstance(value, str)]
-    if not any(record.text.startswith(part + "\n") for part in parts):
+    parts = record.extra.values() if "\n" in record.text else ()
+    if not any(isinstance(part, str) and record.text.startswith(part + "\n") for part in parts):
         return True
     return record.text != "\n".join(str(record.extra[key]) for key in paired(record.extra).values())

@@ -82,7 +82,7 @@ def _has_labels(lines: list[str], shape: Shape) -> bool:
 
 def unmark(line: str, place: Place) -> tuple[str, tuple[Annotation, ...]]:
     """The text without its markers, and the mentions that they enclosed."""
-    parts = _OPEN_OR_CLOSE.split(line)
+    parts = _OPEN_OR_CLOSE.split(line) if "e>" in line else [line]
     spans, start, position = [], None, 0
     for before, marker in zip(parts[0::2], parts[1::2], strict=False):
         position += len(before)

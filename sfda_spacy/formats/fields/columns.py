@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 TEXT_NAMES = (
@@ -136,6 +137,7 @@ def as_string(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
+@lru_cache(maxsize=1024)
 def key(name: str) -> str:
     """A name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold())

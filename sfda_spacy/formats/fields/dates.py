@@ -57,16 +57,19 @@ def is_null(cell: Any) -> bool:
 def read_date(cell: Any) -> tuple[Reading, str | None]:
     """The readings of a cell, and its time of day unless that is midnight."""
     written = " ".join(columns.as_string(cell).split())
-    if len(written) > _LONGEST:
-        return Reading(), None
-    hour = minute = 0
+    return (Reading(), None) if len(written) > _LONGEST else _read(written)
+
+
+@lru_cache(maxsize=256)
+def _read(written: str) -> tuple[Reading, str | None]:
+    day, hour, minute = iso_day(written), 0, 0
     if stamp := _STAMP.fullmatch(written):
         written, hour, minute = stamp[1], int(stamp[2]), int(stamp[3])
     elif clock := _CLOCK.search(written):
         written, hour, minute = written[: clock.start()], int(clock[1]), int(clock[2])
         hour = hour % 12 + 12 * (clock[3] in "pP") if clock[3] else hour
     time = f"{hour:02}:{minute:02}" if (hour or minute) and hour < 24 and minute < 60 else None
-    return Reading(day, day) if (day := iso_day(cell)) else _reading(written), time
+    return Reading(day, day) if day else _reading(written), time
 
 
 @lru_cache(maxsize=20_000)

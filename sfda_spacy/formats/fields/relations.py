@@ -78,9 +78,9 @@ def as_requested(record: Record, request: Request) -> Record:
     if request.finds and not request.labels:
         gone = (name, *(other for other, layer in declared().items() if layer.links == name))
         return replace(record, layers={k: v for k, v in record.layers.items() if k not in gone})
-    if name not in record.layers and _spans_stand_for(record, request):
+    if name != SPANS and name not in record.layers and _spans_stand_for(record, request):
         record = record.with_layer(name, record.spans).with_layer(SPANS, None)
-    for layer in declared().values() if record.layers else ():
+    for layer in declared().values() if record.layers.keys() - {SPANS} else ():
         if layer.links and record.layers.get(layer.links):
             record = _sorted(record, layer.links, layer.name)
     return record

@@ -16,7 +16,7 @@ from sfda_spacy.formats.layers import EVENTS, NEGATION, SPANS, declared, layer_n
 from sfda_spacy.formats.options import Item, Request
 from sfda_spacy.storage import check_version
 
-from .objects import EXCERPT
+from .output import EXCERPT
 from .unpacking import docs_in
 
 if TYPE_CHECKING:

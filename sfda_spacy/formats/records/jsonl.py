@@ -15,7 +15,8 @@ from sfda_spacy.formats.files.targets import plain_value
 from sfda_spacy.formats.notes.fhir import as_notes
 from sfda_spacy.formats.options import Item, Request
 
-from .objects import fields_of, read_objects
+from .objects import read_objects
+from .output import fields_of
 
 # JSON allows these inside a string, but `str.splitlines` and some editors break lines there.
 _SEPARATORS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}

@@ -35,7 +35,7 @@ from sfda_spacy.formats.layers import (
 from sfda_spacy.formats.notes.saved import as_saved
 
 from .docbin import EXTRA, ID, NEGATION_SCORE, UNDECLARED, VERSION, extensions_of
-from .objects import EXCERPT
+from .output import EXCERPT
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
