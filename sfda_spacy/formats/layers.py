@@ -29,14 +29,26 @@ def declared() -> Mapping[str, Layer]:
 @lru_cache(maxsize=1)
 def _declared(registered: int) -> dict[str, Layer]:
     merged: dict[str, Layer] = {}
-    for layer in sorted(declared_layers(), key=lambda layer: _RANKS.get(layer.name, 3)):
+    for layer in _of_tasks(registered):
         first = merged.get(layer.name, layer)
-        merged[layer.name] = replace(
-            first,
-            attributes={**layer.attributes, **first.attributes},
-            extensions={**layer.extensions, **first.extensions},
-        )
+        merged[layer.name] = replace(first, attributes={**layer.attributes, **first.attributes})
     return merged
+
+
+@lru_cache(maxsize=1)
+def _of_tasks(registered: int) -> list[Layer]:
+    """Of the tasks that share a layer, the one that judges negation alone comes first."""
+    return sorted(
+        declared_layers(),
+        key=lambda layer: (_RANKS.get(layer.name, 3), layer.attributes != NEGATION),
+    )
+
+
+def extensions_of(name: str) -> list[Mapping[str, str]]:
+    """The Span extensions of each task on a layer. Events are judged as mentions are."""
+    name = SPANS if name == EVENTS else name
+    found = [one.extensions for one in _of_tasks(len(catalogue.REGISTRY)) if one.name == name]
+    return [{**found[0], **one} for one in found] or [{}]
 
 
 def layer_named(name: str) -> Layer:

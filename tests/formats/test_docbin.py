@@ -87,3 +87,13 @@ def test_docbin_is_read_a_batch_at_a_time(tmp_path, monkeypatch):
     records = list(read_records(tmp_path / "a.spacy"))
     assert [(r.id, r.text) for r in records] == [(str(n), doc.text) for n, doc in enumerate(docs)]
     assert held == [3, 3, 2]
+
+
+def test_tasks_that_share_a_layer_keep_their_own_extensions(tmp_path):
+    status = Annotation(8, 13, "P", False, 0.5, "had", attributes={"status": "historical"})
+    record = replace(RECORD, spans=(*RECORD.spans, status))
+    write_docbin([record], tmp_path / "a.spacy")
+    [doc] = DocBin().from_disk(tmp_path / "a.spacy").get_docs(Vocab())
+    assert doc.user_data["._.", "sfda_negation_score", 3, 7] == 0.75
+    assert doc.user_data["._.", "sfda_status_score", 8, 13] == 0.5
+    assert list(read_records(tmp_path / "a.spacy", labels=True)) == [record]

@@ -31,8 +31,11 @@ from sfda_spacy.formats.options import Item, Request
 
 # brat needs a type for every span, and has no word for a layer or an unknown label.
 NO_LABEL, UNSCORED, ASKED, _PREFIX = "Mention", "sfda_unscored", "sfda_asked", "sfda_"
-_NEGATION_NAMES = ("negation", "negated", "is_negated", "isnegated", "neg")
+NEGATED = "negated"
+_NEGATION_NAMES = ("negation", NEGATED, "is_negated", "isnegated", "neg")
 _OFF = ("false", "no", "0", "-1", "affirmed", "pos", "positive")
+# Attributes whose value says it, as in TimeML and i2b2.
+_STATE_NAMES = ("polarity", "assertion")
 _NEGATIVE_VALUES = ("neg", "negative", "negated", "absent")
 _LINE = re.compile(r"[^\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _DATE_NOTE = re.compile(rf"#\d*\t[^\t]*\t{DATE} (\S+)\s*")
@@ -106,8 +109,8 @@ def _across_lines(parts: tuple[Offsets, ...], text: str) -> tuple[Offsets, ...]:
 def _flag(name: str, value: str) -> str:
     name, value = name.lower(), value.lower()
     negated = value not in _OFF if name in _NEGATION_NAMES else False
-    stated = name in ("polarity", "assertion") and value in _NEGATIVE_VALUES
-    return "negation" if negated or stated else "" if name in _NEGATION_NAMES else name
+    stated = name in _STATE_NAMES and value in _NEGATIVE_VALUES
+    return NEGATED if negated or stated else "" if name in _NEGATION_NAMES else name
 
 
 def _aligned(
@@ -168,8 +171,8 @@ def _annotation(
     span = replace(
         span, attributes=LabelColumn(None).take(flags, types, record.place or Place("input"))
     )
-    answers = {found.has(event, "negation") for event in events}
-    negated = found.has(id, "negation") or True in answers
+    answers = {found.has(event, NEGATED) for event in events}
+    negated = found.has(id, NEGATED) or True in answers
     known = found.layer_of(id) == EVENTS or (layer == SPANS and len(answers) == 1)
     return span.with_attributes(negated=negated) if known and not found.has(id, UNSCORED) else span
 

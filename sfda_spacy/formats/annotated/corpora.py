@@ -97,7 +97,7 @@ def read_bionlp(source: Source, request: Request) -> Iterator[Item]:
     answers: dict[tuple[int, int], set[bool]] = {}
     for event, trigger in found.triggers.items():
         if span := found.spans.get(trigger):
-            answers.setdefault((span.start, span.end), set()).add(found.has(event, "negation"))
+            answers.setdefault((span.start, span.end), set()).add(found.has(event, brat.NEGATED))
     for (start, end), seen in sorted(answers.items()):
         if len(seen) == 1:
             negated = True in seen if request.labels else None

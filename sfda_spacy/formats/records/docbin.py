@@ -12,7 +12,7 @@ from sfda_spacy.formats.fields.checks import score
 from sfda_spacy.formats.fields.dates import DATE, iso_day
 from sfda_spacy.formats.fields.relations import relations_from
 from sfda_spacy.formats.files.sources import Source
-from sfda_spacy.formats.layers import EVENTS, NEGATION, SPANS, declared, layer_named
+from sfda_spacy.formats.layers import EVENTS, NEGATION, SPANS, declared, extensions_of, layer_named
 from sfda_spacy.formats.options import Item, Request
 from sfda_spacy.storage import check_version
 
@@ -69,6 +69,13 @@ def _record(doc: Doc, place: Place, request: Request) -> Record:
     )
 
 
+def _set_on(span: Span, names: Mapping[str, str], data: dict[Any, Any]) -> dict[str, Any]:
+    keys = (
+        (key, extension_key(name, span.start_char, span.end_char)) for key, name in names.items()
+    )
+    return {key: data[stored] for key, stored in keys if data.get(stored) is not None}
+
+
 def _group(
     spans: Iterable[Span], layer: str, data: dict[Any, Any], request: Request
 ) -> tuple[Annotation, ...]:
@@ -78,19 +85,17 @@ def _group(
         for name in ("scores", "fragments", "extra", "attributes")
     )
     answered = layer == EVENTS or request.reads_answers(layer)
-    found = []
+    found, extensions = [], extensions_of(layer)
     for span, probability, fragments, extra, attributes in zip(spans, *details, strict=True):
         start, end, extra = span.start_char, span.end_char, dict(extra or {})
-        values = {
-            key: data.get(extension_key(name, start, end))
-            for key, name in extensions_of(layer).items()
-        }
+        # The task that wrote the span is the one with the most extensions set on it.
+        values = max((_set_on(span, names, data) for names in extensions), key=len)
         # The group's own list is exact. Extensions are shared by spans with the same offsets.
         if attributes is not None:
             values = {
                 key: values[key] for key in ("score", *NEGATION) if key in values
             } | attributes
-        values = {key: value for key, value in values.items() if value is not None and answered}
+        values = values if answered else {}
         if layer != EVENTS:
             probability = values.pop("score", probability)
         elif "negated" not in values:
@@ -112,8 +117,3 @@ def _group(
             )
         )
     return tuple(found)
-
-
-def extensions_of(layer: str) -> Mapping[str, str]:
-    """The Span extension of each attribute. Events are judged as mentions are."""
-    return layer_named(SPANS if layer == EVENTS else layer).extensions

@@ -28,13 +28,14 @@ from sfda_spacy.formats.layers import (
     NEGATION,
     SPANS,
     declared,
+    extensions_of,
     holds_links,
     layer_named,
     layers_of,
 )
 from sfda_spacy.formats.notes.saved import as_saved
 
-from .docbin import EXTRA, ID, NEGATION_SCORE, UNDECLARED, VERSION, extensions_of
+from .docbin import EXTRA, ID, NEGATION_SCORE, UNDECLARED, VERSION
 from .output import EXCERPT
 
 if TYPE_CHECKING:
@@ -144,13 +145,15 @@ def _filled(doc: Doc, record: Record) -> Doc:
     data.update({name: value for name, value in fields.items() if value not in (None, False)})
     # A mention and an event with the same offsets share their extensions, and the mention's win.
     for name, items in sorted(layers_of(record), key=lambda entry: entry[0] != EVENTS):
-        for item in items if extensions_of(name) else ():
+        extensions = extensions_of(name)
+        for item in items if any(extensions) else ():
+            names = max(extensions, key=lambda one: len(one.keys() & item.attributes.keys()))
             probability = score(item.extra.get(NEGATION_SCORE)) if name == EVENTS else item.score
             values = {"negated": None, "score": probability, "cue": None, **item.attributes}
             if any(value is not None for value in values.values()):
                 for key, value in _plain(values).items():
-                    if key in extensions_of(name):
-                        data[extension_key(extensions_of(name)[key], item.start, item.end)] = value
+                    if key in names:
+                        data[extension_key(names[key], item.start, item.end)] = value
     for name, items in layers_of(record):
         if holds_links(name, items):
             data[extension_key(layer_named(name).group)] = _plain(list(map(asdict, items)))
@@ -164,7 +167,7 @@ def _filled(doc: Doc, record: Record) -> Doc:
 
 def _details(items: Sequence[Annotation], layer: str) -> dict[str, Any]:
     lists = {name: [getattr(item, name) for item in items] for name in ("fragments", "extra")}
-    elsewhere = NEGATION.keys() & extensions_of(layer).keys()
+    elsewhere = NEGATION.keys() & extensions_of(layer)[0].keys()
     lists["attributes"] = [
         {k: v for k, v in item.attributes.items() if k not in elsewhere} for item in items
     ]
