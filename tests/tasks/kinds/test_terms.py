@@ -36,6 +36,11 @@ def test_workbook_and_rows_are_read_like_a_file(tmp_path):
     assert read_terms([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]) == WANTED
 
 
+def test_id_that_pandas_wrote_as_a_float_is_whole_but_an_icd_code_stays():
+    rows = [{"term": "gout", "concept_id": id} for id in ("440674.0", "274.0")]
+    assert [term.concept_id for term in read_terms(rows)] == ["440674", "274.0"]
+
+
 def test_exclusion_is_marked_by_its_concept_or_a_sign():
     terms = read_terms(["a", "! b", {"term": "c", "concept": "Exclude"}])
     assert [(t.text, t.excluded) for t in terms] == [("a", False), ("b", True), ("c", True)]

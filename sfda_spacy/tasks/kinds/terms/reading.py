@@ -26,6 +26,7 @@ _CONCEPT = ("concept", "concepts", "conceptname")
 _EXCLUDED = ("-", "exclude", "excluded")
 _SEPARATORS = ",\t;|"
 _TITLE_ROWS = 10
+_WHOLE_NUMBER = re.compile(r"\A(\d{4,})\.0\Z")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -65,7 +66,8 @@ def _term(place: Place, text: str, concept: str = "", concept_id: str = "") -> T
         raise SfdaError(f"{place}: a term has at most {LONGEST_TERM} characters. Is this a note?")
     if text.startswith("!") or concept.lower() in _EXCLUDED:
         return Term(text.lstrip("! "), excluded=True)
-    return Term(text, concept, concept_id or None)
+    # pandas writes the ids of a column that has gaps as 201820.0.
+    return Term(text, concept, _WHOLE_NUMBER.sub(r"\1", concept_id) or None)
 
 
 def _header(rows: Sequence[Row]) -> int | None:
@@ -123,7 +125,7 @@ def _rows_of(source: Any) -> list[Row]:
 
 def _names(cells: Iterable[Any]) -> list[str]:
     # A data frame's empty cell is NaN, the one value that differs from itself.
-    return [columns.as_string(cell).strip() if cell == cell else "" for cell in cells]
+    return [columns.as_string(cell).strip("\0").strip() if cell == cell else "" for cell in cells]
 
 
 def _filled(cells: Iterable[Any]) -> list[str]:
