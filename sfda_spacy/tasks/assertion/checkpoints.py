@@ -1,21 +1,23 @@
-"""Open a classifier of negation or of assertion as one with an output for every status."""
+"""Open a classifier of negation, assertion or inference as one with an output for every status."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 import torch
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import ModelOptions
 from sfda_spacy.models.checkpoint import Checkpoint, open_classifier
+from sfda_spacy.models.entailment import entailment_columns
 from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.tasks.negation.task import NegationTask
 
 from .flags import STATUSES
 
 # A status that the checkpoint never learnt starts this far below "present", in log odds.
-UNLEARNT = 5.0
+UNLEARNT = 4.0
 
 _NAMES = {
     "present": r"present|affirm(ed|ative)|asserted|positive|confirmed",
@@ -30,16 +32,16 @@ _NAMES = {
 def open_source(name: str, options: ModelOptions) -> Transformer:
     checkpoint = open_classifier(name, "sequence")
     columns = _named_columns(checkpoint)
-    if len(checkpoint.labels) == 2 and (options.negated_label or "present" not in columns):
+    is_negation = len(checkpoint.labels) == 2 and (options.negated_label or not columns)
+    if is_negation or entailment_columns(checkpoint.labels):
         layout = NegationTask().layout(checkpoint, options)
         columns = dict(zip(("present", "absent"), layout.columns, strict=True))
     else:
         layout = _layout(checkpoint, options, columns)
     model = Transformer(checkpoint, layout)
     _rebuild_head(model, columns)
-    settings = layout.max_length, layout.marker_spaces, layout.normalize
     every = list(range(len(STATUSES)))
-    return Transformer(checkpoint, Layout("sequence", list(STATUSES), every, *settings))
+    return Transformer(checkpoint, replace(layout, labels=list(STATUSES), columns=every))
 
 
 def _named_columns(checkpoint: Checkpoint) -> dict[str, int]:

@@ -3,33 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.rules.induced import SUREST_ANSWER
 
 from .flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
+from .odds import STATUS_COLUMNS, Table, flag_probs, log_odds, probability, status_probs
 from .rules import Assertion, AssertionRules, Evidence
-from .sections import sections_in
+from .rules.engine import NO_EVIDENCE
+from .rules.sections import sections_in
 
-Table = NDArray[np.float64]
-
-# For each group of the rules' evidence: how often the flag is set, and the model's weight.
-PRIORS = {
-    "sure-yes": (0.95, 0.0),
-    "likely-yes": (0.8, 0.25),
-    "sure-no": (0.01, 0.0),
-    "likely-no": (0.08, 0.5),
-    "none": (0.02, 1.0),
-}
-GROUPS = tuple(PRIORS)
-SUREST_MODEL = 6.0
-_RANKED = [FLAGS.index(flag) for flag in STATUS_OF_FLAG]
-_COLUMNS = [STATUSES.index(status) for status in STATUS_OF_FLAG.values()]
+# How often a flag is set, for each group of the rules' evidence.
+RATES = {"sure-yes": 0.95, "likely-yes": 0.8, "sure-no": 0.01, "likely-no": 0.08, "none": 0.02}
+GROUPS = tuple(RATES)
+_SUREST_MODEL = 6.0
+_NOTHING_READ = Assertion(dict.fromkeys(FLAGS, NO_EVIDENCE), None)
 
 
 def group_of(evidence: Evidence) -> str:
@@ -38,124 +31,131 @@ def group_of(evidence: Evidence) -> str:
     return f"{'sure' if evidence.sure else 'likely'}-{'yes' if evidence.value else 'no'}"
 
 
-def flag_probs(statuses: Table) -> tuple[Table, Table]:
-    """Each flag's probability if no flag outranks it, and the probability that none does."""
-    ranked = statuses[:, _COLUMNS]
-    open_ = 1 - (ranked.cumsum(axis=1) - ranked)
-    order = np.argsort(_RANKED)
-    return (ranked / open_.clip(1e-6)).clip(0, 1)[:, order], open_.clip(0, 1)[:, order]
-
-
-def status_probs(flags: Table) -> Table:
-    """The inverse of `flag_probs`."""
-    ranked = flags[:, _RANKED]
-    unset = np.cumprod(np.hstack([np.ones((len(flags), 1)), 1 - ranked]), axis=1)
-    statuses = np.empty((len(flags), len(STATUSES)))
-    statuses[:, _COLUMNS], statuses[:, 0] = ranked * unset[:, :-1], unset[:, -1]
-    return statuses
-
-
-def log_odds(probs: Any) -> Table:
-    probs = np.clip(probs, 1e-9, 1 - 1e-9)
-    return np.log(probs / (1 - probs))
-
-
 @dataclass
 class AssertionLabeller:
-    """A flag's log odds are `bias + weight * the model's`, by flag and group of evidence."""
+    """Follows the rules, except in the groups of evidence for which `trust` has a threshold.
+
+    There a flag is set when the model's probability passes `trust["FLAG.GROUP.threshold"]`.
+    Induced cues fill in where the written rules read none, and conventions have the last word.
+    """
 
     model: Any
     rules: AssertionRules | None
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.5
     labels: Sequence[str] = STATUSES
+    induced: Any = None
 
     def label(self, records: Sequence[Record]) -> list[Record]:
-        instances = [i for r in records for i in mention_instances(r)] if self.model else []
+        needed = self.model or self.induced
+        instances = [i for r in records for i in mention_instances(r)] if needed else []
         # The rules read whole documents, for their headings and lists.
-        assertions = [found for record in records for found in self._decide(record)]
-        flags = self._probs(instances, assertions)
-        rows = zip(flags.round(6).tolist(), status_probs(flags).round(6).tolist(), strict=True)
-        given = iter(assertions)
+        found = self._with_induced(instances, [a for r in records for a in self._decide(r)])
+        flags = self._probs(instances, found, [r.text for r in records for _ in r.spans or ()])
+        rows = zip(found, flags.round(6).tolist(), status_probs(flags).tolist(), strict=True)
         return [
-            record.with_layer(
-                "spans",
-                [
-                    self._answer(record.text, span, *next(rows), next(given, None))
-                    for span in record.spans or ()
-                ],
-            )
-            for record in records
+            r.with_layer("spans", [self._answer(r.text, s, *next(rows)) for s in r.spans or ()])
+            for r in records
         ]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        table = status_probs(self._probs(instances, self.assertions(instances)))
+        texts = [instance.context for instance in instances]
+        table = status_probs(self._probs(instances, self.assertions(instances), texts))
         return [Scores.of(item.focus, [row]) for item, row in zip(instances, table, strict=True)]
 
     def groups(self, instances: Sequence[Instance]) -> list[str]:
-        groups = []
-        for found in self.assertions(instances):
-            flag = deciding_flag({name: item.value for name, item in found.flags.items()})
-            groups.append(flag or "none")
-        return groups or ["none"] * len(instances)
+        return [found.deciding_flag or "none" for found in self.assertions(instances)]
+
+    def cues(self, instances: Sequence[Instance]) -> list[str]:
+        """The words behind each mention's status, or "" where rules set no flag."""
+        return list(map(_cue, (item.context for item in instances), self.assertions(instances)))
 
     def assertions(self, instances: Sequence[Instance]) -> list[Assertion]:
         rules = self.rules
-        return [rules.decide(i.context, i.focus)[0] for i in instances] if rules else []
+        found = [rules.decide(i.context, i.focus)[0] if rules else _NOTHING_READ for i in instances]
+        return self._with_induced([replace(item, offset=0) for item in instances], found)
 
     def _decide(self, record: Record) -> list[Assertion]:
-        if not (self.rules and record.spans):
-            return []
-        spans = [(span.start, span.end) for span in record.spans]
+        spans = [(span.start, span.end) for span in record.spans or ()]
+        if self.rules is None:
+            return [_NOTHING_READ] * len(spans)
         return self.rules.decide(record.text, spans, record.sentences, sections_in(record))
 
-    def _probs(self, instances: Sequence[Instance], assertions: Sequence[Assertion]) -> Table:
-        if self.model is not None:
-            rows = [scores.probs[0] for scores in self.model.predict(instances)]
-            model, heard = flag_probs(np.array(rows, np.float64).reshape(-1, len(STATUSES)))
-            if self.rules is None:
-                return model * (heard > 0.5)
-        groups = [[GROUPS.index(group_of(a.flags[flag])) for flag in FLAGS] for a in assertions]
-        cells = np.arange(len(FLAGS)), np.array(groups, np.int64).reshape(-1, len(FLAGS))
-        rate, bias, weight = self._parameters()[:, *cells]
-        if self.model is None:
-            return rate
-        joined = bias + weight * log_odds(model).clip(-SUREST_MODEL, SUREST_MODEL)
-        # One status hides the flags under it, so on those the rules decide alone.
-        return np.where(heard > 0.5, 1 / (1 + np.exp(-joined)), rate)
+    def _with_induced(
+        self, instances: Sequence[Instance], found: list[Assertion]
+    ) -> list[Assertion]:
+        if not self.induced:
+            return found
+        filled = []
+        for item, old, read in zip(instances, found, self.induced.read(instances), strict=True):
+            flags = dict(old.flags)
+            for flag, status in STATUS_OF_FLAG.items():
+                if flags[flag].kind == "none" and status in read and read[status].log_odds > 0:
+                    start, end = (item.offset + edge for edge in read[status].place)
+                    flags[flag] = Evidence(True, "induced", (start, end), False)
+            filled.append(old._replace(flags=flags))
+        return filled
 
-    def _parameters(self) -> Table:
-        """The rate, the bias and the weight, by flag and group."""
-        table = np.empty((3, len(FLAGS), len(GROUPS)))
-        for row, flag in enumerate(FLAGS):
-            for column, (group, (rate, weight)) in enumerate(PRIORS.items()):
-                usual = {"rate": rate, "bias": float(log_odds(rate)), "weight": weight}
-                held = (self.trust.get(f"{flag}.{group}.{n}", v) for n, v in usual.items())
-                table[:, row, column] = list(held)
-        return table
+    def _probs(
+        self, instances: Sequence[Instance], found: Sequence[Assertion], texts: Sequence[str]
+    ) -> Table:
+        probs = self._joined(instances, found) if self.rules else self._learnt(instances)
+        if not (self.induced and self.induced.file.conventions):
+            return probs
+        shifts = self.induced.shifts(instances, list(map(_cue, texts, found)))[:, STATUS_COLUMNS]
+        return np.where(shifts == 0, probs, probability(log_odds(probs, SUREST_ANSWER) + shifts))
+
+    def _learnt(self, instances: Sequence[Instance]) -> Table:
+        """The model's answers, blended with the induced cues for the flags that have any."""
+        answers = self.model.predict(instances)
+        probs = flag_probs(answers)
+        if self.induced:
+            cued = {cue.label for cue in self.induced.file.cues}
+            blend = flag_probs(self.induced.blend(instances, answers))
+            probs = np.where([STATUS_OF_FLAG[flag] in cued for flag in FLAGS], blend, probs)
+        return np.nan_to_num(probs, nan=RATES["none"])
+
+    def _joined(self, instances: Sequence[Instance], found: Sequence[Assertion]) -> Table:
+        rows = [[GROUPS.index(group_of(one.flags[flag])) for flag in FLAGS] for one in found]
+        groups = np.array(rows, np.int64).reshape(-1, len(FLAGS))
+        probs = np.array(list(RATES.values()))[groups]
+        table = [[self.trust.get(f"{f}.{g}.threshold", np.nan) for g in GROUPS] for f in FLAGS]
+        thresholds = np.array(table)[np.arange(len(FLAGS)), groups]
+        # The network is asked only where it can change the answer.
+        asked = np.flatnonzero(np.isfinite(thresholds).any(axis=1))
+        if self.model is None or not asked.size:
+            return probs
+        model = flag_probs(self.model.predict([instances[at] for at in asked]))
+        joined = probability(log_odds(model, _SUREST_MODEL) - log_odds(thresholds[asked]))
+        probs[asked] = np.where(np.isnan(joined), probs[asked], joined)
+        return probs
 
     def _answer(
         self,
         text: str,
         span: Annotation,
+        found: Assertion,
         flags: Sequence[float],
         statuses: Sequence[float],
-        found: Assertion | None,
     ) -> Annotation:
-        values: dict[str, Any] = {"section": found.section if found else None}
+        values: dict[str, Any] = {"section": found.section}
         for flag, prob in zip(FLAGS, flags, strict=True):
             is_set = values[flag] = prob >= self.threshold
-            cue = found.flags[flag].cue if found and found.flags[flag].value and is_set else None
-            values[f"{flag}_score"], values[f"{flag}_cue"] = prob, cue and text[cue[0] : cue[1]]
+            cue = found.flags[flag].cue if is_set and found.flags[flag].value else None
+            values[f"{flag}_score"], values[f"{flag}_cue"] = prob, cue and text[slice(*cue)]
         status = values["status"] = status_of(values)
         values["cue"] = values.get(f"{deciding_flag(values)}_cue")
-        attributes = {n: v for n, v in {**span.attributes, **values}.items() if v is not None}
         return Annotation(
             span.start,
             span.end,
             span.label,
-            score=statuses[STATUSES.index(status)],
+            score=round(statuses[STATUSES.index(status)], 6),
             fragments=span.fragments,
             extra=span.extra,
-            attributes=attributes,
+            attributes={k: v for k, v in {**span.attributes, **values}.items() if v is not None},
         )
+
+
+def _cue(text: str, found: Assertion) -> str:
+    cue = found.flags[found.deciding_flag].cue if found.deciding_flag else None
+    return text[slice(*cue)] if cue else ""

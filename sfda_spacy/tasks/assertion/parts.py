@@ -1,5 +1,5 @@
 """Registers the parts of recipes that serve assertion alone."""
 
-from . import generated
+from . import generated, stages
 
-__all__ = ["generated"]
+__all__ = ["generated", "stages"]

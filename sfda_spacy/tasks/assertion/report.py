@@ -7,7 +7,6 @@ from typing import Any
 from sfda_spacy.core.records import Instance, Offsets
 from sfda_spacy.tasks.kinds.attribute.subject import AttributeSubject
 
-from .flags import deciding_flag
 from .task import AssertionTask
 
 
@@ -21,6 +20,5 @@ class AssertionSubject(AttributeSubject):
         self.legend = "Each mention has its status beside it. Underlined is the rules' cue."
 
     def cue(self, rules: Any, instance: Instance) -> Offsets | None:
-        flags = rules.decide(instance.context, instance.focus)[0].flags
-        flag = deciding_flag({name: evidence.value for name, evidence in flags.items()})
-        return flags[flag].cue if flag else None
+        [found] = rules.decide(instance.context, instance.focus)
+        return found.flags[found.deciding_flag].cue if found.deciding_flag else None

@@ -15,20 +15,11 @@ from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.tasks.kinds.marker import Marker
 from sfda_spacy.tasks.negation.rules.engine import normal_text
 
-from .rules import Section, Sections
+from .rules import Sections
 from .rules.lexicon import merge
-from .rules.sections import Category
+from .rules.sections import BODY, LAYER, Category
 
-LAYER, GROUP = "sections", "sfda_sections"
-_BODY = "body_start"
-
-
-def sections_in(record: Record) -> list[Section] | None:
-    """The sections that an earlier component has found, if one has."""
-    items = record.layers.get(LAYER)
-    if items is None or not all(_BODY in item.extra for item in items):
-        return None
-    return [Section(item.label, (item.start, item.extra[_BODY]), item.end) for item in items]
+GROUP = "sfda_sections"
 
 
 def with_sections(record: Record, doc: Doc) -> Record:
@@ -37,7 +28,7 @@ def with_sections(record: Record, doc: Doc) -> Record:
         return record
     bodies = dict(map(tuple, group.attrs.get("bodies", ())))
     spans = sorted((span.start_char, span.end_char, span.label_) for span in group)
-    items = (Annotation(*span, extra={_BODY: bodies.get(span[0], span[0])}) for span in spans)
+    items = (Annotation(*span, extra={BODY: bodies.get(span[0], span[0])}) for span in spans)
     return record.with_layer(LAYER, items)
 
 
@@ -65,7 +56,7 @@ class SectionFinder(Marker):
 
     def __call__(self, doc: Doc) -> Doc:
         found = self._find(doc.text)
-        set_group(doc, GROUP, found, bodies=[[item.start, item.extra[_BODY]] for item in found])
+        set_group(doc, GROUP, found, bodies=[[item.start, item.extra[BODY]] for item in found])
         return doc
 
     def label(self, records: Sequence[Record]) -> list[Record]:
@@ -89,7 +80,7 @@ class SectionFinder(Marker):
 
     def _find(self, text: str) -> list[Annotation]:
         return [
-            Annotation(heading[0], end, category, extra={_BODY: heading[1]})
+            Annotation(heading[0], end, category, extra={BODY: heading[1]})
             for category, heading, end in self.sections.find(normal_text(text))
         ]
 

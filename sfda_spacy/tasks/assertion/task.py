@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -63,6 +63,7 @@ class AssertionTask(AttributeTask):
     )
     attribute = "status"
     choices = STATUSES
+    denial = "absent"
     checkpoint = "tmills/roberta_sfda_sharpseed"
     factory = "sfda_assertion"
     rules_factory = "sfda_assertion_cues"
@@ -128,6 +129,11 @@ class AssertionTask(AttributeTask):
         from .generated import status_sentences
 
         return status_sentences(run.instances, "probes", _PROBES, Random(run.seed))
+
+    def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
+        from .trust import estimate
+
+        return estimate(model, run, per_group)
 
     def subject(self) -> Subject:
         from .report import AssertionSubject

@@ -14,7 +14,7 @@ from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.tasks.negation.rules import NegationRules, Verdict
 from sfda_spacy.tasks.negation.rules.engine import normal_text
 
-from ..flags import FLAGS, status_of
+from ..flags import FLAGS, STATUS_OF_FLAG, deciding_flag
 from .lexicon import AssertionLexicon, merge
 from .reading import YEAR, Reading
 from .sections import Category, Section, Sections
@@ -45,8 +45,12 @@ class Assertion(NamedTuple):
     section: str | None
 
     @property
+    def deciding_flag(self) -> str | None:
+        return deciding_flag({flag: evidence.value for flag, evidence in self.flags.items()})
+
+    @property
     def status(self) -> str:
-        return status_of({flag: evidence.value for flag, evidence in self.flags.items()})
+        return STATUS_OF_FLAG.get(self.deciding_flag or "", "present")
 
 
 class AssertionRules:

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.records import Offsets, Record
 
 LONGEST_HEADING = 60
 KEYWORDS = "keywords"
+# The sections of a record, and the key at which each says where its heading ends.
+LAYER, BODY = "sections", "body_start"
 
 _WORD = re.compile(r"[^\W\d_]+|&")
 # Read backwards from a colon: the words before it, up to where a heading can begin.
@@ -130,6 +132,14 @@ class Sections:
             if key in self._category and not is_wrapped:
                 style = _style(text, *line.span(1))
                 yield _Heading(line.start(1), line.end(1), key, self._category[key], style)
+
+
+def sections_in(record: Record) -> list[Section] | None:
+    """The sections that an earlier component has found, if one has."""
+    items = record.layers.get(LAYER)
+    if items is None or not all(BODY in item.extra for item in items):
+        return None
+    return [Section(item.label, (item.start, item.extra[BODY]), item.end) for item in items]
 
 
 def _keywords_start(text: str) -> int:
