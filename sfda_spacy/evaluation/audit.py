@@ -90,6 +90,16 @@ def estimate(
     return result
 
 
+def point_estimate(
+    task: str, counts: NDArray[Any], strata: Sequence[int], sizes: Sequence[int]
+) -> dict[str, Any]:
+    """One system's scores, and its counts scaled up to the corpus, from `counts` by item."""
+    weights = (np.asarray(sizes) / np.bincount(strata))[list(strata)]
+    totals = weights @ counts
+    names = "correct", "predicted", "gold"
+    return _named(metrics(task, totals)) | dict(zip(names, map(round, totals), strict=True))
+
+
 def _priors(
     samples: Sequence[NDArray[Any]], sizes: Sequence[int], totals: NDArray[Any]
 ) -> NDArray[np.float64]:

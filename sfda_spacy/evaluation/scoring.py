@@ -38,6 +38,8 @@ class Scorer:
     undefined = 0.0
     # What a profile's label rates are counted per.
     rates_per = "word"
+    # Whether an audit has strata for each label, and so can score each.
+    audits_each_label = False
 
     def __init__(self, task: Task) -> None:
         self.task, self.layer = task, task.layer.name

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.evaluation.scoring import Outcome
+from sfda_spacy.evaluation.scoring import Outcome, Scorer
 from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN
 from sfda_spacy.tasks.kinds.attribute.form import ChoiceForm
 from sfda_spacy.tasks.kinds.attribute.scorer import AttributeScorer
@@ -19,6 +19,9 @@ class AssertionScorer(AttributeScorer):
     """The headline is micro F1 over the flags."""
 
     task: AssertionTask
+    audits_each_label = True
+    # A mention has several flags, where the inherited one flips a single label.
+    contrary = Scorer.contrary
 
     def is_labelled(self, record: Record) -> bool:
         return any(map(self.task.known_flags, record.spans or ()))

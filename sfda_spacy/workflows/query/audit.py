@@ -131,9 +131,16 @@ def audit_scores(
     task: str, rows: Sequence[Any], systems: Sequence[Sequence[scoring.Outcome]], seed: int
 ) -> dict[str, Any]:
     counts = scoring.counts_by_record(len(rows), *systems)
-    sizes = rows[0]["sizes"]
+    design = [row["stratum"] for row in rows], (sizes := rows[0]["sizes"])
+    scorer = get_task(task).scorer()
+    groups = scorer.by_label(systems[0]) if scorer.audits_each_label else {}
+    labels = {
+        label: audit.point_estimate(task, scoring.counts_by_record(len(rows), some)[:, 0], *design)
+        for label, some in groups.items()
+    }
     return {
         "task": task,
-        **audit.estimate(task, counts, [row["stratum"] for row in rows], sizes, seed),
+        **audit.estimate(task, counts, *design, seed),
+        **({"labels": labels} if labels else {}),
         "audit": {"labels": len(rows), "population": sum(sizes), "strata": len(sizes)},
     }

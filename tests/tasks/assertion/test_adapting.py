@@ -103,9 +103,14 @@ def test_sheet_offers_every_status_and_an_audit_scores_every_flag(gold, tmp_path
     assert set(STATUSES) < set(re.findall(r"\w+", offered))
     nlp = spacy.blank("en")
     nlp.add_pipe("sfda_assertion_cues")
-    audit = sheets.filled(nlp, gold, tmp_path / "a.jsonl", "assertion", strategy="audit", size=30)
+    query(nlp, gold, tmp_path / "audit.csv", strategy="audit", size=30)
+    rows = sheets.rows_of(tmp_path / "audit.csv")
+    for row in rows:
+        [row["label"]] = (s for s, text in SENTENCES.items() if text[:6] in row["text"][:8])
+    audit = sheets.save(tmp_path / "audit.csv", rows)
     result = evaluate("clinical", audit)
-    assert result["f1"] == 1 and set(result["labels"]) == set(FLAGS)
+    counts = {flag: (row["correct"], row["gold"]) for flag, row in result["labels"].items()}
+    assert counts == dict.fromkeys(FLAGS, (len(tiny.FINDINGS),) * 2)
 
 
 def test_labels_teach_a_convention_and_leave_unlabelled_flags_alone(gold, tmp_path):
