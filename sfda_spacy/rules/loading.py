@@ -14,6 +14,11 @@ from sfda_spacy.core.errors import Place, SfdaError, suggest
 RuleSet = tuple[str, dict[str, Any]]
 
 
+# libyaml is ten times as quick, but words its errors badly, so it reads only the built-in files.
+_PACKAGE = Path(__file__).parents[1]
+_QUICK_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
 def register_rule_sets(task: str, folder: Path) -> None:
     """Name a task's `rules/` as `sfda.TASK.v1`, and its `packs/NAME.yml` as `sfda.TASK.NAME.v1`."""
     packs = {f"{task}.{path.stem}": path for path in folder.glob("packs/*.yml")}
@@ -88,7 +93,7 @@ def _load(source: str) -> list[RuleSet]:
 def _read(path: Path) -> RuleSet:
     text = _text(path)
     try:
-        data = yaml.load(text, _Loader)
+        data = yaml.load(text, _QUICK_LOADER if path.is_relative_to(_PACKAGE) else _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         place = Place(str(path), mark.line + 1 if mark else None)

@@ -5,28 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-from spacy.language import Language
+from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.pipelines import is_builtin, load_pipeline, pipeline_files
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
 from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.storage import output_path
-from sfda_spacy.tasks.assertion.clinical import clinical
 from sfda_spacy.tasks.kinds.terms.reading import TermSource, read_terms
 
-from ..environment import prepare
 from ..inputs.data import like, open_notes
 from ..inputs.destination import Destination
 from ..inputs.rejects import OnError, rejects, warning
-from .mentions import MentionFinder
+from .mentions import MentionFinder, by_rules
 from .page import write_page
 from .patients import keeping_patient
 from .search import Search
 from .summary import columns_for
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl", "html")
 
@@ -69,6 +67,8 @@ def find(
         raise SfdaError(f'--format cannot be "{format}" for anything but a file. Only omop can.')
     data = open_notes(notes, table, query, output)
     if gpu_id >= 0 or code:
+        from ..environment import prepare
+
         prepare(gpu_id, code)
 
     def start(reject: OnError) -> Search:
@@ -93,8 +93,7 @@ def find(
         if is_omop and format == "html":
             raise SfdaError(f"{output}: NOTE_NLP is a table. End the name in .csv or .parquet.")
         inputs = [Path(i) for i in (data, terms, code, *rules) if isinstance(i, str | Path)]
-        inputs += pipeline_files(mentions) if mentions else []
-        inputs += [] if isinstance(pipeline, Language) else pipeline_files(pipeline)
+        inputs += _files_of(mentions) + _files_of(pipeline)
         with (
             output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
             rejects(output, on_error, inputs=inputs) as reject,
@@ -119,7 +118,7 @@ def open_finder(
     has_mentions: bool = False,
 ) -> MentionFinder:
     """Without `terms`, the notes or the pipeline give the mentions. `rules` add to `clinical`'s."""
-    is_default = not isinstance(pipeline, Language) and is_builtin(pipeline)
+    is_default = _is_clinical(pipeline)
     if rules and not is_default:
         raise SfdaError(
             "--rules adds to the built-in clinical pipeline. A saved pipeline holds its own rules: "
@@ -128,7 +127,20 @@ def open_finder(
     if terms is None and is_default and not has_mentions:
         raise SfdaError("Say what to look for: pass --terms, or --mentions.")
     matcher = None if terms is None else TermMatcher(read_terms(terms))
-    if rules:
-        pipeline = clinical(list(map(str, rules)))
-    nlp = pipeline if isinstance(pipeline, Language) else load_pipeline(pipeline)
-    return MentionFinder(nlp, matcher, patient_column)
+    if is_default:
+        return MentionFinder(by_rules(list(map(str, rules))), matcher, patient_column)
+    from .pipeline import by_pipeline
+
+    return MentionFinder(by_pipeline(pipeline), matcher, patient_column)
+
+
+def _is_clinical(pipeline: object) -> bool:
+    return pipeline == "clinical" and not Path("clinical/config.cfg").is_file()
+
+
+def _files_of(pipeline: object) -> list[Path]:
+    if not isinstance(pipeline, str | Path) or _is_clinical(pipeline):
+        return []
+    from sfda_spacy.core.pipelines import pipeline_files
+
+    return pipeline_files(pipeline)

@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from spacy.language import Language
-
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.docs import batches
-from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.pipelines import bounded_vocab, task_of
 from sfda_spacy.core.records import Annotation, Offsets, Record
+from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, plain, sentence_starts
 from sfda_spacy.formats import as_saved
 from sfda_spacy.rules.terms import TermMatcher
-from sfda_spacy.tasks.assertion.clinical import clinical
 from sfda_spacy.tasks.assertion.flags import FLAGS, deciding_flag, status_of
-from sfda_spacy.tasks.kinds.terms.component import term_mentions
+from sfda_spacy.tasks.kinds.terms.mentions import term_mentions
 from sfda_spacy.tasks.time.dating import mention_dates
 
 from .patients import find_patient_column, patient_of
 
 Row = dict[str, Any]
+Answerer = Callable[[list[Record]], list[Record]]
 
 MENTION_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("note_id", "date", "concept", "concept_id", "status", "mention"), str),
@@ -39,6 +35,12 @@ _NEW_HEADING = re.compile(r"\n(?=[^\n:]{1,40}:)")
 _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 1000, 500_000
 
 
+def by_rules(site_rules: Sequence[str] = ()) -> Answerer:
+    """What `clinical` says of mentions, without the seconds that importing spaCy takes."""
+    task = get_task("assertion")
+    return task.labeller(None, task.load_rules([*task.builtin_rules, *site_rules])).label
+
+
 @dataclass
 class MentionFinder:
     """Without `matcher`, the mentions are the notes' own or those that the pipeline finds.
@@ -46,30 +48,18 @@ class MentionFinder:
     `patient_column` holds the input's own spelling once a note with that column has been read.
     """
 
-    nlp: Language
+    answer: Answerer
     matcher: TermMatcher | None = None
     patient_column: str | None = None
     notes: int = 0
-    _pipelines: list[Language] = field(init=False)
     _has_column: bool = field(default=False, init=False)
-
-    def __post_init__(self) -> None:
-        asking = [task for _, pipe in self.nlp.pipeline if (task := task_of(pipe))]
-        answered = {name for task in asking for name in task.layer.attributes}
-        if answered.isdisjoint(FLAGS):
-            raise SfdaError(
-                "The pipeline has no component for assertion or negation. Leave out --pipeline, "
-                "or pass one that `sfda adapt assertion` wrote."
-            )
-        # Negation alone would call a relative's disease present, so the rules add the other flags.
-        self._pipelines = [self.nlp] if answered >= set(FLAGS) else [self.nlp, clinical()]
 
     def rows(self, records: Iterable[Record]) -> Iterator[Row]:
         """A note without an id is given its number, counted from 1."""
         size = lambda record: len(record.text)  # noqa: E731
         for batch in batches(records, _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH, size):
             batch = list(map(self._prepared, batch))
-            for record in self._annotated([record for record in batch if record.spans != ()]):
+            for record in self.answer([record for record in batch if record.spans != ()]):
                 yield from self._rows(record)
 
     def _prepared(self, record: Record) -> Record:
@@ -79,14 +69,6 @@ class MentionFinder:
             self._has_column = self.patient_column is not None
         spans = term_mentions(self.matcher, record.text) if self.matcher else record.spans
         return replace(record, id=str(self.notes) if record.id is None else record.id, spans=spans)
-
-    def _annotated(self, records: list[Record]) -> list[Record]:
-        first, *others = self._pipelines
-        answered = _run(first, records)
-        for nlp in others:
-            pairs = zip(answered, _run(nlp, answered), strict=True)
-            answered = [replace(r, spans=_joined(r.spans or (), m.spans or ())) for r, m in pairs]
-        return answered
 
     def _rows(self, record: Record) -> Iterator[Row]:
         column, text = self.patient_column, record.text
@@ -122,24 +104,6 @@ class MentionFinder:
                 "sentence": text[start:end],
                 "start_in_sentence": span.start - start,
             }
-
-
-def _run(nlp: Language, records: list[Record]) -> list[Record]:
-    """The built-in time rules are left out: `mention_dates` runs them only where it has to."""
-    is_default = nlp.meta["name"] == "sfda_clinical"
-    idle = [name for name in nlp.pipe_names if is_default and name.startswith("sfda_time")]
-    with nlp.select_pipes(disable=[*nlp.disabled, *idle]), bounded_vocab(nlp):
-        return list(annotate_records(nlp, records))
-
-
-def _joined(negation: Sequence[Annotation], rules: Sequence[Annotation]) -> tuple[Annotation, ...]:
-    joined = []
-    for own, span in zip(negation, rules, strict=True):
-        span = span.with_attributes(negated=own.negated, negated_cue=own.cue)
-        if status_of(span.attributes) in ("absent", "present") and own.score is not None:
-            span = replace(span, score=own.score if own.negated else round(1 - own.score, 6))
-        joined.append(span)
-    return tuple(joined)
 
 
 def _shown(text: str, sentences: Sequence[Offsets], span: Annotation) -> Offsets:

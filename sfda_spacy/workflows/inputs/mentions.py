@@ -17,7 +17,7 @@ from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.core.text import sentences
 from sfda_spacy.rules.terms import TermMatcher
-from sfda_spacy.tasks.kinds.terms.component import term_mentions
+from sfda_spacy.tasks.kinds.terms.mentions import term_mentions
 from sfda_spacy.tasks.kinds.terms.reading import read_terms
 
 from ..annotate.chunks import chunks

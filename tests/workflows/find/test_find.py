@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -139,3 +141,12 @@ def test_command_needs_no_model_and_takes_site_rules(tmp_path):
     assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
     rows = map(json.loads, output.read_text().splitlines())
     assert [row["status"] for row in rows if row["mention"] == "HTN"] == ["present"]
+
+
+def test_default_gives_what_clinical_does_and_imports_neither_spacy_nor_torch(run, tmp_path):
+    arguments = ", ".join(repr(str(path)) for path in (NOTES, TERMS, tmp_path / "default.csv"))
+    script = f"import sys, sfda_spacy; sfda_spacy.find({arguments}); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"spacy", "torch"} & set(modules)
+    run()
+    assert (tmp_path / "default.csv").read_bytes() == (tmp_path / "found.csv").read_bytes()

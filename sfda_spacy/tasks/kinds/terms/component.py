@@ -10,26 +10,12 @@ from spacy.tokens import Doc
 
 from sfda_spacy.core.docs import MENTIONS, set_group
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.records import Record
 from sfda_spacy.rules.terms import Term, TermMatcher
 
 from ..marker import Marker
+from .mentions import TERM_LABEL, term_mentions
 from .reading import TermSource, read_terms
-
-TERM_LABEL = "TERM"
-
-
-def term_mentions(matcher: TermMatcher, text: str, *, named: bool = True) -> tuple[Annotation, ...]:
-    """With `named`, a term that has no concept is its own."""
-    return tuple(
-        Annotation(start, end, term.concept or TERM_LABEL, extra=_concept(term, named))
-        for start, end, term in matcher.find(text)
-    )
-
-
-def _concept(term: Term, named: bool) -> dict[str, str]:
-    keys = {"concept": term.concept or (term.text if named else ""), "concept_id": term.concept_id}
-    return {key: value for key, value in keys.items() if value}
 
 
 class Terms(Marker):

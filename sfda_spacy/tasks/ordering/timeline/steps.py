@@ -16,7 +16,7 @@ from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import Labeller, declared_layers, get_task
 from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.tasks.assertion.flags import FLAGS
-from sfda_spacy.tasks.kinds.terms.component import term_mentions
+from sfda_spacy.tasks.kinds.terms.mentions import term_mentions
 from sfda_spacy.tasks.time.values.cues import Cues
 
 from ..anchors import dated_relations
