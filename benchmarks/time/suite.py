@@ -15,11 +15,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import date
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from benchmarks.results import record, table
-from benchmarks.time import is_held_out
 from sfda_spacy.tasks.time.rules import TimeLexicon
 from sfda_spacy.tasks.time.values.cues import Cues
 
@@ -109,10 +109,8 @@ def main() -> None:
     arguments, lexicon = parser.parse_args(), TimeLexicon.load()
     lines = [json.loads(line) for line in arguments.suite.read_text("utf-8").splitlines()]
     rows = []
-    for name, part in (
-        ("Unread third", [r for r in lines if is_held_out(r["text"])]),
-        ("All", lines),
-    ):
+    unread = [row for row in lines if sha256(row["text"].encode()).digest()[0] % 6 == 0]
+    for name, part in (("Unread sixth", unread), ("All", lines)):
         counts = Counter(outcome for row in part for outcome in outcomes(row, lexicon))
         size = sum(len(row["times"]) for row in part)
         kinds = ("Right", "Stated and wrong", "Wrong, not marked approximate", "No value")
@@ -124,13 +122,13 @@ def main() -> None:
             "Values in a test suite for chat assistants",
             rows,
             method="A value is right if it is any reading that the suite allows. The rules were "
-            "written on two thirds of the file. Many of the wrong values follow a "
+            "written on five sixths of the file. Many of the wrong values follow a "
             "[note's sense](tasks/time.md#conventions) where the suite has another convention.",
             command="python -m benchmarks.time.suite recognizers.jsonl --record",
             credits="Labels: Microsoft's Recognizers-Text.",
             headline=[
                 {
-                    "Job and test data": "Time values right: Recognizers-Text tests",
+                    "Job and test data": "Time values right: unread tests of Recognizers-Text",
                     "Rules alone": rows[0]["Right"],
                     "sfda_spacy": rows[0]["Right"],
                 }

@@ -10,6 +10,7 @@ from .vocabulary import words_of
 # Looking no further than this keeps the work linear in a text without full stops.
 REACH = 36
 _AMOUNT_REACH = 9
+_BEFORE_ADJECTIVE = ("still", "newly", "-", "with", "of", "for")
 _BEFORE_NOUN = ("on", "in", "at", "of", "to", "for", "with", "during", "from")
 
 
@@ -60,7 +61,10 @@ def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
     if found == "order":
         opens = not tokens.together(index - 1, index) or before in ("please", ",", ":", ".", ")")
         return "intended" if opens and step < 0 else ""
-    if found == "none":
+    if found == "perfect":
+        # "Will have" and "I have recommended" tell of nothing that has lasted.
+        return "intended" if before in ("will", "to", "i", "we") and len(phrase) == 1 else found
+    if found == "none" or (not found and before in _BEFORE_ADJECTIVE):
         return ""
     if not found and len(word) > 3 and word.endswith("ed") and not words_of("not-past").has(word):
         found = "past"
@@ -91,6 +95,11 @@ def compares(tokens: Tokens, first: int) -> bool:
 def is_complaint(tokens: Tokens, first: int) -> bool:
     """What a patient presents with "for three days" has lasted up to now."""
     return _holds(tokens, outward(tokens, first, -1, clause=False), "complaint")
+
+
+def follows_perfect(tokens: Tokens, first: int) -> bool:
+    near = outward(tokens, first, -1)[: _AMOUNT_REACH + 1]
+    return any(tokens.words[index] in ("has", "have", "ve") for index in near)
 
 
 def follows_dose(tokens: Tokens, first: int) -> bool:

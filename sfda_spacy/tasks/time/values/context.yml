@@ -14,6 +14,8 @@ after-number: [a, an, the, and, or, but, so, to, till, until, through, at, "on",
 dose: [mg, mcg, g, gm, meq, ml, cc, unit, units, tablet, tablets, tab, tabs, capsule, capsules, puff,
   puffs, drop, drops, pack, packs, po]
 complaint: [complaint, complaints, complains, complaining, presents, presenting, reports, illness, cc, hpi]
+dated: [scan, ct, mri, echo, echocardiogram, ekg, ecg, ray, film, films, study, labs, results, result, report,
+  record, records, note, biopsy, culture, cultures, ultrasound, level, is, was]
 comparison: [from, compared, than, versus, vs, against, with]
 
 tense:
@@ -26,7 +28,7 @@ tense:
   intended: [asked to, told to, advised to, instructed to, agreed to, ordered to, wants to, want to,
     needs to, need to, hopes to, was to, were to, has set, to begin, to start, to return, to come,
     to meet, to respond, to call, to see, to take, to hear, to succeed, to close, to redeem, to buy,
-    to sell, to remain, to stay, to go, could, can, may be]
+    to sell, to remain, to stay, to go, to apply, to use, to continue, to follow]
   # At the start of a sentence, these give an order.
   order: [repeat, hold, stop, start, take, remove, schedule, restart, resume, call, see, give, check,
     review, avoid, keep, begin, book, arrange]

@@ -19,7 +19,7 @@ from .intervals import CALENDAR, Interval, first_moment, iso, last_moment, rank
 from .linking import links
 from .meanings import Meaning
 from .memory import Memory
-from .operators import Between, Every, Modified, Nth, Period, Shift, fields_of, is_event
+from .operators import EVENT, Between, Every, Modified, Nth, Period, Shift, fields_of, is_event
 from .tokens import Entity, Stretch, Tokens
 
 # Days that stand in for an unknown one: the first and the last of a week, month and year, and one
@@ -79,10 +79,14 @@ class Cues:
         found = []
         for item, meaning in zip(self.expressions, self.meanings, strict=True):
             places = [(core.first, core.stop) for core in item.cores()] or [(item.first, item.stop)]
+            values = meaning.values
+            # TimeML takes the "two days" of "two days later" as a length, if it has no anchor.
+            if isinstance(item.node, Shift) and meaning.anchor == EVENT:
+                values = (iso(item.node.period),)
             if item.kind != "age":
                 found += [
                     Timex(self.tokens.starts[first], self.tokens.ends[stop - 1], value)
-                    for (first, stop), value in zip(places, meaning.values, strict=False)
+                    for (first, stop), value in zip(places, values, strict=False)
                 ]
         return found
 

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
 from . import clauses
 from .chart import Item
+from .context import function_of, reread
 from .grammar import parser
 from .lexemes import lexemes, phrases
 from .numerals import writes_day_first
 from .operators import (
-    DOCUMENT,
-    EVENT,
-    REPORTED,
     Age,
     Every,
     Modified,
@@ -38,7 +36,6 @@ _KINDS = {Period: "length", Reach: "length", Every: "frequency", Age: "age", Vag
 _LOOSE_LABELS = ("", EVIDENT, "Between", "Before", "After", "This", "Frequency", "Time-Zone")
 _WHOLES = ("TIME", "PERIOD", "STRETCH", "SET", "AGE", "NUMBER", "DIAL", "THE_UNIT", "NUMBERED")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
-_PEOPLE = ("he", "she", "patient", "who", "i")
 _NESTED = ("CUE", "RANGE", "SPAN", "HOURS", "START", "AT_TIME", "STATED_AGE")
 
 
@@ -145,7 +142,9 @@ def _stands(tokens: Tokens, item: Item) -> bool:
     if isinstance(node, Every):
         return node.period != Period(1, "minute") or tokens.words[item.first] in ("every", "each")
     if isinstance(node, Modified) and node.modifier == "unsure":
-        return not tokens.word(item.stop).isdecimal()  # As in "the week 12 visit".
+        # Not "the week 12 visit", nor "the day of the week".
+        general = node.time == Step(0, "week") and tokens.word(item.first - 1) == "of"
+        return not (tokens.word(item.stop).isdecimal() or general)
     if item.stop - item.first > 1 or function:
         return True
     if isinstance(node, Period) and node.count is None:
@@ -154,36 +153,16 @@ def _stands(tokens: Tokens, item: Item) -> bool:
 
 
 def _expression(tokens: Tokens, item: Item) -> Expression:
-    function, node = item.value
+    function, node = function_of(tokens, item), item.value[1]
     timeless = isinstance(node, Every | Age | Vague)
     tense = "" if timeless else clauses.tense(tokens, item.first, item.stop)
+    # Whether a length runs up to now rests on a verb, which may belong to something else.
+    runs = isinstance(node, Period) and (function, tense) == ("for", "perfect")
+    doubtful = runs and not clauses.follows_perfect(tokens, item.first)
     if function == "for" and tense in ("", "present") and clauses.is_complaint(tokens, item.first):
         tense = "perfect"
-    node = _in_context(tokens, item, tense) or node
-    return Expression(item.first, item.stop, function, node, tense, item)
-
-
-def _in_context(tokens: Tokens, item: Item, tense: str) -> Node | None:
-    """The reading that the words around an expression call for, if it is another."""
-    function, node = item.value
-    before = tokens.word(item.first - 1)
-    match node:
-        case Named() if node.keys() == {"part"} and function == "at" and tense != "past":
-            return (
-                Every(Period(1, "day"), node) if clauses.follows_dose(tokens, item.first) else None
-            )
-        case Period(count, "year") if count and not function and before in ("is", "was"):
-            return Age(node) if tokens.word(item.first - 2) in _PEOPLE else None
-        case Nth(outer="course") if tokens.word(item.stop) == "of":
-            return replace(node, outer=EVENT)
-        case Step(1, str(unit), "previous") if tokens.words[item.first] in ("over", "within"):
-            return Reach(1, Period(1, unit))
-        case Shift(sign, period, anchor) if function in ("for", "within") and anchor != DOCUMENT:
-            lasting = tokens.words[item.parts[-1].first] != "the"
-            return Reach(sign, period, anchor) if lasting else None
-        case Shift(-1, Period(1, "year"), "document" | "previous") | Step(-1, "year", "document"):
-            return replace(node, anchor=REPORTED) if clauses.compares(tokens, item.first) else None
-    return None
+    node = reread(tokens, item, tense) or node
+    return Expression(item.first, item.stop, function, node, tense, item, doubtful)
 
 
 def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:

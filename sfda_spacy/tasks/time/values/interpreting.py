@@ -9,7 +9,7 @@ from . import placing
 from .expressions import Expression, is_one_date
 from .intervals import DAY, MINUTE, Interval, between, delta, duration, iso, rank
 from .lengths import stretch_of
-from .meanings import VAGUE, Meaning, boundary, moment_in
+from .meanings import Meaning, boundary, moment_in
 from .memory import Memory
 from .operators import (
     DOCUMENT,
@@ -69,6 +69,10 @@ def _meaning(item: Expression, memory: Memory) -> Meaning:
 def _point(node: Time, function: str, resolver: Resolver) -> Meaning:
     bounds = function in ("since", "from", "until", "by", "before", "after")
     point = boundary(node, resolver) if bounds else resolver.point(node)
+    if not function and _edge(node) == "end" and point.interval.grain == "hour":
+        # A bare "end of day" is a deadline, and not the evening.
+        last = moment_in(point.interval, point.interval.end - MINUTE)
+        point = point.at(last)
     time, base = point.interval, point.base
     values: tuple[str, ...] = (value_of(node, time),)
     if isinstance(node, Shift) and not is_one_date(node) and base:
@@ -76,7 +80,7 @@ def _point(node: Time, function: str, resolver: Resolver) -> Meaning:
     elif isinstance(node, Nth) and node.count > 1:
         values = (duration(node.count, str(node.what)), *values)
     elif isinstance(node, Shift) and node.period.count is None and point.anchor == DOCUMENT:
-        values = (VAGUE[node.sign],)
+        values = ("PAST_REF" if node.sign < 0 else "FUTURE_REF",)
     found = Meaning(values, time, time, None, False, point.anchor, point.offset, time)
     if isinstance(node, Shift) and not bounds and node.period.modifier in ("more", "less"):
         # "More than a year ago" has no start, and "less than a year ago" runs up to the present.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .intervals import Interval, around, iso, moved, rank
-from .meanings import VAGUE, Meaning
+from .meanings import Meaning
 from .operators import DOCUMENT, PREVIOUS, Modified, Period, Reach, Shift
 from .resolving import AHEAD, Resolver
 
@@ -14,8 +14,7 @@ def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meani
     period, sign = (node.period, node.sign) if isinstance(node, Reach) else (node, 0)
     value, tense, memory = iso(period), resolver.tense, resolver.memory
     if period.count is None:
-        long = sign and rank(period.unit) >= rank("day") and not isinstance(node, Period)
-        return Meaning((VAGUE[sign] if long else value,))
+        return Meaning((value,))
     if not sign and (function == "after" or (function == "in" and tense in (*AHEAD, ""))):
         # "After three days" may count from a time that the text does not give.
         later = Modified("unsure", Shift(1, period, PREVIOUS))

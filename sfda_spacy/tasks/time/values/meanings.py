@@ -9,8 +9,6 @@ from .intervals import MINUTE, Interval, around, rank
 from .operators import Modified, Time
 from .resolving import Point, Resolver
 
-VAGUE = {-1: "PAST_REF", 1: "FUTURE_REF"}
-
 
 @dataclass(frozen=True, slots=True)
 class Meaning:

@@ -172,7 +172,7 @@ def _pairs(
         # "Since 3/07" pads a year, as it did not pad the month.
         if len(left) == 1 and right[0] == "0" and before != "on":
             found = Modified("unsure", Named(month=one, year=two))
-        elif right[0] == "0" and left[0] != "0" and before != "on" and one <= 12:
+        elif right[0] == "0" and before != "on" and one <= 12:
             found = Modified("unsure", found)
     yield Item("TIME", first, stop, found)
 

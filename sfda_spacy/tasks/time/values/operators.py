@@ -105,7 +105,7 @@ class Intersection:
 
 @dataclass(frozen=True, slots=True)
 class Modified:
-    """An edge ("start", "mid", "end", "earlier", "later"), or "approximate", or "unsure".
+    """A part ("start", "mid", "end", "earlier", "later", "rest"), "approximate" or "unsure".
 
     An `exact` edge can be a boundary: "the end of July" is one, and "late July" is not.
     """

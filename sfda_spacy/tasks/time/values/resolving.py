@@ -123,6 +123,14 @@ class Resolver:
         found = placing.nearest(named, memory.today, direction).like(memory.today)
         if "hour" in named and cycle == "day" and memory.now.grain == "minute" and not found.slack:
             found = placing.nearest(named, memory.now, tense) if tense in _SIDES else found
+        elif named.get("hour") == 24 and cycle == "day" and tense == "past":
+            found = placing.nearest(named, memory.today, "last").like(memory.today)
+        elif (
+            cycle == "week"
+            and tense in ("", "present")
+            and _gap(found, memory.today) >= timedelta()
+        ):
+            found = replace(found, sure=False)  # It may as well be the one to come.
         written = memory.written
         topical = written and cycle == "year" and abs(found.start - written) < _TOPICAL
         if not topical and (told := self._in_story(named)):
@@ -173,8 +181,6 @@ class Resolver:
             return base.at(placing.weekend_of(anchor).like(anchor))
         if isinstance(what, Named):
             return self._step_to(what, step, base)
-        if step.anchor == REPORTED and what == "year" and anchor.grain == "quarter":
-            return self._shift(Shift(sign, Period(1, what), REPORTED))
         if step.anchor == REPORTED and base.anchor == DOCUMENT and self.tense != "future":
             sign = -1
         found = moved(anchor, Period(abs(sign), what), sign)
@@ -239,11 +245,13 @@ class Resolver:
             return point.at(replace(found, slack=found.slack + slack))
         if modifier in ("FY", "SY"):
             return point.at(_other_year(modifier, found))
-        if modifier in ("earlier", "later") and found.start <= now.start < found.end:
-            start, end = (found.start, now.end) if modifier == "earlier" else (now.start, found.end)
-            if rank(found.grain) >= rank("day"):
-                start = _as_day(now).start if modifier == "later" else start
-            return point.at(replace(found, start=start, end=min(end, found.end)))
+        if modifier in ("earlier", "later", "rest") and found.start <= now.start < found.end:
+            if modifier == "earlier":
+                return point.at(replace(found, end=min(now.end, found.end)))
+            if modifier == "later" and rank(found.grain) > rank("day"):
+                found = placing.edge("end", found)
+            start = now.start if rank(found.grain) < rank("day") else _as_day(now).start
+            return point.at(replace(found, start=max(start, found.start)))
         if modifier in ("start", "mid", "end"):
             return point.at(placing.edge(modifier, found))
         return point.at(replace(found, sure=False))

@@ -51,7 +51,8 @@ HOLIDAY:
   01-01: [new year's day, new years day, new year's, new years]
   02-02: [groundhog day]
   02-14: [valentine's day, valentines day, valentine day]
-  03-17: [st patrick's day, st. patrick's day, saint patrick's day, st patricks day]
+  03-17: [st patrick's day, st. patrick's day, saint patrick's day, st patricks day,
+    saint patrick's, saint patricks day]
   04-01: [april fools' day, april fool's day, april fools day, april fools]
   04-22: [earth day]
   05-01: [may day, international workers' day, international workers day]

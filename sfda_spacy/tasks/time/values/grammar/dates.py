@@ -144,6 +144,7 @@ RULES = [
     Rule("TIME", "MONTH -|/|.|the? NUMBER|ORDINAL", _date),
     Rule("TIME", "MONTH the? ORDINAL", lambda month, n: _date(month, n._replace(free=True))),
     Rule("TIME", "MONTH -|/|.? NUMBER|ORDINAL ,|-|/|.? YEAR", _date),
+    Rule("TIME", "TIME of|on the TIME", lambda one, other: _joined(one, "of", other), 2),
     Rule("TIME", "the? NUMBER|ORDINAL -|/|.|of? MONTH", _day_first),
     Rule("TIME", "the? NUMBER|ORDINAL -|/|.|of? MONTH", lambda n, month: _date(month, n)),
     Rule("TIME", "YEAR -|/|. MONTH -|/|. NUMBER", lambda year, month, n: _date(month, n, year)),

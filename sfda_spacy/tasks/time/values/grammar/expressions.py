@@ -106,7 +106,7 @@ def _rest(time: Time) -> Time | None:
     time = time.time if isinstance(time, Modified) else time
     this = isinstance(time, Step) and not time.sign
     return (
-        Modified("later", replace(time, anchor=DOCUMENT))
+        Modified("rest", replace(time, anchor=DOCUMENT))
         if isinstance(time, Step) and this
         else None
     )

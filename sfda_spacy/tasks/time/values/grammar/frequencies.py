@@ -58,6 +58,7 @@ RULES = [
     Rule("SET", "EVERY PERIOD", lambda _, period: Every(period), 0),
     Rule("SET", "EVERY TIME", lambda _, what: _each(what)),
     Rule("SET", "any TIME", _each),
+    Rule("SET", "any UNIT", lambda unit: Every(Period(1, unit))),
     Rule("SET", "EVERY MERIDIEM", lambda _, half: _each(Named(part=_HALF_DAYS[half]))),
     Rule("SET", "EVERY other|alternate UNIT", lambda _, unit: Every(Period(2, unit))),
     Rule("SET", "EVERY other|alternate TIME", lambda _, what: _each(what, 2)),

@@ -66,6 +66,7 @@ RULES = [
     Rule("PERIOD", "the? whole|entire UNIT", lambda unit: Period(1, unit)),
     Rule("PERIOD", "another PERIOD", lambda period: period),
     Rule("PERIOD", "SOME IN_A_ROW? UNITS", lambda _, kind, unit: _period(None, kind, unit)),
+    Rule("PERIOD", "SOME - UNIT", lambda _, unit: Period(None, unit)),
     Rule("PERIOD", "UNITS", lambda unit: Period(None, unit), 2),
     Rule("PERIOD", "a? couple of? UNITS", lambda unit: Period(2, unit, modifier="approximate")),
     Rule(
@@ -76,7 +77,7 @@ RULES = [
     Rule("PERIOD", "COUNT -? DASH|TO PERIOD", lambda least, _, period: _range(least, period), 0),
     Rule("PERIOD", "COUNT -? or PERIOD", _range),
     Rule("PERIOD", "between COUNT and PERIOD", _range),
-    Rule("PERIOD", "ONE UNIT or two", lambda _, unit: Period(1, unit, 2)),
+    Rule("PERIOD", "ONE UNIT or two|2", lambda _, unit: Period(1, unit, 2)),
     Rule("PERIOD", "PERIOD and QUARTERS", _and_quarters),
     Rule("PERIOD", "PERIOD ,|and|+? COUNTED", add),
     Rule(

@@ -88,10 +88,8 @@ def _edge(edge: str, time: Time, exact: bool = False) -> Time | None:
     return Modified(edge, time, exact)
 
 
-def _last_day(unit: str) -> Time:
-    if unit == "week":
-        return Named(weekend=True)
-    return _nth(-1, "day", Step(0, unit)) or Modified("end", Step(0, unit), True)
+def _end(unit: str) -> Time:
+    return Named(weekend=True) if unit == "week" else Modified("end", Step(0, unit), True)
 
 
 def _roughly(modifier: str, time: Time) -> Time | None:
@@ -145,6 +143,7 @@ RULES = [
     ),
     # Before and After
     Rule("TIME", "PERIOD AGO", lambda period, sign: Shift(sign, period)),
+    Rule("TIME", "many? UNITS ago", lambda unit: Shift(-1, Period(None, unit, modifier="more")), 0),
     Rule("TIME", "PERIOD ago today", lambda period: Shift(-1, period)),
     Rule(
         "TIME", "over PERIOD ago", lambda p: Shift(-1, Period(p.count, p.unit, modifier="more")), -1
@@ -164,7 +163,9 @@ RULES = [
     Rule(
         "TIME",
         "the TIME RELATION TIME",
-        lambda what, sign, time: Step(sign, what, time) if _step(sign, what) else None,
+        lambda what, sign, time: (
+            Step(sign, what, time) if _step(sign, what) and grain_of(time) == "day" else None
+        ),
     ),
     Rule(
         "TIME",
@@ -207,7 +208,7 @@ RULES = [
     Rule("TIME", "the? EDGE -? UNIT", lambda edge, unit: Modified(edge, Step(0, unit)), 2),
     Rule("TIME", "the? BOUNDARY TIME", lambda edge, time: _edge(edge, time, True)),
     Rule("TIME", "the? BOUNDARY the? UNIT", lambda edge, unit: _edge(edge, Step(0, unit), True), 0),
-    Rule("TIME", "the? UNIT -? end", _last_day),
+    Rule("TIME", "the? UNIT -? end", _end),
     Rule("TIME", "END_OF", lambda unit: Modified("end", Step(0, unit), True)),
     Rule("TIME", "MID_UNIT", lambda unit: Modified("mid", Step(0, unit))),
     Rule("TIME", "ROUGHLY TIME", _roughly, 2),
@@ -216,7 +217,7 @@ RULES = [
     Rule("STRETCH", "the? COUNT REACH UNITS", lambda n, sign, unit: Reach(sign, Period(n, unit))),
     Rule("STRETCH", "the|this? past UNIT", lambda unit: Reach(-1, Period(1, unit)), 0),
     Rule("STRETCH", "the? REACH fortnight", lambda sign: Reach(sign, Period(1, "fortnight")), -1),
-    Rule("STRETCH", "the last UNIT", lambda unit: Reach(-1, Period(1, unit)), 0),
+    Rule("STRETCH", "the|this last UNIT", lambda unit: Reach(-1, Period(1, unit)), 0),
     Rule("STRETCH", "the? first|latest|final|following|initial PERIOD", lambda period: period),
     Rule("STRETCH", "the PERIOD", lambda period: period if period.count else None, 2),
 ]
