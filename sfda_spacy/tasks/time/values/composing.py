@@ -129,3 +129,17 @@ def add(large: Period, small: Period) -> Period | None:
     if large.unit in ("week", "day"):
         return replace(large, count=count, unit=smaller)
     return replace(large, count=count / parts)
+
+
+def borrow(item: Named, last: Time) -> Time:
+    """The first of a list takes what only its last says: "March and April 2019", "3 or 4 pm"."""
+    if isinstance(last, Intersection) and last.what.keys() == item.keys():
+        return replace(last, what=item)
+    if not isinstance(last, Named) or last.grain != item.grain or not item.cycle:
+        return item
+    names = ["meridiem"] if "hour" in item else ["month", "year"] if item.cycle != "week" else []
+    found = Named({name: last[name] for name in names if name in last} | item)
+    # November in "November and February 2019" is that of 2018.
+    if "year" in found and found.get("month", 0) > last.get("month", 12):
+        found["year"] -= 1
+    return found

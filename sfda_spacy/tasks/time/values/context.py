@@ -60,11 +60,13 @@ def reread(tokens: Tokens, item: Item, tense: str) -> Node | None:
             return Period(1, "year")
         case Modified("unsure", Step(-1, Named() as night)) if tense in _AHEAD:
             return Modified("unsure", Step(0, night))  # As in "will stay overnight".
-        case Step(1, str(unit), "previous") if first in ("over", "within"):
+        case Step(1, str(unit), "previous") if first in ("over", "within") or unit == "hour":
             return Reach(1, Period(1, unit))
         case Step(1, what, "document") if first == "next" and tense == "past":
             daily = what == "day" or (isinstance(what, Named) and what.cycle == "day")
             return replace(node, anchor=PREVIOUS) if daily else None
+        case Shift(1, period, "document") if first == "within":
+            return Reach(1, period)
         case Shift(sign, period, anchor) if function in ("for", "within") and anchor != DOCUMENT:
             lasting = tokens.words[item.parts[-1].first] != "the"
             return Reach(sign, period, anchor) if lasting else None

@@ -6,9 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 
 from . import clauses
 from .chart import Item
+from .composing import borrow
 from .context import function_of, reread
 from .grammar import parser
 from .lexemes import lexemes, phrases
@@ -16,6 +18,7 @@ from .numerals import writes_day_first
 from .operators import (
     Age,
     Every,
+    Intersection,
     Modified,
     Named,
     Node,
@@ -35,8 +38,9 @@ _KINDS = {Period: "length", Reach: "length", Every: "frequency", Age: "age", Vag
 # Labels that say nothing of when, so that they may be left beside an expression.
 _LOOSE_LABELS = ("", EVIDENT, "Between", "Before", "After", "This", "Frequency", "Time-Zone")
 _WHOLES = ("TIME", "PERIOD", "STRETCH", "SET", "AGE", "NUMBER", "DIAL", "THE_UNIT", "NUMBERED")
+_LIST_WORDS = (",", "and", "or", "&", ", and", ", or")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
-_NESTED = ("CUE", "RANGE", "SPAN", "HOURS", "START", "AT_TIME", "STATED_AGE")
+_NESTED = ("CUE", "RANGE", "SPAN", "HOURS", "START", "AT_TIME", "BOUND", "STATED_AGE")
 
 
 @dataclass(slots=True)
@@ -69,6 +73,7 @@ def expressions(tokens: Tokens, day_first: bool) -> list[Expression]:
         taken = found[-1].stop if found else 0
         chosen = _best(tokens, [c for c in cues if c.first >= taken and _is_time(tokens, c)])
         found += [_expression(tokens, item) for item in chosen if _stands(tokens, item)]
+    _share_in_lists(tokens, found)
     _mark_leftovers(tokens, found)
     return found
 
@@ -163,6 +168,14 @@ def _expression(tokens: Tokens, item: Item) -> Expression:
         tense = "perfect"
     node = reread(tokens, item, tense) or node
     return Expression(item.first, item.stop, function, node, tense, item, doubtful)
+
+
+def _share_in_lists(tokens: Tokens, found: list[Expression]) -> None:
+    for last, item in pairwise(reversed(found)):
+        if isinstance(item.node, Named) and not last.function and last.first - item.stop <= 2:
+            listed = " ".join(tokens.words[item.stop : last.first]) in _LIST_WORDS
+            if listed and isinstance(last.node, Named | Intersection):
+                item.node = borrow(item.node, last.node)
 
 
 def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:

@@ -45,7 +45,7 @@ NAMED_HOUR:
   12: [noon, midday, mid-day, mid day, noontime, noonish]
   24: [midnight, mid-night, mid night]
 ZONE: [est, edt, cst, cdt, mst, mdt, pst, pdt, gmt, utc, bst, cet, cest, local time, eastern time,
-  central time, pacific time]
+  central time, pacific time, et, eastern, pacific]
 # A month and day, or a country and a name in the `holidays` library, with any days to add.
 HOLIDAY:
   01-01: [new year's day, new years day, new year's, new years]
@@ -261,10 +261,10 @@ FUNCTION:
   within: [within]
   since: [since, ever since]
   from: [from, starting, starting on, starting in, starting from, starting at, beginning on,
-    beginning in, beginning, beginning from, on or after, no earlier than, not before, as early as,
+    beginning in, beginning, beginning from, on or after, in or after, after or on, starting with, no earlier than, not before, as early as,
     as soon as, ">="]
-  until: [until, till, til, through, thru, up until, up to, ending, ending on, ending in]
-  by: [by, no later than, not later than, on or before, as late as, "<="]
+  until: [until, till, til, through, thru, up until, up to, ending, ending with, ending on, ending in]
+  by: [by, no later than, not later than, on or before, in or before, before or on, before or in, as late as, "<="]
   before: [before, prior to, ahead of, earlier than]
   after: [after, later than]
 OPEN_END:

@@ -49,6 +49,12 @@ def _at(time: Time, dial: Dial) -> Time | None:
     return intersect(time, dial.clock) if dial.free and grain_of(time) in ("day", "hour") else None
 
 
+def _bound(function: str, dial: Dial, time: Time) -> tuple[str, Time] | None:
+    """As in "since 7 this morning"."""
+    found = _at(time, dial) if function in ("since", "until", "by", "before", "after") else None
+    return (function, found) if found else None
+
+
 def _before_part(dial: Dial, time: Time) -> Time | None:
     return intersect(time, dial.clock) if "part" in fields_of(time) and dial.free else None
 
@@ -97,6 +103,8 @@ RULES = [
     Rule("TIME", "DIAL ,|in|at TIME", _before_part),
     Rule("TIME", "DIAL TIME", lambda d, t: _before_part(d, t) if "minute" in d.clock else None),
     Rule("AT_TIME", "at|@ DIAL ,|on? TIME", lambda dial, time: _at(time, dial)),
+    Rule("BOUND", "FUNCTION DIAL on? TIME", _bound),
+    Rule("TIME", "TIME DIAL", lambda t, d: _before_part(d, t) if isinstance(t, Step) else None, 3),
     Rule("TIME", "the? PART", lambda part: Named(part=part)),
     Rule("TIME", "the MERIDIEM", lambda half: Named(part=_HALF_DAYS[half])),
     Rule(

@@ -89,6 +89,16 @@ def _joined(one: Time, glue: str | None, other: Time) -> Time | None:
     return intersect(one, other)
 
 
+def _day_of(number: Number, month: Time) -> Time | None:
+    day = _plain_day(number)
+    return day and (intersect(month, day) if isinstance(month, Step) else None)
+
+
+def _week_of(number: Number, year: Time) -> Time | None:
+    week = _numbered("week", 53, number)
+    return week and (intersect(year, week) if isinstance(year, Step) else None)
+
+
 def _with_year(time: Time, year: int) -> Time | None:
     return intersect(time, Named(year=year))
 
@@ -155,6 +165,8 @@ RULES = [
     Rule("TIME", "TIME ,|of? NUMBER", _with_short_year, 2),
     Rule("TIME", "TIME -|/ NUMBER", _with_short_year, 2),
     Rule("TIME", "MONTH -|/ NUMBER -|/ NUMBER", lambda month, a, b: _mixed(a, month, b), 0),
+    Rule("TIME", "NUMBER of TIME", _day_of, 3),
+    Rule("TIME", "week NUMBER of|in TIME", _week_of, 0),
     Rule("TIME", "TIME GLUE? TIME", _joined),
     Rule("TIME", "TIME ( TIME )", lambda one, other: _joined(one, None, other)),
     Rule(

@@ -66,6 +66,14 @@ def _hours(left: Dial, right: Dial) -> Between | None:
     return Between(left.clock, right.clock) if right.free else None
 
 
+def _days(left: Number, right: Number, month: Time) -> Between | None:
+    first, last = left.whole(1, 31), right.whole(1, 31)
+    if not (first and last and first < last and grain_of(month) == "month"):
+        return None
+    end = intersect(month, Named(day=last))
+    return Between(Named(day=first), end) if end else None
+
+
 def _opening(time: Time, stretch: Between) -> Between | None:
     """A day in front of a range belongs to its start, and the end follows from that."""
     start = intersect(time, stretch.start)
@@ -123,6 +131,13 @@ RULES = [
     Rule("RANGE", "ytd", lambda: _to_date("year")),
     Rule("RANGE", "RANGE ,|of|in|on? TIME", _closing, 2),
     Rule("RANGE", "TIME ,|at? HOURS|RANGE", _opening, 2),
+    Rule("RANGE", "NUMBER DASH|TO NUMBER in|of TIME", lambda a, _, b, month: _days(a, b, month), 3),
+    Rule(
+        "SPAN",
+        "between NUMBER and NUMBER in|of? TIME",
+        lambda *parts: _span("between", _days(*parts)),
+        3,
+    ),
     Rule("HOURS", "DIAL DASH|TO DIAL", lambda left, _, right: _hours(left, right)),
     Rule("SPAN", f"from {_END} DASH|TO {_END}", lambda a, _, b: _span("from-to", _range(a, b)), 0),
     Rule("SPAN", f"between {_END} and|& {_END}", lambda a, b: _span("between", _range(a, b)), 0),
@@ -137,6 +152,7 @@ RULES = [
     Rule("CUE", "TIME ,? CUE|LOOSE_SPAN", _led, 2),
     Rule("CUE", "FUNCTION TIME ,? SPAN|LOOSE_SPAN", lambda _, time, span: _led(time, span), 2),
     Rule("CUE", "FUNCTION? TIME|PERIOD|STRETCH|SET|AGE", _cue),
+    Rule("CUE", "BOUND", lambda cue: cue, 2),
     Rule("CUE", "AT_TIME", lambda time: ("at", time), 0),
     Rule("CUE", "STATED_AGE", lambda age: ("at", age), -1),
     Rule("CUE", "in|on? TIME OPEN_END", lambda time, function: (function, time)),
