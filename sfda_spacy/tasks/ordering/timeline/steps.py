@@ -108,13 +108,13 @@ class Steps:
             )
         cues = Cues.of(record, self.day_first)
         extra = {**record.extra, TIME_CUES: cues.to_dicts(events, record.spans or ())}
-        record = replace(record, events=events, extra=extra)
+        record = replace(record.with_layer("events", events), extra=extra)
         if self.has_model:
             return self._label("ordering", [record])[0]
         relations = dated_relations(
             record.text, events, times, record.written, self.day_first, doubtful=True
         )
-        return replace(record, relations=tuple(relations))
+        return record.with_layer("relations", relations)
 
     def _label(self, task: str, records: Sequence[Record]) -> list[Record]:
         return list(self.components[task].labeller.label(records))

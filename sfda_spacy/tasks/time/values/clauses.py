@@ -97,6 +97,10 @@ def is_complaint(tokens: Tokens, first: int) -> bool:
     return _holds(tokens, outward(tokens, first, -1, clause=False), "complaint")
 
 
+def tells_of_life(tokens: Tokens, first: int) -> bool:
+    return _holds(tokens, outward(tokens, first, -1)[:_AMOUNT_REACH], "life")
+
+
 def follows_perfect(tokens: Tokens, first: int) -> bool:
     near = outward(tokens, first, -1)[: _AMOUNT_REACH + 1]
     return any(tokens.words[index] in ("has", "have", "ve") for index in near)

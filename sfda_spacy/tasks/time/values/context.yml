@@ -16,6 +16,10 @@ dose: [mg, mcg, g, gm, meq, ml, cc, unit, units, tablet, tablets, tab, tabs, cap
 complaint: [complaint, complaints, complains, complaining, presents, presenting, reports, illness, cc, hpi]
 dated: [scan, ct, mri, echo, echocardiogram, ekg, ecg, ray, film, films, study, labs, results, result, report,
   record, records, note, biopsy, culture, cultures, ultrasound, level, is, was]
+before-hour: [from, to, till, until, since, by, before, after, at, around, about, between]
+# In a clause with one of these, "at 65" and "at 14 months" are ages.
+life: [died, deceased, passed, diagnosed, menopause, menarche, puberty, walked, talked, crawled, weaned,
+  mother, father, brother, sister, aunt, uncle, grandmother, grandfather, cousin, child, retired]
 comparison: [from, compared, than, versus, vs, against, with]
 
 tense:
@@ -40,7 +44,7 @@ tense:
   perfect: [has, have, "'ve", has had, have had, has been, have been, has not had, has not been]
   present: [is, are, presents, reports, complains, comes]
 # These end in -ed, but are no verbs in the past.
-not-past: [need, feed, bleed, speed, proceed, exceed, hundred, indeed, united, seed]
+not-past: [need, needed, feed, bleed, speed, proceed, exceed, hundred, indeed, united, seed]
 # After these, a participle takes its tense from the words before it.
 auxiliary: [be, being, is, are, has, have, been, get]
 # After these, an event is a verb.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from . import placing
+from .choosing import DUE
 from .expressions import Expression, is_one_date
 from .intervals import DAY, MINUTE, Interval, between, delta, duration, iso, rank
 from .lengths import stretch_of
@@ -27,7 +28,7 @@ from .operators import (
     Vague,
 )
 from .ranges import range_of
-from .resolving import DUE, Resolver, value_of
+from .resolving import Resolver, value_of
 
 
 def meaning_of(item: Expression, memory: Memory) -> Meaning:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from .choosing import AHEAD
 from .intervals import Interval, around, iso, moved, rank
 from .meanings import Meaning
 from .operators import DOCUMENT, PREVIOUS, Modified, Period, Reach, Shift
-from .resolving import AHEAD, Resolver
+from .resolving import Resolver
 
 
 def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meaning:

@@ -112,7 +112,10 @@ def _rate(tokens: Tokens, item: Item) -> Iterator[Item]:
 
 def _age(tokens: Tokens, item: Item) -> Iterator[Item]:
     """The "at" of "died at 65" and the "was" of "when she was 12"."""
-    if tokens.labels[item.first] == EVIDENT:
+    if tokens.words[item.first] == "at":
+        if clauses.tells_of_life(tokens, item.first):
+            yield item
+    elif tokens.labels[item.first] == EVIDENT:
         yield item
 
 

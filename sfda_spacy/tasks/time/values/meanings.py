@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from .choosing import Point
 from .intervals import MINUTE, Interval, around, rank
 from .operators import Modified, Time
-from .resolving import Point, Resolver
+from .resolving import Resolver
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,12 +27,16 @@ SHARES = {7: "day", 12: "month", 52: "week"}
 
 
 class Number(NamedTuple):
-    """`digits` is empty for a number in words. A `free` one counts no noun that follows it."""
+    """`digits` is empty for a number in words. A `free` one counts no noun that follows it.
+
+    A `led` one follows a word such as "from", as the 4 of "room 4 this morning" does not.
+    """
 
     value: float
     digits: str
     label: str
     free: bool
+    led: bool = False
 
     def whole(self, least: int, most: int) -> int | None:
         fits = least <= self.value <= most and self.value % 1 == 0 and "," not in self.digits
@@ -45,6 +49,7 @@ class Dial(NamedTuple):
     clock: Named
     label: str
     free: bool
+    led: bool = True
 
 
 def numerals(tokens: Tokens, first: int, day_first: bool) -> Iterator[Item]:
@@ -74,7 +79,9 @@ def numerals(tokens: Tokens, first: int, day_first: bool) -> Iterator[Item]:
         yield from _pairs(tokens, match, first, stop(match), day_first)
     if match := _NUMBER.match(text, start):
         value = float(match[1].replace(",", "") + (match[2] or ""))
-        number = Number(value, match[1], label, is_free(tokens, stop(match)))
+        number = Number(
+            value, match[1], label, is_free(tokens, stop(match)), _is_led(tokens, first)
+        )
         yield Item("ORDINAL" if match[3] else "NUMBER", first, stop(match), number)
     if match := _FRACTION.match(text, start):
         yield Item("COUNT", first, stop(match), int(match[1] or 0) + int(match[2]) / int(match[3]))
@@ -96,6 +103,10 @@ def is_free(tokens: Tokens, stop: int) -> bool:
     if not tokens.together(stop - 1, stop) or words_of("after-number").has(word):
         return True
     return tokens.labels[stop] not in ("", "Period", "Frequency") and not words_of("UNIT").has(word)
+
+
+def _is_led(tokens: Tokens, first: int) -> bool:
+    return words_of("before-hour").has(tokens.word(first - 1))
 
 
 def _in_date(tokens: Tokens, index: int) -> bool:
@@ -200,5 +211,7 @@ def _spoken(tokens: Tokens, first: int) -> Iterator[Item]:
             break
         index += 2 if room and tokens.word(index + 1) in ("-", "and") else 1
     for symbol, (stop, value) in stops.items():
-        number = Number(value, "", tokens.labels[first], is_free(tokens, stop))
+        number = Number(
+            value, "", tokens.labels[first], is_free(tokens, stop), _is_led(tokens, first)
+        )
         yield Item(symbol, first, stop, number)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from . import placing
+from .choosing import Point
 from .intervals import between, rank
 from .meanings import Meaning, boundary
 from .operators import Between, Modified, Named, Step, Time, Vague, fields_of
-from .resolving import Point, Resolver, value_of
+from .resolving import Resolver, value_of
 
 
 def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:

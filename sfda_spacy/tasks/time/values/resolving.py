@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import replace
 
 from . import placing
+from .choosing import AHEAD, DUE, SIDES, Chooser, Point, other_year
 from .intervals import CALENDAR, DAY, Interval, around, duration, iso, length_of, moved, rank
-from .memory import SAME_STORY, Memory
 from .operators import (
     DOCUMENT,
     EVENT,
@@ -27,43 +26,16 @@ from .operators import (
 )
 from .vocabulary import words_of
 
-# Without a date of writing, two-digit years run from 1940 to 2039.
-_LAST_SHORT_YEAR = 2039
-_YEARS_AHEAD = 10
-# A day this close to the day of writing belongs there, whatever the text has named before it.
-_TOPICAL = timedelta(days=21)
-_SIDES = ("past", "future")
-# The tense of a deadline in a clause that has none. It lies ahead, unless it has only just passed.
-DUE = "due"
-AHEAD = ("future", "intended", DUE)
-# With no tense to go by, a date further off than this could as well be in the other direction.
-_PLAINLY_NEAREST = timedelta(days=61)
 _DIRECTIONS = {-1: "last", 0: "this", 1: "next"}
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
-    """An interval, `offset` away from the interval `base`, which `anchor` names."""
-
-    interval: Interval
-    anchor: str | None = None
-    offset: str | None = None
-    base: Interval | None = None
-
-    def at(self, interval: Interval) -> Point:
-        return Point(interval, self.anchor, self.offset, self.base)
-
-
-class Resolver:
+class Resolver(Chooser):
     """Raises ValueError or OverflowError for a time that no calendar has."""
-
-    def __init__(self, memory: Memory, tense: str) -> None:
-        self.memory, self.tense = memory, tense
 
     def point(self, time: Time) -> Point:
         match time:
             case Named():
-                return self._repeating(time) if time.cycle else Point(self._fixed(time))
+                return self.choose(time)
             case Step():
                 return self._step(time)
             case Shift():
@@ -92,83 +64,6 @@ class Resolver:
         name = EVENT if name == PREVIOUS else name
         return Point(memory.origin(name), name)
 
-    def _fixed(self, named: Named) -> Interval:
-        if "century" in named:
-            return around(datetime(max(named["century"] * 100 - 100, 1), 1, 1), "century")
-        if "decade" in named:
-            return around(datetime(self._year(named["decade"], "past"), 1, 1), "decade")
-        year = self._year(named["year"], self.tense)
-        found = placing.within(named, datetime(year, 1, 1))
-        if year != self._year(named["year"], ""):
-            found = replace(found, sure=False)  # Only the tense puts it in the last century.
-        return _other_year(named["kind"], found) if "kind" in named else found
-
-    def _year(self, year: int, tense: str) -> int:
-        if year >= 100:
-            return year
-        last = _LAST_SHORT_YEAR
-        if written := self.memory.written:
-            last = written.year + (0 if tense == "past" else _YEARS_AHEAD)
-        return last - (last - year) % 100
-
-    def _repeating(self, named: Named) -> Point:
-        memory, cycle, tense = self.memory, named.cycle, self.tense
-        direction = "past" if tense == "perfect" else tense
-        if cycle == "day":
-            direction = "this"
-        elif "quarter" in named and tense == "future":
-            direction = ""  # A quarter's results are expected after it.
-        elif "weekday" in named and cycle == "week":
-            direction = {"future": "next", DUE: "next", "intended": "future"}.get(tense, "past")
-        found = placing.nearest(named, memory.today, direction).like(memory.today)
-        if "hour" in named and cycle == "day" and memory.now.grain == "minute" and not found.slack:
-            found = placing.nearest(named, memory.now, tense) if tense in _SIDES else found
-        elif named.get("hour") == 24 and cycle == "day" and tense == "past":
-            found = placing.nearest(named, memory.today, "last").like(memory.today)
-        elif (
-            cycle == "week"
-            and tense in ("", "present")
-            and _gap(found, memory.today) >= timedelta()
-        ):
-            found = replace(found, sure=False)  # It may as well be the one to come.
-        written = memory.written
-        topical = written and cycle == "year" and abs(found.start - written) < _TOPICAL
-        if not topical and (told := self._in_story(named)):
-            return Point(told, PREVIOUS)
-        if tense == DUE and (cycle == "month" or _gap(found, memory.today) > _PLAINLY_NEAREST):
-            found = placing.nearest(named, memory.today, "future").like(memory.today)
-        elif cycle == "year" and direction not in _SIDES:
-            far = _gap(found, memory.today) > _PLAINLY_NEAREST
-            # Far more is written of the past than of the future.
-            if far and found.start > memory.today.start and tense != "intended" and found.sure:
-                found = placing.nearest(named, memory.today, "past").like(memory.today)
-            found = replace(found, sure=found.sure and not far)
-        # "At night" is a habit more often than a date.
-        if cycle == "day" and ("hour" not in named or memory.origins):
-            found = replace(found, sure=False)
-        return Point(found, DOCUMENT)
-
-    def _in_story(self, named: Named) -> Interval | None:
-        """A clock time on the day last named, or a day in the year last named."""
-        anchor, cycle, written = self.memory.previous, named.cycle, self.memory.written
-        if not anchor or cycle == "week":
-            return None
-        if cycle == "day":
-            if rank(anchor.grain) > rank("day"):
-                return None
-            found = placing.within(named, anchor.start)
-            if anchor.start.hour >= 18 and found.start.hour < 6 and "hour" in named:
-                found = placing.within(named, anchor.start + DAY)
-            return replace(found.like(anchor), sure=anchor.sure and "hour" in named)
-        if cycle == "month" and rank(anchor.grain) <= rank("day"):
-            return placing.nearest(named, anchor, "future").like(anchor)
-        if anchor.frame != CALENDAR or rank(anchor.grain) > rank("month") or anchor.slack:
-            return None
-        found = placing.nearest(named, anchor, "")
-        if written and (self.tense in AHEAD or (self.tense == "past" and found.start > written)):
-            return None
-        return found if -SAME_STORY / 4 <= found.start - anchor.start <= SAME_STORY else None
-
     def _step(self, step: Step) -> Point:
         base, what, sign = self.point(step.anchor), step.what, step.sign
         # With no time named before it, "the next month" and "the day" count from the present.
@@ -193,7 +88,7 @@ class Resolver:
     def _step_to(self, what: Named, step: Step, base: Point) -> Point:
         sign = step.sign
         anchor, cycle, direction = _as_day(base.interval), what.cycle, _DIRECTIONS[sign]
-        if not sign and cycle == "week" and self.tense in _SIDES:
+        if not sign and cycle == "week" and self.tense in SIDES:
             direction = self.tense
         if cycle == "day" and sign > 0:
             found = placing.within(what, anchor.start + DAY).like(anchor)
@@ -244,7 +139,7 @@ class Resolver:
             slack = length_of("hour" if found.grain == "minute" else found.grain)
             return point.at(replace(found, slack=found.slack + slack))
         if modifier in ("FY", "SY"):
-            return point.at(_other_year(modifier, found))
+            return point.at(other_year(modifier, found))
         if modifier in ("earlier", "later", "rest") and found.start <= now.start < found.end:
             if modifier == "earlier":
                 return point.at(replace(found, end=min(now.end, found.end)))
@@ -272,18 +167,6 @@ def value_of(time: Time, interval: Interval) -> str:
     else:
         day = f"XXXX-WXX-{fields['weekday']}" if "weekday" in fields else re.sub(r"\d", "X", day)
     return day + mark + clock
-
-
-def _other_year(kind: str, year: Interval) -> Interval:
-    """A fiscal or school year has a name, and no known days."""
-    if year.frame != CALENDAR:
-        return replace(year, value=kind + year.value)
-    value = kind + year.value if year.grain == "year" else year.value
-    return replace(year, value=value, frame=kind, sure=False)
-
-
-def _gap(one: Interval, other: Interval) -> timedelta:
-    return max(one.start - other.end, other.start - one.end)
 
 
 def _as_day(time: Interval) -> Interval:

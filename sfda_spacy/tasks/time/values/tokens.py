@@ -23,7 +23,7 @@ EVIDENT = "evident"
 _EVIDENT_SHAPES = (
     r"age[ds]?:?\s(?:of\s)?(?=\w)",
     r"(?:when|since|until)\s(?:s?he|i)\swas\s(?=\w)",
-    r"(?:died|deceased|away|diagnosed|menopause|menarche)\sat\s(?=\d)",
+    r"at\s(?=\d\d?(?:[.,;)](?!\d)|$|\s(?:and|of|from|with)\s))",
     r"(?:his|her|their)\s(?:(?:early|mid|late)[-\s])?(?=\d0|\w+ties)",
     r"noonish",
     r"(?<=\d)-?ish\b(?!\s[a-z])",

@@ -14,7 +14,7 @@ def _hour(number: Number) -> Dial | None:
     hour = number.whole(0, 24 if number.digits else 12)
     if hour is None or len(number.digits) > 2:
         return None
-    return Dial(Named(hour=hour), number.label, number.free)
+    return Dial(Named(hour=hour), number.label, number.free, number.led)
 
 
 def _spoken(hour: Number, minute: Number, least: int = 10) -> Dial | None:
@@ -101,7 +101,7 @@ RULES = [
     ),
     Rule("TIME", "TIME ,? DIAL", lambda t, d: _at(t, d) if "minute" in d.clock else None, 3),
     Rule("TIME", "DIAL ,|in|at TIME", _before_part),
-    Rule("TIME", "DIAL TIME", lambda d, t: _before_part(d, t) if "minute" in d.clock else None),
+    Rule("TIME", "DIAL TIME", lambda d, t: _before_part(d, t) if d.led else None),
     Rule("AT_TIME", "at|@ DIAL ,|on? TIME", lambda dial, time: _at(time, dial)),
     Rule("BOUND", "FUNCTION DIAL on? TIME", _bound),
     Rule("TIME", "TIME DIAL", lambda t, d: _before_part(d, t) if isinstance(t, Step) else None, 3),

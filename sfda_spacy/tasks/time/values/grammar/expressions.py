@@ -154,7 +154,7 @@ RULES = [
     Rule("CUE", "FUNCTION? TIME|PERIOD|STRETCH|SET|AGE", _cue),
     Rule("CUE", "BOUND", lambda cue: cue, 2),
     Rule("CUE", "AT_TIME", lambda time: ("at", time), 0),
-    Rule("CUE", "STATED_AGE", lambda age: ("at", age), -1),
+    Rule("CUE", "STATED_AGE", lambda age: ("at", age), -3),
     Rule("CUE", "in|on? TIME OPEN_END", lambda time, function: (function, time)),
     Rule("CUE", "from TIME on|onward|onwards|forward", lambda time: ("from", time)),
     Rule("CUE", "in PERIOD", lambda period: ("in", period), 0),

@@ -94,6 +94,10 @@ RULES = [
     Rule("AGE", "the? age|aged|ages of|:? NUMBER", _years),
     Rule("AGE", "the? age|aged|ages of? NUMBER DASH|TO NUMBER", lambda a, _, b: _years(a, b)),
     Rule("AGE", "his|her|their EDGE? -? DECADE", _decade_of_life),
-    Rule("STATED_AGE", "AT_AGE NUMBER", lambda _, number: _years(number)),
-    Rule("STATED_AGE", "AT_AGE PERIOD", lambda _, period: Age(period)),
+    Rule(
+        "STATED_AGE", "AT_AGE NUMBER", lambda _, n: None if n.label == "Hour-Of-Day" else _years(n)
+    ),
+    Rule(
+        "STATED_AGE", "AT_AGE PERIOD", lambda _, p: Age(p) if p.unit in ("month", "year") else None
+    ),
 ]

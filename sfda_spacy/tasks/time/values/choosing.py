@@ -1,0 +1,133 @@
+"""Chooses which March or Monday is meant, by the tense and by what the text has named."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from . import placing
+from .intervals import CALENDAR, DAY, Interval, around, rank
+from .memory import SAME_STORY, Memory
+from .operators import DOCUMENT, PREVIOUS, Named
+
+# Without a date of writing, two-digit years run from 1940 to 2039.
+_LAST_SHORT_YEAR = 2039
+_YEARS_AHEAD = 10
+# A day this close to the day of writing belongs there, whatever the text has named before it.
+_TOPICAL = timedelta(days=21)
+SIDES = ("past", "future")
+# The tense of a deadline in a clause that has none. It lies ahead, unless it has only just passed.
+DUE = "due"
+AHEAD = ("future", "intended", DUE)
+# With no tense to go by, a date further off than this could as well be in the other direction.
+_PLAINLY_NEAREST = timedelta(days=61)
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """An interval, `offset` away from the interval `base`, which `anchor` names."""
+
+    interval: Interval
+    anchor: str | None = None
+    offset: str | None = None
+    base: Interval | None = None
+
+    def at(self, interval: Interval) -> Point:
+        return Point(interval, self.anchor, self.offset, self.base)
+
+
+class Chooser:
+    def __init__(self, memory: Memory, tense: str) -> None:
+        self.memory, self.tense = memory, tense
+
+    def choose(self, named: Named) -> Point:
+        return self._repeating(named) if named.cycle else Point(self._fixed(named))
+
+    def _fixed(self, named: Named) -> Interval:
+        if "century" in named:
+            return around(datetime(max(named["century"] * 100 - 100, 1), 1, 1), "century")
+        if "decade" in named:
+            return around(datetime(self._year(named["decade"], "past"), 1, 1), "decade")
+        year = self._year(named["year"], self.tense)
+        found = placing.within(named, datetime(year, 1, 1))
+        if year != self._year(named["year"], ""):
+            found = replace(found, sure=False)  # Only the tense puts it in the last century.
+        return other_year(named["kind"], found) if "kind" in named else found
+
+    def _year(self, year: int, tense: str) -> int:
+        if year >= 100:
+            return year
+        last = _LAST_SHORT_YEAR
+        if written := self.memory.written:
+            last = written.year + (0 if tense == "past" else _YEARS_AHEAD)
+        return last - (last - year) % 100
+
+    def _repeating(self, named: Named) -> Point:
+        memory, cycle, tense = self.memory, named.cycle, self.tense
+        direction = "past" if tense == "perfect" else tense
+        if cycle == "day":
+            direction = "this"
+        elif "quarter" in named and tense == "future":
+            direction = ""  # A quarter's results are expected after it.
+        elif "weekday" in named and cycle == "week":
+            direction = {"future": "next", DUE: "next", "intended": "future"}.get(tense, "past")
+        found = placing.nearest(named, memory.today, direction).like(memory.today)
+        if "hour" in named and cycle == "day" and memory.now.grain == "minute" and not found.slack:
+            found = placing.nearest(named, memory.now, tense) if tense in SIDES else found
+        elif named.get("hour") == 24 and cycle == "day" and tense == "past":
+            found = placing.nearest(named, memory.today, "last").like(memory.today)
+        elif (
+            cycle == "week"
+            and tense in ("", "present")
+            and _gap(found, memory.today) >= timedelta()
+        ):
+            found = replace(found, sure=False)  # It may as well be the one to come.
+        written = memory.written
+        topical = written and cycle == "year" and abs(found.start - written) < _TOPICAL
+        if not topical and (told := self._in_story(named)):
+            return Point(told, PREVIOUS)
+        if tense == DUE and (cycle == "month" or _gap(found, memory.today) > _PLAINLY_NEAREST):
+            found = placing.nearest(named, memory.today, "future").like(memory.today)
+        elif cycle == "year" and direction not in SIDES:
+            far = _gap(found, memory.today) > _PLAINLY_NEAREST
+            # Far more is written of the past than of the future.
+            if far and found.start > memory.today.start and tense != "intended" and found.sure:
+                found = placing.nearest(named, memory.today, "past").like(memory.today)
+            found = replace(found, sure=found.sure and not far)
+        # "At night" is a habit more often than a date.
+        if cycle == "day" and ("hour" not in named or memory.origins):
+            found = replace(found, sure=False)
+        return Point(found, DOCUMENT)
+
+    def _in_story(self, named: Named) -> Interval | None:
+        """A clock time on the day last named, or a day in the year last named."""
+        anchor, cycle, written = self.memory.previous, named.cycle, self.memory.written
+        if not anchor or cycle == "week":
+            return None
+        if cycle == "day":
+            if rank(anchor.grain) > rank("day"):
+                return None
+            found = placing.within(named, anchor.start)
+            if anchor.start.hour >= 18 and found.start.hour < 6 and "hour" in named:
+                found = placing.within(named, anchor.start + DAY)
+            return replace(found.like(anchor), sure=anchor.sure and "hour" in named)
+        if cycle == "month" and rank(anchor.grain) <= rank("day"):
+            return placing.nearest(named, anchor, "future").like(anchor)
+        if anchor.frame != CALENDAR or rank(anchor.grain) > rank("month") or anchor.slack:
+            return None
+        found = placing.nearest(named, anchor, "")
+        if written and (self.tense in AHEAD or (self.tense == "past" and found.start > written)):
+            return None
+        return found if -SAME_STORY / 4 <= found.start - anchor.start <= SAME_STORY else None
+
+
+def other_year(kind: str, year: Interval) -> Interval:
+    """A fiscal or school year has a name, and no known days."""
+    if year.frame != CALENDAR:
+        return replace(year, value=kind + year.value)
+    value = kind + year.value if year.grain == "year" else year.value
+    return replace(year, value=value, frame=kind, sure=False)
+
+
+def _gap(one: Interval, other: Interval) -> timedelta:
+    return max(one.start - other.end, other.start - one.end)
