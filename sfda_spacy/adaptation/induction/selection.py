@@ -27,7 +27,7 @@ PUNCTUATION = dict.fromkeys(",，、،", 1.0) | dict.fromkeys(".;:()?!。；：�
 _WRONG_SIDE = 0.5
 _STRENGTHS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0])
 # In log likelihood: what a cue must add, and more if it runs against the text's usual direction.
-_MIN_GAIN, _AGAINST_THE_GRAIN = 4.0, 3.0
+_MIN_GAIN, _AGAINST_THE_GRAIN = 5.0, 3.0
 _MOST_CUES = 40
 
 
