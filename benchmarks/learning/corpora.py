@@ -36,7 +36,7 @@ def halves(root: Path, name: str) -> tuple[list[Record], list[Record]]:
     if name in LANGUAGES:
         odd = [crc32(str(record.id).split(":")[0].encode()) % 2 for record in records]
     else:
-        odd = [number >= len(records) // 2 for number in range(len(records))]
+        odd = [number >= len(records) / 2 for number in range(len(records))]
     sides: tuple[list[Record], list[Record]] = [], []
     for record, side in zip(records, odd, strict=True):
         sides[side].append(record)

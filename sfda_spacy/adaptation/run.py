@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sfda_spacy.core.console import progress, warn
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.language import is_english
 from sfda_spacy.core.records import Instance, Predictor, Scores
 from sfda_spacy.core.task import Labeller, Task
@@ -135,6 +136,10 @@ class Run:
             labeller.labels = self.source.labels
         labeller.trust = dict(self.trust)
         return labeller
+
+    def check_takes_induced(self) -> None:
+        if not hasattr(self.task.labeller(self.source, self.rules), "induced"):
+            raise SfdaError(f"A pipeline for the {self.task.name} task takes no induced rules.")
 
     def stratified(self, per_group: int) -> list[Instance]:
         """The first instances of each of the rules' groups: rare cases, found without the model."""

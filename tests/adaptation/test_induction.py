@@ -14,7 +14,7 @@ from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
 from sfda_spacy.adaptation.label_model import consensus, reliability
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.language import is_english
-from sfda_spacy.core.records import Instance
+from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import get_task
 from sfda_spacy.reporting.gathering import gather
 from sfda_spacy.reporting.verdict import judge
@@ -146,6 +146,31 @@ def test_label_model_finds_the_witness_that_guesses_and_lets_two_overrule_the_an
 )
 def test_english_is_told_from_other_languages_even_in_shorthand(text, english):
     assert is_english([text]) == english
+
+
+@dataclass(eq=False)
+class Seasons:
+    """Tags the first piece of "seasonal" only, and is unsure of it after "the"."""
+
+    labels = ("O", "B-Season-Of-Year", "I-Season-Of-Year")
+
+    def predict(self, instances):
+        return [self.scores(item.context) for item in instances]
+
+    def scores(self, text):
+        pieces = list(re.finditer(r"season|\S+", text))
+        probs = [(0.4 if "the" in text else 0.95) * (piece[0] == "season") for piece in pieces]
+        return Scores.of([piece.span() for piece in pieces], [[1 - p, p, 0] for p in probs])
+
+
+def test_a_word_list_mends_a_taggers_fragments_and_its_doubts():
+    texts = [f"{n} seasonal rains" for n in range(9)] + ["the seasonal rains"]
+    run = Run(get_task("time"), Seasons(), None, [Instance(text) for text in texts])
+    assert not run.labeller(run.source).label([Record(texts[-1])])[0].times
+    build({"@sfda_stages": "sfda.Induce.v1"})(run.source, run)
+    run.induced = run.task.induced_from_data(run.induced.to_data(), Seasons.labels)
+    [entity] = run.labeller(run.source).label([Record(texts[-1])])[0].times
+    assert (entity.start, entity.end, entity.label) == (4, 12, "Season-Of-Year")
 
 
 def write_notes(path, sentences):

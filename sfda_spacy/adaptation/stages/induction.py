@@ -51,6 +51,7 @@ class Induce(_Private):
     def __call__(self, model: Any, run: Run) -> Any:
         if run.induced_given or (run.rules is not None and not self.beside_rules):
             return model
+        run.check_takes_induced()
         labelled = {item.key: item for item in run.labelled[: self.sample]}
         pool = {item.key: item for item in run.instances[: self.sample - len(labelled)]} | labelled
         instances = list(pool.values())

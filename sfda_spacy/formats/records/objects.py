@@ -14,13 +14,7 @@ from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.checks import attempt, checked, offset, score
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.fields.relations import relations_from
-from sfda_spacy.formats.layers import (
-    NEGATION,
-    SPANS,
-    TIMES,
-    declared,
-    paired,
-)
+from sfda_spacy.formats.layers import NEGATION, SPANS, TIMES, declared, paired
 from sfda_spacy.formats.options import Item, Request
 
 from .output import EXCERPT, RESERVED

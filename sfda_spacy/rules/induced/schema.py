@@ -50,6 +50,7 @@ class WordEntry(Entry):
 
 
 class WordFile(RuleFile):
+    model_weight: Annotated[float, Field(ge=0, le=1)] = 0.7
     words: list[WordEntry] = []
 
 

@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from sfda_spacy.core.passages import passage_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.rules.induced import blended
 
 from .odds import Weights
 from .rules import GENRES, EventLexicon, genres_of, is_word, read, tokens_in
@@ -29,6 +30,7 @@ class EventsLabeller:
     labels: Sequence[str]
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.5
+    induced: Any = None
     rules_shift_odds = True
 
     def label(self, records: Sequence[Record]) -> list[Record]:
@@ -54,7 +56,8 @@ class EventsLabeller:
         return ["likely" if cues & {"always", "term", "action"} else "none" for cues in found]
 
     def _tags(self, instances: Sequence[Instance]) -> Sequence[Scores | None]:
-        return self.model.predict(instances) if self.model else [None] * len(instances)
+        model = blended(self.model, self.induced)
+        return model.predict(instances) if model else [None] * len(instances)
 
     def _weights(self, text: str) -> Weights:
         if self.rules is None or any(f"{genre}.share" in self.trust for genre in GENRES):

@@ -10,6 +10,7 @@ from typing import Any
 
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Scores
 from sfda_spacy.models import bio
+from sfda_spacy.rules.induced import blended
 from sfda_spacy.tasks.kinds.tagging.labeller import tagged_spans
 
 from .rules import Findings, TimeLexicon, TimeMatch
@@ -38,9 +39,11 @@ class TimeLabeller:
     labels: Sequence[str]
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.5
+    induced: Any = None
 
     def label(self, records: Sequence[Record]) -> list[Record]:
-        tagged = tagged_spans(self.model, records) if self.model else [[] for _ in records]
+        model = blended(self.model, self.induced)
+        tagged = tagged_spans(model, records) if model else [[] for _ in records]
         return [
             replace(record, times=self._kept(self._join(record, entities)))
             for record, entities in zip(records, tagged, strict=True)

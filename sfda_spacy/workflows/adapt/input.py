@@ -90,10 +90,13 @@ def add_labels(run: Run, labelled: Labelled) -> None:
 
 
 def add_induced(run: Run, name: str, data: Mapping[str, Any]) -> None:
-    labeller = run.task.labeller(run.source, run.rules)
-    if "induced" not in vars(labeller):
-        raise SfdaError(f"The {run.task.name} task takes no --induced rules.")
-    run.induced, run.induced_given = run.task.induced_from_data(data, labeller.labels, name), True
+    run.check_takes_induced()
+    induced = run.task.induced_from_data(data, run.labeller(run.source).labels, name)
+    if run.source is None and not hasattr(induced, "predict"):
+        raise SfdaError(
+            f"{name}: these words weigh on a model's tags, and the recipe has no model."
+        )
+    run.induced, run.induced_given = induced, True
 
 
 def add_source_data(run: Run, source: Labelled, most: int) -> None:

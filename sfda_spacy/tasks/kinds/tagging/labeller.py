@@ -9,6 +9,7 @@ from typing import Any
 from sfda_spacy.core.passages import passage_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.models import bio
+from sfda_spacy.rules.induced import blended
 
 
 @dataclass
@@ -21,14 +22,17 @@ class TagLabeller:
     layer: str
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.0
+    induced: Any = None
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        return self.model.predict(instances)
+        return blended(self.model, self.induced).predict(instances)
 
     def label(self, records: Sequence[Record]) -> list[Record]:
         return [
             record.with_layer(self.layer, (s for s in spans if (s.score or 0) >= self.threshold))
-            for record, spans in zip(records, tagged_spans(self.model, records), strict=True)
+            for record, spans in zip(
+                records, tagged_spans(blended(self.model, self.induced), records), strict=True
+            )
         ]
 
     def groups(self, instances: Sequence[Instance]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -81,6 +81,24 @@ class TaggingTask(ClassifierTask):
 
         labels = model.labels if model else bio.tags_for(self.types)
         return TagLabeller(model, rules, labels, self.layer.name)
+
+    def induce(
+        self,
+        instances: Sequence[Instance],
+        opinions: Sequence[Sequence[Scores]],
+        labels: Sequence[str],
+        allowed: Collection[str],
+    ) -> Any:
+        from sfda_spacy.adaptation.induction.words import induce_words
+
+        return induce_words(instances, opinions, labels, allowed)
+
+    def induced_from_data(
+        self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"
+    ) -> Any:
+        from sfda_spacy.rules.induced.words import InducedWords
+
+        return InducedWords.from_data(data, labels, name)
 
     def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
         """From `probes` in the task's `templates.yml`, if it has one."""

@@ -1,0 +1,42 @@
+"""From a tagger's answers to a list of words that a person can read."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.models import bio
+from sfda_spacy.rules.induced.schema import WordEntry, WordFile
+from sfda_spacy.rules.induced.words import InducedWords, by_word
+
+_SMALLEST_SHARE = 0.2
+
+
+def induce_words(
+    instances: Sequence[Instance],
+    opinions: Sequence[Sequence[Scores]],
+    labels: Sequence[str],
+    allowed: Collection[str],
+) -> InducedWords:
+    """`opinions` are the answers of one model or more. An instance's own target overrules them."""
+    sums: dict[str, Any] = defaultdict(float)
+    counts: Counter[str] = Counter()
+    for answers in opinions:
+        for instance, answer in zip(instances, answers, strict=True):
+            words, scores = by_word(instance.context, answer)
+            if instance.target is not None:
+                scores = bio.align(instance.target, scores.units, labels)
+            for word, probs, counted in zip(words, scores.probs, scores.mask, strict=True):
+                if counted and word in allowed and word.isalpha():
+                    sums[word] += probs
+                    counts[word] += 1
+    entries = []
+    for word in sorted(counts):
+        shares = sums[word] / counts[word]
+        shares[labels.index(bio.OUTSIDE)] = 0
+        if shares.max() >= _SMALLEST_SHARE:
+            share = min(0.99, round(float(shares.max()), 2))
+            entries.append(WordEntry(word=word, label=labels[shares.argmax()], share=share))
+    return InducedWords(labels, WordFile(words=sorted(entries, key=lambda entry: entry.label)))
