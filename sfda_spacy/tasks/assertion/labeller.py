@@ -125,7 +125,7 @@ class AssertionLabeller:
         asked = np.flatnonzero(np.isfinite(thresholds).any(axis=1))
         if self.model is None or not asked.size:
             return probs
-        model = flag_probs(self.model.predict([instances[at] for at in asked]))
+        model = flag_probs(self.model.predict([instances[at] for at in asked.tolist()]))
         joined = probability(log_odds(model, _SUREST_MODEL) - log_odds(thresholds[asked]))
         probs[asked] = np.where(np.isnan(joined), probs[asked], joined)
         return probs

@@ -33,7 +33,17 @@ _LISTS = (
 )
 # What the negation rules know about English, apart from their cues.
 _GRAMMAR = (
-    *("before", "not", "scope_ends", "carriers", "examples", "affirming", "describing", "states"),
+    *(
+        "before",
+        "not",
+        "scope_ends",
+        "carriers",
+        "shields",
+        "examples",
+        "affirming",
+        "describing",
+        "states",
+    ),
     *("clause_verbs", "be", "have", "auxiliaries", "adverbs", "prepositions", "circumstances"),
     *("subjects", "pronouns", "articles", "possessives", "modifiers"),
 )

@@ -29,11 +29,15 @@ _ITEM_EDGE = _CLAUSE_EDGE | {"comma", "finite", "subjects"}
 
 def phrase(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     """The negation engine's scope, which goes past a comma only towards an "or"."""
-    first = cue + 1 + ("colon" in sentence.units[cue + 1].roles)
+    units = sentence.units
+    first = cue + 1 + ("colon" in units[cue + 1].roles)
     found = _painted(sentence, lambda s: cover(s, cue, first, _IN_SCOPE, tight=True))
     end = sentence.find(first, {f"{flag}.ends"})
     found = [index for index in found if index < end]
-    if found and _is_bare_item(sentence, found[-1] + 1):
+    if found and sentence.is_verb(found[-1] + 1) and "finite" not in units[found[-1] + 1].roles:
+        # In "possible toxicity associated with digoxin", the link is in doubt too.
+        found.append(found[-1] + 1)
+    elif found and _is_bare_item(sentence, found[-1] + 1):
         found += range(found[-1] + 2, sentence.find(found[-1] + 2, {"function", f"{flag}.ends"}))
     return found
 
@@ -123,6 +127,9 @@ def clause(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
     """Everything up to the start of the next statement."""
     units = sentence.units
     has_verb = "finite" in units[cue].roles
+    if units[cue + 1].text == "," and "scope_ends" in units[cue].roles:
+        # In "most likely, the anemia is chronic" the doubt is not about the subject.
+        cue = max(cue, sentence.find(cue + 2, {"finite", "stop", "comma"}) - 1)
     for index in _onward(sentence, cue + 1, flag):
         names, before = units[index].roles, units[index - 1]
         is_turn = "scope_ends" in names and units[index].text not in _CONTINUING

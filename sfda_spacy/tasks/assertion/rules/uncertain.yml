@@ -6,8 +6,8 @@ flags:
     # The phrase that follows, and its alternatives: "possible pneumonia or atelectasis".
     phrase:
       - possible|probable|presumed|presumptive|suspected|questionable|equivocal|putative|poss|prob|susp
-      - potential|query|queried|unconfirmed|supposed|purported|doubtful|indeterminate
-      - presumptive|provisional|working|tentative|preliminary|suspected|possible|probable diagnosis|diagnoses|dx of|was|is|
+      - potential|query|queried|unconfirmed|supposed|proposed|purported|doubtful|indeterminate
+      - presumptive|provisional|working|tentative|preliminary|initial|suspected|possible|probable diagnosis|diagnoses|dx of|was|is|
       - question|questions|possibility|possibilities|suspicion|suspicions|suggestion|likelihood|probability of|for
       - wonder|wondered|wondering about
       - consistent|compatible with either
@@ -17,6 +17,11 @@ flags:
       - concern|concerns|concerned|concerning|worrisome|worrying|suspicious|equivocal for|about|of
       - suggestive|reminiscent|evocative of|for
       - compatible with
+      # After a biopsy or a culture, the same words state a diagnosis.
+      - findings|features|appearance|appearances|picture|changes|symptoms|signs|presentation |is|are|was|were |most|more consistent with
+      - findings|features|appearance|appearances|picture|changes|symptoms|signs|presentation |is|are|was|were in keeping with
+      - most|more consistent with
+      - pointed|pointing|points|oriented|directed towards|toward
       - in favor|favour of
       - favor|favour|favors|favours|favoring|favouring
       - favored|favoured to be|represent
@@ -27,6 +32,7 @@ flags:
       - r/o|ro
       - rule|ruling out
       - to exclude
+      - does|do not rule out
       - cannot|can't|couldn't |completely|entirely|definitely|totally|fully exclude
       - not|unable |to |completely|entirely|definitely|totally|fully exclude
       - evaluate|evaluation|eval|assess|investigate for
@@ -45,6 +51,10 @@ flags:
       - risk of
       - apparently caused|due|related|induced
       - suggest|suggests|suggesting
+      - suggest that he|she|this|there|it
+      - suggest that the patient
+      - almost certainly
+      - appear|appears|appeared to be associated|related|due|caused|secondary|linked
       - suggested
       - speculate|speculated|postulate|postulated|hypothesize|hypothesized|hypothesise|hypothesised
       - thought|felt|believed|presumed|suspected|assumed|considered to be|have|represent|reflect
@@ -115,6 +125,8 @@ flags:
       - graft versus|vs host
       - i|we would suggest
       - i suggest
+      # A paper's conclusion, which has its own "may" where it is in doubt.
+      - suggest that
     ends:
       - given|despite|because|since|considering
       - because of
@@ -122,3 +134,4 @@ flags:
       - in view|light of
       - in a|this patient
       - based on
+      - as opposed to
