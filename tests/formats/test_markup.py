@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from sfda_spacy.core.records import Annotation
@@ -71,8 +69,9 @@ def test_span_inside_a_tag_shows_that_the_tag_is_text():
 
 
 def test_time_cues_follow_the_saved_text_too():
-    fields = fields_of(one("<p>In 2019</p>", sfda_time_cues=[{"start_char": 3, "end_char": 7}]))
-    assert json.dumps(fields["sfda_time_cues"]) == '[{"start_char": 6, "end_char": 10}]'
+    cue = {"start_char": 8, "end_char": 12, "mentions": [[0, 4]]}
+    fields = fields_of(one("<p>Rash in 2019</p>", sfda_time_cues=[cue]))
+    assert fields["sfda_time_cues"] == [{"start_char": 11, "end_char": 15, "mentions": [[3, 7]]}]
 
 
 @pytest.mark.parametrize("unclosed", ["<!--", '<a href="x>', "<b x="])

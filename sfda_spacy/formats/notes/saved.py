@@ -119,7 +119,7 @@ def _moved(record: Record, move: Callable[[Offsets], Offsets], **changes: Any) -
 
 
 def saved_offsets(value: Any, record: Record) -> Any:
-    """For time cues and a timeline's rows, which name places by `start_char` and `end_char`."""
+    """For time cues and a timeline's rows, with their `start_char`, `end_char` and `mentions`."""
     if record.saved is None or not isinstance(value, list | tuple | dict):
         return value
     if not isinstance(value, dict):
@@ -128,4 +128,6 @@ def saved_offsets(value: Any, record: Record) -> Any:
     span = value.get("start_char"), value.get("end_char")
     if all(type(offset) is int for offset in span):
         value["start_char"], value["end_char"] = record.saved.to_saved(span)
+        if "mentions" in value:
+            value["mentions"] = [list(record.saved.to_saved(tuple(at))) for at in value["mentions"]]
     return value
