@@ -1,5 +1,5 @@
 """The training loop, its schedule and its snapshots."""
 
-from .loop import SECONDS_BETWEEN_SNAPSHOTS, fit
+from .loop import SECONDS_BETWEEN_SNAPSHOTS, Schedule, fit
 
-__all__ = ["SECONDS_BETWEEN_SNAPSHOTS", "fit"]
+__all__ = ["SECONDS_BETWEEN_SNAPSHOTS", "Schedule", "fit"]
