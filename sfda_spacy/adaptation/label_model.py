@@ -13,35 +13,42 @@ Floats = NDArray[np.float64]
 # and a wrong label: the first row where there is nothing to find, the second where there is.
 _PRIOR = np.array([[0.92, 0.07, 0.004, 0.003, 0.003], [0.04, 0.03, 0.12, 0.79, 0.02]])
 _SURE = 0.95
-# The prior counts as this many votes, or for the anchor as this many times all of them.
-_PRIOR_VOTES, _ANCHOR_SHARE = 10.0, 10.0
+# That prior counts as this many votes.
+_PRIOR_VOTES = 10.0
+# The share of the anchor's error rates that its own claims set, beside one other witness.
+_CLAIMED_SHARE = 0.8
 _ROUNDS = 30
 
 
 def consensus(opinions: Sequence[Floats], background: int = 0) -> Floats:
     """The posterior of each unit's label, from each witness's probabilities by unit and label.
 
-    Witnesses are taken to err independently. Agreement alone cannot say which of two is wrong, so
-    the first is the anchor: its reliability stays near the prior, which allows it to miss one find
-    in 14 and to be overruled where the others agree.
+    Agreement cannot say which of two witnesses is wrong, and models share their blind spots. So the
+    first witness is an anchor: how often each kind of its votes errs stays near what its own
+    probabilities claim. The others, whose reliability is estimated freely, show where it errs.
     """
-    if len(opinions) == 1:
-        return opinions[0]
-    count, width = opinions[0].shape
-    is_find = (np.arange(width) != background).astype(int)
-    outcomes = [_outcomes(opinion, background) for opinion in opinions]
-    posterior = (np.mean(opinions, axis=0) + opinions[0]) / 2
+    anchor, *others = opinions
+    if not others:
+        return anchor
+    is_find = np.arange(anchor.shape[1]) != background
+    outcomes = [5 * is_find + _outcomes(opinion, background) for opinion in others]
+    kinds = np.unique(
+        2 * anchor.argmax(axis=1) + (anchor.max(axis=1) >= _SURE), return_inverse=True
+    )[1]
+    share = _CLAIMED_SHARE / len(others)
+    posterior = claimed = _claims(anchor, background)
     for _ in range(_ROUNDS):
-        logs = np.tile(np.log((posterior.sum(axis=0) + 0.5) / count), (count, 1))
-        for number, outcome in enumerate(outcomes):
-            cells = 5 * is_find + outcome
+        free = claimed.copy()
+        for cells in outcomes:
             votes = np.bincount(cells.ravel(), posterior.ravel(), 10).reshape(2, 5)
-            anchored = 0 if number else _ANCHOR_SHARE * votes.sum(axis=1, keepdims=True)
-            votes = votes + _PRIOR * (_PRIOR_VOTES + anchored)
-            logs += np.log(votes / votes.sum(axis=1, keepdims=True)).ravel()[cells]
-        posterior = np.exp(logs - logs.max(axis=1, keepdims=True))
-        posterior /= posterior.sum(axis=1, keepdims=True)
-    return posterior
+            votes += _PRIOR * _PRIOR_VOTES
+            free *= (votes / votes.sum(axis=1, keepdims=True)).ravel()[cells]
+        posterior = _normalised(free)
+        wanted = _sums(share * claimed + (1 - share) * posterior, kinds)
+        for _ in range(10):
+            posterior = _normalised(posterior * (wanted / _sums(posterior, kinds))[kinds])
+    # One other witness alone can raise a doubt, and it takes two to overrule a sure vote.
+    return (claimed + len(others) * posterior) / len(opinions)
 
 
 def reliability(opinion: Floats, truth: Floats, background: int = 0) -> tuple[float, float]:
@@ -66,3 +73,20 @@ def _outcomes(opinion: Floats, background: int) -> NDArray[np.int64]:
     truths = np.arange(opinion.shape[1])
     mistaken = (truths != said) & (truths != background)
     return np.where(said == background, 1 - sure, np.where(mistaken, 4, 2 + sure))
+
+
+def _claims(anchor: Floats, background: int) -> Floats:
+    """Where finds are rare, a small doubt about every "nothing" would add up to most of them."""
+    claims, silent = anchor.clip(1e-4), anchor.argmax(axis=1) == background
+    missed = np.outer(silent, np.arange(anchor.shape[1]) != background)
+    if silent.any():
+        claims[missed] *= min(1, _PRIOR[1, :2].sum() * (1 + (~silent).sum()) / claims[missed].sum())
+    return _normalised(claims)
+
+
+def _sums(table: Floats, groups: NDArray[np.int64]) -> Floats:
+    return np.column_stack([np.bincount(groups, column) for column in table.T])
+
+
+def _normalised(table: Floats) -> Floats:
+    return table / table.sum(axis=1, keepdims=True)

@@ -51,7 +51,9 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Ev
     look = None
     if has_mentions and (run.rules is not None or REFERENCE not in systems):
         cues_follow = bool(run.induced) and run.induced.cues_follow
-        look = second_look(sample + wider, systems[SOURCE], cues_follow)
+        # Where English rules have read a cue, the model is known to be the weaker judge of scope.
+        asked = [item for item in sample + wider if not (item.cue and REFERENCE in systems)]
+        look = second_look(asked, systems[SOURCE], cues_follow)
     return Evidence(
         run.task.name,
         sample,
