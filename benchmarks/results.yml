@@ -41,8 +41,8 @@ time:
       credits: 'Labels: TempEval-3.'
       table:
       - [Corpus, Expressions, Relaxed F1, Strict F1, Value accuracy, In any notation]
-      - ['TimeBank, unread third', '463', '0.940', '0.887', '0.854', '0.854']
-      - ['TimeBank, all', '1,243', '0.936', '0.886', '0.858', '0.861']
+      - ['TimeBank, unread third', '463', '0.940', '0.887', '0.856', '0.856']
+      - ['TimeBank, all', '1,243', '0.936', '0.886', '0.862', '0.865']
       - ['AQUAINT, unread third', '150', '0.937', '0.867', '0.838', '0.858']
       - ['AQUAINT, all', '579', '0.936', '0.817', '0.785', '0.826']
       - ['te3-platinum, all', '138', '0.931', '0.859', '0.884', '0.884']

@@ -57,6 +57,9 @@ def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
     if found in ("leading", "intended"):
         # As in "the plan" and "at follow-up".
         noun = words_of("determiner").has(before) or before in ("at", "during")
+        # A "treatment plan" plans nothing, unless it goes on to say what.
+        if word == "plan" and before.isalpha() and before not in ("i", "we", "and", "will"):
+            noun = noun or tokens.word(index + 1) not in ("to", "is", ":", "for", "on")
         return "" if step > 0 or noun else "future" if found == "leading" else found
     if found == "order":
         opens = not tokens.together(index - 1, index) or before in ("please", ",", ":", ".", ")")

@@ -71,7 +71,11 @@ def reread(tokens: Tokens, item: Item, tense: str) -> Node | None:
             lasting = tokens.words[item.parts[-1].first] != "the"
             return Reach(sign, period, anchor) if lasting else None
         case Shift(-1, Period(1, "year"), "document" | "previous"):
-            return replace(node, anchor=REPORTED) if clauses.compares(tokens, item.first) else None
+            return (
+                replace(node, anchor=REPORTED)
+                if clauses.compares(tokens, item.parts[-1].first)
+                else None
+            )
     return None
 
 

@@ -44,7 +44,7 @@ tense:
   perfect: [has, have, "'ve", has had, have had, has been, have been, has not had, has not been]
   present: [is, are, presents, reports, complains, comes]
 # These end in -ed, but are no verbs in the past.
-not-past: [need, needed, feed, bleed, speed, proceed, exceed, hundred, indeed, united, seed]
+not-past: [need, needed, feed, bleed, speed, proceed, exceed, succeed, heed, breed, weed, hundred, indeed, united, seed]
 # After these, a participle takes its tense from the words before it.
 auxiliary: [be, being, is, are, has, have, been, get]
 # After these, an event is a verb.
