@@ -54,7 +54,12 @@ def _best_bars(
 ) -> dict[str, float]:
     """For each group, the bar at which the pipeline errs least against consensus and labels."""
     keys = {item.key for item in sample}
-    known = {item.key: item for item in run.consensus if item.key in keys}
+    # The sample is small, so it gets every mention on which the source model was outvoted.
+    said = negated_probs(run.remembering(run.source).predict(run.consensus)) > 0.5
+    outvoted = said != (negated_probs([i.target for i in run.consensus if i.target]) > 0.5)
+    known = {
+        i.key: i for i, lost in zip(run.consensus, outvoted, strict=True) if lost or i.key in keys
+    }
     instances = list((known | {item.key: item for item in run.labelled[:_MOST_LABELS]}).values())
     truth = negated_probs([item.target for item in instances if item.target]) > 0.5
     labeller = run.labeller(None)
