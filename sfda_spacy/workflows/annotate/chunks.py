@@ -92,7 +92,7 @@ class Shards:
         return [
             RecordError(record.place or Place("A record"), row)
             if isinstance(row, str)
-            else _merged(record, row if isinstance(row, dict) else _upgraded(*row))
+            else _merged(record, row)
             for record, row in zip(chunk, rows, strict=True)
         ]
 
@@ -114,7 +114,7 @@ def _given(record: Record, placed: bool, texts: set[str]) -> list[Any]:
     """`texts` name the keys, such as a premise, that a task reads beside the text."""
     row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
     extra = texts and {name: value for name, value in record.extra.items() if name in texts}
-    # Left off when unused, so that the chunks of a run begun by an older release keep their names.
+    # Most records need no more than that.
     if record.events is None and record.date is None and not (placed or extra or record.day_first):
         return row
     events = record.events and [(*_place(e), e.negated, e.score, e.cue) for e in record.events]
@@ -153,15 +153,6 @@ def _asked(
 def _answer(record: Record) -> dict[str, Any]:
     layers = {name: list(map(_row, items)) for name, items in record.layers.items()}
     return {"layers": layers, "attributes": record.attributes, "extra": record.extra}
-
-
-def _upgraded(
-    spans: Rows, times: Rows, events: Rows = None, relations: Rows = None, extra: Any = None
-) -> dict[str, Any]:
-    """An answer that release 0.1 left in an interrupted run."""
-    layers = {"spans": spans, "times": times, "events": events}
-    found = {name: _items(Annotation, rows) for name, rows in layers.items()}
-    return _answer(Record("", relations=_items(Relation, relations), extra=extra or {}, **found))
 
 
 def _merged(record: Record, answer: dict[str, Any]) -> Record:

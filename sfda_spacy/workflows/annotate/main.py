@@ -36,7 +36,6 @@ from .tasks import check_format, counts, needing, reading_task, report
 from .workers import Setup, Worker, in_processes
 
 BACKENDS = ("local", "ray")
-_LATER_FLAGS = ("links", "date_column", "day_first", "month_first")
 
 
 def annotate(
@@ -71,9 +70,7 @@ def annotate(
     )
     # A stream has no fingerprint, but its chunks have, so it resumes all the same.
     inputs = [*([] if is_stream else [input]), *reading.files, *_files_of(setup)]
-    # A run that was begun before these flags existed still resumes.
-    flags = {key: flag for key, flag in asdict(reading).items() if flag or key not in _LATER_FLAGS}
-    settings = {"job": "annotate", "reading": flags, "gpu": gpu_id >= 0}
+    settings = {"job": "annotate", "reading": asdict(reading), "gpu": gpu_id >= 0}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force, stdout=True) as work,
         rejects(output, on_error, inputs=inputs) as reject,
