@@ -14,6 +14,9 @@ from .values.cues import Cues
 
 Cue = Mapping[str, Any]
 
+# A long sentence may have been cut short.
+_AFTER_LAST_SENTENCE = 200
+
 
 def linked(cues: Sequence[Cue], count: int) -> list[list[Cue]]:
     """The cues of each of a record's events."""
@@ -54,7 +57,9 @@ def mention_dates(record: Record, sentences: Sequence[Offsets]) -> list[dict[str
         hints = Cues(near, _lexicon().find(near).entities).expressions
         if not any(hint.kind in ("point", "length") for hint in hints):
             return [dates_of(())] * len(spans)
-        record = record.with_layer("times", _lexicon().find(record.text).entities)
+        # A value can count from an earlier time, but never from a later one.
+        read = record.text[: max(end for _, end in sentences) + _AFTER_LAST_SENTENCE]
+        record = record.with_layer("times", _lexicon().find(read).entities)
     return list(map(dates_of, linked(Cues.of(record).to_dicts(spans), len(spans))))
 
 

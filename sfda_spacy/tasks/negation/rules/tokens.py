@@ -41,4 +41,6 @@ def normal_form(token: str) -> str:
 
 
 def words_of(phrase: str) -> tuple[str, ...]:
+    if phrase.isascii() and phrase.replace(" ", "").isalpha():
+        return tuple(phrase.lower().split())
     return tuple(map(normal_form, TOKENIZER.words(phrase)))
