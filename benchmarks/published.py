@@ -55,6 +55,14 @@ LONGER_TRAINING = {
 }
 # MedAI's first step is to list cues by hand, for the text at hand. This list is model-written.
 SPANISH_CUES = ["no", "sin", "ni", "niega", "nunca", "negativo para", "ausencia de"]
+_METHOD = """The first row has the source model's F1, and the rest their gain over it, on a half of
+the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
+and an empty cell was not run. Published figures come from other data and other source models."""
+_CREDITS = {
+    "negation": "Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and NUBes.",
+    "time": "Labels: SemEval-2021 Task 10.",
+    "events": "Labels: TimeBank, LitBank and E3C.",
+}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -147,21 +155,21 @@ def run(
 
 
 @app.command()
-def record(work: Path, setting: str = typer.Option(help="The encoder and the hardware.")) -> None:
+def record(
+    work: Path, setting: str = typer.Option(help="The encoder, hardware and scale, as sentences.")
+) -> None:
     """Put the finished runs into the results file."""
     boards = {board.pair: board for board in commands.boards_in(work)}
     for task in pairs.TASKS:
-        chosen = [boards[name] for name in PAIRS if PAIRS[name] == task and name in boards]
-        results.record(
-            f"published/{task}",
-            f"The shared task's {task} systems",
-            list(_rows(chosen)),
-            method=(Path(__file__).with_name("leaderboard") / f"{task}.txt")
-            .read_text(encoding="utf-8")
-            .format(setting=setting),
-            command="python -m benchmarks.published run CORPORA WORK --base ENCODER",
-            unseen=False,
-        )
+        if chosen := [boards[name] for name in PAIRS if PAIRS[name] == task and name in boards]:
+            results.record(
+                f"published/{task}",
+                f"Gains over the source model: {task}",
+                list(_rows(chosen)),
+                method=f"{_METHOD} {setting}",
+                command="python -m benchmarks.published run CORPORA WORK --base ENCODER",
+                credits=_CREDITS[task],
+            )
 
 
 def _rows(boards: list[rows.Board]) -> Iterator[dict[str, Any]]:
