@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import prod
 from typing import Any
 
 from sfda_spacy.core.records import Annotation, Record
@@ -31,7 +32,14 @@ class AssertionScorer(AttributeScorer):
         for span in gold.spans or ():
             answer = answers.get((span.start, span.end)) or Annotation(span.start, span.end)
             status = self.task.label_of(answer) or "present"
-            values = {**flags_of(status), **answer.attributes, NOT_AFFIRMED: status not in AFFIRMED}
+            values: dict[str, Any] = {
+                **flags_of(status),
+                **answer.attributes,
+                NOT_AFFIRMED: status not in AFFIRMED,
+            }
+            scores = [values.get(f"{flag}_score") for flag in FLAGS if flag != "historical"]
+            if None not in scores:
+                values[f"{NOT_AFFIRMED}_score"] = 1 - prod(1 - score for score in scores)
             for flag, wanted in self.task.known_flags(span).items():
                 cue = values.get("cue" if flag == NOT_AFFIRMED else f"{flag}_cue")
                 score = values.get(f"{flag}_score")

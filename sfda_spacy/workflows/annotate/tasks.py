@@ -74,7 +74,9 @@ def counts(records: Iterable[Record]) -> Counter[str]:
 
 def report(found: Counter[str], tasks: Sequence[Task], output: object) -> None:
     given = [task for task in tasks if task.takes_mentions]
-    flags = [key for task in given for key, kind in task.layer.attributes.items() if kind is bool]
+    # An attribute without an extension is one that only gold data has.
+    layers = [task.layer for task in given]
+    flags = [key for one in layers for key in one.extensions if one.attributes.get(key) is bool]
     linked = {t.layer.links or t.layer.name for t in tasks if is_linked(t.layer)}
     shown = {"records": "records"}
     if given and (found["spans"] or not linked):

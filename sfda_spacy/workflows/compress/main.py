@@ -21,7 +21,7 @@ from sfda_spacy.adaptation.compression.tuning import tuned
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.docs import mentions_in
 from sfda_spacy.core.errors import SfdaError, suggest
-from sfda_spacy.core.pipelines import components_of, load_pipeline, pipeline_folder, tasks_of
+from sfda_spacy.core.pipelines import components_of, load_pipeline, pipeline_files, tasks_of
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.formats import ReadOptions, read_records
@@ -59,7 +59,7 @@ def compress(
     if method not in METHODS:
         raise SfdaError(f'--method cannot be "{method}". {suggest(method, METHODS)}')
     prepare(gpu_id, code)
-    named = [pipeline_folder(pipeline), text, terms, mentions, code]
+    named = [*pipeline_files(pipeline), text, terms, mentions, code]
     inputs = [Path(item) for item in named if item is not None]
     with (
         output_path(output, force=force, inputs=inputs) as folder,

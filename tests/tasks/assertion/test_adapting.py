@@ -127,3 +127,8 @@ def test_labels_teach_a_convention_and_leave_unlabelled_flags_alone(gold, tmp_pa
 def test_compressed_pipeline_keeps_every_flag(run, gold, tmp_path):
     compress(run / "model", gold, tmp_path / "small", method="int8")
     assert evaluate(tmp_path / "small", gold)["f1"] == 1
+
+
+def test_clinical_has_nothing_to_compress(gold, tmp_path):
+    with pytest.raises(SfdaError, match="no model|rules"):
+        compress("clinical", gold, tmp_path / "small", method="int8")

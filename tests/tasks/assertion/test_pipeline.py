@@ -59,7 +59,7 @@ def test_assertion_goes_by_the_sections_component(tmp_path):
     assert answers(nlp("Kin: gout"))[0][0] == "other_person"
 
 
-def test_annotate_takes_clinical_and_writes_every_flag_with_score_and_cue(tmp_path):
+def test_annotate_takes_clinical_and_writes_every_flag_with_score_and_cue(tmp_path, capsys):
     notes = tiny.write_jsonl(
         tmp_path / "in.jsonl", [{"text": TEXT, "spans": [span(TEXT, "asthma")]}]
     )
@@ -67,6 +67,7 @@ def test_annotate_takes_clinical_and_writes_every_flag_with_score_and_cue(tmp_pa
     [found] = json.loads((tmp_path / "out.jsonl").read_text())["spans"]
     assert (found["status"], found["section"]) == ("other_person", "family_history")
     assert (found["negated"], found["negated_cue"], found["uncertain"]) == (True, "No", False)
+    assert "other_person: 1, time" in capsys.readouterr().err
     assert found["negated_score"] > 0.5 > found["uncertain_score"]
 
 
