@@ -22,6 +22,7 @@ class Distillation:
     """
 
     gated = False
+    variants_for_each = 20
     width = 64
     agreement = 0.95
     max_deferred = 0.12

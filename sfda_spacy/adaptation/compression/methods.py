@@ -29,7 +29,6 @@ FEWEST_INSTANCES = 200
 # The teacher's time goes by the characters that it reads.
 OWN_CHARACTERS = 1_200_000
 _VARIANT_CHARACTERS = 800_000
-_VARIANTS_FOR_EACH = 20
 _DEFERRED_SHARE = 0.015
 _SURE_WITH_LITTLE_TEXT = 0.99
 _INSTANCES_IN_STEP = 1024
@@ -121,7 +120,7 @@ def _distil(
     variants = plan.variants(own, gate, rules, backing, random)
     drills = plan.drills(variants, len(own), rules)
     courses = [(lessons(backing, drills), _DRILLING)] if drills else []
-    made = within(islice(variants, _VARIANTS_FOR_EACH * len(own)), _VARIANT_CHARACTERS)
+    made = within(islice(variants, plan.variants_for_each * len(own)), _VARIANT_CHARACTERS)
     made = _labelled(teacher, made, "Labelling variants")
     # The user's own sentences are what the student will meet, so they count twice.
     courses.append((2 * lessons(backing, own) + lessons(backing, made), plan.schedule))

@@ -25,6 +25,7 @@ _TIME_FRAMES = ("in ", "on ", "for two ", "last ")
 
 class TimeDistillation(Distillation):
     gated = True
+    variants_for_each = 6
     schedule = Schedule(epochs=12, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000)
 
     def gate_words(self, rules: Any, counts: Counter[str]) -> set[str]:

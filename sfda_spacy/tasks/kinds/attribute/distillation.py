@@ -20,6 +20,7 @@ _LONGEST_CUE = 4
 
 class AttributeDistillation(Distillation):
     gated = True
+    variants_for_each = 8
     agreement = 0.98
     schedule = Schedule(epochs=8, learn_rate=8e-3, warmup=0.05, min_steps=100, max_steps=4000)
 
