@@ -12,7 +12,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +34,8 @@ TITLES_AND_METHODS = {
         "uncompressed pipeline, in CPU seconds of one thread.",
     ),
     "time": (
-        "Time entities with their values",
-        "`sfda_time_lexicon` and `sfda_time_cues` through `nlp.pipe`, tokenizer included, on 500 "
-        "notes of MTSamples. " + ONE_CORE,
+        "Time entities with their values, notes a CPU second",
+        "`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. " + ONE_CORE,
     ),
     "startup": ("Start-up", "Whole processes. " + ONE_CORE),
     "scale": (
@@ -57,8 +55,7 @@ def rows_of(args: argparse.Namespace) -> list[dict[str, Any]]:
             for name, pipeline, gold, *text in args.add
         ]
     if args.part == "time":
-        interpreters = {"282dfca": args.release, "This one": sys.executable}
-        return commands.time_values(args.folder / "text/mtsamples.csv", interpreters)
+        return commands.time_values(args.folder / "text/mtsamples.csv", args.release)
     measure = mentions.beside_negspacy if args.part == "negation" else commands.scaling
     pipelines = {name: Path(path) for name, path in args.pipeline}
     return measure(args.folder / "negation/hospital-notes.tsv", pipelines)

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from statistics import median
 from subprocess import check_output
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import spacy
 
 from sfda_spacy import adapt
@@ -26,6 +26,8 @@ Row = dict[str, Any]
 # It uses only what every release has, so that an earlier one can run it too.
 _TIME_VALUES = """
 import csv, sys, time, spacy
+from sfda_spacy.docs import annotate_records
+from sfda_spacy.types import Record
 notes = [max(row, key=len) for row in csv.reader(open(sys.argv[1], encoding="utf-8"))][1:]
 nlp = spacy.blank("en")
 nlp.add_pipe("sfda_time_lexicon")
@@ -34,11 +36,17 @@ def dated(text):
     doc = nlp.make_doc(text)
     doc._.sfda_date = "2019-03-13"
     return doc
+def timed(results):
+    start = time.process_time()
+    results = list(results)
+    return results, time.process_time() - start
 nlp(dated("Seen on 3 May."))
-start = time.process_time()
-sum(len(doc._.sfda_time_cues) for doc in nlp.pipe(map(dated, notes)))
-print(len(notes) / (time.process_time() - start))
+_, records = timed(annotate_records(nlp, [Record(text, date="2019-03-13") for text in notes]))
+docs, tokenizing = timed(map(dated, notes))
+_, piping = timed(nlp.pipe(docs))
+print(*(len(notes) / spent for spent in (records, piping, tokenizing + piping)))
 """
+_PATHS = ("As the commands run it", "`nlp.pipe` on Docs", "With spaCy's tokenizer")
 
 
 def startup() -> list[Row]:
@@ -68,16 +76,19 @@ def startup() -> list[Row]:
     ]
 
 
-def time_values(notes: Path, interpreters: Mapping[str, str]) -> list[Row]:
-    rates: dict[str, list[float]] = {name: [] for name in interpreters}
-    for _ in range(3):
-        for name, interpreter in interpreters.items():
-            command = [interpreter, "-P", "-c", _TIME_VALUES, str(notes)]
-            rates[name].append(float(check_output(command)))
-    first, *_ = medians = [median(found) for found in rates.values()]
+def time_values(notes: Path, release: str) -> list[Row]:
+    """Notes a CPU second, beside those of the Python `release`."""
+    passes = [
+        [
+            check_output([interpreter, "-P", "-c", _TIME_VALUES, str(notes)]).split()
+            for interpreter in (release, sys.executable)
+        ]
+        for _ in range(3)
+    ]
+    rates = np.median(np.array(passes, dtype=float), axis=0).T
     return [
-        {"Release": name, "Notes a CPU second": f"{rate:.0f}", "Ratio": f"{rate / first:.1f} ×"}
-        for name, rate in zip(rates, medians, strict=True)
+        {"Path": path, "282dfca": f"{then:.0f}", "Now": f"{now:.0f} ({now / then:.1f} ×)"}
+        for path, (then, now) in zip(_PATHS, rates, strict=True)
     ]
 
 
