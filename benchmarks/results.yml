@@ -222,17 +222,15 @@ speed:
       - [Student, '2,707', '1,656', '94', '21', '0.8', '511']
       - [medspaCy, '375', '375', '13', '49', '1.7', '121']
     time:
-      title: Time
+      title: Time entities with their values, notes a CPU second
       unseen: true
-      command: python benchmarks/speed.py --data CORPORA --negation PIPELINE --time PIPELINE --peers PEERS --results RESULTS
-      method: Measured as for negation.
+      command: python -m benchmarks.speed time CORPORA --release PYTHON
+      method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.'
       table:
-      - [Time, Words a second, Per CPU second, Ratio, 'One note, ms', 'Load, s', Peak MB]
-      - ['`transformers.pipeline`', '505', '255', '1', '1,139', '3.4', '786']
-      - [Plain, '1,367', '717', '2.7', '457', '4.2', '859']
-      - [int8, '5,347', '2,813', '11', '151', '1.3', '494']
-      - [Student, '60,388', '39,529', '120', '14', '0.9', '512']
-      - ['`rules-only`', '236,294', '236,312', '468', '3', '0.6', '310']
+      - [Path, 282dfca, Now]
+      - [As the commands run it, '54', 194 (3.6 ×)]
+      - ['`nlp.pipe` on Docs', '80', 199 (2.5 ×)]
+      - [With spaCy's tokenizer, '66', 114 (1.7 ×)]
     scale:
       title: Scale
       unseen: true
@@ -257,6 +255,17 @@ speed:
       - ['The median of TimeBank-Dense, 27 events', '0.9', '0.5', Proves its order best]
       - [100 events, '14.0', '4.1', Stops at its time limit with roberta-base]
       - ['300 events, 44,850 pairs', '18.2', '13.4', Stops at its time limit]
+    startup:
+      title: Start-up
+      unseen: true
+      command: python -m benchmarks.speed startup
+      method: Whole processes. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+      table:
+      - [Command, CPU seconds, Ratio]
+      - ['`import spacy`', '2.91', 1.00 ×]
+      - ['`sfda annotate`, three notes, rules alone', '2.96', 1.02 ×]
+      - ['The same, refusing an empty file', '2.76', 0.95 ×]
+      - ['`sfda --help`', '0.22', 0.08 ×]
 gpu:
   title: On a GPU
   tables: {}
