@@ -67,7 +67,7 @@ def startup() -> list[Row]:
                 "The same, refusing an empty file": partial(annotate, empty, *flags, status=1),
                 "`sfda --help`": partial(python, "-m", "sfda_spacy", "--help"),
             },
-            passes=5,
+            passes=3,
         )
     return [
         {"Command": name, "CPU seconds": f"{spent:.2f}", "Ratio": f"{spent / first:.2f} ×"}

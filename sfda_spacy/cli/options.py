@@ -77,9 +77,10 @@ def _refuse_missing_or_empty(path: object, reading: Any) -> None:
     """Before spaCy is imported and a model is loaded, which takes seconds."""
     from sfda_spacy.formats import read_records
 
-    if isinstance(path, Path):
+    # A string may also be a database's URL.
+    if isinstance(path, Path | str) and "://" not in str(path):
         records = read_records(path, reading)
-        if path.is_file() and not path.stat().st_size:
+        if Path(path).is_file() and not Path(path).stat().st_size:
             list(records)
 
 
