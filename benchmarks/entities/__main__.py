@@ -1,0 +1,69 @@
+"""Named entities from dslim/bert-base-NER, on seven corpora.
+
+    python -m benchmarks.entities CORPORA OUTPUT PART [--only CORPUS...] [--record]
+
+CORPORA holds NAME.jsonl for each corpus, and label-maps.json. Every finished run leaves a file in
+OUTPUT, so the same command goes on where it stopped. Half of each corpus, chosen by a hash of the
+sentence's id, was not read while the settings were chosen. All scores come from that half.
+"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from statistics import mean
+
+from benchmarks.results import record, table
+
+from . import parts
+from .corpus import CORPORA, DOMAINS, Corpus, Row
+
+CREDITS = (
+    "Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) "
+    "and CrossNER (Liu et al. 2021). The label maps are model-written."
+)
+# For each part: its corpora, its title, and its method.
+PARTS = {
+    "unlabelled": (
+        CORPORA,
+        "F1 without labels",
+        "The source is dslim/bert-base-NER. The scores are fine ones, mapped to its four types. It "
+        "adapts on 150 sentences or 300 tweets, and is scored on 120 or 400 others, from the half "
+        "of each corpus that was not read while the settings were chosen. One run, in bfloat16.",
+    ),
+    "labelled": (DOMAINS, "", ""),
+    "query": (DOMAINS, "", ""),
+    "plain": (DOMAINS, "", ""),
+    "speed": (["crossner-politics"], "", ""),
+}
+
+
+def with_mean(rows: list[Row]) -> list[Row]:
+    figures = [key for key, value in rows[0].items() if isinstance(value, float)]
+    means = {key: mean(row[key] for row in rows) for key in figures}
+    return [*rows, {"Corpus": "Mean"} | means] if len(rows) > 1 else rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("part", choices=list(PARTS))
+    parser.add_argument("--only", nargs="+", choices=CORPORA)
+    parser.add_argument("--record", action="store_true", help="write the table to the results")
+    args = parser.parse_args()
+    names, title, method = PARTS[args.part]
+    measure = getattr(parts, args.part)
+    corpora = [Corpus(name, args.corpora, args.output / name) for name in args.only or names]
+    rows = with_mean([{"Corpus": corpus.name} | measure(corpus) for corpus in corpora])
+    print(table(rows))
+    if args.record:
+        only = f" --only {' '.join(args.only)}" if args.only else ""
+        command = f"python -m benchmarks.entities CORPORA OUTPUT {args.part}{only}"
+        record(
+            f"entities/{args.part}", title, rows, method=method, command=command, credits=CREDITS
+        )
+
+
+if __name__ == "__main__":
+    main()

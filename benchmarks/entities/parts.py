@@ -1,0 +1,139 @@
+"""Each part gives one row of its table for one corpus."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from statistics import mean
+from time import process_time
+from typing import Any
+
+import srsly
+
+from sfda_spacy.adaptation.criteria.panel import Panel
+from sfda_spacy.adaptation.criteria.strategies import get_strategy
+from sfda_spacy.core.task import ModelOptions, get_task
+from sfda_spacy.evaluation.scoring import score
+from sfda_spacy.formats import read_records
+from sfda_spacy.tasks.entities.head import fit_head
+from sfda_spacy.workflows.query.choosing import choose
+
+from .corpus import SOURCE, Corpus, Row
+from .frozen import frozen_encoder
+
+PLAIN = {"training.epochs": 6.0, "training.batch_size": 8, "training.min_steps": 0}
+QUERIED = 40
+TIMED_SENTENCES = 30
+
+
+def unlabelled(corpus: Corpus) -> Row:
+    with frozen_encoder(corpus.output / "states.pt"):
+        source = corpus.run("source", lambda: corpus.adapt("run", "source-only"))["f1"]
+        default = corpus.run("default", lambda: corpus.adapt("run"))["f1"]
+    return {"Source model": source, "default": default, "Gain": default - source}
+
+
+def query(corpus: Corpus) -> Row:
+    def measure() -> Row:
+        task = get_task("entities")
+        source = task.open_model(SOURCE, ModelOptions())
+        source.mixed_precision = True
+        corpus.write("pool", corpus.half(False)[:150])
+        pool, test = (
+            list(read_records(path, labels=True, task=task.name))
+            for path in (corpus.output / "pool.jsonl", corpus.test())
+        )
+        asked = [item for number, r in enumerate(pool) for item in task.instances(r, number)]
+        panel = Panel.of(task.labeller(source, None))
+
+        def f1(strategy: str, seed: int) -> float:
+            shuffled = Random(seed).sample(asked, len(asked))
+            chosen = choose(get_strategy(strategy), panel, shuffled, [], QUERIED)
+            records = [pool[item.document or 0] for item in chosen]
+            model, keys = task.fit_labels(source, records), {item.key for item in chosen}
+            gold = [i for r in records for i in task.gold(r, model.labels) if i.key in keys]
+            fit_head(model, gold, pull=0.001, steps=40)
+            return score(task.name, test, task.labeller(model, None).label(test))["f1"]
+
+        return {"Random": mean(f1("random", seed) for seed in range(3)), "query": f1("default", 0)}
+
+    with frozen_encoder(corpus.output / "states.pt"):
+        return corpus.once("query", measure)
+
+
+def labelled(corpus: Corpus) -> Row:
+    ours = corpus.run("labelled", lambda: corpus.adapt("run", labelled=corpus.labels()), False)
+    return {"default": ours["f1"], "CPU minutes": ours["seconds"] / 60}
+
+
+def plain(corpus: Corpus) -> Row:
+    def fine_tuned() -> Path:
+        from sfda_spacy.workflows.train.main import train
+
+        checkpoint = corpus.output / "checkpoint"
+        train(
+            "entities", corpus.labels(), base=SOURCE, output=checkpoint, overrides=PLAIN, force=True
+        )
+        pipeline = corpus.adapt("run", "source-only", model=checkpoint)
+        shutil.rmtree(checkpoint)
+        return pipeline
+
+    baseline, ours = corpus.run("plain", fine_tuned, False)["f1"], labelled(corpus)["default"]
+    return {"Plain fine-tuning": baseline, "default": ours, "Gain": ours - baseline}
+
+
+def speed(corpus: Corpus) -> Row:
+    texts = [row["text"] for row in srsly.read_jsonl(corpus.test())]  # type: ignore[index, call-overload]
+
+    def student() -> Row:
+        from sfda_spacy.workflows.compress.main import compress
+
+        with frozen_encoder(corpus.output / "states.pt"):
+            teacher = corpus.adapt("run")
+        compress(
+            teacher, corpus.text(1000), corpus.output / "student", method="student", force=True
+        )
+        shutil.rmtree(teacher.parent)
+        return {"f1": corpus.score(corpus.output / "student", mapped=True)}
+
+    f1 = corpus.once("student", student)["f1"]
+    timed = corpus.once("speed", lambda: _timed(corpus, texts[:TIMED_SENTENCES]))
+    return timed | {"Source F1": unlabelled(corpus)["Source model"], "Student F1": f1}
+
+
+def _timed(corpus: Corpus, texts: list[str]) -> Row:
+    import spacy
+    import transformers
+
+    peer: Any = transformers.pipeline("token-classification", SOURCE, aggregation_strategy="first")
+    source, student = (
+        spacy.load(corpus.adapt("run", "source-only")),
+        spacy.load(corpus.output / "student"),
+    )
+    shutil.rmtree(corpus.output / "run")
+
+    def timed(run: Callable[[list[str]], Any], texts: list[str]) -> tuple[float, Any]:
+        run(texts[:3])
+        start, result = process_time(), run(texts)
+        return (process_time() - start) / len(texts), result
+
+    peer_seconds, theirs = min(
+        (timed(lambda some, size=size: peer(some, batch_size=size), texts) for size in (1, 8)),  # type: ignore[misc]
+        key=lambda result: result[0],
+    )
+    seconds, docs = timed(lambda some: list(source.pipe(some)), texts)
+    same = [
+        [(e["start"], e["end"], e["entity_group"]) for e in found]
+        == [(s.start_char, s.end_char, s.label_) for s in doc.spans["sfda_entities"]]
+        for found, doc in zip(theirs, docs, strict=True)
+    ]
+    more = [row["text"] for row in corpus.half(True)[:500]]
+    scale = (sum(map(len, texts)) / len(texts)) / (sum(map(len, more)) / len(more))
+    student_seconds = scale * timed(lambda some: list(student.pipe(some)), more)[0]
+    return {
+        "Same entities": f"{sum(same)} of {len(same)}",
+        "source-only, times as fast": peer_seconds / seconds,
+        "Student, times as fast": peer_seconds / student_seconds,
+    }
