@@ -25,7 +25,11 @@ class EntityScorer(SpanScorer):
         """
         if options == Comparison():
             return gold, predicted
-        names = options.label_map or {}
+        wanted_types, found_types = (
+            {span.label for record in side for span in self._spans(record)}
+            for side in (gold, predicted)
+        )
+        names = _respelt(options.label_map or {}, wanted_types, found_types)
 
         def renamed(record: Record, spans: Iterable[Annotation]) -> Record:
             if self.layer not in record.layers:
@@ -38,8 +42,7 @@ class EntityScorer(SpanScorer):
             )
             return record.with_layer(self.layer, kept)
 
-        scored = {names.get(s.label, s.label) for r in gold for s in self._spans(r)}
-        scored |= set(names.values())
+        scored = {*(names.get(name, name) for name in wanted_types), *names.values()}
         answers = []
         for wanted, given in zip(gold, predicted, strict=True):
             blanks = [span for span in self._spans(wanted) if names.get(span.label, "") is None]
@@ -66,3 +69,16 @@ class EntityScorer(SpanScorer):
 
     def _spans(self, record: Record) -> Sequence[Annotation]:
         return record.layers.get(self.layer, ())
+
+
+def _respelt(
+    names: Mapping[str, str | None], wanted: set[str], found: set[str]
+) -> dict[str, str | None]:
+    """The map with types as the data spells them. Letter case and outer spaces do not matter."""
+
+    def spelt(name: str, *sides: set[str]) -> str:
+        known = [label for side in sides for label in sorted(side)]
+        alike = (label for label in known if label.casefold() == name.strip().casefold())
+        return name if name in known else next(alike, name.strip())
+
+    return {spelt(old, wanted, found): new and spelt(new, found) for old, new in names.items()}

@@ -99,7 +99,7 @@ def test_label_map_and_coarse_scores(entities_run, tmp_path):
     fine = evaluate(model, gold)
     assert fine["f1"] == 0 and fine["types_never_found"] == ["person", "place"]
     assert evaluate(model, gold, coarse=True)["f1"] == 1
-    (maps := tmp_path / "maps.json").write_text('{"ward": {"person": "PER", "place": null}}')
+    (maps := tmp_path / "maps.json").write_text('{"ward": {"Person ": "per", "place": null}}')
     mapped = evaluate(model, gold, label_map=maps)
     assert mapped["f1"] == 1 and list(mapped["labels"]) == ["PER"]
     maps.write_text('{"person": "LOC", "place": "PER"}')
