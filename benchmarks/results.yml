@@ -72,7 +72,35 @@ time:
       - ['TimeML, unread third', '', '', '0.364', '0.962']
 entities:
   title: Entities
-  tables: {}
+  tables:
+    unlabelled:
+      title: F1 without labels
+      unseen: true
+      command: python -m benchmarks.entities CORPORA OUTPUT unlabelled
+      method: The source is dslim/bert-base-NER. The scores are fine ones, mapped to its four types. It adapts on 150 sentences or 300 tweets, and is scored on 120 or 400 others, from the half of each corpus that was not read while the settings were chosen. One run, in bfloat16.
+      credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
+      table:
+      - [Corpus, Source model, default, Gain]
+      - [wnut17, '0.422', '0.532', '0.110']
+      - [btc, '0.467', '0.501', '0.035']
+      - [crossner-ai, '0.553', '0.568', '0.015']
+      - [crossner-literature, '0.688', '0.788', '0.100']
+      - [crossner-music, '0.648', '0.794', '0.147']
+      - [crossner-politics, '0.701', '0.730', '0.029']
+      - [crossner-science, '0.716', '0.763', '0.048']
+      - [Mean, '0.599', '0.668', '0.069']
+      headline:
+      - [Job and test data, Source model, sfda_spacy]
+      - ['Entities F1, no labels: mean of 7 corpora', '0.599', '0.668']
+    peer:
+      title: '`source-only` against `transformers.pipeline`'
+      unseen: true
+      command: python -m benchmarks.entities CORPORA OUTPUT peer
+      method: The peer has aggregation_strategy="first" and the faster of the batch sizes 1 and 8. Both are timed in CPU seconds, in float32 on one thread.
+      credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
+      table:
+      - [Corpus, Sentences with the same entities, Times as fast]
+      - [crossner-politics, 30 of 30, '1.4']
 nli:
   title: Inference
   tables: {}

@@ -31,10 +31,37 @@ PARTS = {
         "adapts on 150 sentences or 300 tweets, and is scored on 120 or 400 others, from the half "
         "of each corpus that was not read while the settings were chosen. One run, in bfloat16.",
     ),
-    "labelled": (DOMAINS, "", ""),
-    "query": (DOMAINS, "", ""),
-    "plain": (DOMAINS, "", ""),
-    "speed": (["crossner-politics"], "", ""),
+    "labelled": (
+        DOMAINS,
+        "F1 with 100 labelled sentences and the domain's own types",
+        "The labels are CrossNER's training sentences, and the test is 120 sentences of the unread "
+        "half. One run on one thread, in bfloat16, and only for the domains shown.",
+    ),
+    "plain": (
+        DOMAINS,
+        "The same labels, against plain fine-tuning",
+        "The baseline trains a new head and every layer of the source for six epochs, and takes "
+        "each word's best tag.",
+    ),
+    "query": (
+        DOMAINS,
+        "F1 with 40 labelled sentences, chosen by `query` or at random",
+        "They are chosen from 150, and only the output layer is fitted to them. Random is the mean "
+        "of three draws, and the test is 120 sentences of the unread half.",
+    ),
+    "peer": (
+        ["crossner-politics"],
+        "`source-only` against `transformers.pipeline`",
+        'The peer has aggregation_strategy="first" and the faster of the batch sizes 1 and 8. '
+        "Both are timed in CPU seconds, in float32 on one thread.",
+    ),
+    "student": (
+        ["crossner-politics"],
+        "The student against `transformers.pipeline`",
+        "The teacher is the default recipe's pipeline, and the student learns from at most 400 "
+        "unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at "
+        "the faster of the batch sizes 1 and 8.",
+    ),
 }
 
 
@@ -42,6 +69,14 @@ def with_mean(rows: list[Row]) -> list[Row]:
     figures = [key for key, value in rows[0].items() if isinstance(value, float)]
     means = {key: mean(row[key] for row in rows) for key in figures}
     return [*rows, {"Corpus": "Mean"} | means] if len(rows) > 1 else rows
+
+
+def headline(part: str, rows: list[Row]) -> list[Row]:
+    if part != "unlabelled":
+        return []
+    job = f"Entities F1, no labels: mean of {len(rows) - 1} corpora"
+    figures = {"Source model": rows[-1]["Source model"], "sfda_spacy": rows[-1]["default"]}
+    return [{"Job and test data": job} | figures]
 
 
 def main() -> None:
@@ -60,9 +95,8 @@ def main() -> None:
     if args.record:
         only = f" --only {' '.join(args.only)}" if args.only else ""
         command = f"python -m benchmarks.entities CORPORA OUTPUT {args.part}{only}"
-        record(
-            f"entities/{args.part}", title, rows, method=method, command=command, credits=CREDITS
-        )
+        texts = {"method": method, "command": command, "credits": CREDITS}
+        record(f"entities/{args.part}", title, rows, headline=headline(args.part, rows), **texts)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import mean
 from time import process_time
 from typing import Any
 
-import srsly
+import spacy
+import transformers
 
 from sfda_spacy.adaptation.criteria.panel import Panel
 from sfda_spacy.adaptation.criteria.strategies import get_strategy
@@ -84,56 +86,65 @@ def plain(corpus: Corpus) -> Row:
     return {"Plain fine-tuning": baseline, "default": ours, "Gain": ours - baseline}
 
 
-def speed(corpus: Corpus) -> Row:
-    texts = [row["text"] for row in srsly.read_jsonl(corpus.test())]  # type: ignore[index, call-overload]
+def peer(corpus: Corpus) -> Row:
+    def measure() -> Row:
+        texts = [row["text"] for row in corpus.half(True)[:TIMED_SENTENCES]]
+        pipeline = transformers.pipeline(
+            "token-classification", SOURCE, aggregation_strategy="first"
+        )
+        ours = spacy.load(corpus.adapt("run", "source-only"))
+        shutil.rmtree(corpus.output / "run")
+        runs = [_timed(partial(pipeline, batch_size=size), texts) for size in (1, 8)]
+        speed, docs = _timed(ours.pipe, texts)
+        same = sum(
+            [(e["start"], e["end"], e["entity_group"]) for e in found]
+            == [(s.start_char, s.end_char, s.label_) for s in doc.spans["sfda_entities"]]
+            for found, doc in zip(runs[0][1], docs, strict=True)
+        )
+        return {"peer": max(run[0] for run in runs), "ours": speed, "same": same}
 
-    def student() -> Row:
+    result = corpus.once("peer", measure)
+    return {
+        "Sentences with the same entities": f"{result['same']} of {TIMED_SENTENCES}",
+        "Times as fast": f"{result['ours'] / result['peer']:.1f}",
+    }
+
+
+def student(corpus: Corpus) -> Row:
+    folder = corpus.output / "student"
+
+    def distil() -> Row:
         from sfda_spacy.workflows.compress.main import compress
 
         with frozen_encoder(corpus.output / "states.pt"):
             teacher = corpus.adapt("run")
-        compress(
-            teacher, corpus.text(1000), corpus.output / "student", method="student", force=True
-        )
+        compress(teacher, corpus.text(400), folder, method="student", force=True)
         shutil.rmtree(teacher.parent)
-        return {"f1": corpus.score(corpus.output / "student", mapped=True)}
+        return {"f1": corpus.score(folder, mapped=True)}
 
-    f1 = corpus.once("student", student)["f1"]
-    timed = corpus.once("speed", lambda: _timed(corpus, texts[:TIMED_SENTENCES]))
-    return timed | {"Source F1": unlabelled(corpus)["Source model"], "Student F1": f1}
+    def time() -> Row:
+        texts = [row["text"] for row in corpus.half(True)]
+        pipeline = transformers.pipeline(
+            "token-classification", SOURCE, aggregation_strategy="first"
+        )
+        runs = [_timed(partial(pipeline, batch_size=n), texts[:TIMED_SENTENCES]) for n in (1, 8)]
+        return {
+            "peer": max(run[0] for run in runs),
+            "ours": _timed(spacy.load(folder).pipe, texts)[0],
+        }
 
-
-def _timed(corpus: Corpus, texts: list[str]) -> Row:
-    import spacy
-    import transformers
-
-    peer: Any = transformers.pipeline("token-classification", SOURCE, aggregation_strategy="first")
-    source, student = (
-        spacy.load(corpus.adapt("run", "source-only")),
-        spacy.load(corpus.output / "student"),
-    )
-    shutil.rmtree(corpus.output / "run")
-
-    def timed(run: Callable[[list[str]], Any], texts: list[str]) -> tuple[float, Any]:
-        run(texts[:3])
-        start, result = process_time(), run(texts)
-        return (process_time() - start) / len(texts), result
-
-    peer_seconds, theirs = min(
-        (timed(lambda some, size=size: peer(some, batch_size=size), texts) for size in (1, 8)),  # type: ignore[misc]
-        key=lambda result: result[0],
-    )
-    seconds, docs = timed(lambda some: list(source.pipe(some)), texts)
-    same = [
-        [(e["start"], e["end"], e["entity_group"]) for e in found]
-        == [(s.start_char, s.end_char, s.label_) for s in doc.spans["sfda_entities"]]
-        for found, doc in zip(theirs, docs, strict=True)
-    ]
-    more = [row["text"] for row in corpus.half(True)[:500]]
-    scale = (sum(map(len, texts)) / len(texts)) / (sum(map(len, more)) / len(more))
-    student_seconds = scale * timed(lambda some: list(student.pipe(some)), more)[0]
+    f1, speeds = corpus.once("student", distil)["f1"], corpus.once("student-speed", time)
+    scores = unlabelled(corpus)
     return {
-        "Same entities": f"{sum(same)} of {len(same)}",
-        "source-only, times as fast": peer_seconds / seconds,
-        "Student, times as fast": peer_seconds / student_seconds,
+        "Source F1": scores["Source model"],
+        "Teacher F1": scores["default"],
+        "Student F1": f1,
+        "Times as fast": f"{speeds['ours'] / speeds['peer']:.0f}",
     }
+
+
+def _timed(run: Callable[[list[str]], Any], texts: list[str]) -> tuple[float, list[Any]]:
+    """Characters a CPU second after a warm-up, and the results."""
+    list(run(texts[:2]))
+    start, results = process_time(), list(run(texts))
+    return sum(map(len, texts)) / (process_time() - start), results
