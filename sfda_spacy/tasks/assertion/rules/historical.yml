@@ -37,6 +37,7 @@ flags:
     # Its whole clause, on both sides: "he had pneumonia as a child".
     around:
       - as a|an |young|small child|kid|baby|infant|teenager|teen|adolescent|toddler|youngster|boy|girl
+      - as a young|younger man|woman|adult
       - in|during |his|her|their|early childhood|infancy|youth|adolescence|teens|twenties|thirties|forties|college
       - in|during high|grade|elementary|primary|middle school
       - when he|she|i was 2|3|4|5|6|7|8|9|10|11|12|13|14|15|16|17|18|19|20|21|25|30

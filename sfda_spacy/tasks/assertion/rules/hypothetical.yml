@@ -20,7 +20,8 @@ flags:
       - as|when|if needed|required|necessary for
       - risk|chance|chances|danger|dangers|hazards of|for
       - potential for
-      - watch|watching|watched|monitor|monitored|monitoring|observe|alert|vigilant |closely|carefully|out|him|her for
+      - watch|watching|watched|monitor|monitored|monitoring|observe|alert|vigilant |closely|carefully|overnight|daily|out|him|her for
+      - alert|notify|page|call the team|nurse|resident|provider for|of
       - look|watch|eye out for
       - at the first|earliest sign|signs|hint of
       - reason|reasons|indications to return|call |include|includes|are
@@ -73,7 +74,7 @@ flags:
       - but |are|is|were not limited to
       - if any of the following
     subject:
-      - can|may|might|could |also occur|develop|arise|recur|ensue
+      - can|may|might|could |also occur|develop|arise|recur|ensue|result|follow
       - was|were discussed|explained|listed|mentioned as |a|possible|potential risk|risks|complication|complications
       - is|are a|an| possible|potential|known|rare complication|complications|risk|risks
       - to watch|look |out for was|were|are|is

@@ -31,7 +31,7 @@ flags:
       - classmate|classmates|schoolmates|playmate|coworker|coworkers|co-worker|co-workers|colleague|colleagues
       - other|several|many|some|two|three children|kids|residents|students|people
       - children|kids at|in |the|his|her school|daycare|nursery|class
-      - teacher|cellmate|babysitter|teammate|teammates|boss|contacts|in-law
+      - teacher|cellmate|bunkmate|workmate|officemate|babysitter|teammate|teammates|boss|contacts|in-law
       - his|her|their family
       - another child|kid|student|resident|inmate|passenger|patient|person
       - a child|kid|boy|girl|student in|at his|her|the class|school|daycare|nursery

@@ -27,6 +27,7 @@ flags:
       - favored|favoured to be|represent
       - suspect|suspects|suspecting|doubt|consider
       - are|am considering
+      - i|we |also|initially considered
       - is|be|represents|represent either
       - evoking|evoked|evokes|mimicking|resembling|resembled|resembles|simulating
       - r/o|ro
