@@ -16,8 +16,8 @@ from .corpora import LANGUAGES, PAIRS, task_of, train_source
 from .runs import VARIANTS, measure, result_path, results
 from .tables import show
 
-_SEEDED = ("default", "rule-free", "96-labels", "self-training")
-_FOR_TIME = ("source-only", "rules-only", "default", "rule-free", "self-training", "high-threshold")
+_SEEDED = ("default", "rule-free", "96-labels")
+_FOR_TIME = ("source-only", "rules-only", "default", "rule-free", "high-threshold")
 
 
 def applies(pair: str, variant: str, seed: int) -> bool:

@@ -29,7 +29,7 @@ def _without(*steps: str) -> dict[str, Any]:
     return {"recipe.steps": [step for step in _STEPS if step not in steps]}
 
 
-# The recipe and its overrides. The last four are meant to do harm, or little, to test the verdict.
+# The recipe and its overrides. The last three are meant to do harm, to test the verdict.
 VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
     "source-only": ("source-only", {}),
     "rules-only": ("rules-only", {}),
@@ -41,7 +41,6 @@ VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
     "rules-and-labels": ("rules-only", {}),
     "no-training": ("default", _without("train", "again")),
     "no-induction": ("default", _without("induce", "again")),
-    "self-training": ("self-training", {}),
     "english-rules": ("source-only", {"component.rules": None}),
     "high-threshold": ("source-only", {"component.threshold": 0.98}),
     "low-threshold": ("source-only", {"component.threshold": 0.02}),

@@ -130,9 +130,9 @@ def show(found: Found, hardware: str | None) -> None:
         "verdict/truth": {
             "title": "The verdict beside the true change",
             "rows": verdicts(found),
-            "method": "Every run without labels of the tables above, and runs meant to do harm: "
-            "English rules forced on each corpus, thresholds of 0.02 and 0.98, and plain "
-            "self-training. The change is against the source model, on the whole corpus.",
+            "method": "Every run without labels, those meant to do harm included: "
+            "English rules forced on each corpus, and thresholds of 0.02 and 0.98. "
+            "The change is against the source model, on the whole corpus.",
             "unseen": False,
         },
     }

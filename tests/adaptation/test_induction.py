@@ -201,7 +201,7 @@ def test_rules_alone_learn_a_convention_from_labels(tmp_path):
 
 def test_a_corrected_file_is_used_as_it_is_and_its_mistakes_are_named(tmp_path, negation_data):
     path = tmp_path / "induced.yml"
-    path.write_text("cues:\n- {words: Zilch Of, label: negated, reach: 3}\n")
+    path.write_text("cues:\n- {words: Zilch Of, label: Negated, direction: Forward, reach: 3}\n")
     options = {"recipe": "rules-only", "induced": path, "overrides": {"report.write": False}}
     adapt("negation", negation_data, tmp_path / "out", **options)
     nlp = spacy.load(tmp_path / "out/model")

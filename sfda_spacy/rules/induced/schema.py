@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 import yaml
-from pydantic import Field
+from pydantic import BeforeValidator, ValidationInfo
 
 from sfda_spacy.core.errors import SfdaError, suggest
 
@@ -14,14 +15,26 @@ from ..loading import place_of
 from ..schema import Entry, RuleFile, Text, one_of
 from .context import WINDOW
 
-Number = Annotated[float, Field(ge=-20, le=20)]
+
+def _between(low: float, high: float) -> BeforeValidator:
+    def check(value: Any, field: ValidationInfo) -> float:
+        with suppress(TypeError, ValueError):
+            if low <= (number := float(str(value).replace(",", "."))) <= high:
+                return number
+        raise ValueError(f'"{field.field_name}" must be a number from {low} to {high}.')
+
+    return BeforeValidator(check)
+
+
+_ANY_CASE = BeforeValidator(lambda value: str(value).lower())
+Number = Annotated[float, _between(-20, 20)]
 
 
 class CueEntry(Entry):
     words: Text
     label: Text
-    direction: Annotated[str, one_of("direction", ("forward", "backward"))] = "forward"
-    reach: Annotated[int, Field(ge=1, le=WINDOW)] = 8
+    direction: Annotated[str, one_of("direction", ("forward", "backward")), _ANY_CASE] = "forward"
+    reach: Annotated[int, _between(1, WINDOW)] = 8
 
 
 class StopEntry(Entry):
@@ -31,13 +44,13 @@ class StopEntry(Entry):
 
 class ConventionEntry(Entry):
     words: Text
-    place: Annotated[str, one_of("place", ("mention", "cue"))] = "mention"
+    place: Annotated[str, one_of("place", ("mention", "cue")), _ANY_CASE] = "mention"
     label: Text
     shift: Number
 
 
 class CueFile(RuleFile):
-    model_weight: Annotated[float, Field(ge=0, le=5)] = 0.5
+    model_weight: Annotated[float, _between(0, 5)] = 0.5
     cues: list[CueEntry] = []
     stops: list[StopEntry] = []
     conventions: list[ConventionEntry] = []
@@ -46,16 +59,19 @@ class CueFile(RuleFile):
 class WordEntry(Entry):
     word: Text
     label: Text
-    share: Annotated[float, Field(ge=0, le=1)] = 1.0
+    share: Annotated[float, _between(0, 1)] = 1.0
 
 
 class WordFile(RuleFile):
-    model_weight: Annotated[float, Field(ge=0, le=1)] = 0.7
+    model_weight: Annotated[float, _between(0, 1)] = 0.7
     words: list[WordEntry] = []
 
 
 def check_labels(name: str, section: str, entries: Iterable[Any], known: Sequence[str]) -> None:
+    """Also gives each label the letter case that the model has."""
+    spellings = {label.lower(): label for label in known}
     for index, entry in enumerate(entries):
+        entry.label = spellings.get(entry.label.lower(), entry.label)
         if entry.label not in known:
             place, advice = place_of(name, section, index), suggest(entry.label, known)
             raise SfdaError(f'{place}: unknown label "{entry.label}". {advice}')

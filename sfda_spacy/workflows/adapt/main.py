@@ -117,6 +117,8 @@ def adapt(
         adapted = stage(first, run)
         if run.rules is None:
             config["component"]["rules"] = []
+        elif not (run.english or run.own_rules):
+            run.warn("The pipeline holds rules for English, and this text is in another language.")
         if run.labelled and not run.labels_used:
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
         header |= {"records": target.count, "teacher": teacher and str(teacher)}
