@@ -71,6 +71,8 @@ class Chooser:
             direction = ""  # A quarter's results are expected after it.
         elif "weekday" in named and cycle == "week":
             direction = {"future": "next", DUE: "next", "intended": "future"}.get(tense, "past")
+        elif cycle == "week" and tense in AHEAD:
+            direction = "future"
         found = placing.nearest(named, memory.today, direction).like(memory.today)
         if "hour" in named and cycle == "day" and memory.now.grain == "minute" and not found.slack:
             found = placing.nearest(named, memory.now, tense) if tense in SIDES else found

@@ -25,6 +25,7 @@ from .operators import (
 # A padded hour, as in 09:30, is on the 24-hour clock.
 _SAYS_HALF = ("meridiem", "part", "padded")
 _HALVES = {"MO": "am", "AF": "pm", "EV": "pm"}
+_EDGES = ("start", "mid", "end")
 _IN_A_DAY = frozenset(["weekday", "part", "hour"])
 
 
@@ -34,12 +35,18 @@ def intersect(one: Time, other: Time) -> Time | None:
         return merge(one, other)
     for outer, inner in ((one, other), (other, one)):
         if isinstance(outer, Modified):
+            # As in "end of day tomorrow" and "year end 2019".
+            if outer.modifier in _EDGES and outer.time == Step(0, grain_of(inner)):
+                return replace(outer, time=inner)
             found = intersect(outer.time, inner)
             # The hour of "8:00, early morning" is exact.
             keep = outer.modifier in ("approximate", "unsure")
             if found and (keep or grain_of(found) == grain_of(outer)):
                 return replace(outer, time=found)
             return found if grain_of(outer) == "hour" else None
+    for part, year in ((one, other), (other, one)):
+        if grain_of(year) == "year" and (found := _in_year(part, year)):
+            return found
     for outer, inner in ((one, other), (other, one)):
         if isinstance(inner, Named):
             return _narrow(outer, inner)
@@ -60,6 +67,15 @@ def merge(one: Named, other: Named) -> Named | None:
     if names & _IN_A_DAY and (yearly or "year" in names) and not has_day:
         return None
     return both
+
+
+def _in_year(part: Time, year: Time) -> Time | None:
+    """The year of "Labor Day weekend 2019" and "last year, in the first week of May"."""
+    if isinstance(part, Step) and isinstance(part.anchor, Named):
+        return (found := intersect(part.anchor, year)) and replace(part, anchor=found)
+    if isinstance(part, Nth) and isinstance(part.outer, Named):
+        return (found := intersect(part.outer, year)) and replace(part, outer=found)
+    return None
 
 
 def _narrow(outer: Time, inner: Named) -> Time | None:
@@ -83,6 +99,14 @@ def between(start: Time, end: Time) -> Between | None:
     if isinstance(start, Vague) and isinstance(end, Vague):
         return None
     first, last = fields_of(start), fields_of(end)
+    if isinstance(start, Named) and first.keys() == {"day"}:
+        # The "first" of "from the first to the third quarter" is no day.
+        if isinstance(end, Nth) and end.what != "day":
+            return Between(replace(end, number=first["day"]), end)
+        if counted := last.keys() & {"quarter", "century"}:
+            return Between(Named(dict.fromkeys(counted, first["day"])), end)
+    if isinstance(start, Nth) and start.what == "week" and start.outer == "course":
+        start = Named(week=start.number) if "week" in last else start
     half = last.get("meridiem") or _HALVES.get(last.get("part", ""))
     if is_ambiguous(first) and "hour" in last and half:
         later = half == "pm"
@@ -119,7 +143,7 @@ def add(large: Period, small: Period) -> Period | None:
     if small.modifier or rank(small.unit) >= rank(large.unit):
         return None
     parts, smaller = PARTS.get(large.unit, (0, ""))
-    if small.unit != smaller or small.rest:
+    if small.unit != smaller or small.rest or small.count % 1:
         near = rank(small.unit) >= rank("day") or rank(large.unit) <= rank("day")
         return replace(large, rest=small) if near else None
     if small.count >= parts:
@@ -133,8 +157,8 @@ def add(large: Period, small: Period) -> Period | None:
 
 def borrow(item: Named, last: Time) -> Time:
     """The first of a list takes what only its last says: "March and April 2019", "3 or 4 pm"."""
-    if isinstance(last, Intersection) and last.what.keys() == item.keys():
-        return replace(last, what=item)
+    if isinstance(last, Intersection) and item.keys() <= last.what.keys():
+        return replace(last, what=fields_of(borrow(item, last.what)))
     if not isinstance(last, Named) or last.grain != item.grain or not item.cycle:
         return item
     names = ["meridiem"] if "hour" in item else ["month", "year"] if item.cycle != "week" else []

@@ -48,8 +48,9 @@ def reread(tokens: Tokens, item: Item, tense: str) -> Node | None:
         tokens.word(item.stop),
     )
     match node:
-        case Named() if node.keys() == {"part"} and function == "at" and tense != "past":
-            return _part_of_day(tokens, item, tense)
+        case Named() if node.keys() == {"part"} and tense != "past":
+            led = function == "at" or (not function and first in ("at", "before", "after"))
+            return _part_of_day(tokens, item, tense) if led else None
         case Period(count, "year") if count and not function and before in ("is", "was"):
             return Age(node) if tokens.word(item.first - 2) in _PEOPLE else None
         case Nth(outer="course") if after == "of":
@@ -62,6 +63,8 @@ def reread(tokens: Tokens, item: Item, tense: str) -> Node | None:
             return Modified("unsure", Step(0, night))  # As in "will stay overnight".
         case Step(1, str(unit), "previous") if first in ("over", "within") or unit == "hour":
             return Reach(1, Period(1, unit))
+        case Step(-1 | 1 as sign, "hour", "document"):
+            return Reach(sign, Period(1, "hour"))
         case Step(1, what, "document") if first == "next" and tense == "past":
             daily = what == "day" or (isinstance(what, Named) and what.cycle == "day")
             return replace(node, anchor=PREVIOUS) if daily else None
@@ -70,6 +73,9 @@ def reread(tokens: Tokens, item: Item, tense: str) -> Node | None:
         case Shift(sign, period, anchor) if function in ("for", "within") and anchor != DOCUMENT:
             lasting = tokens.words[item.parts[-1].first] != "the"
             return Reach(sign, period, anchor) if lasting else None
+        case Shift(sign, period, anchor) if before == "the" and anchor != DOCUMENT:
+            # As in "the 3 days before Christmas".
+            return Reach(sign, period, anchor) if (period.count or 0) > 1 else None
         case Shift(-1, Period(1, "year"), "document" | "previous"):
             return (
                 replace(node, anchor=REPORTED)

@@ -2,7 +2,8 @@
 
 # These are time even where no entity says so.
 evident: [the quarter, the latest quarter, the latest period, tonite, eod, eow, eom, eoy, ytd,
-  lunchtime, biennially, y/o, y.o, yo, yom, yof]
+  lunchtime, biennially, y/o, y.o, yo, yom, yof, yday, per annum, every quarter,
+  each quarter, month's end, year's end, workdays, mnths, last pm, qtr, prior month, o clock]
 # Without an entity, these are ordinary words.
 ordinary: [may, march, mar, oct, dec, sep, jan, april, june, august, sat, sun, wed, fall, spring]
 # A number in front of one of these counts nothing, and so may be a day, an hour or a year.
@@ -32,7 +33,8 @@ tense:
   intended: [asked to, told to, advised to, instructed to, agreed to, ordered to, wants to, want to,
     needs to, need to, hopes to, was to, were to, has set, to begin, to start, to return, to come,
     to meet, to respond, to call, to see, to take, to hear, to succeed, to close, to redeem, to buy,
-    to sell, to remain, to stay, to go, to apply, to use, to continue, to follow]
+    to sell, to remain, to stay, to go, to apply, to use, to continue, to follow,
+    can you, could you, can we, could we, let's, would like]
   # At the start of a sentence, these give an order.
   order: [repeat, hold, stop, start, take, remove, schedule, restart, resume, call, see, give, check,
     review, avoid, keep, begin, book, arrange]

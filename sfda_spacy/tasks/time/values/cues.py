@@ -78,7 +78,9 @@ class Cues:
     def timexes(self) -> list[Timex]:
         found = []
         for item, meaning in zip(self.expressions, self.meanings, strict=True):
-            places = [(core.first, core.stop) for core in item.cores()] or [(item.first, item.stop)]
+            # In "from Monday for a week" too, the first value is the length.
+            cores = sorted(item.cores(), key=lambda core: core.symbol != "PERIOD")
+            places = [(core.first, core.stop) for core in cores] or [(item.first, item.stop)]
             values = meaning.values
             # TimeML takes the "two days" of "two days later" as a length, if it has no anchor.
             if isinstance(item.node, Shift) and meaning.anchor == EVENT:
@@ -88,7 +90,7 @@ class Cues:
                     Timex(self.tokens.starts[first], self.tokens.ends[stop - 1], value)
                     for (first, stop), value in zip(places, values, strict=False)
                 ]
-        return found
+        return sorted(found, key=lambda timex: timex.start)
 
     def to_dicts(
         self, events: Sequence[Stretch] = (), mentions: Sequence[Stretch] = ()

@@ -166,6 +166,8 @@ def _expression(tokens: Tokens, item: Item) -> Expression:
     doubtful = runs and not clauses.follows_perfect(tokens, item.first)
     if function == "for" and tense in ("", "present") and clauses.is_complaint(tokens, item.first):
         tense = "perfect"
+    if function == "within" and tokens.word(item.stop) == "of":
+        tense = ""  # "Within 3 days of discharge" does not count from today.
     node = reread(tokens, item, tense) or node
     return Expression(item.first, item.stop, function, node, tense, item, doubtful)
 

@@ -8,9 +8,9 @@ from datetime import datetime
 from . import placing
 from .choosing import DUE
 from .expressions import Expression, is_one_date
-from .intervals import DAY, MINUTE, Interval, between, delta, duration, iso, rank
+from .intervals import DAY, MINUTE, Interval, between, delta, duration, iso, moment_in, rank
 from .lengths import stretch_of
-from .meanings import Meaning, boundary, moment_in
+from .meanings import Meaning
 from .memory import Memory
 from .operators import (
     DOCUMENT,
@@ -69,7 +69,7 @@ def _meaning(item: Expression, memory: Memory) -> Meaning:
 
 def _point(node: Time, function: str, resolver: Resolver) -> Meaning:
     bounds = function in ("since", "from", "until", "by", "before", "after")
-    point = boundary(node, resolver) if bounds else resolver.point(node)
+    point = resolver.boundary(node) if bounds else resolver.point(node)
     if not function and _edge(node) == "end" and point.interval.grain == "hour":
         # A bare "end of day" is a deadline, and not the evening.
         last = moment_in(point.interval, point.interval.end - MINUTE)
@@ -105,8 +105,7 @@ def _point(node: Time, function: str, resolver: Resolver) -> Meaning:
 
 
 def _edge(node: Time) -> str:
-    is_edge = isinstance(node, Modified) and node.modifier in ("start", "end")
-    return node.modifier if isinstance(node, Modified) and is_edge else ""
+    return node.modifier if isinstance(node, Modified) and node.exact else ""
 
 
 def _frequency(every: Every) -> str:

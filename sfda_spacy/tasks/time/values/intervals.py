@@ -133,6 +133,11 @@ def around(moment: datetime, unit: str) -> Interval:
     return Interval(start, start + delta(1, unit), unit, value)
 
 
+def moment_in(time: Interval, moment: datetime) -> Interval:
+    """The day or the minute at `moment`, as finely and as surely as `time` is known."""
+    return around(moment, "day" if rank(time.grain) >= rank("day") else "minute").like(time)
+
+
 def moved(anchor: Interval, period: Period, sign: int) -> Interval:
     """An interval moved on (1) or back (-1) by a period. A range of counts widens it."""
     unit, count = period.unit, period.count

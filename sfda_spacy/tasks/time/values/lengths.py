@@ -8,7 +8,7 @@ from .choosing import AHEAD
 from .intervals import Interval, around, iso, moved, rank
 from .meanings import Meaning
 from .operators import DOCUMENT, PREVIOUS, Modified, Period, Reach, Shift
-from .resolving import Resolver
+from .resolving import Resolver, value_of
 
 
 def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meaning:
@@ -21,12 +21,15 @@ def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meani
         later = Modified("unsure", Shift(1, period, PREVIOUS))
         point = resolver.point(Shift(1, period) if function == "in" else later)
         time = point.interval
-        return Meaning((value,), time, time, None, False, point.anchor, point.offset, time)
+        ends = {"less": (point.base, time), "more": (time, None)}.get(period.modifier, (time, time))
+        return Meaning((value,), *ends, None, False, point.anchor, point.offset, time)
     anchor: str | None = DOCUMENT
+    values: tuple[str, ...] = (value,)
     near = memory.now if rank(period.unit) < rank("day") else memory.today
     if isinstance(node, Reach) and node.anchor != DOCUMENT:
-        point = resolver.point(node.anchor)
+        point = resolver.boundary(node.anchor)
         anchor, near = point.anchor if isinstance(node.anchor, str) else PREVIOUS, point.interval
+        values += (value_of(node.anchor, near),)
     elif sign > 0 and tense == "past":
         sign = 0
     elif not sign and (function, tense) == ("history", "past") and (arrival := memory.arrival()):
@@ -41,7 +44,7 @@ def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meani
         return Meaning((value,), length=value)
     opening, closing = (far, near) if sign < 0 else (near, far)
     fills = function in ("for", "history") and not period.most
-    return Meaning((value,), opening, closing, value, fills, anchor, "-" * (sign < 0) + value)
+    return Meaning(values, opening, closing, value, fills, anchor, "-" * (sign < 0) + value)
 
 
 # The function words and tenses with which a bare length runs up to the present, or on from it.

@@ -119,6 +119,13 @@ def _age(tokens: Tokens, item: Item) -> Iterator[Item]:
         yield item
 
 
+def _ahead(tokens: Tokens, item: Item) -> Iterator[Item]:
+    """The "in" of "come back in two weeks", and not that of "rose in two weeks"."""
+    counts = tokens.labels[item.stop] == "Number" or words_of("ONE").has(tokens.word(item.stop))
+    if counts and clauses.tense(tokens, item.first, item.stop) not in ("past", "perfect"):
+        yield item
+
+
 _IN_CONTEXT = {
     **dict.fromkeys(["MONTH", "WEEKDAY", "SEASON"], _labelled),
     "MERIDIEM_LETTER": _letter,
@@ -129,4 +136,5 @@ _IN_CONTEXT = {
     "OF": _of_event,
     "ONE": _rate,
     "AT_AGE": _age,
+    "IN_FUTURE": _ahead,
 }

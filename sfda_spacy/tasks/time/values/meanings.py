@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass
 
-from .choosing import Point
-from .intervals import MINUTE, Interval, around, rank
-from .operators import Modified, Time
-from .resolving import Resolver
+from .intervals import Interval
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,19 +23,3 @@ class Meaning:
     anchor: str | None = None
     offset: str | None = None
     named: Interval | None = None
-
-
-def boundary(node: Time, resolver: Resolver) -> Point:
-    """As a bound, "the end of July" is its last day, while "late July" stays a stretch."""
-    if not (isinstance(node, Modified) and node.exact):
-        return resolver.point(node)
-    point = resolver.point(node.time)
-    whole = point.interval
-    moments = {"start": whole.start, "mid": whole.middle, "end": whole.end - MINUTE}
-    day = moment_in(whole, moments[node.modifier])
-    return point.at(replace(day, value=whole.value, sure=day.sure and node.modifier != "mid"))
-
-
-def moment_in(time: Interval, moment: datetime) -> Interval:
-    """The day or the minute at `moment`, as finely and as surely as `time` is known."""
-    return around(moment, "day" if rank(time.grain) >= rank("day") else "minute").like(time)

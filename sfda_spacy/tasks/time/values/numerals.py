@@ -17,6 +17,7 @@ _INSIDE = re.compile(r"(?<=\d[./:])|(?<=\d,)\d{3}(?!\d)")
 _NUMBER = re.compile(r"(\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(\.\d{1,4})?(?:(st|nd|rd|th)\b)?(?![.:]?\d)")
 _FRACTION = re.compile(r"(?:(\d\d?)[-\s])?([13])/([24])" + _END)
 _DATE = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)(?![/:]?\d)")
+_SPACED = re.compile(r"(\d{4}|\d\d?)( )(\d\d?) (\d{4}|\d\d?)" + _END)
 _PACKED = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(?:\d\d)?)?(?!\d)")
 _PAIR = re.compile(r"(\d{4}|\d\d?)([-/.])(\d{4}|\d\d?)" + _END)
 _CLOCK = re.compile(r"(\d\d??)([:.h]?)(\d\d)(?::\d\d(?:\.\d{1,6})?)?(?![:/]?\d)")
@@ -75,10 +76,16 @@ def numerals(tokens: Tokens, first: int, day_first: bool) -> Iterator[Item]:
             fields = Named({name: int(digits) for name, digits in names if digits})
             yield Item("TIME", first, stop(match), _on_full_clock(fields))
             return
+    if (match := _SPACED.match(text, start)) and is_free(tokens, stop(match)):
+        *_, most, year = sorted(map(int, match[0].split()))
+        if most <= 31 < year and "Year" in tokens.labels[first : stop(match)]:
+            yield Item("TIME", first, stop(match), Modified("unsure", _date(match, day_first)), 3)
     if match := _PAIR.match(text, start):
         yield from _pairs(tokens, match, first, stop(match), day_first)
     if match := _NUMBER.match(text, start):
         value = float(match[1].replace(",", "") + (match[2] or ""))
+        if text[max(start - 2, 0) : start] == " ." and match[0].isdecimal():
+            value = float(f".{match[0]}")
         number = Number(
             value, match[1], label, is_free(tokens, stop(match)), _is_led(tokens, first)
         )

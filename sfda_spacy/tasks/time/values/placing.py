@@ -71,6 +71,8 @@ def nearest(named: Named, anchor: Interval, direction: str) -> Interval:
 
 def beside(named: Named, other: Interval, direction: str) -> Interval:
     """The closest occurrence to the other end of a range, in either half of the day."""
+    if "part" in named and other.grain == "hour" and direction == "past":
+        other = replace(other, end=min(other.end, around(other.start, "day").end))
     if not is_ambiguous(named) or other.grain != "minute":
         return nearest(named, other, direction)
     found = [nearest(Named(named, meridiem=half), other, direction) for half in ("am", "pm")]
@@ -95,6 +97,9 @@ def nth(number: int, what: Named | str, outer: Interval, count: int) -> Interval
         raise ValueError("no such part")
     if isinstance(what, Named):
         return within(what, moment)
+    if unit == "hour":
+        start = moment.replace(minute=0) - delta(count - 1 if number < 0 else 0, unit)
+        return Interval(start, start + delta(count, unit), unit, outer.value)
     one = around(moment, unit)
     other = around(moment + delta((count - 1) * (1 if number > 0 else -1), unit), unit)
     value = one.value if count == 1 else outer.value
@@ -146,7 +151,8 @@ def _occurrences(named: Named, moment: datetime, reach: int) -> list[Interval]:
 
 def _lies(item: Interval, direction: str, anchor: Interval) -> bool:
     if direction == "last":
-        return item.end <= anchor.start
+        # Last Tuesday's night runs on into Wednesday.
+        return (item.start + MINUTE if item.grain == "hour" else item.end) <= anchor.start
     if direction == "next":
         return item.start >= anchor.end
     if direction == "past":

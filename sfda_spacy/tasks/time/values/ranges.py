@@ -2,30 +2,45 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from . import placing
 from .choosing import Point
-from .intervals import between, rank
-from .meanings import Meaning, boundary
-from .operators import Between, Modified, Named, Step, Time, Vague, fields_of
+from .intervals import Interval, between, rank
+from .meanings import Meaning
+from .operators import Between, Intersection, Modified, Named, Nth, Time, Vague, fields_of
 from .resolving import Resolver, value_of
+
+
+class _Beside(Resolver):
+    """Takes the May or the Monday that lies closest to the other end, on one side of it."""
+
+    def __init__(self, resolver: Resolver, other: Interval, side: str) -> None:
+        super().__init__(resolver.memory, resolver.tense)
+        self.other, self.side = other, side
+
+    def choose(self, named: Named) -> Point:
+        return Point(placing.beside(named, self.other, self.side).like(self.other))
 
 
 def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
     left, right = node.start, node.end
+    one, other = _outermost(left), _outermost(right)
     # In "3 to 5 March 2019" the end says more than the start.
     # "Will be away from May to July" may be under way.
-    under_way = resolver.tense == "future" and isinstance(right, Named) and right.cycle == "year"
-    if isinstance(left, Named) and _follows(left, right) and (under_way or _says_more(right, left)):
-        last = boundary(right, resolver)
-        first = last.at(placing.beside(left, last.interval, "past").like(last.interval))
+    under_way = resolver.tense == "future" and isinstance(other, Named) and other.cycle == "year"
+    if isinstance(one, Named) and _follows(one, right) and (under_way or _says_more(right, one)):
+        last = resolver.boundary(right)
+        first = last.at(_Beside(resolver, last.interval, "past").boundary(left).interval)
     else:
         tense = {"start": "past", "end": "future"}
         side = "start" if isinstance(right, Vague) else "end" if isinstance(left, Vague) else ""
         resolver = Resolver(resolver.memory, tense.get(side, resolver.tense))
-        first = boundary(left, resolver)
-        last = _after(first, left, right, resolver)
+        first = resolver.boundary(left)
+        if isinstance(other, Named) and _follows(other, left):
+            last = _Beside(resolver, first.interval, "future").boundary(right)
+        else:
+            # "The next day" at the end of a range counts from its start.
+            resolver.memory.previous = first.interval
+            last = resolver.boundary(right)
     start, end = first.interval, last.interval
     if start.grain != end.grain:
         start, end = (
@@ -37,16 +52,11 @@ def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
     return Meaning(values, start, end, between(start, end), fills, first.anchor, first.offset, end)
 
 
-def _after(first: Point, left: Time, right: Time, resolver: Resolver) -> Point:
-    inner = right.time if isinstance(right, Modified) else right
-    if isinstance(inner, Named) and _follows(inner, left):
-        found = placing.beside(inner, first.interval, "future").like(first.interval)
-        if isinstance(right, Modified):
-            found = replace(found, sure=found.sure and right.exact)
-        return first.at(found)
-    # "The next day" at the end of a range counts from its start.
-    resolver.memory.previous = first.interval
-    return boundary(right, resolver)
+def _outermost(time: Time) -> Time:
+    """The May of "late May" and of "Friday in the first week of May"."""
+    if isinstance(time, Modified):
+        return _outermost(time.time)
+    return _outermost(time.outer) if isinstance(time, Nth | Intersection) else time
 
 
 def _follows(named: Named, other: Time) -> bool:
@@ -59,7 +69,8 @@ def _follows(named: Named, other: Time) -> bool:
 
 
 def _says_more(time: Time, named: Named) -> bool:
+    outer = _outermost(time)
+    if isinstance(outer, Named):
+        return not outer.cycle or rank(outer.cycle) > rank(named.cycle)
     time = time.time if isinstance(time, Modified) else time
-    if isinstance(time, Named):
-        return not time.cycle or rank(time.cycle) > rank(named.cycle)
-    return named.cycle == "day" or bool(fields_of(time)) and not isinstance(time, Step)
+    return named.cycle == "day" or isinstance(time, Nth | Intersection)

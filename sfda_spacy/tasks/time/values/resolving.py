@@ -7,7 +7,19 @@ from dataclasses import replace
 
 from . import placing
 from .choosing import AHEAD, DUE, SIDES, Chooser, Point, other_year
-from .intervals import CALENDAR, DAY, Interval, around, duration, iso, length_of, moved, rank
+from .intervals import (
+    CALENDAR,
+    DAY,
+    MINUTE,
+    Interval,
+    around,
+    duration,
+    iso,
+    length_of,
+    moment_in,
+    moved,
+    rank,
+)
 from .operators import (
     DOCUMENT,
     EVENT,
@@ -53,6 +65,16 @@ class Resolver(Chooser):
                 return Point(replace(self.memory.now, sure=time.value == "PRESENT_REF"), DOCUMENT)
         return self._anchor(time)
 
+    def boundary(self, time: Time) -> Point:
+        """As a bound, "the end of July" is its last day, while "late July" stays a stretch."""
+        if not (isinstance(time, Modified) and time.exact):
+            return self.point(time)
+        point = self.point(time.time)
+        whole = point.interval
+        moments = {"start": whole.start, "mid": whole.middle, "end": whole.end - MINUTE}
+        day = moment_in(whole, moments[time.modifier])
+        return point.at(replace(day, value=whole.value, sure=day.sure and time.modifier != "mid"))
+
     def _anchor(self, name: str) -> Point:
         memory = self.memory
         if name == REPORTED and memory.quarter:
@@ -78,15 +100,17 @@ class Resolver(Chooser):
             return self._step_to(what, step, base)
         if step.anchor == REPORTED and base.anchor == DOCUMENT and self.tense != "future":
             sign = -1
-        found = moved(anchor, Period(abs(sign), what), sign)
+        found = moved(anchor, Period(abs(sign), what), -1 if sign < 0 else 1)
         if rank(what) >= rank(anchor.grain):
             found = around(found.middle, what).like(anchor)
+        if what == "fortnight":
+            found = replace(found, end=found.end + 7 * DAY, sure=False)
         if not isinstance(step.anchor, str):
             return base.at(found)
         return Point(found, base.anchor, "-" * (sign < 0) + duration(abs(sign), what), anchor)
 
     def _step_to(self, what: Named, step: Step, base: Point) -> Point:
-        sign = step.sign
+        sign = max(-1, min(step.sign, 1))
         anchor, cycle, direction = _as_day(base.interval), what.cycle, _DIRECTIONS[sign]
         if not sign and cycle == "week" and self.tense in SIDES:
             direction = self.tense
@@ -96,16 +120,18 @@ class Resolver(Chooser):
             found = placing.nearest(what, anchor, direction).like(anchor)
         sure = found.sure and rank(anchor.grain) <= rank(cycle)
         # On a Wednesday, "next Friday" is nine days away to most, and two to some.
-        this_week = what.get("weekday", 0) > anchor.start.isoweekday()
+        this_week = what.get("weekday", 6 * ("weekend" in what)) > anchor.start.isoweekday()
         if sign > 0 and this_week and step.anchor == DOCUMENT and not step.soonest:
             found, sure = placing.nearest(what, found, "next").like(anchor), False
-        offset = "-" * (sign < 0) + duration(abs(sign), "day") if cycle == "day" else None
+        for _ in range(abs(step.sign) - 1):
+            found = placing.nearest(what, found, direction).like(anchor)
+        offset = "-" * (sign < 0) + duration(abs(step.sign), "day") if cycle == "day" else None
         return Point(replace(found, sure=sure), base.anchor, offset)
 
     def _shift(self, shift: Shift) -> Point:
         ahead = shift.sign > 0 and not self.tense and fields_of(shift.anchor).keys() == {"weekday"}
         resolver = Resolver(self.memory, DUE) if ahead else self
-        base, period = resolver.point(shift.anchor), shift.period
+        base, period = resolver.boundary(shift.anchor), shift.period
         if base.anchor == DOCUMENT and shift.anchor == PREVIOUS and shift.sign < 0:
             base = self._anchor(EVENT)
         anchor = base.interval if isinstance(shift.anchor, Named) else _for(period, base.interval)

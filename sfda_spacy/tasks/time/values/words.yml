@@ -29,9 +29,9 @@ SEASON:
   FA: [autumn, fall]
   WI: [winter, wintertime]
 PART:
-  MO: [morning, forenoon, breakfast, dawn, sunrise]
-  MI: [lunchtime, lunch time]
-  AF: [afternoon]
+  MO: [morning, forenoon, breakfast, dawn, sunrise, before lunch]
+  MI: [lunchtime, lunch time, at lunch]
+  AF: [afternoon, after lunch]
   EV: [evening, dinnertime, dinner time, suppertime, dusk, sunset]
   NI: [night, nite, nighttime, night-time]
   DT: [daytime, day time]
@@ -44,30 +44,35 @@ OCLOCK: [o'clock, oclock, o clock]
 NAMED_HOUR:
   12: [noon, midday, mid-day, mid day, noontime, noonish]
   24: [midnight, mid-night, mid night]
-ZONE: [est, edt, cst, cdt, mst, mdt, pst, pdt, gmt, utc, bst, cet, cest, local time, eastern time,
+ZONE: [z, est, edt, cst, cdt, mst, mdt, pst, pdt, gmt, utc, bst, cet, cest, local time, eastern time,
   central time, pacific time, et, eastern, pacific]
 # A month and day, or a country and a name in the `holidays` library, with any days to add.
 HOLIDAY:
-  01-01: [new year's day, new years day, new year's, new years]
+  01-01: [new year's day, new years day, new year's, new years, new year day]
   02-02: [groundhog day]
-  02-14: [valentine's day, valentines day, valentine day]
+  02-14: [valentine's day, valentines day, valentine day, valentine's]
+  03-08: [international women's day]
   03-17: [st patrick's day, st. patrick's day, saint patrick's day, st patricks day,
     saint patrick's, saint patricks day]
   04-01: [april fools' day, april fool's day, april fools day, april fools]
   04-22: [earth day]
   05-01: [may day, international workers' day, international workers day]
   05-05: [cinco de mayo]
+  06-14: [flag day]
   06-19: [juneteenth]
+  07-01: [canada day]
   07-04: [independence day]
+  07-14: [bastille day]
   10-31: [halloween]
   11-01: [all saints' day, all saints day]
+  11-02: [all souls' day, all souls day]
   11-11: [veterans day, veteran's day, veterans' day, remembrance day]
   12-24: [christmas eve, xmas eve]
   12-25: [christmas, christmas day, xmas, xmas day]
   12-26: [boxing day]
   12-31: [new year's eve, new years eve]
   US/Martin Luther King/0: [martin luther king day, martin luther king jr. day, mlk day]
-  US/Washington/0: [presidents' day, presidents day, president's day]
+  US/Washington/0: [presidents' day, presidents day, president's day, washington's birthday]
   US/Easter Sunday/-47: [mardi gras, shrove tuesday]
   US/Easter Sunday/-46: [ash wednesday]
   US/Easter Sunday/-7: [palm sunday]
@@ -75,12 +80,12 @@ HOLIDAY:
   US/Easter Sunday/-2: [good friday]
   US/Easter Sunday/0: [easter, easter sunday, easter day]
   US/Easter Sunday/1: [easter monday]
-  US/Easter Sunday/49: [pentecost]
+  US/Easter Sunday/49: [pentecost, whit sunday]
   US/Mother/0: [mother's day, mothers day, mothers' day]
   US/Memorial Day/0: [memorial day]
   US/Father/0: [father's day, fathers day, fathers' day]
   US/Labor Day/0: [labor day, labour day]
-  US/Columbus Day/0: [columbus day]
+  US/Columbus Day/0: [columbus day, indigenous peoples' day]
   US/Thanksgiving/0: [thanksgiving, thanksgiving day]
   US/Thanksgiving/1: [black friday]
   US/Thanksgiving/4: [cyber monday]
@@ -111,7 +116,7 @@ UNITS:
   day: [days, dys]
   week: [weeks, wks]
   fortnight: [fortnights]
-  month: [months, mos, mths]
+  month: [months, mos, mths, mnths]
   quarter: [quarters]
   year: [years, yrs]
   decade: [decades]
@@ -139,8 +144,8 @@ FREQUENCY:
   2 month: [bimonthly, bi-monthly]
   3 month: [quarterly]
   6 month: [semiannual, semiannually, semi-annual, semi-annually, semi annually, biannual, biannually,
-    bi-annual, bi-annually, half-yearly, half yearly]
-  1 year: [yearly, annually]
+    bi-annual, bi-annually, half-yearly, half yearly, semi-yearly]
+  1 year: [yearly, annually, per annum]
   2 year: [biennial, biennially]
   1 day 2: [bid, b.i.d., b.i.d, bd]
   1 day 3: [tid, t.i.d., t.i.d, tds]
@@ -177,25 +182,27 @@ SOME: [few, a few, several, many, some, a number of, hundreds of, thousands of, 
 # These may stand between a count and its unit. After "working", weekends are not counted.
 IN_A_ROW:
   plain: [consecutive, straight, successive, more, additional, full, further, whole, calendar, entire,
-    fiscal, academic, school, complete]
+    fiscal, academic, school, complete, extra]
   working: [business, working, work, trading]
 # Years that start on a day that the text does not give.
 OTHER_YEAR:
   FY: [fiscal year, financial year, fiscal, fy]
   SY: [school year, academic year, sy]
 DASH: ["-", "–", "—", "--", "~"]
-TO: [to, through, thru, until, till, til, up to]
+TO: [to, through, thru, until, till, til, up to, up until, up till, through to,
+  up to and including]
 OF: [of]
+IN_FUTURE: [in]
 # What may join the parts of one time, as in "at 9 on Monday, 4 March".
 GLUE: [",", of, ", at", at, "on", ", on", in, ", in", "-", /, "@", t, "'s", "'", during]
 
 DAY:
-  -1: [yesterday, yest]
-  0: [today]
+  -1: [yesterday, yest, yday]
+  0: [today, the current date]
   1: [tomorrow, tmrw, tmr, tomorow]
 TONIGHT: [tonight, tonite]
 POINTER:
-  -1: [last, this past, this last, previous, past]
+  -1: [last, this past, this last, previous, past, prior]
   0: [this, the current, current, the present]
   1: [next]
 UPCOMING: [this coming, the coming, coming, the upcoming, upcoming, this upcoming, this next]
@@ -241,7 +248,7 @@ BOUNDARY:
 ROUGHLY:
   approximate: [about, approximately, approx, approx., around, nearly, almost, roughly, "~", circa,
     sometime, some time]
-  more: [more than, at least, longer than, greater than, ">"]
+  more: [more than, at least, longer than, greater than, upwards of, ">"]
   less: [less than, fewer than, no more than, up to, at most, under, "<"]
 VAGUE:
   PRESENT_REF: [now, right now, currently, presently, at present, nowadays, current, the present,
@@ -257,14 +264,17 @@ AT_AGE: [at, was]
 FUNCTION:
   at: [at, "on", in, during, "@", as of, dated, sometime in, on or about]
   for: [for, x, "×", over, lasting, lasted, for a total of, for a period of]
-  throughout: [throughout, all of, all through]
+  throughout: [throughout, all of, all through, the whole of]
   within: [within]
   since: [since, ever since]
   from: [from, starting, starting on, starting in, starting from, starting at, beginning on,
-    beginning in, beginning, beginning from, on or after, in or after, after or on, starting with, no earlier than, not before, as early as,
-    as soon as, ">="]
-  until: [until, till, til, through, thru, up until, up to, ending, ending with, ending on, ending in]
-  by: [by, no later than, not later than, on or before, in or before, before or on, before or in, as late as, "<="]
+    beginning in, beginning, beginning from, on or after, on and after, in or after, after or on,
+    starting with, no earlier than, not before, as early as, as soon as, as from,
+    no sooner than, not until, ">="]
+  until: [until, till, til, through, thru, up until, up to, ending, ending with, ending on, ending in,
+    up till, up to and including]
+  by: [by, no later than, not later than, not after, on or before, in or before, before or on,
+    before or in, as late as, "<="]
   before: [before, prior to, ahead of, earlier than]
   after: [after, later than]
 OPEN_END:

@@ -6,6 +6,7 @@ from ..chart import Rule
 from ..composing import intersect
 from ..numerals import Dial, Number
 from ..operators import Modified, Named, Step, Time, fields_of, grain_of
+from ..tokens import EVIDENT
 
 _HALF_DAYS = {"am": "MO", "pm": "AF"}
 
@@ -22,6 +23,26 @@ def _spoken(hour: Number, minute: Number, least: int = 10) -> Dial | None:
     if hour.digits or minute.digits or not (hour.whole(1, 12) and minute.whole(least, 59)):
         return None
     return Dial(Named(hour=int(hour.value), minute=int(minute.value)), hour.label, minute.free)
+
+
+def _labelled(dial: Dial) -> Named | None:
+    evident = dial.label == EVIDENT and "minute" in dial.clock and dial.free
+    return dial.clock if evident or dial.label == "Hour-Of-Day" else None
+
+
+def _spaced(hour: Number, minute: Number, meridiem: str) -> Named | None:
+    """As in "at 5 30 pm", but not "bed 5 10 pm"."""
+    minutes = minute.whole(0 if hour.led and len(minute.digits) == 2 else 13, 59)
+    if minutes is None or not hour.whole(1, 12) or hour.label == "Day-Of-Month":
+        return None
+    return Named(hour=int(hour.value), minute=minutes, meridiem=meridiem)
+
+
+def _hundreds(number: Number) -> Named | None:
+    """As in "at eighteen hundred hours"."""
+    hour, minute = divmod(int(number.value), 100)
+    fits = number.led and not number.digits and 5 < hour < 24 and not minute
+    return Named(hour=hour, minute=0, padded=True) if fits else None
 
 
 def _with_meridiem(dial: Dial, _: object, meridiem: str | None) -> Named:
@@ -49,6 +70,11 @@ def _at(time: Time, dial: Dial) -> Time | None:
     return intersect(time, dial.clock) if dial.free and grain_of(time) in ("day", "hour") else None
 
 
+def _near(time: Time, dial: Dial) -> Time | None:
+    found = _at(time, dial)
+    return Modified("approximate", found) if found else None
+
+
 def _bound(function: str, dial: Dial, time: Time) -> tuple[str, Time] | None:
     """As in "since 7 this morning"."""
     found = _at(time, dial) if function in ("since", "until", "by", "before", "after") else None
@@ -69,8 +95,11 @@ RULES = [
     Rule("DIAL", "NUMBER", _hour),
     Rule("DIAL", "NUMBER -? NUMBER", _spoken),
     Rule("DIAL", "NUMBER oh|o NUMBER", lambda hour, minute: _spoken(hour, minute, 1)),
-    Rule("CLOCK", "DIAL", lambda dial: dial.clock if dial.label == "Hour-Of-Day" else None, 0),
+    Rule("CLOCK", "DIAL", _labelled, 0),
     Rule("CLOCK", "DIAL -|.? OCLOCK? MERIDIEM", _with_meridiem, 0),
+    Rule("CLOCK", "NUMBER NUMBER MERIDIEM", _spaced),
+    Rule("CLOCK", "oh|o|zero? NUMBER hours", _hundreds, -3),
+    Rule("CLOCK", "NUMBER after CLOCK", lambda n, c: _beside(n.value, c) if n.led else None),
     Rule("CLOCK", "DIAL -? OCLOCK", lambda dial, _: dial.clock, 0),
     Rule(
         "CLOCK",
@@ -92,19 +121,20 @@ RULES = [
     Rule("TIME", "CLOCK ZONE?", lambda clock, _: clock, 0),
     Rule("TIME", "CLOCK ( ZONE )", lambda clock, _: clock, 0),
     Rule("TIME", "DIAL -? ish", lambda dial: Modified("approximate", dial.clock)),
+    Rule("TIME", "CLOCK -? ish", lambda clock: Modified("approximate", clock)),
     Rule("TIME", "TIME ,? at|@ DIAL", _at, 0),
-    Rule(
-        "TIME",
-        "TIME ,? at? around|about|approximately DIAL",
-        lambda time, dial: (found := _at(time, dial)) and Modified("approximate", found),
-        0,
-    ),
+    Rule("TIME", "TIME ,? at? around|about|approximately DIAL", _near, 0),
     Rule("TIME", "TIME ,? DIAL", lambda t, d: _at(t, d) if "minute" in d.clock else None, 3),
     Rule("TIME", "DIAL ,|in|at TIME", _before_part),
     Rule("TIME", "DIAL TIME", lambda d, t: _before_part(d, t) if d.led else None),
     Rule("AT_TIME", "at|@ DIAL ,|on? TIME", lambda dial, time: _at(time, dial)),
+    Rule("AT_TIME", "at? around|about|approximately DIAL ,|on? TIME", lambda d, t: _near(t, d)),
     Rule("BOUND", "FUNCTION DIAL on? TIME", _bound),
-    Rule("TIME", "TIME DIAL", lambda t, d: _before_part(d, t) if isinstance(t, Step) else None, 3),
+    Rule("BOUND", "on? TIME ,? FUNCTION DIAL", lambda time, word, dial: _bound(word, dial, time)),
+    # The morning starts at midnight, so that "before breakfast" lies inside it.
+    Rule("TIME", "before|after breakfast|dawn|sunrise", lambda: Named(part="MO"), -2),
+    Rule("TIME", "CLOCK or so", lambda clock: Modified("approximate", clock)),
+    Rule("TIME", "TIME DIAL", lambda t, d: None if isinstance(t, Named) else _before_part(d, t), 3),
     Rule("TIME", "the? PART", lambda part: Named(part=part)),
     Rule("TIME", "the MERIDIEM", lambda half: Named(part=_HALF_DAYS[half])),
     Rule(

@@ -75,6 +75,16 @@ def _numbered(name: str, most: int, number: Number, year: int | None = None) -> 
     return Named({name: value} if year is None else {name: value, "year": year})
 
 
+def _quarter_of(number: Number, year: Number) -> Named | None:
+    """As in "3Q19", but not "1 q12 hours"."""
+    short = _short_year(year) if year.free and year.label != "Number" else None
+    return _numbered("quarter", 4, number, short) if short else None
+
+
+def _winter(year: int, following: Number) -> Named | None:
+    return Named(season="WI", year=year) if (following.value - year) % 100 == 1 else None
+
+
 def _labelled(number: Number, label: str, name: str) -> Named | None:
     return Named({name: int(number.value)}) if number.label == label else None
 
@@ -120,6 +130,8 @@ RULES = [
     Rule("TIME", "SPOKEN_YEAR", lambda number: _labelled(number, "Year", "year")),
     Rule("TIME", "' NUMBER", lambda number: _labelled(number, "Two-Digit-Year", "year")),
     Rule("TIME", "the? calendar? year of? YEAR", lambda year: Named(year=year)),
+    Rule("TIME", "the? YEAR calendar year", lambda year: Named(year=year)),
+    Rule("TIME", "the? YEAR OTHER_YEAR", lambda year, kind: Named(year=year, kind=kind)),
     Rule("TIME", "cy YEAR", lambda year: Named(year=year)),
     Rule("TIME", "the? OTHER_YEAR -? YEAR", lambda kind, year: Named(year=year, kind=kind)),
     Rule(
@@ -127,6 +139,7 @@ RULES = [
         "the? OTHER_YEAR NUMBER",
         lambda kind, n: Named(year=int(n.value), kind=kind) if len(n.digits) == 2 else None,
     ),
+    Rule("DECADE", "nineteen -? DECADE", lambda decade: 1900 + decade if decade < 100 else None),
     Rule("TIME", "the? '? DECADE", lambda decade: Named(decade=decade)),
     Rule("TIME", "the? ORDINAL -? century", lambda n: _numbered("century", 30, n), 0),
     Rule("TIME", "the? ORDINAL -? fiscal? quarter|qtr", lambda n: _numbered("quarter", 4, n), 0),
@@ -134,12 +147,15 @@ RULES = [
     Rule("TIME", "q NUMBER", lambda n: _numbered("quarter", 4, n) if n.label != "Number" else None),
     Rule("TIME", "q NUMBER -|,|/|of? YEAR", lambda n, year: _numbered("quarter", 4, n, year), 0),
     Rule("TIME", "NUMBER q -? YEAR", lambda n, year: _numbered("quarter", 4, n, year), 0),
+    Rule("TIME", "NUMBER q NUMBER", _quarter_of, 0),
+    Rule("TIME", "NUMBER h YEAR", lambda n, year: _numbered("half", 2, n, year), 0),
     Rule("TIME", "the? YEAR -? q NUMBER", lambda year, n: _numbered("quarter", 4, n, year), 0),
     Rule("TIME", "the YEAR ORDINAL -? quarter", lambda year, n: _numbered("quarter", 4, n, year)),
     Rule("TIME", "h NUMBER -|of? YEAR", lambda n, year: _numbered("half", 2, n, year)),
     Rule("TIME", "YEAR -? h NUMBER", lambda year, n: _numbered("half", 2, n, year)),
-    Rule("TIME", "week NUMBER of|,|in? YEAR", lambda n, year: _numbered("week", 53, n, year), 0),
-    Rule("TIME", "YEAR -? w NUMBER", lambda year, n: _numbered("week", 53, n, year)),
+    Rule("TIME", "w|week NUMBER of|,|in? YEAR", lambda n, year: _numbered("week", 53, n, year), 0),
+    Rule("TIME", "YEAR ,|-? w|week NUMBER", lambda year, n: _numbered("week", 53, n, year)),
+    Rule("TIME", "the? winter of? YEAR -|/ NUMBER", _winter, 0),
     Rule("TIME", "the? SEASON", lambda season: Named(season=season)),
     Rule("HOLIDAY_TIME", "HOLIDAY", _holiday, 0),
     Rule("TIME", "HOLIDAY_TIME", lambda time: time, 0),
@@ -168,6 +184,7 @@ RULES = [
     Rule("TIME", "NUMBER of TIME", _day_of, 3),
     Rule("TIME", "week NUMBER of|in TIME", _week_of, 0),
     Rule("TIME", "TIME GLUE? TIME", _joined),
+    Rule("TIME", "TIME , a WEEKDAY", lambda time, day: intersect(time, Named(weekday=day))),
     Rule("TIME", "TIME ( TIME )", lambda one, other: _joined(one, None, other)),
     Rule(
         "TIME",

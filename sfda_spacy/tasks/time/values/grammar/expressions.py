@@ -74,6 +74,11 @@ def _days(left: Number, right: Number, month: Time) -> Between | None:
     return Between(Named(day=first), end) if end else None
 
 
+def _quarters(number: Number, _: object, end: Time) -> Between | None:
+    first = number.whole(1, 4)
+    return between(Named(quarter=first), end) if first and "quarter" in fields_of(end) else None
+
+
 def _opening(time: Time, stretch: Between) -> Between | None:
     """A day in front of a range belongs to its start, and the end follows from that."""
     start = intersect(time, stretch.start)
@@ -112,12 +117,18 @@ def _to_date(unit: str) -> Between:
 
 def _rest(time: Time) -> Time | None:
     time = time.time if isinstance(time, Modified) else time
+    if isinstance(time, Named):
+        return Modified("rest", time)
     this = isinstance(time, Step) and not time.sign
     return (
         Modified("rest", replace(time, anchor=DOCUMENT))
         if isinstance(time, Step) and this
         else None
     )
+
+
+def _has_year(time: Time) -> bool:
+    return "year" in fields_of(time)
 
 
 def _span(function: str, found: Between | None) -> tuple[str, Between] | None:
@@ -128,6 +139,11 @@ RULES = [
     Rule("RANGE", f"{_END} DASH|TO {_END}", _bare_range),
     Rule("RANGE", "TIME / NUMBER", lambda a, b: _range(a, b) if grain_of(a) == "year" else None, 3),
     Rule("RANGE", "UNIT -? to -? date", _to_date),
+    Rule("RANGE", "this|the UNIT so|thus|to far|date", _to_date),
+    Rule("RANGE", "so|thus far this UNIT", _to_date),
+    Rule("RANGE", "TIME DASH|TO present|date", lambda time, _: between(time, NOW)),
+    Rule("RANGE", "now through|thru|until|till TIME", lambda time: between(NOW, time)),
+    Rule("RANGE", "q NUMBER DASH|TO TIME", _quarters),
     Rule("RANGE", "ytd", lambda: _to_date("year")),
     Rule("RANGE", "RANGE ,|of|in|on? TIME", _closing, 2),
     Rule("RANGE", "TIME ,|at? HOURS|RANGE", _opening, 2),
@@ -143,6 +159,11 @@ RULES = [
     Rule("SPAN", f"between {_END} and|& {_END}", lambda a, b: _span("between", _range(a, b)), 0),
     Rule("SPAN", "from|between RANGE", lambda found: ("from-to", found)),
     Rule("SPAN", "starting|beginning on|from? RANGE", lambda found: ("from-to", found)),
+    Rule(
+        "SPAN",
+        "starting|beginning on|in|at? TIME ,? and? ending on|in|at? TIME",
+        lambda start, end: _span("from-to", between(start, end)),
+    ),
     Rule("SPAN", "SPAN ,|of|in|on? TIME", lambda s, time: _span(s[0], _closing(s[1], time)), 2),
     Rule("LOOSE_SPAN", "from HOURS", lambda found: ("from-to", found)),
     Rule("LOOSE_SPAN", "between DIAL and DIAL", lambda a, b: _span("between", _hours(a, b))),
@@ -157,6 +178,9 @@ RULES = [
     Rule("CUE", "STATED_AGE", lambda age: ("at", age), -3),
     Rule("CUE", "in|on? TIME OPEN_END", lambda time, function: (function, time)),
     Rule("CUE", "from TIME on|onward|onwards|forward", lambda time: ("from", time)),
+    Rule("CUE", "pre|< -? TIME", lambda time: ("before", time) if _has_year(time) else None),
+    Rule("CUE", ">|beyond TIME", lambda time: ("after", time) if _has_year(time) else None),
+    Rule("CUE", "post - TIME", lambda time: ("after", time)),
     Rule("CUE", "in PERIOD", lambda period: ("in", period), 0),
     Rule("CUE", "in STRETCH", lambda stretch: ("in", stretch), 0),
     Rule("CUE", "at PERIOD", _at_period, 0),
@@ -170,5 +194,15 @@ RULES = [
         "CUE",
         "from|starting|beginning on|at? TIME ,? for PERIOD",
         lambda time, period: ("for", Reach(1, period, time)),
+    ),
+    Rule(
+        "CUE",
+        "PERIOD ,? starting|beginning on|at|from? TIME",
+        lambda period, time: ("for", Reach(1, period, time)),
+    ),
+    Rule(
+        "CUE",
+        "for PERIOD ,? ending|until|till on|at? TIME",
+        lambda period, time: ("for", Reach(-1, period, time)) if grain_of(time) else None,
     ),
 ]

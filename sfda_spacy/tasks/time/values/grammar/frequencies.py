@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from ..chart import Rule
 from ..composing import merge
-from ..operators import Every, Named, Period, Time
+from ..numerals import Dial
+from ..operators import Between, Every, Named, Period, Time, fields_of
 
 _DAILY, _WEEKLY = Period(1, "day"), Period(1, "week")
 _HALF_DAYS = {"am": "MO", "pm": "EV"}
@@ -46,6 +47,20 @@ def _further_day(every: Every, _: int) -> Every | None:
     return Every(every.period, times=(every.times or 1) + 1)
 
 
+def _at_hour(every: Every, dial: Dial) -> Every | None:
+    return _at(every, dial.clock) if dial.free and every.period.unit in ("day", "week") else None
+
+
+def _during(every: Every, span: tuple[str, Between]) -> Every | None:
+    """ "Every Friday from 2 to 4" recurs at its start."""
+    start = fields_of(span[1].start)
+    return _at(every, start) if "hour" in start else None
+
+
+def _days(first: int, last: int) -> Every:
+    return Every(_WEEKLY, times=(last - first) % 7 + 1)
+
+
 RULES = [
     Rule("SET", "FREQUENCY", _listed),
     Rule("SET", "DOSE_PART", lambda part: Every(_DAILY, Named(part=part))),
@@ -65,7 +80,16 @@ RULES = [
     Rule("SET", "alternate|alternating WEEKDAYS", lambda day: _each(Named(weekday=day), 2)),
     Rule("SET", "EVERY ORDINAL UNIT", lambda _, n, unit: Every(Period(n.value, unit)), 0),
     Rule("SET", "EVERY ORDINAL WEEKDAY", lambda _, n, day: _each(Named(weekday=day), n.value)),
+    Rule("SET", "alternate|alternating PARTS", lambda part: _each(Named(part=part), 2)),
+    Rule("SET", "EVERY single UNIT", lambda _, unit: Every(Period(1, unit))),
     Rule("SET", "COUNT -? hourly", lambda count: Every(Period(count, "hour"))),
+    Rule("SET", "COUNT - weekly", lambda count: Every(Period(count, "week"))),
+    Rule("SET", "COUNT - monthly", lambda count: Every(Period(count, "month"))),
+    Rule("SET", "EVERY WEEKDAY DASH|TO WEEKDAY", lambda _, one, __, other: _days(one, other)),
+    Rule("SET", "the? INDEX WEEKDAY of|in SET", lambda _, __, every: every),
+    Rule("SET", "SOME times ONE|PER UNIT", lambda _, __, unit: Every(Period(1, unit))),
+    Rule("SET", "SET ,? at|@ DIAL", _at_hour),
+    Rule("SET", "SET ,? SPAN|LOOSE_SPAN", _during),
     Rule("OFTEN", "SO_OFTEN", lambda times: times),
     Rule("OFTEN", "COUNT -? times|time|x", lambda times: times),
     Rule("OFTEN", "COUNT|SO_OFTEN -|to|or OFTEN", lambda _, times: times),
@@ -73,8 +97,9 @@ RULES = [
     Rule(
         "SET", "OFTEN -? ONE|PER -? UNIT|SHORT_UNIT", lambda n, _, u: Every(Period(1, u), times=n)
     ),
+    Rule("SET", "OFTEN in ONE UNIT", lambda n, _, unit: Every(Period(1, unit), times=n)),
     Rule("SET", "SET ,? at|on|in? TIME", _at),
-    Rule("SET", "TIME ,? SET", lambda what, every: _at(every, what), 2),
+    Rule("SET", "TIME ,|of? SET", lambda what, every: _at(every, what), 2),
     Rule("SET", "SET at|on|in? SET", _both),
     Rule("SET", "SET ,|/? and|&? WEEKDAY|WEEKDAYS", _further_day, 2),
     Rule("SET", "WEEKDAY ,|/|- WEEKDAY ,|/|-? and? WEEKDAY", lambda *_: Every(_WEEKLY, times=3)),

@@ -34,6 +34,12 @@ def _and_quarters(period: Period, quarters: int) -> Period | None:
     return replace(period, count=period.count + quarters / 4)
 
 
+def _with_m(period: Period, count: float) -> Period | None:
+    """The m of "1h30m" is minutes, and that of "2y3m" months."""
+    unit = {"hour": "minute", "year": "month"}.get(period.unit)
+    return add(period, Period(count, unit)) if unit else None
+
+
 def _modified(modifier: str, period: Period) -> Period | None:
     return None if period.modifier else replace(period, modifier=modifier)
 
@@ -53,13 +59,15 @@ RULES = [
     Rule(
         "COUNT",
         "a NUMBER",
-        lambda n: n.value if n.value in (12, 100, 1000) and not n.digits else None,
+        lambda n: n.value if (n.value == 12 or n.value >= 100) and not n.digits else None,
     ),
     Rule("COUNT", "COUNT -? and -? QUARTERS", lambda count, quarters: count + quarters / 4),
     Rule("COUNT", "COUNT -? and -? a -? half", lambda count: count + 0.5),
+    Rule("COUNT", "COUNT dozen", lambda count: count * 12),
+    Rule("COUNT", "a? half -|a? dozen", lambda: 6),
     Rule("COUNT", "COUNT and? ½", lambda count: count + 0.5),
     Rule("COUNT", "COUNT and COUNT", lambda whole, part: whole + part if part < 1 else None),
-    Rule("PERIOD", f"COUNT -|+? IN_A_ROW? {_ANY_UNIT}", _period),
+    Rule("PERIOD", f"COUNT -|+|plus? IN_A_ROW? {_ANY_UNIT}", _period),
     Rule("PERIOD", "ONE IN_A_ROW? UNIT", lambda _, kind, unit: _period(1, kind, unit)),
     Rule("PERIOD", "a second", lambda: Period(1, "second"), 2),
     Rule("PERIOD", "another|all UNIT", lambda unit: Period(1, unit)),
@@ -72,6 +80,11 @@ RULES = [
     Rule(
         "PERIOD", "QUARTERS -|of? a|an? UNIT", lambda quarters, unit: Period(quarters / 4, unit), 0
     ),
+    Rule("PERIOD", "COUNT of a|an UNIT", lambda n, unit: Period(n, unit) if n < 1 else None),
+    Rule("PERIOD", "UNIT and QUARTERS", lambda unit, n: Period(1 + n / 4, unit), 2),
+    Rule("PERIOD", "COUNT weekdays|workdays", lambda count: _period(count, "working", "day")),
+    Rule("PERIOD", "PERIOD COUNT m", _with_m),
+    Rule("PERIOD", "PERIOD or less|fewer", lambda period: _modified("less", period)),
     Rule("PERIOD", "LONG_UNIT", lambda unit: Period(1, unit)),
     Rule("PERIOD", "UNIT - long", lambda unit: Period(1, unit)),
     Rule("PERIOD", "COUNT -? DASH|TO PERIOD", lambda least, _, period: _range(least, period), 0),
