@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zlib import crc32
 
 from sfda_spacy.core.records import Record
@@ -44,29 +43,16 @@ def halves(root: Path, name: str) -> tuple[list[Record], list[Record]]:
 
 
 def train_source(root: Path, name: str, base: str, output: Path, gpu_id: int) -> None:
-    """Both multilingual models learn from hospital-notes, for four epochs.
-
-    "plain" is what plain transformers gives: both markers start at the mean embedding, where they
-    stay, and rare labels are not repeated. It is far weaker than what `sfda train` makes.
-    """
-    from transformers import AutoModel, AutoTokenizer
-
+    """Both multilingual models learn from hospital-notes, for four epochs."""
     from sfda_spacy.workflows.train.main import train
 
-    overrides: dict[str, float] = {}
-    with TemporaryDirectory() as folder:
-        if name == "plain":
-            tokenizer, encoder = (
-                AutoTokenizer.from_pretrained(base),
-                AutoModel.from_pretrained(base),
-            )
-            tokenizer.add_tokens(["<e>", "</e>"], special_tokens=True)
-            encoder.resize_token_embeddings(len(tokenizer))
-            tokenizer.save_pretrained(folder)
-            encoder.save_pretrained(folder)
-            base, overrides = folder, {"balance.min_share": 0.0}
-        if name in ("plain", "multilingual"):
-            name, overrides = "hospital-notes", overrides | {"training.epochs": 4.0}
-        overrides |= {"hardware.batch_size": 16}
-        data = path_of(root, name)
+    from .plain import train_plain
+
+    multilingual = name in ("plain", "multilingual")
+    data = path_of(root, "hospital-notes" if multilingual else name)
+    if name == "plain":
+        negated = [label == "1" for label in data.with_suffix(".labels").read_text().split()]
+        train_plain(data.read_text(encoding="utf-8").splitlines(), negated, base, output)
+    else:
+        overrides = {"training.epochs": 4.0} if multilingual else {}
         train(task_of(name), data, base=base, output=output, overrides=overrides, gpu_id=gpu_id)
