@@ -101,6 +101,20 @@ entities:
       table:
       - [Corpus, Sentences with the same entities, Times as fast]
       - [crossner-politics, 30 of 30, '1.4']
+    query:
+      title: F1 with 40 labelled sentences, chosen by `query` or at random
+      unseen: true
+      command: python -m benchmarks.entities CORPORA OUTPUT query
+      method: They are chosen from 150, and only the output layer is fitted to them. Random is the mean of three draws, and the test is 120 sentences of the unread half. WordCover is the default for entities, and Coverage that of other tasks. It was written after Coverage had failed on this test, and its lead is within the spread of the random draws.
+      credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
+      table:
+      - [Corpus, Random, sfda.Coverage.v1, sfda.WordCover.v1]
+      - [crossner-ai, '0.358', '0.412', '0.430']
+      - [crossner-literature, '0.604', '0.586', '0.613']
+      - [crossner-music, '0.635', '0.630', '0.638']
+      - [crossner-politics, '0.765', '0.727', '0.751']
+      - [crossner-science, '0.586', '0.576', '0.567']
+      - [Mean, '0.590', '0.586', '0.600']
 nli:
   title: Inference
   tables: {}

@@ -47,7 +47,9 @@ PARTS = {
         DOMAINS,
         "F1 with 40 labelled sentences, chosen by `query` or at random",
         "They are chosen from 150, and only the output layer is fitted to them. Random is the mean "
-        "of three draws, and the test is 120 sentences of the unread half.",
+        "of three draws, and the test is 120 sentences of the unread half. WordCover is the "
+        "default for entities, and Coverage that of other tasks. It was written after Coverage had "
+        "failed on this test, and its lead is within the spread of the random draws.",
     ),
     "peer": (
         ["crossner-politics"],
@@ -95,7 +97,7 @@ def main() -> None:
     if args.record:
         only = f" --only {' '.join(args.only)}" if args.only else ""
         command = f"python -m benchmarks.entities CORPORA OUTPUT {args.part}{only}"
-        texts = {"method": method, "command": command, "credits": CREDITS}
+        texts: Row = {"method": method, "command": command, "credits": CREDITS}
         record(f"entities/{args.part}", title, rows, headline=headline(args.part, rows), **texts)
 
 

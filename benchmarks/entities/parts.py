@@ -26,6 +26,8 @@ from .corpus import SOURCE, Corpus, Row
 from .frozen import frozen_encoder
 
 PLAIN = {"training.epochs": 6.0, "training.batch_size": 8, "training.min_steps": 0}
+# As in the default recipe with labels.
+DECODING = {"link_bonus": 0.0, "edge_cost": 2.0, "inside_weight": 0.5, "whole_addresses": 0.0}
 QUERIED = 40
 TIMED_SENTENCES = 30
 
@@ -57,9 +59,12 @@ def query(corpus: Corpus) -> Row:
             model, keys = task.fit_labels(source, records), {item.key for item in chosen}
             gold = [i for r in records for i in task.gold(r, model.labels) if i.key in keys]
             fit_head(model, gold, pull=0.001, steps=40)
-            return score(task.name, test, task.labeller(model, None).label(test))["f1"]
+            pipeline = task.labeller(model, None)
+            pipeline.trust = DECODING
+            return score(task.name, test, pipeline.label(test))["f1"]
 
-        return {"Random": mean(f1("random", seed) for seed in range(3)), "query": f1("default", 0)}
+        chosen = {name: f1(name, 0) for name in ("sfda.Coverage.v1", "sfda.WordCover.v1")}
+        return {"Random": mean(f1("random", seed) for seed in range(3))} | chosen
 
     with frozen_encoder(corpus.output / "states.pt"):
         return corpus.once("query", measure)

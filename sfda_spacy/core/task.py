@@ -92,6 +92,8 @@ class Task:
     formats: Sequence[str] = ()
     # Of a pipeline's tasks, the lowest leads the result of `evaluate`.
     rank = 50
+    # The criterion behind the default strategy of `query`, if it is not the shared one.
+    query_criterion = ""
 
     @property
     def folder(self) -> Path:

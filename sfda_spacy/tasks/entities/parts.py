@@ -14,11 +14,14 @@ from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.models import bio
 
+from .choosing import WordCover
 from .consistency import gazetteer_file, gazetteer_of, induce_names, made_consistent
 from .decoding import Decoding
 from .head import fit_head
 from .labeller import RECASE
 from .swapping import names_by_type, swapped
+
+registry.criteria.register("sfda.WordCover.v1", func=WordCover)
 
 
 @registry.stages("sfda.DecodeSpans.v1")

@@ -38,6 +38,7 @@ class EntitiesTask(TaggingTask):
     factory = "sfda_entities"
     rules_factory = "sfda_gazetteer"
     rank = 60
+    query_criterion = "sfda.WordCover.v1"
 
     def open_model(self, name: str, options: ModelOptions) -> Any:
         from .spacy_ner import SpacyNer, is_pipeline

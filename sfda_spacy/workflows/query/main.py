@@ -73,6 +73,8 @@ def query(
     ):
         nlps, tasks = open_pipelines(pipeline, compare)
         job = get_task(_one_task(tasks, task))
+        if strategy == "default" and job.query_criterion:
+            criterion = get_strategy(job.query_criterion)
         check_mentions([job], terms, mentions)
         done = _already(labelled, job, nlps[0], reading, reject) if labelled else []
         stream = read_records(text, reading, task=job.name, on_error=reject)

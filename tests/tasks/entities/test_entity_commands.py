@@ -11,8 +11,9 @@ from typer.testing import CliRunner
 from sfda_spacy import adapt
 from sfda_spacy.cli import app
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Annotation, Instance, Record
+from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.core.task import ModelOptions, get_task
+from sfda_spacy.tasks.entities.choosing import WordCover
 from sfda_spacy.workflows.annotate.main import annotate
 from sfda_spacy.workflows.compress.main import compress
 from sfda_spacy.workflows.evaluate.main import evaluate
@@ -183,3 +184,10 @@ def test_source_only_gives_the_entities_of_transformers_pipeline(tmp_path):
     nlp.initialize()
     found = [(s.start_char, s.end_char, s.label_) for s in nlp(text).spans["sfda_entities"]]
     assert found == wanted and len(wanted) > 3
+
+
+def test_word_cover_prefers_frequent_words_that_no_label_covers():
+    texts = ["red fox", "red fox ran", "blue hen", "blue hen sat", "odd one out today"]
+    done = Instance("a red fox", target=Scores.of([], np.zeros((0, 1))))
+    gains = WordCover()([*map(Instance, texts), done], None)
+    assert texts[gains.argmax()] == "blue hen" and gains[4] == 0
