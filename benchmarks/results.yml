@@ -252,17 +252,16 @@ speed:
   title: Speed
   tables:
     negation:
-      title: Negation
+      title: Negation, mentions a CPU second
       unseen: true
-      command: python benchmarks/speed.py --data CORPORA --negation PIPELINE --time PIPELINE --peers PEERS --results RESULTS
-      method: From text to annotations, on inputs without repeats that compression did not see, with two threads on two cores of an AMD EPYC whose timings vary by up to a half. `transformers.pipeline` has the same weights, no rules, and its best batch size. A note is 20 sentences. Part of the plain path's gain comes from oneDNN, so expect less on Intel processors.
+      command: python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
+      method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+      credits: The text is NegEx's.
       table:
-      - [Negation, Mentions a second, Per CPU second, Ratio, 'One note, ms', 'Load, s', Peak MB]
-      - ['`transformers.pipeline`', '29', '15', '1', '727', '2.6', '838']
-      - [Plain, '80', '41', '2.8', '513', '3.1', '868']
-      - [int8, '427', '221', '15', '24', '1.1', '505']
-      - [Student, '2,707', '1,656', '94', '21', '0.8', '511']
-      - [medspaCy, '375', '375', '13', '49', '1.7', '121']
+      - [System, Single sentences, Notes of 200]
+      - [negspaCy, '14,935 (1.00 ×)', '3,395 (1.00 ×)']
+      - [Rules, '9,123 (0.61 ×)', '9,430 (2.78 ×)']
+      - ['Rules, without Docs', '13,875 (0.93 ×)', '13,133 (3.87 ×)']
     time:
       title: Time entities with their values, notes a CPU second
       unseen: true
