@@ -273,19 +273,13 @@ speed:
       - ['`nlp.pipe` on Docs', '80', 199 (2.5 ×)]
       - [With spaCy's tokenizer, '66', 114 (1.7 ×)]
     scale:
-      title: Scale
+      title: Ten times the input
       unseen: true
-      command: python benchmarks/speed.py --data CORPORA --negation PIPELINE --time PIPELINE --peers PEERS --results RESULTS
-      method: On the same machine.
+      command: python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
+      method: Multiples of the cost of 300 sentences of hospital-notes, as documents or as one note. Memory is that of `sfda annotate`, on 30,000 against 3,000. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
       table:
-      - [Measure, Result]
-      - ['`sfda annotate` on 622,703 mentions, the size of the shared task''s test set, with the student and two workers', '201 s. The main process peaked at 494 MB, and the larger worker at 532 MB.']
-      - [Time for ten times the documents, Negation 4.9 times (plain) and 9.2 (student). Time 7.6 and 13.2.]
-      - [Time for one document ten times as long, Negation 5.3 and 7.9. Time 7.2 and 10.1.]
-      - [Memory for ten times the documents, 'Negation 1.15 and 1.03. Time 1.22 and 1.06. The plain runs compare 30 documents with 300, so batches are still filling.']
-      - ['`sfda --help`', 0.24 s]
-      - [Added to `spacy.blank("en")` by having the package installed, 0.006 s]
-      - ['Training, against a plain transformers loop on the same examples with the same layers frozen', '3.7 times as fast in float32, and 3.2 in bfloat16']
+      - [Pipeline, 'Time, 10 × documents', 'Time, 10 × length', 'Peak memory, 10 × documents']
+      - [Negation rules, '12.3', '8.1', '1.00']
     ordering:
       title: Ordering
       unseen: true
@@ -303,10 +297,10 @@ speed:
       method: Whole processes. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
       table:
       - [Command, CPU seconds, Ratio]
-      - ['`import spacy`', '2.91', 1.00 ×]
-      - ['`sfda annotate`, three notes, rules alone', '2.96', 1.02 ×]
-      - ['The same, refusing an empty file', '2.76', 0.95 ×]
-      - ['`sfda --help`', '0.22', 0.08 ×]
+      - ['`import spacy`', '3.10', 1.00 ×]
+      - ['`sfda annotate`, three notes, rules alone', '2.92', 0.94 ×]
+      - ['The same, refusing an empty file', '0.43', 0.14 ×]
+      - ['`sfda --help`', '0.24', 0.08 ×]
 gpu:
   title: On a GPU
   tables: {}
