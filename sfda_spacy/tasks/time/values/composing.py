@@ -128,7 +128,8 @@ def alike(start: Time, end: Time) -> bool:
     if one == "year" and isinstance(end, Named) and end.cycle:
         return False
     weekly = any(fields_of(time).keys() == {"weekday"} for time in (start, end))
-    return min(rank(one), rank(other)) >= rank("day") and not weekly
+    to_edge = isinstance(end, Modified) and end.exact
+    return min(rank(one), rank(other)) >= rank("day") and (to_edge or not weekly)
 
 
 def is_ambiguous(clock: Named) -> bool:

@@ -101,7 +101,8 @@ class Tokens(tokens.Tokens):
             after = index + 2
             # The stop of "p.m." may also end its sentence.
             stop = self.words[index : index + 2] == ["m", "."] and self.together(index, after)
-            if stop and self.text[self.starts[after]].isupper() and not self.labels[after]:
+            stop = stop and not (self.labels[after] or words_of("ZONE").has(self.words[after]))
+            if stop and self.text[self.starts[after]].isupper():
                 cuts.add(after)
         passed = 0
         for index in range(min(cuts, default=len(self)), len(self)):

@@ -3,10 +3,10 @@
 from functools import cache
 
 from ..chart import Parser
-from . import clock, dates, expressions, frequencies, periods, relative
+from . import clock, dates, expressions, frequencies, parts, periods, relative
 
 
 @cache
 def parser() -> Parser:
-    modules = (dates, clock, periods, relative, frequencies, expressions)
+    modules = (dates, clock, periods, relative, parts, frequencies, expressions)
     return Parser(rule for module in modules for rule in module.RULES)

@@ -82,7 +82,13 @@ def _bound(function: str, dial: Dial, time: Time) -> tuple[str, Time] | None:
 
 
 def _before_part(dial: Dial, time: Time) -> Time | None:
-    return intersect(time, dial.clock) if "part" in fields_of(time) and dial.free else None
+    """The 21 of "Mon 21 in the evening" is no hour."""
+    hour = dial.free and (dial.clock["hour"] <= 12 or "minute" in dial.clock)
+    return intersect(time, dial.clock) if hour and "part" in fields_of(time) else None
+
+
+def _zoned(time: Time, _: object) -> Time | None:
+    return time if "hour" in fields_of(time) else None
 
 
 def _named_hour(dial: Dial | None, hour: int) -> Named | None:
@@ -118,8 +124,9 @@ RULES = [
         lambda n, clock: _beside(-n.value, clock) if _is_minutes(n) else None,
         -2,
     ),
-    Rule("TIME", "CLOCK ZONE?", lambda clock, _: clock, 0),
-    Rule("TIME", "CLOCK ( ZONE )", lambda clock, _: clock, 0),
+    Rule("TIME", "CLOCK", lambda clock: clock, 0),
+    Rule("TIME", "TIME ZONE", _zoned, 0),
+    Rule("TIME", "TIME ( ZONE )", _zoned, 0),
     Rule("TIME", "DIAL -? ish", lambda dial: Modified("approximate", dial.clock)),
     Rule("TIME", "CLOCK -? ish", lambda clock: Modified("approximate", clock)),
     Rule("TIME", "TIME ,? at|@ DIAL", _at, 0),

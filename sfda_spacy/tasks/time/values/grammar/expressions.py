@@ -36,7 +36,9 @@ def _like(bare: Time | Number | Dial, other: Time | Number | Dial) -> Time | Non
         return None
     fields = fields_of(other)
     if isinstance(bare, Dial):
-        return bare.clock if "hour" in fields else None
+        # Nobody writes "from 21 to 5 pm".
+        mixed = bare.clock["hour"] > 12 and "minute" not in bare.clock and "meridiem" in fields
+        return bare.clock if "hour" in fields and not mixed else None
     if "hour" in fields:
         return None
     if "day" in fields:
@@ -51,7 +53,7 @@ def _like(bare: Time | Number | Dial, other: Time | Number | Dial) -> Time | Non
 
 
 def _range(left: Time | Number | Dial, right: Time | Number | Dial) -> Between | None:
-    if isinstance(right, Number | Dial) and not (right.free or right.label):
+    if isinstance(right, Number | Dial) and not right.free and right.label in ("", "Month-Of-Year"):
         return None
     start, end = _like(left, right), _like(right, left)
     return between(start, end) if start and end else None
