@@ -41,10 +41,10 @@ time:
       credits: 'Labels: TempEval-3.'
       table:
       - [Corpus, Expressions, Relaxed F1, Strict F1, Value accuracy, In any notation]
-      - ['TimeBank, unread third', '463', '0.940', '0.887', '0.856', '0.856']
-      - ['TimeBank, all', '1,243', '0.936', '0.886', '0.862', '0.865']
+      - ['TimeBank, unread third', '463', '0.938', '0.883', '0.856', '0.856']
+      - ['TimeBank, all', '1,243', '0.936', '0.884', '0.863', '0.866']
       - ['AQUAINT, unread third', '150', '0.937', '0.867', '0.838', '0.858']
-      - ['AQUAINT, all', '579', '0.936', '0.817', '0.785', '0.826']
+      - ['AQUAINT, all', '579', '0.936', '0.817', '0.787', '0.827']
       - ['te3-platinum, all', '138', '0.931', '0.859', '0.884', '0.884']
     suite:
       title: Values in a test suite for chat assistants
@@ -54,11 +54,11 @@ time:
       credits: 'Labels: Microsoft''s Recognizers-Text.'
       table:
       - [Part, Expressions, Right, Stated and wrong, 'Wrong, not marked approximate', No value]
-      - [Unread sixth, '91', '0.725', '0.198', '0.132', '0.077']
-      - [All, '494', '0.834', '0.095', '0.043', '0.071']
+      - [Unread sixth, '91', '0.736', '0.198', '0.132', '0.066']
+      - [All, '494', '0.838', '0.095', '0.043', '0.067']
       headline:
       - [Job and test data, Rules alone, sfda_spacy]
-      - ['Time values right: unread tests of Recognizers-Text', '0.725', '0.725']
+      - ['Time values right: unread tests of Recognizers-Text', '0.736', '0.736']
     links:
       title: SCATE's entities and links, by rules
       unseen: false
