@@ -3,7 +3,7 @@
     python -m benchmarks.gpu CHECKPOINT NEGATION.tsv RESULT.json
     python -m benchmarks.gpu --record RESULT.json "ENCODER on HARDWARE"
 
-CHECKPOINT is a negation model. Run it on an idle machine.
+CHECKPOINT is a negation model. Run it on an idle machine. It has not yet been run on a GPU.
 """
 
 from __future__ import annotations

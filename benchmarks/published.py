@@ -59,7 +59,7 @@ _METHOD = """The first row has the source model's F1, and the rest their gain ov
 the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
 and an empty cell was not run. Published figures come from other data and other source models."""
 _CREDITS = {
-    "negation": "Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and NUBes.",
+    "negation": "Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and, for Spanish, NUBes.",
     "time": "Labels: SemEval-2021 Task 10.",
     "events": "Labels: TimeBank, LitBank and E3C.",
 }
@@ -185,7 +185,8 @@ def _rows(boards: list[rows.Board]) -> Iterator[dict[str, Any]]:
         for board, own in zip(boards, found, strict=True):
             cell = _cell(own[name], own["source-only"]) if name in own else ""
             line[board.pair.replace("-to-", " → ")] = cell
-        yield line | {"Labels seen": " / ".join(tables.labels_seen(r) for r in runs if r.needs)}
+        seen = " / ".join(tables.labels_seen(row) for row in runs if "labels" in row.needs)
+        yield line | ({"Labels seen": seen} if seen else {})
 
 
 def _cell(row: rows.Row, source: rows.Row) -> str:
