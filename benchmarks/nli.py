@@ -13,6 +13,7 @@ import json
 import re
 import time
 import zlib
+from itertools import permutations
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -36,6 +37,7 @@ STEPS = [
     "speed",
 ]
 USES = {"speed": RECIPES[:2], "stress": RECIPES[2:]}
+MOST_SCORED = 500
 PUBLISHED = {"Q-REAS, as published": (0.566, 0.611, 0.508, 0.633, 0.715)}
 CREDITS = "Labels: EQUATE (Ravichander et al. 2019)."
 COMMAND = "python -m benchmarks.nli CORPORA --output RESULTS"
@@ -45,6 +47,13 @@ def is_held_out(pair: dict[str, Any]) -> bool:
     """By the premise's words, so that variants of one pair stay on one side."""
     words = re.findall("[a-z]+", re.sub("(more|less) than", "", pair["premise"].lower()))
     return zlib.crc32(" ".join(words).encode()) % 2 == 1
+
+
+def scored(sets: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """StressTest is seven times the size of the next set, so a sample of it is scored."""
+    return {
+        name: Random(0).sample(rows, min(len(rows), MOST_SCORED)) for name, rows in sets.items()
+    }
 
 
 def run_step(step: str, sets: dict[str, list[Any]], folder: Path, model: str | None) -> Any:
@@ -78,7 +87,7 @@ def run_step(step: str, sets: dict[str, list[Any]], folder: Path, model: str | N
     seeds += sets["awpnli"][::5] + sets["stresstest"][::50]
     srsly.write_jsonl(folder / "seeds.jsonl", filter(is_held_out, seeds))
     pipelines = folder / "default" / "model", folder / "source-only" / "model"
-    return stress(pipelines[0], folder / "seeds.jsonl", compare=pipelines[1], size=150)
+    return stress(pipelines[0], folder / "seeds.jsonl", compare=pipelines[1], size=100)
 
 
 def _labels(nlp: Any, pairs: list[Any]) -> list[str]:
@@ -93,7 +102,7 @@ def _scores(pipeline: Path, sets: dict[str, list[Any]]) -> dict[str, Any]:
     import spacy
 
     nlp, scores = spacy.load(pipeline), {}
-    for name, pairs in sets.items():
+    for name, pairs in scored(sets).items():
         two_way = len({pair["label"] for pair in pairs}) == 2
         right = [
             (label == "entailment") == (pair["label"] == "entailment")
@@ -128,7 +137,7 @@ def report(done: dict[str, Any], sets: dict[str, list[Any]], save: bool) -> None
 
     held_out = accuracies("held_out")
     means = {row["System"]: row["Mean"] for row in held_out}
-    sizes = ", ".join(f"{sum(map(is_held_out, pairs)):,}" for pairs in sets.values())
+    sizes = ", ".join(f"{sum(map(is_held_out, pairs)):,}" for pairs in scored(sets).values())
     tests = [
         {"Test": test["title"], "Examples": test["examples"]}
         | {"source-only": test["passed"]["other"] / test["examples"]}
@@ -149,8 +158,8 @@ def report(done: dict[str, Any], sets: dict[str, list[Any]], save: bool) -> None
             {
                 "method": "Accuracy, one seed, with cross-encoder/nli-deberta-v3-xsmall as the "
                 "source model. Where a set has two labels, it is entailment against the rest. One "
-                "pipeline serves all five, adapted on their pairs without labels. The sets are a "
-                f"quarter of EQUATE's, with {sizes} pairs, so the first and third are uncertain "
+                "pipeline serves all five, adapted on their pairs without labels. The sets are "
+                f"parts of EQUATE's, with {sizes} pairs, so the first and third are uncertain "
                 "by about 0.12. StressTest and AWPNLI are generated, and far more regular than "
                 "real text.",
                 "headline": [headline | {"sfda_spacy": means["default"]}],
@@ -161,7 +170,8 @@ def report(done: dict[str, Any], sets: dict[str, list[Any]], save: bool) -> None
             "EQUATE, with the pairs that were read",
             accuracies("all", *PUBLISHED.items()),
             {
-                "method": "As above, on half of each of EQUATE's sets. The published row is from "
+                "method": "As above, on half of each of EQUATE's sets, or 500 pairs of StressTest. "
+                "The published row is from "
                 "Table 5.16 of Naik (2022), on the whole sets.",
                 "unseen": False,
             },
@@ -205,8 +215,10 @@ def main() -> None:
     sets = {n: list(srsly.read_jsonl(args.corpora / "nli" / f"equate-{n}.jsonl")) for n in SETS}
     args.output.mkdir(parents=True, exist_ok=True)
     files = {step: args.output / f"{step}.json" for step in STEPS}
-    # A step needs the pipelines that it runs.
-    wanted = {*args.steps, *(step.replace("score", "adapt") for step in args.steps)}
+    # A pipeline is scored when it is made, and a step needs the pipelines that it runs.
+    wanted = {
+        step.replace(*swap) for step in args.steps for swap in permutations(("adapt", "score"))
+    }
     wanted |= {f"adapt-{recipe}" for step in args.steps for recipe in USES.get(step, ())}
     for step in (step for step in STEPS if step in wanted):
         if not files[step].exists():
