@@ -119,6 +119,9 @@ def _speed(pipeline: Path, pairs: list[Any]) -> list[float]:
     """Pairs a CPU second, in a first pass and in a second."""
     import spacy
 
+    from sfda_spacy.tasks.nli.qreas.ilp import equations
+
+    equations.cache_clear()
     nlp, rates = spacy.load(pipeline), []
     for _ in range(2):
         start = time.process_time()
@@ -161,7 +164,7 @@ def report(done: dict[str, Any], sets: dict[str, list[Any]], save: bool) -> None
                 "pipeline serves all five, adapted on their pairs without labels. The sets are "
                 f"parts of EQUATE's, with {sizes} pairs, so the first and third are uncertain "
                 "by about 0.12. StressTest and AWPNLI are generated, and far more regular than "
-                "real text.",
+                "real text. On the three natural sets the gains are within that noise.",
                 "headline": [headline | {"sfda_spacy": means["default"]}],
             },
         ),
@@ -192,7 +195,7 @@ def report(done: dict[str, Any], sets: dict[str, list[Any]], save: bool) -> None
             speeds,
             {
                 "method": "Pairs a CPU second on one core, over all the pairs. The first pass "
-                "also loads Pint and solves the ILP for each new combination of types.",
+                "also solves the ILP for each new combination of types.",
             },
         ),
     ]
