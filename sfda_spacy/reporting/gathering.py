@@ -26,7 +26,7 @@ class _Effort(NamedTuple):
 
 
 _FULL = _Effort(sample=None, positives=60, labelled=100, each_test=44)
-# A run that changes none of the source model's answers should be quick.
+# A run of the source model as it is should be quick.
 _LIGHT = _Effort(sample=100, positives=0, labelled=0, each_test=12)
 _WIDEST = 2000
 
@@ -35,10 +35,9 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Ev
     """Without `metrics`, it is the evidence on a run that is not over."""
     component = metrics["config"]["component"] if metrics else {}
     is_baseline = model is run.source is not None and not (run.rounds or run.induced)
-    systems = systems_of(model, run, component.get("threshold", run.threshold))
-    if is_baseline:
-        first = decide(run.watched[: _LIGHT.sample], systems, run)
-        is_baseline = not any(item.differ(SOURCE, PIPELINE) for item in first)
+    threshold = component.get("threshold", run.threshold)
+    systems = systems_of(model, run, threshold)
+    is_baseline &= run.rules is None and threshold in (None, 0, 0.5)
     effort = _LIGHT if is_baseline else _FULL
     sample = decide(run.watched[: effort.sample], systems, run)
     positives = _more_positives(run, sample, systems.get(REFERENCE), effort.positives)
