@@ -26,10 +26,58 @@ negation:
   tables: {}
 assertion:
   title: Assertion
-  tables: {}
+  tables:
+    unread:
+      title: F1 by flag
+      unseen: true
+      command: python -m benchmarks.assertion.accuracy CORPORA PEERS/medspacy/bin/python --run RUN
+      method: 'The two fifths of each corpus''s documents that were set aside before any rule was written. Some flags have few mentions there, and the three hypothetical ones, which were read afterwards, have no cue. medspaCy 1.3.1 has ConText and its sectionizer. The adapted pipeline is one run of the default recipe, with seed 0 and no label, on 600 mentions of the four corpora together (`python -m benchmarks.assertion.adapt`). Its source is distilroberta-base, trained for negation on the hospital notes. It changed no answer: the model passed the check for no flag but negation.'
+      credits: 'Labels: the NegEx test kit (Chapman et al.), E3C (FBK), PHEE (Sun et al. 2022), and the MedCAT tutorials (CogStack).'
+      table:
+      - [Corpus and flag, With the flag, medspaCy, '`clinical`', Adapted]
+      - ['hospital-notes, historical', '58', '0.865', '0.891', '0.891']
+      - ['hospital-notes, hypothetical', '3', '0.000', '0.000', '0.000']
+      - ['case-reports, uncertain', '12', '0.154', '0.444', '0.444']
+      - ['phee, uncertain', '136', '0.337', '0.602', '0.602']
+      - ['mtsamples, not_affirmed', '18', '0.762', '0.900', '0.900']
+      - [Mean, '', '0.424', '0.567', '0.567']
+      headline:
+      - [Job and test data, Other, Rules alone, sfda_spacy]
+      - ['Assertion F1: mean over four corpora', 0.424 (medspaCy), '0.567', '0.567']
+    all:
+      title: F1 by flag, on whole corpora
+      unseen: false
+      command: python -m benchmarks.assertion.accuracy CORPORA PEERS/medspacy/bin/python --run RUN
+      method: All documents. The NegEx kit's rows are single sentences, so their section is often lost, and it counts social history as past. The sample notes' labels often call a relative's disease affirmed, which counts against both systems.
+      credits: 'Labels: the NegEx test kit (Chapman et al.), E3C (FBK), PHEE (Sun et al. 2022), and the MedCAT tutorials (CogStack).'
+      table:
+      - [Corpus and flag, With the flag, medspaCy, '`clinical`']
+      - ['hospital-notes, historical', '138', '0.757', '0.816']
+      - ['hospital-notes, hypothetical', '31', '0.875', '0.949']
+      - ['case-reports, uncertain', '34', '0.233', '0.533']
+      - ['phee, uncertain', '339', '0.309', '0.623']
+      - ['mtsamples, not_affirmed', '84', '0.772', '0.872']
+      - [Mean, '', '0.589', '0.759']
 find:
   title: Finding patients
-  tables: {}
+  tables:
+    present:
+      title: Mentions called `present`
+      unseen: true
+      command: python -m benchmarks.assertion.find CORPORA PEERS/medspacy/bin/python
+      method: Random `present` mentions, 51 of the same terms and 49 of 15 more. None had been read when the rules were written. They are model-labelled, in `benchmarks/assertion/present.tsv`, and no clinician has checked them. Many of these notes end in a list of the website's keywords. Before the rules knew such lists, another sample had 15 errors, 9 of them there.
+      table:
+      - [Read, 'The patient''s, now', 'The patient''s, in the past', Not the patient's]
+      - ['100', '92', '4', '4']
+    speed:
+      title: Speed beside medspaCy
+      unseen: true
+      command: python -m benchmarks.assertion.find CORPORA PEERS/medspacy/bin/python
+      method: 500 MTSamples notes and 15 terms, one system after the other on the same two cores. `find` is timed from the CSV to the table on disk, with reading its assertion rules and dating the mentions. medspaCy has its sentence splitter, target matcher, ConText and sectionizer, and is timed after loading, on texts in memory. It finds no plurals. The whole process includes starting Python and all imports.
+      table:
+      - [System, Mentions, Notes a CPU second, Times medspaCy, 'Whole process, CPU seconds']
+      - ['`sfda find`', '1,020', '409', '37', '1.6']
+      - [medspaCy 1.3.1, '961', '11', '1', '47.3']
 time:
   title: Time
   tables:

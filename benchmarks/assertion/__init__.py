@@ -1,0 +1,1 @@
+"""Assertion and `sfda find`, beside medspaCy."""
