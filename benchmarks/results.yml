@@ -290,11 +290,24 @@ verdict:
 published:
   title: Published systems
   tables:
+    negation:
+      title: 'Gains over the source model: negation'
+      unseen: true
+      command: python -m benchmarks.published run CORPORA WORK --base ENCODER
+      method: |-
+        The first row has the source model's F1, and the rest their gain over it, on a half of
+        the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
+        and an empty cell was not run. Published figures come from other data and other source models. These are distilroberta-base models at one seed, on one CPU core, with `--scale assets/leaderboard/two-cores.yml`: `medai` had 100 steps. The source from abstracts has the shared task's problem, a low recall. The other pairs, and `dev-tuned`, `uarizona-negation` and `su-2022-active`, have not been run with their present settings.
+      credits: 'Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and, for Spanish, NUBes.'
+      table:
+      - [Recipe, Published, abstracts → hospital-notes, hospital-notes → case-reports]
+      - ['`source-only`', '0.660', '0.637 (P 0.83, R 0.52)', '0.841 (P 0.80, R 0.89)']
+      - ['`medai`', '+0.162', '+0.307', '+0.009']
     short:
       title: Further systems, in short runs
       unseen: true
       command: spacy project run leaderboard . --vars.scale assets/leaderboard/two-cores.yml
-      method: 'F1 less that of a distilroberta-base source model (0.864 for negation, 0.806 for time), at one seed, on the CPU. Most trained on about 400 examples in all, far fewer than published, and the 95% interval of each F1 is at least 0.04 wide on either side. So most signs here are noise. `blcufight-negation-2` does lose: it calls a mention negated when its few rules or the model do, which can add little to a source model with a recall of 0.88, and its precision fell from 0.85 to 0.62. The shared task''s source model had a recall of 0.52. `ynu-hpcc` had two small encoders in place of four.'
+      method: 'F1 less that of a distilroberta-base source model (0.864 for negation, 0.806 for time), at one seed, on the CPU. Most trained on about 400 examples in all, far fewer than published, and the 95% interval of each F1 reaches 0.03 to 0.08 to either side. So most signs here are noise. `blcufight-negation-2` does lose: it calls a mention negated when its few rules or the model do, which can add little to a source model with a recall of 0.88, and its precision fell from 0.85 to 0.62. The shared task''s source model had a recall of 0.52. `ynu-hpcc` had two small encoders in place of four.'
       credits: 'Labels: NegEx, E3C and SemEval-2021 Task 10.'
       table:
       - [Pair, Recipe, Published gain, Gain here]
@@ -337,19 +350,6 @@ published:
       - ['`source-and-target`', '4,525', '+0.096', '']
       - ['`multi-task`', '4,525', '+0.088', '']
       - ['`source-then-target`', '4,525', '+0.061', '']
-    negation:
-      title: 'Gains over the source model: negation'
-      unseen: true
-      command: python -m benchmarks.published run CORPORA WORK --base ENCODER
-      method: |-
-        The first row has the source model's F1, and the rest their gain over it, on a half of
-        the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
-        and an empty cell was not run. Published figures come from other data and other source models. These are distilroberta-base models at one seed, on one CPU core, with `--scale assets/leaderboard/two-cores.yml`: `medai` had 100 steps. The source from abstracts has the shared task's problem, a low recall. The other pairs, and `dev-tuned`, `uarizona-negation` and `su-2022-active`, have not been run with their present settings.
-      credits: 'Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and, for Spanish, NUBes.'
-      table:
-      - [Recipe, Published, abstracts → hospital-notes, hospital-notes → case-reports]
-      - ['`source-only`', '0.660', '0.637 (P 0.83, R 0.52)', '0.841 (P 0.80, R 0.89)']
-      - ['`medai`', '+0.162', '+0.307', '+0.009']
 formats:
   title: Formats
   tables:
