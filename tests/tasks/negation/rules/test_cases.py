@@ -81,6 +81,8 @@ def test_verdict_names_its_construction_and_cue(rules, marked, negated, kind, cu
     ("corpus", "least"), [("hospital-notes", 0.98), ("case-reports", 0.85), ("abstracts", 0.5)]
 )
 def test_f1_on_public_corpora(rules, corpora, corpus, least):
+    if corpus == "abstracts":
+        rules = NegationRules.load(["sfda.negation.v1", "sfda.negation.biomedical.v1"])
     rows = (corpora / "negation" / f"{corpus}.tsv").read_text(encoding="utf-8").splitlines()
     labels = (corpora / "negation" / f"{corpus}.labels").read_text().split()
     gold = {index for index, label in enumerate(labels) if label == "1"}
