@@ -2,25 +2,52 @@ learning:
   title: Adapting without labels
   tables:
     default:
-      title: The default recipe
+      title: English
       unseen: false
-      command: python benchmarks/accuracy.py CORPORA --output RESULTS --fast
-      method: F1, as the mean of three seeds, with a distilroberta-base source model from `sfda train`. Adaptation sees the target's text, and its labels only score. *Model alone* is the adapted model without the rules. Calibration error (ten bins), minutes and memory are the worst of the three, on an AMD EPYC with bfloat16. A source model's score varies with its training run, by as much as 0.09 on the pairs with abstracts.
-      credits: 'Labels: SemEval-2021 Task 10 (news, food-security), NegEx (hospital-notes), E3C (case-reports) and BioNLP 2013 Cancer Genetics (abstracts).'
+      command: python -m benchmarks.learning CORPORA --output RESULTS
+      method: F1 on the half of the documents that was held out while settings were chosen. Adaptation reads the whole corpus without labels. A figure is one run, or the mean of as many seeds as its brackets say, and a recipe without a figure was not run. The written rules were made with these corpora at hand. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.
+      credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
-      - [Source → target, source-only, rules-only, default, Worst seed, Model alone, Calibration error, Minutes, GB]
-      - [news → food-security, '0.801', '0.962', '0.970', '0.970', '0.892', '0.025', '1.4', '1.8']
-      - [case-reports → hospital-notes, '0.920', '0.988', '0.988', '0.987', '0.956', '0.015', '1.0', '1.9']
-      - [hospital-notes → case-reports, '0.827', '0.872', '0.870', '0.870', '0.837', '0.015', '1.1', '1.8']
-      - [abstracts → hospital-notes, '0.585', '0.988', '0.988', '0.988', '0.940', '0.011', '1.0', '1.8']
-      - [hospital-notes → abstracts, '0.315', '0.566', '0.566', '0.566', '0.359', '0.020', '1.3', '1.8']
+      - [Source → target, '`source-only`', '`rules-only`', '`default`', Whole corpus, Calibration error]
+      - [hospital-notes → case-reports, '0.747', '0.805', '0.812', 0.819 → 0.875, '0.018']
+      - [hospital-notes → abstracts, '0.492', '0.565', '0.565', 0.364 → 0.494, '0.025']
+      - [news → food-security, '0.792', '0.966', '0.980', 0.812 → 0.970, '0.024']
       headline:
       - [Job and test data, Source model, Rules alone, sfda_spacy]
-      - ['Time F1: news → food-security', '0.801', '0.962', '0.970']
-      - ['Negation F1: case-reports → hospital-notes', '0.920', '0.988', '0.988']
-      - ['Negation F1: hospital-notes → case-reports', '0.827', '0.872', '0.870']
-      - ['Negation F1: abstracts → hospital-notes', '0.585', '0.988', '0.988']
-      - ['Negation F1: hospital-notes → abstracts', '0.315', '0.566', '0.566']
+      - ['Time F1: news → food-security', '0.792', '0.966', '0.980']
+      - ['Negation F1: hospital-notes → case-reports', '0.747', '0.805', '0.812']
+    languages:
+      title: Negation in other languages, from English labels
+      unseen: true
+      command: python -m benchmarks.learning CORPORA --output RESULTS
+      method: 'F1 on the half of the documents that was held out while settings were chosen. Adaptation reads the whole corpus without labels. A figure is one run, or the mean of as many seeds as its brackets say, and a recipe without a figure was not run. Both sources are a multilingual MiniLM trained on hospital-notes: *multilingual* by `sfda train`, and *plain* as plain transformers would, with untrained markers and no repeats of the rare label. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.'
+      credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
+      table:
+      - [Source → target, '`source-only`', '`rules-only`', '`default`', Whole corpus, Calibration error]
+      - [plain → nubes-es, '0.832', '0.701', '0.942', 0.814 → 0.936, '0.022']
+      - [plain → e3c-es, '0.636', '0.480', '0.848', 0.657 → 0.866, '0.015']
+      - [plain → e3c-fr, '0.629', '0.303', '0.933', 0.631 → 0.905, '0.012']
+      headline:
+      - [Job and test data, Source model, Rules alone, sfda_spacy]
+      - ['Negation F1: English → Spanish hospital notes', '0.832', '0.701', '0.942']
+      - ['Negation F1: English → French case reports', '0.629', '0.303', '0.933']
+    ablation:
+      title: What each step adds
+      unseen: false
+      command: python -m benchmarks.learning CORPORA --output RESULTS
+      method: F1 on the whole corpus, of `default` with one thing changed. An empty cell was not run, and neither was a change without a column. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.
+      credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
+      table:
+      - [Source → target, '`source-only`', '`default`', '`no-training`']
+      - [plain → nubes-es, '0.814', '0.936', '0.935']
+      - [plain → e3c-es, '0.657', '0.866', '0.857']
+      - [plain → e3c-fr, '0.631', '0.905', '0.880']
+      - [multilingual → nubes-es, '0.909', '', '0.935']
+      - [multilingual → e3c-es, '0.821', '', '0.858']
+      - [multilingual → e3c-fr, '0.851', '', '0.922']
+      - [hospital-notes → case-reports, '0.819', '0.875', '0.872']
+      - [abstracts → hospital-notes, '0.678', '', '0.988']
+      - [hospital-notes → abstracts, '0.364', '0.494', '0.494']
 negation:
   title: Negation
   tables: {}
@@ -272,21 +299,30 @@ ordering:
 labels:
   title: With a few labels
   tables:
-    active:
-      title: 96 labels
+    conventions:
+      title: Conventions learnt from labels
       unseen: false
-      command: python -m benchmarks.active_learning CORPORA SOURCES --output RESULTS
-      method: Negation F1. The labels come from one half of the target, in one round, and the other half is scored. No sentence is in both. Each figure is the mean of three seeds, each with its own split, and the spread between splits is larger than the gain.
-      credits: 'Labels: NegEx, E3C and BioNLP 2013 Cancer Genetics.'
+      command: python -m benchmarks.learning CORPORA --output RESULTS
+      method: Negation F1 on one half of the target, with labels from the other half. `rules-and-labels` is `rules-only` with all of those labels, and no model. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.
+      credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
-      - [Source → target, Source model, No labels, 96 random, 96 by the `default` strategy]
-      - [hospital-notes → abstracts, '0.302', '0.545', '0.549', '0.561']
-      - [hospital-notes → case-reports, '0.839', '0.876', '0.877', '0.885']
-      - [case-reports → hospital-notes, '0.931', '0.988', '0.988', '0.987']
-      - [Mean, '0.690', '0.803', '0.805', '0.811']
+      - [Source → target, '`rules-only`', '`default`', '`rules-and-labels`']
+      - [hospital-notes → case-reports, '0.805', '0.812', '0.795']
+      - [hospital-notes → abstracts, '0.565', '0.565', '0.640']
 verdict:
   title: The verdict and audits
-  tables: {}
+  tables:
+    truth:
+      title: The verdict beside the true change
+      unseen: false
+      command: python -m benchmarks.learning CORPORA --output RESULTS
+      method: 'Every run without labels, those meant to do harm included: English rules forced on each corpus, and thresholds of 0.02 and 0.98. The change is against the source model, on the whole corpus. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.'
+      credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
+      table:
+      - [True F1, Runs, '`better`', '`unclear`', '`unchanged`', '`worse`', '`broken`']
+      - [Fell by over 0.01, '21', '0', '0', '0', '19', '2']
+      - [Between, '2', '0', '1', '0', '1', '0']
+      - [Rose by over 0.03, '20', '17', '3', '0', '0', '0']
 published:
   title: Published systems
   tables:

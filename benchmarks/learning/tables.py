@@ -81,7 +81,7 @@ def show(found: Found, hardware: str | None) -> None:
     shared = (
         "F1 on the half of the documents that was held out while settings were chosen. Adaptation "
         "reads the whole corpus without labels. A figure is one run, or the mean of as many seeds "
-        "as its brackets say, and an empty cell was not run."
+        "as its brackets say, and a recipe without a figure was not run."
     )
     ablated = ("source-only", "default", "no-training", "no-induction", "teacher")
     labelled = ("rules-only", "default", "96-labels", "all-labels", "rules-and-labels")
@@ -116,12 +116,12 @@ def show(found: Found, hardware: str | None) -> None:
         "learning/ablation": {
             "title": "What each step adds",
             "rows": scores(found, PAIRS[:-1], ablated, "f1"),
-            "method": "F1 on the whole corpus, of `default` with one thing changed. The teacher is "
-            "cross-encoder/nli-deberta-v3-xsmall.",
+            "method": "F1 on the whole corpus, of `default` with one thing changed. An empty "
+            "cell was not run, and neither was a change without a column.",
             "unseen": False,
         },
         "labels/conventions": {
-            "title": "Random labels, and all of them",
+            "title": "Conventions learnt from labels",
             "rows": scores(found, english[:-1], labelled, "held_out"),
             "method": "Negation F1 on one half of the target, with labels from the other half. "
             "`rules-and-labels` is `rules-only` with all of those labels, and no model.",
