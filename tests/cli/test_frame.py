@@ -12,6 +12,13 @@ from sfda_spacy.formats import ReadOptions
 ANNOTATE = ["annotate", "model", "notes.csv", "--output", "out.jsonl"]
 
 
+@pytest.fixture(autouse=True)
+def notes(tmp_path, monkeypatch):
+    """A missing or empty input is refused before the job starts."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.csv").write_text("text\nNo fever.\n")
+
+
 def invoke_with_job(monkeypatch, job, *flags):
     monkeypatch.setattr("sfda_spacy.workflows.annotate.main.annotate", job)
     return CliRunner().invoke(app, [*ANNOTATE, *flags])

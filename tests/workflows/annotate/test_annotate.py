@@ -257,10 +257,10 @@ def test_column_of_gold_labels_comes_through_unread(cues):
     assert [row["gold"] for row in written()] == ["-1", "perhaps"]
 
 
-def test_note_too_long_for_excel_stops_before_any_work(cues, after_first_chunk):
-    after_first_chunk(lambda: pytest.fail("work was spent on an input that is refused"))
-    result = run(cues, [NO_FEVER, NO_FEVER, {"text": "a " * 20_000}], output="out.xlsx")
-    assert "in.jsonl, line 3: a text of 40,000 characters does not fit" in result.stderr
+def test_note_too_long_for_an_excel_cell_is_written_whole(cues):
+    long = "ab " * 15_000 + "end"
+    assert run(cues, [NO_FEVER, {"text": long}], output="out.xlsx").exit_code == 0
+    assert [record.text for record in read_records("out.xlsx")] == [NO_FEVER["text"], long]
 
 
 @pytest.mark.parametrize("ending", ["csv", "spacy"])
