@@ -411,9 +411,10 @@ speed:
       credits: The text is NegEx's.
       table:
       - [System, Single sentences, Notes of 200]
-      - [negspaCy, '14,935 (1.00 ×)', '3,395 (1.00 ×)']
-      - [Rules, '9,123 (0.61 ×)', '9,430 (2.78 ×)']
-      - ['Rules, without Docs', '13,875 (0.93 ×)', '13,133 (3.87 ×)']
+      - [negspaCy, '14,210 (1.00 ×)', '3,129 (1.00 ×)']
+      - [Rules, '7,012 (0.49 ×)', '8,778 (2.81 ×)']
+      - ['Rules, without Docs', '13,948 (0.98 ×)', '12,553 (4.01 ×)']
+      - [Student and rules, '1,649 (0.12 ×)', '1,544 (0.49 ×)']
     time:
       title: Time entities with their values, notes a CPU second
       unseen: true
@@ -453,6 +454,16 @@ speed:
       - ['`sfda annotate`, three notes, rules alone', '2.92', 0.94 ×]
       - ['The same, refusing an empty file', '0.43', 0.14 ×]
       - ['`sfda --help`', '0.24', 0.08 ×]
+    students:
+      title: Students
+      unseen: true
+      command: python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
+      method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. The student is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English model was not adapted, and the rules were written with that corpus at hand. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread. Students for time, events and assertion have not been measured.'
+      credits: 'Labels: NegEx and NUBes.'
+      table:
+      - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
+      - ['Negation: case-reports model and rules, on hospital-notes', '0.978', '0.983', '0.994', 61 ×]
+      - ['Negation: adapted to Spanish, on NUBes', '0.916', '0.921', '0.976', 118 ×]
 gpu:
   title: On a GPU
   tables: {}

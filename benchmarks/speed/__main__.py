@@ -30,8 +30,10 @@ TITLES_AND_METHODS = {
     "students": (
         "Students",
         "`sfda compress --method student` at one seed, with no label. F1 is that of the whole "
-        "pipeline, on documents that the student was not fitted on. The speed-up is over the "
-        "uncompressed pipeline, in CPU seconds of one thread.",
+        "pipeline. The student is fitted on the first 60% of the rows (of the first 1,600, for "
+        "NUBes) and scored on the rest. The English model was not adapted, and the rules were "
+        "written with that corpus at hand. The speed-up is over the uncompressed pipeline, in CPU "
+        "seconds of one thread. Students for time, events and assertion have not been measured.",
     ),
     "time": (
         "Time entities with their values, notes a CPU second",
