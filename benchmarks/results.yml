@@ -190,6 +190,24 @@ entities:
       - [crossner-politics, '0.765', '0.727', '0.751']
       - [crossner-science, '0.586', '0.576', '0.567']
       - [Mean, '0.590', '0.586', '0.600']
+    labelled:
+      title: F1 with 100 labelled sentences and the domain's own types
+      unseen: true
+      command: python -m benchmarks.entities CORPORA OUTPUT labelled --only crossner-science
+      method: The labels are CrossNER's training sentences, and the test is 120 sentences of the unread half. One run on one thread, in bfloat16, and only for the domains shown.
+      credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
+      table:
+      - [Corpus, default, CPU minutes]
+      - [crossner-science, '0.678', '2.6']
+    student:
+      title: The student against `transformers.pipeline`
+      unseen: true
+      command: python -m benchmarks.entities CORPORA OUTPUT student
+      method: The teacher is the default recipe's pipeline, and the student learns from at most 400 unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at the faster of the batch sizes 1 and 8.
+      credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
+      table:
+      - [Corpus, Source F1, Teacher F1, Student F1, Times as fast]
+      - [crossner-politics, '0.701', '0.730', '0.671', '35']
 nli:
   title: Inference
   tables:
