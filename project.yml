@@ -243,7 +243,7 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
-      - sfda_spacy/tasks
+      - sfda_spacy/tasks/time/recipes
     outputs:
       - ${vars.work}/runs/food-security
 
@@ -260,7 +260,7 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
-      - sfda_spacy/tasks
+      - sfda_spacy/tasks/negation/recipes
     outputs:
       - ${vars.work}/runs/hospital-notes
 
@@ -277,7 +277,7 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
-      - sfda_spacy/tasks
+      - sfda_spacy/tasks/negation/recipes
     outputs:
       - ${vars.work}/runs/case-reports
 
@@ -454,7 +454,10 @@ commands:
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
-      - sfda_spacy/tasks
+      - sfda_spacy/tasks/negation/recipes
+      - sfda_spacy/tasks/time/recipes
+      - sfda_spacy/tasks/events/recipes
+      - sfda_spacy/tasks/ordering/recipes
     outputs:
       - ${vars.work}/demo/runs
 

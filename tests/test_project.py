@@ -321,6 +321,8 @@ def test_wrong_checksum_fails_the_real_command_and_keeps_the_earlier_files(proje
     succeed(project, "fetch")
     before = contents(project / "work")
     write(project / "copy" / "upstream" / "e3c" / "EN7.xml", "<XMI/>")
+    # A real command imports the package that lies in the project's folder.
+    shutil.copytree(ROOT / "sfda_spacy", project / "sfda_spacy", dirs_exist_ok=True)
     command = ["-m", "weasel", "run", "fetch", ".", "--vars.corpora", "copy"]
     done = subprocess.run([sys.executable, *command], cwd=project, capture_output=True, text=True)
     assert done.returncode == 1
