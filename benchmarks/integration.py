@@ -9,7 +9,6 @@ import argparse
 import csv
 import http.client
 import json
-import os
 import re
 import subprocess
 import sys
@@ -46,16 +45,19 @@ SFDA = [sys.executable, "-m", "sfda_spacy"]
 COMMAND = "python -m benchmarks.integration CORPORA POSTGRESQL_URL"
 CREDITS = "Notes: MTSamples."
 CLIENTS = 32
+# A child starts with its parent's peak memory, so a small process stands between.
+_PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 def measured(*arguments: object) -> tuple[float, float]:
     """A command's seconds, start-up included, and its peak memory in MB."""
     start = perf_counter()
-    process = subprocess.Popen([*SFDA, *map(str, arguments)], stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"sfda {arguments[0]} failed.")
-    return perf_counter() - start, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", _PEAK, *SFDA, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, check=True)
+    return perf_counter() - start, int(done.stdout) / 1024
 
 
 def notes_of(texts: list[str], count: int) -> list[dict]:

@@ -270,7 +270,7 @@ events:
       title: TimeBank to other genres
       unseen: true
       command: python -m benchmarks.events CHECKPOINT ADAPT TEST --output RESULTS [--labels N]
-      method: 'F1 over exact spans. That of `default` is the mean of three seeds, none more than 0.003 from it. The source is distilroberta-base, trained on TimeBank with the defaults of `sfda train events`. The recipe adapted on the other 55 LitBank texts and 18 case reports, without their labels. The built-in word lists and weights were developed with those labels, and not with the scored documents: in order of name, every second case report, and every fifth LitBank text from the third, up to twelve. Time and memory are those of two AMD EPYC cores.'
+      method: 'F1 over exact spans. That of `default` is the mean of three seeds, none more than 0.003 from it. The source is distilroberta-base, trained on TimeBank with the defaults of `sfda train events`. The recipe adapted on the other 55 LitBank texts and 18 case reports, without their labels. The built-in word lists and weights were developed with those labels, and not with the scored documents: in order of name, every second case report, and every fifth LitBank text from the third, up to twelve. Time and memory are those of two AMD EPYC cores. The figures are those of release 0.1, whose recipe trains alike but does not check whether the rules fit.'
       credits: 'Labels: TimeBank, LitBank and E3C.'
       table:
       - [Target, Source model, '`rules-only`', Source and rules, '`default`', Its model alone, Minutes, GB]
@@ -487,4 +487,23 @@ gpu:
   tables: {}
 serve:
   title: Serving
-  tables: {}
+  tables:
+    service:
+      title: The service
+      unseen: true
+      command: python -m benchmarks.integration CORPORA POSTGRESQL_URL
+      method: '`clinical` with 15 terms, on 1,500 notes of one request each. The clients share the two cores. `annotate` is the Python function with its pipeline loaded.'
+      credits: 'Notes: MTSamples.'
+      table:
+      - ['One short note, median ms', '32 clients, notes a second', '`annotate`, notes a second', Ratio, Requests dropped]
+      - ['2.2', '237', '287', '0.830', '0']
+    sql:
+      title: '`find` on a database'
+      unseen: true
+      command: python -m benchmarks.integration CORPORA POSTGRESQL_URL
+      method: Whole commands with 15 terms on two cores, one run each, from JSONL to JSONL and from NOTE to NOTE_NLP. The server runs on the same machine. The 500 notes are repeated.
+      credits: 'Notes: MTSamples.'
+      table:
+      - [Notes, 'JSONL, notes a second', 'PostgreSQL, notes a second', Ratio, 'PostgreSQL run, peak MB']
+      - ['3,000', '519', '480', '0.930', '141']
+      - ['30,000', '514', '400', '0.780', '142']

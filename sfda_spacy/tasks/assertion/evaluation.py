@@ -37,7 +37,9 @@ class AssertionScorer(AttributeScorer):
                 **answer.attributes,
                 NOT_AFFIRMED: status not in AFFIRMED,
             }
-            scores = [values.get(f"{flag}_score") for flag in FLAGS if flag != "historical"]
+            scores: list[Any] = [
+                values.get(f"{flag}_score") for flag in FLAGS if flag != "historical"
+            ]
             if None not in scores:
                 values[f"{NOT_AFFIRMED}_score"] = 1 - prod(1 - score for score in scores)
             for flag, wanted in self.task.known_flags(span).items():

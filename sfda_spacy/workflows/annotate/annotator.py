@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,8 @@ class Annotator:
             with without_transformers(pipeline):
                 self.nlp, self.name = load_pipeline(pipeline), str(pipeline)
         self.tasks = tasks_of(self.nlp, self.name, or_layer=True)
+        # Asking the registry anew took a fifth of a request's time.
+        self._reading_task = cache(partial(reading_task, self.tasks, self.name))
         if self.find is not None:
             check_takes_mentions(self.tasks, self.name)
         # The spans that a task relates, unless a component finds them. A span ruler's key will do.
@@ -46,7 +49,7 @@ class Annotator:
         self, data: Data, reading: ReadOptions = ReadOptions(), reject: OnError = None
     ) -> Iterator[Record]:
         """The records, read as this pipeline's tasks need them."""
-        task = reading_task(self.tasks, self.name, reading)
+        task = self._reading_task(reading)
         name = task.name if task else None
         records = read_records(data, reading, task=name, on_error=reject, passes_labels=True)
         for layer in self.lacking:
