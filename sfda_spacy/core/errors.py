@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib.util import find_spec
@@ -41,6 +42,10 @@ class RecordError(SfdaError):
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"
+
+
+# What a reader does with a bad record. None raises it.
+OnError = Callable[[RecordError], None] | None
 
 
 class SfdaWarning(UserWarning):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.errors import OnError, Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.formats import ReadOptions
@@ -20,8 +20,6 @@ from .rows import Row, sheet_rows
 
 _UNSURE = ("unsure", "?", "skip")
 _ERRORS_SHOWN = 20
-
-OnError = Callable[[RecordError], None] | None
 
 
 class Answer(NamedTuple):

@@ -12,13 +12,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 import sqlalchemy as sa
 
 from sfda_spacy.about import __version__, system_name
 from sfda_spacy.core.console import say
+from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 
@@ -141,18 +142,15 @@ class TableWriter:
         columns = {name: _column(table, name) for name in names if name != self.serial}
         cells = [(name, column.key, _fitting(column)) for name, column in columns.items()]
         system = {_column(table, SYSTEM).key: system_name(self.run)}
-        serial, numbers = None if self.serial is None else _column(table, self.serial), count(1)
+        serial = None if self.serial is None else _column(table, self.serial)
         # Where the database numbers the rows, ours would collide with its next ones.
-        if serial is not None and serial.server_default is not None:
-            serial = None
-        if serial is not None:
+        if serial is not None and serial.server_default is None:
             numbers = count((connection.scalar(sa.select(sa.func.max(serial))) or 0) + 1)
+            cells.append((serial.name, serial.key, lambda value: next(numbers)))
         for some in _batches(rows):
             values = [
                 {key: fit(row.get(name)) for name, key, fit in cells} | system for row in some
             ]
-            for row in values if serial is not None else ():
-                row[serial.key] = next(numbers)  # type: ignore[union-attr]
             connection.execute(table.insert(), values)
 
 
@@ -182,6 +180,4 @@ def _fitting(column: sa.Column[Any]) -> Any:
 
 
 def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
-    rest = iter(items)
-    while some := list(islice(rest, _IN_STATEMENT)):
-        yield some
+    return batches(items, _IN_STATEMENT, _IN_STATEMENT, lambda item: 1)

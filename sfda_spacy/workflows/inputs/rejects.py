@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TextIO
 
 from sfda_spacy.core.console import warn
-from sfda_spacy.core.errors import RecordError, SfdaError, suggest
+from sfda_spacy.core.errors import OnError, RecordError, SfdaError, suggest
 from sfda_spacy.storage import output_path
 
 POLICIES = ("stop", "skip")
-OnError = Callable[[RecordError], None] | None
 
 
 def check_policy(on_error: str) -> None:
