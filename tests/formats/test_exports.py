@@ -21,7 +21,7 @@ def notes(records):
     ("name", "content"),
     [
         *(("a.txt", BARS.replace("|", separator)) for separator in "|\t,;"),
-        ("a.txt.gz", gzip.compress(BARS.encode())),
+        ("a.txt.gz", gzip.compress(BARS.encode(), mtime=0)),
         ("a.dat", BARS),
         ("a.txt", "Notes of March\n\n" + BARS),
         (
