@@ -24,13 +24,11 @@ COPIES, PEER_BATCH = 8, 256
 
 def measure(checkpoint: str, corpus: str) -> dict[str, Any]:
     import transformers
-    from sfda_spacy.tasks.base import open_model
 
     import sfda_spacy
-    from sfda_spacy.core.task import get_task
+    from sfda_spacy.core.task import ModelOptions, get_task
     from sfda_spacy.formats import read_records
     from sfda_spacy.models.device import use_device
-    from sfda_spacy.tasks import ModelOptions
 
     task = get_task("negation")
     with TemporaryDirectory() as folder:
@@ -56,7 +54,7 @@ def measure(checkpoint: str, corpus: str) -> dict[str, Any]:
     def ours(items: list[Any]) -> list[int]:
         return [int(scores.probs.argmax()) for scores in model.predict(items)]
 
-    model = open_model(task, checkpoint, ModelOptions())
+    model = task.open_model(checkpoint, ModelOptions())
     speed("One CPU thread", ours, asked[: len(distinct)])
     use_device(0)
     model = model.copy()
