@@ -89,12 +89,33 @@ def test_records_arrive_before_the_input_ends(monkeypatch, row):
     assert stream.tell() < 100_000
 
 
-def test_line_in_another_encoding_is_refused_not_garbled(read):
-    content = b"".join(
-        '{"text": "caf\u00e9 au lait, twice"}\n'.encode(code) for code in ("utf-8", "cp1252")
-    )
-    with pytest.raises(RecordError, match="line 2.*--encoding"):
-        read("a.jsonl", content)
+@pytest.mark.parametrize("order", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
+@pytest.mark.parametrize("text", ["café", "37°C", "it\u2019s"])
+def test_line_in_another_encoding_is_refused_not_garbled(read, order, text):
+    lines = [f'{{"text": "{text}"}}\n'.encode(code) for code in (*order, order[0])]
+    errors = []
+    records = read("a.jsonl", b"".join(lines), on_error=errors.append)
+    assert [record.text for record in records] == [text, text]
+    assert [(error.place.line, "--encoding" in error.cause) for error in errors] == [(2, True)]
+    with pytest.raises(RecordError, match="--encoding"):
+        read("a.txt", b" ".join(text.encode(code) for code in order))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("No", "utf-16-le"),
+        ("No.", "utf-16-be"),
+        ("\nNo fever", "utf-16-le"),
+        ("No", "utf-32-le"),
+        ("37°C\x1a", "cp1252"),
+        ("café\nJOSÉ\u2019S", "cp1252"),
+        ("No\0 fièvre.\n" + "No rash.\n" * 9, "cp1252"),
+        ("No.\0\nNo fièvre.", "utf-8"),
+    ],
+)
+def test_short_or_odd_text_is_read_without_a_byte_order_mark(read, text, encoding):
+    assert read("a.txt", text.encode(encoding))[0].text == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-32"])

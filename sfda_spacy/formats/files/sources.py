@@ -21,13 +21,14 @@ from .limits import MAX_LINE, MAX_RATIO, MAX_TEXT, MAX_UNPACKED, is_bomb
 
 BOM = "\ufeff"
 _WITH_BOM = ("utf-8-sig", "utf-16", "utf-32")
-_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", *_WITH_BOM)
+_WINDOWS = "Windows-1252"
+_ENCODINGS = ("utf-8", _WINDOWS, "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", *_WITH_BOM)
 GZIP_MAGIC = b"\x1f\x8b"
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1_000_000
 _START_BYTES = 512
 # A line feed's byte ends no line of UTF-16 or UTF-32, so their sample is rounded up to this size.
-_WIDE_SAMPLE = 32
+_WIDE_SAMPLE = 4096
 _ASCII_LINE = re.compile(rb"[\x01-\x09\x0b-\x7f]*+\n")
 _BLOCK = 1 << 20
 
@@ -36,8 +37,20 @@ def encoding_of(sample: bytes, given: str | None) -> str:
     """A byte order mark outranks `given`, because one flag serves a whole folder."""
     import chardet
 
+    # chardet needs 16 bytes to tell a wide encoding, and has no answer among control characters.
+    sample *= 8 if len(sample) < 16 else 1
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
-    return given if given and str(found).lower() not in _WITH_BOM else found or "utf-8"
+    found = found or ("utf-8" if sample.isascii() else _WINDOWS)
+    return given if given and found.lower() not in _WITH_BOM else found
+
+
+def _unmixed(line: str) -> str:
+    """Any bytes are valid Windows-1252, so a line of UTF-8 among them is left undecoded here."""
+    from ftfy import is_bad
+
+    if line.isascii() or not is_bad(line):
+        return line
+    return line.encode(_WINDOWS, "surrogateescape").decode("ascii", "surrogateescape")
 
 
 class _Replay(io.RawIOBase):
@@ -99,18 +112,20 @@ class Source:
     def _decoded(self) -> Iterator[str]:
         """Bytes that do not decode become lone surrogates, so only their own record is refused."""
         # Lines of plain ASCII say nothing about the encoding, so the sample is the first other one.
-        while (
-            _ASCII_LINE.fullmatch(sample := self.stream.readline(MAX_LINE)) and not self._encoding
+        wide = 0 in self.start[:2]
+        while _ASCII_LINE.fullmatch(sample := self.stream.readline(MAX_LINE)) and not (
+            wide or self._encoding
         ):
             yield from map(bytes.decode, sample.splitlines(keepends=True))
         if not sample:
             return
-        sample += self.stream.read(-len(sample) % _WIDE_SAMPLE if 0 in sample else 0)
+        sample += self.stream.read(-len(sample) % _WIDE_SAMPLE if wide or 0 in sample else 0)
         encoding = encoding_of(sample, self._encoding)
         rest = io.BufferedReader(_Replay(self.stream, self.name, start=sample))
         text = io.TextIOWrapper(rest, encoding, errors="surrogateescape", newline="")
+        lines = iter(partial(text.readline, MAX_LINE + 1), "")
         try:
-            yield from iter(partial(text.readline, MAX_LINE + 1), "")
+            yield from map(_unmixed, lines) if encoding == _WINDOWS != self._encoding else lines
         except UnicodeError:
             raise SfdaError(
                 f"{self.name}: the file is cut short or is not {encoding}. "
