@@ -25,6 +25,7 @@ class Finder:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
+        _homes(module.__name__.removeprefix(_PREFIX))
         vars(module)["__getattr__"] = forwarding(module.__name__)
 
 
@@ -37,7 +38,7 @@ def _look_up(module: str, name: str) -> Any:
     old = module.removeprefix(_PREFIX)
     if f"{old}.{name}" in _table():
         return import_module(f"{module}.{name}")
-    for home in _table().get(f"{old}:{name}") or _table().get(old) or []:
+    for home in _homes(f"{old}:{name}") or _homes(old):
         path, _, renamed = home.partition(":")
         found = vars(import_module(_PREFIX + path))
         if (renamed or name) in found:
@@ -45,6 +46,16 @@ def _look_up(module: str, name: str) -> Any:
         if name == "__all__":
             return [key for key in found if not key.startswith("_")]
     raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+
+def _homes(old: str) -> list[str]:
+    homes = _table().get(old, [])
+    if homes and homes[0].startswith("!"):
+        raise ImportError(
+            f"{_PREFIX}{old.replace(':', '.')} is no longer in the package. Its work is now done "
+            f"by {homes[0][1:]} in the repository."
+        )
+    return homes
 
 
 @cache

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import spacy
 from stored.make_outputs import CHECKS, sfda
 
 from sfda_spacy.adaptation.configs import build, load_recipe, meta_of
@@ -42,6 +43,19 @@ def test_output_is_the_releases(name):
         # A record may gain keys, as time entities have gained their values.
         expected, found = approximately(old), json.loads(new)
         assert {key: found[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("task", ["negation", "time"])
+def test_rules_only_pipeline_lends_its_component_under_the_models_name(task, tmp_path):
+    saved = spacy.load(f"{task}-rules/model")
+    assert len(saved.pipe_names) == 1
+    saved.to_disk(tmp_path)
+    for source in (saved, spacy.load(tmp_path)):
+        nlp = spacy.blank("en")
+        nlp.add_pipe("entity_ruler").add_patterns([{"label": "SIGN", "pattern": "fever"}])
+        nlp.add_pipe(f"sfda_{task}", source=source)
+        doc = nlp("No fever in 2019.")
+        assert doc.ents[0]._.is_negated if task == "negation" else doc.spans["sfda_times"]
 
 
 def test_source_profile_gives_the_same_divergence():

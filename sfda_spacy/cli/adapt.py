@@ -17,6 +17,7 @@ from .options import (
     Reading,
     Seed,
     Terms,
+    passed_on,
     with_reading,
 )
 from .overrides import parse_overrides
@@ -25,7 +26,7 @@ from .overrides import parse_overrides
 @with_reading
 def adapt(
     context: Context,
-    task: Annotated[str, Argument(help="negation, time, events or ordering.")],
+    task: Annotated[str, Argument(help="Such as negation, assertion or time.")],
     text: database.Notes,
     output: Output,
     model: Annotated[
@@ -49,6 +50,14 @@ def adapt(
             show_default="the one that the checkpoint names",
         ),
     ] = None,
+    seed: Seed = 0,
+    terms: Terms = None,
+    mentions: Mentions = None,
+    on_error: OnError = ErrorPolicy.stop,
+    force: Force = False,
+    gpu_id: GpuId = -1,
+    code: Code = None,
+    *,
     teacher: Annotated[
         str | None,
         Option(help="A second model, such as one for NLI, that votes while adapting only."),
@@ -56,45 +65,16 @@ def adapt(
     induced: Annotated[
         Path | None, Option(help="The induced.yml of an earlier run, with your corrections.")
     ] = None,
-    seed: Seed = 0,
-    terms: Terms = None,
-    mentions: Mentions = None,
     table: database.Table = None,
     query: database.Query = None,
-    on_error: OnError = ErrorPolicy.stop,
-    force: Force = False,
-    gpu_id: GpuId = -1,
-    code: Code = None,
-    *,
     reading: Reading,
 ) -> None:
     """Adapt a source model to your unlabelled text, and write a spaCy pipeline.
 
     Takes overrides of the recipe, such as --component.threshold 0.3.
     """
+    arguments = passed_on(locals(), "context")
     overrides = parse_overrides(context)
     from sfda_spacy.workflows.adapt.main import adapt
 
-    adapt(
-        task,
-        text,
-        output,
-        model=model,
-        recipe=recipe,
-        labelled=labelled,
-        source=source,
-        base=base,
-        seed=seed,
-        terms=terms,
-        mentions=mentions,
-        overrides=overrides,
-        table=table,
-        query=query,
-        reading=reading,
-        on_error=on_error,
-        force=force,
-        gpu_id=gpu_id,
-        code=code,
-        teacher=teacher,
-        induced=induced,
-    )
+    adapt(**arguments, overrides=overrides)

@@ -28,39 +28,20 @@ def annotate(
     n_process: Annotated[int, Option(min=1, help="The number of workers.")] = 1,
     backend: Annotated[Backend, Option(help="Where the workers run.")] = Backend.local,
     address: Annotated[str | None, Option(help="The Ray cluster to join.")] = None,
-    table: database.Table = None,
-    query: database.Query = None,
-    output_table: database.OutputTable = None,
-    run_name: database.RunName = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
     gpu_id: options.GpuId = -1,
     code: options.Code = None,
-    compact: options.Compact = False,
     *,
+    table: database.Table = None,
+    query: database.Query = None,
+    output_table: database.OutputTable = None,
+    run_name: database.RunName = None,
+    compact: options.Compact = False,
     reading: options.Reading,
 ) -> None:
     """Label files with a pipeline. An interrupted run resumes when it is started again."""
+    arguments = options.passed_on(locals(), "input")
     from sfda_spacy.workflows.annotate.routing import annotate as run
 
-    run(
-        pipeline,
-        input,
-        output,
-        format=format,
-        table=table,
-        query=query,
-        output_table=output_table,
-        run_name=run_name,
-        reading=reading,
-        terms=terms,
-        mentions=mentions,
-        n_process=n_process,
-        backend=backend,
-        address=address,
-        on_error=on_error,
-        force=force,
-        gpu_id=gpu_id,
-        code=code,
-        compact=compact,
-    )
+    run(notes=input, **arguments)

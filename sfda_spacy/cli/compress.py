@@ -35,21 +35,9 @@ def compress(
     reading: options.Reading,
 ) -> None:
     """Make a pipeline faster on the CPU, and print how well it agrees with the original."""
+    arguments = options.passed_on(locals())
     from sfda_spacy.workflows.compress.main import compress as run
 
-    results = run(
-        pipeline,
-        text,
-        output,
-        method=method,
-        seed=seed,
-        terms=terms,
-        mentions=mentions,
-        reading=reading,
-        on_error=on_error,
-        force=force,
-        gpu_id=gpu_id,
-        code=code,
-    )
+    results = run(**arguments)
     for result in results:
         echo(str(result))

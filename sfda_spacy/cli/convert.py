@@ -20,22 +20,14 @@ def convert(
     task: Annotated[str | None, Option(help="The task that labelled spans are for.")] = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
-    compact: options.Compact = False,
     *,
+    compact: options.Compact = False,
     reading: options.Reading,
 ) -> None:
     """Write notes in another format, with the mentions and labels that they have."""
+    arguments = options.passed_on(locals())
     from sfda_spacy.core.console import say
     from sfda_spacy.workflows.convert import convert as run
 
-    count = run(
-        input,
-        output,
-        format=format,
-        task=task,
-        reading=reading,
-        on_error=on_error,
-        force=force,
-        compact=compact,
-    )
+    count = run(**arguments)
     say(f"Wrote {count:,} record{'s' * (count != 1)} to {output}.")

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from .options import Code, ErrorPolicy, Force, GpuId, Reading, Seed, with_reading
+from .options import Code, ErrorPolicy, Force, GpuId, Reading, Seed, passed_on, with_reading
 
 
 @with_reading
@@ -26,12 +26,6 @@ def evaluate(
         Path | None,
         Option(help="A word list, corpus or source profile: score spans in and out of it apart."),
     ] = None,
-    label_map: Annotated[
-        Path | None, Option(help="Entities: a JSON file that renames types before scoring.")
-    ] = None,
-    coarse: Annotated[
-        bool, Option("--coarse", help="Entities: score the spans, whatever their types.")
-    ] = False,
     seed: Seed = 0,
     on_error: Annotated[
         ErrorPolicy, Option(help="Stop at a bad record or link, or name it and skip it.")
@@ -40,27 +34,20 @@ def evaluate(
     gpu_id: GpuId = -1,
     code: Code = None,
     *,
+    label_map: Annotated[
+        Path | None, Option(help="Entities: a JSON file that renames types before scoring.")
+    ] = None,
+    coarse: Annotated[
+        bool, Option("--coarse", help="Entities: score the spans, whatever their types.")
+    ] = False,
     reading: Reading,
 ) -> None:
     """Score a pipeline on labelled data, with confidence intervals."""
+    arguments = passed_on(locals(), "json")
     from sfda_spacy.evaluation.tables import as_text
     from sfda_spacy.workflows.evaluate.main import evaluate
 
     # Other people's components may print.
     with redirect_stdout(sys.stderr):
-        result = evaluate(
-            pipeline,
-            gold,
-            compare=compare,
-            errors=errors,
-            source_vocabulary=source_vocabulary,
-            label_map=label_map,
-            coarse=coarse,
-            seed=seed,
-            reading=reading,
-            on_error=on_error,
-            force=force,
-            gpu_id=gpu_id,
-            code=code,
-        )
+        result = evaluate(**arguments)
     echo(dumps(result) if json else as_text(result))

@@ -46,25 +46,7 @@ def find(
     reading: options.Reading,
 ) -> None:
     """From notes and a term list to a table, or a page, of who has what. Needs no model."""
+    arguments = options.passed_on(locals())
     from sfda_spacy.workflows.find.main import find as run
 
-    run(
-        notes,
-        terms,
-        output,
-        mentions=mentions,
-        pipeline=pipeline,
-        per=per.value,
-        patient_column=patient_column,
-        rules=rules or (),
-        format=format,
-        table=table,
-        query=query,
-        output_table=output_table,
-        run_name=run_name,
-        reading=reading,
-        on_error=on_error,
-        force=force,
-        gpu_id=gpu_id,
-        code=code,
-    )
+    run(**arguments | {"per": per.value, "rules": rules or ()})

@@ -73,6 +73,11 @@ _READING_SWITCHES = {
 _INPUTS = {"input", "text", "gold", "data", "notes"}
 
 
+def passed_on(arguments: dict[str, Any], *kept: str) -> dict[str, Any]:
+    """A command's `locals()` for its workflow, whose parameters have the same names."""
+    return {name: value for name, value in arguments.items() if name not in kept}
+
+
 def _refuse_missing_or_empty(path: object, reading: Any) -> None:
     """Before spaCy is imported and a model is loaded, which takes seconds."""
     from sfda_spacy.formats import read_records

@@ -38,7 +38,7 @@ def query(
         Option(help="For daq-cc and daq-cs: source data. For daq-cs, or a profiled checkpoint."),
     ] = None,
     task: Annotated[
-        str | None, Option(help="negation, time or events, for a pipeline with several.")
+        str | None, Option(help="The task to ask about, for a pipeline with several.")
     ] = None,
     seed: options.Seed = 0,
     terms: options.Terms = None,
@@ -51,24 +51,7 @@ def query(
     reading: options.Reading,
 ) -> None:
     """Choose items for a person to label, and write them as a sheet."""
+    arguments = options.passed_on(locals())
     from sfda_spacy.workflows.query.main import query
 
-    query(
-        pipeline,
-        text,
-        output,
-        strategy=strategy,
-        size=size,
-        labelled=labelled,
-        compare=compare,
-        source=source,
-        task=task,
-        seed=seed,
-        terms=terms,
-        mentions=mentions,
-        reading=reading,
-        on_error=on_error,
-        force=force,
-        gpu_id=gpu_id,
-        code=code,
-    )
+    query(**arguments)

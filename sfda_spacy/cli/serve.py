@@ -24,16 +24,7 @@ def serve(
     code: options.Code = None,
 ) -> None:
     """Answer POST /annotate with a pipeline, as `sfda annotate` would."""
+    arguments = options.passed_on(locals())
     from sfda_spacy.serve.main import serve as run
 
-    run(
-        pipeline,
-        terms=terms,
-        mentions=mentions,
-        host=host,
-        port=port,
-        token=token,
-        max_bytes=max_bytes,
-        gpu_id=gpu_id,
-        code=code,
-    )
+    run(**arguments)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, echo
 
-from .options import Code, Force, GpuId, Mentions, Reading, Seed, Terms, with_reading
+from .options import Code, Force, GpuId, Mentions, Reading, Seed, Terms, passed_on, with_reading
 
 _BASES = {
     "labels": "made from your labels",
@@ -39,24 +39,12 @@ def stress(
     reading: Reading,
 ) -> None:
     """Run a task's stress tests on a pipeline, with examples made from your own text."""
+    arguments = passed_on(locals(), "json")
     from sfda_spacy.workflows.stress import stress
 
     # Other people's components may print.
     with redirect_stdout(sys.stderr):
-        result = stress(
-            pipeline,
-            data,
-            output=output,
-            compare=compare,
-            size=size,
-            seed=seed,
-            terms=terms,
-            mentions=mentions,
-            reading=reading,
-            force=force,
-            gpu_id=gpu_id,
-            code=code,
-        )
+        result = stress(**arguments)
     echo(dumps(result) if json else "\n\n".join(_table(*task) for task in result["tasks"].items()))
 
 

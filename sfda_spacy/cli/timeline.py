@@ -19,10 +19,6 @@ def timeline(
         list[str] | None,
         Option(metavar="PIPELINE", help="A further pipeline to take components from. Repeatable."),
     ] = None,
-    terms: options.Terms = None,
-    patient_column: Annotated[
-        str | None, Option(help="The column or key that holds the patient's id.")
-    ] = None,
     day_first: Annotated[
         bool, Option("--day-first", help="Read 3/4/2019 in the text as 3 April.")
     ] = False,
@@ -35,23 +31,14 @@ def timeline(
     gpu_id: options.GpuId = -1,
     code: options.Code = None,
     *,
+    terms: options.Terms = None,
+    patient_column: Annotated[
+        str | None, Option(help="The column or key that holds the patient's id.")
+    ] = None,
     reading: options.Reading,
 ) -> None:
     """Write each patient's events in order of their dates, as .jsonl, a table or an .html page."""
+    arguments = options.passed_on(locals())
     from sfda_spacy.workflows.timeline import timeline as run
 
-    run(
-        pipeline,
-        input,
-        output,
-        add=add or (),
-        terms=terms,
-        patient_column=patient_column,
-        day_first=day_first,
-        narrative_weight=narrative_weight,
-        reading=reading,
-        on_error=on_error,
-        force=force,
-        gpu_id=gpu_id,
-        code=code,
-    )
+    run(**arguments | {"add": add or ()})

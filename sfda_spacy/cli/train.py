@@ -5,14 +5,25 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from .options import Code, ErrorPolicy, Force, GpuId, OnError, Output, Reading, Seed, with_reading
+from .options import (
+    Code,
+    ErrorPolicy,
+    Force,
+    GpuId,
+    OnError,
+    Output,
+    Reading,
+    Seed,
+    passed_on,
+    with_reading,
+)
 from .overrides import parse_overrides
 
 
 @with_reading
 def train(
     context: Context,
-    task: Annotated[str, Argument(help="negation, time, events or ordering.")],
+    task: Annotated[str, Argument(help="Such as negation, assertion or time.")],
     data: Annotated[Path, Argument(help="Labelled data.")],
     base: Annotated[str, Option(help="A pretrained encoder: a hub name or a folder.")],
     output: Output,
@@ -32,20 +43,8 @@ def train(
 
     Takes overrides such as --training.epochs 3.
     """
+    arguments = passed_on(locals(), "context")
     overrides = parse_overrides(context)
     from sfda_spacy.workflows.train.main import train
 
-    train(
-        task,
-        data,
-        base=base,
-        output=output,
-        seed=seed,
-        profile=profile,
-        overrides=overrides,
-        reading=reading,
-        on_error=on_error,
-        force=force,
-        gpu_id=gpu_id,
-        code=code,
-    )
+    train(**arguments, overrides=overrides)

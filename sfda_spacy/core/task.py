@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from sfda_spacy.adaptation.training.source import SourceTraining
     from sfda_spacy.evaluation.scoring import Scorer
     from sfda_spacy.evaluation.sheets.form import Form
+    from sfda_spacy.models.checkpoint import Checkpoint
+    from sfda_spacy.models.transformer import Layout
     from sfda_spacy.reporting.subject import Subject
 
 
@@ -118,6 +120,13 @@ class Task:
     def without_labels(self, record: Record) -> Record:
         """What a pipeline is shown when it is judged on this task."""
         return without_labels(record)
+
+    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+        """How to use a classifier for this task. Refuses one whose labels do not fit."""
+        raise SfdaError(
+            f"{checkpoint.name} is a classifier, and {self.name} needs a checkpoint from "
+            f"`sfda train {self.name}`."
+        )
 
     def open_model(self, name: str, options: ModelOptions) -> Any:
         """Load a source checkpoint. Refuses one whose labels do not fit."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.core.records import Layer, Record
 from sfda_spacy.core.task import get_task
+from sfda_spacy.moved import forwarding
 
 from .layers import EVENTS, NEGATION, SPANS, declared, layer_named
 
@@ -109,3 +110,6 @@ class Request:
         """The attributes to read on a layer's spans: the task's own, or else any task's."""
         layer = self.layer if self.layer and self.layer.name == name else declared().get(name)
         return {**NEGATION, **(layer.attributes if layer else {})}
+
+
+__getattr__ = forwarding(__name__)

@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 
 from sfda_spacy.core.records import Instance, Offsets, Scores
+from sfda_spacy.moved import forwarding
 
 from .batching import by_length
 from .int8 import Int8
@@ -99,3 +100,6 @@ class Student:
                 rows = slice(start, start := start + len(units))
                 tables[index] = Scores(units, probs[rows], counted[rows])
         return tables
+
+
+__getattr__ = forwarding(__name__)

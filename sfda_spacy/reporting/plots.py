@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from sfda_spacy.moved import forwarding
+
 if TYPE_CHECKING:
     from .evidence import RoundPoint
 
@@ -59,3 +61,6 @@ def line_plot(rounds: Sequence[RoundPoint], measure: str, level: float | None = 
         axes.yaxis.set_major_formatter("{x:.1%}")
 
     return svg(draw, 4.6, 2.1)
+
+
+__getattr__ = forwarding(__name__)

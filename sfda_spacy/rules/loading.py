@@ -10,6 +10,7 @@ import yaml
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import Place, SfdaError, suggest
+from sfda_spacy.moved import forwarding
 
 RuleSet = tuple[str, dict[str, Any]]
 
@@ -126,3 +127,6 @@ def _text(path: Path) -> str:
     except UnicodeDecodeError as error:
         place = Place(str(path), raw.count(b"\n", 0, error.start) + 1)
         raise SfdaError(f"{place}: not UTF-8. Save the file as UTF-8.") from None
+
+
+__getattr__ = forwarding(__name__)

@@ -142,6 +142,8 @@ class Component(ABC):
         folder = Path(path)
         state: Any = srsly.read_json(folder / "state.json")
         check_version("pipeline", state.get("format"), folder)
+        if on_load := vars(self).pop("on_load", None):
+            on_load(folder)
         if "rules" not in state:
             return self
         self._saved, self._labeller = state, None

@@ -29,12 +29,17 @@ def factory(
 
     def register(make: Make) -> Make:
         @wraps(make)
-        def make_scored(*args: Any, scorer: Scorer | None = None, **settings: Any) -> Any:
-            component = make(*args, **settings)
+        def make_scored(
+            nlp: Language, *args: Any, scorer: Scorer | None = None, **settings: Any
+        ) -> Any:
+            component = make(nlp, *args, **settings)
             component.factory_name, component.scorer = name, scorer
+            task = getattr(component, "task", None)
+            if task and not nlp.component_names and nlp.meta["name"] == f"sfda_{task.name}":
+                component.on_load = partial(_add_twin, nlp, name, task.factory)
             return component
 
-        added = Parameter("scorer", Parameter.POSITIONAL_OR_KEYWORD, annotation=Scorer | None)
+        added = Parameter("scorer", Parameter.KEYWORD_ONLY, default=None, annotation=Scorer | None)
         own = signature(make, eval_str=True).parameters.values()
         make_scored.__signature__ = signature(make).replace(parameters=[*own, added])  # type: ignore[attr-defined]
         del make_scored.__wrapped__
@@ -48,6 +53,15 @@ def factory(
         )
 
     return register
+
+
+def _add_twin(nlp: Language, name: str, twin: str, folder: Path) -> None:
+    """Give a rules-only pipeline of release 0.1 the disabled twin that `build_pipeline` adds."""
+    if nlp.component_names == [name] != [twin]:
+        settings = {k: v for k, v in nlp.get_pipe_config(name).items() if k != "factory"}
+        component: Any = nlp.add_pipe(name, twin, config=settings)
+        component.from_disk(folder)
+        nlp.disable_pipe(twin)
 
 
 @registry.scorers("sfda.scorer.v1")

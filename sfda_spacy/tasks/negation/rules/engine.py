@@ -80,16 +80,16 @@ class NegationRules:
             verdicts.append(verdict)
         return verdicts
 
-    def decide_many(self, questions: Sequence[tuple[Any, ...]]) -> list[list[Verdict]]:
+    def decide_many(self, pairs: Sequence[tuple[Any, ...]]) -> list[list[Verdict]]:
         """`decide` for each (text, spans) or (text, spans, sentences). Each text is read once."""
-        keys = [(text, tuple(rest[0] or ()) if rest else ()) for text, _, *rest in questions]
+        keys = [(text, tuple(rest[0] or ()) if rest else ()) for text, _, *rest in pairs]
         asked: dict[tuple[str, tuple[Offsets, ...]], list[Offsets]] = {}
-        for key, question in zip(keys, questions, strict=True):
+        for key, question in zip(keys, pairs, strict=True):
             asked.setdefault(key, []).extend(question[1])
         verdicts = {key: iter(self.decide(key[0], spans, key[1])) for key, spans in asked.items()}
         return [
             [next(verdicts[key]) for _ in question[1]]
-            for key, question in zip(keys, questions, strict=True)
+            for key, question in zip(keys, pairs, strict=True)
         ]
 
     def cues(self, text: str) -> list[Offsets]:
