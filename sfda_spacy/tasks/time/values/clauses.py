@@ -10,7 +10,7 @@ from .vocabulary import words_of
 # Looking no further than this keeps the work linear in a text without full stops.
 REACH = 36
 _AMOUNT_REACH = 9
-_BEFORE_ADJECTIVE = ("still", "newly", "-", "with", "of", "for")
+_BEFORE_ADJECTIVE = ("still", "newly", "with", "of", "for")
 _BEFORE_NOUN = ("on", "in", "at", "of", "to", "for", "with", "during", "from")
 
 
@@ -42,8 +42,20 @@ def tense(tokens: Tokens, first: int, stop: int) -> str:
         for index in outward(tokens, edge, step, clause=clause):
             word = tokens.words[index]
             if (word in signs or word.endswith("ed")) and (found := tense_at(tokens, index, step)):
-                return found
+                adjective = found == "past" and step < 0 and _is_in_object(tokens, index, first)
+                return "future" if adjective else found
     return ""
+
+
+def _is_in_object(tokens: Tokens, index: int, first: int) -> bool:
+    """The "elevated" of "will recheck her very elevated potassium on Friday" tells no tense."""
+    noun = index + 1 < first and not words_of("after-number").has(tokens.words[index + 1])
+    if not (noun and tokens.words[index].endswith("ed")):
+        return False
+    for place in outward(tokens, index, -1):
+        if tokens.words[place] in (",", "and", "he", "she") or tense_at(tokens, place):
+            return not {"will", "shall", "ll"}.isdisjoint(map(tokens.word, (place - 1, place)))
+    return False
 
 
 def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
@@ -67,7 +79,8 @@ def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
     if found == "perfect":
         # "Will have" and "I have recommended" tell of nothing that has lasted.
         return "intended" if before in ("will", "to", "i", "we") and len(phrase) == 1 else found
-    if found == "none" or (not found and before in _BEFORE_ADJECTIVE):
+    hyphened = before == "-" and tokens.joined(index)
+    if found == "none" or (not found and (hyphened or before in _BEFORE_ADJECTIVE)):
         return ""
     if not found and len(word) > 3 and word.endswith("ed") and not words_of("not-past").has(word):
         found = "past"

@@ -112,6 +112,10 @@ def between(start: Time, end: Time) -> Between | None:
         later = half == "pm"
         crosses = first["hour"] % 12 > last["hour"] % 12
         start = intersect(start, Named(meridiem="pm" if later != crosses else "am")) or start
+    elif is_ambiguous(last) and _is_clock(start) and "meridiem" in first:
+        crosses = first["hour"] % 12 >= last["hour"] % 12
+        later = first["meridiem"] == "pm"
+        end = intersect(end, Named(meridiem="pm" if later != crosses else "am")) or end
     in_same_month = "month" in first and last.get("day", 0) >= first.get("day", 32)
     if isinstance(end, Named) and end.cycle == "month" and in_same_month:
         end = Named(end, month=first["month"])
@@ -130,6 +134,10 @@ def alike(start: Time, end: Time) -> bool:
     weekly = any(fields_of(time).keys() == {"weekday"} for time in (start, end))
     to_edge = isinstance(end, Modified) and end.exact
     return min(rank(one), rank(other)) >= rank("day") and (to_edge or not weekly)
+
+
+def _is_clock(time: Time) -> bool:
+    return isinstance(time, Named) and time.cycle == "day" and "hour" in time
 
 
 def is_ambiguous(clock: Named) -> bool:

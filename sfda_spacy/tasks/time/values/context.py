@@ -63,19 +63,25 @@ def reread(tokens: Tokens, item: Item, tense: str) -> Node | None:
             return Modified("unsure", Step(0, night))  # As in "will stay overnight".
         case Step(1, str(unit), "previous") if first in ("over", "within") or unit == "hour":
             return Reach(1, Period(1, unit))
+        case Modified("unsure", Step(0, "hour")) if first == "within":
+            return Reach(-1 if tense == "past" else 1, Period(1, "hour"))
         case Step(-1 | 1 as sign, "hour", "document"):
             return Reach(sign, Period(1, "hour"))
         case Step(1, what, "document") if first == "next" and tense == "past":
             daily = what == "day" or (isinstance(what, Named) and what.cycle == "day")
             return replace(node, anchor=PREVIOUS) if daily else None
-        case Shift(1, period, "document") if first == "within":
-            return Reach(1, period)
+        case Shift(sign, period, "document") if first == "within":
+            return Reach(sign, period)
         case Shift(sign, period, anchor) if function in ("for", "within") and anchor != DOCUMENT:
             lasting = tokens.words[item.parts[-1].first] != "the"
             return Reach(sign, period, anchor) if lasting else None
         case Shift(sign, period, anchor) if before == "the" and anchor != DOCUMENT:
             # As in "the 3 days before Christmas".
             return Reach(sign, period, anchor) if (period.count or 0) > 1 else None
+        case Shift(sign, Period(1, "week" | "month") as period, Named() as day) if tokens.words[
+            item.parts[-1].first
+        ] == "the" and function in ("", "at"):
+            return Reach(sign, period, day)  # As in "the week before Christmas".
         case Shift(-1, Period(1, "year"), "document" | "previous"):
             return (
                 replace(node, anchor=REPORTED)

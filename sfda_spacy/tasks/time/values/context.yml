@@ -3,7 +3,8 @@
 # These are time even where no entity says so.
 evident: [the quarter, the latest quarter, the latest period, tonite, eod, eow, eom, eoy, ytd,
   lunchtime, biennially, y/o, y.o, yo, yom, yof, yday, per annum, every quarter,
-  each quarter, month's end, year's end, workdays, mnths, last pm, qtr, prior month, o clock]
+  each quarter, month's end, year's end, workdays, mnths, last pm, qtr, prior month, o clock,
+  midmorning, midafternoon, every workday, every work day]
 # Without an entity, these are ordinary words.
 ordinary: [may, march, mar, oct, dec, sep, jan, april, june, august, sat, sun, wed, fall, spring]
 # A number in front of one of these counts nothing, and so may be a day, an hour or a year.
@@ -11,13 +12,14 @@ after-number: [a, an, the, and, or, but, so, to, till, until, through, at, "on",
   before, after, since, when, while, because, as, if, that, which, who, he, she, they, we, i, it, you,
   there, his, her, my, is, was, are, were, will, would, should, has, had, have, this, last, next, then,
   please, due, sharp, works, about, around, than, up, over, within, every, each, either, only, just,
-  another, approximately, nearly, almost, least]
+  another, approximately, nearly, almost, least, between]
 dose: [mg, mcg, g, gm, meq, ml, cc, unit, units, tablet, tablets, tab, tabs, capsule, capsules, puff,
   puffs, drop, drops, pack, packs, po]
 complaint: [complaint, complaints, complains, complaining, presents, presenting, reports, illness, cc, hpi]
 dated: [scan, ct, mri, echo, echocardiogram, ekg, ecg, ray, film, films, study, labs, results, result, report,
   record, records, note, biopsy, culture, cultures, ultrasound, level, is, was]
-before-hour: [from, to, till, until, since, by, before, after, at, around, about, between]
+before-hour: [from, to, till, until, since, by, before, after, at, around, about, between,
+  available, unavailable, free, busy, open, closed, away, meet, be out, be in, be off]
 # In a clause with one of these, "at 65" and "at 14 months" are ages.
 life: [died, deceased, passed, diagnosed, menopause, menarche, puberty, walked, talked, crawled, weaned,
   mother, father, brother, sister, aunt, uncle, grandmother, grandfather, cousin, child, retired]
@@ -26,7 +28,7 @@ comparison: [from, compared, than, versus, vs, against, with]
 tense:
   future: [will, shall, "'ll", scheduled, rescheduled, planned, booked, expected, slated, postponed]
   # These speak of the future only where they come before the time.
-  leading: [plan, plans, due, expects, going to, to be, return, returns, rtc, follow up, f/u, recheck,
+  leading: [plan, plans, due, expects, going to, to be, might, may be, return, returns, rtc, follow up, f/u, recheck,
     should, must, would, payable, effective, expire, expires, next, upcoming, come back, continue,
     follow-up, followup, intends, set for, set to, maturing, edd, extended, deadline, appointment,
     of record, next visit, next appointment, is to, are to, scheduled to, expected to, planning to]
@@ -34,11 +36,12 @@ tense:
     needs to, need to, hopes to, was to, were to, has set, to begin, to start, to return, to come,
     to meet, to respond, to call, to see, to take, to hear, to succeed, to close, to redeem, to buy,
     to sell, to remain, to stay, to go, to apply, to use, to continue, to follow,
+    to attend, to undergo, to receive, to appear, to testify, invited,
     can you, could you, can we, could we, let's, would like]
   # At the start of a sentence, these give an order.
   order: [repeat, hold, stop, start, take, remove, schedule, restart, resume, call, see, give, check,
-    review, avoid, keep, begin, book, arrange]
-  none: [due to]
+    review, avoid, keep, begin, book, arrange, set, find, reserve]
+  none: [due to, next to, next of kin, next door]
   past: [was, were, had, did, said, told, began, underwent, fell, came, went, took, gave, saw, felt,
     became, got, made, found, rose, broke, woke, awoke, lost, met, ran, sent, spoke, won, held,
     sold, bought, paid, wrote, struck, shot, led, grew, drank, ate, slept, bled, seen, given, taken,
@@ -48,7 +51,7 @@ tense:
 # These end in -ed, but are no verbs in the past.
 not-past: [need, needed, feed, bleed, speed, proceed, exceed, succeed, heed, breed, weed, hundred, indeed, united, seed]
 # After these, a participle takes its tense from the words before it.
-auxiliary: [be, being, is, are, has, have, been, get]
+auxiliary: [be, being, am, m, re, is, are, has, have, been, get]
 # After these, an event is a verb.
 before-verb: [to, will, would, shall, should, may, might, can, could, must, not, he, she, they, we, i,
   it, who, is, are, was, were, be, been, has, have, had]

@@ -201,6 +201,9 @@ def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:
                 number = number or words_of("ordinal").has(tokens.words[index])
                 number = number or tokens.words[index] in _ORDINAL_ENDINGS
                 item.doubtful |= number or tokens.labels[index] not in _LOOSE_LABELS
+        # The hour of "next week at 3 pm" is on no known day.
+        if (other := owners.get(item.first - 1)) and other.kind == "point":
+            item.doubtful |= isinstance(item.node, Named) and item.node.cycle == "day"
         # "The 5th of Ramadan" is not the 5th of this month.
         repeats = fields_of(item.node).cycle in ("month", "week") and fields_of(item.node)
         if repeats and tokens.word(item.stop) == "of":

@@ -26,9 +26,10 @@ from .operators import (
     Step,
     Time,
     Vague,
+    fields_of,
 )
 from .ranges import range_of
-from .resolving import Resolver, value_of
+from .resolving import Resolver, is_edge_of_year, value_of
 
 
 def meaning_of(item: Expression, memory: Memory) -> Meaning:
@@ -62,6 +63,11 @@ def _meaning(item: Expression, memory: Memory) -> Meaning:
             tense = "past"
         elif deadline and tense not in ("past", "future"):
             tense = DUE
+        elif function == "until" and tense == "past" and fields_of(node).keys() == {"month", "day"}:
+            # What "was prescribed until 6 March" may still run.
+            near = _point(node, function, Resolver(memory, ""))
+            if near.closing and near.closing.sure:
+                return near
         return _point(node, function, Resolver(memory, tense))
     except (ValueError, OverflowError):
         return Meaning((None,))
@@ -69,7 +75,8 @@ def _meaning(item: Expression, memory: Memory) -> Meaning:
 
 def _point(node: Time, function: str, resolver: Resolver) -> Meaning:
     bounds = function in ("since", "from", "until", "by", "before", "after")
-    point = resolver.boundary(node) if bounds else resolver.point(node)
+    recalled = function in ("since", "from") and is_edge_of_year(node) and _edge(node) == "end"
+    point = resolver.boundary(node) if bounds and not recalled else resolver.point(node)
     if not function and _edge(node) == "end" and point.interval.grain == "hour":
         # A bare "end of day" is a deadline, and not the evening.
         last = moment_in(point.interval, point.interval.end - MINUTE)

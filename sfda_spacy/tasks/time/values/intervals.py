@@ -150,7 +150,9 @@ def moved(anchor: Interval, period: Period, sign: int) -> Interval:
         start, end = anchor.start, anchor.end
     if period.rest:
         return moved(replace(anchor, start=start, end=end), period.rest, sign)
-    value = around(start + (end - start) / 2, max(unit, anchor.grain, key=rank)).value
+    # "Half a century ago" names a year, and not the century that holds it.
+    named = max(min(unit, "year", key=rank), anchor.grain, key=rank)
+    value = around(start + (end - start) / 2, named).value
     slack = anchor.slack + (length_of(unit) / 2 if rank(unit) > rank("day") else timedelta())
     # Hours counted from a whole day may end on the day beside it.
     sure = count is not None and (rank(unit) >= rank("day") or anchor.grain == "minute")

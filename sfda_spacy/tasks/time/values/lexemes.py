@@ -49,8 +49,14 @@ def _labelled(tokens: Tokens, item: Item) -> Iterator[Item]:
     elif item.symbol != "SEASON":
         glued = tokens.word(item.stop) in ("/", "-") and tokens.word(item.stop + 1).isdecimal()
         in_date = tokens.labels[item.first - 1] and words_of("ordinal").has(tokens.word(item.stop))
-        if glued or in_date:
+        if glued or in_date or (item.symbol == "MONTH" and _after_year(tokens, item.first)):
             yield item
+
+
+def _after_year(tokens: Tokens, first: int) -> bool:
+    """As in "2020-Sep" and "2020 Sep", but not "2020 may be"."""
+    glued = tokens.word(first - 1) in ("/", "-")
+    return tokens.labels[first - 1 - glued] == "Year" and not tokens.word(first + 1).isalpha()
 
 
 def _closing(tokens: Tokens, item: Item) -> Iterator[Item]:
@@ -60,6 +66,7 @@ def _closing(tokens: Tokens, item: Item) -> Iterator[Item]:
         leads = following in ("this", "today", "tonight", "to")
     else:
         leads = following.isalnum() and not words_of("not-object").has(following)
+        leads = leads and not (words_of("DAY").has(following) and tokens.words[item.first] == "or")
     if not (leads and tokens.together(item.first, item.stop)):
         yield item
 

@@ -113,12 +113,13 @@ def is_free(tokens: Tokens, stop: int) -> bool:
 
 
 def _is_led(tokens: Tokens, first: int) -> bool:
-    return words_of("before-hour").has(tokens.word(first - 1))
+    return bool(words_of("before-hour").ending(tokens.words, first))
 
 
 def _in_date(tokens: Tokens, index: int) -> bool:
     """The 17 of "2016/17" and the 23 of "2020/23/Sep" are numbers, unlike the 80 of "120/80"."""
-    return tokens.labels[index] in _DATE_LABELS or words_of("MONTH").has(tokens.word(index + 2))
+    beside = (tokens.word(index + 2), tokens.word(index - 4))
+    return tokens.labels[index] in _DATE_LABELS or any(map(words_of("MONTH").has, beside))
 
 
 def _on_full_clock(fields: Named) -> Named:

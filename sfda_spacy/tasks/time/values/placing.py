@@ -109,8 +109,11 @@ def nth(number: int, what: Named | str, outer: Interval, count: int) -> Interval
     return Interval(start, end, one.grain, value, sure=sure)
 
 
-def edge(which: str, outer: Interval, exact: bool = False) -> Interval:
-    """The first half, the middle third or the second half, under the name of the whole."""
+def edge(which: str, outer: Interval, exact: bool = False, share: int = 2) -> Interval:
+    """The first half, the middle third or the second half, under the name of the whole.
+
+    With a `share` of 3, the first and the last part are thirds too.
+    """
     start, end = outer.start, outer.end
     unit = "hour" if rank(outer.grain) <= rank("day") else "day"
     unit = "month" if rank(outer.grain) >= rank("year") else unit
@@ -118,7 +121,8 @@ def edge(which: str, outer: Interval, exact: bool = False) -> Interval:
         size = (end.year - start.year) * 12 + end.month - start.month
     else:
         size = (end - start) // (DAY if unit == "day" else DAY / 24)
-    cuts = {"start": (0, size // 2), "mid": (size // 3, size - size // 3), "end": (size // 2, size)}
+    head, tail = size // share, size * (share - 1) // share
+    cuts = {"start": (0, head), "mid": (size // 3, size - size // 3), "end": (tail, size)}
     if outer.grain == "month":
         cuts = {"start": (0, 15), "mid": (9, 20), "end": (15, size)}
     low, high = cuts[which]

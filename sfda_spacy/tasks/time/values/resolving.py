@@ -174,8 +174,13 @@ class Resolver(Chooser):
             start = now.start if rank(found.grain) < rank("day") else _as_day(now).start
             return point.at(replace(found, start=max(start, found.start)))
         if modifier in ("start", "mid", "end"):
-            return point.at(placing.edge(modifier, found))
+            return point.at(placing.edge(modifier, found, share=2 + is_edge_of_year(modified)))
         return point.at(replace(found, sure=False))
+
+
+def is_edge_of_year(time: Time) -> bool:
+    """Whoever recalls "the end of 1989" means its last months, and not its last day."""
+    return isinstance(time, Modified) and time.exact and fields_of(time).keys() == {"year"}
 
 
 def value_of(time: Time, interval: Interval) -> str:

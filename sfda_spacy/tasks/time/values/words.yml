@@ -29,10 +29,10 @@ SEASON:
   FA: [autumn, fall]
   WI: [winter, wintertime]
 PART:
-  MO: [morning, forenoon, breakfast, dawn, sunrise, before lunch]
+  MO: [morning, forenoon, breakfast, dawn, sunrise, before lunch, midmorning]
   MI: [lunchtime, lunch time, at lunch]
-  AF: [afternoon, after lunch]
-  EV: [evening, dinnertime, dinner time, suppertime, dusk, sunset]
+  AF: [afternoon, after lunch, midafternoon]
+  EV: [evening, dinnertime, dinner time, suppertime, dusk, sunset, at dinner, at supper]
   NI: [night, nite, nighttime, night-time]
   DT: [daytime, day time]
 PARTS: {MO: [mornings], AF: [afternoons], EV: [evenings], NI: [nights, nightly]}
@@ -51,11 +51,12 @@ HOLIDAY:
   01-01: [new year's day, new years day, new year's, new years, new year day]
   02-02: [groundhog day]
   02-14: [valentine's day, valentines day, valentine day, valentine's]
-  03-08: [international women's day]
+  03-08: [international women's day, women's day]
   03-17: [st patrick's day, st. patrick's day, saint patrick's day, st patricks day,
     saint patrick's, saint patricks day]
   04-01: [april fools' day, april fool's day, april fools day, april fools]
   04-22: [earth day]
+  04-23: [st george's day, st. george's day, saint george's day]
   05-01: [may day, international workers' day, international workers day]
   05-05: [cinco de mayo]
   06-14: [flag day]
@@ -63,14 +64,14 @@ HOLIDAY:
   07-01: [canada day]
   07-04: [independence day]
   07-14: [bastille day]
-  10-31: [halloween]
+  10-31: [halloween, all hallows' eve, all hallows eve]
   11-01: [all saints' day, all saints day]
   11-02: [all souls' day, all souls day]
   11-11: [veterans day, veteran's day, veterans' day, remembrance day]
   12-24: [christmas eve, xmas eve]
   12-25: [christmas, christmas day, xmas, xmas day]
   12-26: [boxing day]
-  12-31: [new year's eve, new years eve]
+  12-31: [new year's eve, new years eve, new year eve]
   US/Martin Luther King/0: [martin luther king day, martin luther king jr. day, mlk day]
   US/Washington/0: [presidents' day, presidents day, president's day, washington's birthday]
   US/Easter Sunday/-47: [mardi gras, shrove tuesday]
@@ -89,6 +90,7 @@ HOLIDAY:
   US/Thanksgiving/0: [thanksgiving, thanksgiving day]
   US/Thanksgiving/1: [black friday]
   US/Thanksgiving/4: [cyber monday]
+  GR/Easter Monday/-1: [orthodox easter]
   IL/Pesach/0: [passover]
   IL/Rosh Hashanah/0: [rosh hashanah]
   IL/Yom Kippur/0: [yom kippur]
@@ -97,6 +99,12 @@ HOLIDAY:
   SG/Eid al-Fitr/0: [eid al-fitr]
   SG/Eid al-Adha/0: [eid al-adha]
   SG/Diwali/0: [diwali]
+# These name a holiday only in front of a year.
+HOLIDAY_NAME:
+  01-01: [new year]
+  02-14: [valentine, valentines]
+  03-17: [saint patrick, st patrick, st. patrick, st patrick's, st. patrick's]
+  US/Martin Luther King/0: [martin luther king, mlk]
 
 UNIT:
   minute: [minute]
@@ -132,7 +140,7 @@ SHORT_UNIT:
   year: [y]
 LONG_UNIT: {day: [daylong], week: [weeklong], month: [monthlong], year: [yearlong]}
 MID_UNIT: {week: [midweek], month: [midmonth], year: [midyear]}
-END_OF: {day: [eod], week: [eow], month: [eom], year: [eoy, yearend]}
+END_OF: {day: [eod, cob, close of business], week: [eow], month: [eom], year: [eoy, yearend]}
 # The key is a count, a unit, and how many times in each.
 FREQUENCY:
   1 hour: [hourly, qh]
@@ -152,7 +160,8 @@ FREQUENCY:
   1 day 4: [qid, q.i.d., q.i.d, qds]
   1 week 2: [biw, semiweekly, semi-weekly]
   1 week 3: [tiw, mwf]
-  1 week 5: [weekdays, every weekday]
+  1 week 5: [weekdays, every weekday, every workday, every work day, every working day,
+    every business day]
   1 month 2: [semimonthly, semi-monthly]
 DOSE_PART:
   MO: [qam, q.a.m., q.a.m, mane]

@@ -140,6 +140,7 @@ RULES = [
     Rule("BOUND", "on? TIME ,? FUNCTION DIAL", lambda time, word, dial: _bound(word, dial, time)),
     # The morning starts at midnight, so that "before breakfast" lies inside it.
     Rule("TIME", "before|after breakfast|dawn|sunrise", lambda: Named(part="MO"), -2),
+    Rule("TIME", "after dinner|supper|dinnertime|suppertime time?", lambda: Named(part="EV"), -2),
     Rule("TIME", "CLOCK or so", lambda clock: Modified("approximate", clock)),
     Rule("TIME", "TIME DIAL", lambda t, d: None if isinstance(t, Named) else _before_part(d, t), 3),
     Rule("TIME", "the? PART", lambda part: Named(part=part)),

@@ -27,7 +27,7 @@ def _short_year(number: Number) -> int | None:
 
 def _with_short_year(time: Time, number: Number) -> Time | None:
     year, fields = _short_year(number), fields_of(time)
-    if year is None or "month" not in fields or "hour" in fields:
+    if year is None or fields.keys().isdisjoint(["month", "season"]) or "hour" in fields:
         return None
     likely = number.label in _YEAR_LABELS or (number.free and year > 31)
     return intersect(time, Named(year=year)) if likely else None
@@ -120,6 +120,11 @@ def _mixed(day: Number, month: int, year: Number) -> Named | None:
     return None
 
 
+def _year_inside(day: Number, year: Number, month: int) -> Named | None:
+    """A date such as 23-2020-Sep or Sep-2020-23."""
+    return _mixed(day, month, year) if len(year.digits) == 4 else None
+
+
 RULES = [
     Rule("YEAR", "NUMBER", _year),
     Rule("YEAR", "SPOKEN_YEAR", _year),
@@ -159,6 +164,7 @@ RULES = [
     Rule("TIME", "the? SEASON", lambda season: Named(season=season)),
     Rule("HOLIDAY_TIME", "HOLIDAY", _holiday, 0),
     Rule("TIME", "HOLIDAY_TIME", lambda time: time, 0),
+    Rule("TIME", "HOLIDAY_NAME YEAR", lambda name, year: _with_year(_holiday(name), year), 0),
     Rule("TIME", "MONTH", lambda month: Named(month=month)),
     Rule("TIME", "the month of MONTH", lambda month: Named(month=month)),
     Rule("TIME", "the? WEEKDAY", lambda weekday: Named(weekday=weekday)),
@@ -175,6 +181,8 @@ RULES = [
     Rule("TIME", "the? NUMBER|ORDINAL -|/|.|of? MONTH", lambda n, month: _date(month, n)),
     Rule("TIME", "YEAR -|/|. MONTH -|/|. NUMBER", lambda year, month, n: _date(month, n, year)),
     Rule("TIME", "NUMBER -|/|. MONTH -|/|. NUMBER", _mixed, 0),
+    Rule("TIME", "MONTH -|/|. NUMBER -|/|. NUMBER", lambda month, a, b: _year_inside(b, a, month)),
+    Rule("TIME", "NUMBER -|/|. NUMBER -|/|. MONTH", _year_inside),
     Rule("TIME", "WEEKDAY ,? the? NUMBER", _weekday_and_day, 6),
     Rule("TIME", "WEEKDAY ,? PAIR", lambda weekday, pair: Named(pair, weekday=weekday), 0),
     Rule("TIME", "TIME ,|-|/|.|of|in? YEAR", _with_year),

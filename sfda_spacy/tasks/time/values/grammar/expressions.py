@@ -15,6 +15,7 @@ from ..operators import (
     Modified,
     Named,
     Node,
+    Nth,
     Period,
     Reach,
     Step,
@@ -68,6 +69,24 @@ def _hours(left: Dial, right: Dial) -> Between | None:
     return Between(left.clock, right.clock) if right.free else None
 
 
+def _hours_of(left: Dial, _: object, right: Dial, day: Time) -> Between | None:
+    """As in "available 6-8 on Monday", but not "pain 6-8 on Monday"."""
+    hours = _hours(left, right) if left.led and grain_of(day) == "day" else None
+    return hours and _opening(day, hours)
+
+
+def _nth_range(number: int, hours: Between, month: Time) -> Between | None:
+    """As in "the first Monday 1 to 3 pm of next month"."""
+    weekday = fields_of(hours.start)
+    fits = weekday.keys() >= {"weekday", "hour"} and weekday.cycle == "week"
+    return Between(Nth(number, weekday, month), hours.end) if fits else None
+
+
+def _open_on(clock: Time, function: str, day: Time) -> tuple[str, Node] | None:
+    """As in "3 pm or later tomorrow"."""
+    return _led(day, (function, clock))
+
+
 def _days(left: Number, right: Number, month: Time) -> Between | None:
     first, last = left.whole(1, 31), right.whole(1, 31)
     if not (first and last and first < last and grain_of(month) == "month"):
@@ -97,6 +116,8 @@ def _led(time: Time, cue: tuple[str, Node]) -> tuple[str, Node] | None:
     function, node = cue
     if isinstance(node, Between):
         found: Node | None = _opening(time, node)
+    elif isinstance(node, Reach) and isinstance(node.anchor, Named) and node.anchor.cycle == "day":
+        found = (start := intersect(time, node.anchor)) and replace(node, anchor=start)
     elif isinstance(node, Named) and node.cycle == "day" and function not in ("", "at", "for"):
         found = intersect(time, node)
     else:
@@ -156,6 +177,14 @@ RULES = [
         lambda *parts: _span("between", _days(*parts)),
         3,
     ),
+    Rule(
+        "SPAN",
+        "from NUMBER DASH|TO NUMBER in|of? TIME",
+        lambda first, _, last, month: _span("from-to", _days(first, last, month)),
+        3,
+    ),
+    Rule("RANGE", "DIAL DASH|TO DIAL ,|on? TIME", _hours_of, 3),
+    Rule("RANGE", "the? INDEX RANGE of|in TIME", _nth_range),
     Rule("HOURS", "DIAL DASH|TO DIAL", lambda left, _, right: _hours(left, right)),
     Rule("SPAN", f"from {_END} DASH|TO {_END}", lambda a, _, b: _span("from-to", _range(a, b)), 0),
     Rule("SPAN", f"between {_END} and|& {_END}", lambda a, b: _span("between", _range(a, b)), 0),
@@ -179,6 +208,7 @@ RULES = [
     Rule("CUE", "AT_TIME", lambda time: ("at", time), 0),
     Rule("CUE", "STATED_AGE", lambda age: ("at", age), -3),
     Rule("CUE", "in|on? TIME OPEN_END", lambda time, function: (function, time)),
+    Rule("CUE", "at? CLOCK OPEN_END on? TIME", _open_on),
     Rule("CUE", "from TIME on|onward|onwards|forward", lambda time: ("from", time)),
     Rule("CUE", "pre|< -? TIME", lambda time: ("before", time) if _has_year(time) else None),
     Rule("CUE", ">|beyond TIME", lambda time: ("after", time) if _has_year(time) else None),
@@ -188,7 +218,8 @@ RULES = [
     Rule("CUE", "at PERIOD", _at_period, 0),
     Rule("CUE", "PERIOD '|-? HISTORY", lambda period, _: ("history", period)),
     Rule("CUE", "to -? date", lambda: ("until", NOW)),
-    Rule("TIME", "the? rest|remainder of TIME", _rest),
+    Rule("TIME", "the? rest|remainder|remaining of TIME", _rest),
+    Rule("TIME", "the? rest|remainder of my|his|her|our UNIT", lambda unit: _rest(Step(0, unit))),
     Rule("START", ",? from|starting|beginning on|at|from? TIME", lambda time: time),
     Rule("START", ",? from|starting at? DIAL", lambda dial: dial.clock if dial.free else None, 2),
     Rule("CUE", "for PERIOD START", lambda period, time: ("for", Reach(1, period, time)), -1),
@@ -196,6 +227,11 @@ RULES = [
         "CUE",
         "from|starting|beginning on|at? TIME ,? for PERIOD",
         lambda time, period: ("for", Reach(1, period, time)),
+    ),
+    Rule(
+        "CUE",
+        "from|starting|beginning at? CLOCK ,? for PERIOD ,|on? TIME",
+        lambda clock, period, day: _led(day, ("for", Reach(1, period, clock))),
     ),
     Rule(
         "CUE",

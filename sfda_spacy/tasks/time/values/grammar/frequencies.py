@@ -86,6 +86,7 @@ RULES = [
     Rule("SET", "COUNT - weekly", lambda count: Every(Period(count, "week"))),
     Rule("SET", "COUNT - monthly", lambda count: Every(Period(count, "month"))),
     Rule("SET", "EVERY WEEKDAY DASH|TO WEEKDAY", lambda _, one, __, other: _days(one, other)),
+    Rule("SET", "WEEKDAY DASH|TO WEEKDAY ,? HOURS", lambda one, _, other, __: _days(one, other)),
     Rule("SET", "the? INDEX WEEKDAY of|in SET", lambda _, __, every: every),
     Rule("SET", "SOME times ONE|PER UNIT", lambda _, __, unit: Every(Period(1, unit))),
     Rule("SET", "SET ,? at|@ DIAL", _at_hour),

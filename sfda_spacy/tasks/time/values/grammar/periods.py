@@ -40,6 +40,12 @@ def _with_m(period: Period, count: float) -> Period | None:
     return add(period, Period(count, unit)) if unit else None
 
 
+def _with_minutes(period: Period, number: Number) -> Period | None:
+    """As in "2 hours 30" and "an hour and twenty"."""
+    fits = period.unit == "hour" and number.free and number.value in range(10, 60, 5)
+    return add(period, Period(number.value, "minute")) if fits else None
+
+
 def _modified(modifier: str, period: Period) -> Period | None:
     return None if period.modifier else replace(period, modifier=modifier)
 
@@ -71,7 +77,7 @@ RULES = [
     Rule("PERIOD", "ONE IN_A_ROW? UNIT", lambda _, kind, unit: _period(1, kind, unit)),
     Rule("PERIOD", "a second", lambda: Period(1, "second"), 2),
     Rule("PERIOD", "another|all UNIT", lambda unit: Period(1, unit)),
-    Rule("PERIOD", "the? whole|entire UNIT", lambda unit: Period(1, unit)),
+    Rule("PERIOD", "the? whole|entire|full UNIT", lambda unit: Period(1, unit)),
     Rule("PERIOD", "another PERIOD", lambda period: period),
     Rule("PERIOD", "SOME IN_A_ROW? UNITS", lambda _, kind, unit: _period(None, kind, unit)),
     Rule("PERIOD", "SOME - UNIT", lambda _, unit: Period(None, unit)),
@@ -84,6 +90,7 @@ RULES = [
     Rule("PERIOD", "UNIT and QUARTERS", lambda unit, n: Period(1 + n / 4, unit), 2),
     Rule("PERIOD", "COUNT weekdays|workdays", lambda count: _period(count, "working", "day")),
     Rule("PERIOD", "PERIOD COUNT m", _with_m),
+    Rule("PERIOD", "PERIOD and? NUMBER", _with_minutes, 3),
     Rule("PERIOD", "PERIOD or less|fewer", lambda period: _modified("less", period)),
     Rule("PERIOD", "LONG_UNIT", lambda unit: Period(1, unit)),
     Rule("PERIOD", "UNIT - long", lambda unit: Period(1, unit)),

@@ -80,7 +80,8 @@ def _shift(period: Period, sign: int, time: Time) -> Shift | None:
     # Neither "3 minutes from Monday" nor "a month after 3 pm" is one time.
     fine = rank(period.unit) < rank("hour") and grain_of(time) != "minute"
     # The hour of "the day after tomorrow at 3" belongs to the whole.
-    timed = isinstance(time, Named | Intersection) and fields_of(time).cycle == "day"
+    bare = time.time if isinstance(time, Modified) else time
+    timed = isinstance(bare, Named | Intersection) and fields_of(time).cycle == "day"
     coarse = rank(period.unit) >= rank("day") and timed
     return None if fine or coarse or not grain_of(time) else Shift(sign, period, time)
 
