@@ -33,7 +33,7 @@ def cells(path, *names):
 def test_a_patients_notes_make_one_line_without_the_mothers_stroke(notes, tmp_path):
     timeline("clinical", notes, tmp_path / "out.csv", terms=TERMS)
     assert cells(tmp_path / "out.csv", "patient_position", "concept", "start", "status")[:5] == [
-        ("1", "hemiarthroplasty", "2003-05-06", "present"),
+        ("1", "hemiarthroplasty", "2003-05-06", "historical"),
         ("2", "fever", "2021-01-10", "present"),
         ("3", "fever", "2021-05-01", "absent"),
         ("4", "pneumonia", "2021-06-15", "present"),

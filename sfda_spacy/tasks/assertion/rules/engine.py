@@ -15,8 +15,9 @@ from sfda_spacy.tasks.negation.rules import NegationRules, Verdict
 from sfda_spacy.tasks.negation.rules.engine import normal_text
 
 from ..flags import FLAGS, STATUS_OF_FLAG, deciding_flag
+from .dates import MAY_HOLD_DATE
 from .lexicon import AssertionLexicon, merge
-from .reading import YEAR, Reading
+from .reading import Reading
 from .sections import Category, Section, Sections
 
 DEFAULT_RULES = ("sfda.negation.v1", "sfda.assertion.v1")
@@ -123,7 +124,7 @@ class AssertionRules:
         return reading
 
     def _with_cue(self, text: str, start: int, end: int) -> Reading | None:
-        if self._finder.may_hold_cue(text[start:end]) or YEAR.search(text, start, end):
+        if self._finder.may_hold_cue(text[start:end]) or MAY_HOLD_DATE.search(text, start, end):
             return Reading(self._finder, text, start, end)
         return None
 

@@ -5,12 +5,17 @@ flags:
   historical:
     phrase:
       - prior|previous|former|remote|old|healed|childhood|past|ex|resolved|cured|reformed|recovered
-      - s/p
+      - s/p|historical|prev|hx/o|recovering
       - status post
       - quit|quitted|stopped|discontinued|outgrew|outgrown
       - gave|given up
       - recovered from
       - survivor of
+      - in |complete|full remission from
+      - an earlier
+      - sober|abstinent|clean from
+      - postsurgical|postoperative|post-surgical|post-operative change|changes of|from
+      - sequela|sequelae|stigmata of prior|previous|old|remote
       - used to
       - complete|full|interval| resolution|disappearance of
     list:
@@ -21,23 +26,34 @@ flags:
       - history|hx |is|was |also significant|notable|remarkable|positive|pertinent for
       - history includes|included|including
       - background of
+      - b/g
       - family history|hx of
+    opening: [hx, background]
     clause:
       - previously|formerly
       - once had
+      - was|were once
+      - when he|she|i had
+      - first|second|third|last|previous|prior|earlier pregnancy|delivery was complicated by
       - in the |distant|remote past
     subject:
       - is|are|was|were|has|have|had|which |since|now|been|all |completely|fully|spontaneously resolved|cured
+      - was|were|been |successfully eradicated|outgrown
       - was|were|been discontinued
       - in |complete|full remission
     trailing:
       - quit|remote|cured|resolved|healed|discontinued
       - treated and cured
-    name: [survivor, survivors, history, hx]
+    name: [survivor, survivors, history, hx, clips, scar, scars]
+    # The cue is its own finding.
+    itself:
+      - was a |heavy|light|lifelong|regular|cigarette|pipe smoker|drinker
+      - smoked|ex-smoker|exsmoker
     # Its whole clause, on both sides: "he had pneumonia as a child".
     around:
       - as a|an |young|small child|kid|baby|infant|teenager|teen|adolescent|toddler|youngster|boy|girl
       - as a young|younger man|woman|adult
+      - until his|her|their teens|twenties|thirties|forties|fifties
       - in|during |his|her|their|early childhood|infancy|youth|adolescence|teens|twenties|thirties|forties|college
       - in|during high|grade|elementary|primary|middle school
       - when he|she|i was 2|3|4|5|6|7|8|9|10|11|12|13|14|15|16|17|18|19|20|21|25|30
@@ -45,6 +61,10 @@ flags:
       - in the |distant|remote past
       - year|years|yr|yrs|decade|decades|months ago|back|earlier|previously|prior|before
       - long ago
+      - a while|time back|ago
+      - some time back|ago
+      - once|twice|times before|previously
+      - when young|younger|little|small
       - last year|time|winter|spring|summer|autumn|fall
       - when|while he|she|i was|were young|younger|little|small|a
       - while in |the army|military|navy|service|school|college
@@ -53,14 +73,22 @@ flags:
       - at age
       - with|during|in her|a|the first|second|third|last|previous|prior|earlier pregnancy|pregnancies
       - during his|her|a|the last|previous|prior|earlier admission|hospitalization|hospitalisation|stay
-    # One of these and a year after it are a cue of the kind `around`: "in 1994".
-    # So is a year that ends a short item: "cholecystectomy 1998".
+    # One of these and a year or a month with its year are a cue of the kind `around`: "in 1994".
+    # So is such a date at the end of a short item: "cholecystectomy 1998".
     dated:
       - in|circa|around
       - in the |early|late|mid
-      - in |early|late|mid january|february|march|april|june|july|august|september|october|november|december |of
+      - in early|late|mid|may
+      - in |the spring|summer|autumn|fall|winter |of
+    # A date with a day puts only these in the past, and words such as "colectomy".
+    operations:
+      - underwent|undergone|performed|done|placed|inserted|implanted|removed|repaired|replaced|resected|excised
+      - surgery|operation|repair|replacement|resection|excision|removal|fusion|fixation|amputation|reconstruction
+      - transplant|transplantation|bypass|graft|grafting|stent|stents|stenting|ablation|biopsy|placement|section
+      - cabg|pci|orif|tka|tkr|tha|thr|turp|chole|appy|tah|avr|mvr|tavr
     pseudo:
       - day|days|week|weeks|wk|month|months|hour|hours|year|years|yr|recent|brief|short|acute|d history|hx of
+      - day|days|week|weeks|wk|month|months|hour|hours|d h/o |of
       - history|hx of |the present|presenting|current illness|complaint|problem
       - natural|clinical|social|interval|smoking history
       - year|years|yr|yrs|month|months|week|weeks|day|days|y old
@@ -73,6 +101,13 @@ flags:
       - is|are|was|were|be|been|then used to
       - not |yet|completely|fully resolved
       - ex lap|vivo
+      - scar tissue|formation
+      - recovering from|well|nicely|slowly
+      - ensure|confirm|document|verify|assess|await|until|awaiting |complete|full resolution of
+      # The number after these is no year.
+      - troponin|trop|bnp|probnp|ck|cpk|ldh|lipase|amylase|ferritin|dimer|wbc|anc|hcg|ast|alt|output|intake|uop|ebl
+      - smoked fish|salmon|meat|meats|today|yesterday
+      - has|have |been smoked
     ends:
       - now|currently|today|presently|new|recent|recently|current|ongoing|active|here|yesterday
       - presents|presented|presenting|admitted|referred|transferred|brought|seen|comes|came|arrives|evaluated|consulted|hospitalized
@@ -82,4 +117,6 @@ flags:
     # The finding is there now, whatever a section or a date in its clause says.
     overrules:
       - now|currently|today|presently|current|ongoing|active|still|since|continues|persists|yesterday
+      - will|scheduled|planned|booked|upcoming
       - began|begun|started|starting|beginning|onset|presents|presenting
+      - onset of

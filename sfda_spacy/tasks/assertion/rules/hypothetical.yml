@@ -4,7 +4,10 @@ flags:
   hypothetical:
     phrase:
       - prn|p.r.n. |for
-      - prevent|prevents|preventing|avoid|avoiding|avert|forestall
+      - prevent|prevents|preventing|avoid|avoiding|avert|forestall|minimize|minimise
+      - from getting|developing
+      - will|would likely|probably need|require a|an
+      - predispose|predisposes you|him|her|patients to
       - prevention|avoidance of
       - prophylaxis|prophylactic|prophylactically|ppx|precautions|protection for|against|of
       - protect|protects|guard against
@@ -16,6 +19,11 @@ flags:
       - scheduled|planned|candidate for
       - exposure|exposed to
       - risk factor|factors for
+      - insensitive for|to
+      - for use in|during
+      - worries about
+      - not sensitive for
+      - for any sign|signs|symptoms|evidence of
     list:
       - as|when|if needed|required|necessary for
       - risk|chance|chances|danger|dangers|hazards of|for
@@ -24,16 +32,35 @@ flags:
       - alert|notify|page|call the team|nurse|resident|provider for|of
       - look|watch|eye out for
       - at the first|earliest sign|signs|hint of
+      - at onset of
+      - at any sign|signs of
+      - please return|go|come to the ed|er|hospital with
+      - call for
+      - tell your doctor|physician|nurse|provider about|of any
+      - normal|common|usual to have|feel|experience
+      - you may|might|can|could experience|notice|develop|feel|get
+      - may|might|could suffer
+      - for any of the following
+      - understanding|teaching|education of|on|about|regarding |the signs|s/s|s/sx
+      - call light|bell for
+      - available for
+      - side|adverse effect|effects |may|can include|includes
       - reason|reasons|indications to return|call |include|includes|are
       - sooner|earlier|immediately|urgently for|with
-      - educated|counseled|counselled|instructed|taught on|about|regarding |the signs|symptoms|warning
+      - educated|counseled|counselled|instructed|taught on|about|regarding |the signs|symptoms|warning|s/s|s/sx
+      - reviewed|discussed|taught|explained |the signs|s/s|s/sx
       - be|being observed for
       - in case|cases of
       - in the event|case of
       - call|return|rtc|rtn |back|us|immediately|sooner|earlier for|with any
-      - call|contact|notify the|our|his|her|your|my| office|clinic|doctor|physician|surgeon|md|911 for|with
+      - call|contact|notify the|our|his|her|your|my| office|clinic|doctor|physician|surgeon|md|ho|911 for|with
       - return|go|come |back to |the ed|er|emergency|clinic|office|hospital |room|department with any
       - return|go|come|report |back to |the|nearest ed|er|emergency |room|department for
+      - please return|come |back to the|our hospital|clinic|office for
+      - return to the hospital for
+      - call|contact|notify|see your doctor|physician|surgeon|provider|pcp|nurse immediately|promptly for|with
+      - call|contact|notify|see your doctor|physician|surgeon|provider|pcp|nurse right away for|with
+      - call|contact|notify your provider|pcp|nurse for|with
       - to return|call|hold |immediately for|with
       - hold for
       - seek |immediate|urgent |medical attention|care|help for
@@ -41,6 +68,8 @@ flags:
       - warning|danger signs
       - warned|cautioned about|of|regarding
       - instructed|advised|told|asked to report
+    # The same, where it opens an order: "Report any bleeding".
+    opening: [report any, expect]
     clause:
       - if|unless|lest
       - to confirm|ensure|verify |that there is|was|are|were no
@@ -53,6 +82,7 @@ flags:
       - can|could|may|might|would |eventually|potentially|also lead to
       - can|could|may|might|would |eventually|potentially|also result in
       - can |also cause
+      - can|may|might|could make|give you
       - will|would |likely|probably develop
     # What follows in the whole sentence, whose list is often long and holds verbs.
     sentence:
@@ -82,12 +112,16 @@ flags:
     # The words in the gap: "should bleeding recur".
     frame:
       - should ... occur|recur|develop|arise|appear|return|worsen|persist
+      - signs|symptoms of ... reviewed|discussed|explained|taught
+      - educated|instructed on|about ... symptoms|signs|management
     # The rest of the clause after the gap: "hold metoprolol for bradycardia".
     linked:
       - call|notify|contact|page|alert|return|seek ... any
       - come back ... any
       - call|return ... when|whenever
-      - hold|withhold ... for
+      - hold|withhold|observe|watch|seek ... for
+      - teaching|education ... signs|symptoms
+      - take|use ... onset
       - prn|prophylactic|prophylactically|prophylaxis|vaccine|vaccinated ... for|against
     # What a "for" before it introduces: "morphine for pain as needed".
     purpose:
@@ -103,6 +137,9 @@ flags:
       - exposure|education|awareness
     pseudo:
       - as|even if
+      - available for review|comparison|follow|followup|questions
+      - medicated|treated with prn
+      - received|required|requested|gave|needed prn
       - if not
       - if necessary|possible|indicated|tolerated|so|anything|desired
       - risk factors include|includes|are|were
@@ -110,7 +147,8 @@ flags:
     ends:
       - given|include|includes|despite
       - because of
-      - due|secondary|owing to
+      - due|secondary|owing|related to
+      - r/t|d/t|2/2
       - in the setting|context of
       - in view|light of
     spares: [his, her, their, "patient's", "the patient's", known]

@@ -18,13 +18,15 @@ from ..flags import FLAGS
 from .reach import GAPPED, KINDS
 from .sections import Category
 
-CUE_KINDS = (*KINDS, *GAPPED, "people", "dated")
+CUE_KINDS = (*KINDS, *GAPPED, "people")
 _LISTS = (
     *CUE_KINDS,
+    "dated",
     "pseudo",
     "ends",
     "spares",
     "overrules",
+    "operations",
     "has",
     "tells",
     "found_in",

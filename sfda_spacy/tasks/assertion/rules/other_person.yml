@@ -5,23 +5,26 @@ flags:
     list:
       - family|familial |medical history|hx|h/o |of
       - fh|fhx|fmh|fmhx|famhx
-      - fam hx
+      - fam hx|h/o
       - family |medical history|hx |is|was |also|strongly significant|notable|remarkable|positive|negative|pertinent for
       - maternal|paternal|parental history of
       - sick contact|contacts with
       - exposed|exposure to a|an patient|person|individual|man|woman|child with
+      - born to a|an mother|woman with
+      - outbreak|outbreaks of
       - contact with a|an patient|person|individual|man|woman|child with
     phrase: [maternal, paternal]
     around:
       - runs|run|ran in the|his|her|their family
       - in the|his|her|their family
+      - among |his|her|their relatives|siblings
       - mother's|father's|mom's|dad's|maternal|paternal|both side|sides
     # They are cues where the sentence is about them: see `people.py`.
     people:
       - mother|father|mom|mum|dad|parent|parents|brother|brothers|sister|sisters|sibling|siblings
       - son|sons|daughter|daughters|aunt|aunts|uncle|uncles|cousin|cousins|niece|nieces|nephew|nephews
       - grandmother|grandfather|grandma|grandpa|grandparent|grandparents|grandmothers|grandfathers
-      - grandson|granddaughter|grandchild|grandchildren|stepfather|stepmother|mgm|mgf|pgm|pgf
+      - grandson|granddaughter|grandchild|grandchildren|stepfather|stepmother|mgm|mgf|pgm|pgf|sis|bro
       - mother's|father's|mom's|dad's|brother's|sister's|son's|daughter's|wife's|husband's
       - maternal|paternal aunt|aunts|uncle|uncles|cousin|grandmother|grandfather|grandparents|relatives
       - relative|relatives|wife|husband|spouse|partner|boyfriend|girlfriend|fiance|fiancee
@@ -30,13 +33,17 @@ flags:
       - roommate|roommates|housemate|flatmate|friend|friends|neighbor|neighbour|neighbors|neighbours
       - classmate|classmates|schoolmates|playmate|coworker|coworkers|co-worker|co-workers|colleague|colleagues
       - other|several|many|some|two|three children|kids|residents|students|people
-      - children|kids at|in |the|his|her school|daycare|nursery|class
+      - children|kids at|in |the|his|her school|daycare|nursery|class|home
       - teacher|cellmate|bunkmate|workmate|officemate|babysitter|teammate|teammates|boss|contacts|in-law
-      - his|her|their family
+      - his|her|their|whole|entire family
       - another child|kid|student|resident|inmate|passenger|patient|person
       - a child|kid|boy|girl|student in|at his|her|the class|school|daycare|nursery
       - people he|she|they live|lives|work|works with
       - someone|somebody|everyone|donor
+      - nobody|anyone|anybody|everyone else
+      - no one else
+      - his|her|their|family dog|cat|pet
+      - other driver|passenger
     # Before a person, these say that what came earlier is that person's.
     found_in: [in, affects, affected, affecting, involves, killed]
     # After a person, these say that what follows is that person's own.
@@ -45,7 +52,7 @@ flags:
       - diagnosed|treated|affected|hospitalized|hospitalised|tested|contracted|survived|carries|smokes|smoked|drinks
       - takes|took|taking|uses|receiving|undergoing|having|experiencing|experienced|got|caught|struggles
       - committed|attempted|went|became|born|required|needed|fought|battled|inherited|presented
-      - sick|ill|positive|recovering|dying|living|alive|healthy|battling|known|infected|operated
+      - coughing|vomiting|sick|ill|positive|recovering|dying|living|alive|healthy|battling|known|infected|operated
     # After a person, these say that the person only tells or helps.
     tells:
       - say|says|said|report|reports|reported|state|states|stated|note|notes|noted|notice|notices|noticed
@@ -65,6 +72,7 @@ flags:
     he: [father, dad, brother, son, uncle, nephew, grandfather, grandpa, husband, boyfriend]
     she: [mother, mom, mum, sister, daughter, aunt, niece, grandmother, grandma, wife, girlfriend]
     linked:
+      - mother's|father's|mom's|dad's|brother's|sister's|wife's|husband's death ... to|from|by
       - lost his|her|a|both father|mother|brother|sister|son|daughter|wife|husband|parents ... to
     ends:
       - because of

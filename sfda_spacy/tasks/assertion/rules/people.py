@@ -75,9 +75,10 @@ def _head(sentence: Sentence, person: int, flag: str) -> int:
     if "prepositions" in units[index].roles and f"{flag}.has" not in units[index].roles:
         # "Two children at the nursery have measles"
         verb = sentence.find(index, {"finite", "boundary", "joiner", f"{flag}.tells"})
-        index = (
-            verb if units[verb].roles & {"be", "have"} and verb - index <= _LONGEST_PLACE else index
-        )
+        if units[verb].roles & {"be", "have"} and verb - index <= _LONGEST_PLACE:
+            index = verb
+        elif units[index + 1].text == "home":
+            index += 2
     index += units[index].text == "who"
     return sentence.skip(index, {"be", "have", "adverbs"})
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Set
 
+from sfda_spacy.tasks.negation.rules.matching import Unit
 from sfda_spacy.tasks.negation.rules.scope import cover
 from sfda_spacy.tasks.negation.rules.sentence import Sentence
 from sfda_spacy.tasks.negation.rules.subjects import VERB_GROUP, cover_subject
+from sfda_spacy.tasks.negation.rules.tokens import DASH
 from sfda_spacy.tasks.negation.rules.verdict import Verdict
 
 LONGEST_NAME = 3
@@ -14,14 +16,7 @@ LONGEST_GAP = 6
 GAPPED = ("frame", "linked")
 
 _IN_SCOPE = Verdict(True, "before", None, True)
-_COMPLEMENTS = frozenset(
-    {
-        "that",
-        "to",
-        "of",
-        "from",
-    }
-)
+_COMPLEMENTS = frozenset({"that", "to", "of", "from"})
 _CONTINUING = frozenset({"still", "only", "just", "yet", "how", "what"})
 _CLAUSE_EDGE = frozenset({"stop", "line", "scope_ends", "colon"})
 _ITEM_EDGE = _CLAUSE_EDGE | {"comma", "finite", "subjects"}
@@ -34,12 +29,16 @@ def phrase(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     found = _painted(sentence, lambda s: cover(s, cue, first, _IN_SCOPE, tight=True))
     end = sentence.find(first, {f"{flag}.ends"})
     found = [index for index in found if index < end]
-    if found and sentence.is_verb(found[-1] + 1) and "finite" not in units[found[-1] + 1].roles:
+    if found and _is_link(sentence, found[-1] + 1):
         # In "possible toxicity associated with digoxin", the link is in doubt too.
         found.append(found[-1] + 1)
     elif found and _is_bare_item(sentence, found[-1] + 1):
         found += range(found[-1] + 2, sentence.find(found[-1] + 2, {"function", f"{flag}.ends"}))
     return found
+
+
+def itself(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
+    return (cue,)
 
 
 def subject(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
@@ -49,8 +48,7 @@ def subject(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
 def predicate(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     """The complement that follows, or else the subject with its prepositions."""
     after = sentence.units[cue + 1]
-    is_cause = " " in after.text and "circumstances" in after.roles
-    goes_on = sentence.is_content(cue + 1) or after.text in _COMPLEMENTS or is_cause
+    goes_on = sentence.is_content(cue + 1) or after.text in _COMPLEMENTS or _is_cause(after)
     if goes_on and f"{flag}.ends" not in after.roles and not after.text.endswith("ly"):
         return clause(sentence, cue, flag)
     last = sentence.skip(cue - 1, VERB_GROUP, -1)
@@ -75,7 +73,8 @@ def query(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     """A mark before a finding or at its end. One that an answer follows ends a question."""
     if sentence.gap(cue) or not sentence.is_content(cue - 1):
         return phrase(sentence, cue, flag)
-    return () if cue + 1 < sentence.size else name(sentence, cue, flag)
+    is_last = sentence.skip(cue, {f"{flag}.query"}) >= sentence.size
+    return name(sentence, cue, flag) if is_last else ()
 
 
 def trailing(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
@@ -97,6 +96,8 @@ def gapped(sentence: Sentence, cue: int, flag: str, kind: str, closers: Set[str]
     units = sentence.units
     stop = min(sentence.find(cue + 1, {"stop", "comma"}), cue + LONGEST_GAP + 2)
     for index in range(cue + 1, stop):
+        if units[index].text == "given" and units[cue].text == "prn":
+            break  # "PRN morphine given for pain" has been needed.
         if not closers.isdisjoint(units[index].text.split()):
             if kind == "linked":
                 return clause(sentence, index, flag)
@@ -118,9 +119,24 @@ def items(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
         if units[index].text == "which" and (resume := _after_aside(sentence, index)):
             continue
         is_end = not names.isdisjoint(("finite", "subjects", "scope_ends"))
+        if "comma" in names:
+            # "H/o asthma, wheezing since this morning"
+            end = sentence.find(index + 1, {"function"})
+            resume = end if f"{flag}.overrules" in units[end].roles else resume
         if is_end and index > first and f"{flag}.phrase" not in names:
             return
         yield index
+
+
+def opening(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
+    """The list after a word that opens a statement with no verb: "Hx CVA, AF"."""
+    units = sentence.units
+    first = cue + 1 + (units[cue + 1].text == ":")
+    end = sentence.find(first, {"stop", "finite", f"{flag}.ends"})
+    is_age = units[cue - 1].text in ("m", "f", "yo", "yom", "yof")
+    opens = is_age or not units[cue - 1].roles.isdisjoint(("stop", "colon", "comma"))
+    is_list = sentence.is_content(first) and not sentence.is_verb(first)
+    return items(sentence, cue, flag) if opens and is_list and not sentence.is_verb(end) else ()
 
 
 def clause(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
@@ -158,6 +174,8 @@ def rest(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
 def around(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     """The statement that a time or place belongs to, whether it opens or closes it."""
     units = sentence.units
+    if _is_length(sentence, cue):
+        return ()
     own = sentence.find(cue - 1, {f"{flag}.list"}, -1)
     found = [index for index in statement_before(sentence, cue) if index > own]
     opens = len(found) <= LONGEST_NAME and "finite" not in units[cue - len(found) - 1].roles
@@ -168,14 +186,15 @@ def around(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     elif units[after].text in ("with", "for") and units[after - 1].text != ",":
         found += phrase(sentence, after, flag)
     verb = min(found, default=cue) - 1
-    overruled = any(f"{flag}.overrules" in units[index].roles for index in (verb, *found))
+    verbs = (verb - 1, verb) if "finite" in units[verb - 1].roles else (verb,)
+    overruled = any(f"{flag}.overrules" in units[index].roles for index in (*verbs, *found))
     return () if overruled else found
 
 
 def statement_before(sentence: Sentence, cue: int) -> range:
     """Back to the verb, or to the subject of a passive. Commas are passed in a closed list."""
     units = sentence.units
-    last = cue - 1 - (units[cue - 1].text in (",", "("))
+    last = cue - 1 - (units[cue - 1].text in (",", "(", DASH))
     edge = sentence.find(last, _ITEM_EDGE, -1)
     if any("and" in unit.roles or "or" in unit.roles for unit in units[edge + 1 : cue]):
         edge = sentence.find(edge, _ITEM_EDGE - {"comma"}, -1)
@@ -192,8 +211,10 @@ def statement_before(sentence: Sentence, cue: int) -> range:
 KINDS: dict[str, Callable[[Sentence, int, str], Iterable[int]]] = {
     "phrase": phrase,
     "list": items,
+    "opening": opening,
     "clause": clause,
     "sentence": rest,
+    "itself": itself,
     "subject": subject,
     "predicate": predicate,
     "name": name,
@@ -232,6 +253,22 @@ def _after_aside(sentence: Sentence, which: int) -> int:
         item > comma and sentence.is_content(item) and "finite" not in sentence.units[end].roles
     )
     return item if goes_on else 0
+
+
+def _is_length(sentence: Sentence, cue: int) -> bool:
+    """As in "pain for two months prior to surgery"."""
+    units, lead = sentence.units, sentence.find(cue - 1, {"function"}, -1)
+    counts = cue - lead == 2 or (cue - lead == 3 and units[lead + 1].text == "a")
+    return units[lead].text == "for" and counts and units[cue].text.endswith(("prior", "before"))
+
+
+def _is_cause(unit: Unit) -> bool:
+    return " " in unit.text and "circumstances" in unit.roles
+
+
+def _is_link(sentence: Sentence, index: int) -> bool:
+    unit = sentence.units[index]
+    return _is_cause(unit) or (sentence.is_verb(index) and "finite" not in unit.roles)
 
 
 def _is_bare_item(sentence: Sentence, joiner: int) -> bool:

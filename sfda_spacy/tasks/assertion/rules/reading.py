@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -13,13 +12,15 @@ from sfda_spacy.tasks.negation.rules.layout import arrange
 from sfda_spacy.tasks.negation.rules.matching import PhraseFinder
 from sfda_spacy.tasks.negation.rules.sentence import Sentence
 
+from .dates import date_cue, join_dates
 from .people import continuation, people, pronoun_for
-from .reach import GAPPED, KINDS, around, gapped
+from .reach import GAPPED, KINDS, gapped
 
 # Cues of these kinds stand next to their finding, and seldom mislead.
 _SURE = frozenset({"phrase", "subject", "predicate", "name", "between", "list", "people"})
-YEAR = re.compile(r"(?:19|20)\d\d")
-_REACH = KINDS | {"people": people, "dated": around}
+_HOLDS_WORD = frozenset({"clause", "subject"})
+_REACH = KINDS | {"people": people}
+_GRANTED = (("from", "the"), ("to", "the"), ("for", "the"))
 _CLAUSE_EDGE = frozenset({"stop", "comma", "scope_ends"})
 
 
@@ -35,23 +36,17 @@ class Reading:
     """The marks on a sentence's units, by flag."""
 
     def __init__(self, finder: PhraseFinder, text: str, start: int, end: int) -> None:
-        units = arrange(text, finder.units(text, start, end))
+        units = join_dates(text, arrange(text, finder.units(text, start, end)))
         self._sentence = sentence = Sentence(text, units, end)
         self._starts = [unit.start for unit in units]
         self._ends = [unit.end for unit in units]
         self._marks: dict[str, dict[int, Mark]] = {}
         self._person: tuple[str, str, Mark] | None = None
-        for index, last, flag, kind in _cues(sentence):
-            mark = Mark(sentence.span(index, last), kind, kind in _SURE)
-            if kind in GAPPED:
-                scope = gapped(sentence, index, flag, kind, finder.closers[units[index].text])
-            else:
-                scope = _REACH[kind](sentence, index, flag)
-            marked = list(scope if kind == "name" else _unspared(sentence, scope, flag))
-            # A hedge can hold the very word that it hedges, as "may occur" does.
-            marked += [index] if (flag, kind) == ("uncertain", "clause") else []
-            self._marks.setdefault(flag, {}).update(dict.fromkeys(marked, mark))
-            if kind == "people" and marked and (pronoun := pronoun_for(sentence, index, flag)):
+        for cue, flag, kind, scope in _cues(sentence, finder):
+            mark = Mark(cue, kind, kind in _SURE)
+            self._marks.setdefault(flag, {}).update(dict.fromkeys(scope, mark))
+            is_person = kind == "people" and scope
+            if is_person and (pronoun := pronoun_for(sentence, self._units(*cue)[0], flag)):
                 self._person = pronoun, flag, mark._replace(sure=False)
 
     def follow(self, earlier: Reading) -> None:
@@ -93,19 +88,24 @@ class Reading:
         return first, max(first, bisect_left(self._starts, end) - 1)
 
 
-def _cues(sentence: Sentence) -> Iterator[tuple[int, int, str, str]]:
-    """The first and last unit, the flag and the kind of each cue."""
-    units = sentence.units
-    for index in range(sentence.size):
-        unit = units[index]
-        if not unit.roles and YEAR.fullmatch(unit.text) and _ends_item(sentence, index):
-            yield index, index, "historical", "dated"
+def _cues(
+    sentence: Sentence, finder: PhraseFinder
+) -> Iterator[tuple[Offsets, str, str, list[int]]]:
+    """The characters, the flag, the kind and the scope of each cue."""
+    for index, unit in enumerate(sentence.units[: sentence.size]):
+        if "date" in unit.roles and (found := date_cue(sentence, index, "historical")):
+            yield sentence.span(found[0], index), "historical", "dated", found[1]
         for flag, kind in _kinds(unit.roles):
-            if kind != "dated":
-                if not _is_month(sentence, index):
-                    yield index, index, flag, kind
-            elif YEAR.fullmatch(units[index + 1].text):
-                yield index, index + 1, flag, kind
+            if _is_month(sentence, index):
+                break
+            if kind in GAPPED:
+                scope = gapped(sentence, index, flag, kind, finder.closers[unit.text])
+            else:
+                scope = _REACH[kind](sentence, index, flag)
+            # A hedge can hold the very word that it hedges, as "may occur" does.
+            own = [index] if flag == "uncertain" and kind in _HOLDS_WORD else []
+            scope = scope if kind == "name" else _unspared(sentence, scope, flag)
+            yield sentence.span(index), flag, kind, [*scope, *own]
 
 
 @cache
@@ -116,17 +116,6 @@ def _kinds(roles: frozenset[str]) -> list[tuple[str, str]]:
         for flag, _, kind in named
         if (kind in _REACH or kind in GAPPED) and f"{flag}.pseudo" not in roles
     ]
-
-
-def _ends_item(sentence: Sentence, year: int) -> bool:
-    units = sentence.units
-    word = year - 1 - (units[year - 1].text == "(")
-    return (
-        sentence.is_content(word)
-        and units[word].text.isalpha()
-        and not units[year + 1].roles.isdisjoint(("stop", "comma", "close"))
-        and not any("finite" in unit.roles for unit in units[max(0, year - 8) : year])
-    )
 
 
 def _is_month(sentence: Sentence, index: int) -> bool:
@@ -142,6 +131,9 @@ def _unspared(sentence: Sentence, scope: Iterable[int], flag: str) -> Iterator[i
     spared = False
     for index in scope:
         names = sentence.units[index].roles
+        # "Possible spread from the tumor" takes the tumor for granted.
+        words = (sentence.units[index - 1].text, sentence.units[index].text)
+        spared = spared or (flag == "uncertain" and words in _GRANTED)
         spared = f"{flag}.spares" in names or (spared and "function" not in names)
         if not spared:
             yield index

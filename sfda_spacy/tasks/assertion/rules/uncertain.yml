@@ -24,19 +24,36 @@ flags:
       - pointed|pointing|points|oriented|directed towards|toward
       - in favor|favour of
       - favor|favour|favors|favours|favoring|favouring
-      - favored|favoured to be|represent
+      - favored|favoured to be|represent|reflect
+      - concern|worry is for|of
+      - main|primary|biggest|chief concern is|was
+      - main|primary|biggest|chief concern would be
+      - i'm|am|we're worried about
+      - treat|treated|treating|manage|managed as
+      - treat|treated|treating presumptively for
       - suspect|suspects|suspecting|doubt|consider
       - are|am considering
       - i|we |also|initially considered
       - is|be|represents|represent either
       - evoking|evoked|evokes|mimicking|resembling|resembled|resembles|simulating
-      - r/o|ro
+      - r/o|ro|c/f|s/o
+      - indeterminate|susp for
+      - leading|main|primary|top|working hypothesis|consideration|suspicion|theory is|was
+      - correlate |clinically with symptoms|signs|evidence of
+      - statistically
+      - empiric|empirical|empirically |treatment|therapy|antibiotics|coverage|treated for|of
+      - to cover |for
+      - correlate|correlation |clinically|is|recommended for
+      - clinical correlation |is recommended|suggested|advised for
+      - can|may|could |also be seen with|in
+      - can|may|could |also be seen in the setting of
       - rule|ruling out
       - to exclude
       - does|do not rule out
       - cannot|can't|couldn't |completely|entirely|definitely|totally|fully exclude
       - not|unable |to |completely|entirely|definitely|totally|fully exclude
       - evaluate|evaluation|eval|assess|investigate for
+      - eval
       - check|checking|look|looking for
       - worked|work up for
     # The rest of the clause: "the opacity may be an early pneumonia".
@@ -61,10 +78,13 @@ flags:
       - thought|felt|believed|presumed|suspected|assumed|considered to be|have|represent|reflect
       - seem|seems|seemed|appear|appears|appeared to represent|reflect|have|cause|induce
       - seem|seems|seemed to be
+      - thought|felt|believed|presumed due|secondary|related to
+      - thinks|believes|suspects|fears|worried|afraid |that he|she|it|they
       - it|this appears to be
       - i|we believe|think|suspect|assume|assumed|believed|thought|presume|presumed
       - look|looks|looked|sound|sounds like
       - possible|probable|suspected|suspect|suspicion|possibility|concern|concerned|conceivable that
+      - some thought that
       - unclear|uncertain|unknown|unsure|wonder|question if|whether
       - not clear|certain|sure|known if|whether
       - to see|determine|assess|evaluate|establish if|whether
@@ -73,28 +93,41 @@ flags:
     list:
       - differential|differentials|ddx |diagnosis|diagnoses|considerations |would|should include|includes|included|including|is|are|was|were|of
       - differential diagnosis|diagnoses
-      - ddx
-      - considerations|possibilities include|included|are
+      - ddx|d/dx
+      - differential at this time|point
+      - differential|diagnostic considerations|possibilities |include|are
+      - differential|ddx is|remains broad|wide and|but includes|including
+      - considerations|possibilities |would|also include|included|are
+      - also|high on the differential
+    # The same, where it opens a statement with no verb: "Considered gout and sepsis".
+    opening: [considered, assess, evaluate, exclude]
     linked:
       - differential|differentials|ddx ... include|includes|included
       - differential diagnosis|diagnoses ... include|includes|included
     # The words in the gap.
     frame:
-      - diagnosis of ... considered|entertained|suggested|proposed|evoked
+      - diagnosis of ... considered|entertained|suggested|proposed|evoked|raised
+      - workup|testing|test|tests|serology|serologies|pcr|evaluation for ... pending
     # The phrase before it, where it ends a statement: "UTI, suspected".
-    trailing: [likely, unlikely, suspected, possible, probable, presumed, questionable, doubtful, favored, was considered, were considered]
+    trailing: [likely, unlikely, suspected, possible, probable, presumed, questionable, doubtful, favored, was considered, were considered, r/o, rule out]
     # The subject of "sepsis is likely", but the rest of "the fever is likely due to sepsis".
     predicate:
       - is|are|was|were|been|be|remains|seems|appears |also|still|highly|strongly|initially|clinically|therefore|first suspected|questioned|possible|probable|favored|favoured|entertained|presumed|evoked
       - is|are|was|were|remains|seems|appears |thought|felt|considered|deemed |very|less|more|most|highly|also likely|unlikely|doubtful
+      - is|are|was|were|seems|appears much|far less|more likely
+      - is|are|remains difficult|hard|impossible to exclude
+      - would be difficult|hard|impossible to exclude
       - is|are|was|were|been|be |also suggested|hypothesized|hypothesised|postulated
     # The subject before it: "sepsis cannot be excluded".
     subject:
       - should|must|may|might|could |also be considered
       - is|are being considered
+      - is|are|remains a|another less|more likely consideration|possibility
+      - would|could|can|may |also have|give a similar appearance
+      - would|could|can|may |also have|give this appearance
       - was|were |also considered in|on|among the differential
       - is|are|was|were|remains|remain |also|still a|another possibility|consideration|concern
-      - is|are|remains|remain |also|still in|on the differential
+      - is|are|was|were|remains|remain|remained |also|still|high in|on the differential
       - cannot|can't|couldn't|not |be |completely|entirely|definitely|totally|fully|definitively excluded
       - cannot|can't|couldn't|not |be|been|yet |completely|entirely|definitely|totally|fully ruled out
       - should|must|to |also be excluded
@@ -116,6 +149,7 @@ flags:
       - if|when|where|whenever|wherever possible
       - not|worst|best|lowest|highest possible
       - may|might |also|now take|use|resume|return|shower|drive|continue|go|eat|start|repeat|call|follow|give|apply
+      - will|would likely|probably need|require
       - may be discharged|given|used|taken|repeated
       - in|on|of|since|until|from|last|early|late|mid|by May
       - action|evoked|membrane|malignant|rehabilitation|rehab potential|potentials
