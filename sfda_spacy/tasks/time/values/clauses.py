@@ -99,6 +99,12 @@ def origin_at(tokens: Tokens, index: int) -> str:
     return "operation" if word.endswith(("ectomy", "otomy", "ostomy", "plasty")) else ""
 
 
+def opens_qualifier(tokens: Tokens, comma: int) -> bool:
+    """As the first comma of "diabetes, type 2, since 2005" does."""
+    is_short = "," in (tokens.word(comma + 2), tokens.word(comma + 3))
+    return is_short and words_of("qualifier").has(tokens.word(comma + 1))
+
+
 def is_negative(tokens: Tokens, first: int) -> bool:
     return _holds(tokens, outward(tokens, first, -1), "negation")
 

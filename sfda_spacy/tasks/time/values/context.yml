@@ -60,7 +60,16 @@ happening: [began, begun, started, occurred, happened, developed, appeared, recu
   done, placed, given, drawn, obtained, held, scheduled, planned, diagnosed, noted, found, detected,
   discovered, confirmed, identified, removed, repaired, inserted, implanted, completed, stopped,
   discontinued, initiated, resolved, worsened, returned, came, lasted, persisted, present, ongoing,
-  continued, treated, taken, repeated, due]
+  continued, treated, taken, repeated, due, requested, resected, excised, drained, sustained]
+# What a dated test does to its findings, and a patient on the day of a visit.
+showing: [showed, shows, showing, revealed, reveals, revealing, demonstrated, demonstrates,
+  demonstrating, confirmed, disclosed, grew, found, noted]
+visiting: [admitted, readmitted, hospitalized, hospitalised, presented, presents, returned, seen,
+  evaluated, came, arrived, brought, transferred]
+# Between commas, these describe the item before them: "diabetes, type 2, since 2005".
+qualifier: [type, stage, grade, class, left, right, bilateral, mild, moderate, severe]
+# After "and" or a comma, these open another statement.
+statement: [he, she, they, we, i, there, patient, has, have, had, is, are, was, were, now]
 # These verbs tie no date to what follows them: "has diabetes and a stroke in 2015".
 stative: [is, are, was, were, had, left, last, s, onset, sided, included, related, based]
 earlier: [history, hx, known, remote, previous, longstanding]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from . import clauses
 from .expressions import Expression
+from .implied import consequences, host
 from .intervals import rank
 from .operators import EVENT, Modified, Named, Shift, Step, fields_of, grain_of
 from .tokens import Stretch, Tokens
@@ -28,7 +29,18 @@ def links(tokens: Tokens, items: Sequence[Expression], things: Sequence[Stretch]
     if not things:
         return [Link()] * len(items)
     linker = _Linker(tokens, items, things)
-    return [linker.link(item) for item in items]
+    found = [linker.link(item) for item in items]
+    for implied in (host, consequences):
+        pairs = list(zip(items, found, strict=True))
+        # What has a time of its own takes none by implication.
+        timed = (link for item, link in pairs if item.kind in ("point", "length"))
+        taken = {thing for link in timed for thing in link.dated}
+        for number, (item, link) in enumerate(pairs):
+            if item.kind == "point" and item.function in ("", "at"):
+                places = filter(linker.at.__contains__, implied(tokens, item, linker.timed))
+                more = {linker.at[index] for index in places} - taken
+                found[number] = Link(tuple(sorted(more.union(link.dated))), link.sure)
+    return found
 
 
 def _counts_from_event(item: Expression) -> bool:
@@ -53,7 +65,7 @@ class _Linker:
         leads = item.function == "history" and self.tokens.word(item.stop).isalpha()
         if back and not leads and not self._opens_clause(item):
             return self._link(item, back)
-        forth = self._walk(item, 1)[0]
+        forth = [] if self._closes_statement(item) else self._walk(item, 1)[0]
         if verb is not None and not leads and not self._opens_clause(item):
             # In "admitted on Monday and given heparin" the date has its verb already.
             ahead = clauses.outward(self.tokens, item.stop - 1, 1)
@@ -61,6 +73,23 @@ class _Linker:
             end = next(ends, len(self.tokens))
             forth = [thing for thing in forth if self.things[thing].start < end]
         return self._link(item, forth or back)
+
+    def _closes_statement(self, item: Expression) -> bool:
+        """The year of "appendectomy in 1998, diabetes" is taken, be that a thing or not."""
+        tokens = self.tokens
+        after = item.stop + (tokens.word(item.stop) == ")")
+        following = tokens.word(after + 1)
+        if tokens.word(after) not in (",", "and") or self.timed.get(after + 1) == item.kind:
+            return False
+        before = [tokens.words[at] for at in clauses.outward(tokens, item.first, -1)]
+        if not before or before[0] in (",", "and", ":") or item.first - 1 in self.timed:
+            return False
+        if tokens.word(after) == "," and following in ("with", "complaining"):
+            return False
+        # As in "at her visit on Monday, she had a rash".
+        leads_in = words_of("after-number").has(before[-1]) or before[-1].endswith(("ly", "ing"))
+        has_subject = not {"he", "she", "patient"}.isdisjoint(before)
+        return tokens.word(after) == "and" or has_subject or not leads_in
 
     def _last_of_history(self, item: Expression, back: list[int]) -> list[int]:
         """The year in "diabetes, gout and a stroke in 2015" is that of the stroke alone."""
@@ -71,10 +100,19 @@ class _Linker:
             return back
         if item.function == "since" and "year" not in fields_of(node):
             return back
-        for index in range(self.things[back[0]].start, self.things[back[-1]].start, -1):
-            if self.tokens.words[index] in (",", ":", "and"):
+        for index in range(item.first - 2, self.things[back[-1]].start, -1):
+            if self._parts_items(index):
                 return [thing for thing in back if self.things[thing].stop > index]
         return back
+
+    def _parts_items(self, index: int) -> bool:
+        word = self.tokens.word
+        if word(index) not in (",", ":", "and") or index in self.at or index + 1 in self.timed:
+            return False
+        if word(index) == "and" and (word(index - 3), word(index - 2)) == ("of", "the"):
+            # As in "cancer of the head and neck".
+            return index + 1 in self.at or words_of("determiner").has(word(index + 1))
+        return not clauses.opens_qualifier(self.tokens, index)
 
     def _link(self, item: Expression, found: list[int]) -> Link:
         def close(thing: int) -> bool:
@@ -149,6 +187,9 @@ class _Linker:
             if thing is None:
                 if word == "," and found and not self._in_list(index):
                     break
+                opens = words_of("statement").has(self.tokens.word(index + 1))
+                if step < 0 and word == "and" and opens:
+                    break
                 # What follows "with a history of" is older than the date in front of it.
                 if words_of("earlier").has(word) and (step > 0 or found):
                     break
@@ -213,7 +254,10 @@ class _Linker:
 
     def _is_verb(self, thing: int) -> bool:
         start = self.things[thing].start
-        if words_of("determiner").has(self.tokens.word(start - 1)):
+        before, word = self.tokens.word(start - 1), self.tokens.word(start)
+        if words_of("determiner").has(before):
             return False
+        if before in ("has", "have", "had"):
+            return word.endswith(("ed", "en", "wn")) or words_of("tense").has(word)
         finite = clauses.tense_at(self.tokens, start, 1) in ("past", "present")
         return finite or words_of("before-verb").has(self.tokens.word(start - 1))

@@ -1,4 +1,5 @@
 import datetime
+import json
 import re
 from pathlib import Path
 
@@ -14,6 +15,10 @@ from sfda_spacy.tasks.time.values.cues import Cues
 WEDNESDAY = "2019-03-13"
 LINES = Path(__file__).with_name("cues.tsv").read_text(encoding="utf-8").splitlines()
 CASES = [line.replace("\\n", "\n").split("\t") for line in LINES[1:]]
+LINKS = [
+    line.split("\t")
+    for line in Path(__file__).with_name("links.tsv").read_text(encoding="utf-8").splitlines()
+]
 # In these, * stands for any value.
 STRETCHES = Path(__file__).with_name("stretches.tsv").read_text(encoding="utf-8").splitlines()[1:]
 
@@ -131,12 +136,19 @@ def test_a_date_that_is_no_day_is_refused(date):
         ),
         ("She was admitted on 3/4/2019 and underwent [CABG] on 3/6/2019.", [[], [0]]),
         ("She [took] aspirin daily for two weeks.", [[0], [0]]),
-        ("She was [seen] on 3/4/2019 for a [rash] that [began] on 3/1/2019.", [[0], [2]]),
+        ("She was [seen] on 3/4/2019 for a [rash] that [began] on 3/1/2019.", [[0], [1, 2]]),
     ],
 )
 def test_a_cue_is_linked_to_the_events_that_it_dates(find, text, dated):
     text, events = marked(text)
     assert [cue["events"] for cue in Cues(text, find(text)).to_dicts(events)] == dated
+
+
+@pytest.mark.parametrize("case", LINKS, ids=lambda case: case[0])
+def test_a_date_keeps_to_its_own_item_and_reaches_what_it_implies(find, case):
+    text, events = marked(case[0])
+    cues = Cues(text, find(text)).to_dicts(events)
+    assert [cue["events"] for cue in cues] == json.loads(case[1])
 
 
 @pytest.mark.parametrize(
