@@ -15,7 +15,7 @@ from sfda_spacy.tasks.negation.rules.tokens import DASH
 from .reach import around, items, statement_before
 
 # A quick test that never misses a date.
-MAY_HOLD_DATE = re.compile(r"(?:19|20|'|/\d/|/\d\d/)\d\d")
+MAY_HOLD_DATE = re.compile(r"(?:19|20|'|/\d/|/\d\d/|in \d\d?/)\d\d")
 
 _YEAR = r"(?:19|20)\d\d"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
@@ -23,7 +23,7 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(
     # The brackets are those that de-identification leaves.
     rf"""(?<![\w/])(?:\*\*date\[|\[\*\*)?(?:
-        (?P<day>\d\d?/\d\d?/\d\d|{_YEAR}-\d\d?-\d\d?
+        (?P<day>\d\d?/\d\d?/\d\d|{_YEAR}-\d\d?-\d\d?|(?<=in\ )\d\d?/\d\d(?!\ [a-z]+s\b)
             |(?:\d\d?[-/.]\d\d?[-/.]|{_MONTH}\ {_DAY},?\ |{_DAY}\ (?:of\ )?{_MONTH},?\ ){_YEAR})
         |(?P<years>(?:(?:from|between)\ )?{_YEAR}\ ?(?:-|to|until|and)\ ?{_YEAR})
         |(?:\d\d?/|{_MONTH},?\ (?:of\ )?)?{_YEAR}(?:'?s)?
@@ -60,7 +60,7 @@ def date_cue(sentence: Sentence, date: int, flag: str) -> tuple[int, list[int]] 
     units = sentence.units
     lead = units[date - 1]
     if "day" in units[date].roles:
-        cue = date - (lead.text == "on")
+        cue = date - (lead.text in ("on", "in"))
         return cue, list(_operations(sentence, around(sentence, cue, flag), flag))
     if "stop" in lead.roles and "colon" in units[date + 1].roles:
         # "2004: appendectomy". In front of anything else, it may be four minutes past eight.

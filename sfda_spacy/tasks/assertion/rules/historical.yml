@@ -14,6 +14,8 @@ flags:
       - in |complete|full remission from
       - an earlier
       - sober|abstinent|clean from
+      - has|have been off
+      - kicked|beat|overcame
       - postsurgical|postoperative|post-surgical|post-operative change|changes of|from
       - sequela|sequelae|stigmata of prior|previous|old|remote
       - used to
@@ -43,7 +45,7 @@ flags:
       - in |complete|full remission
     trailing:
       - quit|remote|cured|resolved|healed|discontinued
-      - treated and cured
+      - treated and cured|cleared|resolved
     name: [survivor, survivors, history, hx, clips, scar, scars]
     # The cue is its own finding.
     itself:
@@ -65,6 +67,19 @@ flags:
       - some time back|ago
       - once|twice|times before|previously
       - when young|younger|little|small
+      - growing up
+      - at birth
+      - until adolescence|adulthood|puberty
+      - with|during|in both|all |her earlier|previous|prior pregnancies
+      - during the war
+      - in the army|military|navy
+      - after|following |the|her first|second|third|last child|baby|pregnancy
+      - when he|she|i was two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen
+      - while|when growing up
+      - in his|her|their life|lifetime
+      - while|when playing college|school|varsity
+      - while|when playing high school
+      - while|when |he|she |was serving|stationed|deployed in|overseas
       - last year|time|winter|spring|summer|autumn|fall
       - when|while he|she|i was|were young|younger|little|small|a
       - while in |the army|military|navy|service|school|college
@@ -77,6 +92,7 @@ flags:
     # So is such a date at the end of a short item: "cholecystectomy 1998".
     dated:
       - in|circa|around
+      - back in
       - in the |early|late|mid
       - in early|late|mid|may
       - in |the spring|summer|autumn|fall|winter |of
@@ -101,6 +117,10 @@ flags:
       - is|are|was|were|be|been|then used to
       - not |yet|completely|fully resolved
       - ex lap|vivo
+      - to|not|never|cannot|can't|should|must|will|would|please quit
+      - not|never |yet stopped
+      - first time in his|her|their life
+      - stress|stressors|things|events|point|time|changes in his|her|their life
       - scar tissue|formation
       - recovering from|well|nicely|slowly
       - ensure|confirm|document|verify|assess|await|until|awaiting |complete|full resolution of

@@ -6,6 +6,12 @@ flags:
       - prn|p.r.n. |for
       - prevent|prevents|preventing|avoid|avoiding|avert|forestall|minimize|minimise
       - from getting|developing
+      - to limit|lessen
+      - ward|stave|fend off
+      - risk stratification|assessment|score for
+      - likelihood|probability|odds of developing|getting
+      - what to do during|for|about
+      - on hand|standby for
       - will|would likely|probably need|require a|an
       - predispose|predisposes you|him|her|patients to
       - prevention|avoidance of
@@ -36,6 +42,12 @@ flags:
       - at any sign|signs of
       - please return|go|come to the ed|er|hospital with
       - call for
+      - page for
+      - as|when|if needed|required , for
+      - as|when|if needed|required with
+      - main|major|chief|principal hazard|danger|risk is
+      - let us|me know about|of
+      - consent covered|included
       - tell your doctor|physician|nurse|provider about|of any
       - normal|common|usual to have|feel|experience
       - you may|might|can|could experience|notice|develop|feel|get
@@ -76,10 +88,16 @@ flags:
       - make|made sure |that there is|was|are|were no
       - in case
       - in the event |that
-      - should he|she|they|you|there|it|this|any|symptoms|his|her
+      - should he|she|they|you|there|it|this|any|his|her
       - should the patient
       - were he|she|they|it to
-      - can|could|may|might|would |eventually|potentially|also lead to
+      - provided|providing|assuming |that there|he|she
+      - as|so long as there
+      - so |that he|she|they|you does|do|will not get|develop
+      - warned|cautioned|forewarned that
+      - risk|danger that
+      - understands|understood|aware|accepts |that he|she|there could|may|might|can
+      - can|could|may|might|would |eventually|potentially|also lead|progress to
       - can|could|may|might|would |eventually|potentially|also result in
       - can |also cause
       - can|may|might|could make|give you
@@ -102,6 +120,7 @@ flags:
       - understands|understood|accepts|accepted|discussed|explained |the|a possibility|chance of
       - consent |was obtained after discussing|explaining|reviewing|discussion|explanation
       - but |are|is|were not limited to
+      - consent |was obtained after|following a discussion|explanation
       - if any of the following
     subject:
       - can|may|might|could |also occur|develop|arise|recur|ensue|result|follow
@@ -109,17 +128,23 @@ flags:
       - is|are a|an| possible|potential|known|rare complication|complications|risk|risks
       - to watch|look |out for was|were|are|is
       - should|would prompt|warrant|trigger
+      - should|must be reported
     # The words in the gap: "should bleeding recur".
     frame:
       - should ... occur|recur|develop|arise|appear|return|worsen|persist
+      - keep|stop|keeps|stops ... forming|developing|recurring|happening|returning
+      - when|whenever|once ... develops|occurs|recurs|arises
       - signs|symptoms of ... reviewed|discussed|explained|taught
       - educated|instructed on|about ... symptoms|signs|management
     # The rest of the clause after the gap: "hold metoprolol for bradycardia".
     linked:
       - call|notify|contact|page|alert|return|seek ... any
       - come back ... any
+      - go|proceed ... any
       - call|return ... when|whenever
       - hold|withhold|observe|watch|seek ... for
+      - keep an eye ... for
+      - follow|trend lfts|labs|levels|cbc|inr|creatinine|electrolytes ... for
       - teaching|education ... signs|symptoms
       - take|use ... onset
       - prn|prophylactic|prophylactically|prophylaxis|vaccine|vaccinated ... for|against

@@ -30,11 +30,17 @@ flags:
       - relative|relatives|wife|husband|spouse|partner|boyfriend|girlfriend|fiance|fiancee
       - family|household member|members
       - his|her|their children|child|kids|twin
+      - his|her|their eldest|oldest|youngest|older|younger|other|first|second|middle child|children
+      - identical|fraternal twin
+      - his|her|their students|pupils|clients|shipmates|caregiver|carer
+      - fellow traveler|traveller|passenger|worker|student|resident|inmate|soldier
+      - children|kids|others at |the camp|work|church|party
+      - neighbor's|neighbour's|friend's|coworker's|sister's|brother's child|children|kid|kids|baby
       - roommate|roommates|housemate|flatmate|friend|friends|neighbor|neighbour|neighbors|neighbours
       - classmate|classmates|schoolmates|playmate|coworker|coworkers|co-worker|co-workers|colleague|colleagues
       - other|several|many|some|two|three children|kids|residents|students|people
       - children|kids at|in |the|his|her school|daycare|nursery|class|home
-      - teacher|cellmate|bunkmate|workmate|officemate|babysitter|teammate|teammates|boss|contacts|in-law
+      - teacher|cellmate|bunkmate|workmate|officemate|babysitter|nanny|teammate|teammates|boss|contacts|in-law
       - his|her|their|whole|entire family
       - another child|kid|student|resident|inmate|passenger|patient|person
       - a child|kid|boy|girl|student in|at his|her|the class|school|daycare|nursery
@@ -51,6 +57,11 @@ flags:
       - with|w/|who|also|both|each|died|dies|deceased|passed|succumbed|suffers|suffered|suffer|developed|underwent
       - diagnosed|treated|affected|hospitalized|hospitalised|tested|contracted|survived|carries|smokes|smoked|drinks
       - takes|took|taking|uses|receiving|undergoing|having|experiencing|experienced|got|caught|struggles
+      - came|come|comes down with
+      - advanced|uncontrolled|untreated|elevated|decompensated|complicated|longstanding
+      - found|known|noted|said|thought to have
+      - evaluated|followed|screened for
+      - worked up for
       - committed|attempted|went|became|born|required|needed|fought|battled|inherited|presented
       - coughing|vomiting|sick|ill|positive|recovering|dying|living|alive|healthy|battling|known|infected|operated
     # After a person, these say that the person only tells or helps.
@@ -59,6 +70,8 @@ flags:
       - deny|denies|denied|describe|describes|think|thinks|thought|feel|feels|felt|believe|believes|tell|tells|told
       - bring|brings|brought|found|saw|sees|heard|gave|gives|calls|asks|wants|requests|recalls|claims
       - admits|endorses|adds|mentions|relates|indicates|explains|confirms|agrees|understands|wonders|worries|complains
+      - drove|drives|took him|her
+      - manages|administers|organizes|organises|supervises|accompanies|assists|visits|checks
       - concerned|worried|present|here|aware|unsure|unaware|available|translates|provides|helps|will|should|can|seen
       - at |the bedside
       - concerned|worried about|for|that
@@ -73,12 +86,15 @@ flags:
     she: [mother, mom, mum, sister, daughter, aunt, niece, grandmother, grandma, wife, girlfriend]
     linked:
       - mother's|father's|mom's|dad's|brother's|sister's|wife's|husband's death ... to|from|by
+      - mother's|father's|mom's|dad's|brother's|sister's|wife's|husband's cause ... was
       - lost his|her|a|both father|mother|brother|sister|son|daughter|wife|husband|parents ... to
     ends:
       - because of
       - presents|presented|presenting|referred
       - presents|presented|presenting with
       - personal history
+      - the patient's own
+      - his|her own problem|problems|history|symptoms|diagnosis|health
       - patient|pt|herself|himself|personal|personally
       - the|this|our patient|pt
     overrules:

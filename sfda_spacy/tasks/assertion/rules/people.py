@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from sfda_spacy.tasks.negation.rules.sentence import Sentence
 
@@ -10,6 +11,8 @@ from .reach import statement_before
 
 _OBJECTS = frozenset({"him", "her", "them", "patient", "the patient"})
 _PERSONAL = frozenset({"he", "she", "i", "we"})
+_TURNS = frozenset({"but", "while", "whereas", "so", "now", "then", "today"})
+_PRONOUN_OF = {"her": "she", "his": "he", "him": "he", "he": "he", "she": "she"}
 _LONGEST_TITLE, _LONGEST_PLACE = 4, 6
 
 
@@ -29,7 +32,18 @@ def people(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
         return _owned(sentence, person, flag)
     if not _has_condition(sentence, lead, head, flag):
         return ()
-    return _onward(sentence, person + 1, flag)
+    scope = _onward(sentence, person + 1, flag)
+    return takewhile(lambda index: not _is_patient(sentence, index, person, flag), scope)
+
+
+def _is_patient(sentence: Sentence, index: int, person: int, flag: str) -> bool:
+    """In "her brother died, which has worsened her asthma", the second "her" is not the brother."""
+    units = sentence.units
+    pronoun = _PRONOUN_OF.get(units[index].text)
+    # "Her father died when she was ten, of cancer" goes on about him.
+    if pronoun is None or "preposition" in units[index - 1].roles or units[index + 1].text == "was":
+        return False
+    return f"{flag}.{'he' if pronoun == 'she' else 'she'}" in units[person].roles
 
 
 def pronoun_for(sentence: Sentence, person: int, flag: str) -> str | None:
@@ -71,7 +85,11 @@ def _head(sentence: Sentence, person: int, flag: str) -> int:
         # "Dad, age 70, has gout"
         end = sentence.find(index + 1, {"comma", "boundary", "finite"})
         is_aside = units[end].text == "," and "finite" in units[end + 1].roles
-        index = end + 1 if is_aside else index + (units[index + 1].text == "who")
+        if units[index + 1].text == "who":
+            # "Her sister, who is a nurse, noticed it"
+            end = sentence.find(index + 1, {"comma", "stop"})
+            is_aside = units[end].text == "," and f"{flag}.tells" in units[end + 1].roles
+        index = end + 1 if is_aside else index + (units[index + 1].text in ("who", "both", "each"))
     if "prepositions" in units[index].roles and f"{flag}.has" not in units[index].roles:
         # "Two children at the nursery have measles"
         verb = sentence.find(index, {"finite", "boundary", "joiner", f"{flag}.tells"})
@@ -79,7 +97,7 @@ def _head(sentence: Sentence, person: int, flag: str) -> int:
             index = verb
         elif units[index + 1].text == "home":
             index += 2
-    index += units[index].text == "who"
+    index += units[index].text in ("who", "first")
     return sentence.skip(index, {"be", "have", "adverbs"})
 
 
@@ -88,12 +106,16 @@ def _has_condition(sentence: Sentence, lead: int, head: int, flag: str) -> bool:
     word, before = units[head], units[head - 1]
     if f"{flag}.tells" in word.roles:
         return "be" in before.roles and units[head + 1].text == "to" and word.text != "here"
+    if units[lead].text in ("around", "near") and word.text == "with":
+        return True
     if "preposition" in units[lead].roles and units[lead].text not in ("for", "that", "of"):
         # "Lives with her son, who has asthma", but not "came with her son for asthma".
         between = units[lead:head]
         return any(unit.text == "who" for unit in between)
     if f"{flag}.has" in word.roles:
         return units[head + 1].text not in _OBJECTS
+    if word.text == "her" and "have" in before.roles:
+        return f"{flag}.she" in units[head - 2].roles  # "His sister had her tumor removed"
     if word.text.endswith(("ed", "ing")) or word.text in _OBJECTS or "clause_verbs" in word.roles:
         return False
     return "finite" in before.roles or word.roles.isdisjoint(("joiner", "preposition", "subjects"))
@@ -111,7 +133,7 @@ def _onward(sentence: Sentence, first: int, flag: str) -> Iterator[int]:
     units = sentence.units
     for index in range(first, sentence.size):
         unit, before = units[index], units[index - 1]
-        is_new_clause = "joiner" in before.roles or before.text in ("but", "while", "whereas", "so")
+        is_new_clause = "joiner" in before.roles or before.text in _TURNS
         if "stop" in unit.roles or f"{flag}.ends" in unit.roles:
             return
         if unit.text in _PERSONAL and (is_new_clause or before.text == "that"):

@@ -88,7 +88,13 @@ def trailing(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
 
 def purpose(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     edge = sentence.find(cue - 1, _ITEM_EDGE | {"preposition", "and"}, -1)
-    return range(edge + 1, cue) if sentence.units[edge].text == "for" else ()
+    if sentence.units[edge].text == "for":
+        return range(edge + 1, cue)
+    # "For nausea, she may take promethazine as needed"
+    first = sentence.find(cue - 1, {"stop"}, -1) + 1
+    comma = sentence.find(first + 1, {"comma", "finite", "possessives"})
+    is_fronted = sentence.units[first].text == "for" and sentence.units[comma].text == ","
+    return range(first + 1, comma) if is_fronted and comma < cue else ()
 
 
 def gapped(sentence: Sentence, cue: int, flag: str, kind: str, closers: Set[str]) -> Iterable[int]:
@@ -102,7 +108,7 @@ def gapped(sentence: Sentence, cue: int, flag: str, kind: str, closers: Set[str]
             if kind == "linked":
                 return clause(sentence, index, flag)
             # "He should return" is advice.
-            last = sentence.skip(index - 1, {"be"}, -1)
+            last = sentence.skip(index - 1 - (units[index - 1].text == "from"), {"be"}, -1)
             return range(cue + 1, index) if last > cue and sentence.is_content(last) else ()
     return ()
 
@@ -183,6 +189,9 @@ def around(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     after += units[after].text == ","
     if opens and ("subjects" in units[after].roles or "finite" in units[after].roles):
         found += clause(sentence, after, flag)
+        # "In 2003 he broke his leg and had a clot"
+        if found and units[found[-1] + 1].text in ("had", "was", "developed"):
+            found += clause(sentence, found[-1] + 1, flag)
     elif units[after].text in ("with", "for") and units[after - 1].text != ",":
         found += phrase(sentence, after, flag)
     verb = min(found, default=cue) - 1

@@ -21,6 +21,12 @@ flags:
       - findings|features|appearance|appearances|picture|changes|symptoms|signs|presentation |is|are|was|were |most|more consistent with
       - findings|features|appearance|appearances|picture|changes|symptoms|signs|presentation |is|are|was|were in keeping with
       - most|more consistent with
+      - would be consistent|compatible with
+      - would be in keeping with
+      - entertain|entertained|entertaining a|the diagnosis of
+      - atypical|unusual for
+      - deciding|decide|differentiate|distinguish between
+      - does|do|did not |really|quite fit |with
       - pointed|pointing|points|oriented|directed towards|toward
       - in favor|favour of
       - favor|favour|favors|favours|favoring|favouring
@@ -38,6 +44,7 @@ flags:
       - evoking|evoked|evokes|mimicking|resembling|resembled|resembles|simulating
       - r/o|ro|c/f|s/o
       - indeterminate|susp for
+      - not convincing|diagnostic|definitive|conclusive for|of
       - leading|main|primary|top|working hypothesis|consideration|suspicion|theory is|was
       - correlate |clinically with symptoms|signs|evidence of
       - statistically
@@ -85,6 +92,9 @@ flags:
       - look|looks|looked|sound|sounds like
       - possible|probable|suspected|suspect|suspicion|possibility|concern|concerned|conceivable that
       - some thought that
+      - doubtful|improbable|chance|likelihood|probability that
+      - not |entirely|fully convinced |that|of
+      - hard|difficult|impossible|unable to say|tell|know|determine if|whether
       - unclear|uncertain|unknown|unsure|wonder|question if|whether
       - not clear|certain|sure|known if|whether
       - to see|determine|assess|evaluate|establish if|whether
@@ -99,6 +109,9 @@ flags:
       - differential|ddx is|remains broad|wide and|but includes|including
       - considerations|possibilities |would|also include|included|are
       - also|high on the differential
+      - possible|potential|likely|alternative|other|candidate etiologies|aetiologies|causes|diagnoses|explanations are|include|included|were
+      - diagnoses|etiologies|causes under consideration |are|include|included
+      - possibilities includes
     # The same, where it opens a statement with no verb: "Considered gout and sepsis".
     opening: [considered, assess, evaluate, exclude]
     linked:
@@ -131,6 +144,13 @@ flags:
       - cannot|can't|couldn't|not |be |completely|entirely|definitely|totally|fully|definitively excluded
       - cannot|can't|couldn't|not |be|been|yet |completely|entirely|definitely|totally|fully ruled out
       - should|must|to |also be excluded
+      - has|have|is|are yet to be excluded|confirmed
+      - has|have|is|are yet to be ruled out
+      - is|are|remains|remain |still in question|doubt
+      - are|were|remain all|both in|on the differential
+      - are|were|remain all|both possible|possibilities|considerations
+      - is|are|was|remains|seems a remote|distant|real|strong|distinct possibility
+      - is|are|was|were|seems very|highly|quite improbable
       - should|must|to |also be ruled out
       - need|needs|has|have|remains to be excluded|considered
       - need|needs|has|have|remains to be ruled out
