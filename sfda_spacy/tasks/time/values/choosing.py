@@ -15,6 +15,7 @@ _LAST_SHORT_YEAR = 2039
 _YEARS_AHEAD = 10
 # A day this close to the day of writing belongs there, whatever the text has named before it.
 _TOPICAL = timedelta(days=21)
+_JUST_PASSED = timedelta(days=3)
 SIDES = ("past", "future")
 # The tense of a deadline in a clause that has none. It lies ahead, unless it has only just passed.
 DUE = "due"
@@ -84,6 +85,11 @@ class Chooser:
             and _gap(found, memory.today) >= timedelta()
         ):
             found = replace(found, sure=False)  # It may as well be the one to come.
+        elif cycle == "year" and tense == "future" and found.grain == "day":
+            # A plan for a day that has only just passed is more often late than a year ahead.
+            last = placing.nearest(named, memory.today, "past").like(memory.today)
+            if found.sure and timedelta() <= _gap(last, memory.today) < _JUST_PASSED:
+                found = replace(last, sure=False)
         written = memory.written
         topical = written and cycle == "year" and abs(found.start - written) < _TOPICAL
         if not topical and (told := self._in_story(named)):

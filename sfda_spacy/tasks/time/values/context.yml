@@ -4,7 +4,8 @@
 evident: [the quarter, the latest quarter, the latest period, tonite, eod, eow, eom, eoy, ytd,
   lunchtime, biennially, y/o, y.o, yo, yom, yof, yday, per annum, every quarter,
   each quarter, month's end, year's end, workdays, mnths, last pm, qtr, prior month, o clock,
-  midmorning, midafternoon, every workday, every work day]
+  midmorning, midafternoon, every workday, every work day, semiweekly, semi-weekly,
+  semimonthly, semi-monthly, quarter hours]
 # Without an entity, these are ordinary words.
 ordinary: [may, march, mar, oct, dec, sep, jan, april, june, august, sat, sun, wed, fall, spring]
 # A number in front of one of these counts nothing, and so may be a day, an hour or a year.
@@ -21,7 +22,7 @@ dated: [scan, ct, mri, echo, echocardiogram, ekg, ecg, ray, film, films, study, 
 before-hour: [from, to, till, until, since, by, before, after, at, around, about, between,
   available, unavailable, free, busy, open, closed, away, meet, be out, be in, be off]
 # In a clause with one of these, "at 65" and "at 14 months" are ages.
-life: [died, deceased, passed, diagnosed, menopause, menarche, puberty, walked, talked, crawled, weaned,
+life: [died, deceased, passed, diagnosed, menopause, menarche, puberty, walked, walking, talked, talking, crawled, weaned,
   mother, father, brother, sister, aunt, uncle, grandmother, grandfather, cousin, child, retired]
 comparison: [from, compared, than, versus, vs, against, with]
 

@@ -1,4 +1,4 @@
-"""What shares a date that stands in another clause: a test's findings, or the reason for a visit."""
+"""What shares a date from another clause: the findings of a test, or the reason for a visit."""
 
 from __future__ import annotations
 

@@ -197,7 +197,8 @@ def _clock(named: Named, day: Interval) -> Interval:
     if hour == 24 and minute > 0:
         raise ValueError("no such time of day")
     sure = day.sure and not (meridiem == "am" and hour > 12)
-    if part == "NI" and (hour < 6 or hour == 12) and meridiem != "pm":
+    is_small = hour < (9 if meridiem == "am" else 6) or hour == 12
+    if part == "NI" and is_small and meridiem != "pm":
         hour = hour % 12 + 24
     elif meridiem and hour <= 12:
         hour = hour % 12 + 12 * (meridiem == "pm")

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from datetime import timedelta
+
 from . import placing
 from .choosing import Point
-from .intervals import Interval, between, rank
+from .composing import is_ambiguous
+from .intervals import DAY, Interval, around, between, rank
 from .meanings import Meaning
 from .operators import Between, Intersection, Modified, Named, Nth, Time, Vague, fields_of
 from .resolving import Resolver, value_of
@@ -29,6 +33,8 @@ def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
     under_way = resolver.tense == "future" and isinstance(other, Named) and other.cycle == "year"
     if isinstance(one, Named) and _follows(one, right) and (under_way or _says_more(right, one)):
         last = resolver.boundary(right)
+        if one.cycle == "day" and is_ambiguous(fields_of(right)):
+            last = last.at(_in_one_day(one, last.interval))
         first = last.at(_Beside(resolver, last.interval, "past").boundary(left).interval)
     else:
         tense = {"start": "past", "end": "future"}
@@ -50,6 +56,15 @@ def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
     values = (value_of(left, start), value_of(right, end))
     fills = function == "from-to"
     return Meaning(values, start, end, between(start, end), fills, first.anchor, first.offset, end)
+
+
+def _in_one_day(opening: Named, end: Interval) -> Interval:
+    """The 3 of "from noon to 3 yesterday" is after noon, so that the range stays in its day."""
+    later = replace(around(end.start + DAY / 2, "minute").like(end), slack=timedelta())
+    for found in (end, later):
+        if placing.beside(opening, found, "past").start.date() == end.start.date():
+            return found if found.start.date() == end.start.date() else end
+    return end
 
 
 def _outermost(time: Time) -> Time:

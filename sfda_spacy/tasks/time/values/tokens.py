@@ -38,6 +38,8 @@ _EVIDENT_SHAPES = (
     r"the\s\d\d?(?=(?:st|nd|rd|th),?\s(?:at|from|between)\s\d)",
     r"(?:later\sthan|around|about)\sthe\s\d\d?(?=(?:st|nd|rd|th)(?:[.,;?]|$))",
     r"(?:\d\d?[ap]\s?-\s?\d\d?[ap]\b)",
+    r"at\s(?=[a-z]{3,5}ty(?:[-\s][a-z]{3,5})?[.,;])",
+    r"cy\s?(?:19|20)\d\d\b",
     r"noonish",
     r"(?<=\d)-?ish\b(?!\s[a-z])",
     r"everyday(?!\s[a-z])",

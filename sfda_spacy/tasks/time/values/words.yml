@@ -184,7 +184,7 @@ ONE: [a, an]
 QUARTERS:
   1: [a quarter, one quarter, quarter, "¼"]
   2: [half, a half, one half, one-half, "½"]
-  3: [three quarters, three-quarters, "¾"]
+  3: [three quarters, three-quarters, three quarter, three-quarter, "¾"]
 DECADE: {20: [twenties], 30: [thirties], 40: [forties], 50: [fifties], 60: [sixties], 70: [seventies],
   80: [eighties], 90: [nineties]}
 SOME: [few, a few, several, many, some, a number of, hundreds of, thousands of, millions of]

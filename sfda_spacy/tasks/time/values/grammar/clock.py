@@ -57,7 +57,9 @@ def _beside(minutes: float, clock: Named | Dial) -> Named | None:
         clock = clock.clock
     if "minute" in clock or not 0 < abs(minutes) < 60 or minutes % 1:
         return None
-    return Named(clock, minute=int(minutes))
+    # Midnight is hour 24 of the day that it ends, and "five past" lies in the next.
+    hour = 0 if clock["hour"] == 24 and minutes > 0 else clock["hour"]
+    return Named(clock, hour=hour, minute=int(minutes))
 
 
 def _is_minutes(number: Number) -> bool:
