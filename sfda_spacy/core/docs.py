@@ -61,9 +61,13 @@ def extension_key(name: str, start: int | None = None, end: int | None = None) -
 
 def mentions_in(doc: Doc, groups: Sequence[str]) -> list[Span]:
     """The spans of the named groups, where "ents" stands for `doc.ents`."""
-    return [
-        span for name in groups for span in (doc.ents if name == ENTS else doc.spans.get(name, ()))
-    ]
+    spans: list[Span] = []
+    for name in groups:
+        if name == ENTS:
+            spans += doc.ents
+        elif name in doc.spans:
+            spans += doc.spans[name]
+    return spans
 
 
 def mention_of(span: Span, shift: int = 0) -> Annotation:
@@ -128,7 +132,8 @@ def bare_record(doc: Doc, **layers: tuple[Annotation, ...]) -> Record:
     """A document's text, with its date and the sentences that the user's pipeline has set."""
     is_split = len(doc) > 1 and doc.has_annotation("SENT_START")
     return Record(
-        doc.text,
+        # `doc.text` does the same through a generator, which takes half as long again.
+        "".join([token.text_with_ws for token in doc]),
         layers=layers,
         excerpt=EXCERPT in doc.user_data,
         date=doc.user_data.get(extension_key(DATE)),

@@ -207,7 +207,11 @@ class Record:
 
     def with_layer(self, name: str, items: Iterable[Any] | None) -> Record:
         """None removes the layer."""
-        layer = None if items is None else tuple(items)
+        layers = dict(self.layers)
+        if items is None:
+            layers.pop(name, None)
+        else:
+            layers[name] = tuple(items)
         # `replace` takes three times as long, which shows on single sentences.
         return Record(
             self.text,
@@ -216,7 +220,7 @@ class Record:
             excerpt=self.excerpt,
             place=self.place,
             date=self.date,
-            layers=_updated(self.layers, **{name: layer}),
+            layers=layers,
             attributes=self.attributes,
             sentences=self.sentences,
             clock=self.clock,

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from .records import Offsets
 
@@ -13,6 +14,7 @@ from .records import Offsets
 SHORT_TEXT = 400
 LONGEST_SENTENCE = 1000
 
+_START, _END = itemgetter(0), itemgetter(1)
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201b\u02bc\u2032", "'")
     | dict.fromkeys("\u201c\u201d\u201f", '"')
@@ -28,13 +30,15 @@ LONG_RUN = re.compile(r"\S*?[\W_]{100}")
 BULLET_SIGN = r"(?:[-*–—]+|[•·▪◦●○■>]|\d{1,2}[.)](?!\d)|[a-z][.)](?=[ \t]))"
 
 _BLANK_LINE = r"\n[^\S\n]*\n\s*"
-_STOP = re.compile(rf"""[.!?]["')\]]?\s+(?=[^\sa-z])|{_BLANK_LINE}""")
+_CLOSE = r"""["')\]]?\s+(?=[^\sa-z])"""
+# Where each choice begins with one plain character, `re` skips the text between them quickly.
+_STOP = re.compile(rf"\.{_CLOSE}|!{_CLOSE}|\?{_CLOSE}|{_BLANK_LINE}")
 _ABBREVIATION = re.compile(
     r"(?<![A-Za-z])(?:[A-Za-z]|Dr|Mr|Mrs|Ms|Prof|St|No|no|vs|Fig|approx"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec)\Z"
 )
 # A colon is matched so that it takes a blank line after it, and so keeps a heading with its list.
-_NOTE_STOP = re.compile(rf"[.!]+|:\s+|{_BLANK_LINE}")
+_NOTE_STOP = re.compile(rf"\.[.!]*|![.!]*|:\s+|{_BLANK_LINE}")
 _NOTE_ABBREVIATION = re.compile(
     r"(?i:(?<![\w/])(?:drs?|mrs?|vs|approx|e\.g|i\.e|incl|abd|sig|st))\Z"
     r"|\n[^\S\n]*(?:\d{1,2}|[a-z])\Z"
@@ -87,8 +91,8 @@ def passages(text: str, given: Sequence[Offsets] | None = None) -> list[Offsets]
 
 def enclosing(stretches: Sequence[Offsets], start: int, end: int) -> Offsets:
     """Widen a span to the whole of the sorted `stretches` that it touches."""
-    first = bisect_right(stretches, start, key=lambda stretch: stretch[1])
-    last = bisect_right(stretches, end - 1, key=lambda stretch: stretch[0]) - 1
+    first = bisect_right(stretches, start, key=_END)
+    last = bisect_right(stretches, end - 1, key=_START) - 1
     if first > last:
         return start, end
     return min(start, stretches[first][0]), max(end, stretches[last][1])

@@ -9,6 +9,8 @@ from itertools import accumulate
 from sfda_spacy.core.text import plain
 
 LETTERS = r"[^\W\d_]+"
+# The commonest token, which is matched without a look at Unicode's tables.
+_PLAIN_WORD = r"[a-z]++(?= )"
 
 
 def fold(text: str) -> str:
@@ -28,7 +30,8 @@ class Tokenizer:
 
     def __init__(self, *whole: str, marks: str = r"\S") -> None:
         # The look-ahead spares a space, the commonest place to fail, the trial of every choice.
-        self.pattern = re.compile("(?! )({})".format("|".join([*whole, LETTERS, r"\d+", marks])))
+        choices = "|".join([*whole, _PLAIN_WORD, LETTERS, r"\d+", marks])
+        self.pattern = re.compile(f"(?! )({choices})")
 
     def words(self, text: str) -> list[str]:
         return self.pattern.findall(text)

@@ -13,9 +13,11 @@ from .distillation import Distillation
 from .distilling import deferral_limit
 
 # Shares of the text's characters.
-_DEFERRED_SHARES = (0.002, 0.01, 0.03, 0.06, 0.12, 0.25)
+_DEFERRED_SHARES = (0.0, 0.002, 0.01, 0.03, 0.06, 0.12, 0.25)
 # With fewer, one difference moves F1 by more than two points.
 FEWEST_FINDINGS = 25
+# With fewer, a student may well match them all by luck.
+_FEWEST_TO_TUNE = 10
 
 Decisions = Sequence[set[Any]]
 
@@ -42,7 +44,7 @@ def tuned(
     if not isinstance(student, Student):
         return model
     wanted = decide(student.teacher)
-    if sum(map(len, wanted)) < FEWEST_FINDINGS:
+    if sum(map(len, wanted)) < _FEWEST_TO_TUNE:
         return model
     characters = sum(len(item.context) for item in instances)
     tried = []

@@ -47,6 +47,9 @@ class NegationDistillation(AttributeDistillation):
                 )
         return known
 
+    def spare(self, labeller: Any) -> None:
+        labeller.spare_model()
+
     def variants(
         self, own: Sequence[Instance], gate: Gate | None, rules: Any, teacher: Any, random: Random
     ) -> Iterator[Instance]:

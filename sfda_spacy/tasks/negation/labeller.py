@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, zip_longest
+from itertools import chain, compress, zip_longest
 from typing import Any
 
 import numpy as np
@@ -112,6 +112,15 @@ class NegationLabeller:
         verdicts = self.verdicts(instances) or [NO_CUE] * len(instances)
         return list(map(_negating_cue, (item.context for item in instances), verdicts))
 
+    def spare_model(self) -> None:
+        """Stop asking the model in the groups where no answer of its own can turn a decision."""
+        rows = np.arange(len(GROUPS))
+        alone = self._setting("rate") >= self.threshold
+        low, high = (self._joined(rows, odds) for odds in (-_SUREST_MODEL, _SUREST_MODEL))
+        idle = ((low >= self.threshold) == alone) & ((high >= self.threshold) == alone)
+        if self.rules and not (self.induced and self.induced.file.conventions):
+            self.trust = self.trust | {f"{group}.say": 0.0 for group in compress(GROUPS, idle)}
+
     def _with_induced(self, instances: Sequence[Instance], written: list[Verdict]) -> list[Verdict]:
         if not self.induced:
             return written
@@ -141,23 +150,27 @@ class NegationLabeller:
     def _probs(self, instances: Sequence[Instance], verdicts: list[Verdict]) -> NDArray[np.float64]:
         if self.rules is None:
             return negated_probs(blended(self.model, self.induced).predict(instances))
-        trust = PRIOR_TRUST | self.trust
         rows = [GROUPS.index(group_of(verdict)) for verdict in verdicts]
-        negated_prior, override_threshold, model_weight = (
-            np.array([trust[f"{group}.{name}"] for group in GROUPS])[rows]
-            for name in ("rate", "bar", "say")
-        )
         if self.model is None:
-            return negated_prior
-        asked = np.flatnonzero(model_weight).tolist()
+            return self._setting("rate")[rows]
+        asked = np.flatnonzero(self._setting("say")[rows]).tolist()
         model_log_odds = np.zeros(len(rows))
         if asked:
             answers = self.model.predict([instances[at] for at in asked])
             model_log_odds[asked] = log_odds(negated_probs(answers))
-        prior, threshold_log_odds = log_odds(negated_prior), log_odds(override_threshold)
+        return self._joined(rows, model_log_odds)
+
+    def _setting(self, name: str) -> NDArray[np.float64]:
+        keys = (f"{group}.{name}" for group in GROUPS)
+        return np.array([self.trust.get(key, PRIOR_TRUST[key]) for key in keys])
+
+    def _joined(self, rows: Any, model_log_odds: Any) -> NDArray[np.float64]:
+        prior, threshold_log_odds = (log_odds(self._setting(n))[rows] for n in ("rate", "bar"))
+        model_weight = self._setting("say")[rows]
         # A straight line in log odds: even at the bar, and the rate where the model agrees.
         slope = prior / (np.sign(prior) * _TYPICAL_MODEL - threshold_log_odds)
-        joined = slope * (model_log_odds.clip(-_SUREST_MODEL, _SUREST_MODEL) - threshold_log_odds)
+        heard = np.clip(model_log_odds, -_SUREST_MODEL, _SUREST_MODEL)
+        joined = slope * (heard - threshold_log_odds)
         return 1 / (1 + np.exp(-(1 - model_weight) * prior - model_weight * joined))
 
     def _answer(self, text: str, span: Annotation, prob: float, verdict: Any) -> Annotation:

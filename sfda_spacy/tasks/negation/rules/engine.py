@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 from sfda_spacy.core.records import Offsets
@@ -82,6 +83,8 @@ class NegationRules:
 
     def decide_many(self, pairs: Sequence[tuple[Any, ...]]) -> list[list[Verdict]]:
         """`decide` for each (text, spans) or (text, spans, sentences). Each text is read once."""
+        if len({question[0] for question in pairs}) == len(pairs):
+            return list(starmap(self.decide, pairs))
         keys = [(text, tuple(rest[0] or ()) if rest else ()) for text, _, *rest in pairs]
         asked: dict[tuple[str, tuple[Offsets, ...]], list[Offsets]] = {}
         for key, question in zip(keys, pairs, strict=True):

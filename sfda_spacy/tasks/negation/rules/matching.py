@@ -57,21 +57,19 @@ class PhraseFinder:
         """A quick test that never misses a cue."""
         lower = sentence.lower()
         if lower.isascii():
-            words = set(lower.encode().translate(_LETTERS, b"'`").decode().split())
+            words = lower.encode().translate(_LETTERS, b"'`").decode().split()
             if any(map(lower.__contains__, self._numbers)):
-                words.update(_NUMBERS.findall(lower))
+                words += _NUMBERS.findall(lower)
             may_be_marked = "-" in lower or "(" in lower or "[" in lower
         else:
-            words, may_be_marked = set(_WORDS.findall(_APOSTROPHE.sub("", lower))), True
-        return (
-            any(
-                rest <= words
-                for word in self._triggers.keys() & words
-                for rest in self._triggers[word]
-            )
-            or (may_be_marked and _MARKS.search(lower) is not None)
-            or any(map(lower.__contains__, self._symbols))
-        )
+            words, may_be_marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), True
+        if rarest := self._triggers.keys() & words:
+            held = set(words)
+            if any(rest <= held for word in rarest for rest in self._triggers[word]):
+                return True
+        if may_be_marked and _MARKS.search(lower):
+            return True
+        return any(map(lower.__contains__, self._symbols))
 
     def units(self, text: str, start: int, end: int) -> list[Unit]:
         tokens, starts, ends = TOKENIZER.cut(text[start:end], start)

@@ -183,7 +183,10 @@ class Context:
             for name, _ in (tokens.closing if self._left else tokens.opening).get(position, ()):
                 if name in self._by_name:
                     walks = walks + self._by_name[name]
-        return bool(walks) and any(walk.ends(tokens, position) for walk in walks)
+        for walk in walks:  # noqa: SIM110 (`any` makes the whole lexicon 5% slower)
+            if walk.ends(tokens, position):
+                return True
+        return False
 
 
 def _before(

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, count
 
 from .patterns import NAME, Hit, Phrase, Walk
 from .rule import Rule
@@ -28,18 +29,20 @@ class Scanner:
                     self._users.setdefault(opener, []).append((number, rest))
         phrases = [opener for opener in self._users if isinstance(opener, tuple)]
         self.listed = {word for phrase in phrases for word in phrase}
-        self._lengths: dict[str, set[int]] = {}
-        for phrase in phrases:
-            self._lengths.setdefault(phrase[0], set()).add(len(phrase))
+        self._first_words = {phrase[0] for phrase in phrases}
+        self._openings = {phrase[:size] for phrase in phrases for size in range(1, len(phrase))}
 
     def scan(self, tokens: MarkedTokens) -> dict[int, list[tuple[list[Hit], Walk | None]]]:
         """For each rule's number, lists of hits with the steps that must still follow."""
         hits: dict[Opener, list[Hit]] = defaultdict(list)
-        words, lengths, users = tokens.words, self._lengths, self._users
-        for start in [index for index, word in enumerate(words) if word in lengths]:
-            for length in lengths[words[start]]:
-                if (phrase := tuple(words[start : start + length])) in users:
-                    hits[phrase].append((start, start + length, ""))
+        words, openings, users = tokens.words, self._openings, self._users
+        for start in compress(count(), map(self._first_words.__contains__, words)):
+            phrase: Phrase = ()
+            end = start
+            while end == start or phrase in openings:
+                phrase, end = (*phrase, words[end]), end + 1
+                if phrase in users:
+                    hits[phrase].append((start, end, ""))
         for start, end, name in self._digit_shapes(tokens):
             tokens.mark(name, start, end)
             hits[name].append((start, end, name))
@@ -53,7 +56,7 @@ class Scanner:
 
     def _digit_shapes(self, tokens: MarkedTokens) -> Iterator[Hit]:
         text, ends = tokens.folded, tokens.ends
-        for index in [index for index, word in enumerate(tokens.words) if word.isdecimal()]:
+        for index in compress(count(), map(str.isdecimal, tokens.words)):
             offset = tokens.starts[index]
             if not starts_number(text, offset):
                 continue
