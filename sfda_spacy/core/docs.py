@@ -132,8 +132,7 @@ def bare_record(doc: Doc, **layers: tuple[Annotation, ...]) -> Record:
     """A document's text, with its date and the sentences that the user's pipeline has set."""
     is_split = len(doc) > 1 and doc.has_annotation("SENT_START")
     return Record(
-        # `doc.text` does the same through a generator, which takes half as long again.
-        "".join([token.text_with_ws for token in doc]),
+        doc.text,
         layers=layers,
         excerpt=EXCERPT in doc.user_data,
         date=doc.user_data.get(extension_key(DATE)),

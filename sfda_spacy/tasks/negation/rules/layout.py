@@ -24,8 +24,9 @@ _SENTENCE_GOES_ON = re.compile(r"[^\n]{0,200}?(?:\.|\bor\b)", re.IGNORECASE)
 def arrange(text: str, units: list[Unit]) -> list[Unit]:
     """Drop wrapping line breaks, and put breaks between the columns of one line."""
     stretch = text[max(0, units[0].start - 1) : units[-1].end + 1] if units else ""
-    has_layout = "\n" in stretch or "  " in stretch or "\t" in stretch or "-" in stretch
-    if not has_layout and stretch.isascii() and not any("complete" in u.roles for u in units):
+    has_hyphen = "-" in stretch
+    has_layout = has_hyphen or "\n" in stretch or "  " in stretch or "\t" in stretch
+    if not has_layout and stretch.isascii() and not [u for u in units if "complete" in u.roles]:
         return units
     kept: list[Unit] = []
     line_start = 0
@@ -40,7 +41,7 @@ def arrange(text: str, units: list[Unit]) -> list[Unit]:
             continue
         if kept and text[unit.start].isupper() and _new_column(text, kept[-1], unit):
             kept.append(Unit("", unit.start, unit.start, roles.EDGE))
-        elif unit.roles and _in_compound(text, unit):
+        elif has_hyphen and unit.roles and _in_compound(text, unit):
             unit.roles = roles.PLAIN
         kept.append(unit)
     return kept

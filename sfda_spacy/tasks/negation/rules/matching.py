@@ -16,6 +16,8 @@ _NUMBERS = re.compile(r"\d+(?:[.,:]\d+)*")
 _WORDS = re.compile(rf"[^\W\d_]+|{_NUMBERS.pattern}")
 _PLAIN = repeat(roles.PLAIN)
 _MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
+# The same for ASCII, where a plain first character lets `re` skip ahead.
+_ASCII_MARKS = re.compile(r"\([ _x]{0,3}-? ?[\])]|\[[ _x]{0,3}-? ?[\])]|-(?<![\w)]-)[a-z_]")
 _APOSTROPHE = re.compile("['`´]")
 _LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 
@@ -51,6 +53,7 @@ class PhraseFinder:
             if len(words) > 1 and len(words) not in self._lengths.setdefault(words[:2], []):
                 self._lengths[words[:2]].append(len(words))
         self._triggers, self._symbols = _triggers(sections, set(cues))
+        self._rarest = frozenset(self._triggers)
         self._numbers = [word for word in self._triggers if not word.isalpha()]
 
     def may_hold_cue(self, sentence: str) -> bool:
@@ -58,18 +61,18 @@ class PhraseFinder:
         lower = sentence.lower()
         if lower.isascii():
             words = lower.encode().translate(_LETTERS, b"'`").decode().split()
-            if any(map(lower.__contains__, self._numbers)):
-                words += _NUMBERS.findall(lower)
-            may_be_marked = "-" in lower or "(" in lower or "[" in lower
+            for number in self._numbers:
+                if number in lower:
+                    words += _NUMBERS.findall(lower)
+                    break
+            marked = ("-" in lower or "(" in lower or "[" in lower) and _ASCII_MARKS.search(lower)
         else:
-            words, may_be_marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), True
-        if rarest := self._triggers.keys() & words:
-            held = set(words)
-            if any(rest <= held for word in rarest for rest in self._triggers[word]):
-                return True
-        if may_be_marked and _MARKS.search(lower):
-            return True
-        return any(map(lower.__contains__, self._symbols))
+            words, marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), _MARKS.search(lower)
+        for word in self._rarest.intersection(words):
+            for rest in self._triggers[word]:
+                if all(map(words.__contains__, rest)):
+                    return True
+        return bool(marked) or any(map(lower.__contains__, self._symbols))
 
     def units(self, text: str, start: int, end: int) -> list[Unit]:
         tokens, starts, ends = TOKENIZER.cut(text[start:end], start)

@@ -20,6 +20,7 @@ _MARKS = {
 }
 # Hyphens, full stops and quotes are no tokens.
 TOKENIZER = Tokenizer(
+    r"[a-zA-Z]++(?=[ ,.])|,",  # The commonest tokens are tried first.
     rf"{LETTERS}(?:['`´]{LETTERS})?",
     r"\d+(?:[.,:]\d+)*",
     *_MARKS.values(),

@@ -10,7 +10,7 @@ from itertools import compress, count
 
 from .patterns import NAME, Hit, Phrase, Walk
 from .rule import Rule
-from .shapes import Shape, starts_number
+from .shapes import Shape, sieve, starts_number
 from .tokens import MarkedTokens
 
 Opener = Phrase | str
@@ -20,7 +20,8 @@ _CAPITALISED = re.compile(r"[A-Z][a-z]")
 
 class Scanner:
     def __init__(self, rules: Sequence[Rule], shapes: Mapping[str, Shape]) -> None:
-        self._shapes = [(name, shape.match) for name, shape in shapes.items()]
+        self._shapes = [(name, shape.pattern.match) for name, shape in shapes.items()]
+        self._sieve = sieve(shapes.values()).match
         self._users: dict[Opener, list[tuple[int, Walk | None]]] = {}
         for number, rule in enumerate(rules):
             for first, rest in rule.openers:
@@ -58,9 +59,9 @@ class Scanner:
         text, ends = tokens.folded, tokens.ends
         for index in compress(count(), map(str.isdecimal, tokens.words)):
             offset = tokens.starts[index]
-            if not starts_number(text, offset):
+            if not (starts_number(text, offset) and (sifted := self._sieve(text, offset))):
                 continue
-            for name, match in self._shapes:
+            for name, match in compress(self._shapes, sifted.groups()):
                 if found := match(text, offset):
                     last = bisect_left(ends, found.end(), index)
                     if last < len(ends) and ends[last] == found.end():
