@@ -15,12 +15,14 @@ def passage_instances(record: Record, document: int | None = None) -> list[Insta
 
 def mention_instances(record: Record, document: int | None = None) -> list[Instance]:
     """One instance for each mention, whose context is the passage around it."""
-    if not record.spans:
+    if not (spans := record.spans):
         return []
     text = record.text
-    stretches = [(0, len(text))] if record.excerpt else passages(record.text, record.sentences)
+    stretches = [(0, len(text))] if record.excerpt else passages(text, record.sentences)
+    if stretches == [(0, len(text))]:
+        return [Instance(text, ((span.start, span.end),), document=document) for span in spans]
     instances = []
-    for span in record.spans:
+    for span in spans:
         start, end = enclosing(stretches, span.start, span.end)
         focus = ((span.start - start, span.end - start),)
         instances.append(Instance(text[start:end], focus, document=document, offset=start))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ class Gate:
             return not self._words.isdisjoint(words_in(text))
         # The same, in a third of the time.
         words = text.encode().translate(_LETTERS, b"'").decode().split()
-        return not (self._words.isdisjoint(words) and self._marks.isdisjoint(text))
+        return not self._words.isdisjoint(words) or any(map(text.__contains__, self._marks))
 
 
 class Gated:
@@ -57,11 +58,13 @@ class Gated:
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         opens = {text: self.gate.opens(text) for text in {item.context for item in instances}}
         answers = iter(self.model.predict([item for item in instances if opens[item.context]]))
-        counted = np.ones(1, dtype=bool)
-        return [
-            next(answers) if opens[item.context] else Scores(_whole(item), self.resting, counted)
-            for item in instances
-        ]
+        resting = self._resting([item for item in instances if not opens[item.context]])
+        return [next(answers if opens[item.context] else resting) for item in instances]
+
+    def _resting(self, instances: Sequence[Instance]) -> Iterator[Scores]:
+        spans = (item.focus[0] if item.focus else (0, len(item.context)) for item in instances)
+        units = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 1, 2)
+        return map(Scores, units, repeat(self.resting), repeat(np.ones(1, dtype=bool)))
 
     def to_disk(self, folder: Path) -> None:
         save_predictor(self.model, folder / self.model.kind)
@@ -78,7 +81,3 @@ class Gated:
         settings: Any = srsly.read_json(folder / "gate.json")
         gate = Gate(settings["known"], settings["learnt"])
         return cls(load_predictor(folder / settings["model"]), gate, settings["resting"])
-
-
-def _whole(instance: Instance) -> Any:
-    return np.array(instance.focus[:1] or [(0, len(instance.context))], dtype=np.int64)

@@ -45,10 +45,10 @@ class Student:
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         answers = self.guess(instances)
-        hard = np.flatnonzero(confidences(answers) < self.sure).tolist()
-        deferred = self.teacher.predict([instances[index] for index in hard])
-        for index, scores in zip(hard, deferred, strict=True):
-            answers[index] = scores
+        if hard := np.flatnonzero(confidences(answers) < self.sure).tolist():
+            deferred = self.teacher.predict([instances[index] for index in hard])
+            for index, scores in zip(hard, deferred, strict=True):
+                answers[index] = scores
         return answers
 
     def guess(self, instances: Sequence[Instance]) -> list[Scores]:

@@ -141,3 +141,21 @@ def test_network_is_not_asked_where_it_has_no_weight():
     found = NegationLabeller(Model(), NegationRules.load()).label(records)
     assert [record.spans[0].negated for record in found] == [True, True]
     assert asked == ["Nx fever."]
+
+
+@pytest.mark.parametrize("prob", [0.0, 0.5, 0.96, 1.0])
+def test_spared_model_is_asked_less_and_the_decisions_stay(prob):
+    heard = []
+
+    class Listening(Constant):
+        def predict(self, instances):
+            heard.extend(item.context for item in instances)
+            return super().predict(instances)
+
+    notes = [note(text) for text in ("No fever.", "No cough but fever.", "She has fever.")]
+    says = {f"{group}.say": 1.0 for group in ("sure-yes", "likely-yes", "sure-no")}
+    labeller = NegationLabeller(Listening(prob), CUES, says)
+    before = [record.spans[0].negated for record in labeller.label(notes)]
+    labeller.spare_model()
+    assert [record.spans[0].negated for record in labeller.label(notes)] == before
+    assert heard == [*(record.text for record in notes), "She has fever."]

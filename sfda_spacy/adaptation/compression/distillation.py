@@ -19,9 +19,11 @@ class Distillation:
 
     The student's LSTMs have `width` units. It hands over as much of the text as the pipeline needs
     for an F1 of `agreement` against the one with the large model, and at most `max_deferred`.
+    Without `hands_over`, no text is set aside to tune that.
     """
 
     gated = False
+    hands_over = True
     variants_for_each = 20
     width = 64
     agreement = 0.95

@@ -33,6 +33,8 @@ _SCHEDULE = Schedule(
 
 
 class EntityDistillation(Distillation):
+    hands_over = False
+
     def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
         teacher: Any = transformer_in(model)
         student = teacher.copy()

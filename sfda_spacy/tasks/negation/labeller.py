@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, compress, zip_longest
+from itertools import chain, compress, islice, repeat
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ PRIOR_TRUST = {
 GROUPS = tuple(key.removesuffix(".rate") for key in PRIOR_TRUST if key.endswith(".rate"))
 _SUREST_MODEL = 6.0
 _TYPICAL_MODEL = 3.0
+_PLACE = attrgetter("start", "end")
 
 
 def negation_scores(instance: Instance, negated: float) -> Scores:
@@ -83,17 +85,16 @@ class NegationLabeller:
         needed = self.model or self.induced
         instances = [i for r in records for i in mention_instances(r)] if needed else []
         # The rules read whole documents, because a list's cue can lie in an earlier sentence.
+        asked = [(r, r.spans or ()) for r in records]
         verdicts = self._decide(
-            [(r.text, [(s.start, s.end) for s in r.spans], r.sentences) for r in records if r.spans]
+            [(r.text, list(map(_PLACE, spans)), r.sentences) for r, spans in asked if spans]
         )
-        texts = [r.text for r in records for _ in r.spans or ()]
+        texts = [r.text for r, spans in asked for _ in spans]
         verdicts = self._with_induced(instances, verdicts)
         probs = self._shifted(instances, verdicts, texts).tolist()
-        answers = zip_longest(probs, verdicts)
-        return [
-            r.with_layer("spans", [self._answer(r.text, s, *next(answers)) for s in r.spans or ()])
-            for r in records
-        ]
+        mentions = chain.from_iterable(spans for _, spans in asked)
+        answers = map(self._answer, texts, mentions, probs, verdicts or repeat(NO_CUE))
+        return [r.with_layer("spans", islice(answers, len(spans))) for r, spans in asked]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         texts = [instance.context for instance in instances]
@@ -173,10 +174,10 @@ class NegationLabeller:
         joined = slope * (heard - threshold_log_odds)
         return 1 / (1 + np.exp(-(1 - model_weight) * prior - model_weight * joined))
 
-    def _answer(self, text: str, span: Annotation, prob: float, verdict: Any) -> Annotation:
+    def _answer(self, text: str, span: Annotation, prob: float, verdict: Verdict) -> Annotation:
         negated = prob >= self.threshold
         cue = None
-        if verdict and verdict.cue:
+        if verdict.cue:
             explains = negated or not (verdict.negated or verdict.kind == "out_of_scope")
             cue = text[verdict.cue[0] : verdict.cue[1]] if explains else None
         return Annotation(

@@ -81,7 +81,7 @@ def compress(
             find = partial(_found_by_others, pipeline, nlp, asking)
             records = with_some_mentions(records, terms, mentions, find)
         splits = {
-            name: split(part.task, records, seed, method == "student")
+            name: split(part.task, records, seed, _hands_over(part.task, method))
             for name, part in components.items()
         }
         for name, parts in splits.items():
@@ -124,6 +124,10 @@ def _found_by_others(
         for record, doc in zip(records, docs, strict=True)
         for spans in [sorted({(s.start_char, s.end_char) for s in mentions_in(doc, groups)})]
     ]
+
+
+def _hands_over(task: Task, method: str) -> bool:
+    return method == "student" and task.distillation().hands_over
 
 
 def _check_size(task: Task, parts: Split, method: str, text: str | Path) -> None:

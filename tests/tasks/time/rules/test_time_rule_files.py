@@ -39,6 +39,15 @@ rules: [{name: week, match: <week>}]
     assert tagged("Monday of 2020-W07", mine) == "07=Week-Of-Year"
 
 
+def test_a_shape_may_refer_back_to_its_own_groups(load, tagged):
+    mine = load(r"""
+fields: {week: {label: Week-Of-Year, form: '[0-5]\d'}}
+shapes: {plain: ['\d{4}w{week}'], marked: ['\d{4}([-_])w\1{week}']}
+rules: [{name: week, match: <plain>|<marked>}]
+""")
+    assert tagged("2020_w_07, 2020-w_08, 2020w09", mine) == "07=Week-Of-Year | 09=Week-Of-Year"
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
