@@ -102,6 +102,13 @@ def test_term_list_from_a_spreadsheet_is_read(tmp_path, name, content):
     assert found("No pain, chest or rash", terms=tmp_path / name) == ["pain, chest", "rash"]
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_term_table_with_another_name_for_its_terms_is_refused(tmp_path, name):
+    (tmp_path / name).write_text("keyword,concept\npain,Pain\nrash,\n")
+    with pytest.raises(SfdaError, match="none is named term"):
+        mention_finder(tmp_path / name, None)
+
+
 def test_term_list_with_a_second_column_is_refused(tmp_path):
     (tmp_path / "a.txt").write_text("pain\tC01\nrash\tC02\n")
     with pytest.raises(SfdaError, match="several columns"):

@@ -42,7 +42,8 @@ def read_terms(source: TermSource) -> list[Term]:
 def _terms(rows: Sequence[Row], name: str) -> Iterator[Term]:
     header = _header(rows)
     if header is None:
-        if len(rows) > 1 and all(len(_filled(cells)) > 1 for _, cells in rows):
+        is_table = all(len(_filled(cells)) > 1 for _, cells in rows)
+        if len(rows) > 1 and (is_table or _names_concept(rows[0][1])):
             raise SfdaError(
                 f"{name}: the term list has several columns, and none is named term. Add the "
                 "header term,concept, or keep only the terms."
@@ -64,7 +65,7 @@ def _term(place: Place, text: str, concept: str = "", concept_id: str = "") -> T
         raise SfdaError(f"{place}: the row has no term. Fill it in or delete it.")
     if len(text) > LONGEST_TERM:
         raise SfdaError(f"{place}: a term has at most {LONGEST_TERM} characters. Is this a note?")
-    if text.startswith("!") or concept.lower() in _EXCLUDED:
+    if text.startswith("!") or concept.lower().rstrip(".") in _EXCLUDED:
         return Term(text.lstrip("! "), excluded=True)
     # pandas writes the ids of a column that has gaps as 201820.0.
     return Term(text, concept, _WHOLE_NUMBER.sub(r"\1", concept_id) or None)
@@ -76,6 +77,12 @@ def _header(rows: Sequence[Row]) -> int | None:
         if columns.among(_names(cells), _TERM) and (index == 0 or len(_filled(cells)) > 1):
             return index
     return None
+
+
+def _names_concept(cells: Sequence[Any]) -> bool:
+    """Whether this is a header such as "keyword,concept", which may not have been split."""
+    names = re.split(f"[{_SEPARATORS}]", ",".join(_filled(cells)))
+    return len(names) > 1 and bool(columns.among(names, (*_CONCEPT, "conceptid")))
 
 
 def _rows_in(path: Path) -> list[Row]:
