@@ -98,3 +98,12 @@ def test_first_and_last_count_only_what_the_patient_has_had(notes, tmp_path):
     assert found["<P1>", "hemiarthroplasty"] == ("2003-05-06", "2003-05-06")
     assert found["P2", "fever"] == ("2020-02-01", "2020-02-01")
     assert found["<P1>", "stroke"] == found["P2", "stroke"] == found["P2", "CABG"] == ("", "")
+
+
+def test_a_line_break_that_was_saved_as_a_comma_ends_an_events_sentence(tmp_path):
+    notes = tiny.write_jsonl(tmp_path / "a.jsonl", [{"text": "Fever today.,PLAN: CABG in 2030."}])
+    timeline("clinical", notes, tmp_path / "out.csv", terms=TERMS)
+    assert set(cells(tmp_path / "out.csv", "sentence")) == {
+        ("Fever today.",),
+        ("PLAN: CABG in 2030.",),
+    }

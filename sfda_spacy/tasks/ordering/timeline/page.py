@@ -10,11 +10,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from sfda_spacy.core.text import sentences
 from sfda_spacy.reporting.templating import environment
 
 from .patients import MOST_LANES, Chart, Entry, charts
-from .rows import ASIDE, Row, Timeline
+from .rows import ASIDE, Row, Timeline, note_sentences
 
 _ANCHORS = {
     "document": "writing",
@@ -120,7 +119,7 @@ def _note(timeline: Timeline) -> Note:
         return (Piece(text[a:b], rows.get(a), a in timed) for a, b in pairwise(cuts))
 
     # The space after a sentence goes with it, so that the pieces spell the whole text.
-    starts = [0, *(start for start, _ in sentences(text)[1:])]
+    starts = [0, *(start for start, _ in note_sentences(text)[1:])]
     found = [list(pieces(start, end)) for start, end in pairwise([*starts, len(text)])]
     numbers = {row.event: bisect_right(starts, row.start_char) for row in timeline.rows}
     return Note(timeline, found, numbers)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import heapq
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sfda_spacy.core.docs import CAVEATS, TIME_CUES
-from sfda_spacy.core.records import CONVERSE_ORDER, Record
+from sfda_spacy.core.records import CONVERSE_ORDER, Offsets, Record
 from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.tasks.assertion.flags import status_of
 from sfda_spacy.tasks.time.dating import Cue, dates_of, linked
@@ -24,6 +25,8 @@ ASIDE = ("other_person", "hypothetical")
 DATE_CONFLICT = "date_conflict"
 # Sorts after every ISO 8601 date.
 _UNDATED = "~"
+# Some exports write a line break as a comma, which leaves no space after the stop.
+_SAVED_BREAK = re.compile(r"(?<=\w\w)\. *,(?=[A-Z]|\d\d?\.)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +83,7 @@ class Timeline:
 
 def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> Timeline:
     """The record has its events, its relations, and its time cues among its other keys."""
-    events, stretches = record.events or (), sentences(record.text)
+    events, stretches = record.events or (), note_sentences(record.text)
     dates = list(map(dates_of, linked(record.extra[TIME_CUES], len(events))))
     statuses = [status_of(event.attributes) for event in events]
     words = phrases(record)
@@ -117,6 +120,16 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
     caveats = list(record.extra.get(CAVEATS, ())) if has_model else []
     caveats += [DATE_CONFLICT] * any(row.conflict for row in rows)
     return Timeline(record, rows, "model" if has_model else "dates", caveats, patient)
+
+
+def note_sentences(text: str) -> list[Offsets]:
+    found = []
+    for start, end in sentences(text):
+        for gap in _SAVED_BREAK.finditer(text, start, end):
+            found.append((start, gap.start() + 1))
+            start = gap.end()
+        found.append((start, end))
+    return found
 
 
 def _in_order(events: list[int], keys: Sequence[str], orders: Orders) -> list[int]:
