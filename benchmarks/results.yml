@@ -95,7 +95,7 @@ find:
       method: Random `present` mentions, 51 of the same terms and 49 of 15 more. None had been read when the rules were written. They are model-labelled, in `benchmarks/assertion/present.tsv`, and no clinician has checked them. Many of these notes end in a list of the website's keywords. Before the rules knew such lists, another sample had 15 errors, 9 of them there.
       table:
       - [Read, 'The patient''s, now', 'The patient''s, in the past', Not the patient's]
-      - ['100', '92', '4', '4']
+      - ['99', '91', '4', '4']
     speed:
       title: Speed beside medspaCy
       unseen: true
@@ -103,8 +103,8 @@ find:
       method: 500 MTSamples notes and 15 terms, one system after the other on the same two cores. `find` is timed from the CSV to the table on disk, with reading its assertion rules and dating the mentions. medspaCy has its sentence splitter, target matcher, ConText and sectionizer, and is timed after loading, on texts in memory. It finds no plurals. The whole process includes starting Python and all imports.
       table:
       - [System, Mentions, Notes a CPU second, Times medspaCy, 'Whole process, CPU seconds']
-      - ['`sfda find`', '1,020', '409', '37', '1.6']
-      - [medspaCy 1.3.1, '961', '11', '1', '47.3']
+      - ['`sfda find`', '1,020', '278', '40', '2.4']
+      - [medspaCy 1.3.1, '961', '7', '1', '73.6']
 time:
   title: Time
   tables:
@@ -116,10 +116,10 @@ time:
       credits: 'Labels: TempEval-3.'
       table:
       - [Corpus, Expressions, Relaxed F1, Strict F1, Value accuracy, In any notation]
-      - ['TimeBank, unread third', '463', '0.938', '0.883', '0.856', '0.856']
-      - ['TimeBank, all', '1,243', '0.936', '0.884', '0.863', '0.866']
-      - ['AQUAINT, unread third', '150', '0.937', '0.867', '0.838', '0.858']
-      - ['AQUAINT, all', '579', '0.936', '0.817', '0.787', '0.827']
+      - ['TimeBank, unread third', '463', '0.938', '0.879', '0.847', '0.847']
+      - ['TimeBank, all', '1,243', '0.936', '0.882', '0.860', '0.863']
+      - ['AQUAINT, unread third', '150', '0.937', '0.867', '0.845', '0.865']
+      - ['AQUAINT, all', '579', '0.936', '0.817', '0.801', '0.845']
       - ['te3-platinum, all', '138', '0.931', '0.859', '0.884', '0.884']
     suite:
       title: Values in a test suite for chat assistants
@@ -129,11 +129,11 @@ time:
       credits: 'Labels: Microsoft''s Recognizers-Text.'
       table:
       - [Part, Expressions, Right, Stated and wrong, 'Wrong, not marked approximate', No value]
-      - [Unread sixth, '91', '0.736', '0.198', '0.132', '0.066']
-      - [All, '494', '0.838', '0.095', '0.043', '0.067']
+      - [Unread sixth, '91', '0.802', '0.132', '0.077', '0.066']
+      - [All, '494', '0.858', '0.075', '0.028', '0.067']
       headline:
       - [Job and test data, Rules alone, sfda_spacy]
-      - ['Time values right: unread tests of Recognizers-Text', '0.736', '0.736']
+      - ['Time values right: unread tests of Recognizers-Text', '0.802', '0.802']
     links:
       title: SCATE's entities and links, by rules
       unseen: false
