@@ -187,7 +187,8 @@ class _Linker:
             if thing is None:
                 if word == "," and found and not self._in_list(index):
                     break
-                opens = words_of("statement").has(self.tokens.word(index + 1))
+                following = [self.tokens.word(index + n) for n in (1, 2)]
+                opens = words_of("statement").has(following[0]) or "will" in following
                 if step < 0 and word == "and" and opens:
                     break
                 # What follows "with a history of" is older than the date in front of it.
@@ -222,11 +223,21 @@ class _Linker:
         passed = False
         for index in path:
             kind = self.timed.get(index)
+            if kind is None and self._is_bare_stop(index):
+                return
             if kind is None:
                 passed = passed or words[index] not in (",", "and", "(")
                 yield index
             elif kind == item.kind == "point" and passed:
                 return
+
+    def _is_bare_stop(self, index: int) -> bool:
+        """A full stop that has lost its space, unlike that of "C.difficile"."""
+        word = self.tokens.word
+        if word(index) != "." or not self.tokens.joined(index + 1):
+            return False
+        ends_word = len(word(index - 1)) > 2 or index - 1 in self.timed
+        return ends_word and word(index + 1).isalpha()
 
     def _has_own_time(self, index: int) -> bool:
         return any(at in self.timed for at in clauses.outward(self.tokens, index, 1))
