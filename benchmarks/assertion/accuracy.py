@@ -69,7 +69,7 @@ def _record(table: list[dict[str, Any]], means: dict[str, float], unread: bool) 
         "adapted pipeline is one run of the default recipe, with seed 0 and no label, on 600 "
         "mentions of the four corpora together (`python -m benchmarks.assertion.adapt`). Its "
         "source is distilroberta-base, trained for negation on the hospital notes. It changed no "
-        "answer: the model passed the check for no flag but negation."
+        "flag but negation, and none of these scores."
     )
     whole = (
         "All documents. The NegEx kit's rows are single sentences, so their section is often lost, "
