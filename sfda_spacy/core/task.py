@@ -147,13 +147,9 @@ class Task:
         raise NotImplementedError
 
     def induce(
-        self,
-        instances: Sequence[Instance],
-        opinions: Sequence[Sequence[Scores]],
-        labels: Sequence[str],
-        allowed: Collection[str],
+        self, instances: Sequence[Instance], models: Sequence[Predictor], allowed: Collection[str]
     ) -> Any:
-        """Rules of `allowed` words, from each model's answers. They become `labeller.induced`."""
+        """Rules of `allowed` words, for `labeller.induced`. The source model comes last."""
         raise SfdaError(f"No rules can be induced for the {self.name} task.")
 
     def induced_from_data(

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import compress
 
 import numpy as np
 from scipy.special import logit
 
-from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.core.records import Instance, Predictor, Scores
 from sfda_spacy.rules.induced.context import contexts
 from sfda_spacy.rules.induced.cues import InducedCues
 from sfda_spacy.rules.induced.schema import CueEntry, CueFile, StopEntry
 
+from .probing import close_up, probe_mentions, reactions, usual_phrases
 from .scope import fit_scope
 from .selection import PUNCTUATION, Floats, select_cues
 
 # A cue to which the model reacts this strongly is kept. With much evidence, a faint one is too.
 _STRONG, _FAINT, _MUCH_EVIDENCE = 0.5, 0.2, 12.0
+# So is one to which it reacts this clearly when the word stands alone.
+_CLEAR = 0.8
 _SMALLEST_COST = 0.15
 # A model that misses what the cues find is heard least.
 _MODEL_WEIGHTS, _MODEL_RECALLS = (0.3, 0.75), (0.8, 0.95)
@@ -25,31 +30,36 @@ _MODEL_WEIGHTS, _MODEL_RECALLS = (0.3, 0.75), (0.8, 0.95)
 
 def induce_cues(
     instances: Sequence[Instance],
-    opinions: Sequence[Sequence[Scores]],
-    labels: Sequence[str],
+    models: Sequence[Predictor],
     allowed: Collection[str],
 ) -> InducedCues:
-    """`opinions` are the answers of one model or more. An instance's own target overrules them.
+    """From the answers of `models`, the source model last. An instance's own target overrules them.
 
     A model that crosses to another language half knows some cues: it scores the mentions after
     them well above others, yet mostly under a half. Those cues are given their full force here.
     """
-    around = list(contexts(instances))
+    around, labels = list(contexts(instances)), models[0].labels
     sizes = Counter(item.context for item in instances)
     # The mentions of one sentence are not independent evidence.
     weights = np.array([sizes[item.context] ** -0.5 for item in instances])
-    tables = np.array([[answer.probs[0] for answer in answers] for answers in opinions], float)
+    tables = np.array([[a.probs[0] for a in model.predict(instances)] for model in models], float)
+    close_ups = models[-1].predict(list(map(close_up, instances, around)))
+    nearby, phrases = np.array([answer.probs[0] for answer in close_ups]), usual_phrases(around)
     cues: list[CueEntry] = []
     costs: dict[str, float] = {}
     for column, label in enumerate(labels[1:], start=1):
         targets = np.mean([_stretched(table[:, column]) for table in tables], axis=0)
+        targets = np.maximum(targets, nearby[:, column])
         for row, item in enumerate(instances):
             if item.target is not None:
                 targets[row] = item.target.probs[0, column]
-        chosen = select_cues(around, targets, weights, allowed)
+        mentions = probe_mentions(list(compress(instances, tables[-1][:, column] > 0.5)))
+        probe = partial(reactions, models[-1], column, mentions=mentions, phrases=phrases)
+        chosen = select_cues(around, targets, weights, allowed, probe)
         scope = fit_scope(around, targets, {cue: fit[0] for cue, fit in chosen.items()}, allowed)
         for (word, forward), reach in scope.reaches.items():
-            needed = _FAINT if chosen[word, forward][1] >= _MUCH_EVIDENCE else _STRONG
+            _, gain, reaction = chosen[word, forward]
+            needed = _FAINT if gain >= _MUCH_EVIDENCE or (reaction or 0) >= _CLEAR else _STRONG
             if scope.strengths[word, forward] >= needed:
                 direction = "forward" if forward else "backward"
                 cues.append(CueEntry(words=word, label=label, direction=direction, reach=reach))

@@ -7,9 +7,9 @@ distance, and also on the wrong side, because models that cross languages are va
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from math import exp, log1p
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,13 +28,27 @@ _WRONG_SIDE = 0.5
 _STRENGTHS = np.array([0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0])
 # In log likelihood: what a cue must add, and more if it runs against the text's usual direction.
 _MIN_GAIN, _AGAINST_THE_GRAIN = 5.0, 3.0
-_MOST_CUES = 40
+# It must add far more if the model ignores the word when it stands alone, and less if it reacts.
+_REACTIONS, _MIN_GAINS = (0.2, 0.55, 0.8), (20.0, _MIN_GAIN, 1.0)
+_MOST_CUES, _MOST_PROBED = 40, 50
+
+
+class Evidence(NamedTuple):
+    """`reaction` is the model's to the word alone, from 0 to 1, if it could be asked."""
+
+    strength: float
+    gain: float
+    reaction: float | None
 
 
 def select_cues(
-    contexts: Sequence[Context], targets: Floats, weights: Floats, allowed: Collection[str]
-) -> dict[Cue, tuple[float, float]]:
-    """The strength and the gain of each cue. Greedy, and a cue leaves when others explain it."""
+    contexts: Sequence[Context],
+    targets: Floats,
+    weights: Floats,
+    allowed: Collection[str],
+    probe: Callable[[Sequence[str]], Mapping[str, float]],
+) -> dict[Cue, Evidence]:
+    """Greedy, and a cue leaves when others explain it. `probe` gives reactions to single words."""
     exposures = _exposures(contexts, targets, allowed)
     chosen: dict[Cue, tuple[float, float]] = {}
     background = background_rate(targets)
@@ -52,7 +66,14 @@ def select_cues(
                 missed[exposures[cue][0]] *= 1 - strength * exposures[cue][1]
         return missed
 
-    candidates = sorted(exposures)
+    def min_gain(cue: Cue) -> float:
+        if not reactions:
+            return _MIN_GAIN
+        return float(np.interp(reactions.get(cue[0], 0), _REACTIONS, _MIN_GAINS))
+
+    unexplained = missed_without(None)
+    candidates = sorted(exposures, key=lambda cue: (-fitted(cue, unexplained)[1], cue))
+    reactions = probe(list(dict.fromkeys(word for word, _ in candidates))[:_MOST_PROBED])
     for _ in range(_MOST_CUES):
         missed = missed_without(None)
         fits = {cue: fit for cue in candidates if (fit := fitted(cue, missed))[1] > 1}
@@ -61,16 +82,16 @@ def select_cues(
             cue: gain if cue[1] == (lean > 0) or not chosen else 0.8 * gain - _AGAINST_THE_GRAIN
             for cue, (_, gain) in fits.items()
         }
-        if max(merits.values(), default=0) < _MIN_GAIN:
+        best = max(merits, key=lambda cue: merits[cue] / min_gain(cue), default=None)
+        if best is None or merits[best] < min_gain(best):
             break
-        best = max(merits, key=merits.__getitem__)
         chosen[best] = fits[best]
         candidates = [cue for cue in fits if cue[0] != best[0]]
         for cue in list(chosen):
             chosen[cue] = fitted(cue, missed_without(cue))
-            if chosen[cue][1] < _MIN_GAIN / 2:
+            if chosen[cue][1] < min_gain(cue) / 2:
                 del chosen[cue]
-    return chosen
+    return {cue: Evidence(*fit, reactions.get(cue[0])) for cue, fit in chosen.items()}
 
 
 def background_rate(targets: Floats) -> float:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.core.records import Instance, Predictor
 from sfda_spacy.models import bio
 from sfda_spacy.rules.induced.schema import WordEntry, WordFile
 from sfda_spacy.rules.induced.words import InducedWords, by_word
@@ -15,16 +15,14 @@ _SMALLEST_SHARE = 0.2
 
 
 def induce_words(
-    instances: Sequence[Instance],
-    opinions: Sequence[Sequence[Scores]],
-    labels: Sequence[str],
-    allowed: Collection[str],
+    instances: Sequence[Instance], models: Sequence[Predictor], allowed: Collection[str]
 ) -> InducedWords:
-    """`opinions` are the answers of one model or more. An instance's own target overrules them."""
+    """From the answers of `models`. An instance's own target overrules them."""
+    labels = models[0].labels
     sums: dict[str, Any] = defaultdict(float)
     counts: Counter[str] = Counter()
-    for answers in opinions:
-        for instance, answer in zip(instances, answers, strict=True):
+    for model in models:
+        for instance, answer in zip(instances, model.predict(instances), strict=True):
             words, scores = by_word(instance.context, answer)
             if instance.target is not None:
                 scores = bio.align(instance.target, scores.units, labels)

@@ -55,9 +55,8 @@ class Induce(_Private):
         labelled = {item.key: item for item in run.labelled[: self.sample]}
         pool = {item.key: item for item in run.instances[: self.sample - len(labelled)]} | labelled
         instances = list(pool.values())
-        models = dict.fromkeys([needed(model), run.source])
-        opinions = [run.remembering(member).predict(instances) for member in models]
-        induced = run.task.induce(instances, opinions, model.labels, self.allowed(run))
+        models = [run.remembering(member) for member in dict.fromkeys([needed(model), run.source])]
+        induced = run.task.induce(instances, models, self.allowed(run))
         run.induced = induced.after(run.induced)
         return model
 

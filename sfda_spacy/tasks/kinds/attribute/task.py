@@ -97,15 +97,11 @@ class AttributeTask(ClassifierTask):
         return AttributeLabeller(model, rules, self.choices, self)
 
     def induce(
-        self,
-        instances: Sequence[Instance],
-        opinions: Sequence[Sequence[Scores]],
-        labels: Sequence[str],
-        allowed: Collection[str],
+        self, instances: Sequence[Instance], models: Sequence[Predictor], allowed: Collection[str]
     ) -> Any:
         from sfda_spacy.adaptation.induction.cues import induce_cues
 
-        return induce_cues(instances, opinions, labels, allowed)
+        return induce_cues(instances, models, allowed)
 
     def induced_from_data(
         self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"

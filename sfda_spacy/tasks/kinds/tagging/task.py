@@ -83,15 +83,11 @@ class TaggingTask(ClassifierTask):
         return TagLabeller(model, rules, labels, self.layer.name)
 
     def induce(
-        self,
-        instances: Sequence[Instance],
-        opinions: Sequence[Sequence[Scores]],
-        labels: Sequence[str],
-        allowed: Collection[str],
+        self, instances: Sequence[Instance], models: Sequence[Predictor], allowed: Collection[str]
     ) -> Any:
         from sfda_spacy.adaptation.induction.words import induce_words
 
-        return induce_words(instances, opinions, labels, allowed)
+        return induce_words(instances, models, allowed)
 
     def induced_from_data(
         self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"
