@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -11,6 +12,8 @@ import spacy
 
 from sfda_spacy import SfdaError, adapt
 from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
+from sfda_spacy.adaptation.induction.conventions import learn_conventions
+from sfda_spacy.adaptation.induction.probing import reactions
 from sfda_spacy.adaptation.label_model import consensus, reliability
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.language import is_english
@@ -110,12 +113,59 @@ def test_a_cue_that_few_documents_hold_stays_out_of_the_pipeline():
 def test_labels_overturn_a_cue_in_sentences_that_were_not_labelled():
     instances, truth = corpus()
     excepted = np.array([item.context[slice(*item.focus[0])] == "рана" for item in instances])
-    gold = [
-        replace(item, target=negation_scores(item, negated), origin="gold")
-        for item, negated in zip(instances[:300], truth | excepted, strict=False)
-    ]
-    run = adapted(instances, labelled=gold)
+    run = adapted(instances, labelled=gold_of(instances, truth | excepted)[:300])
     assert (answers(run, instances[300:]) == (truth | excepted)[300:]).all()
+
+
+def gold_of(instances, truth):
+    return [
+        replace(item, target=negation_scores(item, negated), origin="gold")
+        for item, negated in zip(instances, truth, strict=True)
+    ]
+
+
+def test_a_word_that_only_keeps_a_cue_company_gets_no_reaction():
+    found = reactions(Vague(), 1, ["нема", "безо", *FILLERS], NOUNS[:3], {})
+    assert found["нема"] == 1 and found["безо"] > 0.8
+    assert max(found[word] for word in FILLERS) == 0
+    assert reactions(Vague(), 1, FILLERS, NOUNS[:3], {}) == {}
+
+
+def test_a_convention_that_misleads_in_other_sentences_is_dropped():
+    text = "no rash, " * 6
+    slipped = [Instance(text, ((m.start(), m.end()),)) for m in re.finditer("rash", text)]
+    others = [Instance("no rash at all", ((3, 7),))]
+    others += [Instance(f"no cough {n}", ((3, 8),)) for n in range(19)]
+    spread = [Instance(f"no rash {n}", ((3, 7),)) for n in range(6)]
+
+    def learnt(departing):
+        gold = gold_of(departing + others, [False] * 6 + [True] * 20)
+        said = [negation_scores(item, 0.85) for item in gold]
+        found = learn_conventions(gold, said, [""] * 26, LABELS, {"rash", "cough"})
+        return [entry.words for entry in found if entry.shift < 0]
+
+    assert learnt(slipped) == [] and learnt(spread) == ["rash"]
+
+
+def test_labels_that_became_conventions_do_not_move_the_rates_too():
+    task = get_task("negation")
+    instances = [Instance(f"There is no rash {n}.", ((12, 16),), document=n) for n in range(30)]
+    run = Run(task, Vague(), task.load_rules(task.builtin_rules), instances)
+    run.labelled = gold_of(instances, [False] * 30)
+    assert task.estimate_trust(run.source, run, 100)["sure-yes.rate"] < 0.7
+    build({"@sfda_stages": "sfda.LearnConventions.v1"})(run.source, run)
+    assert task.estimate_trust(run.source, run, 100)["sure-yes.rate"] == 0.97
+
+
+def test_corrections_repeat_the_mistakes_and_sample_the_rest():
+    instances, truth = corpus()
+    run = Run(get_task("negation"), Vague(), None, instances, labelled=gold_of(instances, truth))
+    feed = build({"@sfda_feeds": "sfda.Corrections.v1", "repeats": 3, "per_group": 10})
+    given = Counter(id(item) for item in feed(run.source, run))
+    wrong = (negated_probs(Vague().predict(instances)) > 0.5) != truth
+    counts = np.array([given[id(item)] for item in run.labelled])
+    assert set(counts[wrong]) == {3}
+    assert counts[~wrong & truth].sum() == counts[~wrong & ~truth].sum() == 10
 
 
 def test_label_model_finds_the_witness_that_guesses_and_lets_two_overrule_the_anchor():

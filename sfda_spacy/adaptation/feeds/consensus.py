@@ -1,4 +1,4 @@
-"""Training on what the label model concluded."""
+"""Training on what the label model concluded, and on what the user's labels correct."""
 
 from __future__ import annotations
 
@@ -43,3 +43,35 @@ class Consensus:
         hardest, rest = np.split(np.argsort(ease, kind="stable"), [self.per_group])
         chosen = [*hardest, *np.sort(rest)[: self.per_group]]
         return finds[: self.per_group] + [empty[index] for index in chosen]
+
+
+@registry.feeds("sfda.Corrections.v1")
+@dataclass
+class Corrections:
+    """The labels passed with `--labelled`, if any, weighted by what they can teach.
+
+    Those on which the model or the rules err come `repeats` times. Of the rest, it takes up to
+    `per_group` with a find, and as many without.
+    """
+
+    repeats: int = 4
+    per_group: int = 300
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        if not run.labelled:
+            return []
+        background = background_of(model.labels)
+        judges = [run.remembering(model)]
+        if run.rules is not None:
+            judges.append(run.task.labeller(None, run.rules))
+        mistaken: list[Instance] = []
+        easy: tuple[list[Instance], list[Instance]] = [], []
+        answers = zip(*(judge.predict(run.labelled) for judge in judges), strict=True)
+        for item, said in zip(run.labelled, answers, strict=True):
+            found = is_positive(item.target, background)
+            wrong = any(is_positive(answer, background) != found for answer in said)
+            (mistaken if wrong else easy[found]).append(item)
+        rest = [
+            side[at] for side in easy for at in run.random.permutation(len(side))[: self.per_group]
+        ]
+        return mistaken * self.repeats + rest

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -20,6 +21,7 @@ from .selection import Floats
 # The prior's spread in log odds: two labels that agree can overturn a rule, and one cannot.
 _SPREAD = 2.0
 _SMALLEST_SHIFT = 1.0
+_FOLDS = 5
 
 
 def learn_conventions(
@@ -44,18 +46,43 @@ def learn_conventions(
     offsets = log_odds_of(answers).clip(-SUREST_ANSWER, SUREST_ANSWER)
     truth = np.array([item.target.probs[0] for item in labelled if item.target])
 
+    at_cue = np.array([place == "cue" for place, _ in keys])
+    sentences = np.unique([item.context for item in labelled], return_inverse=True)[1]
+
+    def fitted(rows: Any, columns: Any) -> Floats:
+        shifts = np.zeros((len(keys), len(labels)))
+        if len(columns):
+            shifts[columns, 1:] = _regression(table[rows][:, columns], offsets[rows], truth[rows])
+        return np.where(abs(shifts) >= _SMALLEST_SHIFT, shifts, 0)
+
+    def errors_left_out(columns: Any) -> int:
+        errors = 0
+        for fold in range(_FOLDS):
+            rows = sentences % _FOLDS == fold
+            said = (offsets + table @ fitted(np.flatnonzero(~rows), columns)).argmax(axis=1)
+            errors += int((said != truth.argmax(axis=1))[rows].sum())
+        return errors
+
+    # Labels have slips too, so a kind of convention is dropped if it misleads in other sentences.
+    kinds = [np.arange(len(keys)), np.flatnonzero(~at_cue), np.flatnonzero(at_cue), np.arange(0)]
+    shifts = fitted(np.arange(len(labelled)), min(kinds, key=errors_left_out))
+    entries = [
+        ConventionEntry(words=words, place=place, label=label, shift=round(shift, 1))
+        for (place, words), row in zip(keys, shifts.clip(-20, 20).tolist(), strict=True)
+        for label, shift in zip(labels, row, strict=True)
+        if shift
+    ]
+    return sorted(entries, key=lambda entry: -abs(entry.shift))
+
+
+def _regression(table: Any, offsets: Floats, truth: Floats) -> Floats:
+    """For each column, its shift of each label but the first."""
+    shape = table.shape[1], truth.shape[1] - 1
+
     def cost(values: Floats) -> tuple[float, Floats]:
-        shifts = np.pad(values.reshape(len(keys), -1), ((0, 0), (1, 0)))
+        shifts = np.pad(values.reshape(shape), ((0, 0), (1, 0)))
         logs = log_softmax(offsets + table @ shifts, axis=1)
         slope = (table.T @ (np.exp(logs) - truth))[:, 1:].ravel()
         return values @ values / 2 / _SPREAD**2 - (truth * logs).sum(), slope + values / _SPREAD**2
 
-    start = np.zeros(len(keys) * (len(labels) - 1))
-    shifts = minimize(cost, start, jac=True, method="L-BFGS-B").x.reshape(len(keys), -1)
-    entries = [
-        ConventionEntry(words=words, place=place, label=label, shift=round(shift, 1))
-        for (place, words), row in zip(keys, shifts.clip(-20, 20).tolist(), strict=True)
-        for label, shift in zip(labels[1:], row, strict=True)
-        if abs(shift) >= _SMALLEST_SHIFT
-    ]
-    return sorted(entries, key=lambda entry: -abs(entry.shift))
+    return minimize(cost, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x.reshape(shape)

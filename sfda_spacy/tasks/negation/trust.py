@@ -42,8 +42,10 @@ def estimate(model: Any, run: Run, per_group: int) -> dict[str, float]:
     say = min(ramp(recall, 0.75), ramp(specificity, 0.75))
     trust |= {f"{group}.say": say for group in GROUPS}
 
-    truth = np.array([item.target.probs[0, 1] > 0.5 for item in run.labelled if item.target])
-    labelled_groups = np.array(rules.groups(run.labelled))
+    # Conventions are fitted on top of the prior rates, so their labels must not move those too.
+    labelled = [item for item in run.labelled if item.key not in run.learnt_from]
+    truth = np.array([item.target.probs[0, 1] > 0.5 for item in labelled if item.target])
+    labelled_groups = np.array(rules.groups(labelled))
     for group in sorted(set(labelled_groups.tolist())):
         trust |= _corrected(group, truth[labelled_groups == group], trust, not run.consensus)
     return trust | _best_bars(model, sample, trust, run) if run.consensus else trust
