@@ -49,4 +49,5 @@ def find(
     arguments = options.passed_on(locals())
     from sfda_spacy.workflows.find.main import find as run
 
-    run(**arguments | {"per": per.value, "rules": rules or ()})
+    arguments.update(per=per.value, rules=rules or ())
+    run(**arguments)

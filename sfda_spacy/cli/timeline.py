@@ -41,4 +41,5 @@ def timeline(
     arguments = options.passed_on(locals())
     from sfda_spacy.workflows.timeline import timeline as run
 
-    run(**arguments | {"add": add or ()})
+    arguments.update(add=add or ())
+    run(**arguments)
