@@ -86,7 +86,9 @@ def _cover_other(sentence: Sentence, cue: int, head: int, verdict: Verdict, pass
 def _takes_object(sentence: Sentence, cue: int, verb: int, passive: bool) -> bool:
     """Tell "he was not given heparin" from "heparin was not given twice"."""
     units = sentence.units
-    is_person = "subjects" in units[sentence.skip(cue - 1, VERB_GROUP, -1)].roles
+    subject = sentence.skip(cue - 1, VERB_GROUP, -1)
+    # Notes leave out a subject that is the patient.
+    is_person = subject < 0 or not units[subject].roles.isdisjoint(("subjects", "joiner"))
     return (is_person or not passive) and not units[verb + 1].text.endswith("ly")
 
 

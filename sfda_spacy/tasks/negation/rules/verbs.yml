@@ -62,6 +62,8 @@ other_verbs:
   - radiate|radiating|spread|increase|increased|decrease|decreased|reduce|reduced|enlarged
   - explain|explained|affect|affected|alter|altered|bother|bothering|interfere|limit|wake
   - tell|told|mention|mentioned|discuss|discussed|understand|know|like|shake|sleep|new|severe
+  - quit|discontinue|miss|missed|skip|skipped|omit|omitted|forget|forgotten
+  - give|gave|given|giving up
   - recall|remember|feel the
   - bothered|troubled by the|his|her
 
