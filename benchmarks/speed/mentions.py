@@ -22,7 +22,7 @@ SENTENCES = 400
 
 
 def beside_negspacy(corpus: Path, pipelines: Mapping[str, Path]) -> list[dict[str, Any]]:
-    """The last sentences of the corpus, which no student was fitted on, alone and as long notes."""
+    """The last sentences of the corpus, alone and as long notes."""
     import negspacy.negation  # noqa: F401
 
     peer, rules = spacy.blank("en"), spacy.blank("en")
@@ -31,6 +31,7 @@ def beside_negspacy(corpus: Path, pipelines: Mapping[str, Path]) -> list[dict[st
     rules.add_pipe("sfda_negation_cues")
     systems = {
         "negspaCy": partial(_through_docs, peer, "negex"),
+        "spaCy alone, with no component": partial(_through_docs, spacy.blank("en"), "negex"),
         "Rules": partial(_through_docs, rules, "is_negated"),
         "Rules, without Docs": lambda notes: list(annotate_records(rules, notes)),
     }

@@ -13,10 +13,11 @@ from torch import nn
 
 from sfda_spacy.core.text import plain
 
-from .batching import Ids, pad
+from .batching import Ids, by_length, pad
 from .encoding import PieceEncoder, tokenize
 
 WIDTH = 64
+_BATCH_PIECES = 2048
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,17 +88,26 @@ class StudentLSTM(nn.Module):
         """One row of logits for each unit of the batch."""
         embed = embed or self.embed
         ids = [item.ids for item in batch]
-        rightward = self.rightward(embed(torch.from_numpy(pad(ids, 0)[0])))[0]
-        leftward = self.leftward(embed(torch.from_numpy(pad([row[::-1] for row in ids], 0)[0])))[0]
         rows = np.repeat(np.arange(len(batch)), [len(item.edges) for item in batch])
         edges = np.concatenate([item.edges for item in batch])
         mirrored = np.array([len(row) - 1 for row in ids])[rows, None] - edges[:, ::-1]
-        states = [_around(rightward, rows, edges), _around(leftward, rows, mirrored)]
-        return self.head(torch.cat(states, dim=1))
+        rightward = _around(self.rightward, embed, ids, rows, edges)
+        leftward = _around(self.leftward, embed, [row[::-1] for row in ids], rows, mirrored)
+        return self.head(torch.cat([rightward, leftward], dim=1))
 
 
-def _around(states: torch.Tensor, rows: Ids, edges: Ids) -> torch.Tensor:
-    """The states just before each span and at its end."""
-    places = np.maximum(edges - [1, 0], 0) + rows[:, None] * states.shape[1]
-    chosen = states.flatten(0, 1).index_select(0, torch.from_numpy(places.ravel()))
-    return chosen.view(len(rows), 2 * states.shape[2])
+def _around(lstm: nn.LSTM, embed: Any, ids: list[Ids], rows: Ids, edges: Ids) -> torch.Tensor:
+    """The states just before each span and at its end. No text is read beyond its last span."""
+    places = np.maximum(edges - [1, 0], 0)
+    needed, starts = np.zeros((2, len(ids)), np.int64)
+    np.maximum.at(needed, rows, places.max(axis=1))
+    lengths = (needed + 1).tolist()
+    tables: list[torch.Tensor] = []
+    filled = 0
+    for part in by_length(lengths, _BATCH_PIECES):
+        pieces = pad([ids[row][: lengths[row]] for row in part], 0)[0]
+        tables.append(lstm(embed(torch.from_numpy(pieces)))[0].flatten(0, 1))
+        starts[part] = filled + pieces.shape[1] * np.arange(len(part))
+        filled += pieces.size
+    chosen = torch.from_numpy((places + starts[rows, None]).ravel())
+    return torch.cat(tables).index_select(0, chosen).view(len(rows), 2 * lstm.hidden_size)

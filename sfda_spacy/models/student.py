@@ -12,14 +12,14 @@ import srsly
 import torch
 from numpy.typing import NDArray
 
+from sfda_spacy.core.docs import batches
 from sfda_spacy.core.records import Instance, Offsets, Scores
 from sfda_spacy.moved import forwarding
 
-from .batching import by_length
 from .int8 import Int8
 from .lstm import Reading, StudentLSTM, read
 
-_BATCH_PIECES = 2048
+_PIECES_AT_ONCE = 20_000
 
 
 def confidences(answers: Sequence[Scores]) -> NDArray[np.float64]:
@@ -90,15 +90,14 @@ class Student:
 
     @torch.inference_mode()
     def _score(self, readings: list[Reading]) -> list[Scores]:
-        tables: list[Any] = [None] * len(readings)
-        for batch in by_length([len(item.ids) for item in readings], _BATCH_PIECES):
-            probs = self.reader([readings[index] for index in batch]).softmax(dim=1).numpy()
+        tables = []
+        for batch in batches(readings, len(readings), _PIECES_AT_ONCE, lambda one: len(one.ids)):
+            probs = self.reader(batch).softmax(dim=1).numpy()
             counted = np.ones(len(probs), dtype=bool)
             start = 0
-            for index in batch:
-                units = readings[index].units
-                rows = slice(start, start := start + len(units))
-                tables[index] = Scores(units, probs[rows], counted[rows])
+            for reading in batch:
+                rows = slice(start, start := start + len(reading.units))
+                tables.append(Scores(reading.units, probs[rows], counted[rows]))
         return tables
 
 

@@ -50,6 +50,11 @@ def test_there_is_no_gate_when_only_words_of_one_document_would_do(rules):
     assert fit_gate(labelled(["no {}"]) + lonely, rules, 0) is None
 
 
+def test_a_stray_finding_does_not_make_a_common_word_open_the_gate(rules):
+    stray = Instance("she has gout", ((0, 1),), Scores.of([(0, 1)], [[0, 1]]), document=-1)
+    assert fit_gate([*labelled(["no {}"]), stray], rules, 0).learnt == []
+
+
 def test_time_gate_knows_the_lexicons_words_and_digits():
     gate = fit_gate(labelled([]), TimeLexicon.load(), 0)
     assert all(map(gate.opens, ["in July", "on Monday", "for weeks", "yesterday", "11/02"]))

@@ -46,8 +46,8 @@ class Distillation:
         """Cheap examples with answers, which the student learns first."""
         return []
 
-    def spare(self, labeller: Any) -> None:
-        """Change a student's labeller, so that it asks its model less and decides the same."""
+    def adjust(self, labeller: Any) -> None:
+        """Suit the labeller's settings to a student, which has just become its model."""
 
     def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
         """A student of the task's own in place of the LSTM, from the teacher's answers."""

@@ -17,6 +17,8 @@ from ..training.balancing import is_positive
 MIN_DOCUMENTS = 3
 # The share of the model's findings that may lie behind a closed gate. Most of these are errors.
 _TOLERATED_MISSES = 0.01
+# So may this many in any case, because one finding does not show which word called for it.
+_STRAY_FINDINGS = 2
 # A word that comes with a finding this often is taken even when the gate is good enough.
 _INFORMATIVE = 0.3
 _ENOUGH_USES = 30
@@ -36,7 +38,7 @@ def fit_gate(labelled: Sequence[Instance], rules: Any, background: int) -> Gate 
     places = _learnable(labelled)
     learnt = []
     while findings[shut].any():
-        enough = findings[shut].sum() <= _TOLERATED_MISSES * findings.sum()
+        enough = findings[shut].sum() <= max(_TOLERATED_MISSES * findings.sum(), _STRAY_FINDINGS)
         gains = {word: _gain(findings[rows[shut[rows]]]) for word, rows in places.items()}
         places = {word: places[word] for word, gain in gains.items() if gain}
         best = max(sorted(places), key=gains.__getitem__, default=None)

@@ -49,7 +49,7 @@ def tuned(
     characters = sum(len(item.context) for item in instances)
     tried = []
     for share in (share for share in _DEFERRED_SHARES if share <= plan.max_deferred):
-        student.sure = deferral_limit(student, instances, share * characters)
+        student.sure = deferral_limit(student, instances, share * characters) if share else 0.0
         for candidate in dict.fromkeys([model, student]):
             f1 = agreement_f1(wanted, decide(candidate)) or 0.0
             if f1 >= plan.agreement:

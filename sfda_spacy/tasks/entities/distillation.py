@@ -1,8 +1,4 @@
-"""A student of entities: the teacher's own lowest layers, in int8.
-
-Most names that a student meets are new to it, so it needs more of the pretrained network than the
-word vectors that the LSTM of other tasks takes.
-"""
+"""A student of entities: a sixth of the teacher's layers, taught with names swapped about."""
 
 from __future__ import annotations
 
@@ -13,20 +9,19 @@ from random import Random
 from typing import Any
 
 import numpy as np
-import torch
 
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.objectives.base import CrossEntropy
-from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.adaptation.compression.truncating import lowest_layers
+from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance, Scores
-from sfda_spacy.models.embedding import transformer_in
-from sfda_spacy.models.quantizing import quantize
 
 from .decoding import Decoding, best_entities
 
 _TEACHER_LAYERS_FOR_EACH = 6
 _VARIANTS_FOR_EACH = 2
 _SWAPPED_SHARE = 0.7
+# A student is less sure than its teacher that "of" is no part of a name, so bonuses join too much.
+_DECODING = {"link_bonus": 0.0, "edge_cost": 2.0, "inside_weight": 0.5}
 _SCHEDULE = Schedule(
     epochs=3, learn_rate=4e-4, head_rate_factor=3, batch_size=8, min_steps=100, max_steps=2000
 )
@@ -36,17 +31,13 @@ class EntityDistillation(Distillation):
     hands_over = False
 
     def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
-        teacher: Any = transformer_in(model)
-        student = teacher.copy()
-        config, body = student.module.config, student.module.base_model
-        config.num_hidden_layers = max(1, config.num_hidden_layers // _TEACHER_LAYERS_FOR_EACH)
-        layers = next(part for part in body.modules() if isinstance(part, torch.nn.ModuleList))
-        del layers[config.num_hidden_layers :]
         variants = _with_other_names(labelled, model.labels, Random(seed))
         lessons = [*labelled, *islice(variants, _VARIANTS_FOR_EACH * len(labelled))]
-        student.mixed_precision = True
-        fit(student, lessons, CrossEntropy(), _SCHEDULE, seed=seed)
-        return quantize(student)
+        return lowest_layers(model, _TEACHER_LAYERS_FOR_EACH, lessons, _SCHEDULE, seed)
+
+    def adjust(self, labeller: Any) -> None:
+        if _DECODING.keys() & labeller.trust.keys():
+            labeller.trust = labeller.trust | _DECODING
 
 
 def _with_other_names(

@@ -18,6 +18,7 @@ from sfda_spacy.tasks.time.task import SCATE_TYPES
 from .tags import EVENT, LABELS, event_target
 
 if TYPE_CHECKING:
+    from sfda_spacy.adaptation.compression.distillation import Distillation
     from sfda_spacy.adaptation.run import Run
     from sfda_spacy.evaluation.sheets.form import Form
     from sfda_spacy.models.checkpoint import Checkpoint
@@ -104,6 +105,11 @@ class EventsTask(TaggingTask):
         from .report import EventsSubject
 
         return EventsSubject(self)
+
+    def distillation(self) -> Distillation:
+        from .distillation import EventsDistillation
+
+        return EventsDistillation()
 
 
 registry.rules.register("sfda.events.v1", func=lambda: Path(__file__).with_name("rules"))

@@ -47,7 +47,7 @@ class NegationDistillation(AttributeDistillation):
                 )
         return known
 
-    def spare(self, labeller: Any) -> None:
+    def adjust(self, labeller: Any) -> None:
         labeller.spare_model()
 
     def variants(

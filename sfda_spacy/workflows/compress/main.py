@@ -152,7 +152,7 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
     original = labeller.label(parts.held_out)
     labeller.model = compress_model(task, labeller.model, labeller.rules, own, method, seed)
     if method == "student":
-        task.distillation().spare(labeller)
+        task.distillation().adjust(labeller)
     if parts.tuning:
         asked = [item for record in parts.tuning for item in task.instances(record)]
         decide = partial(_decisions, task, copy(labeller), parts.tuning)

@@ -142,7 +142,9 @@ def test_query_suggests_the_pipelines_entities(entities_run, entities_data, tmp_
 
 def test_student_finds_the_same_entities(entities_run, entities_data, tmp_path):
     compress(entities_run / "model", entities_data, tmp_path / "fast", method="student")
-    assert ents(spacy.load(tmp_path / "fast")(TEXT)) == FOUND
+    fast = spacy.load(tmp_path / "fast")
+    assert ents(fast(TEXT)) == FOUND
+    assert fast.get_pipe("sfda_entities").labeller.trust["link_bonus"] == 0
 
 
 @pytest.mark.parametrize("tags", [["O", "PER", "LOC"], ["O", "B-PER", "I-PER", "L-PER", "U-PER"]])

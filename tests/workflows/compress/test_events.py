@@ -41,7 +41,7 @@ def test_events_are_kept_and_get_no_gate(method, name, request, events_data, tmp
     (result,) = compress(original, events_data, tmp_path / "fast", method=method)
     assert result.f1 > 0.9 and "events" in str(result)
     fast = spacy.load(tmp_path / "fast")
-    assert kinds(fast) == {"events": method}
+    assert kinds(fast) == {"events": "int8"}
     assert evaluate(fast, events_data, compare=original)["comparison"]["gain"]["f1"] > -0.05
 
 
