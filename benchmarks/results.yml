@@ -437,12 +437,12 @@ speed:
       title: Time entities with their values, notes a CPU second
       unseen: true
       command: python -m benchmarks.speed time CORPORA --release PYTHON
-      method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.'
+      method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. The two versions take turns at 25 notes each. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.'
       table:
       - [Path, 282dfca, Now]
-      - [As the commands run it, '54', 194 (3.6 ×)]
-      - ['`nlp.pipe` on Docs', '80', 199 (2.5 ×)]
-      - [With spaCy's tokenizer, '66', 114 (1.7 ×)]
+      - [As the commands run it, '78', 282 (3.6 ×)]
+      - ['`nlp.pipe` on Docs', '95', 249 (2.6 ×)]
+      - [With spaCy's tokenizer, '79', 146 (1.9 ×)]
     scale:
       title: Ten times the input
       unseen: true

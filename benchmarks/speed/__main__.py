@@ -37,7 +37,8 @@ TITLES_AND_METHODS = {
     ),
     "time": (
         "Time entities with their values, notes a CPU second",
-        "`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. " + ONE_CORE,
+        "`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. The two versions "
+        "take turns at 25 notes each. " + ONE_CORE,
     ),
     "startup": ("Start-up", "Whole processes. " + ONE_CORE),
     "scale": (

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from subprocess import check_output
+from subprocess import PIPE, Popen, check_output
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -25,7 +26,7 @@ Row = dict[str, Any]
 
 # It uses only what every release has, so that an earlier one can run it too.
 _TIME_VALUES = """
-import csv, sys, time, spacy
+import csv, gc, sys, time, spacy
 from sfda_spacy.docs import annotate_records
 from sfda_spacy.types import Record
 notes = [max(row, key=len) for row in csv.reader(open(sys.argv[1], encoding="utf-8"))][1:]
@@ -41,11 +42,16 @@ def timed(results):
     results = list(results)
     return results, time.process_time() - start
 nlp(dated("Seen on 3 May."))
-_, records = timed(annotate_records(nlp, [Record(text, date="2019-03-13") for text in notes]))
-docs, tokenizing = timed(map(dated, notes))
-_, piping = timed(nlp.pipe(docs))
-print(*(len(notes) / spent for spent in (records, piping, tokenizing + piping)))
+gc.collect()
+for line in sys.stdin:
+    turn, turns = map(int, line.split())
+    some = notes[turn::turns]
+    _, records = timed(annotate_records(nlp, [Record(text, date="2019-03-13") for text in some]))
+    docs, tokenizing = timed(map(dated, some))
+    _, piping = timed(nlp.pipe(docs))
+    print(len(some), records, piping, tokenizing + piping, flush=True)
 """
+_TURNS = 20
 _PATHS = ("As the commands run it", "`nlp.pipe` on Docs", "With spaCy's tokenizer")
 
 
@@ -78,18 +84,27 @@ def startup() -> list[Row]:
 
 def time_values(notes: Path, release: str) -> list[Row]:
     """Notes a CPU second, beside those of the Python `release`."""
-    passes = [
-        [
-            check_output([interpreter, "-P", "-c", _TIME_VALUES, str(notes)]).split()
-            for interpreter in (release, sys.executable)
-        ]
-        for _ in range(3)
-    ]
-    rates = np.median(np.array(passes, dtype=float), axis=0).T
+    rates = np.median([_one_pass(notes, release) for _ in range(3)], axis=0).T
     return [
         {"Path": path, "282dfca": f"{then:.0f}", "Now": f"{now:.0f} ({now / then:.1f} ×)"}
         for path, (then, now) in zip(_PATHS, rates, strict=True)
     ]
+
+
+def _one_pass(notes: Path, release: str) -> Any:
+    """Two processes take short turns, because a shared machine's speed changes by the second."""
+    commands = ([path, "-P", "-c", _TIME_VALUES, str(notes)] for path in (release, sys.executable))
+    totals = np.zeros((2, 1 + len(_PATHS)))
+    with ExitStack() as stack:
+        workers: list[Any] = [
+            stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, text=True))
+            for command in commands
+        ]
+        for turn in range(_TURNS):
+            for total, worker in zip(totals, workers, strict=True):
+                print(turn, _TURNS, file=worker.stdin, flush=True)
+                total += np.array(worker.stdout.readline().split(), dtype=float)
+    return totals[:, :1] / totals[:, 1:]
 
 
 def scaling(corpus: Path, pipelines: Mapping[str, Path]) -> list[Row]:
