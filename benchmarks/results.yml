@@ -203,7 +203,7 @@ entities:
       title: The student against `transformers.pipeline`
       unseen: true
       command: python -m benchmarks.entities CORPORA OUTPUT student
-      method: The teacher is the default recipe's pipeline, and the student learns from at most 400 unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at the faster of the batch sizes 1 and 8.
+      method: The teacher is the default recipe's pipeline, and the student learns from at most 400 unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at the faster of the batch sizes 1 and 8. The figures are those of an earlier student, which was fitted on fewer of the sentences and decoded with its teacher's settings.
       credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
       table:
       - [Corpus, Source F1, Teacher F1, Student F1, Times as fast]
@@ -425,14 +425,15 @@ speed:
       title: Negation, mentions a CPU second
       unseen: true
       command: python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
-      method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+      method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. The student is the English one of the table of students, fitted on case reports. Its gate lets few of these sentences through, and it hands none over. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
       credits: The text is NegEx's.
       table:
       - [System, Single sentences, Notes of 200]
-      - [negspaCy, '14,210 (1.00 ×)', '3,129 (1.00 ×)']
-      - [Rules, '7,012 (0.49 ×)', '8,778 (2.81 ×)']
-      - ['Rules, without Docs', '13,948 (0.98 ×)', '12,553 (4.01 ×)']
-      - [Student and rules, '1,649 (0.12 ×)', '1,544 (0.49 ×)']
+      - [negspaCy, '19,050 (1.00 ×)', '5,110 (1.00 ×)']
+      - ['spaCy alone, with no component', '36,399 (1.91 ×)', '53,997 (10.57 ×)']
+      - [Rules, '10,549 (0.55 ×)', '13,484 (2.64 ×)']
+      - ['Rules, without Docs', '21,037 (1.10 ×)', '18,633 (3.65 ×)']
+      - [Student and rules, '7,158 (0.38 ×)', '9,367 (1.83 ×)']
     time:
       title: Time entities with their values, notes a CPU second
       unseen: true
@@ -450,7 +451,8 @@ speed:
       method: Multiples of the cost of 300 sentences of hospital-notes, as documents or as one note. Memory is that of `sfda annotate`, on 30,000 against 3,000. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
       table:
       - [Pipeline, 'Time, 10 × documents', 'Time, 10 × length', 'Peak memory, 10 × documents']
-      - [Negation rules, '12.3', '8.1', '1.00']
+      - [Negation rules, '7.9', '7.8', '1.00']
+      - [Negation student, '7.8', '7.1', '1.00']
     ordering:
       title: Ordering
       unseen: true
@@ -476,12 +478,14 @@ speed:
       title: Students
       unseen: true
       command: python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
-      method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. The student is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English model was not adapted, and the rules were written with that corpus at hand. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread. Students for time, events and assertion have not been measured.'
-      credits: 'Labels: NegEx and NUBes.'
+      method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The Spanish row is from an earlier version of `compress`. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. The student for time has not been measured.'
+      credits: 'Labels: E3C, NUBes and LitBank.'
       table:
       - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
-      - ['Negation: case-reports model and rules, on hospital-notes', '0.978', '0.983', '0.994', 61 ×]
+      - ['Negation: model and rules, on case-reports', '0.831', '0.835', '0.948', 615 ×]
       - ['Negation: adapted to Spanish, on NUBes', '0.916', '0.921', '0.976', 118 ×]
+      - ['Assertion: model and rules, on case-reports', '0.761', '0.778', '0.985', 514 ×]
+      - ['Events: adapted to LitBank', '0.694', '0.678', '0.900', 6 ×]
 gpu:
   title: On a GPU
   tables: {}

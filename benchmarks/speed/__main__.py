@@ -25,15 +25,20 @@ TITLES_AND_METHODS = {
         "Negation, mentions a CPU second",
         "Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same "
         "process. The text is the last 400 distinct sentences of hospital-notes, with one mention "
-        "each. The commands make no Docs for a pipeline of this package's components. " + ONE_CORE,
+        "each. The student is the English one of the table of students, fitted on case reports. "
+        "Its gate lets few of these sentences through, and it hands none over. The commands make "
+        "no Docs for a pipeline of this package's components. " + ONE_CORE,
     ),
     "students": (
         "Students",
         "`sfda compress --method student` at one seed, with no label. F1 is that of the whole "
-        "pipeline. The student is fitted on the first 60% of the rows (of the first 1,600, for "
-        "NUBes) and scored on the rest. The English model was not adapted, and the rules were "
-        "written with that corpus at hand. The speed-up is over the uncompressed pipeline, in CPU "
-        "seconds of one thread. Students for time, events and assertion have not been measured.",
+        "pipeline. A student of mentions is fitted on the first 60% of the rows (of the first "
+        "1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model "
+        "after the `trust` step alone, so for assertion it decides no flag but negation; the rules "
+        "were written with that corpus at hand. The events teacher and texts are made as in the "
+        "events table. The Spanish row is from an earlier version of `compress`. The speed-up is "
+        "over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from "
+        "asking the model less. The student for time has not been measured.",
     ),
     "time": (
         "Time entities with their values, notes a CPU second",
