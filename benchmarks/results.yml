@@ -5,49 +5,47 @@ learning:
       title: English
       unseen: false
       command: python -m benchmarks.learning CORPORA --output RESULTS
-      method: F1 on the half of the documents that was held out while settings were chosen. Adaptation reads the whole corpus without labels. A figure is one run, or the mean of as many seeds as its brackets say, and a recipe without a figure was not run. The written rules were made with these corpora at hand. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.
+      method: F1 on the half of the documents that was held out while settings were chosen. Adaptation reads the whole corpus without labels. A figure is one run, or the mean of as many seeds as its brackets say, and a recipe without a figure was not run. The written rules were made with these corpora at hand. An AMD EPYC, in bfloat16; English sources are distilroberta-base.
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
-      - [Source → target, '`source-only`', '`rules-only`', '`default`', Whole corpus, Calibration error]
-      - [hospital-notes → case-reports, '0.747', '0.805', '0.812', 0.819 → 0.875, '0.018']
-      - [hospital-notes → abstracts, '0.492', '0.565', '0.565', 0.364 → 0.494, '0.025']
-      - [news → food-security, '0.792', '0.966', '0.980', 0.812 → 0.970, '0.024']
+      - [Source → target, '`source-only`', '`rules-only`', '`rule-free`', '`default`', Whole corpus, Calibration error]
+      - [hospital-notes → case-reports, '0.738', '0.805', '0.768', '0.805', 0.827 → 0.872, '0.015']
+      - [abstracts → hospital-notes, '0.724', '0.977', '0.810', '0.977', 0.678 → 0.988, '0.011']
+      - [hospital-notes → abstracts, '0.443', '0.565', '0.437', '0.565', 0.315 → 0.494, '0.026']
+      - [news → food-security, '0.794', '0.966', '0.823', '0.980', 0.811 → 0.970, '0.024']
       headline:
       - [Job and test data, Source model, Rules alone, sfda_spacy]
-      - ['Time F1: news → food-security', '0.792', '0.966', '0.980']
-      - ['Negation F1: hospital-notes → case-reports', '0.747', '0.805', '0.812']
+      - ['Time F1: news → food-security', '0.794', '0.966', '0.980']
+      - ['Negation F1: hospital-notes → case-reports', '0.738', '0.805', '0.805']
     languages:
       title: Negation in other languages, from English labels
       unseen: true
       command: python -m benchmarks.learning CORPORA --output RESULTS
-      method: 'F1 on the half of the documents that was held out while settings were chosen. Adaptation reads the whole corpus without labels. A figure is one run, or the mean of as many seeds as its brackets say, and a recipe without a figure was not run. Both sources are a multilingual MiniLM trained on hospital-notes: *multilingual* by `sfda train`, and *plain* as plain transformers would, with untrained markers and no repeats of the rare label. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.'
+      method: F1 on the half of the documents that was held out while settings were chosen. Adaptation reads the whole corpus without labels. A figure is one run, or the mean of as many seeds as its brackets say, and a recipe without a figure was not run. The source is a multilingual MiniLM trained on hospital-notes. *plain* is trained as plain transformers would, with untrained markers and no repeats of the rare label, and is weaker than what `sfda train` makes. An AMD EPYC, in bfloat16; English sources are distilroberta-base.
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
       - [Source → target, '`source-only`', '`rules-only`', '`default`', Whole corpus, Calibration error]
-      - [plain → nubes-es, '0.832', '0.701', '0.942', 0.814 → 0.936, '0.022']
-      - [plain → e3c-es, '0.636', '0.480', '0.848', 0.657 → 0.866, '0.015']
-      - [plain → e3c-fr, '0.629', '0.303', '0.933', 0.631 → 0.905, '0.012']
+      - [plain → nubes-es, '0.845', '0.701', '0.948', 0.827 → 0.941, '0.019']
+      - [plain → e3c-es, '0.647', '0.480', 0.842 (2), 0.667 → 0.869, '0.016']
+      - [plain → e3c-fr, '0.648', '0.303', 0.933 (2), 0.654 → 0.932, '0.007']
       headline:
       - [Job and test data, Source model, Rules alone, sfda_spacy]
-      - ['Negation F1: English → Spanish hospital notes', '0.832', '0.701', '0.942']
-      - ['Negation F1: English → French case reports', '0.629', '0.303', '0.933']
+      - ['Negation F1: English → Spanish hospital notes', '0.845', '0.701', '0.948']
+      - ['Negation F1: English → French case reports', '0.648', '0.303', '0.933']
     ablation:
       title: What each step adds
       unseen: false
       command: python -m benchmarks.learning CORPORA --output RESULTS
-      method: F1 on the whole corpus, of `default` with one thing changed. An empty cell was not run, and neither was a change without a column. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.
+      method: F1 on the whole corpus, of `default` with one thing changed. An empty cell was not run, and neither was a change without a column. An AMD EPYC, in bfloat16; English sources are distilroberta-base.
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
       - [Source → target, '`source-only`', '`default`', '`no-training`']
-      - [plain → nubes-es, '0.814', '0.936', '0.935']
-      - [plain → e3c-es, '0.657', '0.866', '0.857']
-      - [plain → e3c-fr, '0.631', '0.905', '0.880']
-      - [multilingual → nubes-es, '0.909', '', '0.935']
-      - [multilingual → e3c-es, '0.821', '', '0.858']
-      - [multilingual → e3c-fr, '0.851', '', '0.922']
-      - [hospital-notes → case-reports, '0.819', '0.875', '0.872']
-      - [abstracts → hospital-notes, '0.678', '', '0.988']
-      - [hospital-notes → abstracts, '0.364', '0.494', '0.494']
+      - [plain → nubes-es, '0.827', '0.941', '0.937']
+      - [plain → e3c-es, '0.667', 0.869 (2), '0.867']
+      - [plain → e3c-fr, '0.654', 0.932 (2), '0.902']
+      - [hospital-notes → case-reports, '0.827', '0.872', '0.872']
+      - [abstracts → hospital-notes, '0.678', '0.988', '0.988']
+      - [hospital-notes → abstracts, '0.315', '0.494', '0.494']
 negation:
   title: Negation
   tables: {}
@@ -193,21 +191,26 @@ entities:
     labelled:
       title: F1 with 100 labelled sentences and the domain's own types
       unseen: true
-      command: python -m benchmarks.entities CORPORA OUTPUT labelled --only crossner-science
-      method: The labels are CrossNER's training sentences, and the test is 120 sentences of the unread half. One run on one thread, in bfloat16, and only for the domains shown.
+      command: python -m benchmarks.entities CORPORA OUTPUT labelled
+      method: The labels are CrossNER's training sentences, and the test is 120 sentences of the unread half. One run on two threads, in bfloat16.
       credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
       table:
       - [Corpus, default, CPU minutes]
-      - [crossner-science, '0.678', '2.6']
+      - [crossner-ai, '0.589', '2.7']
+      - [crossner-literature, '0.681', '2.7']
+      - [crossner-music, '0.700', '2.6']
+      - [crossner-politics, '0.765', '2.9']
+      - [crossner-science, '0.675', '2.3']
+      - [Mean, '0.682', '2.6']
     student:
       title: The student against `transformers.pipeline`
       unseen: true
       command: python -m benchmarks.entities CORPORA OUTPUT student
-      method: The teacher is the default recipe's pipeline, and the student learns from at most 400 unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at the faster of the batch sizes 1 and 8. The figures are those of an earlier student, which was fitted on fewer of the sentences and decoded with its teacher's settings.
+      method: The teacher is the default recipe's pipeline, and the student learns from at most 400 unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at the faster of the batch sizes 1 and 8.
       credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
       table:
       - [Corpus, Source F1, Teacher F1, Student F1, Times as fast]
-      - [crossner-politics, '0.701', '0.730', '0.671', '35']
+      - [crossner-politics, '0.701', '0.730', '0.688', '23']
 nli:
   title: Inference
   tables:
@@ -321,12 +324,12 @@ labels:
       title: Conventions learnt from labels
       unseen: false
       command: python -m benchmarks.learning CORPORA --output RESULTS
-      method: Negation F1 on one half of the target, with labels from the other half. `rules-and-labels` is `rules-only` with all of those labels, and no model. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.
+      method: Negation F1 on one half of the target, with labels from the other half. `rules-and-labels` is `rules-only` with all of those labels, and no model. An AMD EPYC, in bfloat16; English sources are distilroberta-base.
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
-      - [Source → target, '`rules-only`', '`default`', '`rules-and-labels`']
-      - [hospital-notes → case-reports, '0.805', '0.812', '0.795']
-      - [hospital-notes → abstracts, '0.565', '0.565', '0.640']
+      - [Source → target, '`rules-only`', '`default`', '`all-labels`', '`rules-and-labels`']
+      - [hospital-notes → case-reports, '0.805', '0.805', '0.795', '0.795']
+      - [hospital-notes → abstracts, '0.565', '0.565', '0.639', '0.640']
 verdict:
   title: The verdict and audits
   tables:
@@ -334,13 +337,13 @@ verdict:
       title: The verdict beside the true change
       unseen: false
       command: python -m benchmarks.learning CORPORA --output RESULTS
-      method: 'Every run without labels, those meant to do harm included: English rules forced on each corpus, and thresholds of 0.02 and 0.98. The change is against the source model, on the whole corpus. One core of an AMD EPYC, in bfloat16; English sources are distilroberta-base.'
+      method: 'Every run without labels, those meant to do harm included: English rules forced on each corpus, and thresholds of 0.02 and 0.98. The change is against the source model, on the whole corpus. An AMD EPYC, in bfloat16; English sources are distilroberta-base.'
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
       - [True F1, Runs, '`better`', '`unclear`', '`unchanged`', '`worse`', '`broken`']
-      - [Fell by over 0.01, '21', '0', '0', '0', '19', '2']
-      - [Between, '2', '0', '1', '0', '1', '0']
-      - [Rose by over 0.03, '20', '17', '3', '0', '0', '0']
+      - [Fell by over 0.01, '13', '0', '0', '0', '11', '2']
+      - [Between, '4', '1', '3', '0', '0', '0']
+      - [Rose by over 0.03, '21', '17', '4', '0', '0', '0']
 published:
   title: Published systems
   tables:
@@ -351,12 +354,13 @@ published:
       method: |-
         The first row has the source model's F1, and the rest their gain over it, on a half of
         the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
-        and an empty cell was not run. Published figures come from other data and other source models. These are distilroberta-base models at one seed, on one CPU core, with `--scale assets/leaderboard/two-cores.yml`: `medai` had 100 steps. The source from abstracts has the shared task's problem, a low recall. The other pairs, and `dev-tuned`, `uarizona-negation` and `su-2022-active`, have not been run with their present settings.
+        and an empty cell was not run. Published figures come from other data and other source models. These are distilroberta-base models at one seed, on two CPU cores, with `--scale assets/leaderboard/two-cores.yml`. `medai` had 100 steps. The source from abstracts has the shared task's problem, a low recall. The other pairs, `uarizona-negation` and `su-2022-active` have not been run with their present settings.
       credits: 'Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and, for Spanish, NUBes.'
       table:
-      - [Recipe, Published, abstracts → hospital-notes, hospital-notes → case-reports]
-      - ['`source-only`', '0.660', '0.637 (P 0.83, R 0.52)', '0.841 (P 0.80, R 0.89)']
-      - ['`medai`', '+0.162', '+0.307', '+0.009']
+      - [Recipe, Published, abstracts → hospital-notes, hospital-notes → case-reports, hospital-notes → abstracts, Labels seen]
+      - ['`source-only`', '0.660', '0.637 (P 0.83, R 0.52)', '0.841 (P 0.80, R 0.89)', '0.266 (P 0.20, R 0.40)', '']
+      - ['`dev-tuned`', '+0.070', '+0.304', '+0.038', '+0.205', '509 / 987 / 1,130']
+      - ['`medai`', '+0.162', '+0.307', '+0.009', '', '']
     short:
       title: Further systems, in short runs
       unseen: true
@@ -404,6 +408,19 @@ published:
       - ['`source-and-target`', '4,525', '+0.096', '']
       - ['`multi-task`', '4,525', '+0.088', '']
       - ['`source-then-target`', '4,525', '+0.061', '']
+    time:
+      title: 'Gains over the source model: time'
+      unseen: true
+      command: python -m benchmarks.published run CORPORA WORK --base ENCODER
+      method: |-
+        The first row has the source model's F1, and the rest their gain over it, on a half of
+        the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
+        and an empty cell was not run. Published figures come from other data and other source models. These are distilroberta-base models at one seed, on two CPU cores, with `--scale assets/leaderboard/two-cores.yml`.
+      credits: 'Labels: SemEval-2021 Task 10.'
+      table:
+      - [Recipe, Published, news → food-security, Labels seen]
+      - ['`source-only`', '0.794', '0.824 (P 0.84, R 0.81)', '']
+      - ['`dev-tuned`', '+0.010', '+0.005', '139']
 formats:
   title: Formats
   tables:
@@ -478,14 +495,23 @@ speed:
       title: Students
       unseen: true
       command: python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
-      method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The Spanish row is from an earlier version of `compress`. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. The student for time has not been measured.'
+      method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. The student for time has not been measured.'
       credits: 'Labels: E3C, NUBes and LitBank.'
       table:
       - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
       - ['Negation: model and rules, on case-reports', '0.831', '0.835', '0.948', 615 ×]
-      - ['Negation: adapted to Spanish, on NUBes', '0.916', '0.921', '0.976', 118 ×]
+      - ['Negation: adapted to Spanish, on NUBes', '0.928', '0.926', '0.980', 187 ×]
       - ['Assertion: model and rules, on case-reports', '0.761', '0.778', '0.985', 514 ×]
       - ['Events: adapted to LitBank', '0.694', '0.678', '0.900', 6 ×]
+    adapting:
+      title: Adapting in float32
+      unseen: true
+      command: time sfda adapt negation case-reports.tsv --model SOURCE --output OUT --hardware.mixed_precision false
+      method: One run of the default negation recipe with its report, from a distilroberta-base model to case-reports, without a teacher. Two cores of an AMD EPYC.
+      credits: The text is E3C's.
+      table:
+      - [Mentions, Minutes, CPU minutes]
+      - ['2,042', '2.8', '4.7']
 gpu:
   title: On a GPU
   tables: {}

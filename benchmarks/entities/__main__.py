@@ -35,7 +35,7 @@ PARTS = {
         DOMAINS,
         "F1 with 100 labelled sentences and the domain's own types",
         "The labels are CrossNER's training sentences, and the test is 120 sentences of the unread "
-        "half. One run on one thread, in bfloat16, and only for the domains shown.",
+        "half. One run on two threads, in bfloat16.",
     ),
     "plain": (
         DOMAINS,

@@ -85,13 +85,14 @@ def show(found: Found, hardware: str | None) -> None:
     )
     ablated = ("source-only", "default", "no-training", "no-induction", "teacher")
     labelled = ("rules-only", "default", "96-labels", "all-labels", "rules-and-labels")
+    with_labels = [pair for pair in english if any((pair, v) in found for v in labelled[2:])]
     sections: dict[str, dict[str, Any]] = {
         "learning/languages": {
             "title": "Negation in other languages, from English labels",
             "rows": with_costs(found, foreign),
-            "method": f"{shared} Both sources are a multilingual MiniLM trained on hospital-notes: "
-            "*multilingual* by `sfda train`, and *plain* as plain transformers would, with "
-            "untrained markers and no repeats of the rare label.",
+            "method": f"{shared} The source is a multilingual MiniLM trained on hospital-notes. "
+            "*plain* is trained as plain transformers would, with untrained markers and no "
+            "repeats of the rare label, and is weaker than what `sfda train` makes.",
             "headline": headline(
                 found,
                 {
@@ -122,7 +123,7 @@ def show(found: Found, hardware: str | None) -> None:
         },
         "labels/conventions": {
             "title": "Conventions learnt from labels",
-            "rows": scores(found, english[:-1], labelled, "held_out"),
+            "rows": scores(found, with_labels, labelled, "held_out"),
             "method": "Negation F1 on one half of the target, with labels from the other half. "
             "`rules-and-labels` is `rules-only` with all of those labels, and no model.",
             "unseen": False,

@@ -36,9 +36,9 @@ TITLES_AND_METHODS = {
         "1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model "
         "after the `trust` step alone, so for assertion it decides no flag but negation; the rules "
         "were written with that corpus at hand. The events teacher and texts are made as in the "
-        "events table. The Spanish row is from an earlier version of `compress`. The speed-up is "
-        "over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from "
-        "asking the model less. The student for time has not been measured.",
+        "events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one "
+        "thread, and comes partly from asking the model less. The student for time has not been "
+        "measured.",
     ),
     "time": (
         "Time entities with their values, notes a CPU second",
