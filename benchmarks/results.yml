@@ -9,8 +9,8 @@ learning:
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
       - [Source → target, '`source-only`', '`rules-only`', '`rule-free`', '`default`', Whole corpus, Calibration error]
-      - [hospital-notes → case-reports, '0.738', '0.805', '0.768', '0.805', 0.827 → 0.872, '0.015']
-      - [abstracts → hospital-notes, '0.724', '0.977', '0.810', '0.977', 0.678 → 0.988, '0.011']
+      - [hospital-notes → case-reports, '0.738', '0.805', 0.772 (2), '0.805', 0.827 → 0.872, '0.015']
+      - [abstracts → hospital-notes, '0.724', '0.977', 0.809 (2), '0.977', 0.678 → 0.988, '0.011']
       - [hospital-notes → abstracts, '0.443', '0.565', '0.437', '0.565', 0.315 → 0.494, '0.026']
       - [news → food-security, '0.794', '0.966', '0.823', '0.980', 0.811 → 0.970, '0.024']
       headline:
@@ -25,13 +25,13 @@ learning:
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
       - [Source → target, '`source-only`', '`rules-only`', '`default`', Whole corpus, Calibration error]
-      - [plain → nubes-es, '0.845', '0.701', '0.948', 0.827 → 0.941, '0.019']
-      - [plain → e3c-es, '0.647', '0.480', 0.842 (2), 0.667 → 0.869, '0.016']
-      - [plain → e3c-fr, '0.648', '0.303', 0.933 (2), 0.654 → 0.932, '0.007']
+      - [plain → nubes-es, '0.845', '0.701', 0.944 (3), 0.827 → 0.940, '0.022']
+      - [plain → e3c-es, '0.647', '0.480', 0.850 (3), 0.667 → 0.874, '0.016']
+      - [plain → e3c-fr, '0.648', '0.303', 0.934 (3), 0.654 → 0.931, '0.007']
       headline:
       - [Job and test data, Source model, Rules alone, sfda_spacy]
-      - ['Negation F1: English → Spanish hospital notes', '0.845', '0.701', '0.948']
-      - ['Negation F1: English → French case reports', '0.648', '0.303', '0.933']
+      - ['Negation F1: English → Spanish hospital notes', '0.845', '0.701', '0.944']
+      - ['Negation F1: English → French case reports', '0.648', '0.303', '0.934']
     ablation:
       title: What each step adds
       unseen: false
@@ -40,9 +40,9 @@ learning:
       credits: 'Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
       table:
       - [Source → target, '`source-only`', '`default`', '`no-training`']
-      - [plain → nubes-es, '0.827', '0.941', '0.937']
-      - [plain → e3c-es, '0.667', 0.869 (2), '0.867']
-      - [plain → e3c-fr, '0.654', 0.932 (2), '0.902']
+      - [plain → nubes-es, '0.827', 0.940 (3), '0.937']
+      - [plain → e3c-es, '0.667', 0.874 (3), '0.867']
+      - [plain → e3c-fr, '0.654', 0.931 (3), '0.902']
       - [hospital-notes → case-reports, '0.827', '0.872', '0.872']
       - [abstracts → hospital-notes, '0.678', '0.988', '0.988']
       - [hospital-notes → abstracts, '0.315', '0.494', '0.494']
@@ -342,8 +342,8 @@ verdict:
       table:
       - [True F1, Runs, '`better`', '`unclear`', '`unchanged`', '`worse`', '`broken`']
       - [Fell by over 0.01, '13', '0', '0', '0', '11', '2']
-      - [Between, '4', '1', '3', '0', '0', '0']
-      - [Rose by over 0.03, '21', '17', '4', '0', '0', '0']
+      - [Between, '5', '2', '3', '0', '0', '0']
+      - [Rose by over 0.03, '26', '22', '4', '0', '0', '0']
 published:
   title: Published systems
   tables:
