@@ -56,10 +56,11 @@ def induce_cues(
         mentions = probe_mentions(list(compress(instances, tables[-1][:, column] > 0.5)))
         probe = partial(reactions, models[-1], column, mentions=mentions, phrases=phrases)
         chosen = select_cues(around, targets, weights, allowed, probe)
-        scope = fit_scope(around, targets, {cue: fit[0] for cue, fit in chosen.items()}, allowed)
+        strengths = {cue: evidence.strength for cue, evidence in chosen.items()}
+        scope = fit_scope(around, targets, strengths, allowed)
         for (word, forward), reach in scope.reaches.items():
             _, gain, reaction = chosen[word, forward]
-            needed = _FAINT if gain >= _MUCH_EVIDENCE or (reaction or 0) >= _CLEAR else _STRONG
+            needed = _FAINT if gain >= _MUCH_EVIDENCE or reaction >= _CLEAR else _STRONG
             if scope.strengths[word, forward] >= needed:
                 direction = "forward" if forward else "backward"
                 cues.append(CueEntry(words=word, label=label, direction=direction, reach=reach))

@@ -34,11 +34,11 @@ _MOST_CUES, _MOST_PROBED = 40, 50
 
 
 class Evidence(NamedTuple):
-    """`reaction` is the model's to the word alone, from 0 to 1, if it could be asked."""
+    """`reaction` is the model's to the word alone, from 0 to 1. It is 0 if not asked."""
 
     strength: float
     gain: float
-    reaction: float | None
+    reaction: float
 
 
 def select_cues(
@@ -91,7 +91,7 @@ def select_cues(
             chosen[cue] = fitted(cue, missed_without(cue))
             if chosen[cue][1] < min_gain(cue) / 2:
                 del chosen[cue]
-    return {cue: Evidence(*fit, reactions.get(cue[0])) for cue, fit in chosen.items()}
+    return {cue: Evidence(*fit, reactions.get(cue[0], 0)) for cue, fit in chosen.items()}
 
 
 def background_rate(targets: Floats) -> float:
