@@ -271,4 +271,4 @@ class _Linker:
         if before in ("has", "have", "had"):
             return word.endswith(("ed", "en", "wn")) or words_of("tense").has(word)
         finite = clauses.tense_at(self.tokens, start, 1) in ("past", "present")
-        return finite or words_of("before-verb").has(self.tokens.word(start - 1))
+        return finite or words_of("before-verb").has(before)
