@@ -14,6 +14,8 @@ all:
 
 # By NAME, or by TASK/NAME.
 recipes:
+  # It is made for two cores, and runs uncut.
+  default: {budget.max_examples: null, data.max_instances: 20000, data.watched: 500}
   self-training: &two_rounds {budget.max_examples: 200}
   medai:
     budget.max_examples: 1200
