@@ -42,3 +42,10 @@ def test_negated_share_follows_the_model_and_has_a_floor():
 def test_what_the_model_calls_negated_is_not_taught_as_affirmed():
     texts = ["Cough with no fever", "Rash is absent", *["Itch is here"] * 9]
     assert sorted(examples(texts, ["Rash"])[0]) == ["Cough", "Itch"]
+
+
+def test_model_labels_what_lies_beyond_the_reach_only_when_asked():
+    texts = ["Cough with no fever or chills or any pain or any rash"]
+    assert examples(texts, ["pain"]) == [["Cough"], ["fever", "chills"]]
+    affirmed, negated = examples(texts, ["pain"], ask_model=True)
+    assert (sorted(affirmed), negated) == (["Cough", "rash"], ["fever", "chills", "pain"])
