@@ -13,7 +13,7 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
-from sfda_spacy.rules.loading import register_rule_sets
+from sfda_spacy.rules.loading import load_rule_sets, register_rule_sets
 from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
 
 if TYPE_CHECKING:
@@ -166,6 +166,13 @@ def _negated_column(checkpoint: Checkpoint, chosen: str | None) -> int:
         f"{checkpoint.name} has the labels {labels[0]} and {labels[1]}, and neither is known to "
         "mean negated. If one does, name it with --checkpoint.negated_label."
     )
+
+
+@registry.rules("sfda.negation.grammar.v1")
+def _grammar() -> dict[str, Any]:
+    """The built-in small words and verbs. Without them, a cue reaches across clauses."""
+    files = [str(Path(__file__).parent / "rules" / name) for name in ("grammar.yml", "verbs.yml")]
+    return {name: words for _, data in load_rule_sets(files) for name, words in data.items()}
 
 
 register_rule_sets("negation", Path(__file__).parent)
