@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from math import ceil
 from statistics import fmean
 
 from sfda_spacy.adaptation.run import Run
@@ -68,8 +69,11 @@ class AfterCue:
         def negates(instances: list[Instance]) -> list[bool]:
             return [bool(s.probs.argmax()) for s in run.remembering(model).predict(instances)]
 
+        def sample(pool: list[Instance], count: int) -> list[Instance]:
+            return [pool[index] for index in run.random.permutation(len(pool))[:count]]
+
         def affirmed(pool: list[Instance], count: int) -> list[Instance]:
-            drawn = [pool[index] for index in run.random.permutation(len(pool))[:count]]
+            drawn = sample(pool, count)
             return [item for item, no in zip(drawn, negates(drawn), strict=True) if not no]
 
         near, far, outside, cueless = self._by_place(run)
@@ -77,6 +81,9 @@ class AfterCue:
             for item, negated in zip(far, negates(far), strict=True):
                 (near if negated else outside).append(_example(item, item.focus[0], negated))
         share = max(self.min_share, fmean(negates(run.watched)))
+        if most := run.budget.max_examples:
+            # The model checks each affirmed example, which is wasted on those that no step reaches.
+            near = sample(near, ceil(most * share))
         wanted = round(len(near) * (1 - share) / share)
         hard = affirmed(outside, wanted // 2)
         return near + hard + affirmed(cueless, wanted - len(hard))
