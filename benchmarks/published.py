@@ -22,7 +22,7 @@ from benchmarks import results
 from benchmarks.leaderboard import commands, pairs, rows, scale, tables
 from scripts.common import listed
 
-SPANISH = "hospital-notes-to-nubes"
+SPANISH = ("hospital-notes-to-e3c-es", "hospital-notes-to-nubes")
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CORPORA = {
     "news": "time/news",
@@ -30,6 +30,7 @@ CORPORA = {
     "hospital-notes": "negation/hospital-notes.tsv",
     "case-reports": "negation/case-reports.tsv",
     "abstracts": "negation/abstracts.tsv",
+    "e3c-es": "languages/e3c-es.jsonl",
     "nubes": "languages/nubes-es.jsonl",
     "timebank": "timeml/TimeBank",
     "litbank": "events/litbank",
@@ -41,7 +42,7 @@ PAIRS = {
     "case-reports-to-hospital-notes": "negation",
     "hospital-notes-to-case-reports": "negation",
     "hospital-notes-to-abstracts": "negation",
-    SPANISH: "negation",
+    **dict.fromkeys(SPANISH, "negation"),
     "news-to-food-security": "time",
     "timebank-to-litbank": "events",
     "timebank-to-e3c": "events",
@@ -98,7 +99,7 @@ class Benchmark:
         source, target = name.split("-to-")
         gold = self.corpus(target)
         task, model = PAIRS[name], str(self.work / "sources" / source)
-        model += ".multilingual" * (name == SPANISH)
+        model += ".multilingual" * (name in SPANISH)
         scored = slice(*pairs.PUBLIC[name].scored) if task == "events" else None
         text, test, labels = pairs.write_split(task, gold, self.work / name / "split", scored)
         text = gold.with_name("unlabelled") if task == "time" else text
@@ -109,7 +110,7 @@ class Benchmark:
         from benchmarks.leaderboard.trials import Trials
 
         shrinking = self.scale.model_copy(deep=True)
-        if pair.name == SPANISH:
+        if pair.name in SPANISH:
             shrinking.recipes.setdefault("medai", {})["recipe.cues.feed.cues"] = SPANISH_CUES
         seeded = replace(pair, model=f"{pair.model}-{seed}")
         return Trials(seeded, self.work / pair.name, shrinking, self.gpu_id).run(recipe, seed)

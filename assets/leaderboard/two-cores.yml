@@ -33,7 +33,9 @@ recipes:
     recipe.freeze_embeddings: true
   iitk-adaptive: *two_rounds
   blcufight-negation-1: *two_rounds
-  blcufight-time-1: *two_rounds
+  # A mean teacher with a decay of 0.99 hardly moves in a dozen steps.
+  blcufight-time-1: &mean_teacher {budget.max_examples: 800, data.max_instances: 800}
+  blcufight-time-2: *mean_teacher
   dapt: *two_rounds
   daft: *two_rounds
   daft-syn: *two_rounds
@@ -48,7 +50,7 @@ recipes:
     recipe.self.stage.warmup_steps: null
     recipe.self.stage.freeze_embeddings: true
   blcufight-negation-2: {budget.max_examples: 100}
-  self-adapter-1: &self_adapter {budget.max_examples: 160, data.max_instances: 250}
+  self-adapter-1: &self_adapter {budget.max_rounds: 3, data.max_instances: 300}
   self-adapter-2: *self_adapter
   # Half of the layers, as in the published system.
   ptst: {recipe.frozen_layers: 3, data.max_instances: 800}
