@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 from sfda_spacy import Instance, Run, Scores
+from sfda_spacy.adaptation.run import Budget
 from sfda_spacy.core.task import get_task
 from sfda_spacy.tasks.negation.cue_examples import AfterCue
 
@@ -19,11 +20,10 @@ def word(instance):
     return instance.context[slice(*instance.focus[0])]
 
 
-def examples(texts, negated=(), **settings):
+def examples(texts, negated=(), most=None, **settings):
     asked = [Instance(text, ((0, text.index(" ")),)) for text in texts]
-    found = AfterCue(["no"], **settings)(
-        Model(negated=negated), Run(get_task("negation"), None, None, asked)
-    )
+    run = Run(get_task("negation"), None, None, asked, budget=Budget(max_examples=most))
+    found = AfterCue(["no"], **settings)(Model(negated=negated), run)
     return [[word(item) for item in found if item.target.probs[0, side]] for side in (0, 1)]
 
 
@@ -49,3 +49,10 @@ def test_model_labels_what_lies_beyond_the_reach_only_when_asked():
     assert examples(texts, ["pain"]) == [["Cough"], ["fever", "chills"]]
     affirmed, negated = examples(texts, ["pain"], ask_model=True)
     assert (sorted(affirmed), negated) == (["Cough", "rash"], ["fever", "chills", "pain"])
+
+
+def test_no_more_examples_are_made_than_the_budget_trains_on():
+    texts = [f"Cough with no fever{'y' * n}" for n in range(20)]
+    texts += [f"Rash{'y' * n} is here" for n in range(200)]
+    assert [len(side) for side in examples(texts)] == [180, 20]
+    assert [len(side) for side in examples(texts, most=50)] == [45, 5]

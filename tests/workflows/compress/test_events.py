@@ -1,5 +1,6 @@
 from random import Random
 
+import onnx
 import pytest
 import spacy
 import tiny
@@ -43,6 +44,15 @@ def test_events_are_kept_and_get_no_gate(method, name, request, events_data, tmp
     fast = spacy.load(tmp_path / "fast")
     assert kinds(fast) == {"events": "int8"}
     assert evaluate(fast, events_data, compare=original)["comparison"]["gain"]["f1"] > -0.05
+
+
+def test_the_student_has_fewer_layers_than_its_teacher(events_pipeline, events_data, tmp_path):
+    def layers(method):
+        compress(events_pipeline, events_data, tmp_path / method, method=method)
+        graph = spacy.load(tmp_path / method).get_pipe("sfda_events").labeller.model.graph
+        return sum(node.op_type == "Softmax" for node in onnx.load_from_string(graph).graph.node)
+
+    assert (layers("student"), layers("int8")) == (1, 2)
 
 
 def test_variants_bring_in_whole_words_with_the_same_ending():
