@@ -1,7 +1,7 @@
 """The published systems beside their source models, with many runs side by side.
 
     python -m benchmarks.published run CORPORA WORK --base ENCODER --gpu-id 0 --processes 14
-    python -m benchmarks.published record WORK --setting "ENCODER on HARDWARE"
+    python -m benchmarks.published record WORK --task TASK --setting "ENCODER on HARDWARE"
 
 Each seed trains its own source model, unless WORK/sources/CORPUS-SEED already holds one. Finished
 runs are kept in WORK, so `run` can be repeated.
@@ -11,9 +11,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import typer
@@ -47,7 +47,8 @@ PAIRS = {
     "timebank-to-litbank": "events",
     "timebank-to-e3c": "events",
 }
-THREE_SEEDS = ("source-only", "dev-tuned", "medai", "blcufight-time-1", "self-adapter-1", "default")
+SOURCE = "source-only"
+THREE_SEEDS = (SOURCE, "dev-tuned", "medai", "blcufight-time-1", "self-adapter-1", "default")
 # An encoder of MiniLM's size needs more than `sfda train` gives by default.
 LONGER_TRAINING = {
     "negation": {"training.epochs": 4.0, "training.learn_rate": 1e-4, "training.batch_size": 16},
@@ -56,11 +57,11 @@ LONGER_TRAINING = {
 }
 # MedAI's first step is to list cues by hand, for the text at hand. This list is model-written.
 SPANISH_CUES = ["no", "sin", "ni", "niega", "nunca", "negativo para", "ausencia de"]
-_METHOD = """The first row has the source model's F1, and the rest their gain over it, on a half of
-the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
-and an empty cell was not run. Published figures come from other data and other source models."""
+_METHOD = """Scores are from a half of the target whose labels no recipe saw. Each seed trains its
+own source model, and a gain is over that one. Brackets hold a paired 95% bootstrap interval over
+the scored text. Published gains come from other data and other source models."""
 _CREDITS = {
-    "negation": "Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and, for Spanish, NUBes.",
+    "negation": "Labels: NegEx, E3C and BioNLP 2013 Cancer Genetics.",
     "time": "Labels: SemEval-2021 Task 10.",
     "events": "Labels: TimeBank, LitBank and E3C.",
 }
@@ -157,46 +158,49 @@ def run(
 
 @app.command()
 def record(
-    work: Path, setting: str = typer.Option(help="The encoder, hardware and scale, as sentences.")
+    work: Path,
+    setting: str = typer.Option(help="The encoder, hardware, scale and findings, as sentences."),
+    task: str = typer.Option("", help="Write this task's table alone."),
 ) -> None:
     """Put the finished runs into the results file."""
-    boards = {board.pair: board for board in commands.boards_in(work)}
-    for task in pairs.TASKS:
-        if chosen := [boards[name] for name in PAIRS if PAIRS[name] == task and name in boards]:
-            results.record(
-                f"published/{task}",
-                f"Gains over the source model: {task}",
-                list(_rows(chosen)),
-                method=f"{_METHOD} {setting}",
-                command="python -m benchmarks.published run CORPORA WORK --base ENCODER",
-                credits=_CREDITS[task],
-            )
+    boards = {board.pair: board for board in commands.boards_in(work, SOURCE)}
+    chosen = [boards[name] for name in PAIRS if name in boards and task in ("", PAIRS[name])]
+    if not chosen:
+        raise typer.BadParameter(f"{work} holds no such runs.")
+    for name, own in groupby(chosen, lambda board: board.task):
+        results.record(
+            f"published/{name}",
+            f"Gains over the source model: {name}",
+            [line for board in own for line in gains(board)],
+            method=f"{_METHOD}\n\n{setting}",
+            command="python -m benchmarks.published run CORPORA WORK --scale SCALE",
+            credits=_CREDITS[name],
+        )
 
 
-def _rows(boards: list[rows.Board]) -> Iterator[dict[str, Any]]:
-    found = [{row.recipe: row for row in board.rows} for board in boards]
-    names = sorted({n for own in found for n in own}, key=lambda n: (n != "source-only", n))
-    baseline = found[0]["source-only"].runs[0]["published"]
-    for name in names:
-        runs = [own[name] for own in found if name in own]
-        published = runs[0].runs[0]["published"]
-        line = {"Recipe": f"`{name}`", "Published": published}
-        if published and name != "source-only":
-            line["Published"] = f"{published - baseline:+.3f}"
-        for board, own in zip(boards, found, strict=True):
-            cell = _cell(own[name], own["source-only"]) if name in own else ""
-            line[board.pair.replace("-to-", " → ")] = cell
-        seen = " / ".join(tables.labels_seen(row) for row in runs if "labels" in row.needs)
-        yield line | ({"Labels seen": seen} if seen else {})
-
-
-def _cell(row: rows.Row, source: rows.Row) -> str:
-    if row is source:
-        return "{:.3f} (P {:.2f}, R {:.2f})".format(*map(row.mean, ("f1", "precision", "recall")))
+def gains(board: rows.Board) -> Iterator[dict[str, Any]]:
+    """The source model's line, and then each recipe's against the source of the same seed."""
+    source = next(row for row in board.rows if row.recipe == SOURCE)
     before = {run["seed"]: run["f1"] for run in source.runs}
-    gains = [run["f1"] - before[run["seed"]] for run in row.runs]
-    spread = f" ({min(gains):+.2f} to {max(gains):+.2f})" if len(gains) > 1 else ""
-    return f"{fmean(gains):+.3f}{spread}"
+    for row in sorted(board.rows, key=lambda row: (row is not source, -len(row.runs))):
+        line = dict.fromkeys(("Pair", "Recipe", "Published gain", "Gain here", "By seed"), "")
+        line["Recipe"] = f"`{row.recipe}`"
+        if row is source:
+            line["Pair"] = board.pair.replace("-to-", " → ")
+            line["By seed"] = " ".join(f"{f1:.2f}" for f1 in before.values())
+        elif row.gain_interval:
+            line["Gain here"] = "{:+.3f} [{:+.2f}, {:+.2f}]".format(row.gain, *row.gain_interval)
+            line["By seed"] = " ".join(
+                f"{run['f1'] - before[run['seed']]:+.2f}" for run in row.runs
+            )
+            if published := row.runs[0]["published"]:
+                line["Published gain"] = f"{published - source.runs[0]['published']:+.3f}"
+        yield line | {
+            "F1": row.mean("f1"),
+            "P, R": "{:.2f}, {:.2f}".format(row.mean("precision"), row.mean("recall")),
+            "Steps": round(row.mean("steps")) or None,
+            "Labels seen": tables.labels_seen(row) if "labels" in row.needs else None,
+        }
 
 
 if __name__ == "__main__":

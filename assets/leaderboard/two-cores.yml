@@ -1,8 +1,8 @@
 # Shrinks the leaderboard's runs for two cores. Each entry is a dotted override, as `sfda adapt`
 # takes them, and the more specific one wins. `max_scored` caps the gold items that are scored.
 #
-# A recipe without labels trains on about 400 examples in all, and one with several rounds or members
-# shares them out. Those that must learn something new get the steps that they need to converge.
+# A round trains on 400 examples, unless its recipe has an entry below. Those that must learn
+# something new get more.
 format: 1
 
 all:
@@ -16,7 +16,7 @@ all:
 recipes:
   # It is made for two cores, and runs uncut.
   default: {budget.max_examples: null, data.max_instances: 20000, data.watched: 500}
-  self-training: &two_rounds {budget.max_examples: 200}
+  events/self-training: &two_rounds {budget.max_examples: 200}
   medai:
     budget.max_examples: 1200
     data.max_instances: 20000
@@ -31,8 +31,8 @@ recipes:
     recipe.batch_size: 16
     recipe.warmup_steps: null
     recipe.freeze_embeddings: true
-  iitk-adaptive: *two_rounds
-  blcufight-negation-1: *two_rounds
+  iitk: {budget.max_examples: 1600, data.max_instances: 1200}
+  iitk-adaptive: {budget.max_examples: 800, data.max_instances: 1200}
   # A mean teacher with a decay of 0.99 hardly moves in a dozen steps.
   blcufight-time-1: &mean_teacher {budget.max_examples: 800, data.max_instances: 800}
   blcufight-time-2: *mean_teacher
@@ -49,7 +49,6 @@ recipes:
     recipe.self.stage.epochs: 1.0
     recipe.self.stage.warmup_steps: null
     recipe.self.stage.freeze_embeddings: true
-  blcufight-negation-2: {budget.max_examples: 100}
   self-adapter-1: &self_adapter {budget.max_rounds: 3, data.max_instances: 300}
   self-adapter-2: *self_adapter
   # Half of the layers, as in the published system.

@@ -99,15 +99,15 @@ def leaderboard_tables(output: Path) -> None:
     say(f"Wrote {output / 'leaderboard.md'} and its plots.")
 
 
-def boards_in(output: Path) -> list[Board]:
-    """Each pair's results on the items that it now scores."""
+def boards_in(output: Path, reference: str = "default") -> list[Board]:
+    """Each pair's results on the items that it now scores, with gains over `reference`."""
     from .rows import board, read_result
 
     boards = []
     for scored in sorted(output.glob("*/scored.jsonl")):
         test, results = fingerprint(scored), sorted(scored.parent.glob("results/*.json"))
         if current := [result for result in map(read_result, results) if result["test"] == test]:
-            boards.append(board(current, read_gold(scored, current[0]["task"])))
+            boards.append(board(current, read_gold(scored, current[0]["task"]), reference))
     return boards
 
 

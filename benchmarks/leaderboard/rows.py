@@ -60,13 +60,13 @@ def read_result(path: Path) -> Result:
     return result
 
 
-def board(results: Sequence[Result], gold: Sequence[Record]) -> Board:
+def board(results: Sequence[Result], gold: Sequence[Record], reference: str = REFERENCE) -> Board:
     """The rows of results that were all scored on `gold`, best first."""
     runs: dict[str, dict[int, Result]] = {}
     for result in results:
         if "error" not in result:
             runs.setdefault(result["recipe"], {})[result["seed"]] = result
-    rows = [_row(name, own, runs.get(REFERENCE, {}), gold) for name, own in runs.items()]
+    rows = [_row(name, own, runs.get(reference, {}), gold) for name, own in runs.items()]
     rows.sort(key=lambda row: (-row.mean("f1"), row.recipe))
     first = results[0]
     unit = "sentence" if all(r.excerpt for r in gold) else resampling.cluster_counts(gold)[0]
@@ -80,7 +80,7 @@ def _row(
     runs = [own[seed] for seed in sorted(own)]
     interval = _interval(gold, runs)
     shared = sorted(own.keys() & reference.keys())
-    if name == REFERENCE or not shared:
+    if own is reference or not shared:
         return Row(name, runs, interval)
     gain = fmean(own[seed]["f1"] - reference[seed]["f1"] for seed in shared)
     paired = _interval(gold, [own[s] for s in shared], [reference[s] for s in shared])

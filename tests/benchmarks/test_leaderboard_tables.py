@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from benchmarks.leaderboard.plot import Point, draw, plot
 from benchmarks.leaderboard.rows import board
 from benchmarks.leaderboard.tables import pages
+from benchmarks.published import gains
 from sfda_spacy.core.records import Annotation, Record
 
 GOLD = [Record("rash", f"d{n}", (Annotation(0, 4, negated=True),)) for n in range(40)]
@@ -18,7 +19,7 @@ def run(recipe, found, seed=0, **more):
         **{"pair": "ward", "task": "negation", "recipe": recipe, "seed": seed, "needs": []},
         **{"precision": 1, "recall": found / 40, "f1": 2 * found / (40 + found)},
         **dict.fromkeys(["published", "vocabulary", "peak_gigabytes"]),
-        **{"labels_used": 0, "minutes": 1, "cpu_minutes": 2, "shrunk": {}},
+        **{"labels_used": 0, "minutes": 1, "cpu_minutes": 2, "steps": 0, "shrunk": {}},
         "items": {"scored": 40, "of": 40},
         "outcomes": [[n, 0, 4, 1, int(n < found)] for n in range(40)],
     } | more
@@ -34,6 +35,15 @@ def test_difference_is_paired_and_uses_only_shared_seeds():
     # The two recipes' own intervals overlap, and only pairing tells them apart.
     assert worse.interval[1] > same.interval[0]
     assert worse.gain_interval[1] < 0
+
+
+def test_a_published_system_is_set_against_the_source_of_its_own_seed():
+    sources = [run("source-only", n, seed, published=0.66) for seed, n in enumerate((24, 40, 10))]
+    systems = [run("medai", 40, 0, published=0.822), run("medai", 24, 1, published=0.822)]
+    source, medai = gains(board([*systems, *sources], GOLD, "source-only"))
+    assert (source["By seed"], source["Gain here"]) == ("0.75 1.00 0.40", "")
+    assert (medai["By seed"], medai["Published gain"]) == ("+0.25 -0.25", "+0.162")
+    assert medai["Gain here"].startswith("+0.000")
 
 
 def test_tables_keep_source_data_and_published_scores_apart_and_say_what_was_shrunk():
