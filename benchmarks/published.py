@@ -51,7 +51,12 @@ SOURCE = "source-only"
 THREE_SEEDS = (SOURCE, "dev-tuned", "medai", "blcufight-time-1", "self-adapter-1", "default")
 # An encoder of MiniLM's size needs more than `sfda train` gives by default.
 LONGER_TRAINING = {
-    "negation": {"training.epochs": 4.0, "training.learn_rate": 1e-4, "training.batch_size": 16},
+    "negation": {
+        "training.epochs": 4.0,
+        "training.max_steps": 350,
+        "training.learn_rate": 1e-4,
+        "training.batch_size": 16,
+    },
     "time": {"training.epochs": 8.0, "training.learn_rate": 2e-4, "training.batch_size": 16},
     "events": {"training.epochs": 3.0, "training.frozen_layers": 0, "training.batch_size": 16},
 }
