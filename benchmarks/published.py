@@ -60,18 +60,24 @@ LONGER_TRAINING = {
     "time": {"training.epochs": 8.0, "training.learn_rate": 2e-4, "training.batch_size": 16},
     "events": {"training.epochs": 3.0, "training.frozen_layers": 0, "training.batch_size": 16},
 }
+# Chosen by training on one of the two documents that are not scored, and testing on the other.
+SMALL_TIME_RATE = 2e-4
 # MedAI's first step is to list cues by hand, for the text at hand. This list is model-written.
 SPANISH_CUES = ["no", "sin", "ni", "niega", "nunca", "negativo para", "ausencia de"]
 _METHOD = """Scores are from a half of the target whose labels no recipe saw. Each seed trains its
 own source model, and a gain is over that one. Brackets hold a paired 95% bootstrap interval over
 the scored text. Published gains come from other data and other source models."""
-_CREDITS = {
+CREDITS = {
     "negation": "Labels: NegEx, E3C and BioNLP 2013 Cancer Genetics.",
     "time": "Labels: SemEval-2021 Task 10.",
     "events": "Labels: TimeBank, LitBank and E3C.",
 }
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+def source_name(pair: str) -> str:
+    return pair.split("-to-")[0] + ".multilingual" * (pair in SPANISH)
 
 
 @dataclass(frozen=True)
@@ -104,8 +110,7 @@ class Benchmark:
     def pair(self, name: str) -> pairs.Pair:
         source, target = name.split("-to-")
         gold = self.corpus(target)
-        task, model = PAIRS[name], str(self.work / "sources" / source)
-        model += ".multilingual" * (name in SPANISH)
+        task, model = PAIRS[name], str(self.work / "sources" / source_name(name))
         scored = slice(*pairs.PUBLIC[name].scored) if task == "events" else None
         text, test, labels = pairs.write_split(task, gold, self.work / name / "split", scored)
         text = gold.with_name("unlabelled") if task == "time" else text
@@ -118,6 +123,9 @@ class Benchmark:
         shrinking = self.scale.model_copy(deep=True)
         if pair.name in SPANISH:
             shrinking.recipes.setdefault("medai", {})["recipe.cues.feed.cues"] = SPANISH_CUES
+        if "minilm" in self.base.lower():
+            tuning = shrinking.recipes.setdefault("time/dev-tuned", {})
+            tuning["recipe.learn_rate"] = SMALL_TIME_RATE
         seeded = replace(pair, model=f"{pair.model}-{seed}")
         return Trials(seeded, self.work / pair.name, shrinking, self.gpu_id).run(recipe, seed)
 
@@ -178,8 +186,8 @@ def record(
             f"Gains over the source model: {name}",
             [line for board in own for line in gains(board)],
             method=f"{_METHOD}\n\n{setting}",
-            command="python -m benchmarks.published run CORPORA WORK --scale SCALE",
-            credits=_CREDITS[name],
+            command="python -m benchmarks.published run CORPORA WORK --base ENCODER --scale SCALE",
+            credits=CREDITS[name],
         )
 
 
