@@ -350,42 +350,40 @@ published:
     negation:
       title: 'Gains over the source model: negation'
       unseen: true
-      command: python -m benchmarks.published run CORPORA WORK --base ENCODER
+      command: python -m benchmarks.published run CORPORA WORK --base ENCODER --scale SCALE
       method: |-
-        The first row has the source model's F1, and the rest their gain over it, on a half of
-        the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
-        and an empty cell was not run. Published figures come from other data and other source models. These are distilroberta-base models at one seed, on two CPU cores, with `--scale assets/leaderboard/two-cores.yml`. `medai` had 100 steps. The source from abstracts has the shared task's problem, a low recall. The other pairs, `uarizona-negation` and `su-2022-active` have not been run with their present settings.
-      credits: 'Labels: NegEx, E3C, BioNLP 2013 Cancer Genetics and, for Spanish, NUBes.'
+        Scores are from a half of the target whose labels no recipe saw. Each seed trains its
+        own source model, and a gain is over that one. Brackets hold a paired 95% bootstrap interval over
+        the scored text. Published gains come from other data and other source models.
+
+        The encoder is all-MiniLM-L6-v2, or paraphrase-multilingual-MiniLM-L12-v2 for Spanish, on two CPU cores, and the scale is `assets/leaderboard/two-cores.yml`.
+      credits: 'Labels: NegEx, E3C and BioNLP 2013 Cancer Genetics.'
       table:
-      - [Recipe, Published, abstracts → hospital-notes, hospital-notes → case-reports, hospital-notes → abstracts, Labels seen]
-      - ['`source-only`', '0.660', '0.637 (P 0.83, R 0.52)', '0.841 (P 0.80, R 0.89)', '0.266 (P 0.20, R 0.40)', '']
-      - ['`dev-tuned`', '+0.070', '+0.304', '+0.038', '+0.205', '509 / 987 / 1,130']
-      - ['`medai`', '+0.162', '+0.307', '+0.009', '', '']
-    short:
-      title: Further systems, in short runs
-      unseen: true
-      command: spacy project run leaderboard . --vars.scale assets/leaderboard/two-cores.yml
-      method: 'F1 less that of a distilroberta-base source model (0.864 for negation, 0.806 for time), at one seed, on the CPU. Most trained on about 400 examples in all, far fewer than published, and the 95% interval of each F1 reaches 0.03 to 0.08 to either side. So most signs here are noise. `blcufight-negation-2` does lose: it calls a mention negated when its few rules or the model do, which can add little to a source model with a recall of 0.88, and its precision fell from 0.85 to 0.62. The shared task''s source model had a recall of 0.52. `ynu-hpcc` had two small encoders in place of four.'
-      credits: 'Labels: NegEx, E3C and SemEval-2021 Task 10.'
-      table:
-      - [Pair, Recipe, Published gain, Gain here]
-      - [hospital-notes → case-reports, '`iitk`', '+0.046', '+0.000']
-      - [hospital-notes → case-reports, '`iitk-adaptive`', '+0.069', '+0.000']
-      - [hospital-notes → case-reports, '`blcufight-negation-1`', '-0.082', '-0.014']
-      - [hospital-notes → case-reports, '`blcufight-negation-2`', '+0.076', '-0.123']
-      - [hospital-notes → case-reports, '`su-2022`', '', '-0.040']
-      - [hospital-notes → case-reports, '`self-training`', '', '-0.005']
-      - [news → food-security, '`blcufight-time-1`', '+0.021', '+0.003']
-      - [news → food-security, '`blcufight-time-2`', '+0.016', '+0.002']
-      - [news → food-security, '`self-adapter-1`', '+0.017', '+0.006']
-      - [news → food-security, '`self-adapter-2`', '+0.003', '+0.004']
-      - [news → food-security, '`ptst`', '+0.002', '+0.014']
-      - [news → food-security, '`kisnlp`', '-0.001', '+0.044']
-      - [news → food-security, '`uarizona-time`', '+0.001', '+0.017']
-      - [news → food-security, '`ynu-hpcc`', '+0.009', '-0.018']
-      - [news → food-security, '`su-2022`', '', '-0.008']
-      - [news → food-security, '`su-2022-active`', '', '+0.000']
-      - [news → food-security, '`self-training`', '', '+0.003']
+      - [Pair, Recipe, Published gain, Gain here, By seed, F1, 'P, R', Steps, Labels seen]
+      - [abstracts → hospital-notes, '`source-only`', '', '', 0.71 0.64 0.75, '0.702', '0.81, 0.62', '', '']
+      - ['', '`default`', '', '+0.279 [+0.21, +0.37]', +0.27 +0.34 +0.23, '0.982', '0.99, 0.97', '72', '']
+      - ['', '`dev-tuned`', '+0.070', '+0.212 [+0.15, +0.28]', +0.19 +0.28 +0.16, '0.914', '0.91, 0.92', '100', '509']
+      - ['', '`medai`', '+0.162', '+0.170 [+0.12, +0.22]', +0.13 +0.23 +0.15, '0.872', '0.88, 0.86', '100', '']
+      - ['', '`uarizona-negation`', '+0.107', '+0.186 [+0.11, +0.26]', '+0.19', '0.901', '0.88, 0.93', '107', '509']
+      - ['', '`blcufight-negation-2`', '+0.076', '+0.160 [+0.09, +0.25]', '+0.16', '0.875', '0.82, 0.94', '100', '']
+      - ['', '`blcufight-negation-1`', '-0.082', '+0.007 [-0.03, +0.04]', '+0.01', '0.722', '0.84, 0.64', '50', '']
+      - ['', '`iitk`', '+0.046', '+0.001 [-0.02, +0.03]', '+0.00', '0.716', '0.82, 0.64', '50', '']
+      - ['', '`iitk-adaptive`', '+0.069', '+0.001 [-0.02, +0.03]', '+0.00', '0.716', '0.82, 0.64', '50', '']
+      - [case-reports → hospital-notes, '`source-only`', '', '', '0.94', '0.939', '0.93, 0.95', '', '']
+      - ['', '`default`', '', '+0.043 [+0.01, +0.09]', '+0.04', '0.982', '0.99, 0.97', '72', '']
+      - ['', '`dev-tuned`', '+0.070', '+0.020 [-0.00, +0.05]', '+0.02', '0.959', '0.98, 0.93', '100', '509']
+      - [hospital-notes → case-reports, '`source-only`', '', '', 0.77 0.74 0.80, '0.772', '0.71, 0.85', '', '']
+      - ['', '`default`', '', '+0.106 [+0.05, +0.16]', +0.11 +0.14 +0.08, '0.879', '0.83, 0.93', '70', '']
+      - ['', '`dev-tuned`', '+0.070', '+0.097 [+0.04, +0.16]', +0.10 +0.12 +0.07, '0.869', '0.88, 0.85', '100', '987']
+      - ['', '`medai`', '+0.162', '+0.065 [+0.03, +0.11]', +0.07 +0.08 +0.05, '0.837', '0.80, 0.87', '100', '']
+      - [hospital-notes → abstracts, '`source-only`', '', '', 0.35 0.29 0.31, '0.316', '0.33, 0.30', '', '']
+      - ['', '`default`', '', '+0.137 [+0.03, +0.26]', +0.10 +0.17 +0.15, '0.453', '0.52, 0.40', '61', '']
+      - ['', '`dev-tuned`', '+0.070', '+0.098 [+0.02, +0.18]', +0.08 +0.14 +0.07, '0.414', '0.66, 0.30', '100', '1,130']
+      - ['', '`medai`', '+0.162', '+0.058 [+0.00, +0.13]', +0.05 +0.08 +0.04, '0.374', '0.40, 0.36', '100', '']
+      - [hospital-notes → e3c-es, '`source-only`', '', '', '0.83', '0.826', '0.82, 0.84', '', '']
+      - ['', '`medai`', '+0.162', '+0.068 [+0.03, +0.12]', '+0.07', '0.894', '0.92, 0.87', '100', '']
+      - ['', '`dev-tuned`', '+0.070', '+0.068 [+0.02, +0.13]', '+0.07', '0.893', '0.85, 0.94', '100', '1,227']
+      - ['', '`default`', '', '+0.024 [-0.01, +0.07]', '+0.02', '0.850', '0.85, 0.85', '50', '']
     thesis:
       title: The thesis's methods for events, in short runs
       unseen: true
@@ -411,16 +409,27 @@ published:
     time:
       title: 'Gains over the source model: time'
       unseen: true
-      command: python -m benchmarks.published run CORPORA WORK --base ENCODER
+      command: python -m benchmarks.published run CORPORA WORK --base ENCODER --scale SCALE
       method: |-
-        The first row has the source model's F1, and the rest their gain over it, on a half of
-        the target whose labels no recipe saw. Brackets hold the range over seeds, where there are several,
-        and an empty cell was not run. Published figures come from other data and other source models. These are distilroberta-base models at one seed, on two CPU cores, with `--scale assets/leaderboard/two-cores.yml`.
+        Scores are from a half of the target whose labels no recipe saw. Each seed trains its
+        own source model, and a gain is over that one. Brackets hold a paired 95% bootstrap interval over
+        the scored text. Published gains come from other data and other source models.
+
+        The encoder is all-MiniLM-L6-v2, on two CPU cores, and the scale is `assets/leaderboard/two-cores.yml`.
       credits: 'Labels: SemEval-2021 Task 10.'
       table:
-      - [Recipe, Published, news → food-security, Labels seen]
-      - ['`source-only`', '0.794', '0.824 (P 0.84, R 0.81)', '']
-      - ['`dev-tuned`', '+0.010', '+0.005', '139']
+      - [Pair, Recipe, Published gain, Gain here, By seed, F1, 'P, R', Steps, Labels seen]
+      - [news → food-security, '`source-only`', '', '', 0.81 0.82 0.81, '0.815', '0.88, 0.76', '', '']
+      - ['', '`default`', '', '+0.148 [+0.11, +0.19]', +0.15 +0.14 +0.15, '0.963', '0.96, 0.96', '75', '']
+      - ['', '`dev-tuned`', '+0.010', '+0.031 [-0.01, +0.08]', +0.05 +0.02 +0.03, '0.846', '0.85, 0.85', '54', '139']
+      - ['', '`self-adapter-1`', '+0.017', '+0.016 [+0.01, +0.03]', +0.02 +0.00 +0.02, '0.831', '0.88, 0.79', '132', '']
+      - ['', '`blcufight-time-1`', '+0.021', '+0.004 [-0.00, +0.01]', +0.01 -0.01 +0.01, '0.819', '0.87, 0.78', '100', '']
+      - ['', '`kisnlp`', '-0.001', '+0.028 [-0.01, +0.07]', '+0.03', '0.840', '0.83, 0.86', '200', 127 of 139]
+      - ['', '`self-adapter-2`', '+0.003', '+0.023 [+0.01, +0.05]', '+0.02', '0.836', '0.89, 0.79', '103', '']
+      - ['', '`uarizona-time`', '+0.001', '+0.014 [-0.04, +0.07]', '+0.01', '0.827', '0.82, 0.84', '200', 33 of 64]
+      - ['', '`blcufight-time-2`', '+0.016', '-0.000 [-0.01, +0.01]', '-0.00', '0.812', '0.88, 0.76', '50', '']
+      - ['', '`ptst`', '+0.002', '-0.005 [-0.01, +0.00]', '-0.01', '0.807', '0.89, 0.74', '8', '']
+      - ['', '`ynu-hpcc`', '+0.009', '-0.032 [-0.08, +0.01]', '-0.03', '0.780', '0.90, 0.69', '100', '139']
 formats:
   title: Formats
   tables:
