@@ -384,28 +384,6 @@ published:
       - ['', '`medai`', '+0.162', '+0.068 [+0.03, +0.12]', '+0.07', '0.894', '0.92, 0.87', '100', '']
       - ['', '`dev-tuned`', '+0.070', '+0.068 [+0.02, +0.13]', '+0.07', '0.893', '0.85, 0.94', '100', '1,227']
       - ['', '`default`', '', '+0.024 [-0.01, +0.07]', '+0.02', '0.850', '0.85, 0.85', '50', '']
-    thesis:
-      title: The thesis's methods for events, in short runs
-      unseen: true
-      command: spacy project run leaderboard . --vars.scale assets/leaderboard/two-cores.yml
-      method: F1 less that of a distilroberta-base model trained on TimeBank, at one seed, on about 700 held-out events. Most runs trained on about 400 examples, so they reached only some of the labels given, and a point or two is noise. As in Naik's thesis, weighting the source data gains a little. Unlike there, DAFT loses on clinical text and self-training gains on it. No run only went on training on unweighted source data, so a gain of weighting may be that of further training.
-      credits: 'Labels: TimeBank, LitBank and E3C.'
-      table:
-      - [Recipe, Labels given, LitBank, E3C]
-      - ['`source-only`, F1', '', '0.453', '0.487']
-      - ['`self-training`', '', '-0.018', '+0.084']
-      - ['`dapt`', '', '-0.013', '+0.032']
-      - ['`ada`', '', '-0.010', '+0.012']
-      - ['`liw`', '', '+0.007', '+0.054']
-      - ['`instance-weighting`', '', '+0.003', '+0.064']
-      - ['`daft`', '', '+0.009', '-0.046']
-      - ['`daft-syn`', '', '+0.009', '-0.004']
-      - ['`active-learning`', '1,000', '+0.269', '']
-      - ['`target-only`', '4,525', '+0.245', '']
-      - ['`feda`', '4,525', '+0.096', '']
-      - ['`source-and-target`', '4,525', '+0.096', '']
-      - ['`multi-task`', '4,525', '+0.088', '']
-      - ['`source-then-target`', '4,525', '+0.061', '']
     time:
       title: 'Gains over the source model: time'
       unseen: true
@@ -430,6 +408,28 @@ published:
       - ['', '`blcufight-time-2`', '+0.016', '-0.000 [-0.01, +0.01]', '-0.00', '0.812', '0.88, 0.76', '50', '']
       - ['', '`ptst`', '+0.002', '-0.005 [-0.01, +0.00]', '-0.01', '0.807', '0.89, 0.74', '8', '']
       - ['', '`ynu-hpcc`', '+0.009', '-0.032 [-0.08, +0.01]', '-0.03', '0.780', '0.90, 0.69', '100', '139']
+    thesis:
+      title: The thesis's methods for events, in short runs
+      unseen: true
+      command: spacy project run leaderboard . --vars.scale assets/leaderboard/two-cores.yml
+      method: F1 less that of a distilroberta-base model trained on TimeBank, at one seed, on about 700 held-out events. Most runs trained on about 400 examples, so they reached only some of the labels given, and a point or two is noise. As in Naik's thesis, weighting the source data gains a little. Unlike there, DAFT loses on clinical text and self-training gains on it. No run only went on training on unweighted source data, so a gain of weighting may be that of further training.
+      credits: 'Labels: TimeBank, LitBank and E3C.'
+      table:
+      - [Recipe, Labels given, LitBank, E3C]
+      - ['`source-only`, F1', '', '0.453', '0.487']
+      - ['`self-training`', '', '-0.018', '+0.084']
+      - ['`dapt`', '', '-0.013', '+0.032']
+      - ['`ada`', '', '-0.010', '+0.012']
+      - ['`liw`', '', '+0.007', '+0.054']
+      - ['`instance-weighting`', '', '+0.003', '+0.064']
+      - ['`daft`', '', '+0.009', '-0.046']
+      - ['`daft-syn`', '', '+0.009', '-0.004']
+      - ['`active-learning`', '1,000', '+0.269', '']
+      - ['`target-only`', '4,525', '+0.245', '']
+      - ['`feda`', '4,525', '+0.096', '']
+      - ['`source-and-target`', '4,525', '+0.096', '']
+      - ['`multi-task`', '4,525', '+0.088', '']
+      - ['`source-then-target`', '4,525', '+0.061', '']
 formats:
   title: Formats
   tables:

@@ -34,8 +34,8 @@ recipes:
   iitk: {budget.max_examples: 1600, data.max_instances: 1200}
   iitk-adaptive: {budget.max_examples: 800, data.max_instances: 1200}
   # A mean teacher with a decay of 0.99 hardly moves in a dozen steps.
-  blcufight-time-1: &mean_teacher {budget.max_examples: 800, data.max_instances: 800}
-  blcufight-time-2: *mean_teacher
+  blcufight-time-1: {budget.max_examples: 800, data.max_instances: 800}
+  blcufight-time-2: {budget.max_examples: 1600, data.max_instances: 800}
   dapt: *two_rounds
   daft: *two_rounds
   daft-syn: *two_rounds
@@ -52,7 +52,7 @@ recipes:
   self-adapter-1: &self_adapter {budget.max_rounds: 3, data.max_instances: 300}
   self-adapter-2: *self_adapter
   # Half of the layers, as in the published system.
-  ptst: {recipe.frozen_layers: 3, data.max_instances: 800}
+  ptst: {recipe.frozen_layers: 3, budget.max_examples: null, data.max_instances: 800}
   # With small batches, updating the embeddings would take as long as all the rest.
   time/dev-tuned: {budget.max_examples: null, recipe.freeze_embeddings: true}
   kisnlp: {recipe.freeze_embeddings: true}
@@ -69,8 +69,9 @@ recipes:
     budget.max_examples: 200
     recipe.stage.feed.feed.feed.size: 48
     recipe.stage.freeze_embeddings: true
+  # Its members start from new heads, and need all of their steps.
   ynu-hpcc:
-    budget.max_examples: 800
+    budget.max_examples: null
     recipe.encoders: [sentence-transformers/all-MiniLM-L6-v2, distilbert/distilbert-base-uncased]
   # From a new head, 400 examples teach it to tag nothing.
   target-only: {budget.max_examples: 1600, recipe.target.frozen_layers: 2}
