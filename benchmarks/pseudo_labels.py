@@ -22,7 +22,7 @@ from sfda_spacy.core.records import Instance, Predictor
 from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.tasks.negation.cue_examples import AfterCue
 
-_METHOD = """The source models of `benchmarks.published`, pooled over their seeds, on the half of
+_METHOD = """The first seed's source models from the tables above, on the half of
 each target that is not scored. An error is a wrong mention or, for time, a wrong word.
 Self-training keeps a mention at a confidence of 0.95, and Self-Adapter a sentence in which no
 word's entropy passes 0.1. An error that is kept is trained on as if it were right. The last two
@@ -60,12 +60,11 @@ def main(work: Path) -> None:
         labels = work / pair / "split/labels.jsonl"
         if PAIRS[pair] == "events" or not labels.exists():
             continue
-        task, counts = get_task(PAIRS[pair]), Counter[str]()
+        task = get_task(PAIRS[pair])
+        model = task.open_model(str(work / "sources" / f"{source_name(pair)}-0"), ModelOptions())
         records = read_gold(labels, task.name)
-        for source in (work / "sources").glob(f"{source_name(pair)}-[0-9]"):
-            model = task.open_model(str(source), ModelOptions())
-            gold = [item for record in records for item in task.gold(record, model.labels)]
-            counts += count(model, gold, pair)
+        gold = [item for record in records for item in task.gold(record, model.labels)]
+        counts = count(model, gold, pair)
         has_cues = PAIRS[pair] == "negation"
         rows.append(
             {

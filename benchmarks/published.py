@@ -60,8 +60,12 @@ LONGER_TRAINING = {
     "time": {"training.epochs": 8.0, "training.learn_rate": 2e-4, "training.batch_size": 16},
     "events": {"training.epochs": 3.0, "training.frozen_layers": 0, "training.batch_size": 16},
 }
-# Chosen by training on one of the two documents that are not scored, and testing on the other.
-SMALL_TIME_RATE = 2e-4
+# For such an encoder too. Both were chosen on the two documents that are not scored.
+SMALL_ENCODER = {
+    "time/dev-tuned": {"recipe.learn_rate": 2e-4},
+    # At the authors' temperature, its charts let every entity word go untagged.
+    "ptst": {"recipe.objective.temperature": 1.0},
+}
 # MedAI's first step is to list cues by hand, for the text at hand. This list is model-written.
 SPANISH_CUES = ["no", "sin", "ni", "niega", "nunca", "negativo para", "ausencia de"]
 _METHOD = """Scores are from a half of the target whose labels no recipe saw. Each seed trains its
@@ -124,8 +128,8 @@ class Benchmark:
         if pair.name in SPANISH:
             shrinking.recipes.setdefault("medai", {})["recipe.cues.feed.cues"] = SPANISH_CUES
         if "minilm" in self.base.lower():
-            tuning = shrinking.recipes.setdefault("time/dev-tuned", {})
-            tuning["recipe.learn_rate"] = SMALL_TIME_RATE
+            for name, overrides in SMALL_ENCODER.items():
+                shrinking.recipes[name] = shrinking.recipes.get(name, {}) | overrides
         seeded = replace(pair, model=f"{pair.model}-{seed}")
         return Trials(seeded, self.work / pair.name, shrinking, self.gpu_id).run(recipe, seed)
 
