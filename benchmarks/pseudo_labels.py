@@ -20,12 +20,13 @@ from sfda_spacy.adaptation.criteria.base import confidence_of, unit_entropies
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.records import Instance, Predictor
 from sfda_spacy.core.task import ModelOptions, get_task
+from sfda_spacy.models.bio import align
 from sfda_spacy.tasks.negation.cue_examples import AfterCue
 
 _METHOD = """The first seed's source models from the tables above, on the half of
-each target that is not scored. An error is a wrong mention or, for time, a wrong word.
+each target that is not scored. An error is a wrong mention or, for time, a wrong token.
 Self-training keeps a mention at a confidence of 0.95, and Self-Adapter a sentence in which no
-word's entropy passes 0.1. An error that is kept is trained on as if it were right. The last two
+token's entropy passes 0.1. An error that is kept is trained on as if it were right. The last two
 columns count the mentions on which `medai`'s cues overrule the source model."""
 
 
@@ -43,7 +44,8 @@ def count(model: Predictor, gold: list[Instance], pair: str) -> Counter[str]:
     counts: Counter[str] = Counter()
     for item, scores in zip(gold, model.predict(gold), strict=True):
         said = scores.probs.argmax(axis=1)
-        wrong = int(((said != item.target.probs.argmax(axis=1)) & item.target.mask).sum())
+        truth = item.target if is_negation else align(item.target, scores.units, model.labels)
+        wrong = int(((said != truth.probs.argmax(axis=1)) & truth.mask).sum())
         if is_negation:
             kept = confidence_of(scores) >= 0.95
         else:

@@ -29,3 +29,14 @@ def test_counts_the_errors_that_are_kept_and_those_that_cues_overrule():
 
     counts = count(SimpleNamespace(predict=predict), gold, PAIR)
     assert counts == {"errors": 3, "kept": 2, "mended": 2, "broken": 1}
+
+
+def test_a_sentence_with_one_unsure_token_keeps_none_of_its_errors():
+    labels = ["O", "B-Year", "I-Year"]
+    record = Record("Rain fell in 2017", times=(Annotation(13, 17, "Year"),))
+    gold = get_task("time").gold(record, labels)
+    units, sure, unsure = [(0, 4), (5, 9), (10, 12), (13, 17)], [1, 0, 0], [0.6, 0.4, 0]
+    for first, kept in ((sure, 1), (unsure, 0)):
+        answers = [Scores.of(units, [first, sure, sure, sure])]
+        model = SimpleNamespace(labels=labels, predict=lambda _, answers=answers: answers)
+        assert count(model, gold, "news-to-food-security") == {"errors": 1, "kept": kept}
