@@ -14,8 +14,7 @@ import typer
 from benchmarks import results
 from benchmarks.leaderboard.pairs import read_gold
 from benchmarks.published import CREDITS, PAIRS, SPANISH, SPANISH_CUES, source_name
-from sfda_spacy.adaptation.catalogue import recipes
-from sfda_spacy.adaptation.configs import load_recipe
+from sfda_spacy.adaptation.configs import builtin_recipes, load_recipe
 from sfda_spacy.adaptation.criteria.base import confidence_of, unit_entropies
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.records import Instance, Predictor
@@ -31,8 +30,7 @@ columns count the mentions on which `medai`'s cues overrule the source model."""
 
 
 def near_a_cue(gold: list[Instance], pair: str) -> set[object]:
-    medai = next(recipe for recipe in recipes("negation") if recipe.name == "medai")
-    feed = load_recipe(medai.path, False, {})["recipe"]["cues"]["feed"]
+    feed = load_recipe(builtin_recipes("negation")["medai"], False, {})["recipe"]["cues"]["feed"]
     cues = AfterCue(SPANISH_CUES if pair in SPANISH else feed["cues"], feed["reach"])
     near, *_ = cues._by_place(Run(get_task("negation"), None, None, gold))
     return {item.key for item in near}

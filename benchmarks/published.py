@@ -80,6 +80,10 @@ CREDITS = {
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
+def _is_small(encoder: str) -> bool:
+    return "minilm" in encoder.lower()
+
+
 def source_name(pair: str) -> str:
     return pair.split("-to-")[0] + ".multilingual" * (pair in SPANISH)
 
@@ -106,7 +110,7 @@ class Benchmark:
         base = self.multilingual_base if multilingual else self.base
         settings = {"seed": seed, "gpu_id": self.gpu_id}
         if not (output := self.work / "sources" / f"{name}-{seed}").exists():
-            overrides = LONGER_TRAINING[task] if "minilm" in base.lower() else {}
+            overrides = LONGER_TRAINING[task] if _is_small(base) else {}
             train(
                 task, self.corpus(corpus), base=base, output=output, overrides=overrides, **settings
             )
@@ -127,7 +131,7 @@ class Benchmark:
         shrinking = self.scale.model_copy(deep=True)
         if pair.name in SPANISH:
             shrinking.recipes.setdefault("medai", {})["recipe.cues.feed.cues"] = SPANISH_CUES
-        if "minilm" in self.base.lower():
+        if _is_small(self.base):
             for name, overrides in SMALL_ENCODER.items():
                 shrinking.recipes[name] = shrinking.recipes.get(name, {}) | overrides
         seeded = replace(pair, model=f"{pair.model}-{seed}")
