@@ -33,7 +33,7 @@ def main() -> int:
     found = [
         f"{path}:{line}: compares with the name of a task. Ask the Task instead."
         for path in sorted(PACKAGE.rglob("*.py"))
-        if not path.is_relative_to(PACKAGE / "tasks") and path != PACKAGE / "released.py"
+        if not path.is_relative_to(PACKAGE / "tasks")
         for line in sorted(set(comparisons(path.read_text(encoding="utf-8"), names)))
     ]
     print("\n".join(found) or "No task's name is compared outside tasks/.")

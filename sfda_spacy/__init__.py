@@ -1,10 +1,8 @@
 """Adapt a clinical NLP model to your own unlabelled text, and run it in spaCy."""
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import moved
 from .about import __version__
 from .core.errors import SfdaError
 
@@ -68,7 +66,6 @@ __all__ = [
     "load",
 ]
 
-sys.meta_path.append(moved.Finder())
 
 
 def __getattr__(name: str) -> Any:

@@ -11,7 +11,6 @@ from pathlib import Path
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.core.records import Layer, Record
 from sfda_spacy.core.task import get_task
-from sfda_spacy.moved import forwarding
 
 from .layers import EVENTS, NEGATION, SPANS, declared, layer_named
 
@@ -112,4 +111,3 @@ class Request:
         return {**NEGATION, **(layer.attributes if layer else {})}
 
 
-__getattr__ = forwarding(__name__)

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from sfda_spacy.core.docs import batches
 from sfda_spacy.core.records import Instance, Offsets, Scores
-from sfda_spacy.moved import forwarding
 
 from .int8 import Int8
 from .lstm import Reading, StudentLSTM, read
@@ -101,4 +100,3 @@ class Student:
         return tables
 
 
-__getattr__ = forwarding(__name__)

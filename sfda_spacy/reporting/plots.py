@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from sfda_spacy.moved import forwarding
 
 if TYPE_CHECKING:
     from .evidence import RoundPoint
@@ -63,4 +62,3 @@ def line_plot(rounds: Sequence[RoundPoint], measure: str, level: float | None = 
     return svg(draw, 4.6, 2.1)
 
 
-__getattr__ = forwarding(__name__)

@@ -10,7 +10,6 @@ import yaml
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import Place, SfdaError, suggest
-from sfda_spacy.moved import forwarding
 
 RuleSet = tuple[str, dict[str, Any]]
 
@@ -129,4 +128,3 @@ def _text(path: Path) -> str:
         raise SfdaError(f"{place}: not UTF-8. Save the file as UTF-8.") from None
 
 
-__getattr__ = forwarding(__name__)

@@ -22,7 +22,7 @@ from sfda_spacy.adaptation.training import loop as training
 from sfda_spacy.adaptation.training.loop import Schedule, fit
 from sfda_spacy.core.task import open_model
 from sfda_spacy.formats import read_records
-from sfda_spacy.tasks import ModelOptions, get_task
+from sfda_spacy.core.task import ModelOptions, get_task
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from sfda_spacy.models.lstm import StudentLSTM, read
 from sfda_spacy.models.quantizing import quantize
 from sfda_spacy.models.student import Student
 from sfda_spacy.models.transformer import Layout, Transformer
-from sfda_spacy.tasks import ModelOptions, get_task
+from sfda_spacy.core.task import ModelOptions, get_task
 
 
 def probs(scores):

@@ -13,7 +13,7 @@ from sfda_spacy.core.task import open_model
 from sfda_spacy.formats import read_records
 from sfda_spacy.models import device
 from sfda_spacy.models.batching import by_length
-from sfda_spacy.tasks import ModelOptions, get_task
+from sfda_spacy.core.task import ModelOptions, get_task
 
 AWKWARD = st.text("ab 19/\n\r\t\x00\u00a0’é\u0301😀.", max_size=120)
 

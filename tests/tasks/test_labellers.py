@@ -4,7 +4,7 @@ from sfda_spacy import Run
 from sfda_spacy.adaptation.stages.trust import EstimateTrust
 from sfda_spacy.core.records import Annotation, Record, Scores
 from sfda_spacy.models import bio
-from sfda_spacy.tasks import get_task
+from sfda_spacy.core.task import get_task
 from sfda_spacy.tasks.negation.labeller import LABELS, NegationLabeller, negation_scores
 from sfda_spacy.tasks.negation.rules import NegationRules
 from sfda_spacy.tasks.time.task import SCATE_TYPES

@@ -1,10 +1,8 @@
 """Stress tests (Naik 2022, sections 5.2 and 5.3.3)."""
 
-from sfda_spacy.moved import forwarding
 
 from .examples import KINDS, Example, Mark, StressTest
 
 __all__ = ["Example", "KINDS", "Mark", "StressTest"]
 
 
-__getattr__ = forwarding(__name__)

@@ -1,5 +1,3 @@
 """Event triggers."""
 
-from sfda_spacy.moved import forwarding
 
-__getattr__ = forwarding(__name__)

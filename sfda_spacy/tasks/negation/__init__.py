@@ -1,5 +1,3 @@
 """Negation: is this mention negated?"""
 
-from sfda_spacy.moved import forwarding
 
-__getattr__ = forwarding(__name__)

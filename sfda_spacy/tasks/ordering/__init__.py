@@ -1,5 +1,3 @@
 """The order of events."""
 
-from sfda_spacy.moved import forwarding
 
-__getattr__ = forwarding(__name__)

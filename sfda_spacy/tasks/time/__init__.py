@@ -1,5 +1,3 @@
 """Time expressions and their values."""
 
-from sfda_spacy.moved import forwarding
 
-__getattr__ = forwarding(__name__)

@@ -10,7 +10,7 @@ from sfda_spacy.adaptation.run import Round
 from sfda_spacy.adaptation.stages.guard import Guard, IfLabelled, probe_score
 from sfda_spacy.adaptation.stages.trust import EstimateTrust
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
-from sfda_spacy.tasks import ModelOptions, get_task
+from sfda_spacy.core.task import ModelOptions, get_task
 
 TASK = get_task("events")
 RULES = TASK.load_rules(["sfda.events.v1"])

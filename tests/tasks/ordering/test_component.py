@@ -11,7 +11,7 @@ from tiny_ordering import ordered_notes
 from sfda_spacy.api import to_doc
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Annotation, Record, Relation
-from sfda_spacy.tasks import get_task
+from sfda_spacy.core.task import get_task
 from sfda_spacy.tasks.ordering.consistency import is_consistent
 from sfda_spacy.tasks.ordering.labeller import question
 from sfda_spacy.tasks.ordering.model.predictor import HEAD_FILE, PairModel
