@@ -12,9 +12,9 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.inference import annotate_records
 
 CASES = Path(__file__).parents[1] / "tests/tasks"
 

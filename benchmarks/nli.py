@@ -91,7 +91,7 @@ def run_step(step: str, sets: dict[str, list[Any]], folder: Path, model: str | N
 
 
 def _labels(nlp: Any, pairs: list[Any]) -> list[str]:
-    from sfda_spacy.api import annotate_records
+    from sfda_spacy.inference import annotate_records
     from sfda_spacy.tasks.nli.task import Nli
 
     records = (Nli().pair(pair["premise"], pair["hypothesis"]) for pair in pairs)

@@ -23,7 +23,7 @@ def demo_prepare(assets: Path, output: Path) -> None:
 def demo_find(example: Path, output: Path) -> None:
     """Write a table of who has what, the page to review it on, and each patient's timeline."""
     from sfda_spacy.workflows.find.main import find
-    from sfda_spacy.workflows.timeline import timeline
+    from sfda_spacy.workflows.timeline.main import timeline
 
     for name in ("patients.csv", "review.html"):
         find(example / "notes.csv", example / "terms.csv", output / name, per="patient", force=True)

@@ -20,7 +20,8 @@ import tiny
 from typer.testing import CliRunner
 
 from sfda_spacy.cli import app
-from sfda_spacy.core.task import NegationTask, TimeTask
+from sfda_spacy.tasks.negation.task import NegationTask
+from sfda_spacy.tasks.time.task import TimeTask
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

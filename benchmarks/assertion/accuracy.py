@@ -15,7 +15,7 @@ from typing import Any
 import typer
 
 from benchmarks.results import record
-from sfda_spacy.tasks.assertion.flags import AFFIRMED, status_of
+from sfda_spacy.context.flags import AFFIRMED, status_of
 
 from .corpora import CREDITS, SCORED, Answers, ask, ask_medspacy, is_unread, rows_of
 

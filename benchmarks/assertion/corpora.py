@@ -9,9 +9,9 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.pipelines import load_pipeline
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.inference import annotate_records
 
 Answers = list[list[Any]]
 

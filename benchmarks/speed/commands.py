@@ -15,9 +15,9 @@ import numpy as np
 import spacy
 
 from sfda_spacy import adapt
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import read_records, write_records
+from sfda_spacy.inference import annotate_records
 
 from .mentions import joined
 from .timing import python, seconds

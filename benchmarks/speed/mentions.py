@@ -12,9 +12,9 @@ import spacy
 from spacy.language import Language
 from spacy.util import filter_spans
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import read_records
+from sfda_spacy.inference import annotate_records
 
 from .timing import seconds
 

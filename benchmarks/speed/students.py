@@ -11,11 +11,11 @@ from typing import Any
 import spacy
 
 from sfda_spacy import evaluate
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.pipelines import components_of, tasks_of
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.formats import read_records, write_records
+from sfda_spacy.inference import annotate_records
 from sfda_spacy.workflows.compress.agreement import agreement
 from sfda_spacy.workflows.compress.main import compress
 

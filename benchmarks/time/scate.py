@@ -32,7 +32,7 @@ from sfda_spacy.core.docs import TIME_CUES
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import write_records
 from sfda_spacy.tasks.time.output import shaped
-from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 LEXICON = TimeLexicon.load()
 SCHEMA = files("timenorm") / "resources/linking_configure/timenorm-schema.xml"

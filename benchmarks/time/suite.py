@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.results import record, table
-from sfda_spacy.tasks.time.rules import TimeLexicon
-from sfda_spacy.tasks.time.values.cues import Cues
+from sfda_spacy.temporal.cues import Cues
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 Fields = Mapping[str, Any]
 

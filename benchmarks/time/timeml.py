@@ -21,9 +21,9 @@ from benchmarks.results import record as record_table
 from benchmarks.results import table
 from benchmarks.time import is_held_out
 from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Record
-from sfda_spacy.tasks.ordering.anchors import dated_relations
-from sfda_spacy.tasks.time.rules import TimeLexicon
-from sfda_spacy.tasks.time.values.cues import Cues, Timex
+from sfda_spacy.temporal.anchors import dated_relations
+from sfda_spacy.temporal.cues import Cues, Timex
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 Tagger = Callable[[str], Sequence[Any]]
 LABELS = {"b": "before", "a": "after", "i": "includes", "ii": "is_included", "s": "simultaneous"}

@@ -1,3 +1,1 @@
 """The parts that a recipe composes, and the run that they share."""
-
-

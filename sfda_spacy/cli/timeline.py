@@ -39,7 +39,7 @@ def timeline(
 ) -> None:
     """Write each patient's events in order of their dates, as .jsonl, a table or an .html page."""
     arguments = options.passed_on(locals())
-    from sfda_spacy.workflows.timeline import timeline as run
+    from sfda_spacy.workflows.timeline.main import timeline as run
 
     arguments.update(add=add or ())
     run(**arguments)

@@ -109,5 +109,3 @@ class Request:
         """The attributes to read on a layer's spans: the task's own, or else any task's."""
         layer = self.layer if self.layer and self.layer.name == name else declared().get(name)
         return {**NEGATION, **(layer.attributes if layer else {})}
-
-

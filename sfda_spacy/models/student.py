@@ -98,5 +98,3 @@ class Student:
                 rows = slice(start, start := start + len(reading.units))
                 tables.append(Scores(reading.units, probs[rows], counted[rows]))
         return tables
-
-

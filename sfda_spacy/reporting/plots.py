@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-
 if TYPE_CHECKING:
     from .evidence import RoundPoint
 
@@ -60,5 +59,3 @@ def line_plot(rounds: Sequence[RoundPoint], measure: str, level: float | None = 
         axes.yaxis.set_major_formatter("{x:.1%}")
 
     return svg(draw, 4.6, 2.1)
-
-

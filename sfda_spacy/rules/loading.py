@@ -19,13 +19,6 @@ _PACKAGE = Path(__file__).parents[1]
 _QUICK_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-def register_rule_sets(task: str, folder: Path) -> None:
-    """Name a task's `rules/` as `sfda.TASK.v1`, and its `packs/NAME.yml` as `sfda.TASK.NAME.v1`."""
-    packs = {f"{task}.{path.stem}": path for path in folder.glob("packs/*.yml")}
-    for name, path in ({task: folder / "rules"} | packs).items():
-        registry.rules.register(f"sfda.{name}.v1", func=lambda path=path: path)
-
-
 def load_rule_sets(sources: Sequence[str]) -> list[RuleSet]:
     """Read each source, in order, as (name for errors, data).
 
@@ -126,5 +119,3 @@ def _text(path: Path) -> str:
     except UnicodeDecodeError as error:
         place = Place(str(path), raw.count(b"\n", 0, error.start) + 1)
         raise SfdaError(f"{place}: not UTF-8. Save the file as UTF-8.") from None
-
-

@@ -12,7 +12,6 @@ from typing import Any
 
 from spacy.language import Language
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import components_of
@@ -27,6 +26,7 @@ from sfda_spacy.formats import (
     with_label_files,
     write_records,
 )
+from sfda_spacy.inference import annotate_records
 from sfda_spacy.storage import output_path
 
 from .environment import prepare

@@ -1,10 +1,10 @@
 import pytest
 
 from sfda_spacy.adaptation.compression.gating import fit_gate
+from sfda_spacy.context.negation import NegationRules
 from sfda_spacy.core.records import Instance, Scores
 from sfda_spacy.models.gate import Gate, Gated
-from sfda_spacy.tasks.negation.rules import NegationRules
-from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 FINDINGS = ["fever", "cough", "rash", "nausea", "edema"]
 

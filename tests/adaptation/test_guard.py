@@ -7,9 +7,8 @@ from sfda_spacy import Run
 from sfda_spacy.adaptation.feeds.base import PseudoLabel
 from sfda_spacy.adaptation.stages.base import Fit, Repeat
 from sfda_spacy.adaptation.stages.guard import Guard
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.formats import read_records
-from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.tasks.negation.labeller import LABELS, negation_scores
 from sfda_spacy.workflows.inputs.sampling import sample_instances
 

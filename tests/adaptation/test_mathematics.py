@@ -20,9 +20,9 @@ from sfda_spacy.adaptation.objectives.domains import feature_blocks, reversed_gr
 from sfda_spacy.adaptation.objectives.word_classes import CLASSES, _by_rule
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Annotation
+from sfda_spacy.core.task import get_task
 from sfda_spacy.models import bio, crf
 from sfda_spacy.models.ensemble import Ensemble
-from sfda_spacy.core.task import get_task
 from sfda_spacy.tasks.negation.cue_examples import NearCue
 
 TAGS = bio.tags_for(["Year", "Period"])

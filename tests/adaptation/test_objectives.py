@@ -20,9 +20,8 @@ from sfda_spacy.adaptation.stages.base import Fit
 from sfda_spacy.adaptation.stages.ensembles import Ensemble, pretrained
 from sfda_spacy.adaptation.training import loop as training
 from sfda_spacy.adaptation.training.loop import Schedule, fit
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.formats import read_records
-from sfda_spacy.core.task import ModelOptions, get_task
 
 
 @pytest.fixture

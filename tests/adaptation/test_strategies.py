@@ -14,8 +14,7 @@ from sfda_spacy.adaptation.criteria.strategies import (
 )
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Scores
-from sfda_spacy.core.task import open_model
-from sfda_spacy.core.task import ModelOptions, get_task
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 
 
 def about(text):

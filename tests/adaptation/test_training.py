@@ -6,9 +6,8 @@ import torch
 from sfda_spacy.adaptation.objectives.base import CrossEntropy
 from sfda_spacy.adaptation.training import loop as training
 from sfda_spacy.adaptation.training.loop import Schedule, fit
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.formats import read_records
-from sfda_spacy.core.task import ModelOptions, get_task
 
 TASK = get_task("negation")
 SCHEDULE = Schedule(learn_rate=1e-3, min_steps=12, frozen_layers=5)

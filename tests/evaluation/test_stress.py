@@ -11,7 +11,7 @@ from sfda_spacy import registry
 from sfda_spacy.evaluation.stress.examples import KINDS, Example, Mark, StressTest
 from sfda_spacy.evaluation.stress.suite import passes, run_stress_tests
 from sfda_spacy.evaluation.stress.wording import fill, wording
-from sfda_spacy.core.task import negation
+from sfda_spacy.tasks import negation
 from sfda_spacy.tasks.negation.stress import add_cue
 
 

@@ -9,9 +9,8 @@ import transformers
 from safetensors.torch import load_file
 
 from sfda_spacy import Instance, SfdaError
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.models import bio
-from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.tasks.time.task import SCATE_TYPES
 
 SEQUENCE, TOKEN = "RobertaForSequenceClassification", "RobertaForTokenClassification"

@@ -7,14 +7,13 @@ import transformers
 
 from sfda_spacy.adaptation.compression.distilling import common_pieces
 from sfda_spacy.core.records import Instance
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.formats import read_records
 from sfda_spacy.models.checkpoint import Checkpoint
 from sfda_spacy.models.lstm import StudentLSTM, read
 from sfda_spacy.models.quantizing import quantize
 from sfda_spacy.models.student import Student
 from sfda_spacy.models.transformer import Layout, Transformer
-from sfda_spacy.core.task import ModelOptions, get_task
 
 
 def probs(scores):

@@ -2,9 +2,8 @@ import numpy as np
 import torch
 
 from sfda_spacy.core.records import Instance
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.models.embedding import embed, weights_digest
-from sfda_spacy.core.task import ModelOptions, get_task
 
 
 def test_embedding_is_the_last_layers_mean_whatever_else_is_in_the_batch(time_checkpoint):

@@ -8,12 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfda_spacy import Instance, adapt
-from sfda_spacy.api import annotate_records
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.formats import read_records
+from sfda_spacy.inference import annotate_records
 from sfda_spacy.models import device
 from sfda_spacy.models.batching import by_length
-from sfda_spacy.core.task import ModelOptions, get_task
 
 AWKWARD = st.text("ab 19/\n\r\t\x00\u00a0’é\u0301😀.", max_size=120)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from sfda_spacy.tasks.negation.rules import NegationRules
-from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.context.negation import NegationRules
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 
 def test_the_customs_of_research_papers_hold_only_with_their_pack():

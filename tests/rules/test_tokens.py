@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sfda_spacy.context.negation import NegationRules
 from sfda_spacy.core.text import passages
 from sfda_spacy.rules.tokens import Tokenizer, fold
-from sfda_spacy.tasks.negation.rules import NegationRules
-from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 
 @given(st.text("aİé1.-_ \n’", max_size=60))

@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 
 import spacy
 import tiny
-from sfda_spacy.docs import annotate_records, components_of
 from sfda_spacy.jobs.compress import compress
 from sfda_spacy.jobs.query import query
 from sfda_spacy.jobs.train import train
@@ -22,7 +21,9 @@ from tiny_ordering import ordered_notes
 from sfda_spacy import adapt
 from sfda_spacy.adaptation import compressing
 from sfda_spacy.adaptation.configs import find_recipe
+from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.formats import read_records
+from sfda_spacy.inference import annotate_records
 
 PIPELINES = ["negation/model", "time/model", "int8", "student"]
 PIPELINES += ["events/model", "ordering/model", "ensemble/model", "crf/model"]

@@ -2,11 +2,11 @@ import pytest
 
 from sfda_spacy import Run
 from sfda_spacy.adaptation.stages.trust import EstimateTrust
+from sfda_spacy.context.negation import NegationRules
 from sfda_spacy.core.records import Annotation, Record, Scores
-from sfda_spacy.models import bio
 from sfda_spacy.core.task import get_task
+from sfda_spacy.models import bio
 from sfda_spacy.tasks.negation.labeller import LABELS, NegationLabeller, negation_scores
-from sfda_spacy.tasks.negation.rules import NegationRules
 from sfda_spacy.tasks.time.task import SCATE_TYPES
 
 NEGATION, TIME = get_task("negation"), get_task("time")

@@ -7,10 +7,9 @@ import tiny
 
 from sfda_spacy import SfdaError
 from sfda_spacy.core.records import Annotation, Record, Relation
-from sfda_spacy.core.task import open_model
+from sfda_spacy.core.task import ModelOptions, get_task, open_model
 from sfda_spacy.evaluation.profile import FILE, find_profile
 from sfda_spacy.formats import read_records
-from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.workflows.divergence import divergence
 from sfda_spacy.workflows.query.main import query
 from sfda_spacy.workflows.train.main import train

@@ -7,14 +7,13 @@ from dataclasses import replace
 
 import torch
 
+from sfda_spacy.context.flags import STATUSES
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import ModelOptions
 from sfda_spacy.models.checkpoint import Checkpoint, open_classifier
 from sfda_spacy.models.entailment import entailment_columns
 from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.tasks.negation.task import NegationTask
-
-from .flags import STATUSES
 
 # A status that the checkpoint never learnt starts this far below "present", in log odds.
 UNLEARNT = 4.0

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any
 
+from sfda_spacy.context.flags import AFFIRMED, FLAGS, MEANINGS, STATUS_OF_FLAG, STATUSES, flags_of
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.evaluation.scoring import Outcome, Scorer
 from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN
 from sfda_spacy.tasks.kinds.attribute.form import ChoiceForm
 from sfda_spacy.tasks.kinds.attribute.scorer import AttributeScorer
 
-from .flags import AFFIRMED, FLAGS, MEANINGS, STATUS_OF_FLAG, STATUSES, flags_of
 from .task import NOT_AFFIRMED, AssertionTask
 
 

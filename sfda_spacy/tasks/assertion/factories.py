@@ -55,7 +55,7 @@ def make_sections(nlp: Language, name: str, rules: list[str]) -> Any:
 
 @factory("sfda_terms", {"terms": None}, assigns=["doc.spans"], scorer=_SPAN_SCORER)
 def make_terms(nlp: Language, name: str, terms: Any) -> Any:
-    from sfda_spacy.tasks.kinds.terms.component import Terms
+    from sfda_spacy.tasks.kinds.term_component import Terms
 
     return Terms(name, terms)
 

@@ -10,11 +10,10 @@ from pathlib import Path
 from random import Random
 
 from sfda_spacy.adaptation.run import Run
+from sfda_spacy.context.flags import STATUSES
 from sfda_spacy.core import registry
 from sfda_spacy.core.records import Instance, Predictor, Scores
 from sfda_spacy.evaluation.stress.wording import choose, read_wording
-
-from .flags import STATUSES
 
 _NOUN_PHRASE = re.compile(r"[^\W\d_][\w -]{2,45}(?<!ed)(?<!ly)")
 _CUE_LIKE = re.compile(

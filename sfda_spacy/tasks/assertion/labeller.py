@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from sfda_spacy.context.assertion import Assertion, AssertionRules, Evidence
+from sfda_spacy.context.assertion.engine import NO_EVIDENCE
+from sfda_spacy.context.assertion.sections import sections_in
+from sfda_spacy.context.flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced import SUREST_ANSWER
 
-from .flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
 from .odds import STATUS_COLUMNS, Table, flag_probs, log_odds, probability, status_probs
-from .rules import Assertion, AssertionRules, Evidence
-from .rules.engine import NO_EVIDENCE
-from .rules.sections import sections_in
 
 # How often a flag is set, for each group of the rules' evidence.
 RATES = {"sure-yes": 0.95, "likely-yes": 0.8, "sure-no": 0.01, "likely-no": 0.08, "none": 0.02}

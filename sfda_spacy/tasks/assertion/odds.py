@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sfda_spacy.context.flags import FLAGS, STATUS_OF_FLAG, STATUSES
 from sfda_spacy.core.records import Scores
-
-from .flags import FLAGS, STATUS_OF_FLAG, STATUSES
 
 Table = NDArray[np.float64]
 

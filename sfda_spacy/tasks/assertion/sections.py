@@ -8,16 +8,15 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from sfda_spacy.context.assertion import Sections
+from sfda_spacy.context.assertion.lexicon import merge
+from sfda_spacy.context.assertion.sections import BODY, LAYER, Category
+from sfda_spacy.context.negation.engine import normal_text
 from sfda_spacy.core import registry
 from sfda_spacy.core.docs import set_group
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.tasks.kinds.marker import Marker
-from sfda_spacy.tasks.negation.rules.engine import normal_text
-
-from .rules import Sections
-from .rules.lexicon import merge
-from .rules.sections import BODY, LAYER, Category
 
 GROUP = "sfda_sections"
 

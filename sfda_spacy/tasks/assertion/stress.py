@@ -7,11 +7,11 @@ from functools import partial
 from itertools import cycle
 from random import Random
 
+from sfda_spacy.context.flags import FLAGS
 from sfda_spacy.evaluation.stress.examples import Example
 from sfda_spacy.evaluation.stress.shared import builtin
 from sfda_spacy.evaluation.stress.wording import fill, with_clause, wording
 
-from .flags import FLAGS
 from .generated import fits_template
 
 _FEWEST_MENTIONS = 5

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from sfda_spacy.context.flags import AFFIRMED, FLAGS, STATUSES, flags_of, status_of
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
-from sfda_spacy.rules.loading import register_rule_sets
 from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
-
-from .flags import AFFIRMED, FLAGS, STATUSES, flags_of, status_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -106,12 +103,12 @@ class AssertionTask(AttributeTask):
         return open_source(name, options)
 
     def load_rules(self, sources: Sequence[str]) -> Any:
-        from .rules import AssertionRules
+        from sfda_spacy.context.assertion import AssertionRules
 
         return AssertionRules.load(sources)
 
     def rules_from_data(self, data: dict[str, Any]) -> Any:
-        from .rules import AssertionRules
+        from sfda_spacy.context.assertion import AssertionRules
 
         return AssertionRules.from_data(data)
 
@@ -158,6 +155,3 @@ def _clinical() -> Language:
     from .clinical import clinical
 
     return clinical()
-
-
-register_rule_sets("assertion", Path(__file__).parent)

@@ -9,8 +9,8 @@ import numpy as np
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import needed
+from sfda_spacy.context.flags import FLAGS
 
-from .flags import FLAGS
 from .labeller import group_of
 from .odds import flag_probs
 

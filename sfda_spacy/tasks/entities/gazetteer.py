@@ -14,8 +14,8 @@ from sfda_spacy.core.records import Annotation
 from sfda_spacy.core.text import plain
 from sfda_spacy.rules.loading import RuleSet, load_rule_sets
 from sfda_spacy.rules.schema import RuleFile, Text, Texts, as_list, validate
-from sfda_spacy.rules.terms import LONGEST_ABBREVIATION
 from sfda_spacy.rules.tokens import Tokenizer
+from sfda_spacy.terms.matching import LONGEST_ABBREVIATION
 
 _TOKENIZER = Tokenizer(r"[\w\u0300-\u036f]+")
 _NO_ENTITY = ""
@@ -122,7 +122,7 @@ class Gazetteer:
 def _rule_sets(source: str) -> list[RuleSet]:
     if not source.lower().endswith(_TERM_LISTS):
         return load_rule_sets([source])
-    from sfda_spacy.tasks.kinds.terms.reading import read_terms
+    from sfda_spacy.terms.reading import read_terms
 
     names: dict[str, list[str]] = defaultdict(list)
     never: list[str] = []

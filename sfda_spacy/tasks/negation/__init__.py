@@ -1,3 +1,1 @@
 """Negation: is this mention negated?"""
-
-

@@ -10,6 +10,7 @@ from typing import Any
 
 from sfda_spacy.adaptation.compression.tuning import agreement_f1
 from sfda_spacy.adaptation.compression.variants import Parts
+from sfda_spacy.context.negation.lexicon import CUE_SECTIONS
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.gate import Gate, words_in
 from sfda_spacy.tasks.kinds.attribute.distillation import (
@@ -21,7 +22,6 @@ from sfda_spacy.tasks.kinds.attribute.distillation import (
 
 from .counterfactuals import mention_pairs
 from .labeller import negation_scores
-from .rules.lexicon import CUE_SECTIONS
 
 _NOT_NEGATING = {"pseudo", "uncertain"}
 _DRILLS_FOR_EACH, _MOST_DRILLS = 20, 20_000

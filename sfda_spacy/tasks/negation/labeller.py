@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sfda_spacy.context.negation import NegationRules, Verdict
+from sfda_spacy.context.negation.verdict import NO_CUE
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced import SUREST_ANSWER, blended
 
-from .rules import NegationRules, Verdict
-from .rules.verdict import NO_CUE
 from .task import LABELS
 
 # For each group of verdicts: the share of its mentions taken to be negated (`rate`), the model's

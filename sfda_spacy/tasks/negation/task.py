@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,6 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
-from sfda_spacy.rules.loading import load_rule_sets, register_rule_sets
 from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
 
 if TYPE_CHECKING:
@@ -105,12 +103,12 @@ class NegationTask(AttributeTask):
         )
 
     def load_rules(self, sources: Sequence[str]) -> Any:
-        from .rules import NegationRules
+        from sfda_spacy.context.negation import NegationRules
 
         return NegationRules.load(sources)
 
     def rules_from_data(self, data: dict[str, Any]) -> Any:
-        from .rules import NegationRules
+        from sfda_spacy.context.negation import NegationRules
 
         return NegationRules.from_data(data)
 
@@ -166,13 +164,3 @@ def _negated_column(checkpoint: Checkpoint, chosen: str | None) -> int:
         f"{checkpoint.name} has the labels {labels[0]} and {labels[1]}, and neither is known to "
         "mean negated. If one does, name it with --checkpoint.negated_label."
     )
-
-
-@registry.rules("sfda.negation.grammar.v1")
-def _grammar() -> dict[str, Any]:
-    """The built-in small words and verbs. Without them, a cue reaches across clauses."""
-    files = [str(Path(__file__).parent / "rules" / name) for name in ("grammar.yml", "verbs.yml")]
-    return {name: words for _, data in load_rule_sets(files) for name, words in data.items()}
-
-
-register_rule_sets("negation", Path(__file__).parent)

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sfda_spacy.core.records import Instance, Record, Scores
+from sfda_spacy.quantities.lexicon import Lexicon
 from sfda_spacy.tasks.kinds.text_pair.task import TextPairTask, texts_of
 
 from . import qreas, reasoner
-from .lexicon import Lexicon
 from .verdict import ENTAILMENT, LABELS, Verdict
 
 # The scores that stand for a reasoner's answer. They are conventions, and not estimates.

@@ -11,9 +11,9 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Predictor
+from sfda_spacy.quantities.lexicon import Lexicon, default_lexicon
 from sfda_spacy.tasks.kinds.text_pair.task import texts_of
 
-from .lexicon import Lexicon, default_lexicon
 from .perturbing import Pair, exact_amounts, numerical_pairs, other_value, rewrite
 from .reasoner import judge
 from .task import Nli

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from .lexicon import Lexicon
-from .quantities import NumSet, find_quantities
+from sfda_spacy.quantities import NumSet, find_quantities
+from sfda_spacy.quantities.lexicon import Lexicon
+
 from .reasoner.statement import is_negated
 from .verdict import CONTRADICTION, ENTAILMENT, NEUTRAL
 

@@ -8,9 +8,9 @@ from random import Random
 
 from sfda_spacy.core import registry
 from sfda_spacy.evaluation.stress.examples import Example, Mark, StressTest
+from sfda_spacy.quantities.lexicon import default_lexicon, tokenize
 from sfda_spacy.tasks.kinds.text_pair.task import texts_of
 
-from .lexicon import default_lexicon, tokenize
 from .perturbing import Pair, numerical_pairs
 from .verdict import CONTRADICTION, NEUTRAL
 

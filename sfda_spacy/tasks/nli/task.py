@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.records import Instance, Layer, Predictor
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
-from sfda_spacy.rules.loading import register_rule_sets
 from sfda_spacy.tasks.kinds.text_pair.task import TextPairTask
 
 from .verdict import CONTRADICTION, ENTAILMENT, LABELS, NEUTRAL
@@ -27,8 +25,6 @@ _NAMES = {
     **dict.fromkeys(["neutral", "notentailment", "nonentailment", "notentailed"], NEUTRAL),
 }
 _PROBES = 60
-
-register_rule_sets("nli", Path(__file__).parent)
 
 
 def _squeezed(name: str) -> str:
@@ -81,12 +77,12 @@ class Nli(TextPairTask):
         return Transformer(checkpoint, self.layout(checkpoint, options))
 
     def load_rules(self, sources: Sequence[str]) -> Any:
-        from .lexicon import Lexicon
+        from sfda_spacy.quantities.lexicon import Lexicon
 
         return Lexicon.load(sources)
 
     def rules_from_data(self, data: dict[str, Any]) -> Any:
-        from .lexicon import Lexicon
+        from sfda_spacy.quantities.lexicon import Lexicon
 
         return Lexicon(data)
 

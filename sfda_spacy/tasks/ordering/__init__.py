@@ -1,3 +1,1 @@
 """The order of events."""
-
-

@@ -12,10 +12,10 @@ from sfda_spacy.core.console import warn
 from sfda_spacy.core.docs import CAVEATS
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Annotation, Instance, Record, Relation, Scores
-from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.temporal.anchors import BASIS, dated_relations
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 from .algebra import SIMULTANEOUS, Indexes, Table, all_pairs, distinct, turned
-from .anchors import BASIS, dated_relations
 from .model.instances import PairInstance, pairs_of, sentences_of
 from .narrative import leanings, turns_of
 from .solver.cues import CUE_CONFLICT, TIME_LIMIT, Order, OrderSettings, best_order

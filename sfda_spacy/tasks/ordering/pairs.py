@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Record
-
-from .consistency import count_triples, is_consistent
+from sfda_spacy.temporal.consistency import count_triples, is_consistent
 
 
 def ordered_pairs(record: Record) -> Iterator[Annotation]:

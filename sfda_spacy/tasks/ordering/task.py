@@ -120,12 +120,12 @@ class OrderingTask(Task):
         return PairModel.open(name, options.max_length, options.normalize)
 
     def load_rules(self, sources: Sequence[str]) -> Any:
-        from sfda_spacy.tasks.time.rules import TimeLexicon
+        from sfda_spacy.temporal.lexicon import TimeLexicon
 
         return TimeLexicon.load(sources)
 
     def rules_from_data(self, data: dict[str, Any]) -> Any:
-        from sfda_spacy.tasks.time.rules import TimeLexicon
+        from sfda_spacy.temporal.lexicon import TimeLexicon
 
         return TimeLexicon.from_data(data)
 

@@ -1,3 +1,1 @@
 """Time expressions and their values."""
-
-

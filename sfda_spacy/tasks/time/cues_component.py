@@ -25,8 +25,7 @@ from sfda_spacy.core.docs import (
 )
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
-
-from .values.cues import Cues
+from sfda_spacy.temporal.cues import Cues
 
 
 class TimeCues:

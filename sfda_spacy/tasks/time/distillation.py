@@ -16,8 +16,7 @@ from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models import bio
 from sfda_spacy.models.gate import Gate, words_in
-
-from .rules import TimeLexicon
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 _LONGEST_PASSAGE = 300
 _TIME_FRAMES = ("in ", "on ", "for two ", "last ")

@@ -12,8 +12,7 @@ from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Score
 from sfda_spacy.models import bio
 from sfda_spacy.rules.induced import blended
 from sfda_spacy.tasks.kinds.tagging.labeller import tagged_spans
-
-from .rules import Findings, TimeLexicon, TimeMatch
+from sfda_spacy.temporal.lexicon import Findings, TimeLexicon, TimeMatch
 
 # The share of the lexicon's sure and likely matches taken to be right, and how much the model is
 # heard: in general, and on numbers and words that the lexicon knows and has passed over.

@@ -9,8 +9,7 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core import registry
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
-
-from .rules import TimeLexicon, propose_terms
+from sfda_spacy.temporal.lexicon import TimeLexicon, propose_terms
 
 
 @registry.stages("sfda.LearnTerms.v1")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core import registry
@@ -12,7 +11,6 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Layer, Predictor, Record
 from sfda_spacy.core.task import Labeller, Wording
 from sfda_spacy.models import bio
-from sfda_spacy.rules.loading import register_rule_sets
 from sfda_spacy.tasks.kinds.tagging.task import TaggingTask
 
 if TYPE_CHECKING:
@@ -63,12 +61,12 @@ class TimeTask(TaggingTask):
         return labels
 
     def load_rules(self, sources: Sequence[str]) -> Any:
-        from .rules import TimeLexicon
+        from sfda_spacy.temporal.lexicon import TimeLexicon
 
         return TimeLexicon.load(sources)
 
     def rules_from_data(self, data: dict[str, Any]) -> Any:
-        from .rules import TimeLexicon
+        from sfda_spacy.temporal.lexicon import TimeLexicon
 
         return TimeLexicon.from_data(data)
 
@@ -97,7 +95,7 @@ class TimeTask(TaggingTask):
         return partial(shaped, format=format, keeps_cues=bool(nlp.path) and has_cues(nlp))
 
     def run_files(self, run: Run) -> Mapping[str, str]:
-        from .rules import terms_file
+        from sfda_spacy.temporal.lexicon import terms_file
 
         return {"terms.yml": terms_file(run.terms)}
 
@@ -125,6 +123,3 @@ class TimeTask(TaggingTask):
         from .distillation import TimeDistillation
 
         return TimeDistillation()
-
-
-register_rule_sets("time", Path(__file__).parent)

@@ -9,13 +9,13 @@ from typing import Any
 
 from spacy.language import Language
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of, without_transformers
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.formats.options import Item
+from sfda_spacy.inference import annotate_records
 
 from ..inputs.data import Data
 from ..inputs.mentions import fill_mentions, mention_finder

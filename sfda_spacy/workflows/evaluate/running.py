@@ -7,13 +7,13 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core import task as core_task
 from sfda_spacy.core.console import progress
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import components_of, load_pipeline, task_of, tasks_of
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
+from sfda_spacy.inference import annotate_records
 
 from ..annotate.chunks import chunks
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
-from sfda_spacy.rules.terms import TermMatcher
 from sfda_spacy.storage import output_path
-from sfda_spacy.tasks.kinds.terms.reading import TermSource, read_terms
+from sfda_spacy.terms.matching import TermMatcher
+from sfda_spacy.terms.reading import TermSource, read_terms
 
 from ..inputs.data import like, open_notes
 from ..inputs.destination import Destination

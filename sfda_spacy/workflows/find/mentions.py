@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sfda_spacy.context.flags import FLAGS, deciding_flag, status_of
 from sfda_spacy.core.docs import batches
 from sfda_spacy.core.records import Annotation, Offsets, Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, plain, sentence_starts
 from sfda_spacy.formats import as_saved
-from sfda_spacy.rules.terms import TermMatcher
-from sfda_spacy.tasks.assertion.flags import FLAGS, deciding_flag, status_of
-from sfda_spacy.tasks.kinds.terms.mentions import term_mentions
-from sfda_spacy.tasks.time.dating import mention_dates
+from sfda_spacy.temporal.dating import mention_dates
+from sfda_spacy.terms.matching import TermMatcher
+from sfda_spacy.terms.mentions import term_mentions
 
 from .patients import find_patient_column, patient_of
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from sfda_spacy.context.flags import MEANINGS, STATUSES
 from sfda_spacy.reporting.templating import environment
-from sfda_spacy.tasks.assertion.flags import MEANINGS, STATUSES
 
 from .mentions import Row
 from .summary import patient_cell, summarise
@@ -38,7 +38,7 @@ def write_page(rows: Iterable[Row], per: str, path: Path) -> int:
     for row in summarise(sampled(), per):
         counts[row["concept"]][row["status"]] += 1
     concepts = sorted(counts, key=lambda concept: (-counts[concept].total(), concept))
-    templates = environment()
+    templates = environment(__package__)
     templates.filters["number"] = "{:,}".format
     page = templates.get_template("find.html").render(
         per=per,

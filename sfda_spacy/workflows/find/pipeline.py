@@ -9,11 +9,11 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from sfda_spacy.api import annotate_records
+from sfda_spacy.context.flags import FLAGS, status_of
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, task_of
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.tasks.assertion.flags import FLAGS, status_of
+from sfda_spacy.inference import annotate_records
 
 from .mentions import Answerer, by_rules
 

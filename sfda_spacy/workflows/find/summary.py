@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
+from sfda_spacy.context.flags import AFFIRMED, STATUSES
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.formats.fields.columns import as_string
-from sfda_spacy.tasks.assertion.flags import AFFIRMED, STATUSES
 
 from .mentions import MENTION_COLUMNS, Row
 from .patients import PATIENT_NAMES

@@ -8,8 +8,8 @@ import srsly
 from spacy.tokens import DocBin, Span
 
 from sfda_spacy import SfdaError, adapt
-from sfda_spacy.api import annotate_records
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.inference import annotate_records
 
 TEXTS = ["She denies chest pain.", "She reports fever.", "Nothing here.", ""]
 

@@ -4,7 +4,7 @@ import pytest
 
 from sfda_spacy.core.records import Scores
 from sfda_spacy.core.task import get_task
-from sfda_spacy.tasks.nli.lexicon import default_lexicon
+from sfda_spacy.quantities.lexicon import default_lexicon
 
 
 def label(premise, hypothesis, probs, **settings):

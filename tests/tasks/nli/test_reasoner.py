@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sfda_spacy.quantities.lexicon import default_lexicon
 from sfda_spacy.tasks.nli import qreas, reasoner
-from sfda_spacy.tasks.nli.lexicon import default_lexicon
 from sfda_spacy.tasks.nli.qreas.ilp import MAX_SOLUTIONS, Operand, equations
 
 E, N, C = "entailment", "neutral", "contradiction"

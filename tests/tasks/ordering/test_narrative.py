@@ -9,7 +9,7 @@ from sfda_spacy.core.records import Annotation, Record, Scores
 from sfda_spacy.tasks.ordering.labeller import OrderLabeller
 from sfda_spacy.tasks.ordering.model.instances import pairs_of
 from sfda_spacy.tasks.ordering.solver.cues import OrderSettings
-from sfda_spacy.tasks.time.rules import TimeLexicon
+from sfda_spacy.temporal.lexicon import TimeLexicon
 
 
 def backwards(instances):

@@ -11,8 +11,8 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.training.loop import Schedule, fit
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Scores
-from sfda_spacy.formats import read_records
 from sfda_spacy.core.task import get_task
+from sfda_spacy.formats import read_records
 from sfda_spacy.tasks.ordering.model.instances import PairInstance, pairs_of
 from sfda_spacy.tasks.ordering.model.predictor import PairModel
 from sfda_spacy.tasks.ordering.parts import ConsistentOrder, OrderLoss, structured_hinge

@@ -10,8 +10,8 @@ import pytest
 from sfda_spacy import adapt
 from sfda_spacy.adaptation.run import Round, Run
 from sfda_spacy.core.records import Annotation, Instance
-from sfda_spacy.models import bio
 from sfda_spacy.core.task import get_task
+from sfda_spacy.models import bio
 from sfda_spacy.tasks.negation.labeller import LABELS, negation_scores
 from sfda_spacy.workflows.adapt.output import write_report
 

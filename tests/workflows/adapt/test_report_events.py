@@ -9,8 +9,8 @@ import pytest
 
 from sfda_spacy.adaptation.run import Round, Run
 from sfda_spacy.core.records import Annotation, Instance, Record, Relation
-from sfda_spacy.models import bio
 from sfda_spacy.core.task import get_task
+from sfda_spacy.models import bio
 from sfda_spacy.tasks.ordering import report as ordering
 from sfda_spacy.workflows.adapt.output import write_report
 

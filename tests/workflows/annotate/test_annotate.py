@@ -9,11 +9,11 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
 from sfda_spacy.core import pipelines
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import read_records
+from sfda_spacy.inference import annotate_records
 from sfda_spacy.workflows.annotate import chunks as annotate_chunks
 from sfda_spacy.workflows.annotate.workers import Worker
 

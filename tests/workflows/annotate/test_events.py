@@ -6,9 +6,9 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
-from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
 from sfda_spacy.core.records import Annotation, Record, Relation
+from sfda_spacy.inference import annotate_records
 
 TEXT = "She denies fever today. He reports cough at night."
 GIVEN = (Annotation(0, 3, "EVENT"), Annotation(11, 16, "EVENT"), Annotation(35, 40, "EVENT"))

@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 
 from sfda_spacy import SfdaError, adapt
 from sfda_spacy.adaptation.compression import methods as compressing
-from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.formats import read_records
+from sfda_spacy.inference import annotate_records
 from sfda_spacy.storage import fingerprint
 from sfda_spacy.workflows.compress import main as job
 from sfda_spacy.workflows.compress.main import compress

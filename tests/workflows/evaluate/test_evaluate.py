@@ -9,10 +9,10 @@ from spacy.language import Language
 from typer.testing import CliRunner
 
 from sfda_spacy import SfdaError, evaluate
-from sfda_spacy.api import annotate_records
 from sfda_spacy.cli import app
 from sfda_spacy.evaluation.tables import as_text
 from sfda_spacy.formats import read_records, write_records
+from sfda_spacy.inference import annotate_records
 
 ROWS = [
     ("1", "She denies <e> fever </e> ."),

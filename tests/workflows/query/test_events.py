@@ -8,8 +8,8 @@ from sheets import filled, read_labelled, rows_of, save
 from benchmarks.simulation.loop import simulate
 from sfda_spacy import SfdaError, adapt, evaluate
 from sfda_spacy.adaptation.criteria.strategies import BUILT_IN, NEED_SOURCE
-from sfda_spacy.formats import read_records
 from sfda_spacy.core.task import get_task
+from sfda_spacy.formats import read_records
 from sfda_spacy.workflows.query.choosing import panel_of
 from sfda_spacy.workflows.query.main import query
 

@@ -6,7 +6,8 @@ import math
 import operator
 from collections.abc import Sequence
 
-from ..quantities import Interval, NumSet
+from sfda_spacy.quantities import Interval, NumSet
+
 from .ilp import Operand, equations
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

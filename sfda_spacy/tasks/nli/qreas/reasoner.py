@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..lexicon import Lexicon
-from ..quantities import NumSet, find_quantities
+from sfda_spacy.quantities import NumSet, find_quantities
+from sfda_spacy.quantities.lexicon import Lexicon
+
 from ..verdict import (
     CONTRADICTION,
     ENTAILMENT,

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..lexicon import Lexicon
-from ..quantities import NumSet
+from sfda_spacy.quantities import NumSet
+from sfda_spacy.quantities.lexicon import Lexicon
+
 from .products import products
 from .statement import Statement
 from .sums import sums

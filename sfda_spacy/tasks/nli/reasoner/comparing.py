@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from ..lexicon import Lexicon
-from ..quantities import Interval, NumSet
-from ..quantities.numset import same
-from ..quantities.units import convert
+from sfda_spacy.quantities import Interval, NumSet
+from sfda_spacy.quantities.lexicon import Lexicon
+from sfda_spacy.quantities.numset import same
+from sfda_spacy.quantities.units import convert
+
 from ..verdict import CONTRADICTION, ENTAILMENT, NEUTRAL, Verdict
 
 # People round more freely than the 2% of a NUMSET: "nearly 1,000" may be 960.

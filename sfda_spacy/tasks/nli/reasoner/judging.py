@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..lexicon import Lexicon, tokenize
-from ..quantities import find_quantities
+from sfda_spacy.quantities import find_quantities
+from sfda_spacy.quantities.lexicon import Lexicon, tokenize
+
 from ..verdict import (
     CONTRADICTION,
     ENTAILMENT,

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..quantities import NumSet
+from sfda_spacy.quantities import NumSet
+
 from ..verdict import CONTRADICTION, ENTAILMENT, NEUTRAL, Verdict
 from .comparing import comparable, compare, shares_number
 from .pair import ReadPair

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..lexicon import Lexicon
+from sfda_spacy.quantities.lexicon import Lexicon
+
 from .statement import SLOT, Statement, is_negated
 
 # Shares of the hypothesis's content words that the premise must hold.

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from ..lexicon import Lexicon
-from ..quantities import NumSet
-from ..quantities.numset import show
+from sfda_spacy.quantities import NumSet
+from sfda_spacy.quantities.lexicon import Lexicon
+from sfda_spacy.quantities.numset import show
+
 from .comparing import counts_alike
 from .terms import Equation, Term, adds_to
 

@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..lexicon import Lexicon, Token, tokenize
-from ..quantities import NumSet, find_quantities
+from sfda_spacy.quantities import NumSet, find_quantities
+from sfda_spacy.quantities.lexicon import Lexicon, Token, tokenize
 
 SLOT = "#"
 _BREAKS = frozenset([",", ";", "!", "?", "and", "but", "while", "then", "including", "whereas"])

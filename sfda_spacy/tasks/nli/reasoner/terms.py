@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..lexicon import Lexicon
-from ..quantities import Interval, NumSet
-from ..quantities.numset import show
-from ..quantities.units import convert
+from sfda_spacy.quantities import Interval, NumSet
+from sfda_spacy.quantities.lexicon import Lexicon
+from sfda_spacy.quantities.numset import show
+from sfda_spacy.quantities.units import convert
+
 from .comparing import allowed, counts_alike
 from .statement import SLOT, Statement
 

@@ -11,9 +11,9 @@ from scipy.special import softmax
 
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import ORDER_LABELS, Relation
+from sfda_spacy.temporal.consistency import is_consistent
 
 from ..algebra import Indexes, Table, distinct, turned
-from ..consistency import is_consistent
 from .program import solve
 from .search import search
 

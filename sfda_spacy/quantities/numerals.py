@@ -1,0 +1,184 @@
+"""Reading one number, in digits or in words."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from .lexicon import Token
+
+_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_TEENS = "fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+
+_CARDINALS = {word: value for value, word in enumerate(f"{_ONES} {_TEENS}".split())} | {
+    word: value * 10 for value, word in enumerate(_TENS.split(), 2)
+}
+_ORDINALS = {
+    word.replace("ty", "tie") + "th": value for word, value in _CARDINALS.items() if value > 12
+} | {word: value for value, word in enumerate(_RANKS.split(), 1)}
+_PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in _ORDINALS.items() if 2 < n <= 10}
+_SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
+_SCALES |= {"billion": 1e9, "bn": 1e9, "trillion": 1e12}
+# "5m" is metres unless it is money.
+_MONEY_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "t": 1e12, "tn": 1e12}
+_MULTIPLES = {"twice": 2, "thrice": 3}
+_DENOMINATORS = (2, 3, 4, 5, 6, 8, 10, 16, 100)
+_VULGAR = frozenset("¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
+_OPENERS = frozenset([*_CARDINALS, *_ORDINALS, *_SCALES, *_MULTIPLES, *_VULGAR, "half", "a"])
+_LONGEST_NUMERAL = 24
+
+
+class Numeral(NamedTuple):
+    """`end` is the index of the next token, and `scale` what a word such as "million" added."""
+
+    value: float
+    end: int
+    step: float = 1.0
+    kind: str = "amount"
+    scale: float = 1.0
+
+
+def is_digits(word: str) -> bool:
+    return word[-1:].isdecimal() and (word[0].isdecimal() or word[0] == ".")
+
+
+class Numerals:
+    """The numbers in one text."""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens = tokens
+        self.words = [token.text for token in tokens]
+
+    def word(self, at: int) -> str:
+        return self.words[at] if 0 <= at < len(self.words) else ""
+
+    def glued(self, at: int) -> bool:
+        """Whether no space stands before this token."""
+        return 0 < at < len(self.tokens) and self.tokens[at - 1].end == self.tokens[at].start
+
+    def read(self, at: int, money: bool = False) -> Numeral | None:
+        word = self.word(at)
+        if is_digits(word):
+            found = self._digits(at) if len(word) <= _LONGEST_NUMERAL else None
+        else:
+            found = self._spelt(at) if word in _OPENERS else None
+        if found is None or found.kind == "ordinal":
+            return found
+        if self.words[found.end : found.end + 3] == ["and", "a", "half"]:
+            found = Numeral(found.value + found.scale / 2, found.end + 3, 0.1)
+        return self._scaled(found, money)
+
+    def _digits(self, at: int) -> Numeral:
+        word, following = self.words[at].replace(",", ""), self.word(at + 1)
+        value, step = float(word), 10.0 ** int(Decimal(word).as_tuple().exponent)
+        if following in ("st", "nd", "rd", "th") and (self.glued(at + 1) or following == "th"):
+            return Numeral(value, at + 2, kind="ordinal")
+        if following == "," and self.glued(at + 1) and self.glued(at + 2) and word.isdecimal():
+            decimals = self.word(at + 2)
+            in_list = self.word(at - 1) == "," and self.glued(at) or self.word(at + 3) == ","
+            if decimals.isdecimal() and len(decimals) < 3 and not in_list:
+                return Numeral(float(f"{word}.{decimals}"), at + 3, 10.0 ** -len(decimals))
+        if following in ("x", "×", "*") and self.words[at + 2 : at + 4] == ["10", "^"]:
+            power = self.word(at + 4)
+            if power.isdecimal() and len(power) < 3:
+                return Numeral(value * 10 ** int(power), at + 5, step * 10 ** int(power))
+        if fraction := self._fraction(at):
+            return fraction
+        if word.isdecimal() and (fraction := self._fraction(at + 1)):
+            return Numeral(value + fraction.value, fraction.end, fraction.step)
+        return Numeral(value, at + 1, step)
+
+    def _fraction(self, at: int) -> Numeral | None:
+        top, bottom = self.word(at), self.word(at + 2)
+        if top in _VULGAR:
+            return Numeral(unicodedata.numeric(top), at + 1, 0.01, "fraction")
+        # 120/80 is two pressures, and 9/11 a date.
+        short = top.isdecimal() and bottom.isdecimal() and len(top + bottom) < 6
+        if not short or self.word(at + 1) != "/" or int(bottom) not in _DENOMINATORS:
+            return None
+        if int(top) < max(10, int(bottom)):
+            return Numeral(int(top) / int(bottom), at + 3, 0.01, "fraction")
+        return None
+
+    def _spelt(self, at: int) -> Numeral | None:
+        word = self.words[at]
+        if word in _VULGAR:
+            return self._fraction(at)
+        if word in _MULTIPLES:
+            return Numeral(float(_MULTIPLES[word]), at + 1)
+        if word in _ORDINALS:
+            return Numeral(float(_ORDINALS[word]), at + 1, kind="ordinal")
+        if word == "half":
+            if self.word(at - 1) in ("first", "second") or self.word(at - 1) == "-":
+                return None
+            return Numeral(0.5, at + 1 + (self.word(at + 1) in ("a", "an")), 0.01, "fraction")
+        if word == "a":
+            if self.word(at + 1) in _PARTS and self.word(at + 2) == "of":
+                return Numeral(1 / _PARTS[self.words[at + 1]], at + 2, 0.01, "fraction")
+            return self._cardinal(at + 1) if self.word(at + 1) in _SCALES else None
+        pronoun = self.word(at - 1) in ("no", "the", "this", "that", "which", "any", "every")
+        if word == "one" and (pronoun or self.word(at + 1) == "another") or word == "bn":
+            return None
+        found = self._cardinal(at)
+        part_at = found.end + (self.word(found.end) == "-")
+        part = self.word(part_at)
+        # "Three quarters" may be coins, or the parts of a year.
+        coins = (
+            part.startswith("quarter") and part_at == found.end and self.word(part_at + 1) != "of"
+        )
+        if found.value < _PARTS.get(part.removesuffix("s"), 0) and not coins:
+            return Numeral(
+                found.value / _PARTS[part.removesuffix("s")], part_at + 1, 0.01, "fraction"
+            )
+        if found.value % 10 == 0 and _ORDINALS.get(part, 10) < 10 and part_at > found.end:
+            return Numeral(found.value + _ORDINALS[part], part_at + 1, kind="ordinal")
+        if part == "point" and _CARDINALS.get(self.word(part_at + 1), 10) < 10:
+            return Numeral(found.value + _CARDINALS[self.words[part_at + 1]] / 10, part_at + 2, 0.1)
+        return found
+
+    def _cardinal(self, start: int) -> Numeral:
+        total, group, last, end, at = 0.0, 0.0, 0.0, start, start
+        while at - start < _LONGEST_NUMERAL:
+            word = self.word(at)
+            if word in _SCALES:
+                last = _SCALES[word]
+                if last > 100:
+                    total, group = (total + group * last if group else (total or 1) * last), 0
+                else:
+                    group = (group or 1) * last
+            elif word in _CARDINALS:
+                value = _CARDINALS[word]
+                if at == start or last >= 100 or (last >= 20 and last % 10 == 0 and value < 10):
+                    group += value
+                elif at == end == start + 1 and 0 < group < 10 and value >= 20:
+                    group = group * 100 + value  # two fifty eight
+                else:
+                    break
+                last = value
+            else:
+                break
+            at = end = at + 1
+            at += self.word(at) == "-" or (self.word(at) == "and" and last >= 100)
+        scale = _SCALES.get(self.words[end - 1], 1.0)
+        return Numeral(total + group, end, scale if scale > 100 else 1.0, scale=scale)
+
+    def _scaled(self, found: Numeral, money: bool) -> Numeral:
+        for _ in range(2):  # "3 hundred thousand"
+            at = found.end + (self.word(found.end) == "-")
+            word = self.word(at)
+            scale = _SCALES.get(word)
+            if scale is None and at == found.end:
+                counted = word == "m" and self.glued(at) and self.word(at + 1) in ("people", "jobs")
+                if money and (self.glued(at) or word in ("m", "k")) or counted:
+                    scale = _MONEY_SCALES.get(word)
+                elif word == "k" and self.glued(at):
+                    scale = 1e3
+            if scale is None:
+                break
+            step = found.step * scale if scale > 100 else 1.0
+            found = Numeral(found.value * scale, at + 1, step, scale=scale)
+        return found

@@ -1,1 +1,0 @@
-"""Term lists, which give mentions to the tasks that ask about them."""

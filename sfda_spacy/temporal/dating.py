@@ -1,0 +1,83 @@
+"""When an event or a mention was, from the time cues that are linked to it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from sfda_spacy.core.records import Offsets, Record
+
+from .cues import Cues
+from .lexicon import TimeLexicon
+
+Cue = Mapping[str, Any]
+
+# A long sentence may have been cut short.
+_AFTER_LAST_SENTENCE = 200
+
+
+def linked(cues: Sequence[Cue], count: int) -> list[list[Cue]]:
+    """The cues of each of a record's events."""
+    found: list[list[Cue]] = [[] for _ in range(count)]
+    for cue in cues:
+        for event in cue["events"]:
+            found[event].append(cue)
+    return found
+
+
+def dates_of(cues: Sequence[Cue]) -> dict[str, Any]:
+    """What an event's cues say together. The one that says most gives the start and the end."""
+    # "Now" and "45-year-old" say nothing of when.
+    cues = [cue for cue in cues if cue["start"] or cue["end"] or not _is_idle(cue)]
+    best: Cue = max(cues, key=_detail, default={})
+    lengths = (
+        cue["length"]
+        for cue in cues
+        if cue["type"] == "DURATION" or cue["function"] in ("from-to", "since")
+    )
+    backwards = any(
+        cue["function"] == "from-to" and "X" not in (cue["value"] or "X") and not cue["start"]
+        for cue in cues
+    )
+    return {key: best.get(key) for key in ("start", "end", "value", "offset", "anchor")} | {
+        "length": next(filter(None, lengths), None),
+        "approximate": best.get("approximate", False),
+        "conflict": backwards or any(_apart(*pair) for pair in combinations(cues, 2)),
+        "when": "; ".join(dict.fromkeys(cue["text"] for cue in cues)) or None,
+    }
+
+
+def mention_dates(record: Record, sentences: Sequence[Offsets]) -> list[dict[str, Any]]:
+    """`dates_of` each mention. If none of their `sentences` names a time, the note is not read."""
+    spans = record.spans or ()
+    if record.times is None:
+        near = "\n\n".join(record.text[start:end] for start, end in dict.fromkeys(sentences))
+        hints = Cues(near, _lexicon().find(near).entities).expressions
+        if not any(hint.kind in ("point", "length") for hint in hints):
+            return [dates_of(())] * len(spans)
+        # A value can count from an earlier time, but never from a later one.
+        read = record.text[: max(end for _, end in sentences) + _AFTER_LAST_SENTENCE]
+        record = record.with_layer("times", _lexicon().find(read).entities)
+    return list(map(dates_of, linked(Cues.of(record).to_dicts(spans), len(spans))))
+
+
+@cache
+def _lexicon() -> TimeLexicon:
+    return TimeLexicon.load()
+
+
+def _is_idle(cue: Cue) -> bool:
+    return cue["value"] == "PRESENT_REF" or (cue["type"] == "AGE" and not cue["function"])
+
+
+def _detail(cue: Cue) -> tuple[int, bool]:
+    return len(cue["start"] or "") + len(cue["end"] or ""), cue["anchor"] is not None
+
+
+def _apart(one: Cue, other: Cue) -> bool:
+    return any(
+        early["end"] and late["start"] and early["end"] < late["start"][: len(early["end"])]
+        for early, late in ((one, other), (other, one))
+    )

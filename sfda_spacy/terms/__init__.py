@@ -1,0 +1,1 @@
+"""Term lists, and their matches in text."""

@@ -1,0 +1,138 @@
+"""From notes to timelines: events with their status, dated where the text allows, in order."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from sfda_spacy.core.console import progress, say, warn
+from sfda_spacy.core.docs import batches
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.pipelines import pipeline_files
+from sfda_spacy.core.records import Record
+from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.formats.fields.columns import as_string
+from sfda_spacy.storage import output_path
+from sfda_spacy.terms.matching import TermMatcher
+from sfda_spacy.terms.reading import TermSource, read_terms
+
+from ..environment import prepare
+from ..find.patients import find_patient_column, keeping_patient, patient_of
+from ..inputs.rejects import rejects
+from .page import write_page
+from .rows import Timeline, timeline_of
+from .steps import Steps
+from .tables import write_csv, write_jsonl, write_table
+
+_NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
+_MOST_NOTES_ON_A_PAGE = 1000
+
+
+def timeline(
+    pipeline: str | Path,
+    input: str | Path,
+    output: str | Path,
+    *,
+    add: Sequence[str | Path] = (),
+    terms: TermSource = None,
+    patient_column: str | None = None,
+    day_first: bool = False,
+    narrative_weight: float = 3.0,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> int:
+    """Write a timeline for each record of `input` to `output`, and return their number."""
+    input, output = Path(input), Path(output)
+    write = _WRITERS.get(".jsonl" if str(output) == "-" else output.suffix.lower())
+    if write is None:
+        raise SfdaError(f"{output}: end the name in .parquet, .xlsx, .jsonl, .csv or .html.")
+    read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
+    names = [str(name) for name in (pipeline, *add)]
+    inputs = [input, *reading.files, *([Path(code)] if code else [])]
+    inputs += [path for name in names for path in pipeline_files(name)]
+    inputs += [Path(terms)] if isinstance(terms, str | Path) else []
+    reading = keeping_patient(reading, patient_column)
+    found: Counter[str] = Counter()
+    with (
+        output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
+        rejects(output, on_error, inputs=inputs) as reject,
+    ):
+        matcher = None if terms is None else TermMatcher(read_terms(terms))
+        prepare(gpu_id, code)
+        steps = Steps(names, day_first or reading.day_first, narrative_weight, matcher)
+        if steps.built_in:
+            say(f"Using the built-in rules for {' and '.join(steps.built_in)}.")
+        records = read_records(input, reading, task=Steps.reads_for, on_error=reject)
+        write(_timelines(records, steps, patient_column, reject, found), temporary)
+        if found["notes"] and not found["searched"]:
+            raise SfdaError(
+                f"{input}: has no events or mentions, and no pipeline given finds them. "
+                'Pass an events pipeline with --add, a term list with --terms, or give "events" in '
+                "each JSON line."
+            )
+    _report(found, steps, output)
+    return found["notes"]
+
+
+def _timelines(
+    records: Iterable[Record],
+    steps: Steps,
+    patient_column: str | None,
+    reject: Callable[[RecordError], None] | None,
+    found: Counter[str],
+) -> Iterator[Timeline]:
+    with progress("Ordering", None) as advance:
+        for batch in batches(records, _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH, lambda r: len(r.text)):
+            for record in steps.label(batch):
+                advance(1)
+                try:
+                    patient = _patient(record, patient_column)
+                    made = timeline_of(steps.order(record), steps.has_model, patient)
+                except RecordError as error:
+                    if reject is None:
+                        raise
+                    reject(error)
+                    continue
+                found.update(
+                    notes=1,
+                    searched=record.events is not None,
+                    events=len(made.rows),
+                    dated=sum(bool(row.start or row.end) for row in made.rows),
+                    relative=record.date is None and made.needs_date,
+                )
+                yield made
+
+
+def _patient(record: Record, given: str | None) -> str | None:
+    column = find_patient_column(record, given)
+    return (column and as_string(patient_of(record, column))) or None
+
+
+def _report(found: Counter[str], steps: Steps, output: Path) -> None:
+    counts = ", ".join(f"{name}: {found[name]:,}" for name in ("notes", "events", "dated"))
+    say(f"Wrote {output} ({counts}).")
+    if steps.terms and not found["events"]:
+        warn("No term was found in any note. Check --terms and --text-column.")
+    if not steps.has_model:
+        say("Events are ordered by dates alone. To order the rest, --add an ordering pipeline.")
+    if found["relative"]:
+        warn(
+            f"{found['relative']:,} of {found['notes']:,} notes count from a day of writing that "
+            'is not given, so words like "yesterday" stay relative. Name it with --date-column.'
+        )
+    if output.suffix.lower() == ".html" and found["notes"] > _MOST_NOTES_ON_A_PAGE:
+        warn("A browser may be slow to open a page of so many notes. Write .csv or .jsonl instead.")
+
+
+_WRITERS: dict[str, Callable[[Iterable[Timeline], Path], None]] = {
+    ".jsonl": write_jsonl,
+    ".csv": write_csv,
+    ".parquet": partial(write_table, format="parquet"),
+    ".xlsx": partial(write_table, format="xlsx"),
+    ".html": write_page,
+}

@@ -1,0 +1,155 @@
+"""A record's events as the rows of a timeline, the earliest to begin first."""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sfda_spacy.context.flags import status_of
+from sfda_spacy.core.docs import CAVEATS, TIME_CUES
+from sfda_spacy.core.records import CONVERSE_ORDER, Offsets, Record
+from sfda_spacy.core.text import enclosing, sentences
+from sfda_spacy.temporal.dating import Cue, dates_of, linked
+from sfda_spacy.temporal.values.operators import DOCUMENT
+
+from .phrases import phrases
+
+# For a pair of events, how the first lies to the second, and on what basis.
+Orders = dict[tuple[int, int], tuple[str, str | None]]
+
+# These did not happen to the patient, and so have no place in the line.
+ASIDE = ("other_person", "hypothetical")
+DATE_CONFLICT = "date_conflict"
+# Sorts after every ISO 8601 date.
+_UNDATED = "~"
+# Some exports write a line break as a comma, which leaves no space after the stop.
+_SAVED_BREAK = re.compile(r"(?<=\w\w)\. *,(?=[A-Z]|\d\d?\.)")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`order` is how this event lies to the one in the row above, where that is known.
+
+    `position` is None for an event with neither a date nor an order, and for one that is someone
+    else's or hypothetical. `event` is an index into the record's events, and `when` the
+    words that date it.
+    """
+
+    position: int | None
+    event: int
+    text: str
+    start_char: int
+    end_char: int
+    negated: bool
+    start: str | None
+    end: str | None
+    length: str | None
+    value: str | None
+    offset: str | None
+    anchor: str | None
+    approximate: bool
+    conflict: bool
+    when: str | None
+    order: str | None
+    basis: str | None
+    sentence: str
+    phrase: str = ""
+    concept: str | None = None
+    status: str = "present"
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    record: Record
+    rows: list[Row]
+    ordered_by: str
+    caveats: list[str]
+    patient: str | None = None
+
+    @property
+    def cues(self) -> Sequence[Cue]:
+        return list(self.record.extra[TIME_CUES])
+
+    @property
+    def needs_date(self) -> bool:
+        return any(
+            cue["anchor"] == DOCUMENT and not (cue["value"] or "").endswith("_REF")
+            for cue in self.cues
+        )
+
+
+def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> Timeline:
+    """The record has its events, its relations, and its time cues among its other keys."""
+    events, stretches = record.events or (), note_sentences(record.text)
+    dates = list(map(dates_of, linked(record.extra[TIME_CUES], len(events))))
+    statuses = [status_of(event.attributes) for event in events]
+    words = phrases(record)
+    orders: Orders = {}
+    for item in record.relations or ():
+        orders[item.head, item.tail] = item.label, item.basis
+        orders[item.tail, item.head] = CONVERSE_ORDER[item.label], item.basis
+    keys = [found["start"] or found["end"] or _UNDATED for found in dates]
+    related = {head for head, _ in orders}
+    own = [n for n, status in enumerate(statuses) if status not in ASIDE]
+    placed = _in_order([n for n in own if n in related or keys[n] != _UNDATED], keys, orders)
+    rows = []
+    for rank, index in enumerate([*placed, *sorted(set(range(len(events))) - set(placed))]):
+        event = events[index]
+        above = placed[rank - 1] if 0 < rank < len(placed) else index
+        order, basis = orders.get((index, above), (None, None))
+        rows.append(
+            Row(
+                position=rank + 1 if rank < len(placed) else None,
+                event=index,
+                text=record.text[event.start : event.end],
+                start_char=event.start,
+                end_char=event.end,
+                negated=bool(event.negated),
+                order=order,
+                basis=basis,
+                sentence=record.text[slice(*enclosing(stretches, event.start, event.end))],
+                phrase=" ".join(record.text[slice(*words[index])].split()),
+                concept=event.extra.get("concept"),
+                status=statuses[index],
+                **dates[index],
+            )
+        )
+    caveats = list(record.extra.get(CAVEATS, ())) if has_model else []
+    caveats += [DATE_CONFLICT] * any(row.conflict for row in rows)
+    return Timeline(record, rows, "model" if has_model else "dates", caveats, patient)
+
+
+def note_sentences(text: str) -> list[Offsets]:
+    found = []
+    for start, end in sentences(text):
+        for gap in _SAVED_BREAK.finditer(text, start, end):
+            found.append((start, gap.start() + 1))
+            start = gap.end()
+        found.append((start, end))
+    return found
+
+
+def _in_order(events: list[int], keys: Sequence[str], orders: Orders) -> list[int]:
+    """Each event after all that begin sooner, and otherwise by date and by place in the text."""
+    later = defaultdict(list)
+    waiting = dict.fromkeys(events, 0)
+    for (head, tail), (label, _) in orders.items():
+        if label in ("before", "includes") and head in waiting and tail in waiting:
+            later[head].append(tail)
+            waiting[tail] += 1
+    ready = sorted((keys[event], event) for event in events if not waiting[event])
+    found = []
+    while waiting:
+        # Relations that did not come from the solver may run in a circle.
+        event = heapq.heappop(ready)[1] if ready else min(waiting, key=waiting.__getitem__)
+        found.append(event)
+        del waiting[event]
+        for tail in later[event]:
+            if tail in waiting:
+                waiting[tail] -= 1
+                if not waiting[tail]:
+                    heapq.heappush(ready, (keys[tail], tail))
+    return found

@@ -1,9 +1,0 @@
-import pytest
-
-from sfda_spacy.tasks.time.rules import TimeLexicon
-
-
-@pytest.fixture(scope="package")
-def find():
-    lexicon = TimeLexicon.load()
-    return lambda text: lexicon.find(text).entities
