@@ -14,7 +14,7 @@ from sfda_spacy.core.pipelines import load_pipeline
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.evaluation import audit, resampling, scoring
-from sfda_spacy.evaluation.strata import decisions_of, items_of
+from sfda_spacy.evaluation.audit import decisions_of, items_of
 from sfda_spacy.formats import read_records, write_records
 from sfda_spacy.storage import atomic, fingerprint
 from sfda_spacy.workflows.evaluate.running import predict

@@ -152,7 +152,7 @@ def run(
     gpu_id: int = -1,
 ) -> None:
     """Train the sources and run the recipes. Only events get source data, as in the thesis."""
-    from sfda_spacy.adaptation.catalogue import recipes
+    from sfda_spacy.adaptation.configs import recipes
 
     names = listed(pair_names) or list(PAIRS)
     known = {task: recipes(task) for task in pairs.TASKS}

@@ -14,7 +14,7 @@ from typing import Any
 import spacy
 import transformers
 
-from sfda_spacy.adaptation.criteria.panel import Panel
+from sfda_spacy.adaptation.criteria.base import Panel
 from sfda_spacy.adaptation.criteria.strategies import get_strategy
 from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.evaluation.scoring import score

@@ -20,7 +20,7 @@ from .pairs import PUBLIC, TASKS, Pair, public_pair, read_gold, write_split
 from .scale import read_scale
 
 if TYPE_CHECKING:
-    from sfda_spacy.adaptation.catalogue import Recipe
+    from sfda_spacy.adaptation.configs import Recipe
 
     from .rows import Board
 
@@ -157,8 +157,7 @@ def _compete(
 
 def _recipes(task: str, wanted: Sequence[str]) -> dict[str, Recipe]:
     """The task's recipes by name, and the files among `wanted` by path."""
-    from sfda_spacy.adaptation.catalogue import Recipe, recipes
-    from sfda_spacy.adaptation.configs import find_recipe, meta_of
+    from sfda_spacy.adaptation.configs import Recipe, find_recipe, meta_of, recipes
 
     found = {recipe.name: recipe for recipe in recipes(task)}
     for name in (name for name in wanted if name.endswith(".cfg")):

@@ -18,12 +18,11 @@ from thinc.api import Config
 
 import sfda_spacy
 from sfda_spacy import SfdaError
-from sfda_spacy.adaptation.catalogue import Recipe
-from sfda_spacy.adaptation.configs import load_recipe
+from sfda_spacy.adaptation.configs import Recipe, load_recipe
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.pipelines import load_pipeline
 from sfda_spacy.evaluation import resampling, scoring
-from sfda_spacy.evaluation.vocabulary import by_vocabulary, words
+from sfda_spacy.evaluation.profile import by_vocabulary, words
 from sfda_spacy.formats import read_records
 from sfda_spacy.storage import atomic, fingerprint
 from sfda_spacy.workflows.evaluate.running import predict

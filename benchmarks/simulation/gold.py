@@ -11,7 +11,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import get_task
-from sfda_spacy.evaluation.strata import field_of, items_of, tagged, with_tagged
+from sfda_spacy.evaluation.audit import field_of, items_of, tagged, with_tagged
 
 
 def split(records: Sequence[Record], seed: int) -> tuple[list[Record], list[Record]]:

@@ -11,7 +11,7 @@ def recipes(
     task: Annotated[str | None, Argument(help="One task.", show_default="all")] = None,
 ) -> None:
     """List the built-in recipes, with what each needs beside a model and text."""
-    from sfda_spacy.adaptation import catalogue
+    from sfda_spacy.adaptation import configs
     from sfda_spacy.core import registry
     from sfda_spacy.core.console import table
     from sfda_spacy.core.task import get_task
@@ -20,6 +20,6 @@ def recipes(
     rows = [
         (name, recipe.name, " ".join(_FLAGS[need] for need in recipe.needs) or "-", recipe.summary)
         for name in tasks
-        for recipe in catalogue.recipes(name)
+        for recipe in configs.recipes(name)
     ]
     print(table(("TASK", "RECIPE", "NEEDS", "METHOD"), rows, "left"))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import get_task
 
 from .resampling import RESAMPLES
@@ -120,3 +121,32 @@ def _named(values: NDArray[np.float64]) -> dict[str, Any]:
 def _around(point: NDArray[np.float64], draws: NDArray[np.float64]) -> dict[str, list[float]]:
     low, high = np.quantile(draws, [TAIL, 1 - TAIL], axis=0)
     return _named(np.stack([np.minimum(low, point), np.maximum(high, point)], axis=-1))
+
+
+def field_of(task: str) -> str:
+    """Where a record, and a line of JSONL, keep a task's annotations."""
+    return get_task(task).layer.name
+
+
+def tagged(task: str, record: Record) -> tuple[Annotation, ...]:
+    return record.layers.get(field_of(task), ())
+
+
+def with_tagged(task: str, record: Record, items: Iterable[Annotation]) -> Record:
+    return record.with_layer(field_of(task), items)
+
+
+def items_of(
+    task: str, instances: Sequence[Sequence[Instance]], records: Sequence[Record]
+) -> list[Record]:
+    """A record for each instance of each record, with the answers that fall into it."""
+    form = get_task(task).form()
+    return [item for pair in zip(instances, records, strict=True) for item in form.items(*pair)]
+
+
+def decisions_of(
+    task: str, systems: Sequence[Sequence[Record]]
+) -> tuple[list[Hashable], list[float]]:
+    """For each item, what the systems decided, and how sure the first one was."""
+    described = list(map(get_task(task).form().stratum, zip(*systems, strict=True)))
+    return [decision for decision, _ in described], [sureness for _, sureness in described]

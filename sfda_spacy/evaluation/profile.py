@@ -1,17 +1,54 @@
-"""The source profile: a summary of the training data that may travel with a checkpoint."""
+"""The source profile, a summary of the training data that may travel with a checkpoint.
+
+It also splits scores by whether the source data had the words of a mention.
+"""
 
 from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence, Set
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, PositiveInt, ValidationError
 
 from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Record
+from sfda_spacy.core.text import plain
 from sfda_spacy.storage import check_version
+
+from .scoring import Outcome, summary
+
+# Letters and digits apart, because a time entity can be the "2019" of "May2019".
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(plain(text).casefold())
+
+
+def known_words(path: str | Path) -> set[str] | None:
+    """The words of the profile that `path` is or holds. None if `path` may be data instead."""
+    profile = find_profile(path)
+    if profile and not profile.words:
+        raise SfdaError(f"{path}: the profile lists no words. Pass the source data instead.")
+    return None if profile is None else set(profile.words)
+
+
+def by_vocabulary(
+    task: str, records: Sequence[Record], items: Sequence[Outcome], known: Set[str]
+) -> dict[str, dict[str, Any]]:
+    """A span is out of the vocabulary if any of its words is (Naik 2022, section 2.7.1)."""
+    sides: dict[str, list[Outcome]] = {"in": [], "out": []}
+    for item in items:
+        text, span = records[item.record].text, item.span
+        pieces = span.fragments or [(span.start, span.end)]
+        inside = all(word in known for start, end in pieces for word in words(text[start:end]))
+        sides["in" if inside else "out"].append(item)
+    return {name: summary(task, side) | {"items": len(side)} for name, side in sides.items()}
+
 
 FILE = "sfda_profile.json"
 _VERSION_KEY = "sfda_profile"

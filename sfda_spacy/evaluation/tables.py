@@ -1,14 +1,18 @@
-"""The result of `evaluate` as text for a person."""
+"""The result of `evaluate` for a person: tables of scores, and each error in its sentence."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby
 from typing import Any
 
 from sfda_spacy.core.console import table
+from sfda_spacy.core.records import Offsets, Record
 from sfda_spacy.core.task import get_task
+from sfda_spacy.core.text import enclosing, passages
 
-from .scoring import METRICS
+from .scoring import METRICS, Outcome
 
 _NAMES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 
@@ -54,3 +58,28 @@ def _with_intervals(
             f"{number:{sign}.3f}" for number in (values[metric], *intervals[metric])
         )
         yield f"{name:<10} {value}  ({low} to {high})"
+
+
+def mistakes(
+    task: str, records: Sequence[Record], items: Sequence[Outcome]
+) -> Iterator[dict[str, Any]]:
+    wrong = (item for item in items if item.gold != item.predicted)
+    scorer = get_task(task).scorer()
+    for number, group in groupby(wrong, key=lambda item: item.record):
+        record = records[number]
+        context = partial(_in_passage, record.text, passages(record.text))
+        source = {"place": record.place and str(record.place), "id": record.id}
+        for item in group:
+            if row := scorer.mistake(item, context):
+                yield {"task": task, "error": row["error"], **source, **row}
+
+
+def _in_passage(text: str, stretches: Sequence[Offsets], start: int, end: int) -> dict[str, Any]:
+    left, right = enclosing(stretches, start, end)
+    return {
+        "start": start,
+        "end": end,
+        "before": text[left:start],
+        "span": text[start:end],
+        "after": text[end:right],
+    }

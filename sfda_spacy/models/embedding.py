@@ -14,7 +14,7 @@ from sfda_spacy.core.console import progress
 from sfda_spacy.core.records import Instance
 
 from .batching import Ids, by_length, pad
-from .kernels import fast_linear
+from .device import fast_linear
 from .transformer import Transformer
 
 

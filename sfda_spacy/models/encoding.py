@@ -1,20 +1,23 @@
-"""Instances as windows of word pieces, for any backend that runs the network."""
+"""From instances to windows of word pieces, and from logits to scores, for any backend."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import string
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sfda_spacy.core.records import Instance, Scores
 from sfda_spacy.core.text import plain
 
 from . import bio
-from .batching import Ids, Window
-from .words import whole_words
+from .batching import Ids, Window, by_length, pad
 
 OPEN, CLOSE = "<e>", "</e>"
 _END = np.array([0, 1])
@@ -204,3 +207,82 @@ def _visible(text: str, offsets: Ids) -> tuple[Ids, Ids]:
     first[1:] = np.maximum(first[1:], np.maximum.accumulate(stop)[:-1])
     pieces = (first < stop).nonzero()[0]
     return ink[ranks[pieces] - _END] + _END, pieces
+
+
+def whole_words(text: str, pieces: Ids) -> tuple[Ids, Ids]:
+    """The words' offsets, and the index of each one's first piece.
+
+    As in BERT, a word ends at white space, and a punctuation mark or Chinese character is a word.
+    """
+    opens = np.ones(len(pieces) + 1, dtype=bool)
+    touching = np.flatnonzero(pieces[1:, 0] == pieces[:-1, 1]) + 1
+    opens[touching] = [
+        _stands_alone(text[at - 1]) or _stands_alone(text[at])
+        for at in pieces[touching, 0].tolist()
+    ]
+    edges = np.flatnonzero(opens)
+    return np.column_stack([pieces[edges[:-1], 0], pieces[edges[1:] - 1, 1]]), edges[:-1]
+
+
+@cache
+def _stands_alone(character: str) -> bool:
+    return (
+        character in string.punctuation
+        or unicodedata.category(character).startswith("P")
+        or unicodedata.name(character, "").startswith("CJK")
+    )
+
+
+# Characters on either side of the mention. A longer premise could be cut before it.
+_AROUND = 300
+
+
+@dataclass
+class HypothesisEncoder(PairEncoder):
+    """The mention's passage is the premise, and the mention fills the gap in `hypothesis`."""
+
+    hypothesis: str = "There is {}."
+
+    def _texts(self, instance: Instance) -> tuple[str, str]:
+        (start, end), text = instance.focus[0], instance.context
+        text = plain(text) if self.normalize else text
+        premise = text[max(0, start - _AROUND) : end + _AROUND]
+        return premise.strip(), self.hypothesis.format(text[start:end])
+
+
+Forward = Callable[[Ids, Ids], NDArray[np.float32]]
+
+
+def predict(
+    encoder: Encoder,
+    forward: Forward,
+    instances: Sequence[Instance],
+    budget: int,
+    *,
+    padding: bool = True,
+) -> list[Scores]:
+    """Score instances in batches by length. Repeated instances are computed once.
+
+    `forward` takes padded ids and their mask, and returns logits. Without `padding`, the rows of a
+    batch have one length.
+    """
+    unique = {instance.key: instance for instance in instances}
+    encoded = encoder.encode(list(unique.values()))
+    windows = [window for item in encoded for window in item.windows]
+    rows: list[Any] = [None] * len(windows)
+    for batch in by_length([len(window.ids) for window in windows], budget, padding=padding):
+        logits = forward(*pad([windows[i].ids for i in batch], encoder.tokenizer.pad_token_id or 0))
+        for index, probs in zip(batch, softmax(logits), strict=True):
+            positions = windows[index].positions
+            rows[index] = probs[None] if positions is None else probs[positions]
+    remaining = iter(rows)
+    scores = {
+        key: Scores.of(item.units, np.concatenate([next(remaining) for _ in item.windows]))
+        for key, item in zip(unique, encoded, strict=True)
+    }
+    return [scores[instance.key] for instance in instances]
+
+
+def softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)

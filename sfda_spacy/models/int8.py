@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 
 from sfda_spacy.core.records import Instance, Scores
 
-from . import inference
+from . import encoding
 from .batching import Ids
 from .transformer import Layout, read_layout
 
@@ -52,7 +52,7 @@ class Int8:
         return self.layout.labels
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        return inference.predict(self.encoder, self._infer, instances, _BATCH_PIECES, padding=False)
+        return encoding.predict(self.encoder, self._infer, instances, _BATCH_PIECES, padding=False)
 
     def to_disk(self, folder: Path) -> None:
         (folder / "model.onnx").write_bytes(self.graph)

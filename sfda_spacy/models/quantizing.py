@@ -20,8 +20,8 @@ from onnx import helper, numpy_helper
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance
 
+from .device import first_piece_only
 from .int8 import INPUT, WEIGHTS_FILE, Int8, Pieces
-from .kernels import first_piece_only
 from .transformer import Transformer
 
 _OPSET = 20

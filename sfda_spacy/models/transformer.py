@@ -14,17 +14,18 @@ import numpy as np
 import srsly
 import torch
 from numpy.typing import NDArray
+from spacy_transformers.data_classes import HFObjects
+from spacy_transformers.layers.hf_shim import HFShim
+from spacy_transformers.layers.hf_wrapper import HFWrapper
+from thinc.api import ArgsKwargs, Model
 
 from sfda_spacy.core.records import Instance, Scores
 
-from . import inference
+from . import encoding
 from .batching import Ids, Window, pad
 from .checkpoint import Checkpoint, model_class, open_classifier, save_checkpoint
-from .device import current_device, precision
-from .encoding import Encoder, MentionEncoder, PairEncoder, PieceEncoder
-from .hypothesis import HypothesisEncoder
-from .kernels import fast_linear, first_piece_only
-from .wrapper import wrap
+from .device import current_device, fast_linear, first_piece_only, precision
+from .encoding import Encoder, HypothesisEncoder, MentionEncoder, PairEncoder, PieceEncoder
 
 _BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
 
@@ -99,7 +100,7 @@ class Transformer:
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         with self._shortcut():
-            return inference.predict(self.encoder, self._infer, instances, self.batch_pieces)
+            return encoding.predict(self.encoder, self._infer, instances, self.batch_pieces)
 
     def windows(self, instances: Sequence[Instance]) -> list[Window]:
         """Training inputs: targets moved onto word pieces, weighed, and without abstentions."""
@@ -210,3 +211,30 @@ def _unit_rows(table: torch.Tensor, batch: Sequence[Window]) -> torch.Tensor:
     if table.ndim == 2:
         return table.float()
     return torch.cat([row[w.positions] for row, w in zip(table, batch, strict=True)]).float()
+
+
+class _Shim(HFShim):
+    """Thinc's own shim moves the module to Thinc's device, and switches CUDA's autocast off."""
+
+    def __init__(self, objects: HFObjects, **settings: Any) -> None:
+        super().__init__(HFObjects(None, None, None), **settings)
+        self._hfmodel, self._model = objects, objects.transformer
+
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        with torch.no_grad():
+            return self._model.eval()(**inputs.kwargs)
+
+
+def wrap(module: Any, tokenizer: Any, model_cls: Any) -> Model[Any, Any]:
+    """A Thinc model from a dict of input tensors to the logits."""
+    model = HFWrapper(HFObjects(None, None, None), _as_keywords, _as_logits)
+    model.shims[:] = [_Shim(HFObjects(tokenizer, module, None), model_cls=model_cls)]
+    return model
+
+
+def _as_keywords(model: Any, inputs: dict[str, Any], is_train: bool) -> tuple[ArgsKwargs, None]:
+    return ArgsKwargs((), inputs), None
+
+
+def _as_logits(model: Any, pair: tuple[Any, Any], is_train: bool) -> tuple[Any, None]:
+    return pair[1].logits.float().cpu().numpy(), None

@@ -5,17 +5,18 @@ Every list and every text is cut to a fixed length, so the page's size does not 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from sfda_spacy.evaluation.stress.examples import KINDS
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.evaluation.stress.examples import KINDS, Example, Mark
 from sfda_spacy.evaluation.stress.suite import StressResult, passes
 
 from . import plots
 from .evidence import MODEL, PIPELINE, RULES, SOURCE, Evidence
-from .excerpts import pieces
+from .findings import OUTCOMES, Verdict
 from .templating import environment
-from .verdict import OUTCOMES, Verdict
 
 _MOST_EXAMPLES, _MOST_FAILURES, _MOST_ROWS = 40, 20, 200
 
@@ -71,3 +72,41 @@ def _failures(results: Sequence[StressResult]) -> list[tuple[Any, ...]]:
         pairs = zip(result.examples, result.answers[PIPELINE], strict=True)
         failures += [(result.title, *pair) for pair in pairs if pair[0].found != pair[1].found][:2]
     return failures[:_MOST_FAILURES]
+
+
+_MARGIN = 140
+_LONGEST = 480
+_LONGEST_WORD = 30
+
+
+class Piece(NamedTuple):
+    """`stressed` is set on the marks that the reader is meant to look at."""
+
+    text: str
+    label: str = ""
+    cue: bool = False
+    stressed: bool = False
+
+
+def pieces(example: Example, focus: Iterable[Mark], cue: Offsets | None = None) -> list[Piece]:
+    """The text around the `focus` marks, which may belong to another answer to the same text."""
+    focus = set(focus)
+    first = min((mark.start for mark in focus), default=0)
+    last = max((mark.end for mark in focus), default=0)
+    start = max(0, first - _MARGIN)
+    end = min(len(example.text), last + _MARGIN, start + _LONGEST)
+    if start:
+        start = example.text.find(" ", start, min(first, start + _LONGEST_WORD)) + 1 or start
+    if end < len(example.text):
+        space = example.text.rfind(" ", end - _LONGEST_WORD, end + 1)
+        end = end if space < 0 else space
+    edges = [edge for mark in example.marks for edge in mark[:2]] + list(cue or ())
+    cuts = sorted({start, end, *(edge for edge in edges if start < edge < end)})
+    found = [Piece("… ")] if start else []
+    for left, right in pairwise(cuts):
+        mark = next((mark for mark in example.marks if mark.start <= left < mark.end), None)
+        in_cue = cue is not None and cue[0] <= left < cue[1]
+        found.append(
+            Piece(example.text[left:right], mark.label if mark else "", in_cue, mark in focus)
+        )
+    return found + ([Piece(" …")] if end < len(example.text) else [])

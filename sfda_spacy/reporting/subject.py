@@ -11,9 +11,9 @@ from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 
+from .findings import Verdict, judge
 from .gathering import gather, stress_figures
 from .page import render
-from .verdict import Verdict, judge
 
 
 class Subject:

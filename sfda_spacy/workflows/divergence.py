@@ -11,8 +11,7 @@ from typing import Any
 from sfda_spacy.core.console import progress, say, warn
 from sfda_spacy.core.errors import RecordError, SfdaError, suggest
 from sfda_spacy.core.records import Record
-from sfda_spacy.evaluation.counting import MIN_DOCUMENTS, WordCounts, count_words
-from sfda_spacy.evaluation.divergence import compare
+from sfda_spacy.evaluation.divergence import MIN_DOCUMENTS, WordCounts, compare, count_words
 from sfda_spacy.evaluation.profile import Profile, find_profile
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.reporting.divergence import renderer_for

@@ -13,14 +13,14 @@ import spacy
 from sfda_spacy import SfdaError, adapt
 from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
 from sfda_spacy.adaptation.induction.conventions import learn_conventions
-from sfda_spacy.adaptation.induction.probing import reactions
+from sfda_spacy.adaptation.induction.cues import reactions
 from sfda_spacy.adaptation.label_model import consensus, reliability
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.language import is_english
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import get_task
+from sfda_spacy.reporting.findings import judge
 from sfda_spacy.reporting.gathering import gather
-from sfda_spacy.reporting.verdict import judge
 from sfda_spacy.tasks.negation.labeller import LABELS, negated_probs, negation_scores
 
 NOUNS = ["жар", "кашу", "болн", "отек", "сыпа", "рана", "шума", "крова"]

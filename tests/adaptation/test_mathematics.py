@@ -12,12 +12,18 @@ from sfda_spacy import Instance, Run, Scores
 from sfda_spacy.adaptation.criteria.base import certainty
 from sfda_spacy.adaptation.criteria.strategies import Entropy
 from sfda_spacy.adaptation.feeds.base import PseudoLabel
-from sfda_spacy.adaptation.feeds.selection import Accumulate, Ask, EntropyQuantile, SureUnits
+from sfda_spacy.adaptation.feeds.selection import (
+    Accumulate,
+    Ask,
+    EntropyQuantile,
+    SureUnits,
+    WeighByDomain,
+    WeighByLikelihood,
+)
 from sfda_spacy.adaptation.feeds.substitution import Substitute
-from sfda_spacy.adaptation.feeds.weighting import WeighByDomain, WeighByLikelihood
 from sfda_spacy.adaptation.objectives.chart import chart, chart_loss
 from sfda_spacy.adaptation.objectives.domains import feature_blocks, reversed_gradient
-from sfda_spacy.adaptation.objectives.word_classes import CLASSES, _by_rule
+from sfda_spacy.adaptation.objectives.pretraining import CLASSES, _by_rule
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Annotation
 from sfda_spacy.core.task import get_task

@@ -11,10 +11,9 @@ import torch
 
 from sfda_spacy import Run, SfdaError
 from sfda_spacy.adaptation.feeds.base import Gold, PseudoLabel
-from sfda_spacy.adaptation.objectives.base import CrossEntropy
+from sfda_spacy.adaptation.objectives.base import CrossEntropy, MeanTeacher
 from sfda_spacy.adaptation.objectives.chart import Chart
 from sfda_spacy.adaptation.objectives.domains import Adversarial, FeatureAugmentation, MultiTask
-from sfda_spacy.adaptation.objectives.mean_teacher import MeanTeacher
 from sfda_spacy.adaptation.objectives.pretraining import MaskedWords
 from sfda_spacy.adaptation.stages.base import Fit
 from sfda_spacy.adaptation.stages.ensembles import Ensemble, pretrained

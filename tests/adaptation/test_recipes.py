@@ -9,8 +9,7 @@ from typer.testing import CliRunner
 
 from benchmarks.simulation.gold import fill_in
 from sfda_spacy import SfdaError, adapt, evaluate
-from sfda_spacy.adaptation.catalogue import recipes
-from sfda_spacy.adaptation.configs import CONFIGS, builtin_recipes
+from sfda_spacy.adaptation.configs import CONFIGS, builtin_recipes, recipes
 from sfda_spacy.cli import app
 from sfda_spacy.core.task import all_tasks
 from sfda_spacy.workflows.query.main import query

@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sfda_spacy.adaptation.criteria.domains import source_similarity, target_odds
-from sfda_spacy.adaptation.criteria.panel import Panel, SourceDomain
-from sfda_spacy.adaptation.criteria.similarity import unlike
+from sfda_spacy.adaptation.criteria.base import Panel, SourceDomain
+from sfda_spacy.adaptation.criteria.domains import source_similarity, target_odds, unlike
 from sfda_spacy.adaptation.criteria.strategies import (
     DaqClassifier,
     DaqCosine,

@@ -1,5 +1,5 @@
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.tuning import tuned
+from sfda_spacy.adaptation.compression.methods import tuned
 from sfda_spacy.core.records import Instance, Scores
 from sfda_spacy.models.gate import Gate, Gated
 from sfda_spacy.models.student import Student

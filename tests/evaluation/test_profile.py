@@ -6,9 +6,8 @@ import pytest
 
 from sfda_spacy import SfdaError
 from sfda_spacy.core.records import Record
-from sfda_spacy.evaluation.counting import count_words
-from sfda_spacy.evaluation.profile import FILE, find_profile
-from sfda_spacy.evaluation.vocabulary import known_words
+from sfda_spacy.evaluation.divergence import count_words
+from sfda_spacy.evaluation.profile import FILE, find_profile, known_words
 
 STORED = Path(__file__).parent / "stored" / "profile-1.json"
 

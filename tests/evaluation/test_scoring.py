@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.evaluation import resampling, scoring
-from sfda_spacy.evaluation.vocabulary import by_vocabulary
+from sfda_spacy.evaluation.profile import by_vocabulary
 from sfda_spacy.formats.fields.checks import from_pieces
 
 

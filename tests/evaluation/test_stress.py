@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfda_spacy import registry
-from sfda_spacy.evaluation.stress.examples import KINDS, Example, Mark, StressTest
+from sfda_spacy.evaluation.stress.examples import KINDS, Example, Mark, StressTest, fill, wording
 from sfda_spacy.evaluation.stress.suite import passes, run_stress_tests
-from sfda_spacy.evaluation.stress.wording import fill, wording
 from sfda_spacy.tasks import negation
 from sfda_spacy.tasks.negation.stress import add_cue
 

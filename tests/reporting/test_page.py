@@ -10,9 +10,8 @@ from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.evaluation.stress.suite import StressResult
 from sfda_spacy.reporting import plots
 from sfda_spacy.reporting.evidence import Decision, Evidence, RoundPoint
-from sfda_spacy.reporting.excerpts import pieces
-from sfda_spacy.reporting.page import render
-from sfda_spacy.reporting.verdict import judge
+from sfda_spacy.reporting.findings import judge
+from sfda_spacy.reporting.page import pieces, render
 
 MARKUP = "<script>document.title='ran'</script><img src=x> {{ 1 + 1 }} &amp;"
 CHECK = {"round": 1, "rate": 0.9, "expected_rate": [0.1, 0.2], "kept": False}

@@ -1,7 +1,7 @@
 import pytest
 
 from sfda_spacy import Run
-from sfda_spacy.adaptation.stages.trust import EstimateTrust
+from sfda_spacy.adaptation.stages.witnesses import EstimateTrust
 from sfda_spacy.context.negation import NegationRules
 from sfda_spacy.core.records import Annotation, Record, Scores
 from sfda_spacy.core.task import get_task

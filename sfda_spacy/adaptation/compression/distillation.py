@@ -1,8 +1,9 @@
-"""What a task tells `compress`."""
+"""What a task tells `compress`, and variants of the user's sentences for a student to learn."""
 
 from __future__ import annotations
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
@@ -11,7 +12,6 @@ from sfda_spacy.core.records import Instance
 from sfda_spacy.models.gate import Gate
 
 from ..training.schedule import Schedule
-from .variants import word_variants
 
 
 class Distillation:
@@ -52,3 +52,43 @@ class Distillation:
     def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
         """A student of the task's own in place of the LSTM, from the teacher's answers."""
         return None
+
+
+# Longer variants cost the teacher more and teach no more.
+MARGIN = 120
+_SWAPPED = re.compile(r"\b[a-z]{5,}\b")
+_SWAPPED_SHARE = 0.4
+
+Parts = tuple[str, str, str]
+
+
+def word_variants(own: Sequence[Instance], tokenizer: Any, random: Random) -> Iterator[Instance]:
+    """Without end: passages in which words give way to the tokenizer's own with the same ending.
+
+    Any verb or noun can be an event, so the student must meet words that the user's text lacks.
+    """
+    texts = tokenizer.decode_batch([[piece] for piece in range(tokenizer.get_vocab_size())])
+    pieces = [(n, text.strip()) for n, text in enumerate(texts) if _SWAPPED.fullmatch(text.strip())]
+    spelt = tokenizer.encode_batch([f" {word}" for _, word in pieces], add_special_tokens=False)
+    alike = defaultdict(list)
+    for (piece, word), encoding in zip(pieces, spelt, strict=True):
+        if encoding.ids == [piece]:
+            alike[word[-2:]].append(word)
+
+    def swapped(word: re.Match[str]) -> str:
+        others = alike.get(word[0][-2:])
+        return random.choice(others) if others and random.random() < _SWAPPED_SHARE else word[0]
+
+    while True:
+        yield Instance(_SWAPPED.sub(swapped, random.choice(own).context))
+
+
+def parts_of(item: Instance) -> Parts:
+    """The text before, in and after the focus, cut to whole words within the margin."""
+    start, end = item.focus[0]
+    left, right = item.context[:start], item.context[end:]
+    if len(left) > MARGIN:
+        left = left[-MARGIN:].partition(" ")[2]
+    if len(right) > MARGIN:
+        right = right[:MARGIN].rpartition(" ")[0]
+    return left, item.context[start:end], right

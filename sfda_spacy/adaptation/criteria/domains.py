@@ -1,8 +1,14 @@
-"""How unlike the source an instance is, for domain-aware querying (Naik 2022, section 3.5.2)."""
+"""How alike instances are, and how unlike the source (Naik 2022, section 3.5.2).
+
+Likeness by words works for any pipeline, rules alone included.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +18,9 @@ from scipy.special import expit
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance
+from sfda_spacy.core.text import plain
 
-from .panel import Panel
-from .similarity import vectors
+from .base import Panel
 
 _FOLDS = 5
 # The similarity is a divisor.
@@ -74,3 +80,98 @@ def _regression(rows: sparse.csr_array, is_target: NDArray[np.bool_]) -> NDArray
         return value, np.append(rows.T @ slopes, slopes.sum()) + weights
 
     return minimize(loss, np.zeros(rows.shape[1] + 1), jac=True, method="L-BFGS-B").x
+
+
+NEAR_DUPLICATE = 0.8
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_STEM = 6
+# Cues mostly stand before their mention, and further off than those after it.
+_BEFORE, _AFTER = 4, 2
+
+
+def vectors(instances: Sequence[Instance]) -> sparse.csr_array:
+    """Rows of length one at most. A mention and the words around it count for half each."""
+    parts = [_parts(instance) for instance in instances]
+    blocks = [_tf_idf(column) for column in zip(*parts, strict=True)]
+    blocks = [block for block in blocks if block.nnz] or blocks
+    return sparse.hstack(blocks, format="csr") / np.sqrt(len(blocks), dtype=np.float32)
+
+
+def mean_similarity(instances: Sequence[Instance]) -> NDArray[np.floating]:
+    """Each instance's mean cosine with all the others."""
+    rows = vectors(instances)
+    own = rows.multiply(rows).sum(axis=1)
+    return (rows @ rows.sum(axis=0) - own) / max(1, len(instances) - 1)
+
+
+def covering(instances: Sequence[Instance], weights: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Each instance's gain in greedy facility location. Gains only fall, so they keep the order."""
+    rows = vectors(instances)
+    # Squared, so that sharing a common word or two covers next to nothing.
+    alike = (rows @ rows.T).power(2).tocsr()
+    covered, gains = np.zeros((2, len(instances)))
+
+    def gain(index: int, take: bool = False) -> float:
+        stretch = slice(alike.indptr[index], alike.indptr[index + 1])
+        near = alike.indices[stretch]
+        more = np.maximum(alike.data[stretch] - covered[near], 0)
+        if take:
+            covered[near] += more
+        return float(more @ weights[near])
+
+    for index, instance in enumerate(instances):
+        if instance.target is not None:
+            gain(index, take=True)
+    queue = sorted((-gain(index), index) for index in range(len(instances)))
+    while queue:
+        index = heapq.heappop(queue)[1]
+        now = gain(index)
+        if queue and now < -queue[0][0]:
+            heapq.heappush(queue, (-now, index))
+        else:
+            gains[index] = gain(index, take=True)
+    return gains
+
+
+def unlike(instances: Iterable[Instance], taken: Iterable[Instance] = ()) -> Iterator[Instance]:
+    """The instances, without near-duplicates of `taken` or of an earlier one.
+
+    Near-duplicates have the same mention, if any, and share most words, case and digits aside.
+    """
+    seen: dict[tuple[str, ...], list[set[str]]] = defaultdict(list)
+    for instance in taken:
+        seen[tuple(_split(instance)[1])].append(set(_words(instance.context)))
+    for instance in instances:
+        own, others = set(_words(instance.context)), seen[tuple(_split(instance)[1])]
+        if all(len(own & other) < NEAR_DUPLICATE * len(own | other) for other in others):
+            others.append(own)
+            yield instance
+
+
+def _words(text: str) -> list[str]:
+    found = _WORD.findall(plain(text).casefold())
+    return ["0" if word.isdigit() else word for word in found] or text.split()[:1]
+
+
+def _split(instance: Instance) -> tuple[list[str], list[str], list[str]]:
+    text = instance.context
+    start, end = instance.focus[0] if instance.focus else (len(text), len(text))
+    return _words(text[:start]), _words(text[start:end]), _words(text[end:])
+
+
+def _parts(instance: Instance) -> tuple[set[str], set[str]]:
+    before, mention, after = ([word[:_STEM] for word in part] for part in _split(instance))
+    if not instance.focus:
+        return set(), set(before)
+    return set(mention), {*before[-_BEFORE:], *(f">{word}" for word in after[:_AFTER])}
+
+
+def _tf_idf(bags: Sequence[set[str]]) -> sparse.csr_array:
+    numbers: dict[str, int] = {}
+    found = [numbers.setdefault(word, len(numbers)) for bag in bags for word in sorted(bag)]
+    columns = np.array(found, dtype=np.int64)
+    rows = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
+    weights = np.log1p(len(bags) / np.bincount(columns)[columns])
+    weights /= np.sqrt(np.bincount(rows, weights**2)[rows])
+    shape = len(bags), max(1, len(numbers))
+    return sparse.csr_array((weights.astype(np.float32), (rows, columns)), shape=shape)

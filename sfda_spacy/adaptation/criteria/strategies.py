@@ -18,10 +18,8 @@ from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import Instance, Predictor
 
 from ..training.balancing import background_of
-from .base import Criterion
-from .domains import source_similarity, target_odds
-from .panel import Panel, opinions
-from .similarity import covering, mean_similarity
+from .base import Criterion, Panel, opinions
+from .domains import covering, mean_similarity, source_similarity, target_odds
 
 Values = NDArray[np.floating]
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Instance, Predictor
 from sfda_spacy.models import bio
+from sfda_spacy.rules.induced.context import cut
 from sfda_spacy.rules.induced.schema import WordEntry, WordFile
 from sfda_spacy.rules.induced.words import InducedWords, by_word
 
@@ -38,3 +40,14 @@ def induce_words(
             share = min(0.99, round(float(shares.max()), 2))
             entries.append(WordEntry(word=word, label=labels[shares.argmax()], share=share))
     return InducedWords(labels, WordFile(words=sorted(entries, key=lambda entry: entry.label)))
+
+
+def common_words(instances: Iterable[Instance], min_documents: int) -> set[str]:
+    """Those in that many documents and as many distinct passages, as rows can repeat a sentence."""
+    documents, passages = defaultdict(set), defaultdict(set)
+    for text, document in {(item.context, item.document) for item in instances}:
+        key = dedup_key(text)
+        for word in set(cut(text)[0]):
+            documents[word].add(key if document is None else document)
+            passages[word].add(key)
+    return {w for w in documents if min(len(documents[w]), len(passages[w])) >= min_documents}

@@ -14,7 +14,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance
 
 from ..induction.conventions import learn_conventions
-from ..induction.vocabulary import common_words
+from ..induction.words import common_words
 from ..run import Run
 from .base import needed
 

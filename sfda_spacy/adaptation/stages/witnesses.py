@@ -1,4 +1,4 @@
-"""Weighing the written rules, the model with its induced rules, and a teacher."""
+"""Estimating how far to trust the written rules, the model and a teacher."""
 
 from __future__ import annotations
 
@@ -98,3 +98,29 @@ def _labelled(instance: Instance, answer: Scores, posterior: Floats) -> Instance
     target = Scores.of(answer.units, posterior, answer.mask)
     sure = float(posterior.max(axis=1).min(initial=1))
     return replace(instance, target=target, origin="consensus", confidence=sure)
+
+
+# A prior rate counts as this many labels.
+PRIOR_LABELS = 10
+
+
+@registry.stages("sfda.EstimateTrust.v1")
+@dataclass
+class EstimateTrust:
+    """Sets the weights with which the pipeline joins model and rules."""
+
+    per_group: int = 100
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        if run.rules is not None and (trust := run.task.estimate_trust(model, run, self.per_group)):
+            run.trust = {name: round(float(value), 4) for name, value in trust.items()}
+        return model
+
+
+def ramp(agreement: float, start: float) -> float:
+    """0 up to `start`, rising to 1 a tenth above it."""
+    return float(np.clip((agreement - start) * 10, 0, 1))
+
+
+def updated_rate(prior: float, hits: int, count: int) -> float:
+    return (prior * PRIOR_LABELS + hits) / (PRIOR_LABELS + count)

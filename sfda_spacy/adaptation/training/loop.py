@@ -1,8 +1,8 @@
-"""The one training loop, which `sfda train` and every recipe share."""
+"""The training loop of `sfda train` and every recipe, with snapshots to resume from."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from time import monotonic
@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import load_file, save_file
 
 from sfda_spacy.core.console import progress
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.batching import Window, by_length
+from sfda_spacy.models.checkpoint import writing_weights
 from sfda_spacy.models.device import half_precision
 from sfda_spacy.models.transformer import Transformer
+from sfda_spacy.storage import atomic
 
 from ..objectives.base import Objective, as_learner
-from . import snapshots
 from .schedule import Schedule
 
 __all__ = ["Schedule", "fit"]
@@ -63,7 +65,7 @@ def fit(
     units_in_batch = float(_units(windows).mean()) * min(batch_size, len(windows))
     needs_scaling = model.mixed_precision and half_precision(model.device) == torch.float16
     scaler = torch.amp.GradScaler(model.device.type, enabled=needs_scaling)
-    done = snapshots.restore(snapshot, weights, optimizer) if snapshot else 0
+    done = _restore_snapshot(snapshot, weights, optimizer) if snapshot else 0
     if seen is not None:
         reached = islice(_batches(windows, batch_size, seed), steps)
         seen.update(getattr(window, "key", None) for batch in reached for window in batch)
@@ -87,11 +89,11 @@ def fit(
             learner.after_step(model)
             advance(1)
             if snapshot and monotonic() - saved > SECONDS_BETWEEN_SNAPSHOTS:
-                snapshots.save(snapshot, step + 1, weights, optimizer)
+                _save_snapshot(snapshot, step + 1, weights, optimizer)
                 saved = monotonic()
         model.module.eval()
     if snapshot and done < steps:
-        snapshots.save(snapshot, steps, weights)
+        _save_snapshot(snapshot, steps, weights)
     return steps
 
 
@@ -129,3 +131,36 @@ def _batches(windows: list[Window], size: int, seed: int) -> Any:
             pool.sort(key=lambda window: len(window.ids))
             batches += [pool[at : at + size] for at in range(0, len(pool), size)]
         yield from (batches[index] for index in random.permutation(len(batches)))
+
+
+_OPTIMIZER_STATE = ("step", "exp_avg", "exp_avg_sq", "momentum_buffer")
+
+
+def _save_snapshot(
+    path: Path,
+    step: int,
+    weights: Mapping[str, torch.Tensor],
+    optimizer: torch.optim.Optimizer | None = None,
+) -> None:
+    tensors = {"step": torch.tensor(step)}
+    for name, weight in weights.items():
+        tensors[f"weight/{name}"] = weight.detach()
+        if optimizer and weight in optimizer.state:
+            tensors |= {f"{key}/{name}": value for key, value in optimizer.state[weight].items()}
+    with atomic(path) as temporary, writing_weights():
+        save_file({key: tensor.contiguous() for key, tensor in tensors.items()}, temporary)
+
+
+def _restore_snapshot(
+    path: Path, weights: Mapping[str, torch.Tensor], optimizer: torch.optim.Optimizer
+) -> int:
+    """Load a snapshot if there is one, and return the number of steps that it had taken."""
+    if not path.exists():
+        return 0
+    tensors = load_file(path)
+    for name, weight in weights.items():
+        weight.data.copy_(tensors[f"weight/{name}"])
+        for key in _OPTIMIZER_STATE:
+            if f"{key}/{name}" in tensors:
+                optimizer.state[weight][key] = tensors[f"{key}/{name}"].to(weight.device, copy=True)
+    return int(tensors["step"])

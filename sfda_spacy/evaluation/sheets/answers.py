@@ -15,8 +15,7 @@ from sfda_spacy.formats.fields.checks import checked
 from sfda_spacy.formats.fields.labels import LabelColumn
 
 from .form import CSV_PREFIX
-from .keys import KEY, Question, question_of
-from .rows import Row, sheet_rows
+from .keys import KEY, Question, Row, question_of, sheet_rows
 
 _UNSURE = ("unsure", "?", "skip")
 _ERRORS_SHOWN = 20

@@ -8,8 +8,7 @@ from random import Random
 
 from sfda_spacy.core import registry
 
-from .examples import EVERY_TASK, Example, StressTest
-from .wording import extend, wording
+from .examples import EVERY_TASK, Example, StressTest, extend, wording
 
 Make = Callable[[Sequence[Example], Random], Iterable[Example]]
 

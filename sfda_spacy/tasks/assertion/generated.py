@@ -13,7 +13,7 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.context.flags import STATUSES
 from sfda_spacy.core import registry
 from sfda_spacy.core.records import Instance, Predictor, Scores
-from sfda_spacy.evaluation.stress.wording import choose, read_wording
+from sfda_spacy.evaluation.stress.examples import choose, read_wording
 
 _NOUN_PHRASE = re.compile(r"[^\W\d_][\w -]{2,45}(?<!ed)(?<!ly)")
 _CUE_LIKE = re.compile(

@@ -8,9 +8,8 @@ from itertools import cycle
 from random import Random
 
 from sfda_spacy.context.flags import FLAGS
-from sfda_spacy.evaluation.stress.examples import Example
+from sfda_spacy.evaluation.stress.examples import Example, fill, with_clause, wording
 from sfda_spacy.evaluation.stress.shared import builtin
-from sfda_spacy.evaluation.stress.wording import fill, with_clause, wording
 
 from .generated import fits_template
 

@@ -17,7 +17,7 @@ import numpy as np
 from sfda_spacy.core.records import Annotation, Scores
 from sfda_spacy.models import bio
 from sfda_spacy.models.batching import by_length
-from sfda_spacy.models.inference import softmax
+from sfda_spacy.models.encoding import softmax
 
 _WORDS_IN_BATCH = 20_000
 _TINY = 1e-9

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.truncating import lowest_layers
+from sfda_spacy.adaptation.compression.distilling import lowest_layers
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance, Scores
 

@@ -12,7 +12,7 @@ from sfda_spacy.core.console import progress
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models import bio
 from sfda_spacy.models.batching import by_length
-from sfda_spacy.models.kernels import fast_linear
+from sfda_spacy.models.device import fast_linear
 from sfda_spacy.models.transformer import Transformer
 
 # A new tag starts as a copy of an old one with logits this much lower, so no answer changes.

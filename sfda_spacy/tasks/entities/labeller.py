@@ -9,7 +9,7 @@ from typing import Any
 from sfda_spacy.core.passages import passage_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.models import bio
-from sfda_spacy.models.words import whole_words
+from sfda_spacy.models.encoding import whole_words
 
 from .decoding import Decoding, best_entities, greedy_entities
 from .recasing import recased, tokenizer_of

@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.evaluation.comparison import Comparison
-from sfda_spacy.evaluation.scoring import Outcome
+from sfda_spacy.evaluation.scoring import Comparison, Outcome
 from sfda_spacy.tasks.kinds.tagging.scorer import SpanScorer
 
 ANY_TYPE = "ENTITY"

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from random import Random
 
-from sfda_spacy.evaluation.stress.examples import Example, Mark
+from sfda_spacy.evaluation.stress.examples import Example, Mark, choose, extend, wording
 from sfda_spacy.evaluation.stress.shared import builtin
-from sfda_spacy.evaluation.stress.wording import choose, extend, wording
 
 from .swapping import names_by_type, swapped
 

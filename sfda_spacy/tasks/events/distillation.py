@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.truncating import lowest_layers
+from sfda_spacy.adaptation.compression.distilling import lowest_layers
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance
 

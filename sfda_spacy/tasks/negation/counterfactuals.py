@@ -12,7 +12,7 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Predictor
-from sfda_spacy.evaluation.stress.wording import choose, read_wording
+from sfda_spacy.evaluation.stress.examples import choose, read_wording
 
 from .labeller import negation_scores
 

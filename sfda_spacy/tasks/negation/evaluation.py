@@ -7,8 +7,7 @@ from typing import Any
 
 from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.scoring import Outcome
-from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN
-from sfda_spacy.evaluation.sheets.rows import Row
+from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Row
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.tasks.kinds.attribute.form import ChoiceForm
 from sfda_spacy.tasks.kinds.attribute.scorer import AttributeScorer

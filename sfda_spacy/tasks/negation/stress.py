@@ -7,9 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from random import Random
 
-from sfda_spacy.evaluation.stress.examples import AFFIRMED, NEGATED, Example
+from sfda_spacy.evaluation.stress.examples import (
+    AFFIRMED,
+    NEGATED,
+    Example,
+    fill,
+    with_clause,
+    wording,
+)
 from sfda_spacy.evaluation.stress.shared import builtin
-from sfda_spacy.evaluation.stress.wording import fill, with_clause, wording
 
 _CUE_LIKE = re.compile(
     r"\b(no|not|non|nor|n?either|never|none|without|den[iy]\w+|negative|free|absen\w+|lack\w*"

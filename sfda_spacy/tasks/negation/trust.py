@@ -12,7 +12,7 @@ import numpy as np
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import needed
-from sfda_spacy.adaptation.stages.trust import ramp, updated_rate
+from sfda_spacy.adaptation.stages.witnesses import ramp, updated_rate
 from sfda_spacy.core.records import Instance, Predictor
 
 from .labeller import GROUPS, PRIOR_TRUST, log_odds, negated_probs

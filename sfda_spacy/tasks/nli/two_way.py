@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from sfda_spacy.core.records import Record
-from sfda_spacy.evaluation.comparison import Comparison
-from sfda_spacy.evaluation.scoring import Outcome
+from sfda_spacy.evaluation.scoring import Comparison, Outcome
 from sfda_spacy.tasks.kinds.text_pair.scorer import TextPairScorer
 
 from .verdict import CONTRADICTION, ENTAILMENT, NEUTRAL

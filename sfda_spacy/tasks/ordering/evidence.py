@@ -12,9 +12,9 @@ from sfda_spacy.core.pipelines import build_pipeline, components_of
 from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.reporting.evidence import PIPELINE, SOURCE
-from sfda_spacy.reporting.run import facts_of, rounds_of
+from sfda_spacy.reporting.findings import Verdict
+from sfda_spacy.reporting.gathering import facts_of, rounds_of
 from sfda_spacy.reporting.subject import Subject
-from sfda_spacy.reporting.verdict import Verdict
 
 from . import report as ordering
 from .labeller import record_of

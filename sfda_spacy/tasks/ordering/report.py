@@ -15,9 +15,8 @@ from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.reporting import findings
 from sfda_spacy.reporting.evidence import PIPELINE, SOURCE, RoundPoint
-from sfda_spacy.reporting.findings import Finding
+from sfda_spacy.reporting.findings import Finding, Verdict
 from sfda_spacy.reporting.page import fill
-from sfda_spacy.reporting.verdict import Verdict
 
 from .pairs import consistency, in_words, ordered_pairs
 

@@ -10,8 +10,7 @@ from random import Random
 from string import digits
 from typing import Any
 
-from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.variants import parts_of
+from sfda_spacy.adaptation.compression.distillation import Distillation, parts_of
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models import bio

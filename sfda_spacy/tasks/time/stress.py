@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from random import Random
 
-from sfda_spacy.evaluation.stress.examples import Example
+from sfda_spacy.evaluation.stress.examples import Example, extend, fill, with_clause, wording
 from sfda_spacy.evaluation.stress.shared import builtin
-from sfda_spacy.evaluation.stress.wording import extend, fill, with_clause, wording
 
 _SPARE_SENTENCE = Example("The work is going to plan.")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import needed
-from sfda_spacy.adaptation.stages.trust import PRIOR_LABELS, ramp, updated_rate
+from sfda_spacy.adaptation.stages.witnesses import PRIOR_LABELS, ramp, updated_rate
 from sfda_spacy.models import bio
 
 from .labeller import PRIOR_TRUST, rate_of

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sfda_spacy.adaptation.catalogue import check_needs
-from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
+from sfda_spacy.adaptation.configs import build, check_needs, find_recipe, load_recipe
 from sfda_spacy.adaptation.run import Budget, Run
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError

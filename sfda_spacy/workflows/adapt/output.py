@@ -18,7 +18,7 @@ from sfda_spacy.adaptation.training.balancing import background_of, is_positive
 from sfda_spacy.core.console import say
 from sfda_spacy.core.pipelines import build_pipeline
 from sfda_spacy.formats import write_docbin
-from sfda_spacy.reporting.verdict import OUTCOMES
+from sfda_spacy.reporting.findings import OUTCOMES
 
 _PACKAGES = ("spacy", "spacy-transformers", "thinc", "torch", "transformers")
 

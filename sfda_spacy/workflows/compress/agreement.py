@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sfda_spacy.adaptation.compression.tuning import FEWEST_FINDINGS, agreement_f1
+from sfda_spacy.adaptation.compression.methods import FEWEST_FINDINGS, agreement_f1
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 

@@ -15,9 +15,9 @@ from sfda_spacy.adaptation.compression.methods import (
     OWN_CHARACTERS,
     compress_model,
     obstacle,
+    tuned,
     within,
 )
-from sfda_spacy.adaptation.compression.tuning import tuned
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.docs import mentions_in
 from sfda_spacy.core.errors import SfdaError, suggest

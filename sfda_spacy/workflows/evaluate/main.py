@@ -13,10 +13,9 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.evaluation import resampling, scoring
-from sfda_spacy.evaluation.comparison import Comparison, read_label_map
-from sfda_spacy.evaluation.mistakes import mistakes
-from sfda_spacy.evaluation.scoring import Outcome
-from sfda_spacy.evaluation.vocabulary import by_vocabulary, known_words, words
+from sfda_spacy.evaluation.profile import by_vocabulary, known_words, words
+from sfda_spacy.evaluation.scoring import Comparison, Outcome, read_label_map
+from sfda_spacy.evaluation.tables import mistakes
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.storage import output_path
 

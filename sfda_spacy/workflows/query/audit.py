@@ -13,9 +13,9 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation import audit, scoring
+from sfda_spacy.evaluation.audit import decisions_of, items_of
 from sfda_spacy.evaluation.sheets.answers import Answer
 from sfda_spacy.evaluation.sheets.keys import Question, digest
-from sfda_spacy.evaluation.strata import decisions_of, items_of
 
 from ..evaluate.running import predict
 

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
-from sfda_spacy.adaptation.criteria.base import Criterion
-from sfda_spacy.adaptation.criteria.panel import Panel
-from sfda_spacy.adaptation.criteria.similarity import unlike
+from sfda_spacy.adaptation.criteria.base import Criterion, Panel
+from sfda_spacy.adaptation.criteria.domains import unlike
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import components_of

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sfda_spacy.adaptation.criteria.panel import SourceDomain
+from sfda_spacy.adaptation.criteria.base import SourceDomain
 from sfda_spacy.adaptation.criteria.strategies import BUILT_IN, NEED_SOURCE
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import ModelOptions, Task

@@ -10,7 +10,7 @@ from typing import Any
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task
-from sfda_spacy.evaluation.counting import MIN_DOCUMENTS, count_words
+from sfda_spacy.evaluation.divergence import MIN_DOCUMENTS, count_words
 from sfda_spacy.evaluation.profile import FILE, Embedding, Profile
 from sfda_spacy.models.embedding import domain_layer, embed, unit, weights_digest
 

@@ -6,7 +6,7 @@ import pytest
 
 from sfda_spacy.core.records import Scores
 from sfda_spacy.models import bio
-from sfda_spacy.models.words import whole_words
+from sfda_spacy.models.encoding import whole_words
 from sfda_spacy.tasks.entities.decoding import Decoding, best_entities, greedy_entities
 from sfda_spacy.tasks.entities.recasing import recased
 

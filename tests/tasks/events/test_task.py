@@ -8,7 +8,7 @@ import pytest
 from sfda_spacy import Run, SfdaError, Task
 from sfda_spacy.adaptation.run import Round
 from sfda_spacy.adaptation.stages.guard import Guard, IfLabelled, probe_score
-from sfda_spacy.adaptation.stages.trust import EstimateTrust
+from sfda_spacy.adaptation.stages.witnesses import EstimateTrust
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.core.task import ModelOptions, get_task
 

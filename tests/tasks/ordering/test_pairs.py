@@ -4,8 +4,8 @@ import pytest
 
 from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.evaluation import scoring
-from sfda_spacy.evaluation.mistakes import mistakes
-from sfda_spacy.evaluation.vocabulary import by_vocabulary
+from sfda_spacy.evaluation.profile import by_vocabulary
+from sfda_spacy.evaluation.tables import mistakes
 from sfda_spacy.tasks.ordering.pairs import consistency, in_words
 
 TEXT = "She fell, woke, ate and left."

@@ -8,7 +8,7 @@ from tiny_events import event_notes
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from sfda_spacy import SfdaError, evaluate
-from sfda_spacy.adaptation.compression.variants import word_variants
+from sfda_spacy.adaptation.compression.distillation import word_variants
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.ensemble import Ensemble

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.variants import MARGIN, Parts, parts_of
+from sfda_spacy.adaptation.compression.distillation import MARGIN, Distillation, Parts, parts_of
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.candidates import candidate_mentions
 from sfda_spacy.core.records import Instance, Offsets

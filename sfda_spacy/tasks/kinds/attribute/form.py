@@ -10,8 +10,7 @@ from sfda_spacy.core.docs import EXCERPT
 from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.evaluation.sheets.form import Form, within
-from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question
-from sfda_spacy.evaluation.sheets.rows import Row
+from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question, Row
 from sfda_spacy.formats.fields.labels import LabelColumn
 
 from .task import AttributeTask

@@ -11,8 +11,7 @@ from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import Labeller
 from sfda_spacy.evaluation.sheets.form import CSV_PREFIX, Form, within
-from sfda_spacy.evaluation.sheets.keys import Entity, Question, displayed
-from sfda_spacy.evaluation.sheets.rows import Row
+from sfda_spacy.evaluation.sheets.keys import Entity, Question, Row, displayed
 from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.options import Request

@@ -98,7 +98,7 @@ class TaggingTask(ClassifierTask):
 
     def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
         """From `probes` in the task's `templates.yml`, if it has one."""
-        from sfda_spacy.evaluation.stress.wording import fill, read_wording
+        from sfda_spacy.evaluation.stress.examples import fill, read_wording
 
         path, random = self.folder / "templates.yml", Random(run.seed)
         templates = read_wording(path)["probes"] if path.is_file() else []

@@ -9,8 +9,7 @@ from typing import Any
 from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Instance, Offsets, Record
 from sfda_spacy.evaluation.sheets.form import Form
-from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question
-from sfda_spacy.evaluation.sheets.rows import Row
+from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question, Row
 from sfda_spacy.formats.fields.labels import LabelColumn
 
 from .task import TextPairTask, texts_of

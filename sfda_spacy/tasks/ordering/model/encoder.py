@@ -12,9 +12,8 @@ from sfda_spacy.core.records import Instance, Offsets
 from sfda_spacy.core.text import sentences
 from sfda_spacy.models.batching import Ids, Window, by_length, pad
 from sfda_spacy.models.checkpoint import Checkpoint
-from sfda_spacy.models.device import current_device
+from sfda_spacy.models.device import current_device, fast_linear
 from sfda_spacy.models.encoding import PieceEncoder
-from sfda_spacy.models.kernels import fast_linear
 
 # Whole sentences are read together up to this length, which is about 200 word pieces.
 _CHARACTERS_IN_PASSAGE = 900
