@@ -150,7 +150,7 @@ class Lexicon:
     @classmethod
     def load(cls, sources: Sequence[str] = (DEFAULT_RULES,)) -> Lexicon:
         """Read rule sets in order. Later ones add to the lists of earlier ones."""
-        from .units import measure_of
+        from .numset import measure_of
 
         merged: dict[str, Any] = {}
         for name, data in load_rule_sets(sources):

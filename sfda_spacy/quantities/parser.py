@@ -11,8 +11,7 @@ from string import ascii_lowercase
 from .context import describe
 from .lexicon import Lexicon, Token, default_lexicon, tokenize
 from .numerals import Numeral, Numerals, is_digits
-from .numset import PERIODS, Interval, NumSet
-from .units import convert
+from .numset import PERIODS, Interval, NumSet, convert
 
 _DASHES = ("-", "–", "—", "−")
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}

@@ -13,9 +13,9 @@ from sfda_spacy.core.records import Relation
 from .cues import ASSUMED, Cues
 from .values import clauses
 from .values.expressions import Expression
+from .values.interpreting import Meaning
 from .values.intervals import CALENDAR, MINUTE
 from .values.linking import links
-from .values.meanings import Meaning
 from .values.tokens import Entity, Stretch
 
 BASIS = "dates"

@@ -13,12 +13,11 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Offsets, Record
 
 from .values import clauses
+from .values.choosing import Memory
 from .values.expressions import Expression, expressions
-from .values.interpreting import meaning_of
+from .values.interpreting import Meaning, meaning_of
 from .values.intervals import CALENDAR, Interval, first_moment, iso, last_moment, rank
 from .values.linking import links
-from .values.meanings import Meaning
-from .values.memory import Memory
 from .values.operators import (
     EVENT,
     Between,
@@ -183,12 +182,6 @@ class Cues:
 
 def _is_known(time: Interval) -> bool:
     return time.frame == CALENDAR
-
-
-def day_of(date: str | dt.date | None) -> dt.datetime | None:
-    """Midnight on a date of writing."""
-    moment = moment_of(date)
-    return moment and moment.replace(hour=0, minute=0)
 
 
 def moment_of(date: str | dt.date | None) -> dt.datetime | None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.quantities import find_quantities
 from sfda_spacy.quantities.lexicon import Lexicon, default_lexicon
-from sfda_spacy.quantities.units import convert, measure_of
+from sfda_spacy.quantities.numset import convert, measure_of
 
 
 def one(text):

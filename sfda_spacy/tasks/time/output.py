@@ -9,7 +9,7 @@ from typing import Any
 from sfda_spacy.core.docs import TIME_CUES
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.temporal.cues import Cues
-from sfda_spacy.temporal.values.scate import scate_properties
+from sfda_spacy.temporal.scate import scate_properties
 
 LAYER = "time_expressions"
 # A span's own `start` and `end` are its offsets.

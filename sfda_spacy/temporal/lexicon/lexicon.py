@@ -11,12 +11,9 @@ from sfda_spacy.core.records import Offsets
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import RuleFile, validate
 
-from .patterns import Grammar, Hit
-from .rule import Rule
-from .scanner import Scanner
+from .patterns import Grammar, Hit, MarkedTokens
+from .scanner import Part, Rule, Scanner, Shape
 from .schema import LABELS, VETO, TimeRuleFile, merge, within
-from .shapes import Part, Shape
-from .tokens import MarkedTokens
 
 if TYPE_CHECKING:
     from .terms import Term

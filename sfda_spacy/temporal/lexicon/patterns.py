@@ -1,26 +1,81 @@
-"""The pattern language of rule files: a row of steps, walked forwards or backwards over tokens."""
+"""The pattern language of rule files, and the tokens that its patterns are matched against."""
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
 
-from .tokens import PARAGRAPH, MarkedTokens, split
-
+PARAGRAPH = "\n\n"
+_TOKENIZER = Tokenizer(PARAGRAPH)
+_BLANK_LINE = re.compile(r"\n([^\S\n]+)\n")
+_OPENERS = frozenset(["", PARAGRAPH, *'.!?:;•*"'])
 Phrase = tuple[str, ...]
 # The start and end of a match or of its first step, and the shape that this is, if any.
 Hit = tuple[int, int, str]
-
 ANY_WORD = "word"
 NAME = "name"
 PAST_VERB = "word-ed"
 WILDCARDS = frozenset([ANY_WORD, NAME, PAST_VERB])
 LONGEST_GAP = 7
-
 _GAP = "..."
 _GAP_STOPS = frozenset(["", PARAGRAPH, *".;!?*"])
+
+
+def split(phrase: str) -> tuple[str, ...]:
+    return tuple(_TOKENIZER.words(_fold(phrase)))
+
+
+def _fold(text: str) -> str:
+    return _BLANK_LINE.sub(lambda blank: PARAGRAPH + blank[1], fold(text))
+
+
+class MarkedTokens(Tokens):
+    """`words` ends with an empty string, which a look past either end of the text finds.
+
+    The start of a given sentence counts as a line break.
+    """
+
+    def __init__(self, text: str, sentences: Sequence[Offsets] | None = None) -> None:
+        self.folded = _fold(text)
+        super().__init__(text, *_TOKENIZER.cut(self.folded))
+        self.words.append("")
+        self.starts.append(len(text))
+        self._given = {bisect_left(self.starts, start) for start, _ in sentences or ()}
+        self.opening: dict[int, list[tuple[str, int]]] = defaultdict(list)
+        self.closing: dict[int, list[tuple[str, int]]] = defaultdict(list)
+
+    def mark(self, name: str, start: int, end: int) -> None:
+        """Let patterns refer to the tokens from `start` to `end` as `<name>`."""
+        self.opening[start].append((name, end))
+        self.closing[end].append((name, start))
+
+    def breaks_line(self, position: int) -> bool:
+        if position <= 0 or position in self._given:
+            return position > 0
+        return "\n" in self.folded[self.ends[position - 1] : self.starts[position]]
+
+    def opens_sentence(self, position: int) -> bool:
+        if self.words[position - 1] == "-":
+            return not self.joined(position - 1)
+        return self.words[position - 1] in _OPENERS or self.breaks_line(position)
+
+    def closes_phrase(self, position: int) -> bool:
+        word = self.words[position]
+        return word in _OPENERS or word in ",)]" or self.breaks_line(position)
+
+    def is_name(self, index: int) -> bool:
+        """Whether a word is capitalised where no sentence starts."""
+        word = self.words[index]
+        return len(word) > 1 and self.written(index).istitle() and not self.opens_sentence(index)
+
+
 _CHECKS = {
     "+": MarkedTokens.joined,
     "^": MarkedTokens.opens_sentence,

@@ -1,21 +1,138 @@
-"""Finds the places where a rule could start: listed phrases, digit shapes and names."""
+"""Finds where each rule matches: listed phrases, digit shapes and names, in their contexts."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count
+from typing import Any
 
-from .patterns import NAME, Hit, Phrase, Walk
-from .rule import Rule
-from .shapes import Shape, sieve, starts_number
-from .tokens import MarkedTokens
+from sfda_spacy.core.errors import SfdaError, suggest
+
+from .patterns import ANY_WORD, NAME, PAST_VERB, Context, Grammar, Hit, MarkedTokens, Phrase, Walk
+from .schema import CONTEXTS, LABELS, VETO
 
 Opener = Phrase | str
-
 _CAPITALISED = re.compile(r"[A-Z][a-z]")
+Part = tuple[int, int, str]
+_FIELD = re.compile(r"\{([a-z][a-z-]*)\}")
+# A shape neither starts nor ends inside a number such as 3.5 or 12,000.
+_INSIDE_NUMBER = re.compile(r"(?<=\d\.)|(?<=\d,)\d{3}(?!\d)")
+_NUMBER_ENDS = r"(?!(?<=\d)(?:\d|\.\d|,\d{3}(?!\d)))"
+_FIELD_GROUP = re.compile(r"\(\?P<part\d+>")
+_BACK_REFERENCE = re.compile(r"\\[1-9]|\(\?P=|\(\?\(")
+_CASE_TESTS = {"lower": str.islower, "capital": str.istitle, "upper": str.isupper}
+
+
+def starts_number(text: str, offset: int) -> bool:
+    return not _INSIDE_NUMBER.match(text, offset)
+
+
+class Shape:
+    """Ways to write one thing, such as `{month}/{day}`. The first that fits is taken."""
+
+    def __init__(self, forms: Sequence[str], fields: Mapping[str, Mapping[str, str]]) -> None:
+        self._fields = fields
+        self.labels: dict[str, str] = {}
+        choices = "|".join(_FIELD.sub(self._group, form.replace(" ", r"\s{0,3}")) for form in forms)
+        try:
+            self.pattern = re.compile(f"(?:{choices}){_NUMBER_ENDS}")
+        except re.error as error:
+            raise SfdaError(f"not a valid regular expression ({error.msg}).") from None
+
+    def parts(self, text: str, offset: int) -> list[Part]:
+        """The labelled fields of the shape that starts at `offset`."""
+        found = self.pattern.match(text, offset)
+        if found is None:
+            return []
+        return [(*found.span(group), label) for group, label in self.labels.items() if found[group]]
+
+    def _group(self, reference: re.Match[str]) -> str:
+        name = reference[1]
+        if name not in self._fields:
+            raise SfdaError(f"no field {{{name}}}. {suggest(name, self._fields)}")
+        group = f"part{len(self.labels)}"
+        self.labels[group] = self._fields[name]["label"]
+        return f"(?P<{group}>{self._fields[name]['form']})"
+
+
+def sieve(shapes: Iterable[Shape]) -> re.Pattern[str]:
+    """One pattern in place of a trial of each shape. A shape's group is empty where it cannot fit.
+
+    A shape with groups of its own cannot be joined to others, so it always passes.
+    """
+    trials = []
+    for shape in shapes:
+        form = shape.pattern.pattern
+        own_groups = shape.pattern.groups > len(shape.labels) or _BACK_REFERENCE.search(form)
+        trials.append("" if own_groups else _FIELD_GROUP.sub("(?:", form))
+    return re.compile("".join(f"(?=(?={trial})(.)|)" for trial in trials))
+
+
+class Rule:
+    """`openers` holds the first step of each way to match, with a walk over the other steps."""
+
+    def __init__(self, entry: Mapping[str, Any], grammar: Grammar) -> None:
+        self.name: str = entry["name"]
+        self.sure: bool = entry["sure"]
+        self.label: str | None = entry.get("label")
+        self.parts: list[list[str]] = entry.get("parts", [])
+        self._cases = [_CASE_TESTS[case] for case in entry.get("case", ())]
+        self.openers = []
+        for pattern in entry["match"]:
+            first, *rest = grammar.parse(pattern)
+            if first.sign or first.optional or first.names & {ANY_WORD, PAST_VERB, VETO, *LABELS}:
+                raise SfdaError('"match" must start with a word, a word list or a shape.')
+            if not (self.label or self.parts) and (first.phrases or NAME in first.names):
+                raise SfdaError('"label" is missing. Only shapes bring their own labels.')
+            self.openers.append((first, Walk(rest) if rest else None))
+        self._contexts = []
+        self._required: list[Context] = []
+        for key in CONTEXTS:
+            if key in entry:
+                left = key.endswith("after")
+                context = Context(map(grammar.parse, entry[key]), left=left)
+                self._contexts.append((context.holds, left, not key.startswith("not")))
+                # What a rule labels can be the left context of its own next match.
+                if not (key.startswith("not") or (left and context.has_names)):
+                    self._required.append(context)
+
+    def candidates(
+        self,
+        tokens: MarkedTokens,
+        hits: Iterable[tuple[list[Hit], Walk | None]],
+        claimed: bytearray,
+    ) -> list[Hit]:
+        """Whole matches that are not yet `claimed`, from left to right and the longest first.
+
+        Most are ruled out here, a list at a time, by the word on either side.
+        """
+        found: list[Hit] = []
+        for some, rest in hits:
+            if rest is None:
+                found += some
+            else:
+                found += [
+                    (start, stop, shape)
+                    for start, end, shape in rest.viable(tokens, some)
+                    if not claimed[start]
+                    for stop in rest.ends(tokens, end)
+                ]
+        for context in self._required if found else ():
+            found = context.viable(tokens, found)
+        if len(found) > 1:
+            found.sort(key=lambda hit: (hit[0], -hit[1]))
+        return found
+
+    def holds(self, tokens: MarkedTokens, start: int, end: int) -> bool:
+        if self._cases and not any(test(tokens.written(start)) for test in self._cases):
+            return False
+        for holds, left, wanted in self._contexts:
+            if holds(tokens, start if left else end) != wanted:
+                return False
+        return True
 
 
 class Scanner:

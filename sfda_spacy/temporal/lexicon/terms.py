@@ -11,9 +11,8 @@ from hashlib import sha256
 from sfda_spacy.rules.schema import VERSION
 
 from .lexicon import TimeLexicon
-from .patterns import Context, Grammar
+from .patterns import Context, Grammar, MarkedTokens
 from .schema import within
-from .tokens import MarkedTokens
 
 # A term has an indicative context in at least this share of its uses. Place names do not.
 _LEAST_IN_CONTEXT = 0.5

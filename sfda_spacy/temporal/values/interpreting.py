@@ -1,22 +1,34 @@
-"""What a function word makes of a time: a start, an end and a length."""
+"""The start, end and length that a time, a period or a range gives to an event."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from . import placing
-from .choosing import DUE
+from .choosing import AHEAD, DUE, Memory, Point
+from .composing import is_ambiguous
 from .expressions import Expression, is_one_date
-from .intervals import DAY, MINUTE, Interval, between, delta, duration, iso, moment_in, rank
-from .lengths import stretch_of
-from .meanings import Meaning
-from .memory import Memory
+from .intervals import (
+    DAY,
+    MINUTE,
+    Interval,
+    around,
+    between,
+    delta,
+    duration,
+    iso,
+    moment_in,
+    moved,
+    rank,
+)
 from .operators import (
     DOCUMENT,
+    PREVIOUS,
     Age,
     Between,
     Every,
+    Intersection,
     Modified,
     Named,
     Nth,
@@ -28,8 +40,34 @@ from .operators import (
     Vague,
     fields_of,
 )
-from .ranges import range_of
 from .resolving import Resolver, is_edge_of_year, value_of
+
+# The function words and tenses with which a bare length runs up to the present, or on from it.
+_RUNS = {
+    ("for", "perfect"): -1,
+    ("history", "present"): -1,
+    ("history", ""): -1,
+    ("within", "future"): 1,
+    ("within", "intended"): 1,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """An event starts no sooner than `opening` does, and ends no later than `closing`.
+
+    With `fills`, it lasts all the way from one to the other. `values` has one entry for each core,
+    and `named` is the time that "two days later" would count from.
+    """
+
+    values: tuple[str | None, ...]
+    opening: Interval | None = None
+    closing: Interval | None = None
+    length: str | None = None
+    fills: bool = False
+    anchor: str | None = None
+    offset: str | None = None
+    named: Interval | None = None
 
 
 def meaning_of(item: Expression, memory: Memory) -> Meaning:
@@ -148,3 +186,129 @@ def _whole(node: Time, time: Interval) -> str | None:
         months = (time.end.year - time.start.year) * 12 + time.end.month - time.start.month
         return duration(months, "month") if months % 12 else duration(months // 12, "year")
     return duration((time.end - time.start) // DAY, "day")
+
+
+def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meaning:
+    period, sign = (node.period, node.sign) if isinstance(node, Reach) else (node, 0)
+    value, tense, memory = iso(period), resolver.tense, resolver.memory
+    if period.count is None:
+        return Meaning((value,))
+    if not sign and (function == "after" or (function == "in" and tense in (*AHEAD, ""))):
+        # "After three days" may count from a time that the text does not give.
+        later = Modified("unsure", Shift(1, period, PREVIOUS))
+        point = resolver.point(Shift(1, period) if function == "in" else later)
+        time = point.interval
+        ends = {"less": (point.base, time), "more": (time, None)}.get(period.modifier, (time, time))
+        return Meaning((value,), *ends, None, False, point.anchor, point.offset, time)
+    anchor: str | None = DOCUMENT
+    values: tuple[str, ...] = (value,)
+    near = memory.now if rank(period.unit) < rank("day") else memory.today
+    if isinstance(node, Reach) and node.anchor != DOCUMENT:
+        point = resolver.boundary(node.anchor)
+        anchor, near = point.anchor if isinstance(node.anchor, str) else PREVIOUS, point.interval
+        values += (value_of(node.anchor, near),)
+    elif sign > 0 and tense == "past":
+        sign = 0
+    elif not sign and (function, tense) == ("history", "past") and (arrival := memory.arrival()):
+        (anchor, near), sign = arrival, -1
+    elif not sign:
+        sign = -1 if function == "since" else _RUNS.get((function, tense), 0)
+    if not sign:
+        return Meaning((value,), length=value)
+    try:
+        near, far = _ends(near, period, sign)
+    except (ValueError, OverflowError):
+        return Meaning((value,), length=value)
+    opening, closing = (far, near) if sign < 0 else (near, far)
+    fills = function in ("for", "history") and not period.most
+    return Meaning(values, opening, closing, value, fills, anchor, "-" * (sign < 0) + value)
+
+
+def _ends(anchor: Interval, period: Period, sign: int) -> tuple[Interval, Interval]:
+    """The near and the far end of a stretch. Quarters and working days are counted whole."""
+    longest = replace(period, count=period.most or period.count, most=None)
+    far = moved(anchor, longest, sign)
+    if period.unit == "quarter" or period.working:
+        near = moved(anchor, replace(longest, count=1), sign)
+        return (
+            around(near.start, period.unit).like(anchor),
+            around(far.start, period.unit).like(anchor),
+        )
+    return anchor, replace(far, sure=far.sure and period.modifier in ("", "approximate"))
+
+
+class _Beside(Resolver):
+    """Takes the May or the Monday that lies closest to the other end, on one side of it."""
+
+    def __init__(self, resolver: Resolver, other: Interval, side: str) -> None:
+        super().__init__(resolver.memory, resolver.tense)
+        self.other, self.side = other, side
+
+    def choose(self, named: Named) -> Point:
+        return Point(placing.beside(named, self.other, self.side).like(self.other))
+
+
+def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
+    left, right = node.start, node.end
+    one, other = _outermost(left), _outermost(right)
+    # In "3 to 5 March 2019" the end says more than the start.
+    # "Will be away from May to July" may be under way.
+    under_way = resolver.tense == "future" and isinstance(other, Named) and other.cycle == "year"
+    if isinstance(one, Named) and _follows(one, right) and (under_way or _says_more(right, one)):
+        last = resolver.boundary(right)
+        if one.cycle == "day" and is_ambiguous(fields_of(right)):
+            last = last.at(_in_one_day(one, last.interval))
+        first = last.at(_Beside(resolver, last.interval, "past").boundary(left).interval)
+    else:
+        tense = {"start": "past", "end": "future"}
+        side = "start" if isinstance(right, Vague) else "end" if isinstance(left, Vague) else ""
+        resolver = Resolver(resolver.memory, tense.get(side, resolver.tense))
+        first = resolver.boundary(left)
+        if isinstance(other, Named) and _follows(other, left):
+            last = _Beside(resolver, first.interval, "future").boundary(right)
+        else:
+            # "The next day" at the end of a range counts from its start.
+            resolver.memory.previous = first.interval
+            last = resolver.boundary(right)
+    start, end = first.interval, last.interval
+    if start.grain != end.grain:
+        start, end = (
+            resolver.memory.today if isinstance(time, Vague) else found
+            for time, found in ((left, start), (right, end))
+        )
+    values = (value_of(left, start), value_of(right, end))
+    fills = function == "from-to"
+    return Meaning(values, start, end, between(start, end), fills, first.anchor, first.offset, end)
+
+
+def _in_one_day(opening: Named, end: Interval) -> Interval:
+    """The 3 of "from noon to 3 yesterday" is after noon, so that the range stays in its day."""
+    later = replace(around(end.start + DAY / 2, "minute").like(end), slack=timedelta())
+    for found in (end, later):
+        if placing.beside(opening, found, "past").start.date() == end.start.date():
+            return found if found.start.date() == end.start.date() else end
+    return end
+
+
+def _outermost(time: Time) -> Time:
+    """The May of "late May" and of "Friday in the first week of May"."""
+    if isinstance(time, Modified):
+        return _outermost(time.time)
+    return _outermost(time.outer) if isinstance(time, Nth | Intersection) else time
+
+
+def _follows(named: Named, other: Time) -> bool:
+    """Whether one end of a range comes round again, so that the other end says which time.
+
+    The Thursday of "from 4 March to Thursday" is near the day of writing, not 4 March.
+    """
+    other_day = named.cycle == "week" and "day" in fields_of(other)
+    return bool(named.cycle) and not other_day and not isinstance(other, Vague)
+
+
+def _says_more(time: Time, named: Named) -> bool:
+    outer = _outermost(time)
+    if isinstance(outer, Named):
+        return not outer.cycle or rank(outer.cycle) > rank(named.cycle)
+    time = time.time if isinstance(time, Modified) else time
+    return named.cycle == "day" or isinstance(time, Nth | Intersection)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from .composing import is_ambiguous
-from .holidays import holiday
 from .intervals import DAY, MINUTE, Interval, around, delta, rank
 from .operators import Named
 
@@ -210,3 +210,20 @@ def _clock(named: Named, day: Interval) -> Interval:
     # "At 3" may be in the afternoon.
     slack = _HALF_DAY if is_ambiguous(named) and hour != 12 else timedelta()
     return replace(found, slack=slack, sure=sure) if slack or not sure else found
+
+
+@lru_cache(maxsize=1024)
+def holiday(key: str, year: int) -> datetime:
+    """`key` is as in words.yml. Raises ValueError for a year that the library does not cover."""
+    from holidays import country_holidays
+
+    country, name, days = key.split("/")
+    calendar = country_holidays(
+        country,
+        years=year,
+        observed=False,
+        language="en_US",
+        categories=country_holidays(country).supported_categories,
+    )
+    day = min(calendar.get_named(name))
+    return datetime(day.year, day.month, day.day) + timedelta(days=int(days))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sfda_spacy.temporal.cues import Cues
-from sfda_spacy.temporal.values.holidays import holiday
+from sfda_spacy.temporal.values.placing import holiday
 from sfda_spacy.temporal.values.vocabulary import words_of
 
 LINES = Path(__file__).with_name("kinds.tsv").read_text(encoding="utf-8").splitlines()

@@ -1,7 +1,7 @@
 import pytest
 
 from sfda_spacy.temporal.cues import Cues
-from sfda_spacy.temporal.values.scate import scate_properties
+from sfda_spacy.temporal.scate import scate_properties
 
 CASES = {
     "Seen on March 6, 1998 at 3:05 pm.": {

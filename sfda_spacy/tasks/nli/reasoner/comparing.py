@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from sfda_spacy.quantities import Interval, NumSet
 from sfda_spacy.quantities.lexicon import Lexicon
-from sfda_spacy.quantities.numset import same
-from sfda_spacy.quantities.units import convert
+from sfda_spacy.quantities.numset import convert, same
 
 from ..verdict import CONTRADICTION, ENTAILMENT, NEUTRAL, Verdict
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from sfda_spacy.quantities import Interval, NumSet
 from sfda_spacy.quantities.lexicon import Lexicon
-from sfda_spacy.quantities.numset import show
-from sfda_spacy.quantities.units import convert
+from sfda_spacy.quantities.numset import convert, show
 
 from .comparing import allowed, counts_alike
 from .statement import SLOT, Statement
