@@ -1,6 +1,261 @@
-"""Assertion rules."""
+"""The assertion rules as one object, and the format of their rule files."""
 
-from .engine import Assertion, AssertionRules, Evidence
-from .sections import Section, Sections
+from __future__ import annotations
 
-__all__ = ["Assertion", "AssertionRules", "Evidence", "Section", "Sections"]
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import PlainValidator, create_model
+
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.text import sentence_starts
+from sfda_spacy.rules.loading import RuleSet, load_rule_sets
+from sfda_spacy.rules.schema import Entry, RuleFile, one_of, validate
+
+from .. import matching
+from ..flags import FLAGS, STATUS_OF_FLAG, deciding_flag
+from ..layout import normal_text
+from ..matching import PhraseFinder
+from ..negation import NegationRules
+from ..sections import Category, Section, Sections
+from ..sentence import Verdict
+from .reach import GAPPED, KINDS
+from .reading import MAY_HOLD_DATE, Reading
+
+DEFAULT_RULES = ("sfda.negation.v1", "sfda.assertion.v1")
+# A longer sentence is read in pieces, which keeps time linear.
+LONGEST_SENTENCE = 2000
+
+_PRONOUN = re.compile(r"[\s,]*s?he\b", re.IGNORECASE)
+
+
+class Evidence(NamedTuple):
+    """Whether a flag is set, the construction and cue behind that, and whether it is sure."""
+
+    value: bool
+    kind: str
+    cue: Offsets | None
+    sure: bool
+
+
+NO_EVIDENCE = Evidence(False, "none", None, False)
+
+
+class Assertion(NamedTuple):
+    """What the rules say about one mention."""
+
+    flags: dict[str, Evidence]
+    section: str | None
+
+    @property
+    def deciding_flag(self) -> str | None:
+        return deciding_flag({flag: evidence.value for flag, evidence in self.flags.items()})
+
+    @property
+    def status(self) -> str:
+        return STATUS_OF_FLAG.get(self.deciding_flag or "", "present")
+
+
+class AssertionRules:
+    """Decides each mention's flags, and names the cue or heading behind each.
+
+    >>> AssertionRules.load().decide("Her father has gout.", [(15, 19)])[0].status
+    'other_person'
+    """
+
+    def __init__(self, lexicon: AssertionLexicon) -> None:
+        self._lexicon = lexicon
+        self._finder = lexicon.finder()
+        self.negation = NegationRules(lexicon.negation)
+        self.sections = Sections(lexicon.sections)
+
+    @classmethod
+    def load(cls, sources: Sequence[str] = DEFAULT_RULES) -> AssertionRules:
+        """Merge registered rule sets and YAML files, in order."""
+        return cls(merge(load_rule_sets(sources)))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> AssertionRules:
+        return cls(merge([("The saved assertion rules", dict(data))]))
+
+    def to_data(self) -> dict[str, Any]:
+        """The merged rules as plain JSON data."""
+        return self.negation.to_data() | self._lexicon.to_data()
+
+    def __reduce__(self) -> tuple[Callable[..., AssertionRules], tuple[AssertionLexicon]]:
+        return type(self), (self._lexicon,)
+
+    def decide(
+        self,
+        text: str,
+        spans: Sequence[Offsets],
+        sentences: Sequence[Offsets] | None = None,
+        sections: Sequence[Section] | None = None,
+    ) -> list[Assertion]:
+        """One assertion for each (start, end) of characters. Pass a document's mentions together.
+
+        `sentences` and `sections` replace the rules' own.
+        """
+        if not spans:
+            return []
+        text = normal_text(text)
+        starts = sentence_starts(text, sentences, scopes=True)
+        verdicts = self.negation.decide(text, spans, list(pairwise([*starts, len(text)])))
+        sections = self.sections.find(text) if sections is None else sections
+        edges = (edge for section in sections for edge in (*section.heading, section.end))
+        bounds = _bounds({*starts, *edges}, len(text))
+        readings: dict[int, Reading | None] = {}
+        found = []
+        for (start, end), verdict in zip(spans, verdicts, strict=True):
+            number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
+            if number not in readings:
+                readings[number] = self._read(text, bounds, number)
+            section = _section_at(sections, start)
+            flags = self._flags(readings[number], section, verdict, (start, end))
+            found.append(Assertion(flags, section.category if section else None))
+        return found
+
+    def _read(self, text: str, bounds: Sequence[int], number: int) -> Reading | None:
+        start, end = bounds[number : number + 2]
+        follows = number > 0 and _PRONOUN.match(text, start) is not None
+        earlier = self._with_cue(text, bounds[number - 1], start) if follows else None
+        if earlier is None:
+            return self._with_cue(text, start, end)
+        reading = Reading(self._finder, text, start, end)
+        reading.follow(earlier)
+        return reading
+
+    def _with_cue(self, text: str, start: int, end: int) -> Reading | None:
+        if self._finder.may_hold_cue(text[start:end]) or MAY_HOLD_DATE.search(text, start, end):
+            return Reading(self._finder, text, start, end)
+        return None
+
+    def _flags(
+        self, reading: Reading | None, section: Section | None, verdict: Verdict, span: Offsets
+    ) -> dict[str, Evidence]:
+        flags = dict.fromkeys(FLAGS, NO_EVIDENCE)
+        flags["negated"] = Evidence(*verdict)
+        if section and span[0] >= section.heading[1]:
+            category = self.sections.categories.get(section.category, Category(()))
+            if flag := (verdict.negated and category.denials) or category.flag:
+                against = reading.overruling(flag, *span) if reading else None
+                flags[flag] = Evidence(not against, "section", against or section.heading, False)
+        if verdict.kind == "resolved" and not verdict.sure:
+            flags["historical"] = Evidence(True, "subject", verdict.cue, False)
+        for flag, mark in reading.marks(*span).items() if reading else ():
+            flags[flag] = Evidence(True, mark.kind, mark.cue, mark.sure)
+        if verdict.negated and flags["uncertain"].value:
+            # "No opacity suggestive of pneumonia" leaves no doubt.
+            flags["uncertain"] = Evidence(False, "negated", verdict.cue, True)
+        return flags
+
+
+def _bounds(starts: set[int], length: int) -> list[int]:
+    ordered = sorted(starts | {length})
+    pairs = pairwise(ordered)
+    return [*(at for start, end in pairs for at in range(start, end, LONGEST_SENTENCE)), length]
+
+
+def _section_at(sections: Sequence[Section], position: int) -> Section | None:
+    index = bisect_right(sections, position, key=lambda section: section.heading[0]) - 1
+    return sections[index] if index >= 0 and position < sections[index].end else None
+
+
+CUE_KINDS = (*KINDS, *GAPPED, "people")
+_LISTS = (
+    *CUE_KINDS,
+    *("dated", "pseudo", "ends", "spares", "overrules", "operations"),
+    *("has", "tells", "found_in", "he", "she"),
+)
+# What the negation rules know about English, apart from their cues.
+_GRAMMAR = (
+    *("before", "not", "scope_ends", "carriers", "shields", "examples", "affirming", "describing"),
+    *("clause_verbs", "be", "have", "auxiliaries", "adverbs", "prepositions", "circumstances"),
+    *("subjects", "pronouns", "articles", "possessives", "modifiers", "states"),
+)
+
+_Phrases = list[Annotated[Any, PlainValidator(partial(matching.spellings, ""))]]
+_Gapped = list[Annotated[Any, PlainValidator(partial(matching.spellings, "around"))]]
+_Flag = Annotated[str, one_of("flag", FLAGS[1:])]
+_fields: dict[str, Any] = dict.fromkeys(_LISTS, (_Phrases, [])) | dict.fromkeys(
+    GAPPED, (_Gapped, [])
+)
+_FlagRules = create_model("_FlagRules", __base__=Entry, **_fields)
+
+
+class _SectionRules(Entry):
+    headings: _Phrases = []
+    parts: _Phrases = []
+    flag: Annotated[str, one_of("flag", (*FLAGS[1:], "none"))] | None = None
+    denials: _Flag | None = None
+
+
+class _File(RuleFile):
+    flags: dict[_Flag, _FlagRules] = {}  # type: ignore[valid-type]
+    sections: dict[str, _SectionRules] = {}
+
+
+@dataclass(frozen=True)
+class AssertionLexicon:
+    """`flags` holds the phrases of each flag, by kind."""
+
+    negation: matching.Lexicon
+    flags: dict[str, dict[str, list[str]]]
+    sections: dict[str, Category]
+
+    def to_data(self) -> dict[str, Any]:
+        sections = {name: category._asdict() for name, category in self.sections.items()}
+        return {"flags": self.flags, "sections": sections}
+
+    def finder(self) -> PhraseFinder:
+        """Gives a flag's phrases roles such as "historical.list", beside their part in grammar."""
+        lexicon = {section: list(self.negation.get(section, ())) for section in _GRAMMAR}
+        for flag, lists in self.flags.items():
+            lexicon |= {f"{flag}.{kind}": phrases for kind, phrases in lists.items()}
+            lexicon["clause_verbs"] += [*lists.get("subject", ()), *lists.get("predicate", ())]
+        wanted = [f"{flag}.{kind}" for flag in self.flags for kind in (*CUE_KINDS, "overrules")]
+        return PhraseFinder(lexicon, wanted)
+
+
+def merge(rule_sets: Iterable[RuleSet]) -> AssertionLexicon:
+    """A later rule set adds phrases, and can move a heading or change a section's flag.
+
+    Keys other than `flags` and `sections` go to the negation rules.
+    """
+    others = []
+    flags: dict[str, dict[str, list[str]]] = {}
+    sections: dict[str, Category] = {}
+    for name, data in rule_sets:
+        ours = {key: value for key, value in data.items() if key in _File.model_fields}
+        others.append((name, {key: data[key] for key in data.keys() - {"flags", "sections"}}))
+        rules = validate(_File, name, ours)
+        for flag, lists in rules.flags.items():
+            held = flags.setdefault(flag, {})
+            held |= {
+                kind: _added(held.get(kind, ()), new) for kind, new in vars(lists).items() if new
+            }
+        for category, entry in rules.sections.items():
+            _add_section(sections, category, entry)
+    return AssertionLexicon(matching.merge(others), flags, sections)
+
+
+def _add_section(sections: dict[str, Category], name: str, entry: _SectionRules) -> None:
+    moved = set(_added((), entry.headings))
+    for other, held in sections.items():
+        sections[other] = held._replace(headings=[h for h in held.headings if h not in moved])
+    old = sections.get(name, Category(()))
+    sections[name] = Category(
+        _added(old.headings, entry.headings),
+        _added(old.parts, entry.parts),
+        None if entry.flag == "none" else entry.flag or old.flag,
+        entry.denials or old.denials,
+    )
+
+
+def _added(held: Iterable[str], entries: Iterable[list[str]]) -> list[str]:
+    return list(dict.fromkeys([*held, *(phrase for phrases in entries for phrase in phrases)]))

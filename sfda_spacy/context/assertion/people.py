@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from ..negation.sentence import Sentence
+from ..sentence import Sentence
 from .reach import statement_before
 
 _OBJECTS = frozenset({"him", "her", "them", "patient", "the patient"})
@@ -72,7 +72,7 @@ def _lead(sentence: Sentence, person: int, flag: str) -> int:
 
 
 def _head(sentence: Sentence, person: int, flag: str) -> int:
-    """The word that says what the person does, past fellow subjects and auxiliaries."""
+    """The word that says what the person does, past further subjects and auxiliaries."""
     units = sentence.units
     index = person + 1
     while "joiner" in units[index].roles:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Set
 
-from ..negation.matching import Unit
-from ..negation.scope import cover
-from ..negation.sentence import Sentence
-from ..negation.subjects import VERB_GROUP, cover_subject
-from ..negation.tokens import DASH
-from ..negation.verdict import Verdict
+from ..matching import Unit
+from ..scope import cover
+from ..sentence import Sentence, Verdict
+from ..subjects import VERB_GROUP, cover_subject
+from ..tokens import DASH
 
 LONGEST_NAME = 3
 LONGEST_GAP = 6
@@ -26,7 +25,7 @@ def phrase(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     """The negation engine's scope, which goes past a comma only towards an "or"."""
     units = sentence.units
     first = cue + 1 + ("colon" in units[cue + 1].roles)
-    found = _painted(sentence, lambda s: cover(s, cue, first, _IN_SCOPE, tight=True))
+    found = _in_scope(sentence, lambda s: cover(s, cue, first, _IN_SCOPE, tight=True))
     end = sentence.find(first, {f"{flag}.ends"})
     found = [index for index in found if index < end]
     if found and _is_link(sentence, found[-1] + 1):
@@ -42,7 +41,7 @@ def itself(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
 
 
 def subject(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
-    return _painted(sentence, lambda scratch: cover_subject(scratch, cue, _IN_SCOPE))
+    return _in_scope(sentence, lambda scratch: cover_subject(scratch, cue, _IN_SCOPE))
 
 
 def predicate(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
@@ -292,7 +291,7 @@ def _is_bare_item(sentence: Sentence, joiner: int) -> bool:
     )
 
 
-def _painted(sentence: Sentence, paint: Callable[[Sentence], None]) -> list[int]:
+def _in_scope(sentence: Sentence, apply: Callable[[Sentence], None]) -> list[int]:
     sentence.verdicts = [None] * len(sentence.units)
-    paint(sentence)
+    apply(sentence)
     return [at for at, verdict in enumerate(sentence.verdicts) if verdict and verdict.negated]

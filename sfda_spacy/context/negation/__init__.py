@@ -1,6 +1,119 @@
-"""Negation rules."""
+"""The negation rules as one object."""
 
-from .engine import NegationRules
-from .verdict import KINDS, Verdict
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from itertools import starmap
+from typing import Any
+
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.text import sentence_starts
+from sfda_spacy.rules.loading import load_rule_sets
+from sfda_spacy.rules.schema import VERSION
+
+from ..layout import normal_text
+from ..matching import Lexicon, PhraseFinder, merge
+from ..sentence import KINDS, NO_CUE, Verdict
+from .predicates import Affixes
+from .reading import Decisions, read
 
 __all__ = ["KINDS", "NegationRules", "Verdict"]
+
+
+class NegationRules:
+    """Decides which mentions of a text are negated, and names the cue behind each decision.
+
+    >>> NegationRules.load().decide("She denies fever.", [(11, 16)])
+    [Verdict(negated=True, kind='before', cue=(4, 10), sure=True)]
+    """
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._finder = PhraseFinder(lexicon)
+        self._affixes = Affixes(lexicon)
+
+    @classmethod
+    def load(cls, sources: Sequence[str] = ("sfda.negation.v1",)) -> NegationRules:
+        """Merge registered rule sets and YAML files, in order."""
+        return cls(merge(load_rule_sets(sources)))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> NegationRules:
+        return cls(merge([("The saved negation rules", dict(data))]))
+
+    def to_data(self) -> dict[str, Any]:
+        """The merged rules as plain JSON data."""
+        return {"version": VERSION} | {name: list(held) for name, held in self._lexicon.items()}
+
+    def __reduce__(self) -> tuple[Callable[[Lexicon], NegationRules], tuple[Lexicon]]:
+        return type(self), (self._lexicon,)
+
+    def decide(
+        self, text: str, spans: Sequence[Offsets], sentences: Sequence[Offsets] | None = None
+    ) -> list[Verdict]:
+        """One verdict for each (start, end) of characters. Pass a document's mentions together.
+
+        `sentences` replace the rules' own boundaries.
+        """
+        if not spans:
+            return []
+        text = normal_text(text)
+        if not self._finder.may_hold_cue(text):
+            return [self._affixes.decide(text, start, end) or NO_CUE for start, end in spans]
+        bounds = [*sentence_starts(text, sentences, scopes=True), len(text)]
+        known: dict[int, Decisions | None] = {}
+
+        def decisions(number: int) -> Decisions | None:
+            if number not in known:
+                known[number] = self._read(text, bounds[number], bounds[number + 1])
+            return known[number]
+
+        verdicts = []
+        for start, end in spans:
+            number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
+            found = decisions(number)
+            verdict = found.decide(start, end) if found else NO_CUE
+            if verdict.kind != "double":
+                verdict = self._affixes.decide(text, start, end) or verdict
+            if verdict is NO_CUE and number and _is_easily_missed(text, bounds[number]):
+                earlier = decisions(number - 1)
+                verdict = earlier.beyond() if earlier else NO_CUE
+            verdicts.append(verdict)
+        return verdicts
+
+    def decide_many(self, pairs: Sequence[tuple[Any, ...]]) -> list[list[Verdict]]:
+        """`decide` for each (text, spans) or (text, spans, sentences). Each text is read once."""
+        if len({question[0] for question in pairs}) == len(pairs):
+            return list(starmap(self.decide, pairs))
+        keys = [(text, tuple(rest[0] or ()) if rest else ()) for text, _, *rest in pairs]
+        asked: dict[tuple[str, tuple[Offsets, ...]], list[Offsets]] = {}
+        for key, question in zip(keys, pairs, strict=True):
+            asked.setdefault(key, []).extend(question[1])
+        verdicts = {key: iter(self.decide(key[0], spans, key[1])) for key, spans in asked.items()}
+        return [
+            [next(verdicts[key]) for _ in question[1]]
+            for key, question in zip(keys, pairs, strict=True)
+        ]
+
+    def cues(self, text: str) -> list[Offsets]:
+        """The offsets of the cues that negate, in order. Pseudo-cues and the like are left out."""
+        text = normal_text(text)
+        starts = sentence_starts(text, scopes=True)
+        return [
+            verdict.cue
+            for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
+            if (found := self._read(text, start, end))
+            for verdict in found.cues()
+            if verdict.negated and verdict.cue
+        ]
+
+    def _read(self, text: str, start: int, end: int) -> Decisions | None:
+        if end - start < len(text) and not self._finder.may_hold_cue(text[start:end]):
+            return None
+        return Decisions(read(self._finder, text, start, end))
+
+
+def _is_easily_missed(text: str, start: int) -> bool:
+    """Whether a sentence begins after a blank line, or with no space after the full stop."""
+    return text[start - 1].isspace() or not text[start : start + 1].isspace()

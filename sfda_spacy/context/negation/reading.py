@@ -1,20 +1,17 @@
-"""Read a sentence from left to right, and let each cue paint its scope."""
+"""Read a sentence from left to right, mark each cue's scope, and look mentions up in it."""
 
 from __future__ import annotations
 
-from . import roles
-from .affixes import read_prefix, read_suffix
-from .forms import find_fields
-from .labels import cover_labels
-from .layout import arrange
-from .matching import PhraseFinder
-from .predicates import read_not
-from .results import read_result
-from .scope import cover
-from .sentence import Sentence
-from .signs import mark_signs
-from .subjects import VERB_GROUP, cover_sought, cover_subject
-from .verdict import Verdict
+from bisect import bisect_left, bisect_right
+
+from ..layout import arrange
+from ..matching import PhraseFinder
+from ..scope import cover
+from ..sentence import NO_CUE, Sentence, Verdict
+from ..subjects import VERB_GROUP, cover_sought, cover_subject
+from ..tokens import with_groups
+from .forms import cover_labels, find_fields, mark_signs
+from .predicates import read_not, read_prefix, read_result, read_suffix
 
 LONGEST_GAP = 8
 
@@ -24,7 +21,7 @@ _ACTIVE = _ENDS_CONDITION | {
 }
 _UNABLE = frozenset({"cannot", "cant", "can", "could", "couldnt", "unable to", "able to", "never"})
 _EXCLUDING = ("exclude", "rule")
-_UNREAL = frozenset({"to", "be", "being", "can", "could", "should", "must", "will", "would", "may"})
+_MODALS = frozenset({"to", "be", "being", "can", "could", "should", "must", "will", "would", "may"})
 
 
 def read(finder: PhraseFinder, text: str, start: int, end: int) -> Sentence:
@@ -44,7 +41,9 @@ def read(finder: PhraseFinder, text: str, start: int, end: int) -> Sentence:
             supposed = True
         elif "pseudo" in names:
             verdict = sentence.cues[index] = Verdict(False, "pseudo", sentence.span(index), True)
-            sentence.fill(index, sentence.find(index + 1, {"boundary", "joiner"}), verdict)
+            sentence.assign_undecided(
+                index, sentence.find(index + 1, {"boundary", "joiner"}), verdict
+            )
         elif "prefixes" in names:
             read_prefix(sentence, index)
         elif "suffixes" in names:
@@ -69,7 +68,7 @@ def _drop_lookalikes(sentence: Sentence, finder: PhraseFinder) -> None:
         if numbered or "pseudo" in unit.roles:
             unit.roles = frozenset({"pseudo"})
         elif "around" in unit.roles and _closer(sentence, index, finder) is None:
-            unit.roles = roles.complete(set(unit.roles - {"around", "cue", "boundary", "function"}))
+            unit.roles = with_groups(set(unit.roles - {"around", "cue", "boundary", "function"}))
 
 
 def _closer(sentence: Sentence, index: int, finder: PhraseFinder) -> int | None:
@@ -80,23 +79,23 @@ def _closer(sentence: Sentence, index: int, finder: PhraseFinder) -> int | None:
 
 
 def _read_cue(sentence: Sentence, index: int, supposed: bool, finder: PhraseFinder) -> int:
-    """Paint one cue's scope, and give the last unit that it uses up."""
+    """Mark one cue's scope, and return the last unit that belongs to the cue."""
     units = sentence.units
     names = units[index].roles
     verdict = Verdict(True, "before", sentence.span(index), True)
-    if supposed or "uncertain" in names or _is_unreal(sentence, index):
-        verdict = verdict.spared(not supposed or sentence.is_content(index + 1), "uncertain")
+    if supposed or "uncertain" in names or _is_order_or_plan(sentence, index):
+        verdict = verdict.not_negated(not supposed or sentence.is_content(index + 1), "uncertain")
     elif _is_cancelled(sentence, index):
-        verdict = verdict.spared(False, "double")
+        verdict = verdict.not_negated(False, "double")
     elif "resolved" in names and names.isdisjoint(("before", "after")):
-        verdict = verdict.spared(False, "resolved")
+        verdict = verdict.not_negated(False, "resolved")
     sentence.cues[index] = verdict
     if "not" in names:
         return read_not(sentence, index, verdict)
     if "around" in names and (closer := _closer(sentence, index, finder)):
         verdict = verdict.of_kind("around")._replace(cue=sentence.span(index, closer))
         sentence.cues[index] = verdict
-        sentence.paint(index + 1, closer, verdict)
+        sentence.assign(index + 1, closer, verdict)
     elif "none" in names:
         if units[index + 1].text == "," or not sentence.is_content(index + 1):
             _look_back_from_none(sentence, index, verdict.of_kind("after"))
@@ -114,7 +113,7 @@ def _read_cue(sentence: Sentence, index: int, supposed: bool, finder: PhraseFind
     return index
 
 
-def _is_unreal(sentence: Sentence, index: int) -> bool:
+def _is_order_or_plan(sentence: Sentence, index: int) -> bool:
     """Orders and plans: "Do not drive", "sepsis must be excluded"."""
     units = sentence.units
     unit = units[index]
@@ -126,7 +125,7 @@ def _is_unreal(sentence: Sentence, index: int) -> bool:
         return False
     first = sentence.skip(index - 1, VERB_GROUP, -1)
     words = {other.text for other in units[max(0, first) : index]}
-    return not words.isdisjoint(_UNREAL) and words.isdisjoint(("can", "could"))
+    return not words.isdisjoint(_MODALS) and words.isdisjoint(("can", "could"))
 
 
 def _is_cancelled(sentence: Sentence, index: int) -> bool:
@@ -164,3 +163,60 @@ def _look_back_from_none(sentence: Sentence, index: int, verdict: Verdict) -> No
         cover_subject(sentence, index, verdict)
     else:
         cover_sought(sentence, index, verdict)
+
+
+_OPENERS = frozenset({"subjects", "finite", "articles", "adverbs"})
+
+
+class Decisions:
+    """Looks mentions up in a sentence that has been read."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence = sentence
+        self._starts = [unit.start for unit in sentence.units[: sentence.size]]
+        self._ends = [unit.end for unit in sentence.units[: sentence.size]]
+        self._cues = sorted(sentence.cues)
+
+    def cues(self) -> list[Verdict]:
+        return [self._sentence.cues[index] for index in self._cues]
+
+    def beyond(self) -> Verdict:
+        """The verdict on a mention after the end of this sentence."""
+        return self._sentence.cues[self._cues[-1]].not_negated(True) if self._cues else NO_CUE
+
+    def decide(self, start: int, end: int) -> Verdict:
+        if not self._cues:
+            return NO_CUE
+        sentence = self._sentence
+        first = bisect_right(self._ends, start)
+        last = max(first, bisect_left(self._starts, end) - 1)
+        verdict = sentence.verdicts[first]
+        position = bisect_left(self._cues, first)
+        if position < len(self._cues) and self._cues[position] <= last:
+            return self._with_cue_inside(first, last, self._cues[position], start)
+        # "Chest pain-free" and "hepatitis B negative" mark only the word next to the cue.
+        ending = sentence.verdicts[last]
+        if ending and ending.negated and ending.cue and ending.cue[0] >= end and not verdict:
+            return ending
+        if verdict and verdict.kind == "after" and ending and "tests" in sentence.units[last].roles:
+            return ending
+        return verdict or sentence.cues[self._cues[max(0, position - 1)]].not_negated(True)
+
+    def _with_cue_inside(self, first: int, last: int, index: int, start: int) -> Verdict:
+        sentence = self._sentence
+        cue, outer = sentence.cues[index], sentence.verdicts[first]
+        names = sentence.units[index].roles
+        if outer and outer.negated and outer.cue and outer.cue[1] <= start:
+            return outer
+        if not cue.negated:
+            return outer if outer and cue.kind == "pseudo" else cue
+        if "negated_words" in names and index == first == last:
+            return Verdict(True, "inside", cue.cue, False)
+        if first == last or "deficits" in names or cue.kind == "affix" and index < last:
+            return cue.not_negated(False, "inside")
+        if index < last and sentence.skip(first, _OPENERS) >= index:
+            rest = sentence.verdicts[index + 1] or cue
+            return Verdict(rest.negated, "inside", cue.cue, rest.sure)
+        # A cue in the middle is part of a name, as in "migraine without aura".
+        negated = outer is not None and outer.negated and "suffixes" not in names
+        return Verdict(negated, "inside", cue.cue, False)

@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from sfda_spacy.context.assertion import Assertion, AssertionRules, Evidence
-from sfda_spacy.context.assertion.engine import NO_EVIDENCE
-from sfda_spacy.context.assertion.sections import sections_in
+from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, AssertionRules, Evidence
 from sfda_spacy.context.flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
+from sfda_spacy.context.sections import sections_in
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced import SUREST_ANSWER

@@ -8,10 +8,9 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from sfda_spacy.context.assertion import Sections
-from sfda_spacy.context.assertion.lexicon import merge
-from sfda_spacy.context.assertion.sections import BODY, LAYER, Category
-from sfda_spacy.context.negation.engine import normal_text
+from sfda_spacy.context.assertion import merge
+from sfda_spacy.context.layout import normal_text
+from sfda_spacy.context.sections import BODY, LAYER, Category, Sections
 from sfda_spacy.core import registry
 from sfda_spacy.core.docs import set_group
 from sfda_spacy.core.records import Annotation, Record

@@ -10,7 +10,7 @@ from typing import Any
 
 from sfda_spacy.adaptation.compression.distillation import Parts
 from sfda_spacy.adaptation.compression.methods import agreement_f1
-from sfda_spacy.context.negation.lexicon import CUE_SECTIONS
+from sfda_spacy.context.matching import CUE_SECTIONS
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.gate import Gate, words_in
 from sfda_spacy.tasks.kinds.attribute.distillation import (

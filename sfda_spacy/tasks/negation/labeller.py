@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sfda_spacy.context.negation import NegationRules, Verdict
-from sfda_spacy.context.negation.verdict import NO_CUE
+from sfda_spacy.context.sentence import NO_CUE
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced import SUREST_ANSWER, blended

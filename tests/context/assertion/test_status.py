@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from sfda_spacy.context.assertion import AssertionRules
-from sfda_spacy.context.assertion.engine import DEFAULT_RULES
+from sfda_spacy.context.assertion import DEFAULT_RULES, AssertionRules
 from sfda_spacy.context.negation import NegationRules
 from sfda_spacy.core.errors import SfdaError
 

@@ -1,20 +1,72 @@
-"""Find the lexicon's phrases in a sentence."""
+"""The lexicon of cues and grammar words: merge it from rule sets, and find it in a sentence."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, pairwise, repeat
+from itertools import compress, count, pairwise, product, repeat
+from math import prod
+from typing import Any
 
-from . import roles
-from .lexicon import CUE_SECTIONS, GAP, Lexicon
-from .tokens import TOKENIZER, normal_form, words_of
+from sfda_spacy.core.text import plain
+from sfda_spacy.rules.loading import RuleSet
+from sfda_spacy.rules.schema import WordLists
+
+from .tokens import PLAIN, PUNCTUATION, TOKENIZER, normal_form, with_groups, words_of
+
+GAP = " ... "
+MOST_SPELLINGS = 1000
+
+# A sentence with no phrase from these sections is skipped unread.
+CUE_SECTIONS = (
+    *("before", "after", "either_side", "around", "results", "resolved", "not", "none", "pseudo"),
+    *("prefixes", "suffixes", "affixed_words", "negated_words", "uncertain", "answers_no"),
+)
+SECTIONS = (
+    *CUE_SECTIONS,
+    *("deficits", "answers_yes", "answer_tails", "scope_ends", "conditions", "carriers", "shields"),
+    *("outcomes", "earlier", "resumes", "examples", "affirming", "describing", "states"),
+    *("complete", "tests", "finding_verbs", "seen_verbs", "other_verbs", "clause_verbs", "be"),
+    *("have", "auxiliaries", "links", "adverbs", "prepositions", "circumstances", "subjects"),
+    *("pronouns", "articles", "possessives", "modifiers", "giving_verbs", "enumerating"),
+    "openers",
+)
+
+Lexicon = dict[str, list[str]]
+
+
+def merge(rule_sets: Iterable[RuleSet]) -> Lexicon:
+    return {section: phrases for section, phrases in _FORMAT.merge(rule_sets).items() if phrases}
+
+
+def spellings(section: str, entry: Any) -> list[str]:
+    if not isinstance(entry, str):
+        raise ValueError("not a phrase. Put it in quotes.")
+    choices = [word.split("|") for word in plain(entry).lower().split()]
+    if prod(map(len, choices)) > MOST_SPELLINGS:
+        raise ValueError(
+            f"stands for more than {MOST_SPELLINGS} phrases. Split it into several entries."
+        )
+    phrases = [" ".join(filter(None, words)) for words in product(*choices)]
+    for opening, gap, closing in (phrase.partition(GAP) for phrase in phrases):
+        if not words_of(opening):
+            raise ValueError("the phrase has no words. Fill it in or delete it.")
+        if section == "around" and len(words_of(closing)) != 1:
+            raise ValueError('write words, three dots and one closing word, as in "ruled ... out".')
+        if gap and section not in ("around", "remove"):
+            raise ValueError('only phrases under "around" may have a gap. Move it there.')
+    return phrases
+
+
+_ADVICE = 'To stop a longer phrase from negating, list it under "pseudo".'
+_FORMAT = WordLists(SECTIONS, spellings, _ADVICE, key=words_of)
+
 
 _NUMBERS = re.compile(r"\d+(?:[.,:]\d+)*")
 _WORDS = re.compile(rf"[^\W\d_]+|{_NUMBERS.pattern}")
-_PLAIN = repeat(roles.PLAIN)
+_PLAIN = repeat(PLAIN)
 _MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
 # The same for ASCII, where a plain first character lets `re` skip ahead.
 _ASCII_MARKS = re.compile(r"\([ _x]{0,3}-? ?[\])]|\[[ _x]{0,3}-? ?[\])]|-(?<![\w)]-)[a-z_]")
@@ -38,14 +90,14 @@ class PhraseFinder:
     def __init__(self, lexicon: Lexicon, cues: Sequence[str] = CUE_SECTIONS) -> None:
         sections: dict[tuple[str, ...], set[str]] = defaultdict(set)
         self.closers: dict[str, set[str]] = defaultdict(set)
-        for section, phrases in (lexicon | roles.PUNCTUATION).items():
+        for section, phrases in (lexicon | PUNCTUATION).items():
             for phrase in phrases:
                 opening, _, closing = phrase.partition(GAP)
-                words = (phrase,) if section in roles.PUNCTUATION else words_of(opening)
+                words = (phrase,) if section in PUNCTUATION else words_of(opening)
                 sections[words].add(section)
                 if closing:
                     self.closers[" ".join(words)].update(words_of(closing))
-        self._phrases = {w: (" ".join(w), roles.complete(names)) for w, names in sections.items()}
+        self._phrases = {w: (" ".join(w), with_groups(names)) for w, names in sections.items()}
         self._singles = {w[0]: names for w, (_, names) in self._phrases.items() if len(w) == 1}
         # For the first two words of longer phrases, the lengths to try.
         self._lengths: dict[tuple[str, ...], list[int]] = {}
@@ -75,8 +127,8 @@ class PhraseFinder:
         return bool(marked) or any(map(lower.__contains__, self._symbols))
 
     def units(self, text: str, start: int, end: int) -> list[Unit]:
-        tokens, starts, ends = TOKENIZER.cut(text[start:end], start)
-        words = [word if word.isalpha() else normal_form(word) for word in map(str.lower, tokens)]
+        cut, starts, ends = TOKENIZER.cut(text[start:end], start)
+        words = [word if word.isalpha() else normal_form(word) for word in map(str.lower, cut)]
         units = list(map(Unit, words, starts, ends, map(self._singles.get, words, _PLAIN)))
         merged: list[Unit] = []
         covered = 0

@@ -81,8 +81,8 @@ class Sections:
     def _ends(self, current: _Heading, heading: _Heading) -> bool:
         if heading.key in self._parts[current.category or ""]:
             return False
-        is_shouted, starts_line = current.style
-        as_prominent = heading.style[0] >= is_shouted and heading.style[1] >= starts_line
+        in_capitals, starts_line = current.style
+        as_prominent = heading.style[0] >= in_capitals and heading.style[1] >= starts_line
         return heading.category is not None or as_prominent
 
     def _section(self, text: str, heading: _Heading, end: int) -> Section:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
-from . import roles
+from sfda_spacy.core.text import plain
+
 from .matching import Unit
-from .tokens import BULLET, LINE
+from .tokens import BREAK, BULLET, EDGE, LINE, PLAIN
 
 # Lines at least this long may have been wrapped by a machine.
 FULL_LINE = 50
 
-_DANGLING = frozenset(
+_UNFINISHED = frozenset(
     {"joiner", "preposition", "articles", "possessives", "carriers", "shields", "resumes"}
     | {"be", "have", "auxiliaries", "modifiers", "links", "subjects", "open"}
 )
@@ -19,6 +20,11 @@ _GRAMMAR = frozenset({"preposition", "joiner", "finite", "subjects", "articles",
 _ADJECTIVE = re.compile(r"\w{3}(?:ical|ral|nal|ial|eal|tal|ular|ary|ous|ic)\Z")
 _HEADING = re.compile(r"[^\n:,.]{1,30}:")
 _SENTENCE_GOES_ON = re.compile(r"[^\n]{0,200}?(?:\.|\bor\b)", re.IGNORECASE)
+
+
+def normal_text(text: str) -> str:
+    text = plain(text)
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
 
 
 def arrange(text: str, units: list[Unit]) -> list[Unit]:
@@ -36,13 +42,13 @@ def arrange(text: str, units: list[Unit]) -> list[Unit]:
             if unit.text == BULLET or not _wraps(text, kept, line_start, following):
                 if kept and "line" in kept[-1].roles:
                     kept.pop()
-                kept.append(Unit(unit.text, unit.start, unit.end, roles.BREAK))
+                kept.append(Unit(unit.text, unit.start, unit.end, BREAK))
             line_start = len(kept)
             continue
         if kept and text[unit.start].isupper() and _new_column(text, kept[-1], unit):
-            kept.append(Unit("", unit.start, unit.start, roles.EDGE))
+            kept.append(Unit("", unit.start, unit.start, EDGE))
         elif has_hyphen and unit.roles and _in_compound(text, unit):
-            unit.roles = roles.PLAIN
+            unit.roles = PLAIN
         kept.append(unit)
     return kept
 
@@ -66,7 +72,7 @@ def _new_column(text: str, last: Unit, unit: Unit) -> bool:
         ("  " in gap or "\t" in gap or ("complete" in last.roles and text[last.start].islower()))
         and "\n" not in gap
         and text[unit.start : unit.start + 2].istitle()
-        and last.roles.isdisjoint(_DANGLING | {"function"})
+        and last.roles.isdisjoint(_UNFINISHED | {"function"})
         and unit.roles.isdisjoint(("answers_no", "answers_yes"))
     )
 
@@ -78,7 +84,7 @@ def _wraps(text: str, kept: list[Unit], line_start: int, following: Unit) -> boo
     lower = text[following.start].islower()
     if "colon" in last.roles:
         return False
-    if not _DANGLING.isdisjoint(last.roles) and "complete" not in last.roles:
+    if not _UNFINISHED.isdisjoint(last.roles) and "complete" not in last.roles:
         return True
     if _HEADING.match(text, following.start):
         return False
@@ -93,8 +99,8 @@ def _wraps(text: str, kept: list[Unit], line_start: int, following: Unit) -> boo
         return True
     full = last.end - line[0].start >= FULL_LINE
     if not lower:
-        shouted = text[line[0].start : following.end].isupper()
-        return shouted and (full or _ADJECTIVE.search(last.text) is not None)
+        in_capitals = text[line[0].start : following.end].isupper()
+        return in_capitals and (full or _ADJECTIVE.search(last.text) is not None)
     continued = line_start > 0 and kept[line_start - 1].text not in (LINE, BULLET)
     return (
         full

@@ -1,15 +1,15 @@
-"""A sentence's units, and the verdicts that cues leave on them."""
+"""A sentence as a list of units, and the verdict that a cue gives to each unit in its scope."""
 
 from __future__ import annotations
 
 from collections.abc import Set
 from functools import cached_property
+from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets
 
-from . import roles
 from .matching import Unit
-from .verdict import Verdict
+from .tokens import EDGE
 
 # No search from one cue goes further than this many units, which keeps time linear.
 REACH = 60
@@ -17,12 +17,12 @@ LONGEST_ASIDE = 6
 
 
 class Sentence:
-    """`units` ends in edges, so that index -1 and a short look past `size` are both safe."""
+    """`units` is padded at its end, so that index -1 and a short look past `size` are safe."""
 
     def __init__(self, text: str, units: list[Unit], end: int) -> None:
         self.text = text
         self.size = len(units)
-        self.units = units + [Unit("", end, end, roles.EDGE)] * 4
+        self.units = units + [Unit("", end, end, EDGE)] * 4
         self.verdicts: list[Verdict | None] = [None] * len(self.units)
         self.cues: dict[int, Verdict] = {}
 
@@ -33,11 +33,11 @@ class Sentence:
         """The characters between a unit and the one before it."""
         return self.text[self.units[index - 1].end : self.units[index].start] if index > 0 else ""
 
-    def paint(self, first: int, stop: int, verdict: Verdict) -> None:
+    def assign(self, first: int, stop: int, verdict: Verdict) -> None:
         self.verdicts[first:stop] = [verdict] * (stop - first)
 
-    def fill(self, first: int, stop: int, verdict: Verdict) -> None:
-        """Paint only the units that no cue has decided yet."""
+    def assign_undecided(self, first: int, stop: int, verdict: Verdict) -> None:
+        """Give the verdict only to the units that no cue has decided yet."""
         self.verdicts[first:stop] = [old or verdict for old in self.verdicts[first:stop]]
 
     def skip(self, index: int, names: Set[str], step: int = 1) -> int:
@@ -61,7 +61,7 @@ class Sentence:
         return "function" not in unit.roles and unit.text[0].isalnum()
 
     def is_verb(self, index: int) -> bool:
-        """A listed verb, or an unlisted past tense that a following word gives away."""
+        """A listed verb, or a word in "-ed" before a preposition, article or possessive."""
         unit = self.units[index]
         if "finite" in unit.roles:
             return True
@@ -94,3 +94,32 @@ class Sentence:
                 found = found and past_comma
             ahead[index] = found
         return ahead
+
+
+KINDS = (
+    *("none", "out_of_scope", "before", "after", "around", "form", "affix", "inside"),
+    *("pseudo", "double", "uncertain", "resolved"),
+)
+
+
+class Verdict(NamedTuple):
+    """A decision, the construction and cue behind it, and whether it leaves little doubt."""
+
+    negated: bool
+    kind: str
+    cue: Offsets | None
+    sure: bool
+
+    def unsure(self) -> Verdict:
+        return Verdict(self.negated, self.kind, self.cue, False)
+
+    def of_kind(self, kind: str) -> Verdict:
+        """Name the construction, unless the reason for not negating is already the kind."""
+        return self._replace(kind=kind) if self.negated else self
+
+    def not_negated(self, sure: bool = False, kind: str = "out_of_scope") -> Verdict:
+        """The verdict on words that the same cue does not reach."""
+        return Verdict(False, kind, self.cue, sure)
+
+
+NO_CUE = Verdict(False, "none", None, False)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from .items import cover_item
-from .sentence import REACH, Sentence
-from .verdict import Verdict
+from .scope import cover_item
+from .sentence import REACH, Sentence, Verdict
 
 VERB_GROUP = frozenset({"be", "have", "auxiliaries", "adverbs", "links"})
 _ITEM_START = frozenset({"joiner", "boundary", "finite", "open", "close", "pronouns"})
@@ -26,7 +25,7 @@ def cover_subject(sentence: Sentence, cue: int, verdict: Verdict) -> None:
     verbs = {unit.text for unit in units[last + 1 : cue + 1]}
     for first in _items(sentence, last, verbs):
         if "openers" in units[first].roles:
-            _cover_phrase(sentence, _past_opening(sentence, last), verdict.doubted())
+            _cover_phrase(sentence, _past_opening(sentence, last), verdict.unsure())
         else:
             _cover_phrase(sentence, first, verdict)
 
@@ -51,7 +50,7 @@ def cover_antecedent(sentence: Sentence, pronoun: int, verdict: Verdict) -> None
     else:
         first, last = start, verb - 1
     while first <= last:
-        first = _cover_phrase(sentence, first, verdict.doubted()) + 1
+        first = _cover_phrase(sentence, first, verdict.unsure()) + 1
 
 
 def cover_sought(sentence: Sentence, cue: int, verdict: Verdict) -> None:
@@ -61,14 +60,14 @@ def cover_sought(sentence: Sentence, cue: int, verdict: Verdict) -> None:
         cover_antecedent(sentence, joiner, verdict)
 
 
-def doubt_subject(sentence: Sentence, cue: int, verdict: Verdict) -> None:
+def mark_subject_unsure(sentence: Sentence, cue: int, verdict: Verdict) -> None:
     """Mark the words before a cue of unknown meaning as a guess."""
-    sentence.fill(sentence.find(cue - 1, {"boundary"}, -1) + 1, cue, verdict)
+    sentence.assign_undecided(sentence.find(cue - 1, {"boundary"}, -1) + 1, cue, verdict)
 
 
 def _cover_phrase(sentence: Sentence, first: int, verdict: Verdict) -> int:
     if "possessives" in sentence.units[first].roles:
-        sentence.paint(first, first + 1, verdict)
+        sentence.assign(first, first + 1, verdict)
         first += 1
     return cover_item(sentence, first, verdict)[0]
 
@@ -95,7 +94,7 @@ def _items(sentence: Sentence, last: int, verbs: set[str]) -> list[int]:
     while last >= max(0, limit):
         edge = _item_edge(sentence, last)
         names = units[edge].roles
-        if starts and not _is_fellow_subject(sentence, edge, last):
+        if starts and not _is_coordinated_subject(sentence, edge, last):
             break
         starts.append(edge + 1)
         if "joiner" not in names:
@@ -140,7 +139,7 @@ def _is_run(sentence: Sentence, last: int) -> bool:
     return "comma" in sentence.units[_item_edge(sentence, last)].roles
 
 
-def _is_fellow_subject(sentence: Sentence, edge: int, last: int) -> bool:
+def _is_coordinated_subject(sentence: Sentence, edge: int, last: int) -> bool:
     """False for the tail of an earlier clause, and for an opening like "On examination,"."""
     units = sentence.units
     if edge >= last or not units[edge].roles.isdisjoint(("finite", "cue")):

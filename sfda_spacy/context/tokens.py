@@ -1,4 +1,7 @@
-"""What the negation rules read as one token: bullets, line ends, check boxes, signs and dashes."""
+"""The tokens of the context rules, and the roles that words and punctuation have in a scope.
+
+Bullets, line ends, check boxes, signs and dashes are one token each, however they are typed.
+"""
 
 from __future__ import annotations
 
@@ -45,3 +48,43 @@ def words_of(phrase: str) -> tuple[str, ...]:
     if phrase.isascii() and phrase.replace(" ", "").isalpha():
         return tuple(phrase.lower().split())
     return tuple(map(normal_form, TOKENIZER.words(phrase)))
+
+
+PUNCTUATION = {
+    "comma": [","],
+    "and": ["and", "&"],
+    "or": ["or", "/"],
+    "colon": [":", DASH, "=", "?"],
+    "stop": [";", "|"],
+    "open": ["(", "["],
+    "close": [")", "]"],
+    "line": [LINE, BULLET],
+    "mark": [TICKED, UNTICKED, MINUS, PLUS],
+}
+
+PLAIN: frozenset[str] = frozenset()
+EDGE = frozenset({"stop", "boundary", "function"})
+BREAK = EDGE | {"line"}
+ANSWER = EDGE | {"answer"}
+
+_CUES = {"before", "after", "either_side", "around", "results", "resolved", "not", "none"}
+_GROUPS = {
+    "cue": _CUES | {"uncertain"},
+    "resumes": {"examples"},
+    "joiner": {"comma", "and", "or"},
+    "finite": {"be", "have", "auxiliaries", "clause_verbs"},
+    "preposition": {"prepositions", "circumstances"},
+    # No scope passes a boundary, in either direction.
+    "boundary": {"cue", "stop", "line", "mark", "colon", "scope_ends", "conditions", "subjects"},
+    # Words that cannot begin the name of a finding.
+    "function": {"boundary", "joiner", "finite", "preposition", "adverbs", "open", "close"},
+}
+
+
+def with_groups(sections: set[str]) -> frozenset[str]:
+    """A phrase's sections, with the groups that they belong to."""
+    names = set(sections)
+    for group, members in _GROUPS.items():
+        if names & members:
+            names.add(group)
+    return frozenset(names)
