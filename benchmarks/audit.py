@@ -17,7 +17,7 @@ from sfda_spacy.evaluation import audit, resampling, scoring
 from sfda_spacy.evaluation.audit import decisions_of, items_of
 from sfda_spacy.formats import read_records, write_records
 from sfda_spacy.storage import atomic, fingerprint
-from sfda_spacy.workflows.evaluate.running import predict
+from sfda_spacy.workflows.judging import predict
 
 
 def answers(pipeline: Path, gold: Path, records: list[Record], cache: Path) -> list[Record]:

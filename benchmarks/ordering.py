@@ -35,8 +35,8 @@ from sfda_spacy.tasks.ordering.parts import OrderLoss
 from sfda_spacy.tasks.ordering.solver.cues import OrderSettings
 from sfda_spacy.tasks.ordering.task import OrderingTask
 from sfda_spacy.temporal.consistency import count_triples, is_consistent
-from sfda_spacy.workflows.evaluate.running import without_labels
 from sfda_spacy.workflows.inputs.sampling import sample_instances
+from sfda_spacy.workflows.judging import without_labels
 
 TASK = OrderingTask()
 SETS = ("Auto", "Man")

@@ -104,7 +104,7 @@ class Benchmark:
         return converted if name in EVENT_FORMATS else path
 
     def train(self, task: str, name: str, seed: int) -> None:
-        from sfda_spacy.workflows.train.main import train
+        from sfda_spacy.workflows.train import train
 
         corpus, _, multilingual = name.partition(".")
         base = self.multilingual_base if multilingual else self.base

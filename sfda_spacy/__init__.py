@@ -7,6 +7,8 @@ from .about import __version__
 from .core.errors import SfdaError
 
 if TYPE_CHECKING:
+    from sfda_spacy.workflows.annotate.main import annotate
+
     from .adaptation.criteria.base import Criterion
     from .adaptation.feeds.base import Feed
     from .adaptation.objectives.base import Learner, Objective
@@ -16,9 +18,8 @@ if TYPE_CHECKING:
     from .core.records import Instance, Layer, Predictor, Scores
     from .core.task import Task, Wording
     from .formats import ReadOptions
-    from .workflows.adapt.main import adapt
-    from .workflows.annotate.routing import annotate
-    from .workflows.evaluate.main import evaluate
+    from .workflows.adapt import adapt
+    from .workflows.evaluate import evaluate
     from .workflows.find.main import find
 
 # Imported on first use, because spaCy imports this package for every pipeline that it makes.
@@ -35,11 +36,11 @@ _HOMES = {
     "Scores": "core.records",
     "Stage": "adaptation.stages",
     "Task": "core.task",
-    "adapt": "workflows.adapt.main",
-    "annotate": "workflows.annotate.routing",
+    "adapt": "workflows.adapt",
+    "annotate": "workflows.annotate.main",
     "find": "workflows.find.main",
     "ReadOptions": "formats",
-    "evaluate": "workflows.evaluate.main",
+    "evaluate": "workflows.evaluate",
     "load": "core.pipelines",
 }
 

@@ -11,7 +11,6 @@ from itertools import groupby
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from .core.docs import batches, doc_of
 from .core.pipelines import components_of, task_of, tasks_of
@@ -52,13 +51,6 @@ def annotate_records(
                 for step in steps + further:
                     batch = step.label(batch)
                 yield from batch
-
-
-def to_doc(nlp: Language, record: Record) -> Doc:
-    """A document with what the record gives the pipeline to work on, and none of its labels."""
-    own = [component.task.layer for component in components_of(nlp).values()]
-    stale = _found_layers(own) - _related(record, own)
-    return doc_of(nlp, _without(record, stale), declared_layers())
 
 
 def _is_ours(component: object) -> bool:

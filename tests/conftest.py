@@ -54,7 +54,7 @@ def time_data(shelf):
 
 
 def _train(task, data, encoder, output):
-    from sfda_spacy.workflows.train.main import train
+    from sfda_spacy.workflows.train import train
 
     train(task, data, base=encoder, output=output, overrides=tiny.training(task))
     return output

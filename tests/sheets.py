@@ -8,7 +8,7 @@ import tiny
 
 from benchmarks.simulation.gold import fill_in
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.workflows.inputs.labelled import read_answers
+from sfda_spacy.workflows.inputs.sampling import read_answers
 from sfda_spacy.workflows.query.main import query
 
 

@@ -77,7 +77,7 @@ def labelled(corpus: Corpus) -> Row:
 
 def plain(corpus: Corpus) -> Row:
     def fine_tuned() -> Path:
-        from sfda_spacy.workflows.train.main import train
+        from sfda_spacy.workflows.train import train
 
         checkpoint = corpus.output / "checkpoint"
         train(
@@ -119,7 +119,7 @@ def student(corpus: Corpus) -> Row:
     folder = corpus.output / "student"
 
     def distil() -> Row:
-        from sfda_spacy.workflows.compress.main import compress
+        from sfda_spacy.workflows.compress import compress
 
         with frozen_encoder(corpus.output / "states.pt"):
             teacher = corpus.adapt("run")

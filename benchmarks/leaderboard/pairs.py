@@ -84,7 +84,7 @@ def write_split(
     task: str, gold: Path, folder: Path, chosen: slice | None = None
 ) -> tuple[Path, Path, Path]:
     """Write the text to adapt on, the labels that score, and those that recipes may train on."""
-    from sfda_spacy.workflows.evaluate.running import without_labels
+    from sfda_spacy.workflows.judging import without_labels
 
     records = read_gold(gold, task)
     offered, scored = halves(records, chosen)

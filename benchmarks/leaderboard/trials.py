@@ -25,7 +25,7 @@ from sfda_spacy.evaluation import resampling, scoring
 from sfda_spacy.evaluation.profile import by_vocabulary, words
 from sfda_spacy.formats import read_records
 from sfda_spacy.storage import atomic, fingerprint
-from sfda_spacy.workflows.evaluate.running import predict
+from sfda_spacy.workflows.judging import predict
 
 from .pairs import Pair, save, scored_records
 from .rows import FORMAT, Result, read_result

@@ -44,7 +44,7 @@ def halves(root: Path, name: str) -> tuple[list[Record], list[Record]]:
 
 def train_source(root: Path, name: str, base: str, output: Path, gpu_id: int) -> None:
     """Both multilingual models learn from hospital-notes, for four epochs."""
-    from sfda_spacy.workflows.train.main import train
+    from sfda_spacy.workflows.train import train
 
     from .plain import train_plain
 

@@ -16,8 +16,7 @@ from sfda_spacy.core.pipelines import components_of, tasks_of
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.formats import read_records, write_records
 from sfda_spacy.inference import annotate_records
-from sfda_spacy.workflows.compress.agreement import agreement
-from sfda_spacy.workflows.compress.main import compress
+from sfda_spacy.workflows.compress import agreement, compress
 
 from .timing import seconds
 

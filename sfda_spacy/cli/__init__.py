@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable
 from functools import wraps
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,21 +14,22 @@ from typer.core import TyperCommand, TyperGroup
 from sfda_spacy.about import __version__
 from sfda_spacy.core.errors import SfdaError, is_url
 
-# Each is the function of that name in the module of that name.
-COMMANDS = [
-    "find",
-    "adapt",
-    "train",
-    "annotate",
-    "serve",
-    "convert",
-    "evaluate",
-    "stress",
-    "compress",
-    "query",
-    "recipes",
-    "divergence",
-    "timeline",
+from . import labelling, measuring, training
+
+COMMANDS: list[Callable[..., None]] = [
+    labelling.find,
+    training.adapt,
+    training.train,
+    labelling.annotate,
+    labelling.serve,
+    labelling.convert,
+    measuring.evaluate,
+    measuring.stress,
+    training.compress,
+    training.query,
+    training.recipes,
+    measuring.divergence,
+    labelling.timeline,
 ]
 TAKE_OVERRIDES = {"adapt", "train"}
 RESUME = {"adapt", "annotate", "train"}
@@ -108,15 +108,15 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def _register(name: str) -> None:
-    command = getattr(import_module(f"{__name__}.{name}"), name)
+def _register(command: Callable[..., None]) -> None:
+    name = command.__name__
     overrides = name in TAKE_OVERRIDES
     settings = {"allow_extra_args": overrides, "ignore_unknown_options": overrides}
     app.command(name, cls=_Command, context_settings=settings)(_guarded(command))
 
 
-for _name in COMMANDS:
-    _register(_name)
+for _command in COMMANDS:
+    _register(_command)
 
 
 def main() -> None:

@@ -9,19 +9,40 @@ A command gets all the reading flags from one decorator and one keyword paramete
 from __future__ import annotations
 
 import inspect
+import json
 from collections.abc import Callable
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Context, Option
+
+from sfda_spacy.core.errors import SfdaError, suggest
 
 if TYPE_CHECKING:
     from sfda_spacy.formats import ReadOptions as Reading
 else:
     # The readers import numpy, which help does not need.
     Reading = Any
+
+_PANEL = "Databases"
+Notes = Annotated[
+    str, Argument(help="A file or folder of notes, - for standard input, or a database's URL.")
+]
+OutputOrDatabase = Annotated[
+    str, Option("--output", "-o", help="A file, or a database's URL.", show_default=False)
+]
+Table = Annotated[
+    str | None,
+    Option(help="The table or view of notes.", show_default="note", rich_help_panel=_PANEL),
+]
+Query = Annotated[str | None, Option(help="A SELECT that gives the notes.", rich_help_panel=_PANEL)]
+OutputTable = Annotated[str | None, Option(help="The table to write.", rich_help_panel=_PANEL)]
+RunName = Annotated[
+    str | None,
+    Option(help="Replace only the rows that a run of this name wrote.", rich_help_panel=_PANEL),
+]
 
 
 class ErrorPolicy(StrEnum):
@@ -122,3 +143,24 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def parse_overrides(context: Context) -> dict[str, Any]:
+    """Read the arguments that no option took. Values are JSON, or else text."""
+    overrides = {}
+    words = iter(context.args)
+    for word in words:
+        if not word.startswith("-"):
+            raise SfdaError(f'"{word}" is one argument too many. Quote a path that has spaces.')
+        name, equals, given = word.partition("=")
+        if "." not in name:
+            options = [flag for p in context.command.params for flag in p.opts if flag[:2] == "--"]
+            raise SfdaError(f"There is no option {name}. {suggest(name, options)}")
+        value = given if equals else next(words, None)
+        if value is None:
+            raise SfdaError(f"{name} needs a value.")
+        try:
+            overrides[name.lstrip("-")] = json.loads(value)
+        except ValueError:
+            overrides[name.lstrip("-")] = value
+    return overrides

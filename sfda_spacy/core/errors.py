@@ -48,10 +48,6 @@ class RecordError(SfdaError):
 OnError = Callable[[RecordError], None] | None
 
 
-class SfdaWarning(UserWarning):
-    """Something that does not stop a job, but that its user should know."""
-
-
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them all."""
     names = sorted(known)

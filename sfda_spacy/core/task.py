@@ -241,7 +241,12 @@ def without_labels(record: Record) -> Record:
     """The text, its date and the places of its mentions."""
     spans = bare_spans(record.spans)
     return Record(
-        record.text, record.id, spans, excerpt=record.excerpt, place=record.place, date=record.date
+        record.text,
+        record.id,
+        spans=spans,
+        excerpt=record.excerpt,
+        place=record.place,
+        date=record.date,
     )
 
 

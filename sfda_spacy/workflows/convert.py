@@ -14,7 +14,7 @@ from sfda_spacy.formats import (
 )
 from sfda_spacy.storage import output_path
 
-from .inputs.rejects import rejects
+from .inputs.data import rejects
 
 _NO_OPTIONS = ReadOptions()
 

@@ -17,7 +17,7 @@ from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.reporting.divergence import renderer_for
 from sfda_spacy.storage import output_path
 
-from .inputs.rejects import POLICIES
+from .inputs.data import POLICIES
 
 # Below this, two samples of one corpus already lie far apart.
 _FEW_WORDS = 5000

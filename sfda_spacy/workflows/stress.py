@@ -30,9 +30,9 @@ from sfda_spacy.inference import annotate_records
 from sfda_spacy.storage import output_path
 
 from .environment import prepare
-from .evaluate.running import Pipeline, open_pipelines, paths_among, set_aside
 from .inputs.mentions import check_mentions, with_some_mentions
 from .inputs.sampling import sample_instances, sample_records
+from .judging import Pipeline, open_pipelines, paths_among, set_aside
 
 PIPELINE, OTHER = "pipeline", "other"
 _SAMPLED_CHARACTERS = 2_000_000

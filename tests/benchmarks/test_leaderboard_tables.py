@@ -9,7 +9,7 @@ from benchmarks.leaderboard.tables import pages
 from benchmarks.published import gains
 from sfda_spacy.core.records import Annotation, Record
 
-GOLD = [Record("rash", f"d{n}", (Annotation(0, 4, negated=True),)) for n in range(40)]
+GOLD = [Record("rash", f"d{n}", spans=(Annotation(0, 4, negated=True),)) for n in range(40)]
 SVG = "{http://www.w3.org/2000/svg}"
 
 

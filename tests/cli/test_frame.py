@@ -30,10 +30,10 @@ def test_help_lists_every_command_and_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"spacy", "torch", "numpy", "transformers", "pyarrow"}
-    assert all(name in result.stdout for name in COMMANDS)
+    assert all(one.__name__ in result.stdout for one in COMMANDS)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [one.__name__ for one in COMMANDS])
 def test_every_command_has_help(name):
     assert CliRunner().invoke(app, [name, "--help"]).exit_code == 0
 

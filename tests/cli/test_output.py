@@ -59,6 +59,6 @@ def test_timeline_writes_parquet_and_shares_its_flag_with_the_date_column(sfda, 
     assert (event["start_char"], event["start"]) == (3, "2024-04-02")
 
 
-@pytest.mark.parametrize("command", ["", *COMMANDS])
+@pytest.mark.parametrize("command", ["", *(one.__name__ for one in COMMANDS)])
 def test_switches_show_no_value_in_help(sfda, command):
     assert "<bool>" not in sfda(f"{command} --help").stdout

@@ -16,7 +16,7 @@ def mentions(labels, scores=None, ids=None):
         Record(
             f"finding {n}",
             ids and ids[n],
-            (Annotation(0, 7, negated=label, score=scores and scores[n]),),
+            spans=(Annotation(0, 7, negated=label, score=scores and scores[n]),),
             excerpt=True,
         )
         for n, label in enumerate(labels)

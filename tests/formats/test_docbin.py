@@ -13,7 +13,9 @@ from sfda_spacy.formats.records import packing, unpacking
 RECORD = Record(
     "No rash since 19980306.",
     "00123",
-    spans=(Annotation(3, 7, "PROBLEM", True, 0.75, "No", extra={"origin": "rules"}),),
+    spans=(
+        Annotation(3, 7, "PROBLEM", negated=True, score=0.75, cue="No", extra={"origin": "rules"}),
+    ),
     times=(Annotation(14, 18, "Year", score=0.5), Annotation(18, 20, "Month-Of-Year")),
     extra={"ward": "A"},
 )
@@ -90,7 +92,9 @@ def test_docbin_is_read_a_batch_at_a_time(tmp_path, monkeypatch):
 
 
 def test_tasks_that_share_a_layer_keep_their_own_extensions(tmp_path):
-    status = Annotation(8, 13, "P", False, 0.5, "had", attributes={"status": "historical"})
+    status = Annotation(
+        8, 13, "P", negated=False, score=0.5, cue="had", attributes={"status": "historical"}
+    )
     record = replace(RECORD, spans=(*RECORD.spans, status))
     write_docbin([record], tmp_path / "a.spacy")
     [doc] = DocBin().from_disk(tmp_path / "a.spacy").get_docs(Vocab())

@@ -122,7 +122,7 @@ def test_conll_tag_schemes(read, tags):
 def test_timeml_events_times_and_creation_date(read):
     [record] = read("a.tml", TIMEML, labels=True)
     assert record.text == "A & B never fell today."
-    assert record.spans == (Annotation(12, 16, "EVENT", True, extra={"eid": "e1"}),)
+    assert record.spans == (Annotation(12, 16, "EVENT", negated=True, extra={"eid": "e1"}),)
     assert record.times == (Annotation(17, 22, "DATE"),)
     assert record.extra == {"creation_date": "2020-01-02"}
     [record] = read("a.tml", TIMEML, labels=False)
@@ -132,7 +132,7 @@ def test_timeml_events_times_and_creation_date(read):
 @pytest.mark.parametrize(("gap", "offsets"), [("\n", "3 8;9 13"), (" \r\n", "3 9;11 15")])
 def test_brat_span_across_a_line_break_is_written_in_fragments(tmp_path, gap, offsets):
     text = f"No chest{gap}pain"
-    record = Record(text, "a", (Annotation(3, len(text), "P", True),))
+    record = Record(text, "a", spans=(Annotation(3, len(text), "P", negated=True),))
     write_records([record], tmp_path, "brat")
     assert (tmp_path / "a.ann").read_text().startswith(f"T1\tP {offsets}\tchest ")
     assert list(read_records(tmp_path, labels=True)) == [record]

@@ -18,7 +18,7 @@ NOTE = Record(
     "n1",
     spans=(Annotation(3, 7, "PROBLEM", negated=True),),
     events=(
-        Annotation(3, 7, "EVENT", True, 0.75, extra={"negation_score": 0.5}),
+        Annotation(3, 7, "EVENT", negated=True, score=0.75, extra={"negation_score": 0.5}),
         Annotation(13, 17, "EVENT", score=0.5),
         Annotation(24, 29, "EVENT", score=0.25),
     ),

@@ -26,7 +26,7 @@ NOTES = [
     Record("Well", "1"),
     Record("No fever\nCough", "c"),
     Record("No fever\n\nCough", "d"),
-    Record("No rash", "ward/b", (Annotation(3, 7, "P", True),)),
+    Record("No rash", "ward/b", spans=(Annotation(3, 7, "P", negated=True),)),
 ]
 
 

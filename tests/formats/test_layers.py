@@ -28,7 +28,9 @@ NOTE = Record(
     "No rash; 5 mg then 9 mg.",
     "a",
     layers={
-        "spans": (Annotation(3, 7, "P", True, attributes={"severe": False, "side": "far left"}),),
+        "spans": (
+            Annotation(3, 7, "P", negated=True, attributes={"severe": False, "side": "far left"}),
+        ),
         "doses": DOSES,
         "switches": (Relation(0, 1, "raised"),),
     },

@@ -158,7 +158,7 @@ def test_unquoted_tabs_keep_a_leading_quotation(read):
 def test_output_keeps_notes_without_mentions_and_clashing_columns(tmp_path):
     extra = {"score": "high", "input_score": "low"}
     spans = (Annotation(0, 1, negated=True, score=0.5), Annotation(2, 3, negated=False))
-    records = [Record("a b", "1", spans, extra=extra), Record("", "2", (), extra=extra)]
+    records = [Record("a b", "1", spans=spans, extra=extra), Record("", "2", spans=(), extra=extra)]
     write_records(records, tmp_path / "a.csv", "csv")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "a.csv").read_text())))
     assert [(row["id"], row["negated"], row["score"], row["input_score"]) for row in rows] == [
@@ -190,7 +190,10 @@ def test_text_never_becomes_a_formula(tmp_path, text):
 
 @pytest.mark.parametrize("word", ["a ", "a\r\n", "\U0001f600"])
 def test_text_too_long_for_an_excel_cell_goes_on_below(tmp_path, word):
-    records = [Record("No rash" + word * 40_000, "1", (Annotation(3, 7),)), Record("Well", "2")]
+    records = [
+        Record("No rash" + word * 40_000, "1", spans=(Annotation(3, 7),)),
+        Record("Well", "2"),
+    ]
     write_records(records, tmp_path / "a.xlsx", "xlsx")
     assert list(read_records(tmp_path / "a.xlsx")) == records
     cells = [row[1] for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active.values]

@@ -35,11 +35,14 @@ def record_lists(draw):
     for number in range(draw(st.integers(1, 3))):
         text, offsets = draw(annotated())
         negated, cues = st.sampled_from([True, False, None]), st.sampled_from([None, "no"])
-        spans = [Annotation(*at, "P", draw(negated), draw(scores), draw(cues)) for at in offsets]
+        spans = [
+            Annotation(*at, "P", negated=draw(negated), score=draw(scores), cue=draw(cues))
+            for at in offsets
+        ]
         times = [Annotation(*at, "Year", score=draw(scores)) for at in offsets]
         layers = [draw(st.sampled_from([None, tuple(layer)])) for layer in (spans, times)]
         extra = {name: "v" + draw(texts) for name in columns}
-        records.append(Record(text, f"00{number}", *layers, extra))
+        records.append(Record(text, f"00{number}", spans=layers[0], times=layers[1], extra=extra))
     return records
 
 

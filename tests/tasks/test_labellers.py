@@ -43,7 +43,7 @@ class Tagger:
 
 
 def at(text, word, label="", negated=None):
-    return Annotation(text.index(word), text.index(word) + len(word), label, negated)
+    return Annotation(text.index(word), text.index(word) + len(word), label, negated=negated)
 
 
 def note(text, negated=None):

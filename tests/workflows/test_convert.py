@@ -4,7 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from sfda_spacy.cli.convert import convert as command
+from sfda_spacy.cli.labelling import convert as command
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.workflows.convert import convert
 

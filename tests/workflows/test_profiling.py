@@ -12,8 +12,7 @@ from sfda_spacy.evaluation.profile import FILE, find_profile
 from sfda_spacy.formats import read_records
 from sfda_spacy.workflows.divergence import divergence
 from sfda_spacy.workflows.query.main import query
-from sfda_spacy.workflows.train.main import train
-from sfda_spacy.workflows.train.profile import write_profile
+from sfda_spacy.workflows.train import train, write_profile
 
 TIME = get_task("time")
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from sfda_spacy import SfdaError
 from sfda_spacy.cli import app
-from sfda_spacy.workflows.train.main import train
+from sfda_spacy.workflows.train import train
 
 
 def test_rare_label_is_learnt_and_plain_transformers_loads_the_result(encoder, tmp_path):

@@ -43,7 +43,7 @@ def read(source: Source, request: Request) -> Iterator[Item]:
         else:
             polarity = attributes.pop("polarity", None) or polarities.get(element.get("eid"))
             negated = _POLARITIES.get(polarity or "") if request.labels else None
-            events.append(Annotation(start, end, tag, negated, extra=attributes))
+            events.append(Annotation(start, end, tag, negated=negated, extra=attributes))
     record = Record(text, source.id, extra=extra, place=place, date=_date(root))
     if not request.events:
         yield record.with_layer(SPANS, events).with_layer(TIMES, times if request.labels else None)

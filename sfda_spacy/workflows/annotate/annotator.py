@@ -1,7 +1,8 @@
-"""A pipeline with its source of mentions, which answers records in this process."""
+"""A pipeline with its source of mentions: what it asks of the input, and what it found."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -9,19 +10,18 @@ from typing import Any
 
 from spacy.language import Language
 
-from sfda_spacy.core.errors import RecordError
+from sfda_spacy.core.console import say, warn
+from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of, without_transformers
 from sfda_spacy.core.records import Record
-from sfda_spacy.core.task import declared_layers
+from sfda_spacy.core.task import Task, all_tasks, declared_layers, is_linked
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.formats.options import Item
 from sfda_spacy.inference import annotate_records
 
-from ..inputs.data import Data
+from ..inputs.data import Data, OnError
 from ..inputs.mentions import fill_mentions, mention_finder
-from ..inputs.rejects import OnError
 from .chunks import chunks
-from .tasks import check_takes_mentions, needing, reading_task
 
 
 class Annotator:
@@ -90,3 +90,87 @@ class Annotator:
         """Compile the rules now, so that the first request does not wait for that."""
         for _, component in self.nlp.pipeline:
             getattr(component, "labeller", None)
+
+
+def check_format(tasks: Sequence[Task], pipeline: str, format: str) -> None:
+    needed = [task.name for task in all_tasks() if format.removesuffix(".gz") in task.formats]
+    if needed and not any(task.name in needed for task in tasks):
+        raise SfdaError(
+            f"{pipeline}: has no {' or '.join(needed)} component, and the {format} format holds "
+            "nothing else. Write another format, such as jsonl."
+        )
+
+
+def check_takes_mentions(tasks: Sequence[Task], pipeline: str) -> None:
+    if not any(task.takes_mentions for task in tasks):
+        raise SfdaError(
+            f"{pipeline}: has no component that asks about mentions, so it takes no mentions. "
+            "Leave out --terms and --mentions."
+        )
+
+
+def reading_task(tasks: Sequence[Task], pipeline: str, reading: ReadOptions) -> Task | None:
+    """The task to read the input for."""
+    relating = [task for task in tasks if task.layer.links]
+    if reading.links is not None:
+        if not relating:
+            raise SfdaError(
+                f"{pipeline}: has no component for relations, so it takes no links. "
+                "Leave out --links."
+            )
+        return relating[0]
+    # Formats with one layer of spans are read as those that relations join.
+    linked = [task for task in tasks if is_linked(task.layer) and not task.layer.links] + relating
+    return linked[0] if linked else tasks[0] if len(tasks) == 1 else None
+
+
+def needing(layer: str, records: Iterable[Record], input: object) -> Iterator[Record]:
+    """The records, and after them an error if none had the spans that are to be related."""
+    given = False
+    for record in records:
+        given = given or layer in record.layers
+        yield record
+    if not given:
+        raise SfdaError(
+            f"{input}: has no {layer} to put in order, and the pipeline has no component that "
+            f'finds them. Give TimeML files or "{layer}" in each JSON line, or add sfda_{layer} to '
+            "the pipeline."
+        )
+
+
+def counts(records: Iterable[Record]) -> Counter[str]:
+    """Records, each layer's annotations, and as "layer.attribute" those where it is true."""
+    found: Counter[str] = Counter()
+    for record in records:
+        found["records"] += 1
+        for name, items in record.layers.items():
+            found[name] += len(items)
+            attributes = (
+                pair for item in items for pair in getattr(item, "attributes", {}).items()
+            )
+            found.update(f"{name}.{key}" for key, value in attributes if value is True)
+    return found
+
+
+def report(found: Counter[str], tasks: Sequence[Task], output: object) -> None:
+    given = [task for task in tasks if task.takes_mentions]
+    # An attribute without an extension is one that only gold data has.
+    layers = [task.layer for task in given]
+    flags = [key for one in layers for key in one.extensions if one.attributes.get(key) is bool]
+    linked = {t.layer.links or t.layer.name for t in tasks if is_linked(t.layer)}
+    shown = {"records": "records"}
+    if given and (found["spans"] or not linked):
+        shown |= {"mentions": "spans"} | {flag: f"spans.{flag}" for flag in flags}
+    for task in sorted(tasks, key=lambda task: -task.rank):
+        if (name := task.layer.links or task.layer.name) in linked:
+            shown |= {name: name} | {f"{flag} {name}": f"{name}.{flag}" for flag in flags}
+        if not task.layer.given:
+            shown[task.wording.finds] = task.layer.name
+    say(
+        f"Wrote {output} ({', '.join(f'{title}: {found[key]:,}' for title, key in shown.items())})."
+    )
+    if "mentions" in shown and not found["spans"]:
+        warn(
+            f"No mention was found in the whole input, so nothing was judged for {given[0].name}. "
+            'Give "spans" in the input, a term list with --terms, or a pipeline with --mentions.'
+        )

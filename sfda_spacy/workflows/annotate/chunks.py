@@ -139,7 +139,7 @@ def _asked(
     return Record(
         text,
         spans=_items(Annotation, spans),
-        events=_items(Annotation, events),
+        events=_items(_event, events),
         relations=_items(Relation, pairs),
         extra=extra or {},
         excerpt=excerpt,
@@ -148,6 +148,11 @@ def _asked(
         clock=clock or None,
         day_first=day_first,
     )
+
+
+def _event(start: int, end: int, label: str, *judged: Any) -> Annotation:
+    negated, score, cue = judged
+    return Annotation(start, end, label, score=score, negated=negated, cue=cue)
 
 
 def _answer(record: Record) -> dict[str, Any]:

@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import table_rows
 
+from ..inputs.data import OnError
 from ..inputs.destination import Destination
-from ..inputs.rejects import OnError
-from .annotator import Annotator
-from .tasks import counts, report
+from .annotator import Annotator, counts, report
 
 TABLE = "sfda_annotations"
 # Those whose type must not depend on what the first run happens to find.

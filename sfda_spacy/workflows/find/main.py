@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sfda_spacy.core.console import say, warn
+from sfda_spacy.core.console import progress, say, warn
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
 from sfda_spacy.storage import output_path
 from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.reading import TermSource, read_terms
 
-from ..inputs.data import like, open_notes
+from ..inputs.data import OnError, like, open_notes, rejects, warning
 from ..inputs.destination import Destination
-from ..inputs.rejects import OnError, rejects, warning
-from .mentions import MentionFinder, by_rules
+from . import omop
+from .mentions import MentionFinder, Row, by_rules
 from .page import write_page
-from .patients import keeping_patient
-from .search import Search
-from .summary import columns_for
+from .patients import find_patient_column, keeping_patient, patient_of
+from .summary import columns_for, no_patient, summarise
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -144,3 +145,58 @@ def _files_of(pipeline: object) -> list[Path]:
     from sfda_spacy.core.pipelines import pipeline_files
 
     return pipeline_files(pipeline)
+
+
+@dataclass
+class Search:
+    finder: MentionFinder
+    records: Iterable[Record]
+    per: str
+    is_omop: bool = False
+    run: str | None = None
+
+    def mentions(self) -> Iterator[Row]:
+        rows = self.finder.rows(self._counted())
+        # The first row settles the name of the patient's column.
+        first = next(rows, None)
+        if self.per == "patient" and self.finder.notes and self.finder.patient_column is None:
+            raise no_patient()
+        return chain([first] if first else [], rows)
+
+    def table(self) -> tuple[Iterator[Row], list[str]]:
+        """The rows and the names of their columns."""
+        mentions = self.mentions()
+        if self.is_omop:
+            return omop.note_nlp(mentions, self.run), list(omop.COLUMNS)
+        names = [*filter(None, [self.finder.patient_column]), *columns_for(self.per)]
+        return summarise(mentions, self.per), names
+
+    def write_into(self, destination: Destination) -> tuple[Any, int]:
+        """Replace our earlier rows for the notes or patients that are read, found in or not."""
+        if self.is_omop:
+            writer = destination.writer(omop.TABLE, omop.COLUMNS, omop.SERIAL)
+        else:
+            writer = destination.writer(f"sfda_{self.per}s", columns_for(self.per))
+        records, keys = self.records, writer.keys
+
+        def keyed() -> Iterator[Record]:
+            for record in records:
+                if self.is_omop:
+                    keys.add(omop.note_id(record.id, record.place))
+                elif self.per != "patient":
+                    keys.add(writer.id_of(record))
+                elif column := find_patient_column(record, self.finder.patient_column):
+                    keys.add(patient_of(record, column))
+                yield record
+
+        self.records = keyed()
+        rows, names = self.table()
+        return writer, writer.write(rows, names[0] if self.per == "patient" else "note_id")
+
+    def _counted(self) -> Iterator[Record]:
+        with progress("Reading", None) as advance:
+            for record in self.records:
+                if self.is_omop:
+                    omop.note_id(record.id, record.place)
+                advance(1)
+                yield record

@@ -17,7 +17,7 @@ from sfda_spacy.evaluation.audit import decisions_of, items_of
 from sfda_spacy.evaluation.sheets.answers import Answer
 from sfda_spacy.evaluation.sheets.keys import Question, digest
 
-from ..evaluate.running import predict
+from ..judging import predict
 
 STRATEGY = "audit"
 

@@ -22,14 +22,20 @@ from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.storage import output_path
 
 from ..environment import prepare
-from ..evaluate.running import Pipeline, open_pipelines, paths_among, predict, without_labels
-from ..inputs.labelled import read_answers
+from ..inputs.data import rejects
 from ..inputs.mentions import check_mentions, mention_pipes, with_mentions
-from ..inputs.rejects import rejects
-from ..inputs.sampling import sample_instances, sample_records
+from ..inputs.sampling import read_answers, sample_instances, sample_records
+from ..judging import Pipeline, open_pipelines, paths_among, predict, without_labels
 from . import audit as query_audit
-from .choosing import MAX_INSTANCES, check_task, choose, panel_of, questions_for
-from .source import check_source, read_source
+from .choosing import (
+    MAX_INSTANCES,
+    check_source,
+    check_task,
+    choose,
+    panel_of,
+    questions_for,
+    read_source,
+)
 
 # Larger input is sampled, so that time and memory do not grow with it.
 MAX_CHARACTERS = 2_000_000

@@ -21,7 +21,7 @@ from sfda_spacy.temporal.cues import Cues
 from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.mentions import term_mentions
 
-from .phrases import without_noise
+from .rows import without_noise
 
 _BUILT_IN = {"negation": "sfda_negation_cues", "time": "sfda_time_lexicon"}
 

@@ -11,7 +11,7 @@ from sfda_spacy import SfdaError, adapt, evaluate, load
 from sfda_spacy.context.flags import FLAGS, STATUSES
 from sfda_spacy.core.records import Instance
 from sfda_spacy.core.task import ModelOptions, get_task
-from sfda_spacy.workflows.compress.main import compress
+from sfda_spacy.workflows.compress import compress
 from sfda_spacy.workflows.query.main import query
 
 SENTENCES = {

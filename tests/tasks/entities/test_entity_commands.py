@@ -15,8 +15,8 @@ from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.tasks.entities.choosing import WordCover
 from sfda_spacy.workflows.annotate.main import annotate
-from sfda_spacy.workflows.compress.main import compress
-from sfda_spacy.workflows.evaluate.main import evaluate
+from sfda_spacy.workflows.compress import compress
+from sfda_spacy.workflows.evaluate import evaluate
 from sfda_spacy.workflows.inputs.mentions import with_mentions
 from sfda_spacy.workflows.query.main import query
 

@@ -6,7 +6,7 @@ from tiny_entities import entity_notes
 
 from sfda_spacy import adapt
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.workflows.evaluate.main import evaluate
+from sfda_spacy.workflows.evaluate import evaluate
 
 NO_REPORT = {"report.write": False}
 

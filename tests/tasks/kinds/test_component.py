@@ -155,7 +155,7 @@ def test_records_get_the_same_answers_with_and_without_documents(negation_pipeli
     nlp = spacy.load(negation_pipeline)
     nlp.add_pipe("sfda_time", source=spacy.load(time_pipeline))
     spans = (Annotation(4, 11, "SIGN", extra={"own": 1}), Annotation(28, 33))
-    records = [Record("Is afebrile since 19980306, cough too.", "7", spans), Record("")]
+    records = [Record("Is afebrile since 19980306, cough too.", "7", spans=spans), Record("")]
     direct = list(annotate_records(nlp, records))
     nlp.add_pipe("sentencizer")
     assert list(annotate_records(nlp, records)) == direct

@@ -22,7 +22,7 @@ def nli_data(shelf, pairs):
 
 @pytest.fixture(scope="session")
 def nli_checkpoint(shelf, encoder, nli_data):
-    from sfda_spacy.workflows.train.main import train
+    from sfda_spacy.workflows.train import train
 
     train(
         "nli", nli_data, base=encoder, output=shelf / "nli-source", overrides=tiny.training("nli")

@@ -8,15 +8,19 @@ import torch
 from safetensors.torch import load_file, save_file
 from tiny_ordering import ordered_notes
 
+from sfda_spacy.core.docs import doc_of
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Annotation, Record, Relation
-from sfda_spacy.core.task import get_task
-from sfda_spacy.inference import to_doc
+from sfda_spacy.core.task import declared_layers, get_task
 from sfda_spacy.tasks.ordering.labeller import question
 from sfda_spacy.tasks.ordering.model.predictor import HEAD_FILE, PairModel
 from sfda_spacy.temporal.consistency import is_consistent
 
 DATED = "She fell in March 2019. She will return in May 2011."
+
+
+def to_doc(nlp, record):
+    return doc_of(nlp, record, declared_layers())
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from sfda_spacy.tasks.ordering.model.instances import PairInstance, pairs_of
 from sfda_spacy.tasks.ordering.model.predictor import PairModel
 from sfda_spacy.tasks.ordering.parts import ConsistentOrder, OrderLoss, structured_hinge
 from sfda_spacy.tasks.ordering.solver.cues import CUE_MODES
-from sfda_spacy.workflows.train.main import train
+from sfda_spacy.workflows.train import train
 
 TASK = get_task("ordering")
 TRIANGLE = np.array([[0, 1], [0, 2], [1, 2]])

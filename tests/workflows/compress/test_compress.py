@@ -17,8 +17,8 @@ from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.formats import read_records
 from sfda_spacy.inference import annotate_records
 from sfda_spacy.storage import fingerprint
-from sfda_spacy.workflows.compress import main as job
-from sfda_spacy.workflows.compress.main import compress
+from sfda_spacy.workflows import compress as job
+from sfda_spacy.workflows.compress import compress
 
 SECRETS = ["Quixleby", "48151623"]
 TEXTS = ["She denies chest pain.", "She reports fever.", "Nothing here.", ""]

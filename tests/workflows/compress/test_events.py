@@ -12,7 +12,7 @@ from sfda_spacy.adaptation.compression.distillation import word_variants
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.ensemble import Ensemble
-from sfda_spacy.workflows.compress.main import compress
+from sfda_spacy.workflows.compress import compress
 
 
 def kinds(nlp):

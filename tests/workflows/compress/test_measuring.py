@@ -2,8 +2,7 @@ import pytest
 
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import get_task
-from sfda_spacy.workflows.compress.agreement import agreement
-from sfda_spacy.workflows.compress.split import split
+from sfda_spacy.workflows.compress import agreement, split
 
 
 def decided(negated):

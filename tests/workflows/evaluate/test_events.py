@@ -13,7 +13,7 @@ from sfda_spacy import SfdaError, evaluate
 from sfda_spacy.cli import app
 from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.evaluation.tables import as_text
-from sfda_spacy.workflows.evaluate.running import without_labels
+from sfda_spacy.workflows.judging import without_labels
 
 TEXT = "She fell and woke."
 EVENTS = [{"start": 4, "end": 8}, {"start": 13, "end": 17}]

@@ -7,8 +7,8 @@ import tiny
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.workflows.find.main import find
-from sfda_spacy.workflows.timeline.axis import Axis
 from sfda_spacy.workflows.timeline.main import timeline
+from sfda_spacy.workflows.timeline.patients import Axis
 
 OPERATION = "She underwent fixation with hemiarthroplasty on that left side on 05/06/03."
 NOTES = [

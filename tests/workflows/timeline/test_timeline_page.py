@@ -26,7 +26,16 @@ def made():
         extra = {"sfda_time_cues": cues, "sfda_order_caveats": list(caveats)}
         relations = tuple(Relation(head, tail, label, 1, why) for head, tail, label, why in order)
         return timeline_of(
-            Record(text, MARKUP, None, None, extra, events=events, relations=relations), True
+            Record(
+                text,
+                MARKUP,
+                spans=None,
+                times=None,
+                extra=extra,
+                events=events,
+                relations=relations,
+            ),
+            True,
         )
 
     return made

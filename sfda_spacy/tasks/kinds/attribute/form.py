@@ -57,7 +57,7 @@ class ChoiceForm(Form):
 
     def items(self, instances: Sequence[Instance], record: Record) -> list[Record]:
         return [
-            Record(instance.context, record.id, (within(span, instance),), excerpt=True)
+            Record(instance.context, record.id, spans=(within(span, instance),), excerpt=True)
             for instance, span in zip(instances, record.spans or (), strict=False)
         ]
 

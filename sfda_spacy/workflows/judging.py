@@ -15,7 +15,7 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.inference import annotate_records
 
-from ..annotate.chunks import chunks
+from .annotate.chunks import chunks
 
 Pipeline = str | Path | Language
 

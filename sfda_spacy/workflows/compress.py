@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from spacy.language import Language
 
 from sfda_spacy.adaptation.compression.methods import (
+    FEWEST_FINDINGS,
     FEWEST_INSTANCES,
     OWN_CHARACTERS,
+    agreement_f1,
     compress_model,
     obstacle,
     tuned,
@@ -21,20 +26,20 @@ from sfda_spacy.adaptation.compression.methods import (
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.docs import mentions_in
 from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.pipelines import components_of, load_pipeline, pipeline_files, tasks_of
-from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.core.task import Task
+from sfda_spacy.core.records import Annotation, Instance, Record
+from sfda_spacy.core.task import Task, get_task
+from sfda_spacy.core.text import sentences
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.models.gate import Gated
 from sfda_spacy.storage import output_path
 from sfda_spacy.workflows.inputs.mentions import with_some_mentions
 
-from ..environment import prepare
-from ..inputs.mentions import check_mentions, mention_pipes
-from ..inputs.rejects import rejects
-from ..inputs.sampling import sample_records
-from .agreement import Agreement, agreement
-from .split import Split, split
+from .environment import prepare
+from .inputs.data import rejects
+from .inputs.mentions import check_mentions, mention_pipes
+from .inputs.sampling import sample_records
 
 METHODS = ("int8", "student")
 _SAMPLED_CHARACTERS = 2_000_000
@@ -174,3 +179,130 @@ def _decisions(task: Task, labeller: Any, records: list[Record], model: Any) -> 
     labeller.model = model
     decisions = task.scorer().decisions
     return [found for record in labeller.label(records) for found in decisions(record)]
+
+
+LOW_F1 = 0.95
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """`same` is the share of `items` decided alike. `f1` takes the original's `findings` as gold.
+
+    Most items hold no finding, so `same` is high even for a model that finds nothing.
+    """
+
+    task: str
+    items: int
+    same: float
+    findings: int
+    f1: float | None
+
+    def __str__(self) -> str:
+        wording = get_task(self.task).wording
+        items, findings = wording.units, wording.finds
+        f1 = "" if self.f1 is None else f", F1 {self.f1:.3f} on its {self.findings:,} {findings}"
+        return (
+            f"Agreement with the original on held-out text ({self.task}): "
+            f"{self.same:.1%} of {self.items:,} {items}{f1}."
+        )
+
+    def warnings(self) -> list[str]:
+        found = []
+        if self.f1 is not None and self.f1 < LOW_F1:
+            found.append(
+                f"Agreement is low: F1 is below {LOW_F1}. Compress on more of your text, or "
+                "compare both pipelines with `sfda evaluate` before you rely on this one."
+            )
+        if self.findings < FEWEST_FINDINGS:
+            found.append(
+                f"The original finds only {self.findings} {get_task(self.task).wording.finds} in "
+                "the held-out text, so the agreement says little. Compress on more of your text."
+            )
+        return found
+
+
+def agreement(task: str, original: Sequence[Record], compressed: Sequence[Record]) -> Agreement:
+    """Compare two pipelines' answers on the same records."""
+    decisions = get_task(task).scorer().decisions
+    wanted, given = (
+        [d for r in records for d in decisions(r)] for records in (original, compressed)
+    )
+    same = sum(first == second for first, second in zip(wanted, given, strict=True)) / len(wanted)
+    return Agreement(task, len(wanted), same, sum(map(len, wanted)), agreement_f1(wanted, given))
+
+
+_HELD_OUT_SHARE, _TUNING_SHARE = 0.2, 0.15
+# The original model has to read all of this.
+_HELD_OUT_CHARACTERS = 200_000
+_FEWEST_DOCUMENTS = 5
+_LONGEST_PART = 5000
+
+
+@dataclass(frozen=True)
+class Split:
+    """Instances to fit on, in random order, and two sets of records with none of their contexts.
+
+    A student's settings are chosen on `tuning`, so that `held_out` measures them fairly.
+    """
+
+    fitted: list[Instance]
+    held_out: list[Record]
+    tuning: list[Record] = field(default_factory=list)
+
+
+def split(task: Task, records: Sequence[Record], seed: int, tunes: bool = False) -> Split:
+    """Records with one text are one document. Of very few documents, sentences are set aside."""
+    random = Random(seed)
+    texts = [dedup_key(record.text) for record in records]
+    numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+    few = len(numbers) < _FEWEST_DOCUMENTS
+    groups: dict[str, list[tuple[Record, list[Instance]]]] = {}
+    for record, text in zip(records, texts, strict=True):
+        for part in _parts(record, 0 if few else _LONGEST_PART):
+            if instances := task.instances(part, numbers[text]):
+                name = dedup_key(part.text) if few else text
+                groups.setdefault(name, []).append((part, instances))
+    order = random.sample(list(groups.values()), len(groups))
+    seen: set[str] = set()
+    documents = len(order)
+
+    def set_aside(wanted: int) -> list[Record]:
+        taken, room = [], _HELD_OUT_CHARACTERS
+        while wanted and room > 0 and order:
+            wanted -= 1
+            for part, instances in order.pop():
+                if room > 0:
+                    taken.append(part)
+                    seen.update(dedup_key(item.context) for item in instances)
+                    room -= sum(len(item.context) for item in instances)
+        return taken
+
+    held_out = set_aside(max(1, round(_HELD_OUT_SHARE * documents)))
+    tuning = set_aside(int(_TUNING_SHARE * documents) if tunes else 0)
+    rest = (item for group in order for _, instances in group for item in instances)
+    fitted = list({item.key: item for item in rest if dedup_key(item.context) not in seen}.values())
+    if tuning and len(fitted) < FEWEST_INSTANCES:
+        return split(task, records, seed)
+    random.shuffle(fitted)
+    return Split(fitted, held_out, tuning)
+
+
+def _parts(record: Record, longest: int) -> Iterator[Record]:
+    """A record cut between sentences. A mention that crosses a cut is left out."""
+    if record.excerpt or len(record.text) <= longest:
+        yield record
+        return
+    cuts = [0]
+    for start, end in sentences(record.text)[1:]:
+        if end - cuts[-1] > longest:
+            cuts.append(start)
+    spans: list[list[Annotation]] = [[] for _ in cuts]
+    cuts.append(len(record.text))
+    for span in record.spans or ():
+        part = bisect_right(cuts, span.start, hi=len(spans)) - 1
+        if span.end <= cuts[part + 1]:
+            start, end = span.start - cuts[part], span.end - cuts[part]
+            spans[part].append(replace(span, start=start, end=end, fragments=()))
+    for start, end, inside in zip(cuts, cuts[1:], spans, strict=False):
+        kept = max([len(record.text[start:end].rstrip()), *(span.end for span in inside)])
+        yield Record(record.text[start : start + kept], spans=tuple(inside))

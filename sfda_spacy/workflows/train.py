@@ -1,20 +1,67 @@
-"""`sfda train --profile`: what the sharing site chooses to tell about its data."""
+"""`sfda train`: the sharing site's side, from labelled data to a plain Hugging Face checkpoint."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import torch
+
+from sfda_spacy.adaptation.configs import load_training
+from sfda_spacy.adaptation.training.loop import Schedule, fit
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.records import Record
-from sfda_spacy.core.task import Task
+from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation.divergence import MIN_DOCUMENTS, count_words
 from sfda_spacy.evaluation.profile import FILE, Embedding, Profile
+from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.models.embedding import domain_layer, embed, unit, weights_digest
+from sfda_spacy.storage import resumable
 
-from ..inputs.sampling import sample_instances
+from .environment import prepare
+from .inputs.data import rejects
+from .inputs.sampling import sample_instances
+
+
+def train(
+    task: str,
+    data: str | Path,
+    *,
+    base: str | Path,
+    output: str | Path,
+    seed: int = 0,
+    profile: bool = False,
+    overrides: Mapping[str, Any] | None = None,
+    reading: ReadOptions = ReadOptions(),
+    on_error: str = "stop",
+    force: bool = False,
+    gpu_id: int = -1,
+    code: Path | None = None,
+) -> None:
+    """Fine-tune the encoder `base` on labelled `data`, and save it in the folder `output`."""
+    prepare(gpu_id, code)
+    job = get_task(task)
+    config = load_training(task, gpu_id >= 0, overrides or {})
+    schedule = Schedule(**config["training"])
+    inputs = [*with_label_files(data), Path(base), *reading.files]
+    settings = {"task": task, "config": config, "seed": seed, "reading": reading}
+    with (
+        resumable(output, settings=settings, inputs=inputs, force=force, private=False) as work,
+        rejects(Path(output), on_error, inputs=inputs) as reject,
+    ):
+        records = list(read_records(data, reading, labels=True, task=task, on_error=reject))
+        snapshot = work.folder / "training.safetensors"
+        torch.manual_seed(seed)
+        training = job.source_training()
+        model, instances, objective = training.begin(records, str(data), str(base), config, seed)
+        fit(model, instances, objective, schedule, seed=seed, snapshot=snapshot)
+        training.save(model, work.result)
+        if profile:
+            write_profile(work.result, job, model, records)
+    say(f"Saved the checkpoint in {output}.")
+
 
 # A mean of fewer would say too much about each sentence, and one of more would hardly move.
 FEWEST_EMBEDDED, MOST_EMBEDDED = 20, 2000

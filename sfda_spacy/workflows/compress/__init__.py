@@ -1,1 +1,0 @@
-"""`sfda compress`."""
