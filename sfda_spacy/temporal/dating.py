@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -11,11 +13,61 @@ from sfda_spacy.core.records import Offsets, Record
 
 from .cues import Cues
 from .lexicon import TimeLexicon
+from .values.intervals import CALENDAR, MINUTE
+from .values.linking import links
+from .values.tokens import Stretch
 
 Cue = Mapping[str, Any]
 
 # A long sentence may have been cut short.
 _AFTER_LAST_SENTENCE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    """A date in a text. `start` and `end` count characters, and take in its `function` word.
+
+    `first` and `last` are its days, or None where it is open or counts from an unknown day.
+    `side` is "past" if it ended before the day of writing, "future" if it starts after that day,
+    and otherwise "current". It is empty where the two cannot be compared. `grain` is the unit
+    that it is given in, such as "year", and `mentions` holds the indexes of those that it dates.
+    """
+
+    start: int
+    end: int
+    function: str
+    first: date | None
+    last: date | None
+    grain: str
+    side: str
+    mentions: tuple[int, ...]
+
+
+def find_dates(
+    text: str, written: str | None, day_first: bool = False, mentions: Sequence[Stretch] = ()
+) -> list[Dated]:
+    """The dates of a sentence or a passage, and how each lies to the day of writing."""
+    cues = Cues(text, _lexicon().find(text).entities, written, day_first)
+    tokens, today = cues.tokens, cues.written and cues.written.date()
+    found = []
+    for item, meaning, link in zip(
+        cues.expressions, cues.meanings, links(tokens, cues.expressions, mentions), strict=True
+    ):
+        opening, closing = meaning.opening, meaning.closing
+        if not (time := opening or closing):
+            continue
+        first = opening.start.date() if opening and opening.frame == CALENDAR else None
+        last = (closing.end - MINUTE).date() if closing and closing.frame == CALENDAR else None
+        side = _side(first, last, today) if today and (first or last) else ""
+        start, end = tokens.starts[item.first], tokens.ends[item.stop - 1]
+        found.append(Dated(start, end, item.function, first, last, time.grain, side, link.dated))
+    return found
+
+
+def _side(first: date | None, last: date | None, today: date) -> str:
+    if last and last < today:
+        return "past"
+    return "future" if first and first > today else "current"
 
 
 def linked(cues: Sequence[Cue], count: int) -> list[list[Cue]]:

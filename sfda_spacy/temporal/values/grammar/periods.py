@@ -61,7 +61,7 @@ def _days(first: int, last: int) -> Every:
     return Every(_WEEKLY, times=(last - first) % 7 + 1)
 
 
-PERIOD_RULES = [
+FREQUENCY_RULES = [
     Rule("SET", "FREQUENCY", _listed),
     Rule("SET", "DOSE_PART", lambda part: Every(_DAILY, Named(part=part))),
     Rule("SET", "PARTS", lambda part: Every(_DAILY, Named(part=part))),
@@ -158,7 +158,7 @@ def _decade_of_life(edge: str | None, decade: int) -> Age | None:
     return Age(Period(decade, "year", decade + 9)) if decade < _OLDEST else None
 
 
-FREQUENCY_RULES = [
+PERIOD_RULES = [
     Rule("COUNT", "NUMBER", _count, 0),
     Rule(
         "COUNT",

@@ -94,7 +94,7 @@ def _roughly(modifier: str, time: Time) -> Time | None:
     return Modified(modifier, time) if modifier == "approximate" and grain_of(time) else None
 
 
-RELATIVE_RULES = [
+PART_RULES = [
     # Nth
     Rule("INDEX", "ORDINAL", lambda number: int(number.value)),
     Rule("INDEX", "last|final|latter", lambda: -1),
@@ -225,7 +225,7 @@ def _same_time(time: Time) -> Time | None:
     return Shift(time.sign, Period(abs(time.sign), time.what))
 
 
-PART_RULES = [
+RELATIVE_RULES = [
     Rule("TIME", "DAY", lambda sign: Step(sign, "day")),
     Rule("TIME", "VAGUE", Vague),
     Rule("TIME", "POINTER IN_A_ROW? UNIT", lambda sign, _, unit: Step(sign, unit)),
