@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,6 +101,15 @@ class Annotation:
     @property
     def cue(self) -> str | None:
         return self.attributes.get("cue")
+
+
+class Term(NamedTuple):
+    """An `excluded` term is never reported, and hides the shorter terms inside it."""
+
+    text: str
+    concept: str = ""
+    concept_id: str | None = None
+    excluded: bool = False
 
 
 ORDER_LABELS = ("before", "after", "includes", "is_included", "simultaneous")

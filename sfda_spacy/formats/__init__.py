@@ -4,14 +4,13 @@ from .files.sources import with_label_files
 from .notes.saved import as_saved
 from .options import ReadOptions
 from .reading import INPUT_FORMATS, read_records, records_from_rows
-from .records.output import fields_of
+from .records.jsonl import fields_of
 from .records.packing import write_docbin
 from .tabular.results import table_rows
 from .writing import (
     FOLDER_FORMATS,
     OUTPUT_FORMATS,
     output_format,
-    writable,
     write_records,
     write_rows,
 )
@@ -28,7 +27,6 @@ __all__ = [
     "records_from_rows",
     "table_rows",
     "with_label_files",
-    "writable",
     "write_docbin",
     "write_records",
     "write_rows",

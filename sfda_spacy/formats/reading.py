@@ -1,9 +1,10 @@
-"""One way in for every input."""
+"""One way in for every input, and what happens to each record after its format's reader."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,24 +12,38 @@ from typing import Any
 from sfda_spacy.core import registry
 from sfda_spacy.core.console import without_warnings
 from sfda_spacy.core.errors import Place, RecordError, SfdaError, suggest
-from sfda_spacy.core.records import Record
+from sfda_spacy.core.records import Layer, Record
 from sfda_spacy.core.task import get_task
 
 from .annotated import anafora, brat, conll, corpora, marked, timeml
-from .annotated.links import Links
-from .fields.dating import dated
+from .annotated.timeml import Links
+from .fields import columns
+from .fields.checks import attempt, checked
+from .fields.dates import dated
+from .fields.labels import LabelColumn
 from .files.archives import as_folder
 from .files.detection import by_name, detect
-from .files.folders import document_id, files_in
-from .files.outputs import without_outputs
+from .files.folders import document_id, files_in, without_outputs
 from .files.sources import Source, open_source
-from .finishing import finished, has_labels
-from .layers import RELATIONS, SPANS, declared
-from .notes import documents, hl7v2, plain
+from .layers import RELATIONS, SPANS, declared, has_own_text, key_of, layer_named, paired
+from .notes import documents, hl7v2
+from .notes.joining import joined_lines
+from .notes.saved import without_markup
 from .options import Item, ReadOptions, Request
 from .records import docbin, jsonl
 from .rows import Rows
-from .tabular import delimited, excel, mappings, parquet
+from .tabular import delimited, excel, parquet
+from .tabular.rows import read_mappings
+
+
+def _read_text(source: Source, request: Request) -> Iterator[Item]:
+    yield Record(source.text(), source.id, place=Place(source.name))
+
+
+def _read_lines(source: Source, request: Request) -> Iterator[Item]:
+    for place, line in source.numbered():
+        yield Record(line, place=place)
+
 
 _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
     "jsonl": jsonl.read,
@@ -37,8 +52,8 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
     "xlsx": excel.read,
     "parquet": parquet.read,
     "marked": marked.read,
-    "text": plain.read,
-    "lines": plain.read_lines,
+    "text": _read_text,
+    "lines": _read_lines,
     "docx": documents.read_docx,
     "rtf": documents.read_rtf,
     "html": documents.read_html,
@@ -121,7 +136,7 @@ def _from_rows(
     rows: Rows, request: Request, on_error: Callable[[RecordError], None] | None
 ) -> Iterator[Record]:
     links = None if request.options.links is None else Links(Path(request.options.links), request)
-    items = mappings.read(rows.read(), rows.name, request, rows.table)
+    items = read_mappings(rows.read(), rows.name, request, rows.table)
     yield from _records(
         finished(items, request, exported=True), rows.name, request, links, on_error
     )
@@ -219,3 +234,109 @@ def _first(path: Path, id: str, options: ReadOptions) -> Record | None:
             first = next(reader(source, Request(options, True, False, None)), None)
             return first if isinstance(first, Record) else None
     return None
+
+
+def finished(items: Iterable[Item], request: Request, exported: bool) -> Iterator[Item]:
+    """The text of an annotation tool's files is as the annotators saw it. An `exported` one may
+    come in numbered lines, or with markup."""
+    for item in joined_lines(items, request.options) if exported else items:
+        yield item if isinstance(item, RecordError) else attempt(_finished, item, request, exported)
+
+
+def _finished(record: Record, request: Request, exported: bool) -> Record:
+    record = as_requested(checked(_with_answers(*_with_texts(record, request), request)), request)
+    return without_markup(record) if exported and has_own_text(record) else record
+
+
+def _with_texts(record: Record, request: Request) -> tuple[Record, Layer | None]:
+    """Join a record's several texts, and say which layer it is for."""
+    wanted = request.layer.texts if request.layer else ()
+    own_text = bool(record.text) and has_own_text(record)
+    keys = paired(record.extra) if wanted or not own_text else {}
+    if not keys and wanted:
+        cause = f"the record needs the keys or columns {' and '.join(wanted)}."
+        raise RecordError(record.place or Place("input"), cause)
+    if not keys:
+        return record, request.layer
+    ours = {theirs: name for name, theirs in keys.items()}
+    extra = {
+        ours.get(k, k): columns.as_string(v) if k in ours else v for k, v in record.extra.items()
+    }
+    for name in wanted:
+        if not extra[name].strip():
+            raise RecordError(record.place or Place("input"), f"the {name} is empty.")
+    extra |= {"text": record.text} if own_text else {}
+    layer = request.layer or next(one for one in declared().values() if one.texts == tuple(keys))
+    return replace(record, text="\n".join(extra[name] for name in keys), extra=extra), layer
+
+
+def _with_answers(record: Record, layer: Layer | None, request: Request) -> Record:
+    """Take what is said of the whole record from its other keys."""
+    if layer is None or layer.group:
+        return record
+    names = list(record.extra)
+    keys = {name: key_of(name, layer, names) for name in layer.attributes}
+    if given := request.options.label_column:
+        keys[next(iter(keys))] = next((names[at] for at in columns.named(names, given)), None)
+    cells = {name: record.extra[key] for name, key in keys.items() if key and request.labels}
+    # A class may be given as a number.
+    cells |= {k: str(v) for k, v in cells.items() if layer.attributes[k] is str and type(v) is int}
+    place = record.place or Place("input")
+    attributes = LabelColumn(None).take(cells, layer.attributes, place)
+    for name in attributes.keys() & layer.parsers.keys() if request.task else ():
+        try:
+            attributes[name] = layer.parsers[name](attributes[name])
+        except ValueError as error:
+            raise RecordError(place, str(error)) from None
+    taken = {key for name, key in keys.items() if name not in cells}
+    extra = {key: value for key, value in record.extra.items() if key not in taken}
+    return replace(record, extra=extra, attributes=attributes)
+
+
+def has_labels(record: Record, layer: Layer | None) -> bool:
+    if layer is None:
+        return any(has_labels(record, one) for one in declared().values())
+    items = record.layers.get(layer.name)
+    if not layer.group:
+        return bool(record.attributes)
+    if layer.links:
+        return any(item.label for item in items or ())
+    if layer.given:
+        return any(
+            item.attributes.keys() & layer.attributes.keys() - {"cue"} for item in items or ()
+        )
+    # Where any span counts, finding none says that the wrong file was read.
+    return bool(items) if layer.label else items is not None
+
+
+def as_requested(record: Record, request: Request) -> Record:
+    """The record without what the task is to find, and with linked spans in text order."""
+    name = request.target
+    if request.finds and not request.labels:
+        gone = (name, *(other for other, layer in declared().items() if layer.links == name))
+        return replace(record, layers={k: v for k, v in record.layers.items() if k not in gone})
+    if name != SPANS and name not in record.layers and _spans_stand_for(record, request):
+        record = record.with_layer(name, record.spans).with_layer(SPANS, None)
+    for layer in declared().values() if record.layers.keys() - {SPANS} else ():
+        if layer.links and record.layers.get(layer.links):
+            record = _sorted(record, layer.links, layer.name)
+    return record
+
+
+def _spans_stand_for(record: Record, request: Request) -> bool:
+    """Whether gold that was given as "spans" is the task's own layer."""
+    if not record.spans:
+        return record.spans is not None and request.finds
+    if only := layer_named(request.target).label.upper():
+        return all(span.label.upper() == only for span in record.spans)
+    return request.finds and all(span.label and not span.attributes for span in record.spans)
+
+
+def _sorted(record: Record, name: str, links: str) -> Record:
+    items, label = record.layers[name], layer_named(name).label
+    order = sorted(range(len(items)), key=lambda index: (items[index].start, items[index].end))
+    moved = {old: new for new, old in enumerate(order)}
+    if relations := record.layers.get(links):
+        relations = tuple(replace(r, head=moved[r.head], tail=moved[r.tail]) for r in relations)
+    spans = (items[i] if items[i].label else replace(items[i], label=label) for i in order)
+    return record.with_layer(name, spans).with_layer(links, relations)

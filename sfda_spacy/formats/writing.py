@@ -13,8 +13,7 @@ from sfda_spacy.core.records import Record
 from .annotated import anafora, brat, conll, display, marked
 from .files.detection import ENDINGS
 from .files.sources import split_ending
-from .files.targets import open_target
-from .notes import plain
+from .files.targets import open_target, write_texts
 from .notes.saved import as_saved
 from .records import jsonl, packing
 from .tabular import delimited, excel, parquet, results
@@ -36,7 +35,7 @@ _FOLDER_WRITERS: dict[str, Callable[[Iterable[Record], Path], None]] = {
     # The same without SCATE's properties, which `annotate` adds to the first.
     "anafora-spans": anafora.write,
     "brat": brat.write,
-    "text": plain.write,
+    "text": write_texts,
 }
 FOLDER_FORMATS = frozenset(_FOLDER_WRITERS)
 OUTPUT_FORMATS = (*_FILE_WRITERS, *_FOLDER_WRITERS)
@@ -74,11 +73,6 @@ def output_format(path: str | Path, given: str | None = None, compact: bool = Fa
     if format in _NEVER_PACKED:
         raise SfdaError(f"{path}: the {format} format cannot be gzipped. Leave out .gz.")
     return format + ".gz"
-
-
-def writable(records: Iterable[Record], format: str) -> Iterable[Record]:
-    """Every format now holds a text of any length. Kept for programs that call it."""
-    return records
 
 
 def _check_compact(format: str) -> None:

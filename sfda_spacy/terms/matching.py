@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
+from sfda_spacy.core.records import Term
 from sfda_spacy.rules.tokens import Tokenizer, fold
 
 # "DM", "MI" and "AIDS" are other words in lower case.
@@ -31,15 +32,6 @@ LOOKALIKES = (
     *("diabetes insipidus", "hay fever", "heat stroke", "stroke volume", "cancer center"),
     *("cancer centre", "ST depression", "ST segment depression", "respiratory depression"),
 )
-
-
-class Term(NamedTuple):
-    """An `excluded` term is never reported, and hides the shorter terms inside it."""
-
-    text: str
-    concept: str = ""
-    concept_id: str | None = None
-    excluded: bool = False
 
 
 class TermMatch(NamedTuple):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from sfda_spacy.core.records import Annotation
+from sfda_spacy.core.records import Annotation, Term
 
-from .matching import Term, TermMatcher
+from .matching import TermMatcher
 
 TERM_LABEL = "TERM"
 

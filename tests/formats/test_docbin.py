@@ -8,7 +8,7 @@ from spacy.vocab import Vocab
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import read_records, write_docbin
-from sfda_spacy.formats.records import packing, unpacking
+from sfda_spacy.formats.records import docbin, packing
 
 RECORD = Record(
     "No rash since 19980306.",
@@ -79,7 +79,7 @@ def test_more_than_a_docbin_holds_is_refused(tmp_path, monkeypatch):
 
 
 def test_docbin_is_read_a_batch_at_a_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(unpacking, "BATCH_DOCS", 3)
+    monkeypatch.setattr(docbin, "BATCH_DOCS", 3)
     docs = [Doc(Vocab(), ["No", f"w{n}"][: n % 3], user_data={"sfda_id": n}) for n in range(8)]
     DocBin(docs=docs, store_user_data=True).to_disk(tmp_path / "a.spacy")
     held, get = [], DocBin.get_docs

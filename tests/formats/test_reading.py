@@ -8,7 +8,7 @@ import pytest
 
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.formats.files.limits import MAX_TEXT
+from sfda_spacy.formats.files.sources import MAX_TEXT
 
 
 def test_missing_file_is_refused_before_reading(tmp_path):

@@ -2,7 +2,8 @@ import pickle
 
 import pytest
 
-from sfda_spacy.terms.matching import Term, TermMatcher
+from sfda_spacy.core.records import Term
+from sfda_spacy.terms.matching import TermMatcher
 
 
 def found(terms, text):

@@ -12,12 +12,10 @@ from xml.etree import ElementTree
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats.fields.checks import checked, from_pieces, pieces
-from sfda_spacy.formats.files.sources import Source, open_source
+from sfda_spacy.formats.files.sources import Source, open_source, parse_xml
 from sfda_spacy.formats.files.targets import as_word, write_document
 from sfda_spacy.formats.layers import TIMES, layers_of
 from sfda_spacy.formats.options import Item, Request
-
-from . import xml
 
 _EXPRESSIONS = "time_expressions"
 _NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
@@ -57,7 +55,7 @@ def _label_file(text: Path) -> Path | None:
 
 
 def _entities(source: Source) -> tuple[Annotation, ...]:
-    root, place = xml.parse(source), Place(source.name)
+    root, place = parse_xml(source), Place(source.name)
     if root.tag != "data":
         raise RecordError(place, "not Anafora XML: its outer element is not <data>.")
     found = []

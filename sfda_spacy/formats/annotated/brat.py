@@ -13,8 +13,7 @@ from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Annotation, Offsets, Record, Relation
 from sfda_spacy.formats.fields.checks import from_pieces, pieces, same_words
 from sfda_spacy.formats.fields.dates import DATE, iso_day
-from sfda_spacy.formats.fields.labels import LabelColumn
-from sfda_spacy.formats.fields.relations import known_order
+from sfda_spacy.formats.fields.labels import LabelColumn, known_order
 from sfda_spacy.formats.files.sources import Source, beside, open_source
 from sfda_spacy.formats.files.targets import as_word, write_document
 from sfda_spacy.formats.layers import (

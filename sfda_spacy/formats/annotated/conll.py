@@ -13,10 +13,8 @@ from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.text import sentences
 from sfda_spacy.formats.fields.checks import attempt
-from sfda_spacy.formats.fields.labels import LabelColumn
-from sfda_spacy.formats.fields.relations import as_events
-from sfda_spacy.formats.files.limits import MAX_TEXT
-from sfda_spacy.formats.files.sources import Source
+from sfda_spacy.formats.fields.labels import LabelColumn, as_events
+from sfda_spacy.formats.files.sources import MAX_TEXT, Source
 from sfda_spacy.formats.files.targets import as_text, as_word
 from sfda_spacy.formats.layers import EVENTS, holds_links, layer_named, layers_of
 from sfda_spacy.formats.options import Item, Request

@@ -10,13 +10,12 @@ from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats.fields.checks import attempt, offset
-from sfda_spacy.formats.fields.labels import LabelColumn, is_label
-from sfda_spacy.formats.fields.relations import as_events
-from sfda_spacy.formats.files.sources import Source, beside
+from sfda_spacy.formats.fields.labels import LabelColumn, as_events, is_label
+from sfda_spacy.formats.files.sources import Source, beside, local_name, parse_xml
 from sfda_spacy.formats.options import Item, Request
-from sfda_spacy.formats.tabular.splitting import rows_of
+from sfda_spacy.formats.tabular.delimited import rows_of
 
-from . import brat, xml
+from . import brat
 from .marked import excerpt
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n")
@@ -54,8 +53,8 @@ def read_e3c(source: Source, request: Request) -> Iterator[Item]:
     """UIMA XMI: every EVENT that lies inside one sentence, or the document with its events."""
     place = Place(source.name)
     layers: dict[str, list[dict[str, str]]] = {"Sofa": [], "Sentence": [], "EVENT": []}
-    for element in xml.parse(source):
-        layers.get(xml.local_name(element), []).append(element.attrib)
+    for element in parse_xml(source):
+        layers.get(local_name(element), []).append(element.attrib)
     if not layers["Sofa"]:
         raise RecordError(place, "not an E3C document: it has no Sofa element with the text.")
     text = layers["Sofa"][0].get("sofaString", "")

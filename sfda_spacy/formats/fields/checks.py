@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Annotation, Offsets, Record, Relation
 from sfda_spacy.core.text import plain
-from sfda_spacy.formats.files.limits import MAX_NESTING, MAX_TEXT
+from sfda_spacy.formats.files.sources import MAX_NESTING, MAX_TEXT
 from sfda_spacy.formats.layers import holds_links, layer_named
 
 T = TypeVar("T")

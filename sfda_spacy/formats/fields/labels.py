@@ -1,14 +1,20 @@
-"""Labels and other attributes, in the spellings that people use."""
+"""Labels, attributes and the order of events, in the spellings that people use."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.records import ORDER_LABELS, Annotation, Relation
+from sfda_spacy.formats.layers import RELATIONS
+
+from . import columns
+from .checks import score
 
 _NEGATED = ("1", "true", "yes", "negated")
 _AFFIRMED = ("-1", "false", "no", "affirmed", "not negated")
@@ -18,6 +24,16 @@ _MEANINGS: dict[str, bool | None] = (
     | dict.fromkeys(("0", "", "unscored"))
 )
 _NUMBER = re.compile(r"\+?(-?[01])(?:[.,]0+)?(?:e\+0+)?")
+EVENT = "EVENT"
+_SPELLINGS = {
+    "before": ("before", "b", "ibefore"),
+    "after": ("after", "a", "iafter"),
+    "includes": ("includes", "i", "duringinv", "begunby", "endedby"),
+    "is_included": ("isincluded", "ii", "during", "begins", "ends"),
+    "simultaneous": ("simultaneous", "s", "identity"),
+}
+_LABELS = {spelling: label for label, spellings in _SPELLINGS.items() for spelling in spellings}
+_NO_ORDER = ("vague", "v", "none", "unknown", "overlap")
 
 
 def _spelling(value: Any) -> str:
@@ -89,3 +105,49 @@ class LabelColumn:
                 'mean "not negated" or "unscored". '
                 "Pass --zero-means affirmed or --zero-means unscored."
             )
+
+
+def known_order(written: str) -> str | None:
+    """One of the five labels, for its own name, its TimeBank-Dense code or a TimeML relType."""
+    return _LABELS.get(columns.key(written))
+
+
+def order_label(written: Any, place: Place) -> str | None:
+    """The label, "" where none is written, and None for a link that gives no order."""
+    if written is None or not str(written).strip():
+        return ""
+    if (label := known_order(str(written))) or columns.key(str(written)) in _NO_ORDER:
+        return label
+    raise RecordError(
+        place, f"the label of a link is none of these: {', '.join(ORDER_LABELS)}, vague."
+    )
+
+
+def relations_from(
+    items: Iterable[dict[str, Any]], place: Place, labels: bool, layer: str = RELATIONS
+) -> tuple[Relation, ...]:
+    """Relations from objects with "head" and "tail". Without `labels`, only the pairs are read."""
+    found = []
+    for number, item in enumerate(items, 1):
+        head, tail = item.get("head"), item.get("tail")
+        if type(head) is not int or type(tail) is not int:
+            raise RecordError(
+                place, f'relation {number} lacks "head" or "tail": the positions of two events.'
+            )
+        label = str(item.get("label") or "")
+        if not labels:
+            found.append(Relation(head, tail))
+        elif (name := order_label(label, place) if layer == RELATIONS else label) is not None:
+            basis = str(item["basis"]) if item.get("basis") else None
+            found.append(Relation(head, tail, name, score(item.get("score")), basis))
+    return tuple(found)
+
+
+def relation_fields(relation: Relation) -> dict[str, Any]:
+    fields = {name: getattr(relation, name) for name in ("head", "tail", "label", "score", "basis")}
+    return {name: value for name, value in fields.items() if value not in (None, "")}
+
+
+def as_events(spans: Iterable[Annotation]) -> tuple[Annotation, ...]:
+    """Spans of any type as triggers. The same words can be marked once for each type."""
+    return tuple({(item.start, item.end): replace(item, label=EVENT) for item in spans}.values())

@@ -14,8 +14,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from sfda_spacy.core.errors import SfdaError
 
-from .limits import MAX_RATIO, MAX_UNPACKED, is_bomb
-from .sources import Source
+from .sources import MAX_RATIO, MAX_UNPACKED, Source, is_bomb
 
 
 def is_tar(source: Source) -> bool:

@@ -1,4 +1,4 @@
-"""An input file or standard input, opened once, with gzip undone."""
+"""An input file or standard input, opened once and within limits, as bytes, lines or XML."""
 
 from __future__ import annotations
 
@@ -13,12 +13,23 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
+from xml.etree.ElementTree import Element, ParseError
+from xml.parsers.expat import ErrorString
 from zipfile import BadZipFile
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 
-from .limits import MAX_LINE, MAX_RATIO, MAX_TEXT, MAX_UNPACKED, is_bomb
-
+# Sizes far above real notes, past which an input is refused before it fills the memory.
+MAX_TEXT = 10_000_000
+# A line or an XML file holds escapes and annotations as well as the text.
+MAX_LINE = 32_000_000
+MAX_NESTING = 100
+MAX_COLUMNS = 16_384
+# For what cannot be streamed: a workbook, a Word document, a Parquet row group.
+MAX_UNPACKED = 1_000_000_000
+# Notes shrink about five times. Only long runs of the same bytes come near this ratio.
+MAX_RATIO = 500
+RATIO_APPLIES_FROM = 16_000_000
 BOM = "\ufeff"
 _WITH_BOM = ("utf-8-sig", "utf-16", "utf-32")
 _WINDOWS = "Windows-1252"
@@ -31,6 +42,10 @@ _START_BYTES = 512
 _WIDE_SAMPLE = 4096
 _ASCII_LINE = re.compile(rb"[\x01-\x09\x0b-\x7f]*+\n")
 _BLOCK = 1 << 20
+
+
+def is_bomb(packed: int, unpacked: int) -> bool:
+    return unpacked > RATIO_APPLIES_FROM and unpacked > MAX_RATIO * packed
 
 
 def encoding_of(sample: bytes, given: str | None) -> str:
@@ -224,3 +239,34 @@ def beside(path: Path | None, ending: str) -> Path | None:
         if (other := path.with_name(stem + spelling)).is_file():
             return other
     return None
+
+
+def parse_xml(source: Source) -> Element:
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import iterparse
+
+    # Decoded here, because editors change a file's encoding and leave its declaration alone.
+    text = source.text(MAX_LINE).lstrip()
+    place, depth = Place(source.name), 0
+    try:
+        events = iterparse(io.StringIO(text, newline=""), ("start", "end"))
+        for event, _ in events:
+            depth += 1 if event == "start" else -1
+            if depth > MAX_NESTING:
+                raise RecordError(
+                    place, f"the XML is nested deeper than the limit of {MAX_NESTING} levels."
+                )
+        root: Element = events.root
+        return root
+    except DefusedXmlException:
+        cause = "the XML declares entities, which are never expanded. Remove its DOCTYPE."
+    except ParseError as error:
+        place = Place(source.name, error.position[0])
+        cause = f"not well-formed XML ({ErrorString(error.code)})."
+    except UnicodeError:
+        cause = "the XML holds bytes that are not valid in its encoding. Pass --encoding."
+    raise RecordError(place, cause)
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]

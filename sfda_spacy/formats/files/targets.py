@@ -7,7 +7,7 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -92,6 +92,11 @@ def write_document(folder: Path, record: Record, number: int, ending: str | None
     # Readers drop one byte order mark, so a text that begins with one needs a second.
     path.write_bytes(text.encode("utf-8-sig" if text.startswith(BOM) else "utf-8"))
     return path
+
+
+def write_texts(records: Iterable[Record], folder: Path) -> None:
+    for number, record in enumerate(records, 1):
+        write_document(folder, record, number, ".txt")
 
 
 def _safe(part: str) -> str:

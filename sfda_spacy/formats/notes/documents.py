@@ -8,10 +8,10 @@ from functools import partial
 from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats.files.archives import open_zip
-from sfda_spacy.formats.files.limits import MAX_LINE
 from sfda_spacy.formats.files.sources import Source
 from sfda_spacy.formats.options import Item, Request
 
+from ..files.sources import MAX_LINE
 from . import markup
 from .saved import read_markup
 

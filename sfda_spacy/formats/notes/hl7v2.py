@@ -11,10 +11,10 @@ from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats.fields.checks import attempt
-from sfda_spacy.formats.files.limits import MAX_LINE
 from sfda_spacy.formats.files.sources import BOM, Source
 from sfda_spacy.formats.options import Item, Request
 
+from ..files.sources import MAX_LINE
 from .fhir import attached_text
 
 START = re.compile(r"[\s\x0b]*(?:MSH|FHS|BHS)([^\w\s])[^\w\s]{4,5}\1")

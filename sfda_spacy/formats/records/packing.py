@@ -36,7 +36,7 @@ from sfda_spacy.formats.layers import (
 from sfda_spacy.formats.notes.saved import as_saved
 
 from .docbin import EXTRA, ID, NEGATION_SCORE, UNDECLARED, VERSION
-from .output import EXCERPT
+from .jsonl import EXCERPT
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

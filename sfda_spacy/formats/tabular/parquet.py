@@ -8,16 +8,15 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from sfda_spacy.core.errors import Place, SfdaError
-from sfda_spacy.formats.files.limits import MAX_UNPACKED
-from sfda_spacy.formats.files.sources import Source
+from sfda_spacy.formats.files.sources import MAX_UNPACKED, Source
 from sfda_spacy.formats.files.targets import plain_value
 from sfda_spacy.formats.layers import SPANS, TIMES
 from sfda_spacy.formats.options import Item, Request
-from sfda_spacy.formats.records.objects import read_objects
+from sfda_spacy.formats.records.jsonl import read_objects
 
 from . import results
-from .mappings import plain_cell
 from .results import TableOf
+from .rows import plain_cell
 from .rows import read as read_table
 
 _ROWS_READ = 64

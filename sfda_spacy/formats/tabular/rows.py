@@ -1,9 +1,9 @@
-"""Rows of a CSV file, a sheet or a Parquet file as records."""
+"""The rows of a file, a data frame or a query as records."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -15,13 +15,13 @@ from sfda_spacy.formats.annotated.marked import unmark
 from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.checks import attempt, check_mention, offset
 from sfda_spacy.formats.fields.labels import LabelColumn
-from sfda_spacy.formats.files.limits import MAX_COLUMNS
-from sfda_spacy.formats.files.sources import HEAD_CHARACTERS, HEAD_LINES
-from sfda_spacy.formats.layers import NEGATION, SPANS, paired
+from sfda_spacy.formats.files.sources import HEAD_CHARACTERS, HEAD_LINES, MAX_COLUMNS, encoding_of
+from sfda_spacy.formats.layers import NEGATION, SPANS, TIMES, paired
+from sfda_spacy.formats.notes.fhir import as_notes
 from sfda_spacy.formats.options import Item, Request
-from sfda_spacy.formats.records.objects import read_objects
+from sfda_spacy.formats.records.jsonl import read_objects
 
-from . import readback
+from . import results
 from .headers import (
     Cells,
     Layout,
@@ -32,7 +32,6 @@ from .headers import (
     names_in,
     no_text_column,
 )
-from .results import SENTENCE
 
 Row = tuple[Place, Cells] | RecordError
 _PERHAPS_TOKENS = (
@@ -84,12 +83,12 @@ def read(
         if isinstance(row, RecordError) or len(names) == 1 or list(row[1]) != list(header)
     )
     labels = LabelColumn(request.options.zero_means)
-    if readback.is_ours(names) and SENTENCE in names and "text" not in names:
+    if results.is_ours(names) and results.SENTENCE in names and "text" not in names:
         raise SfdaError(
             f"{name}: is a compact table, which lacks the notes. Pass the notes themselves."
         )
-    if readback.is_ours(names):
-        yield from readback.read(body, names, request, labels, delimited)
+    if results.is_ours(names):
+        yield from results.read_back(body, names, request, labels, delimited)
     elif _holds_pairs(names, request):
         names = ["id" if columns.key(name) == "id" else name for name in names]
         objects = (
@@ -219,3 +218,46 @@ def _by_words(words: str, text: str, place: Place) -> tuple[Annotation, ...]:
             'Mark it with <e> and </e>, or add "start" and "end" columns.',
         )
     return (Annotation(*found[0].span()),)
+
+
+def read_mappings(rows: Iterable[Any], name: str, request: Request, table: bool) -> Iterator[Item]:
+    """Each row of a `table` has the keys of the first. Other rows are read as JSON objects are."""
+    placed = ((Place(f"{name}, row {number}"), row) for number, row in enumerate(rows, 1))
+    objects = ((place, attempt(_fields, row, place, request)) for place, row in placed)
+    head = list(islice(objects, HEAD_LINES if table else 0))
+    sound = [row for _, row in head if isinstance(row, dict)]
+    nests = any(
+        isinstance(row.get(key), list) for row in sound for key in (SPANS, TIMES, request.target)
+    )
+    if nests or not sound:
+        return read_objects(as_notes(chain(head, objects)), request)
+    names = list(sound[0])
+    cells = (
+        row if isinstance(row, RecordError) else (place, [row.get(key) for key in names])
+        for place, row in chain(head, objects)
+    )
+    return read(chain([(Place(name), names)], cells), name, request, False, has_header=True)
+
+
+def _fields(row: Any, place: Place, request: Request) -> dict[str, Any]:
+    if isinstance(row, str):
+        return {request.options.text_column or "text": row}
+    if not isinstance(row, Mapping):
+        raise RecordError(
+            place, f"is a {type(row).__name__}, not a string or a mapping of columns."
+        )
+    return {str(key): plain_cell(value) for key, value in row.items()}
+
+
+def plain_cell(value: Any) -> Any:
+    """Python's own value for one of numpy, pandas or a database. Dates and decimals stay."""
+    if value is None or type(value) in (str, int, bool):
+        return value
+    if isinstance(value, bytes | bytearray | memoryview):
+        return bytes(value).decode(encoding_of(bytes(value), None), "backslashreplace")
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if hasattr(value, "to_pydatetime"):
+        return value.to_pydatetime(warn=False)
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return None if isinstance(value, float) and value != value else value

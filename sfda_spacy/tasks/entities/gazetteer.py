@@ -122,7 +122,7 @@ class Gazetteer:
 def _rule_sets(source: str) -> list[RuleSet]:
     if not source.lower().endswith(_TERM_LISTS):
         return load_rule_sets([source])
-    from sfda_spacy.terms.reading import read_terms
+    from sfda_spacy.formats.terms import read_terms
 
     names: dict[str, list[str]] = defaultdict(list)
     never: list[str] = []

@@ -10,10 +10,10 @@ from spacy.tokens import Doc
 
 from sfda_spacy.core.docs import MENTIONS, set_group
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Record
-from sfda_spacy.terms.matching import Term, TermMatcher
+from sfda_spacy.core.records import Record, Term
+from sfda_spacy.formats.terms import TermSource, read_terms
+from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.mentions import TERM_LABEL, term_mentions
-from sfda_spacy.terms.reading import TermSource, read_terms
 
 from .marker import Marker
 

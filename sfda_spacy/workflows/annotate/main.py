@@ -31,7 +31,7 @@ from sfda_spacy.formats import (
     write_records,
 )
 from sfda_spacy.formats.rows import Rows, Spool
-from sfda_spacy.formats.tabular.mappings import plain_cell
+from sfda_spacy.formats.tabular.rows import plain_cell
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
@@ -274,7 +274,7 @@ def annotate(
         from .database import annotate_into
 
         return annotate_into(destination, annotator, records, reject)
-    from sfda_spacy.formats.frames import library_of
+    from sfda_spacy.formats.rows import library_of
 
     answers = annotator.stream(records, reject)
     if compact or library_of(notes) is not None:

@@ -12,9 +12,9 @@ from sfda_spacy.core.console import progress, say, warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
+from sfda_spacy.formats.terms import TermSource, read_terms
 from sfda_spacy.storage import output_path
 from sfda_spacy.terms.matching import TermMatcher
-from sfda_spacy.terms.reading import TermSource, read_terms
 
 from ..inputs.data import OnError, like, open_notes, rejects, warning
 from ..inputs.destination import Destination

@@ -33,7 +33,7 @@ def open_data(data: Any, name: str, table: str | None = None, query: str | None 
         return data
     if isinstance(data, str | PathLike):
         return Path(data)
-    from sfda_spacy.formats.frames import as_frame, frame_rows
+    from sfda_spacy.formats.rows import as_frame, frame_rows
 
     if (frame := as_frame(data)) is not None:
         return frame_rows(frame, name)
@@ -60,7 +60,7 @@ def open_notes(notes: Any, table: str | None, query: str | None, output: object)
 
 def like(notes: Any, rows: Iterable[Mapping[str, Any]], names: Sequence[str] = ()) -> Any:
     """The rows in a table of the kind that `notes` is, or else in a list."""
-    from sfda_spacy.formats.frames import frame_like, library_of
+    from sfda_spacy.formats.rows import frame_like, library_of
 
     library = library_of(notes)
     return list(rows) if library is None else frame_like(library, rows, names)

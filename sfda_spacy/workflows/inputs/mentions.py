@@ -16,9 +16,9 @@ from sfda_spacy.core.pipelines import bounded_vocab, components_of, load_pipelin
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.core.text import sentences
+from sfda_spacy.formats.terms import read_terms
 from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.mentions import term_mentions
-from sfda_spacy.terms.reading import read_terms
 
 from ..annotate.chunks import chunks
 

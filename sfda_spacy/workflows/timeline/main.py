@@ -21,9 +21,9 @@ from sfda_spacy.formats import ReadOptions, read_records, write_records, write_r
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.notes.saved import saved_offsets
 from sfda_spacy.formats.tabular.results import defuse
+from sfda_spacy.formats.terms import TermSource, read_terms
 from sfda_spacy.storage import output_path
 from sfda_spacy.terms.matching import TermMatcher
-from sfda_spacy.terms.reading import TermSource, read_terms
 
 from ..environment import prepare
 from ..find.patients import find_patient_column, keeping_patient, patient_of

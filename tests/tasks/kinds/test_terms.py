@@ -5,8 +5,8 @@ import spacy
 from openpyxl import Workbook
 
 from sfda_spacy import SfdaError
-from sfda_spacy.terms.matching import Term
-from sfda_spacy.terms.reading import read_terms
+from sfda_spacy.core.records import Term
+from sfda_spacy.formats.terms import read_terms
 
 WANTED = [Term("pain, chest", "Angina", "7"), Term("DM", "Diabetes")]
 ROWS = [["term", "concept", "concept_id"], ["pain, chest", "Angina", 7], ["DM", "Diabetes", None]]

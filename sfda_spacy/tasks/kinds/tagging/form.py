@@ -15,7 +15,7 @@ from sfda_spacy.evaluation.sheets.keys import Entity, Question, Row, displayed
 from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.options import Request
-from sfda_spacy.formats.records.objects import from_fields
+from sfda_spacy.formats.records.jsonl import from_fields
 
 from .markup import Markup, known_type, mark, unmark, writable
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
-from sfda_spacy.formats.fields import columns
-from sfda_spacy.formats.files.sources import open_source, split_ending
-from sfda_spacy.formats.tabular import delimited, excel
+from sfda_spacy.core.records import Term
 
-from .matching import Term
+from .fields import columns
+from .files.sources import open_source, split_ending
+from .tabular import delimited, excel
 
 LONGEST_TERM = 500
 
