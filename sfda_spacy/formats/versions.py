@@ -1,0 +1,132 @@
+"""Notes that another record of the same input may correct, replace or withdraw.
+
+That record may come before or after the note, and in another file. So from the first `Version` on,
+records wait until the input ends, in a database without a name, which spills to disk and is gone
+however the process ends.
+"""
+
+from __future__ import annotations
+
+import pickle
+import sqlite3
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from sfda_spacy.core.console import warn
+from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.records import Record
+
+from .options import Item, Request
+
+# The distinct values that the input's versions share under a name.
+Lookup = Callable[[Hashable], list[Any]]
+Draft = Callable[[Lookup, Request], Item | None]
+
+_TABLES = """
+CREATE TABLE waiting (entry BLOB);
+CREATE TABLE claims (name TEXT PRIMARY KEY, strength BLOB);
+CREATE TABLE shared (name TEXT, digest INTEGER, value BLOB, UNIQUE (name, digest));
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One version of a note. `note` is None for a mere notice, and a function for a note that
+    needs what other versions `share`.
+
+    It is left out if it is `withdrawn`, if another `withdraws` one of its `names`, or if another of
+    a higher `rank` `replaces` one. Of equal ranks, the later wins. Names are strings or tuples.
+    """
+
+    note: Item | Draft | None
+    names: tuple[Hashable, ...] = ()
+    rank: tuple[Any, ...] = ()
+    replaces: tuple[Hashable, ...] = ()
+    withdraws: tuple[Hashable, ...] = ()
+    withdrawn: bool = False
+    shares: Mapping[Hashable, Any] = field(default_factory=dict)
+
+
+Entry = Item | Version
+
+
+class Versions:
+    """`finish` does for a note that stands what was done for the records that had no versions."""
+
+    def __init__(self, name: str, request: Request, finish: Callable[[Record], Item]) -> None:
+        self.name, self.request, self.finish = name, request, finish
+        self.left_out = 0
+
+    def current(self, entries: Iterable[Entry]) -> Iterator[Item]:
+        entries = iter(entries)
+        for entry in entries:
+            if not isinstance(entry, Version):
+                yield entry
+                continue
+            try:
+                with closing(sqlite3.connect("", check_same_thread=False)) as self.db:
+                    self.db.executescript(_TABLES)
+                    yield from self._held(chain([entry], entries))
+            except sqlite3.OperationalError as error:
+                raise SfdaError(
+                    f"{self.name}: the notes cannot wait in the temporary folder ({error}). "
+                    "Set TMPDIR to a folder with room for them."
+                ) from None
+        if self.left_out:
+            warn(
+                f"{self.name}: left out {self.left_out:,} notes that were corrected, replaced, "
+                "cancelled or withdrawn."
+            )
+
+    def _held(self, entries: Iterable[Entry]) -> Iterator[Item]:
+        for number, entry in enumerate(entries):
+            if isinstance(entry, RecordError):
+                yield entry
+                continue
+            if isinstance(entry, Version):
+                self._note_down(entry, number)
+            if isinstance(entry, Record) or entry.note is not None:
+                self.db.execute("INSERT INTO waiting VALUES (?)", [pickle.dumps((number, entry))])
+        for (row,) in self.db.execute("SELECT entry FROM waiting ORDER BY rowid"):
+            number, entry = pickle.loads(row)
+            if isinstance(entry, Record):
+                yield entry
+            elif (note := self._standing(entry, number)) is not None:
+                yield self.finish(note) if isinstance(note, Record) else note
+
+    def _note_down(self, version: Version, number: int) -> None:
+        for names, strength in (
+            (version.replaces, (False, version.rank, number)),
+            (version.withdraws, (True,)),
+        ):
+            for name in names:
+                strongest = pickle.dumps(max(strength, self._claim(name)))
+                self.db.execute("REPLACE INTO claims VALUES (?, ?)", (ascii(name), strongest))
+        for name, value in version.shares.items():
+            row = ascii(name), hash(ascii(value)), pickle.dumps(value)
+            self.db.execute("INSERT OR IGNORE INTO shared VALUES (?, ?, ?)", row)
+
+    def _standing(self, version: Version, number: int) -> Item | None:
+        own = (False, version.rank, number)
+        if version.withdrawn or any(self._claim(name) > own for name in version.names):
+            self.left_out += 1
+            return None
+        if not callable(version.note):
+            return version.note
+        try:
+            note = version.note(self._shared, self.request)
+        except RecordError as error:
+            return error
+        self.left_out += note is None
+        return note
+
+    def _claim(self, name: Hashable) -> tuple[Any, ...]:
+        found = self.db.execute("SELECT strength FROM claims WHERE name = ?", [ascii(name)])
+        return next((pickle.loads(strength) for (strength,) in found), ())
+
+    def _shared(self, name: Hashable) -> list[Any]:
+        query = "SELECT value FROM shared WHERE name = ? ORDER BY rowid"
+        return [pickle.loads(value) for (value,) in self.db.execute(query, [ascii(name)])]
