@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ from .records import docbin, jsonl
 from .rows import Rows
 from .tabular import delimited, excel, parquet
 from .tabular.rows import read_mappings
+from .versions import Entry, Versions
 
 
 def _read_text(source: Source, request: Request) -> Iterator[Item]:
@@ -45,7 +47,7 @@ def _read_lines(source: Source, request: Request) -> Iterator[Item]:
         yield Record(line, place=place)
 
 
-_READERS: dict[str, Callable[[Source, Request], Iterator[Item]]] = {
+_READERS: dict[str, Callable[[Source, Request], Iterator[Entry]]] = {
     "jsonl": jsonl.read,
     "csv": delimited.read,
     "tsv": delimited.read_tsv,
@@ -136,10 +138,13 @@ def _from_rows(
     rows: Rows, request: Request, on_error: Callable[[RecordError], None] | None
 ) -> Iterator[Record]:
     links = None if request.options.links is None else Links(Path(request.options.links), request)
-    items = read_mappings(rows.read(), rows.name, request, rows.table)
-    yield from _records(
-        finished(items, request, exported=True), rows.name, request, links, on_error
-    )
+    entries = finished(read_mappings(rows.read(), rows.name, request, rows.table), request, True)
+    items = _versions(rows.name, request).current(entries)
+    yield from _records(items, rows.name, request, links, on_error)
+
+
+def _versions(name: str, request: Request) -> Versions:
+    return Versions(name, request, lambda record: attempt(_finished, record, request, True))
 
 
 def _request(options: ReadOptions, labels: bool | None, task: str | None, passes: bool) -> Request:
@@ -156,10 +161,12 @@ def _from_path(
 ) -> Iterator[Record]:
     links = None if request.options.links is None else Links(Path(request.options.links), request)
     name, empty = str(path or "standard input"), True
-    for record in _records(_items(path, request, links), name, request, links, on_error):
+    versions = _versions(name, request)
+    items = versions.current(_items(path, request, links))
+    for record in _records(items, name, request, links, on_error):
         empty = False
         yield record
-    if empty:
+    if empty and not versions.left_out:
         raise SfdaError(f"{name}: the input is empty: it has no records. {_CHECK}")
 
 
@@ -192,7 +199,7 @@ def _records(
 
 def _items(
     path: Path | None, request: Request, links: Links | None, prefix: str = ""
-) -> Iterator[Item]:
+) -> Iterator[Entry]:
     options = request.options
     folder = path if path and path.is_dir() else None
     files = list(files_in(folder, options.format)) if folder else []
@@ -231,16 +238,18 @@ def _items(
 def _first(path: Path, id: str, options: ReadOptions) -> Record | None:
     with suppress(SfdaError), without_warnings(), open_source(path, options.encoding, id) as source:
         if reader := _READERS.get(detect(source, options, True)):
-            first = next(reader(source, Request(options, True, False, None)), None)
+            request = Request(options, True, False, None)
+            entries = islice(reader(source, request), 1)
+            first = next(Versions(source.name, request, lambda note: note).current(entries), None)
             return first if isinstance(first, Record) else None
     return None
 
 
-def finished(items: Iterable[Item], request: Request, exported: bool) -> Iterator[Item]:
+def finished(items: Iterable[Entry], request: Request, exported: bool) -> Iterator[Entry]:
     """The text of an annotation tool's files is as the annotators saw it. An `exported` one may
     come in numbered lines, or with markup."""
     for item in joined_lines(items, request.options) if exported else items:
-        yield item if isinstance(item, RecordError) else attempt(_finished, item, request, exported)
+        yield attempt(_finished, item, request, exported) if isinstance(item, Record) else item
 
 
 def _finished(record: Record, request: Request, exported: bool) -> Record:

@@ -16,7 +16,8 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.checks import attempt, score
 from sfda_spacy.formats.fields.columns import as_string
-from sfda_spacy.formats.options import Item, ReadOptions
+from sfda_spacy.formats.options import ReadOptions
+from sfda_spacy.formats.versions import Entry
 
 from .markup import is_rtf
 
@@ -29,10 +30,10 @@ _FULL_CELL = 250
 _SAMPLE = 20
 
 
-def joined_lines(items: Iterable[Item], options: ReadOptions) -> Iterator[Item]:
+def joined_lines(items: Iterable[Entry], options: ReadOptions) -> Iterator[Entry]:
     items = iter(items)
     for first in items:
-        if isinstance(first, RecordError):
+        if not isinstance(first, Record):
             yield first
             continue
         names = list(first.extra)
@@ -56,7 +57,7 @@ def _number(cell: Any) -> int | None:
     return int(number) if number is not None and number.is_integer() else None
 
 
-def _without_ids(items: Iterable[Item], line: str) -> Iterator[Item]:
+def _without_ids(items: Iterable[Entry], line: str) -> Iterator[Entry]:
     last = ""
     for item in items:
         if isinstance(item, Record):
@@ -70,14 +71,14 @@ def _without_ids(items: Iterable[Item], line: str) -> Iterator[Item]:
 
 
 def _gathered(
-    items: Iterable[Item], line: str, note: str | None, apart: list[str]
-) -> Iterator[Item]:
+    items: Iterable[Entry], line: str, note: str | None, apart: list[str]
+) -> Iterator[Entry]:
     """Lines come in any order, so they wait in a nameless database, which spills to disk."""
     with closing(sqlite3.connect("", check_same_thread=False)) as db:
         db.execute("CREATE TABLE lines (note TEXT, record BLOB)")
         longest = gaps = 0
         for number, item in enumerate(items):
-            if isinstance(item, RecordError):
+            if not isinstance(item, Record):
                 yield item
                 continue
             id = as_string(item.extra.get(note) if note else item.id).strip()

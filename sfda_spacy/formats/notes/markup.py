@@ -181,7 +181,8 @@ class _Html(HTMLParser):
         start = self.lines[line - 1] + column
         words = self.text[start : start + len(data)]
         if self.open and self.open[-1][0] == "style":
-            return self._read_styles(words)
+            self._read_styles(words)
+            return
         if self.gap or not self.pieces:
             # White space between blocks only lays out the markup.
             start, words = start + len(words) - len(words.lstrip()), words.lstrip()
