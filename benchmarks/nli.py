@@ -119,7 +119,7 @@ def _speed(pipeline: Path, pairs: list[Any]) -> list[float]:
     """Pairs a CPU second, in a first pass and in a second."""
     import spacy
 
-    from sfda_spacy.tasks.nli.qreas.ilp import equations
+    from sfda_spacy.tasks.nli.qreas import equations
 
     equations.cache_clear()
     nlp, rates = spacy.load(pipeline), []

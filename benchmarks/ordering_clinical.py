@@ -18,8 +18,8 @@ from scipy.sparse.csgraph import shortest_path
 
 from sfda_spacy.core.docs import CAVEATS
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.tasks.ordering.algebra import sentences_of
 from sfda_spacy.tasks.ordering.labeller import question
-from sfda_spacy.tasks.ordering.model.instances import sentences_of
 from sfda_spacy.tasks.ordering.solver.cues import TIME_LIMIT, OrderSettings
 
 Orders = dict[tuple[int, int], str]

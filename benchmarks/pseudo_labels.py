@@ -20,7 +20,7 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.records import Instance, Predictor
 from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.models.bio import align
-from sfda_spacy.tasks.negation.cue_examples import AfterCue
+from sfda_spacy.tasks.negation.parts import AfterCue
 
 _METHOD = """The first seed's source models from the tables above, on the half of
 each target that is not scored. An error is a wrong mention or, for time, a wrong token.

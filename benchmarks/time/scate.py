@@ -31,7 +31,7 @@ from benchmarks.time.timeml import read
 from sfda_spacy.core.docs import TIME_CUES
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import write_records
-from sfda_spacy.tasks.time.output import shaped
+from sfda_spacy.tasks.time.component import shaped
 from sfda_spacy.temporal.lexicon import TimeLexicon
 
 LEXICON = TimeLexicon.load()

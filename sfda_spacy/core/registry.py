@@ -45,7 +45,7 @@ pipelines = Registry("sfda_pipelines", task_module="task")
 predictors = Registry("sfda_predictors", task_module="task")
 rules = Registry("sfda_rules", "rules", "task")
 stages = Registry("sfda_stages", "adaptation.stages", "parts")
-stress = Registry("sfda_stress", "evaluation.stress", "stress")
+stress = Registry("sfda_stress", "evaluation.stress", "evaluation")
 tasks = Registry("sfda_tasks", task_module="task")
 
 

@@ -29,7 +29,7 @@ from sfda_spacy.core.records import Annotation
 from sfda_spacy.core.task import get_task
 from sfda_spacy.models import bio, crf
 from sfda_spacy.models.ensemble import Ensemble
-from sfda_spacy.tasks.negation.cue_examples import NearCue
+from sfda_spacy.tasks.negation.parts import NearCue
 
 TAGS = bio.tags_for(["Year", "Period"])
 

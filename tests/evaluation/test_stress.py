@@ -11,7 +11,7 @@ from sfda_spacy import registry
 from sfda_spacy.evaluation.stress.examples import KINDS, Example, Mark, StressTest, fill, wording
 from sfda_spacy.evaluation.stress.suite import passes, run_stress_tests
 from sfda_spacy.tasks import negation
-from sfda_spacy.tasks.negation.stress import add_cue
+from sfda_spacy.tasks.negation.evaluation import add_cue
 
 
 def marked(*templates):

@@ -1,13 +1,22 @@
-"""`sfda_assertion` and `sfda_assertion_cues`."""
+"""`sfda_assertion`, `sfda_assertion_cues` and `sfda_sections`."""
 
 from __future__ import annotations
 
-from spacy.tokens import Doc
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
-from sfda_spacy.core.records import Record
+from spacy.tokens import Doc, Span
+
+from sfda_spacy.context.assertion import merge
+from sfda_spacy.context.layout import normal_text
+from sfda_spacy.context.sections import BODY, LAYER, Category, Sections
+from sfda_spacy.core import registry
+from sfda_spacy.core.docs import set_group
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.tasks.kinds.attribute.component import AttributeComponent
-
-from .sections import with_sections
+from sfda_spacy.tasks.kinds.marker import Marker
 
 
 class AssertionComponent(AttributeComponent):
@@ -26,3 +35,79 @@ class AssertionComponent(AttributeComponent):
     def question(self, doc: Doc) -> Record:
         record = super().question(doc)
         return with_sections(record, doc) if record.spans else record
+
+
+GROUP = "sfda_sections"
+
+
+def with_sections(record: Record, doc: Doc) -> Record:
+    """A span without a known heading, as from the user's own component, is all body."""
+    if (group := doc.spans.get(GROUP)) is None:
+        return record
+    bodies = dict(map(tuple, group.attrs.get("bodies", ())))
+    spans = sorted((span.start_char, span.end_char, span.label_) for span in group)
+    items = (Annotation(*span, extra={BODY: bodies.get(span[0], span[0])}) for span in spans)
+    return record.with_layer(LAYER, items)
+
+
+class SectionFinder(Marker):
+    """Puts each section, heading included, in `doc.spans["sfda_sections"]` under its category.
+
+    Any span's `_.section_category` is that of the section in which it starts.
+    """
+
+    group = GROUP
+
+    def __init__(self, name: str, rules: Sequence[str]) -> None:
+        self.name, self.rule_sources = name, list(rules)
+        _register_extension()
+
+    @cached_property
+    def sections(self) -> Sections:
+        return Sections(merge(load_rule_sets(self.rule_sources)).sections)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        # `spacy.load` asks before `from_disk`, and by then a rule file may be gone.
+        is_safe = "sections" in vars(self) or all(s in registry.rules for s in self.rule_sources)
+        return tuple(self.sections.categories) if is_safe else ()
+
+    def __call__(self, doc: Doc) -> Doc:
+        found = self._find(doc.text)
+        set_group(doc, GROUP, found, bodies=[[item.start, item.extra[BODY]] for item in found])
+        return doc
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        return [record.with_layer(LAYER, self._find(record.text)) for record in records]
+
+    def collect(self, doc: Doc, record: Record) -> Record:
+        return with_sections(record, doc)
+
+    def state(self) -> dict[str, Any]:
+        sections = {name: held._asdict() for name, held in self.sections.categories.items()}
+        return {"rule_sources": self.rule_sources, "sections": sections}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        # The sources differ when they were overridden in `spacy.load`.
+        if state["rule_sources"] == self.rule_sources:
+            self.sections = Sections({n: Category(**held) for n, held in state["sections"].items()})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        _register_extension()
+
+    def _find(self, text: str) -> list[Annotation]:
+        return [
+            Annotation(heading[0], end, category, extra={BODY: heading[1]})
+            for category, heading, end in self.sections.find(normal_text(text))
+        ]
+
+
+def _category(span: Span) -> str | None:
+    sections = span.doc.spans.get(GROUP, ())
+    return next((s.label_ for s in sections if s.start_char <= span.start_char < s.end_char), None)
+
+
+def _register_extension() -> None:
+    if not Span.has_extension("section_category"):
+        Span.set_extension("section_category", getter=_category)

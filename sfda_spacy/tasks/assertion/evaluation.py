@@ -1,18 +1,30 @@
-"""Each flag is scored by itself, on the mentions that the gold data gives it for."""
+"""The scorer, sheet, report and stress tests of assertion.
+
+Each flag is scored by itself, on the mentions that the gold data gives it for.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import cycle
 from math import prod
+from random import Random
 from typing import Any
 
 from sfda_spacy.context.flags import AFFIRMED, FLAGS, MEANINGS, STATUS_OF_FLAG, STATUSES, flags_of
-from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
 from sfda_spacy.evaluation.scoring import Outcome, Scorer
 from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN
-from sfda_spacy.tasks.kinds.attribute.form import ChoiceForm
-from sfda_spacy.tasks.kinds.attribute.scorer import AttributeScorer
+from sfda_spacy.evaluation.stress.examples import Example, fill, with_clause, wording
+from sfda_spacy.evaluation.stress.shared import builtin
+from sfda_spacy.tasks.kinds.attribute.evaluation import (
+    AttributeScorer,
+    AttributeSubject,
+    ChoiceForm,
+)
 
+from .parts import fits_template
 from .task import NOT_AFFIRMED, AssertionTask
 
 
@@ -62,3 +74,40 @@ class StatusForm(ChoiceForm):
             "In the label column, choose the first of these that applies, or unsure.",
             *(f"{status}: {MEANINGS[status]}." for status in order),
         ]
+
+
+class AssertionSubject(AttributeSubject):
+    shows_labels = True
+    rate_title = "Mentions with a flag"
+
+    def __init__(self, task: AssertionTask) -> None:
+        super().__init__(task)
+        self.idea = "each status"
+        self.legend = "Each mention has its status beside it. Underlined is the rules' cue."
+
+    def cue(self, rules: Any, instance: Instance) -> Offsets | None:
+        [found] = rules.decide(instance.context, instance.focus)
+        return found.flags[found.deciding_flag].cue if found.deciding_flag else None
+
+
+_FEWEST_MENTIONS = 5
+
+
+def _pairs(flag: str, examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    own = {e.text[e.marks[0].start : e.marks[0].end] for e in examples if not e.found}
+    mentions = sorted(filter(fits_template, own))
+    mentions += wording()["assertion"]["mentions"] if len(mentions) < _FEWEST_MENTIONS else []
+    for pair in cycle(wording()["assertion"]["pairs"][flag]):
+        mention = random.choice(mentions)
+        yield from (fill(template, random, mention) for template in pair)
+
+
+for _flag in FLAGS:
+    _name, _title = _flag.title().replace("_", ""), _flag.replace("_", " ").capitalize()
+    builtin(f"{_name}Flag", f"{_title}, or not", "competence", "assertion")(partial(_pairs, _flag))
+
+
+@builtin("OtherCue", "An unrelated clause with a cue", "distraction", "assertion")
+def other_cue(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    for example in examples:
+        yield with_clause(example, random.choice(wording()["assertion"]["clauses"]), random)

@@ -48,14 +48,14 @@ def make_assertion_cues(
     scorer=_SPAN_SCORER,
 )
 def make_sections(nlp: Language, name: str, rules: list[str]) -> Any:
-    from .sections import SectionFinder
+    from .component import SectionFinder
 
     return SectionFinder(name, rules)
 
 
 @factory("sfda_terms", {"terms": None}, assigns=["doc.spans"], scorer=_SPAN_SCORER)
 def make_terms(nlp: Language, name: str, terms: Any) -> Any:
-    from sfda_spacy.tasks.kinds.term_component import Terms
+    from sfda_spacy.tasks.kinds.marker import Terms
 
     return Terms(name, terms)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, AssertionRules, Evidence
 from sfda_spacy.context.flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
@@ -14,8 +15,6 @@ from sfda_spacy.context.sections import sections_in
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced import SUREST_ANSWER
-
-from .odds import STATUS_COLUMNS, Table, flag_probs, log_odds, probability, status_probs
 
 # How often a flag is set, for each group of the rules' evidence.
 RATES = {"sure-yes": 0.95, "likely-yes": 0.8, "sure-no": 0.01, "likely-no": 0.08, "none": 0.02}
@@ -158,3 +157,37 @@ class AssertionLabeller:
 def _cue(text: str, found: Assertion) -> str:
     cue = found.flags[found.deciding_flag].cue if found.deciding_flag else None
     return text[slice(*cue)] if cue else ""
+
+
+Table = NDArray[np.float64]
+
+# For each flag, the column of its status.
+STATUS_COLUMNS = [STATUSES.index(STATUS_OF_FLAG[flag]) for flag in FLAGS]
+_BY_RANK = [FLAGS.index(flag) for flag in STATUS_OF_FLAG]
+_BY_FLAG = np.argsort(_BY_RANK)
+
+
+def flag_probs(answers: Sequence[Scores]) -> Table:
+    """Each flag's probability, given that none outranks it. NaN where one likely does."""
+    statuses = np.array([item.probs[0] for item in answers], float).reshape(-1, len(STATUSES))
+    ranked = statuses[:, STATUS_COLUMNS][:, _BY_RANK]
+    left = 1 - (ranked.cumsum(axis=1) - ranked)
+    return np.where(left > 0.5, ranked / left.clip(0.5), np.nan).clip(0, 1)[:, _BY_FLAG]
+
+
+def status_probs(flags: Table) -> Table:
+    ranked = flags[:, _BY_RANK]
+    left = np.cumprod(np.hstack([np.ones((len(flags), 1)), 1 - ranked]), axis=1)
+    statuses = np.empty((len(flags), len(STATUSES)))
+    statuses[:, STATUS_COLUMNS] = (ranked * left[:, :-1])[:, _BY_FLAG]
+    statuses[:, 0] = left[:, -1]
+    return statuses
+
+
+def log_odds(probs: Any, surest: float = 20.0) -> Table:
+    probs = np.clip(probs, 1e-9, 1 - 1e-9)
+    return np.log(probs / (1 - probs)).clip(-surest, surest)
+
+
+def probability(odds: Table) -> Table:
+    return 1 / (1 + np.exp(-odds))

@@ -1,5 +1,85 @@
-"""Registers the parts of recipes that serve assertion alone."""
+"""Parts of assertion's recipes: sentences of known status, and labels with only some flags."""
 
-from . import generated, stages
+from __future__ import annotations
 
-__all__ = ["generated", "stages"]
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from sfda_spacy.adaptation.run import Run
+from sfda_spacy.adaptation.stages.base import Stage
+from sfda_spacy.context.flags import STATUSES
+from sfda_spacy.core import registry
+from sfda_spacy.core.records import Instance, Predictor, Scores
+from sfda_spacy.evaluation.stress.examples import choose, read_wording
+
+_NOUN_PHRASE = re.compile(r"[^\W\d_][\w -]{2,45}(?<!ed)(?<!ly)")
+_CUE_LIKE = re.compile(
+    r"\b(no|not|non|without|den[iy]\w+|negative|free|absen\w+|normal|history|risks?|prior|previous"
+    r"|possib\w+|probab\w+|potential|suspic\w+|suggest\w*|family|prevent\w*|prophyla\w+|if|may)\b",
+    re.IGNORECASE,
+)
+# Half of the sentences have no flag, since those teach where a cue's reach ends.
+_TURNS = tuple(status for other in STATUSES[1:] for status in (other, STATUSES[0]))
+
+
+def fits_template(mention: str) -> bool:
+    """Verbs, and mentions that bring their own cue, would make a template's answer wrong."""
+    return bool(_NOUN_PHRASE.fullmatch(mention)) and not _CUE_LIKE.search(mention)
+
+
+@registry.feeds("sfda.StatusSentences.v1")
+@dataclass
+class StatusSentences:
+    """Puts the user's mentions in English sentences of every status."""
+
+    size: int = 600
+
+    def __call__(self, model: Predictor, run: Run) -> list[Instance]:
+        random = Random(int(run.random.integers(2**31)))
+        return status_sentences(run.instances, "train", self.size, random)
+
+
+def status_sentences(
+    pool: Sequence[Instance], use: str, size: int, random: Random
+) -> list[Instance]:
+    templates = read_wording(Path(__file__).with_name("templates.yml"))[use]
+    mentions = list(filter(fits_template, (item.context[slice(*item.focus[0])] for item in pool)))
+    instances = []
+    for status in islice(cycle(_TURNS), size if mentions else 0):
+        left, right = (
+            re.sub(r"\{x\}", lambda _: random.choice(mentions), part)
+            for part in choose(random.choice(templates[status]), random).split("{m}")
+        )
+        mention = random.choice(mentions)
+        focus = ((len(left), len(left + mention)),)
+        target = Scores.of(focus, [[status == label for label in STATUSES]])
+        instances.append(Instance(left + mention + right, focus, target, origin="counterfactual"))
+    return instances
+
+
+@registry.stages("sfda.CompleteStatuses.v1")
+def complete_statuses() -> Stage:
+    """Of the statuses that a label leaves open, takes the one that the pipeline finds likeliest.
+
+    Otherwise labels for negation alone would teach that nothing is ever historical.
+    """
+
+    def complete(model: Any, run: Run) -> Any:
+        answers = run.labeller(model).predict(run.labelled)
+        run.labelled = list(map(_completed, run.labelled, answers))
+        return model
+
+    return complete
+
+
+def _completed(item: Instance, answer: Scores) -> Instance:
+    assert item.target is not None
+    odds = (item.target.probs > 0) * answer.probs.clip(1e-9)
+    return replace(item, target=Scores.of(item.focus, np.eye(odds.shape[1])[odds.argmax(axis=1)]))

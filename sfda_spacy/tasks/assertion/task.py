@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from sfda_spacy.about import __version__
 from sfda_spacy.context.flags import AFFIRMED, FLAGS, STATUSES, flags_of, status_of
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
@@ -123,7 +124,7 @@ class AssertionTask(AttributeTask):
         return AssertionScorer(self)
 
     def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
-        from .generated import status_sentences
+        from .parts import status_sentences
 
         return status_sentences(run.instances, "probes", _PROBES, Random(run.seed))
 
@@ -133,7 +134,7 @@ class AssertionTask(AttributeTask):
         return estimate(model, run, per_group)
 
     def subject(self) -> Subject:
-        from .report import AssertionSubject
+        from .evaluation import AssertionSubject
 
         return AssertionSubject(self)
 
@@ -151,7 +152,20 @@ def _allows(known: dict[str, bool], status: str) -> bool:
 
 
 @registry.pipelines.register("clinical")
-def _clinical() -> Language:
-    from .clinical import clinical
+def clinical() -> Language:
+    """Sections, assertion and time, by rules. It needs no checkpoint."""
+    import spacy
 
-    return clinical()
+    nlp = spacy.blank("en")
+    # Set first, since reading `meta` makes every component load its rules.
+    nlp.meta.update(
+        name="sfda_clinical",
+        version=__version__,
+        description="Sections, assertion and time expressions in English notes, by rules.",
+        requirements=[f"sfda_spacy>={__version__}"],
+    )
+    nlp.add_pipe("sfda_sections")
+    nlp.add_pipe("sfda_assertion_cues")
+    nlp.add_pipe("sfda_time_lexicon")
+    nlp.add_pipe("sfda_time_cues")
+    return nlp

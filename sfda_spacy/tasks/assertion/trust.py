@@ -11,8 +11,7 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import needed
 from sfda_spacy.context.flags import FLAGS
 
-from .labeller import group_of
-from .odds import flag_probs
+from .labeller import flag_probs, group_of
 
 # Where the rules read no cue, the model sets a flag above this probability,
 _ADDING = {"negated": 0.95} | dict.fromkeys(FLAGS[1:], 0.9)

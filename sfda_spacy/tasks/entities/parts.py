@@ -1,25 +1,65 @@
-"""Stages and feeds for entities."""
+"""Stages, feeds and a criterion for entities."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from random import Random
 from typing import Any
+
+import numpy as np
+from scipy import sparse
 
 from sfda_spacy.adaptation.feeds.base import Feed
 from sfda_spacy.adaptation.run import Round, Run
 from sfda_spacy.adaptation.stages.base import Stage, describe, needed, trainable
 from sfda_spacy.core import registry
-from sfda_spacy.core.records import Annotation, Instance, Record
+from sfda_spacy.core.records import Annotation, Instance, Predictor, Record
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.models import bio
 
-from .choosing import WordCover
-from .consistency import gazetteer_file, gazetteer_of, induce_names, made_consistent
 from .decoding import Decoding
+from .evaluation import names_by_type, swapped
+from .gazetteer import gazetteer_file, gazetteer_of, induce_names, made_consistent
 from .head import fit_head
 from .labeller import RECASE
-from .swapping import names_by_type, swapped
+
+_WORD = re.compile(r"\w+")
+
+
+@dataclass
+class WordCover:
+    """Picks sentences one by one, each with the most frequent words that are still uncovered.
+
+    A word is worth the logarithm of its number of sentences, times `decay` for each that is chosen
+    or labelled already.
+    """
+
+    decay: float = 0.3
+
+    def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Any:
+        numbers: dict[str, int] = {}
+        bags = [
+            [
+                numbers.setdefault(w, len(numbers))
+                for w in sorted({*_WORD.findall(i.context.lower())})
+            ]
+            for i in instances
+        ]
+        columns = np.array([word for bag in bags for word in bag], dtype=np.int64)
+        ends = np.cumsum([0, *map(len, bags)])
+        holds = sparse.csr_array((np.ones(len(columns)), columns, ends), (len(bags), len(numbers)))
+        done = np.array([item.target is not None for item in instances])
+        worth = np.log(holds.sum(axis=0)) * self.decay ** (done @ holds)
+        gains = np.zeros(len(instances))
+        while not done.all():
+            offered = np.where(done, -1, holds @ worth)
+            best = int(offered.argmax())
+            gains[best], done[best] = offered[best], True
+            worth[bags[best]] *= self.decay
+        return gains
+
 
 registry.criteria.register("sfda.WordCover.v1", func=WordCover)
 

@@ -90,12 +90,12 @@ class EntitiesTask(TaggingTask):
         return EntityLabeller(model, rules, model.labels if model else bio.tags_for(rules.types))
 
     def scorer(self) -> Scorer:
-        from .scorer import EntityScorer
+        from .evaluation import EntityScorer
 
         return EntityScorer(self)
 
     def subject(self) -> Subject:
-        from .report import EntitySubject
+        from .evaluation import EntitySubject
 
         return EntitySubject(self)
 

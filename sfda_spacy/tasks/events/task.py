@@ -77,12 +77,12 @@ class EventsTask(TaggingTask):
         return labels
 
     def load_rules(self, sources: Sequence[str]) -> Any:
-        from .rules import EventLexicon
+        from .lexicon import EventLexicon
 
         return EventLexicon.load(sources)
 
     def rules_from_data(self, data: dict[str, Any]) -> Any:
-        from .rules import EventLexicon
+        from .lexicon import EventLexicon
 
         return EventLexicon(data)
 
@@ -92,22 +92,22 @@ class EventsTask(TaggingTask):
         return EventsLabeller(model, rules, model.labels if model else LABELS)
 
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
-        from .trust import events_trust
+        from .training import events_trust
 
         return events_trust(model, run)
 
     def form(self) -> Form:
-        from .form import EventsForm
+        from .evaluation import EventsForm
 
         return EventsForm(self)
 
     def subject(self) -> Subject:
-        from .report import EventsSubject
+        from .evaluation import EventsSubject
 
         return EventsSubject(self)
 
     def distillation(self) -> Distillation:
-        from .distillation import EventsDistillation
+        from .training import EventsDistillation
 
         return EventsDistillation()
 

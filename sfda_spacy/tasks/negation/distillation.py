@@ -20,8 +20,8 @@ from sfda_spacy.tasks.kinds.attribute.distillation import (
     instance_of,
 )
 
-from .counterfactuals import mention_pairs
 from .labeller import negation_scores
+from .parts import mention_pairs
 
 _NOT_NEGATING = {"pseudo", "uncertain"}
 _DRILLS_FOR_EACH, _MOST_DRILLS = 20, 20_000

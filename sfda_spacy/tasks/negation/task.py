@@ -118,7 +118,7 @@ class NegationTask(AttributeTask):
         return NegationLabeller(model, rules)
 
     def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
-        from .counterfactuals import mention_pairs
+        from .parts import mention_pairs
 
         return mention_pairs(run.instances, "probes", _PROBES, Random(run.seed))
 
@@ -138,7 +138,7 @@ class NegationTask(AttributeTask):
         return NegationForm(self)
 
     def subject(self) -> Subject:
-        from .report import NegationSubject
+        from .evaluation import NegationSubject
 
         return NegationSubject(self)
 

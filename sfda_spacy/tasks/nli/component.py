@@ -1,5 +1,20 @@
-"""The `sfda_nli` and `sfda_nli_reasoner` components."""
+"""`sfda_nli`, `sfda_nli_reasoner` and `sfda_quantities`."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+from spacy.tokens import Doc, Span
+
+from sfda_spacy.about import FORMAT_VERSIONS
+from sfda_spacy.core.docs import add_extensions, extension_key, set_group
+from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.quantities.lexicon import Lexicon
+from sfda_spacy.quantities.parser import find_quantities
+from sfda_spacy.storage import check_version
 from sfda_spacy.tasks.kinds.text_pair.component import TextPairComponent
 
 
@@ -15,3 +30,74 @@ class NliComponent(TextPairComponent):
     """
 
     task_name = "nli"
+
+
+LAYER, GROUP, EXTENSION, LABEL = "quantities", "sfda_quantities", "sfda_quantity", "QUANTITY"
+
+
+class Quantities:
+    """Writes `doc.spans["sfda_quantities"]`, and each span's NUMSET to `span._.sfda_quantity`.
+
+    >>> import spacy
+    >>> nlp = spacy.blank("en")
+    >>> _ = nlp.add_pipe("sfda_quantities")
+    >>> doc = nlp("EF is 35%.")
+    >>> [span] = doc.spans["sfda_quantities"]
+    >>> [span._.sfda_quantity[key] for key in ("value", "unit", "entity")]
+    [35.0, 'percent', 'EF']
+    """
+
+    labels = (LABEL,)
+
+    def __init__(self, name: str, rules: Sequence[str]) -> None:
+        self.name, self.rule_sources = name, list(rules)
+        self._lexicon: Lexicon | None = None
+        add_extensions(Span, {EXTENSION: None})
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """Read on first use, so that a saved pipeline does not depend on its rule files."""
+        self._lexicon = self._lexicon or Lexicon.load(self.rule_sources)
+        return self._lexicon
+
+    def __call__(self, doc: Doc) -> Doc:
+        add_extensions(Span, {EXTENSION: None})
+        found = self._find(doc.text)
+        set_group(doc, GROUP, found)
+        for item in found:
+            doc.user_data[extension_key(EXTENSION, item.start, item.end)] = dict(item.extra)
+        return doc
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        return [record.with_layer(LAYER, self._find(record.text)) for record in records]
+
+    def collect(self, doc: Doc, record: Record) -> Record:
+        places = [(span.start_char, span.end_char) for span in doc.spans.get(GROUP, ())]
+        numsets = (doc.user_data.get(extension_key(EXTENSION, *at)) or {} for at in places)
+        found = (Annotation(*at, LABEL, extra=n) for at, n in zip(places, numsets, strict=True))
+        return record.with_layer(LAYER, found)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        state = {"rule_sources": self.rule_sources, "rules": self.lexicon.to_data()}
+        return srsly.json_dumps(state | {"format": FORMAT_VERSIONS["pipeline"]}).encode()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        state: Any = srsly.json_loads(data)
+        check_version("pipeline", state.get("format"), self.name)
+        if state["rule_sources"] == self.rule_sources:
+            self._lexicon = Lexicon(state["rules"])
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        (Path(path) / "state.json").write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_bytes((Path(path) / "state.json").read_bytes())
+
+    def _find(self, text: str) -> list[Annotation]:
+        return [
+            Annotation(quantity.start, quantity.end, LABEL, extra=quantity.to_json())
+            for quantity in find_quantities(text, self.lexicon)
+            if quantity.kind != "date"
+        ]

@@ -32,6 +32,6 @@ def make_reasoner(nlp: Language, name: str, rules: list[str], threshold: float) 
     assigns=["doc.spans", "span._.sfda_quantity"],
 )
 def make_quantities(nlp: Language, name: str, rules: list[str]) -> Any:
-    from .quantities_component import Quantities
+    from .component import Quantities
 
     return Quantities(name, rules)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +15,7 @@ from sfda_spacy.quantities.lexicon import Lexicon
 from sfda_spacy.tasks.kinds.text_pair.task import TextPairTask, texts_of
 
 from . import qreas, reasoner
-from .verdict import ENTAILMENT, LABELS, Verdict
+from .verdict import CONTRADICTION, ENTAILMENT, LABELS, NEUTRAL, Verdict
 
 # The scores that stand for a reasoner's answer. They are conventions, and not estimates.
 _SURE, _UNSURE = 0.96, 0.5
@@ -85,3 +86,28 @@ def _as_probs(verdict: Verdict) -> NDArray[np.float32]:
     share = _SURE if verdict.sure else _UNSURE
     probs = [share if label == verdict.label else (1 - share) / 2 for label in LABELS]
     return np.array(probs, dtype=np.float32)
+
+
+_CONTRADICTION_SHARE = 0.01
+
+
+def add_contradiction(module: Any, rest: int) -> None:
+    """Give a two-way head a third output, which adaptation can train.
+
+    It takes a small share of the `rest` label's probability, so that of entailment stays as it was.
+    """
+    import torch
+
+    body = set(module.base_model.modules())
+    layer = [m for m in module.modules() if isinstance(m, torch.nn.Linear) and m not in body][-1]
+    rows = [0, 1, rest]
+    layer.weight = torch.nn.Parameter(layer.weight.detach()[rows])
+    if layer.bias is not None:
+        bias = layer.bias.detach()[rows]
+        bias[rest] += math.log(1 - _CONTRADICTION_SHARE)
+        bias[2] += math.log(_CONTRADICTION_SHARE)
+        layer.bias = torch.nn.Parameter(bias)
+    layer.out_features = module.num_labels = 3
+    names = {rest: NEUTRAL, 1 - rest: ENTAILMENT, 2: CONTRADICTION}
+    module.config.id2label = dict(sorted(names.items()))
+    module.config.label2id = {name: index for index, name in names.items()}

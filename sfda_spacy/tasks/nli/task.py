@@ -68,7 +68,7 @@ class Nli(TextPairTask):
         from sfda_spacy.models.checkpoint import open_classifier
         from sfda_spacy.models.transformer import Transformer
 
-        from .two_way import add_contradiction
+        from .labeller import add_contradiction
 
         checkpoint = open_classifier(name, self.head)
         names = [self.choice(label) for label in checkpoint.labels]
@@ -97,11 +97,11 @@ class Nli(TextPairTask):
         return probes(run, _PROBES)
 
     def scorer(self) -> Scorer:
-        from .two_way import NliScorer
+        from .evaluation import NliScorer
 
         return NliScorer(self)
 
     def subject(self) -> Subject:
-        from .report import NliSubject
+        from .evaluation import NliSubject
 
         return NliSubject(self)

@@ -1,25 +1,27 @@
-"""The parts that ordering adds to the trainer: a structured loss, and labels for distant pairs."""
+"""Training the ordering model: a structured loss, labels for distant pairs, and `sfda train`."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import torch
 
-from sfda_spacy.adaptation.objectives.base import Learner, weighted_loss
+from sfda_spacy.adaptation.objectives.base import Learner, Objective, weighted_loss
 from sfda_spacy.adaptation.run import Run
+from sfda_spacy.adaptation.training.source import SourceTraining
 from sfda_spacy.core import registry
 from sfda_spacy.core.console import progress
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Instance, Predictor, Scores
+from sfda_spacy.core.records import ORDER_LABELS, Instance, Predictor, Record, Scores
 
-from .algebra import Indexes
+from .algebra import Indexes, pairs_of
 from .labeller import OrderLabeller
-from .model.instances import pairs_of
+from .predictor import PairModel
 from .solver.cues import OrderSettings
 from .solver.search import search
 
@@ -122,3 +124,29 @@ class ConsistentOrder:
         target = Scores.of(pairs, probs, order.scores >= self.min_score)
         sure = float(order.scores.mean())
         return replace(instance, target=target, origin="both", confidence=sure)
+
+
+class OrderTraining(SourceTraining):
+    embeds = False
+
+    def untrained(self, base: str, labels: Sequence[str]) -> Any:
+        return PairModel.untrained(base)
+
+    def begin(
+        self, records: list[Record], data: str, base: str, config: Mapping[str, Any], seed: int
+    ) -> tuple[Any, list[Instance], Objective]:
+        objective = OrderLoss(**config["loss"])
+        instances = [item for record in records for item in self.task.gold(record, ORDER_LABELS)]
+        if not instances:
+            raise SfdaError(
+                f"{data}: no two events have a labelled order, so there is nothing to learn. "
+                "Give the records relations, or name a file of links with --links."
+            )
+        model = self.untrained(base, ORDER_LABELS)
+        model.configure(config["hardware"])
+        model.standardize_on(instances)
+        objective.start(model, None)
+        return model, instances, objective
+
+    def save(self, model: Any, folder: Path) -> None:
+        model.to_disk(folder)

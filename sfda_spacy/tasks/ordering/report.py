@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from sfda_spacy.core.records import ORDER_LABELS, Annotation, Record
+from sfda_spacy.adaptation.run import Run
+from sfda_spacy.core.console import say
+from sfda_spacy.core.pipelines import build_pipeline, components_of
+from sfda_spacy.core.records import ORDER_LABELS, Annotation, Instance, Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.reporting import findings
 from sfda_spacy.reporting.evidence import PIPELINE, SOURCE, RoundPoint
 from sfda_spacy.reporting.findings import Finding, Verdict
+from sfda_spacy.reporting.gathering import facts_of, rounds_of
 from sfda_spacy.reporting.page import fill
+from sfda_spacy.reporting.subject import Subject
 
-from .pairs import consistency, in_words, ordered_pairs
+from .evaluation import consistency, in_words, ordered_pairs
+from .labeller import record_of
 
 _FEWEST_PAIRS = 50
 _ADVICE = {"unclear": "No check can tell a better order from a worse one. Only labels can."}
@@ -120,3 +126,43 @@ def _variety(figures: Mapping[str, Mapping[str, Any]]) -> Finding:
     if varied and labels[label] == pairs >= _FEWEST_PAIRS:
         return Finding("pipeline_rate", "broken", f"{text} It has collapsed to one answer.")
     return Finding("pipeline_rate", "neutral", text)
+
+
+# Pairs grow with the square of the events, and the solver's time faster still.
+_MOST_DOCUMENTS, _MOST_EVENTS = 10, 20
+
+
+class OrderSubject(Subject):
+    shows_labels = False
+
+    def report(
+        self, model: Any, run: Run, metrics: Mapping[str, Any]
+    ) -> tuple[str, Verdict, dict[str, Any]]:
+        say("Ordering a few documents for the report.")
+        records = [_question(instance) for instance in run.watched[:_MOST_DOCUMENTS]]
+        # The component holds the recipe's settings for the solver and the cues.
+        nlp = build_pipeline(run.task, run.labeller(model), metrics["config"]["component"])
+        labellers = {PIPELINE: components_of(nlp)["ordering"].labeller}
+        if run.source is not None:
+            labellers = {SOURCE: run.task.labeller(run.source, None)} | labellers
+        evidence = OrderEvidence(
+            {name: labeller.label(records) for name, labeller in labellers.items()},
+            rounds=rounds_of(run),
+            guard=run.checks,
+            warnings=run.warnings,
+            facts=facts_of(metrics, run),
+        )
+        verdict = judge(evidence)
+        return (
+            render(evidence, verdict),
+            verdict,
+            {"stress": {}, "orders": evidence.figures},
+        )
+
+
+def _question(instance: Instance) -> Record:
+    """A document's opening, with all pairs of its events."""
+    record = record_of(instance)
+    last = max(end for _, end in instance.focus[:_MOST_EVENTS])
+    _, end = enclosing(sentences(record.text), last - 1, last)
+    return replace(record, text=record.text[:end], events=(record.events or ())[:_MOST_EVENTS])

@@ -90,8 +90,8 @@ class OrderingTask(Task):
         return [replace(instance, target=target, origin="gold")]
 
     def record(self, instance: Instance, labels: Sequence[str]) -> Record:
+        from .algebra import pairs_of
         from .labeller import record_of
-        from .model.instances import pairs_of
 
         if (target := instance.target) is None:
             links = [Relation(*pair) for pair in pairs_of(instance).tolist()]
@@ -115,7 +115,7 @@ class OrderingTask(Task):
         return replace(without_labels(record), spans=None, events=events, relations=asked)
 
     def open_model(self, name: str, options: ModelOptions) -> Any:
-        from .model.predictor import PairModel
+        from .predictor import PairModel
 
         return PairModel.open(name, options.max_length, options.normalize)
 
@@ -141,23 +141,23 @@ class OrderingTask(Task):
         )
 
     def scorer(self) -> Scorer:
-        from .scorer import OrderScorer
+        from .evaluation import OrderScorer
 
         return OrderScorer(self)
 
     def subject(self) -> Subject:
-        from .evidence import OrderSubject
+        from .report import OrderSubject
 
         return OrderSubject(self)
 
     def source_training(self) -> SourceTraining:
-        from .training import OrderTraining
+        from .parts import OrderTraining
 
         return OrderTraining(self)
 
 
 @registry.predictors.register("pairs")
 def _load_model(folder: Path) -> Predictor:
-    from .model.predictor import PairModel
+    from .predictor import PairModel
 
     return PairModel.from_disk(folder)

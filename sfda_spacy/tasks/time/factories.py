@@ -34,13 +34,13 @@ def make_time_lexicon(nlp: Language, name: str, rules: list[str], threshold: flo
     scorer="sfda.time_cues_scorer.v1",
 )
 def make_time_cues(nlp: Language, name: str, day_first: bool) -> Any:
-    from .cues_component import TimeCues
+    from .component import TimeCues
 
     return TimeCues(name, day_first)
 
 
 @registry.scorers("sfda.time_cues_scorer.v1")
 def make_cues_scorer() -> Any:
-    from .cues_component import score_cues
+    from .component import score_cues
 
     return score_cues

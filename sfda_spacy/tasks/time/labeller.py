@@ -11,7 +11,7 @@ from typing import Any
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Scores
 from sfda_spacy.models import bio
 from sfda_spacy.rules.induced import blended
-from sfda_spacy.tasks.kinds.tagging.labeller import tagged_spans
+from sfda_spacy.tasks.kinds.tagging.task import tagged_spans
 from sfda_spacy.temporal.lexicon import Findings, TimeLexicon, TimeMatch
 
 # The share of the lexicon's sure and likely matches taken to be right, and how much the model is

@@ -84,13 +84,12 @@ class TimeTask(TaggingTask):
         nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
 
     def further_steps(self, nlp: Any) -> list[Any]:
-        from .cues_component import TimeCues, has_cues
+        from .component import TimeCues, has_cues
 
         return [] if has_cues(nlp) else [TimeCues("sfda_time_cues", day_first=False)]
 
     def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record]:
-        from .cues_component import has_cues
-        from .output import shaped
+        from .component import has_cues, shaped
 
         return partial(shaped, format=format, keeps_cues=bool(nlp.path) and has_cues(nlp))
 
@@ -100,7 +99,7 @@ class TimeTask(TaggingTask):
         return {"terms.yml": terms_file(run.terms)}
 
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
-        from .trust import estimate
+        from .parts import estimate
 
         return estimate(model, run, per_group)
 
@@ -115,7 +114,7 @@ class TimeTask(TaggingTask):
         return TimeForm(self)
 
     def subject(self) -> Subject:
-        from .report import TimeSubject
+        from .evaluation import TimeSubject
 
         return TimeSubject(self)
 

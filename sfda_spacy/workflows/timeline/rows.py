@@ -18,7 +18,7 @@ from sfda_spacy.core.docs import CAVEATS, TIME_CUES
 from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Offsets, Record
 from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
-from sfda_spacy.tasks.events.rules.lexicon import EventLexicon
+from sfda_spacy.tasks.events.lexicon import EventLexicon
 from sfda_spacy.temporal.dating import Cue, dates_of, linked
 from sfda_spacy.temporal.values.operators import DOCUMENT
 

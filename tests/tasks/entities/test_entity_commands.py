@@ -13,7 +13,7 @@ from sfda_spacy.cli import app
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.core.task import ModelOptions, get_task
-from sfda_spacy.tasks.entities.choosing import WordCover
+from sfda_spacy.tasks.entities.parts import WordCover
 from sfda_spacy.workflows.annotate.main import annotate
 from sfda_spacy.workflows.compress import compress
 from sfda_spacy.workflows.evaluate import evaluate

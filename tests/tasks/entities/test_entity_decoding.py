@@ -8,7 +8,7 @@ from sfda_spacy.core.records import Scores
 from sfda_spacy.models import bio
 from sfda_spacy.models.encoding import whole_words
 from sfda_spacy.tasks.entities.decoding import Decoding, best_entities, greedy_entities
-from sfda_spacy.tasks.entities.recasing import recased
+from sfda_spacy.tasks.entities.labeller import recased
 
 LABELS = bio.tags_for(["PER", "ORG"])
 

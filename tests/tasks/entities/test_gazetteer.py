@@ -3,8 +3,7 @@ import spacy
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.tasks.entities.consistency import induce_names
-from sfda_spacy.tasks.entities.gazetteer import Gazetteer
+from sfda_spacy.tasks.entities.gazetteer import Gazetteer, induce_names
 
 DATA = {"names": {"ORG": ["Apple", "St. Ann's"], "DRUG": ["vitamin d"]}, "never": ["Lol"]}
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from sfda_spacy import Instance, Run, Scores
 from sfda_spacy.adaptation.run import Budget
 from sfda_spacy.core.task import get_task
-from sfda_spacy.tasks.negation.cue_examples import AfterCue
+from sfda_spacy.tasks.negation.parts import AfterCue
 
 
 class Model(SimpleNamespace):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from sfda_spacy.quantities.lexicon import default_lexicon
 from sfda_spacy.tasks.nli import qreas, reasoner
-from sfda_spacy.tasks.nli.qreas.ilp import MAX_SOLUTIONS, Operand, equations
+from sfda_spacy.tasks.nli.qreas import MAX_SOLUTIONS, Operand, equations
 
 E, N, C = "entailment", "neutral", "contradiction"
 

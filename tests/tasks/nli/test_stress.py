@@ -1,6 +1,6 @@
 from random import Random
 
-from sfda_spacy.tasks.nli import stress
+from sfda_spacy.tasks.nli import evaluation as stress
 from sfda_spacy.tasks.nli.perturbing import Pair
 
 PAIR = Pair("The young man paid $350.", "He paid.", "entailment")

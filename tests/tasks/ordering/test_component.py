@@ -13,7 +13,7 @@ from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Annotation, Record, Relation
 from sfda_spacy.core.task import declared_layers, get_task
 from sfda_spacy.tasks.ordering.labeller import question
-from sfda_spacy.tasks.ordering.model.predictor import HEAD_FILE, PairModel
+from sfda_spacy.tasks.ordering.predictor import HEAD_FILE, PairModel
 from sfda_spacy.temporal.consistency import is_consistent
 
 DATED = "She fell in March 2019. She will return in May 2011."

@@ -6,7 +6,7 @@ from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.evaluation import scoring
 from sfda_spacy.evaluation.profile import by_vocabulary
 from sfda_spacy.evaluation.tables import mistakes
-from sfda_spacy.tasks.ordering.pairs import consistency, in_words
+from sfda_spacy.tasks.ordering.evaluation import consistency, in_words
 
 TEXT = "She fell, woke, ate and left."
 EVENTS = tuple(Annotation(*at, "EVENT") for at in ((4, 8), (10, 14), (16, 19), (24, 28)))

@@ -13,9 +13,9 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Scores
 from sfda_spacy.core.task import get_task
 from sfda_spacy.formats import read_records
-from sfda_spacy.tasks.ordering.model.instances import PairInstance, pairs_of
-from sfda_spacy.tasks.ordering.model.predictor import PairModel
+from sfda_spacy.tasks.ordering.algebra import PairInstance, pairs_of
 from sfda_spacy.tasks.ordering.parts import ConsistentOrder, OrderLoss, structured_hinge
+from sfda_spacy.tasks.ordering.predictor import PairModel
 from sfda_spacy.tasks.ordering.solver.cues import CUE_MODES
 from sfda_spacy.workflows.train import train
 

@@ -20,7 +20,8 @@ from sfda_spacy.core.docs import (
 )
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import declared_layers
-from sfda_spacy.tasks.kinds.trainable import TrainableComponent
+
+from ..component import TrainableComponent
 
 
 class AttributeComponent(TrainableComponent):

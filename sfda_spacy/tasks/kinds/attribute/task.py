@@ -10,7 +10,8 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, ModelOptions, provenance
-from sfda_spacy.tasks.kinds.classifier import ClassifierTask
+
+from ..base import ClassifierTask
 
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.compression.distillation import Distillation
@@ -126,12 +127,12 @@ class AttributeTask(ClassifierTask):
         return teacher or super().open_teacher(name, labels)
 
     def scorer(self) -> Scorer:
-        from .scorer import AttributeScorer
+        from .evaluation import AttributeScorer
 
         return AttributeScorer(self)
 
     def subject(self) -> Subject:
-        from .subject import AttributeSubject
+        from .evaluation import AttributeSubject
 
         return AttributeSubject(self)
 
@@ -141,6 +142,6 @@ class AttributeTask(ClassifierTask):
         return AttributeDistillation()
 
     def form(self) -> Form:
-        from .form import ChoiceForm
+        from .evaluation import ChoiceForm
 
         return ChoiceForm(self)

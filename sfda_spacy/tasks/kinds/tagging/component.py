@@ -8,7 +8,8 @@ from spacy.tokens import Doc, SpanGroup
 
 from sfda_spacy.core.docs import annotations_in, set_group
 from sfda_spacy.core.records import Record
-from sfda_spacy.tasks.kinds.trainable import TrainableComponent
+
+from ..component import TrainableComponent
 
 
 class _OwningGroup(SpanGroup):

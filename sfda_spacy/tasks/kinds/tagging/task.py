@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,9 @@ from sfda_spacy.core.passages import passage_instances
 from sfda_spacy.core.records import Annotation, Instance, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, ModelOptions, provenance
 from sfda_spacy.models import bio
-from sfda_spacy.tasks.kinds.classifier import ClassifierTask
+from sfda_spacy.rules.induced import blended
+
+from ..base import ClassifierTask
 
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.run import Run
@@ -77,7 +79,6 @@ class TaggingTask(ClassifierTask):
         return Layout(self.head, tags, list(range(len(tags))), longest, normalize=options.normalize)
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
-        from .labeller import TagLabeller
 
         labels = model.labels if model else bio.tags_for(self.types)
         return TagLabeller(model, rules, labels, self.layer.name)
@@ -109,7 +110,7 @@ class TaggingTask(ClassifierTask):
         ]
 
     def scorer(self) -> Scorer:
-        from .scorer import SpanScorer
+        from .evaluation import SpanScorer
 
         return SpanScorer(self)
 
@@ -119,7 +120,7 @@ class TaggingTask(ClassifierTask):
         return Subject(self)
 
     def form(self) -> Form:
-        from .form import MarkupForm
+        from .evaluation import MarkupForm
 
         return MarkupForm(self)
 
@@ -142,3 +143,39 @@ def annotated_passages(
             for start, end, label in (pieces[index] for index in touching)
         ]
         yield instance, inside
+
+
+@dataclass
+class TagLabeller:
+    """For a task without rules."""
+
+    model: Any
+    rules: Any
+    labels: Sequence[str]
+    layer: str
+    trust: dict[str, float] = field(default_factory=dict)
+    threshold: float = 0.0
+    induced: Any = None
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        return blended(self.model, self.induced).predict(instances)
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        return [
+            record.with_layer(self.layer, (s for s in spans if (s.score or 0) >= self.threshold))
+            for record, spans in zip(
+                records, tagged_spans(blended(self.model, self.induced), records), strict=True
+            )
+        ]
+
+    def groups(self, instances: Sequence[Instance]) -> list[str]:
+        return ["none"] * len(instances)
+
+
+def tagged_spans(model: Any, records: Sequence[Record]) -> list[list[Annotation]]:
+    """What the model tags in each record, read in one batch."""
+    found: list[list[Annotation]] = [[] for _ in records]
+    instances = [item for n, record in enumerate(records) for item in passage_instances(record, n)]
+    for instance, scores in zip(instances, model.predict(instances), strict=True):
+        found[instance.document or 0] += bio.decode(scores, model.labels, instance.offset)
+    return found

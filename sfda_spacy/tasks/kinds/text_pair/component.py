@@ -9,7 +9,8 @@ from spacy.tokens import Doc
 
 from sfda_spacy.core.docs import TEXTS, add_extensions, extension_key
 from sfda_spacy.core.records import Record
-from sfda_spacy.tasks.kinds.trainable import TrainableComponent
+
+from ..component import TrainableComponent
 
 
 class TextPairComponent(TrainableComponent):

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Instance, Offsets, Record, Scores
 from sfda_spacy.core.task import ModelOptions, provenance
-from sfda_spacy.tasks.kinds.classifier import ClassifierTask
+
+from ..base import ClassifierTask
 
 if TYPE_CHECKING:
     from sfda_spacy.evaluation.scoring import Scorer
@@ -108,16 +109,16 @@ class TextPairTask(ClassifierTask):
         )
 
     def scorer(self) -> Scorer:
-        from .scorer import TextPairScorer
+        from .evaluation import TextPairScorer
 
         return TextPairScorer(self)
 
     def subject(self) -> Subject:
-        from .subject import TextPairSubject
+        from .evaluation import TextPairSubject
 
         return TextPairSubject(self)
 
     def form(self) -> Form:
-        from .form import TextPairForm
+        from .evaluation import TextPairForm
 
         return TextPairForm(self)

@@ -18,11 +18,8 @@ from ..verdict import (
     Verdict,
 )
 from .arithmetic import equations
-from .comparing import comparable, compare
-from .matching import match
-from .pair import SAME_CLAIM, SAME_EVENT, SAME_TOPIC, ReadPair
-from .spelling import respelt
-from .statement import read_pair
+from .comparing import comparable, compare, match
+from .statement import SAME_CLAIM, SAME_EVENT, SAME_TOPIC, ReadPair, read_pair, respelt
 
 _AUXILIARIES = frozenset(["is", "are", "was", "were", "has", "have", "had"])
 

@@ -1,10 +1,12 @@
-"""A premise or hypothesis as its quantities and the words around them."""
+"""A premise and a hypothesis as their quantities and the words around them."""
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sfda_spacy.quantities import NumSet, find_quantities
 from sfda_spacy.quantities.lexicon import Lexicon, Token, tokenize
@@ -118,3 +120,77 @@ def _topics(clause: Sequence[str], lexicon: Lexicon) -> list[frozenset[str]]:
         frozenset(_concepts(clause[edges[n] + 1 : edges[n + 2]], lexicon))
         for n in range(len(slots))
     ]
+
+
+# Shares of the hypothesis's content words that the premise must hold.
+SAME_CLAIM, SAME_EVENT, SAME_TOPIC = 0.7, 0.6, 0.25
+
+
+@dataclass
+class ReadPair:
+    premise: Statement
+    hypothesis: Statement
+    lexicon: Lexicon
+
+    @cached_property
+    def new_words(self) -> set[str]:
+        known = set(self.premise.concepts)
+        return {
+            concept
+            for concept in set(self.hypothesis.concepts) - known
+            if not any(self.lexicon.is_a(word, concept) for word in known)
+        }
+
+    @cached_property
+    def coverage(self) -> float:
+        return 1 - len(self.new_words) / max(1, len(set(self.hypothesis.concepts)))
+
+    @cached_property
+    def opposed(self) -> bool:
+        """Whether the hypothesis makes the premise's claim, with one word's antonym."""
+        dropped = set(self.premise.frame) - set(self.hypothesis.frame)
+        added = set(self.hypothesis.frame) - set(self.premise.frame)
+        swapped = any(self.lexicon.antonyms.get(word) in dropped for word in added)
+        return swapped and (len(self.new_words) <= 1 or self.coverage >= SAME_CLAIM)
+
+    def in_order(self) -> bool:
+        """Whether shared words keep their order: Sam paying Tom is not Tom paying Sam."""
+        known, rest = set(self.premise.concepts), iter(self.premise.concepts)
+        shared = [each for each in self.hypothesis.concepts if each in known]
+        return len(shared) < 3 or all(each in rest for each in shared)
+
+    def negation_differs(self) -> bool:
+        wanted = set(self.hypothesis.concepts)
+        near = [c for c in self.premise.clauses if wanted & set(map(self.lexicon.concept, c))]
+        negated = any(is_negated(c, self.lexicon) for c in near) if near else self.premise.negated
+        return (
+            negated != self.hypothesis.negated and self.premise.negated != self.hypothesis.negated
+        )
+
+    def reverses(self, clause: Sequence[str]) -> bool:
+        alternatives = "or" in clause and clause.count(SLOT) > 1
+        return alternatives or is_negated(clause, self.lexicon)
+
+
+# Shorter words are too often one letter from another.
+_WORD = re.compile(r"[^\W\d_]{5,}")
+
+
+def respelt(hypothesis: str, premise: str) -> str:
+    """Put back each word of the premise that has one letter mistyped, or two swapped."""
+    given, claimed = (set(_WORD.findall(text.lower())) for text in (premise, hypothesis))
+    dropped = sorted(given - claimed)
+
+    def meant(match: re.Match[str]) -> str:
+        word = match[0].lower()
+        slips = (old for old in dropped if word not in given and _is_slip(word, old))
+        return next(slips, match[0])
+
+    return _WORD.sub(meant, hypothesis)
+
+
+def _is_slip(word: str, other: str) -> bool:
+    if len(word) != len(other):
+        return False
+    wrong = sum(a != b for a, b in zip(word, other, strict=True))
+    return wrong == 1 or wrong == 2 and sorted(word) == sorted(other)

@@ -1,8 +1,9 @@
 import pytest
 
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.tasks.events.odds import GUESSES, SHIFTS
-from sfda_spacy.tasks.events.rules import EventLexicon, genres_of, read, tokens_in
+from sfda_spacy.tasks.events.cues import read
+from sfda_spacy.tasks.events.labeller import GUESSES, SHIFTS
+from sfda_spacy.tasks.events.lexicon import EventLexicon, genres_of, tokens_in
 
 LEXICON = EventLexicon.load()
 

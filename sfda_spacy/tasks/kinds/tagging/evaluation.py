@@ -1,23 +1,118 @@
-"""A sheet on which a person corrects the marks in a passage."""
+"""How spans are scored, and corrected in a sheet.
+
+In a sheet's cell a time entity stands as `since {May|Month-Of-Year}`, and an event as `she {fell}`.
+"""
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sfda_spacy.core.errors import RecordError
+from sfda_spacy.core.errors import Place, RecordError, suggest
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import Labeller
+from sfda_spacy.core.text import passages
+from sfda_spacy.evaluation.scoring import Outcome, Scorer
 from sfda_spacy.evaluation.sheets.form import CSV_PREFIX, Form, within
-from sfda_spacy.evaluation.sheets.keys import Entity, Question, Row, displayed
+from sfda_spacy.evaluation.sheets.keys import GAP, Entity, Question, Row, displayed
 from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.options import Request
 from sfda_spacy.formats.records.jsonl import from_fields
 
-from .markup import Markup, known_type, mark, unmark, writable
+
+class SpanScorer(Scorer):
+    """Micro F1 over exact spans, and their types unless the task's layer has only one."""
+
+    def outcomes(self, number: int, gold: Record, predicted: Record) -> Iterator[Outcome]:
+        if self.layer not in gold.layers:
+            return
+        wanted, found = self._keyed(gold), self._keyed(predicted)
+        for key in sorted(wanted | found):
+            item = found.get(key) or wanted[key]
+            if key not in found:
+                item = Annotation(item.start, item.end, item.label, fragments=item.fragments)
+            yield Outcome(number, item, key in wanted, key in found)
+
+    def decisions(self, record: Record) -> list[set[Any]]:
+        later = [start for start, _ in passages(record.text)[1:]]
+        found: list[set[Any]] = [set() for _ in range(len(later) + 1)]
+        for span in record.layers.get(self.layer, ()):
+            found[bisect_right(later, span.start)].add((span.start, span.end, span.label))
+        return found
+
+    def _keyed(self, record: Record) -> dict[Any, Annotation]:
+        spans = record.layers.get(self.layer, ())
+        if label := self.task.layer.label:
+            spans = tuple(replace(span, label=label) for span in spans)
+        return {(s.fragments or ((s.start, s.end),), s.label): s for s in spans}
+
+
+_MARK = re.compile(r"\{([^{}|]+)(?:\|([^{}|]*))?\}")
+
+
+@dataclass(frozen=True)
+class Markup:
+    """How a task's spans stand in the sheet's `column`. A mark leaves out an `implied` type."""
+
+    column: str
+    form: str
+    types: Sequence[str]
+    implied: str | None = None
+
+
+def writable(text: str, entities: Iterable[Annotation]) -> tuple[Entity, ...]:
+    """Those of the entities that the markup can express."""
+    kept: list[Entity] = []
+    for item in sorted(entities, key=lambda item: item.start):
+        words = text[item.start : item.end]
+        plain = words and not (GAP.match(words) or GAP.match(words[-1]) or set(words) & set("{|}"))
+        if plain and (not kept or kept[-1][1] <= item.start):
+            kept.append((item.start, item.end, item.label))
+    return tuple(kept)
+
+
+def mark(text: str, entities: Sequence[Entity], markup: Markup) -> str:
+    for start, end, label in reversed(entities):
+        kind = "" if label == markup.implied else f"|{label}"
+        text = f"{text[:start]}{{{text[start:end]}{kind}}}{text[end:]}"
+    return text
+
+
+def unmark(cell: str, text: str, markup: Markup, place: Place) -> list[Entity]:
+    """The entities that `cell` marks in `text`. Spaces may differ between the two."""
+    gaps = {index for gap in GAP.finditer(text) for index in range(*gap.span())}
+    offsets = [index for index in range(len(text)) if index not in gaps]
+    wanted, cell = GAP.sub("", text), GAP.sub("", cell)
+    read, reached, found = "", 0, []
+    for match in _MARK.finditer(cell):
+        read += cell[reached : match.start()]
+        reached = match.end()
+        label = markup.implied if match[2] is None else match[2]
+        if label is None or wanted.startswith(match[0], len(read)):
+            read += match[0]
+        else:
+            found.append((len(read), len(read) + len(match[1]), label))
+            read += match[1]
+    if read + cell[reached:] != wanted:
+        raise RecordError(
+            place,
+            f"the {markup.column} cell differs from the text in more than its marks. "
+            f"Write {markup.form}, and change nothing else.",
+        )
+    return [(offsets[start], offsets[end - 1] + 1, label) for start, end, label in found]
+
+
+def known_type(label: str, types: Iterable[str], place: Place) -> str:
+    """The type's own spelling. Case, spaces and hyphens do not matter."""
+    spellings = {re.sub(r"[\W_]", "", name).lower(): name for name in types}
+    if name := spellings.get(re.sub(r"[\W_]", "", label).lower()):
+        return name
+    raise RecordError(place, f"an entity's type is unknown. {suggest(label, spellings.values())}")
+
 
 _DONE = ("done", "ok", "yes", "true", "x", "1")
 _MANY_SPANS = 4

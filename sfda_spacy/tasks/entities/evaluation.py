@@ -1,14 +1,25 @@
-"""Coarse and fine scores, across two sets of types (Naik 2022, section 2.6.1)."""
+"""The scorer, report and stress tests of entities.
+
+Scores are coarse or fine, across two sets of types (Naik 2022, section 2.6.1). The types are the
+model's own, so the stress tests take their names from the text.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle
+from random import Random
 from typing import Any
 
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.evaluation.scoring import Comparison, Outcome
-from sfda_spacy.tasks.kinds.tagging.scorer import SpanScorer
+from sfda_spacy.evaluation.stress.examples import Example, Mark, choose, extend, wording
+from sfda_spacy.evaluation.stress.shared import builtin
+from sfda_spacy.reporting.subject import Subject
+from sfda_spacy.tasks.kinds.tagging.evaluation import SpanScorer
 
 ANY_TYPE = "ENTITY"
 
@@ -81,3 +92,63 @@ def _respelt(
         return name if name in known else next(alike, name.strip())
 
     return {spelt(old, wanted, found): new and spelt(new, found) for old, new in names.items()}
+
+
+class EntitySubject(Subject):
+    idea = "an entity"
+    caveat = (
+        "The stress tests start from sentences on which the source model and the pipeline agree, "
+        "and cannot tell whether your types and span boundaries are the model's."
+    )
+
+
+def names_by_type(examples: Iterable[Example]) -> dict[str, list[str]]:
+    names = defaultdict(set)
+    for example in examples:
+        for start, end, label in example.marks:
+            names[label].add(example.text[start:end])
+    return {label: sorted(held) for label, held in names.items()}
+
+
+def swapped(
+    example: Example, names: Mapping[str, Sequence[str]], random: Random, share: float = 1.0
+) -> Example:
+    for start, end, label in sorted(example.marks, reverse=True):
+        if random.random() < share:
+            example = example.edit(start, end, random.choice(names[label]))
+    return example
+
+
+@builtin("SwapName", "Another name of the same type", "competence", "entities")
+def swap_name(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    names = names_by_type(examples)
+    for example in examples:
+        if (changed := swapped(example, names, random)) != example:
+            yield changed
+
+
+@builtin("RepeatName", "A name mentioned again", "competence", "entities")
+def repeat_name(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    for example, template in zip(examples, cycle(wording()["entities"]["repeats"])):
+        if example.marks:
+            start, end, label = random.choice(example.marks)
+            before, after = template.split("{m}")
+            again = Mark(len(before), len(before) + end - start, label)
+            yield extend(example, Example(before + example.text[start:end] + after, (again,)))
+
+
+@builtin("Capitals", "Capitals on words that are no names", "distraction", "entities")
+def capitals(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    for example, template in zip(examples, cycle(wording()["entities"]["headings"])):
+        yield example.edit(0, 0, choose(template, random))
+
+
+@builtin("LowerName", "A name without its capitals", "noise", "entities")
+def lower_name(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    for example in examples:
+        titled = [
+            m for m in example.marks if re.search("[A-Z][a-z]", example.text[m.start : m.end])
+        ]
+        if titled:
+            start, end, _ = random.choice(titled)
+            yield example.edit(start, end, example.text[start:end].lower())

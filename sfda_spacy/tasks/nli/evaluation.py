@@ -1,18 +1,74 @@
-"""The six stress tests of Naik (2022), section 5.3.3, made from the user's own pairs."""
+"""The scorer and report of nli, and the six stress tests of Naik (2022), section 5.3.3."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
+from typing import Any
 
+from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core import registry
+from sfda_spacy.core.records import Record
+from sfda_spacy.evaluation.scoring import Comparison, Outcome
 from sfda_spacy.evaluation.stress.examples import Example, Mark, StressTest
 from sfda_spacy.quantities.lexicon import default_lexicon, tokenize
+from sfda_spacy.tasks.kinds.text_pair.evaluation import TextPairScorer, TextPairSubject
 from sfda_spacy.tasks.kinds.text_pair.task import texts_of
 
 from .perturbing import Pair, numerical_pairs
-from .verdict import CONTRADICTION, NEUTRAL
+from .verdict import CONTRADICTION, ENTAILMENT, NEUTRAL
+
+
+class NliScorer(TextPairScorer):
+    """Gold data with entailment and one other label has no way to tell the other two apart."""
+
+    def comparable(
+        self, gold: Sequence[Record], predicted: Sequence[Record], options: Comparison
+    ) -> tuple[Sequence[Record], Sequence[Record]]:
+        gold, predicted = super().comparable(gold, predicted, options)
+        if (rest := _rest(map(self.task.label_of, gold))) is None:
+            return gold, predicted
+        return gold, [_merged(record, rest) for record in predicted]
+
+    def details(self, items: Sequence[Outcome], answers: Sequence[Record]) -> dict[str, Any]:
+        two_way = _rest(item.span.label for item in items if item.gold) is not None
+        return super().details(items, answers) | {"two_way": two_way}
+
+    def remarks(self, result: Mapping[str, Any]) -> Iterable[str]:
+        yield from super().remarks(result)
+        if result.get("two_way"):
+            yield "The gold data has two labels, so this is entailment against the rest"
+
+
+def _rest(labels: Iterable[str | None]) -> str | None:
+    seen = {label for label in labels if label}
+    return (seen - {ENTAILMENT}).pop() if len(seen) == 2 and ENTAILMENT in seen else None
+
+
+def _merged(record: Record, rest: str) -> Record:
+    if record.attributes["label"] == ENTAILMENT:
+        return record
+    scores = {rest: 1 - record.attributes["scores"][ENTAILMENT]}
+    return replace(record, attributes={**record.attributes, "label": rest, "scores": scores})
+
+
+class NliSubject(TextPairSubject):
+    idea = "entailment"
+    # The thesis's six tests stand in their place.
+    skipped_tests = (
+        "sfda.LongTail.v1",
+        "sfda.TypingSlip.v1",
+        "sfda.LetterCase.v1",
+        "sfda.LineBreaks.v1",
+    )
+
+    def reference_rules(self, run: Run) -> Any:
+        """Q-REAS is another method, and no faulty edit of the built-in rules."""
+        is_other = run.rules is not None and run.rules.reasoner != "default"
+        return run.rules if is_other else super().reference_rules(run)
+
 
 Change = Callable[[Pair, Random], Iterable[Pair]]
 

@@ -1,15 +1,47 @@
-"""Checks rule sets, and merges them into one table of words by section."""
+"""Word lists that say which words are likely to be events, and which genre a text is of."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import plain
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import VERSION, RuleFile, WordLists, validate
+from sfda_spacy.rules.tokens import Tokenizer
 
-from .words import inflections, is_word, plurals, tokens_in
+_LETTERS = r"(?:[^\W_][\u0300-\u036f]*)+"
+_TOKENIZER = Tokenizer(rf"{_LETTERS}(?:-{_LETTERS})*")
+
+
+def tokens_in(text: str) -> list[Offsets]:
+    """Runs of letters and digits, and single signs. A hyphen joins two runs, as in "follow-up"."""
+    _, starts, ends = _TOKENIZER.cut(plain(text))
+    return list(zip(starts, ends, strict=True))
+
+
+def is_word(token: str) -> bool:
+    return token[:1].isalnum()
+
+
+def plurals(word: str) -> set[str]:
+    """The word and its spellings with -s. Most are no English, and so never match."""
+    return {word, f"{word}s", f"{word}es", word.removesuffix("y") + "ies"}
+
+
+def inflections(word: str) -> set[str]:
+    """The word and its spellings with -s, -ed and -ing."""
+    stems = (word, word.removesuffix("e"), word + word[-1])
+    forms = {stem + ending for stem in stems for ending in ("ed", "ing")}
+    return plurals(word) | forms | {word.removesuffix("y") + "ied"}
+
+
+def spellings(text: str, tokens: Iterable[Offsets]) -> list[str]:
+    """The tokens as word lists spell them."""
+    return [plain(text[start:end]).lower() for start, end in tokens]
+
 
 TERMS = ("findings", "procedures", "tests", "measurements", "drugs")
 FUNCTION_WORDS = (
@@ -65,3 +97,24 @@ def _word(section: str, entry: Any) -> list[str]:
 
 
 _FORMAT = WordLists(SECTIONS, _word, 'To stop a word from being an event, list it under "never".')
+
+
+GENRES = ("clinical", "story")
+
+# The shares of words between which a genre fades in. News has about 1% clinical terms and 2.5%
+# persons, case reports have 12% terms, and novels 8% persons.
+_CLINICAL = (0.02, 0.04)
+_STORY = (0.035, 0.055)
+
+
+def genres_of(texts: Iterable[str], lexicon: EventLexicon) -> dict[str, float]:
+    """How far the texts, taken together, belong to each genre. The shares add up to at most 1."""
+    counts = Counter(w for text in texts for w in spellings(text, tokens_in(text)) if is_word(w))
+
+    def degree(sections: set[str], low: float, high: float) -> float:
+        found = sum(count for word, count in counts.items() if lexicon.sections(word) & sections)
+        return min(1.0, max(0.0, (found / max(1, counts.total()) - low) / (high - low)))
+
+    clinical = degree({*TERMS, "endings", "care"}, *_CLINICAL)
+    # Notes are full of "she" as well, and their negated findings must stay events.
+    return {"clinical": clinical, "story": (1 - clinical) * degree({"persons"}, *_STORY)}

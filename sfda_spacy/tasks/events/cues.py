@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 
 from sfda_spacy.core.text import plain
 
-from .lexicon import FUNCTION_WORDS, TERMS, EventLexicon
-from .words import is_word, spellings, tokens_in
+from .lexicon import FUNCTION_WORDS, TERMS, EventLexicon, is_word, spellings, tokens_in
 
 _FUNCTION = set(FUNCTION_WORDS)
 _CLINICAL = {*TERMS, "endings", "general"}

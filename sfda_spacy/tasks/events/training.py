@@ -1,7 +1,8 @@
-"""The weights with which an events pipeline joins its model and its rules."""
+"""What is fitted for events: the weights that join model and rules, and a smaller student."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,16 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from sfda_spacy.adaptation.compression.distillation import Distillation
+from sfda_spacy.adaptation.compression.distilling import lowest_layers
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import needed
+from sfda_spacy.adaptation.training.schedule import Schedule
+from sfda_spacy.core.records import Instance
 
-from .odds import Weights
-from .rules import Word, genres_of, read, tokens_in
+from .cues import Word, read
+from .labeller import Weights
+from .lexicon import genres_of, tokens_in
 from .tags import event_chances, on_tokens
 
 # A model that was taught the joined labels already holds most of what the rules know.
@@ -64,3 +70,16 @@ def _corrections(trust: dict[str, float], run: Run) -> dict[str, float]:
 
     found = minimize(cost, np.zeros(len(columns)), jac=True, method="L-BFGS-B").x
     return {f"cue:{cue}": found[at] for cue, at in columns.items()}
+
+
+_TEACHER_LAYERS_FOR_EACH = 3
+_SCHEDULE = Schedule(epochs=2, learn_rate=3e-4, batch_size=16, min_steps=100, max_steps=2000)
+
+
+class EventsDistillation(Distillation):
+    """Any verb or noun can be an event, so a student keeps a third of the teacher's layers."""
+
+    hands_over = False
+
+    def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
+        return lowest_layers(model, _TEACHER_LAYERS_FOR_EACH, labelled, _SCHEDULE, seed)

@@ -1,1 +1,0 @@
-"""A frozen encoder, and a head for pairs of events."""
