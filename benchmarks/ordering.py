@@ -32,7 +32,7 @@ from sfda_spacy.storage import atomic
 from sfda_spacy.tasks.ordering.labeller import OrderLabeller
 from sfda_spacy.tasks.ordering.parts import OrderLoss
 from sfda_spacy.tasks.ordering.predictor import PairModel
-from sfda_spacy.tasks.ordering.solver.cues import OrderSettings
+from sfda_spacy.tasks.ordering.solver import OrderSettings
 from sfda_spacy.tasks.ordering.task import OrderingTask
 from sfda_spacy.temporal.consistency import count_triples, is_consistent
 from sfda_spacy.workflows.inputs.sampling import sample_instances

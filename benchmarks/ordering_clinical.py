@@ -20,7 +20,7 @@ from sfda_spacy.core.docs import CAVEATS
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.tasks.ordering.algebra import sentences_of
 from sfda_spacy.tasks.ordering.labeller import question
-from sfda_spacy.tasks.ordering.solver.cues import TIME_LIMIT, OrderSettings
+from sfda_spacy.tasks.ordering.solver import TIME_LIMIT, OrderSettings
 
 Orders = dict[tuple[int, int], str]
 # For each kind of link, the points that are no later than another, out of (head's start, head's

@@ -1,9 +1,9 @@
-"""How the report and the stress tests see a task."""
+"""How the report and the stress tests see a task. Scoring loads this too, so torch waits."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.console import say
@@ -11,9 +11,8 @@ from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
 from sfda_spacy.core.task import Task
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 
-from .findings import Verdict, judge
-from .gathering import gather, stress_figures
-from .page import render
+if TYPE_CHECKING:
+    from .findings import Verdict
 
 
 class Subject:
@@ -67,6 +66,9 @@ class Subject:
 
     def faults(self, model: Any, run: Run) -> list[str]:
         """Why the run's pipeline is worse than the source model, if the verdict would say so."""
+        from .findings import judge
+        from .gathering import gather
+
         verdict = judge(gather(model, run))
         # A model that fails alone is the inner guard's to undo.
         own = [item for item in verdict.findings if not item.check.startswith("model_")]
@@ -77,6 +79,10 @@ class Subject:
         self, model: Any, run: Run, metrics: Mapping[str, Any]
     ) -> tuple[str, Verdict, dict[str, Any]]:
         """The page, its verdict, and its figures for `metrics.json`."""
+        from .findings import judge
+        from .gathering import gather, stress_figures
+        from .page import render
+
         say("Running the checks for the report.")
         evidence = gather(model, run, metrics)
         verdict = judge(evidence)

@@ -5,6 +5,7 @@ Each flag is scored by itself, on the mentions that the gold data gives it for.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle
@@ -24,7 +25,6 @@ from sfda_spacy.tasks.kinds.attribute.evaluation import (
     ChoiceForm,
 )
 
-from .parts import fits_template
 from .task import NOT_AFFIRMED, AssertionTask
 
 
@@ -91,6 +91,17 @@ class AssertionSubject(AttributeSubject):
 
 
 _FEWEST_MENTIONS = 5
+_NOUN_PHRASE = re.compile(r"[^\W\d_][\w -]{2,45}(?<!ed)(?<!ly)")
+_CUE_LIKE = re.compile(
+    r"\b(no|not|non|without|den[iy]\w+|negative|free|absen\w+|normal|history|risks?|prior|previous"
+    r"|possib\w+|probab\w+|potential|suspic\w+|suggest\w*|family|prevent\w*|prophyla\w+|if|may)\b",
+    re.IGNORECASE,
+)
+
+
+def fits_template(mention: str) -> bool:
+    """Verbs, and mentions that bring their own cue, would make a template's answer wrong."""
+    return bool(_NOUN_PHRASE.fullmatch(mention)) and not _CUE_LIKE.search(mention)
 
 
 def _pairs(flag: str, examples: Sequence[Example], random: Random) -> Iterator[Example]:

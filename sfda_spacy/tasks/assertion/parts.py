@@ -19,19 +19,10 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.records import Instance, Predictor, Scores
 from sfda_spacy.evaluation.stress.examples import choose, read_wording
 
-_NOUN_PHRASE = re.compile(r"[^\W\d_][\w -]{2,45}(?<!ed)(?<!ly)")
-_CUE_LIKE = re.compile(
-    r"\b(no|not|non|without|den[iy]\w+|negative|free|absen\w+|normal|history|risks?|prior|previous"
-    r"|possib\w+|probab\w+|potential|suspic\w+|suggest\w*|family|prevent\w*|prophyla\w+|if|may)\b",
-    re.IGNORECASE,
-)
+from .evaluation import fits_template
+
 # Half of the sentences have no flag, since those teach where a cue's reach ends.
 _TURNS = tuple(status for other in STATUSES[1:] for status in (other, STATUSES[0]))
-
-
-def fits_template(mention: str) -> bool:
-    """Verbs, and mentions that bring their own cue, would make a template's answer wrong."""
-    return bool(_NOUN_PHRASE.fullmatch(mention)) and not _CUE_LIKE.search(mention)
 
 
 @registry.feeds("sfda.StatusSentences.v1")

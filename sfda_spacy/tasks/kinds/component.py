@@ -10,14 +10,16 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import srsly
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from sfda_spacy.about import FORMAT_VERSIONS
-from sfda_spacy.core.docs import bare_record, batches
+from sfda_spacy.core.docs import bare_record, batches, doc_of
 from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Record
-from sfda_spacy.core.task import Labeller, ModelOptions, get_task
+from sfda_spacy.core.task import Labeller, ModelOptions, declared_layers, get_task
 from sfda_spacy.models.batching import by_length
 from sfda_spacy.models.stored import load_predictor, save_predictor
 from sfda_spacy.storage import check_version
@@ -261,3 +263,36 @@ class TrainableComponent(Component):
 
     def _gold(self, examples: Iterable[Example]) -> list[Record]:
         return [self.collect(item.reference, bare_record(item.reference)) for item in examples]
+
+
+def read_examples(path: Path | None, task: str, nlp: Language) -> Iterator[Example]:
+    from sfda_spacy.formats import read_records
+
+    if path is None:
+        raise SfdaError("sfda.Corpus.v1 has no path. Pass --paths.train and --paths.dev.")
+    if (component := components_of(nlp).get(task)) is None:
+        raise SfdaError(f"sfda.Corpus.v1 reads {task} labels, but the pipeline does not do {task}.")
+    layers = declared_layers()
+    for record in read_records(path, labels=True, task=task):
+        reference = doc_of(nlp, record, layers)
+        component.set_annotations([reference], [record])
+        yield Example(doc_of(nlp, component.task.without_labels(record), layers), reference)
+
+
+def score_examples(examples: Iterable[Example], component: Any) -> dict[str, Any]:
+    """As `sfda evaluate` would."""
+    from sfda_spacy.evaluation import scoring
+
+    task, examples = component.task, list(examples)
+    gold = [component.collect(item.reference, bare_record(item.reference)) for item in examples]
+    if task.layer.given or task.layer.links:
+        # `spacy evaluate` starts from bare text, so the gold spans are asked about here.
+        predicted = component.label([task.without_labels(record) for record in gold])
+    else:
+        predicted = [component.collect(e.predicted, bare_record(e.predicted)) for e in examples]
+    labelled = any(map(task.scorer().is_labelled, gold))
+    found = scoring.score(task.name, gold, predicted)
+    return {
+        f"{component.factory_name}_{metric[0]}": found[metric] if labelled else None
+        for metric in scoring.METRICS
+    }

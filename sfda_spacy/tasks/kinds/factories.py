@@ -72,12 +72,12 @@ def make_scorer() -> Scorer:
 @registry.readers("sfda.Corpus.v1")
 def make_corpus(path: Path | None, task: str) -> Callable[[Language], Iterator[Example]]:
     """Labelled data in any format that `sfda evaluate` reads."""
-    from .corpus import read_examples
+    from .component import read_examples
 
     return partial(read_examples, path, task)
 
 
 def _score(examples: Iterable[Example], *, component: Any) -> dict[str, Any]:
-    from .corpus import score_examples
+    from .component import score_examples
 
     return score_examples(examples, component)

@@ -16,7 +16,7 @@ from spacy.training import Example
 from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.docs import MENTIONS, set_group
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.records import Record
+from sfda_spacy.core.records import Record, Term
 from sfda_spacy.formats.terms import TermSource, read_terms
 from sfda_spacy.storage import check_version
 from sfda_spacy.terms.matching import TermMatcher

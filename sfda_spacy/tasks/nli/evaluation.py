@@ -17,7 +17,7 @@ from sfda_spacy.quantities.lexicon import default_lexicon, tokenize
 from sfda_spacy.tasks.kinds.text_pair.evaluation import TextPairScorer, TextPairSubject
 from sfda_spacy.tasks.kinds.text_pair.task import texts_of
 
-from .perturbing import Pair, numerical_pairs
+from .parts import Pair, numerical_pairs
 from .verdict import CONTRADICTION, ENTAILMENT, NEUTRAL
 
 

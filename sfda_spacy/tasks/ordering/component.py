@@ -26,7 +26,7 @@ from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.core.task import Labeller
 from sfda_spacy.tasks.kinds.component import Component
 
-from .solver.cues import OrderSettings
+from .solver import OrderSettings
 
 
 class EventOrder(Component):

@@ -38,7 +38,7 @@ from .algebra import (
     sentences_of,
     turned,
 )
-from .solver.cues import CUE_CONFLICT, TIME_LIMIT, Order, OrderSettings, best_order
+from .solver import CUE_CONFLICT, TIME_LIMIT, Order, OrderSettings, best_order
 
 # Two million pairs, which take about a gigabyte as Python objects.
 MOST_EVENTS = 2000

@@ -22,7 +22,7 @@ from sfda_spacy.core.records import ORDER_LABELS, Instance, Predictor, Record, S
 from .algebra import Indexes, pairs_of
 from .labeller import OrderLabeller
 from .predictor import PairModel
-from .solver.cues import OrderSettings
+from .solver import OrderSettings
 from .solver.search import search
 
 # Each step searches for rival orders in this many documents, among this many of their events.

@@ -1,7 +1,7 @@
 from random import Random
 
 from sfda_spacy.tasks.nli import evaluation as stress
-from sfda_spacy.tasks.nli.perturbing import Pair
+from sfda_spacy.tasks.nli.parts import Pair
 
 PAIR = Pair("The young man paid $350.", "He paid.", "entailment")
 

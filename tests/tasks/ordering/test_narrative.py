@@ -8,7 +8,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record, Scores
 from sfda_spacy.tasks.ordering.algebra import pairs_of
 from sfda_spacy.tasks.ordering.labeller import OrderLabeller
-from sfda_spacy.tasks.ordering.solver.cues import OrderSettings
+from sfda_spacy.tasks.ordering.solver import OrderSettings
 from sfda_spacy.temporal.lexicon import TimeLexicon
 
 

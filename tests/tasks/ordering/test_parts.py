@@ -16,7 +16,7 @@ from sfda_spacy.formats import read_records
 from sfda_spacy.tasks.ordering.algebra import PairInstance, pairs_of
 from sfda_spacy.tasks.ordering.parts import ConsistentOrder, OrderLoss, structured_hinge
 from sfda_spacy.tasks.ordering.predictor import PairModel
-from sfda_spacy.tasks.ordering.solver.cues import CUE_MODES
+from sfda_spacy.tasks.ordering.solver import CUE_MODES
 from sfda_spacy.workflows.train import train
 
 TASK = get_task("ordering")

@@ -8,8 +8,8 @@ import pytest
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import ORDER_LABELS, Relation
 from sfda_spacy.tasks.ordering.algebra import all_pairs
+from sfda_spacy.tasks.ordering.solver import OrderSettings, best_order
 from sfda_spacy.tasks.ordering.solver import program as solver
-from sfda_spacy.tasks.ordering.solver.cues import OrderSettings, best_order
 from sfda_spacy.tasks.ordering.solver.program import solve
 from sfda_spacy.tasks.ordering.solver.search import search
 from sfda_spacy.temporal.consistency import count_triples, is_consistent
