@@ -7,20 +7,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from sfda_spacy.rules.numbers import CARDINALS, ORDINALS, read_cardinal
+
 from .lexicon import Token
 
-_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-_TEENS = "fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-
-_CARDINALS = {word: value for value, word in enumerate(f"{_ONES} {_TEENS}".split())} | {
-    word: value * 10 for value, word in enumerate(_TENS.split(), 2)
-}
-_ORDINALS = {
-    word.replace("ty", "tie") + "th": value for word, value in _CARDINALS.items() if value > 12
-} | {word: value for value, word in enumerate(_RANKS.split(), 1)}
-_PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in _ORDINALS.items() if 2 < n <= 10}
+_PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if 2 < n <= 10}
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
 _SCALES |= {"billion": 1e9, "bn": 1e9, "trillion": 1e12}
 # "5m" is metres unless it is money.
@@ -28,7 +19,7 @@ _MONEY_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "t": 1e12, "tn": 1e12}
 _MULTIPLES = {"twice": 2, "thrice": 3}
 _DENOMINATORS = (2, 3, 4, 5, 6, 8, 10, 16, 100)
 _VULGAR = frozenset("¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
-_OPENERS = frozenset([*_CARDINALS, *_ORDINALS, *_SCALES, *_MULTIPLES, *_VULGAR, "half", "a"])
+_OPENERS = frozenset([*CARDINALS, *ORDINALS, *_SCALES, *_MULTIPLES, *_VULGAR, "half", "a"])
 _LONGEST_NUMERAL = 24
 
 
@@ -110,8 +101,8 @@ class Numerals:
             return self._fraction(at)
         if word in _MULTIPLES:
             return Numeral(float(_MULTIPLES[word]), at + 1)
-        if word in _ORDINALS:
-            return Numeral(float(_ORDINALS[word]), at + 1, kind="ordinal")
+        if word in ORDINALS:
+            return Numeral(float(ORDINALS[word]), at + 1, kind="ordinal")
         if word == "half":
             if self.word(at - 1) in ("first", "second") or self.word(at - 1) == "-":
                 return None
@@ -134,37 +125,16 @@ class Numerals:
             return Numeral(
                 found.value / _PARTS[part.removesuffix("s")], part_at + 1, 0.01, "fraction"
             )
-        if found.value % 10 == 0 and _ORDINALS.get(part, 10) < 10 and part_at > found.end:
-            return Numeral(found.value + _ORDINALS[part], part_at + 1, kind="ordinal")
-        if part == "point" and _CARDINALS.get(self.word(part_at + 1), 10) < 10:
-            return Numeral(found.value + _CARDINALS[self.words[part_at + 1]] / 10, part_at + 2, 0.1)
+        if found.value % 10 == 0 and ORDINALS.get(part, 10) < 10 and part_at > found.end:
+            return Numeral(found.value + ORDINALS[part], part_at + 1, kind="ordinal")
+        if part == "point" and CARDINALS.get(self.word(part_at + 1), 10) < 10:
+            return Numeral(found.value + CARDINALS[self.words[part_at + 1]] / 10, part_at + 2, 0.1)
         return found
 
     def _cardinal(self, start: int) -> Numeral:
-        total, group, last, end, at = 0.0, 0.0, 0.0, start, start
-        while at - start < _LONGEST_NUMERAL:
-            word = self.word(at)
-            if word in _SCALES:
-                last = _SCALES[word]
-                if last > 100:
-                    total, group = (total + group * last if group else (total or 1) * last), 0
-                else:
-                    group = (group or 1) * last
-            elif word in _CARDINALS:
-                value = _CARDINALS[word]
-                if at == start or last >= 100 or (last >= 20 and last % 10 == 0 and value < 10):
-                    group += value
-                elif at == end == start + 1 and 0 < group < 10 and value >= 20:
-                    group = group * 100 + value  # two fifty eight
-                else:
-                    break
-                last = value
-            else:
-                break
-            at = end = at + 1
-            at += self.word(at) == "-" or (self.word(at) == "and" and last >= 100)
+        value, end = read_cardinal(self.words, start, _SCALES, short_hundreds=True)
         scale = _SCALES.get(self.words[end - 1], 1.0)
-        return Numeral(total + group, end, scale if scale > 100 else 1.0, scale=scale)
+        return Numeral(value, end, scale if scale > 100 else 1.0, scale=scale)
 
     def _scaled(self, found: Numeral, money: bool) -> Numeral:
         for _ in range(2):  # "3 hundred thousand"

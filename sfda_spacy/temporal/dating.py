@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from itertools import combinations
 from typing import Any
 
 from sfda_spacy.core.records import Offsets, Record
@@ -14,6 +13,7 @@ from sfda_spacy.core.records import Offsets, Record
 from .cues import Cues
 from .lexicon import TimeLexicon
 from .values.intervals import CALENDAR, MINUTE
+from .values.lexemes import may_name_time
 from .values.linking import links
 from .values.tokens import Stretch
 
@@ -96,23 +96,39 @@ def dates_of(cues: Sequence[Cue]) -> dict[str, Any]:
     return {key: best.get(key) for key in ("start", "end", "value", "offset", "anchor")} | {
         "length": next(filter(None, lengths), None),
         "approximate": best.get("approximate", False),
-        "conflict": backwards or any(_apart(*pair) for pair in combinations(cues, 2)),
+        "conflict": backwards or _disagree(cues),
         "when": "; ".join(dict.fromkeys(cue["text"] for cue in cues)) or None,
     }
 
 
 def mention_dates(record: Record, sentences: Sequence[Offsets]) -> list[dict[str, Any]]:
-    """`dates_of` each mention. If none of their `sentences` names a time, the note is not read."""
+    """`dates_of` each mention. If none of their `sentences` names a time, none has a date."""
     spans = record.spans or ()
-    if record.times is None:
-        near = "\n\n".join(record.text[start:end] for start, end in dict.fromkeys(sentences))
-        hints = Cues(near, _lexicon().find(near).entities).expressions
-        if not any(hint.kind in ("point", "length") for hint in hints):
-            return [dates_of(())] * len(spans)
+    undated = [dates_of(())] * len(spans)
+    if record.times is not None:
+        cues = Cues.of(record)
+    else:
+        stretches = _merged(sentences)
+        if not any(may_name_time(record.text[start:end]) for start, end in stretches):
+            return undated
         # A value can count from an earlier time, but never from a later one.
-        read = record.text[: max(end for _, end in sentences) + _AFTER_LAST_SENTENCE]
-        record = record.with_layer("times", _lexicon().find(read).entities)
-    return list(map(dates_of, linked(Cues.of(record).to_dicts(spans), len(spans))))
+        read = record.text[: stretches[-1][1] + _AFTER_LAST_SENTENCE]
+        cues = Cues.of(record.with_layer("times", _lexicon().find(read).entities))
+        timed = {item.stop - 1 for item in cues.expressions if item.kind in ("point", "length")}
+        if all(timed.isdisjoint(cues.tokens.between(*stretch)) for stretch in stretches):
+            return undated
+    return list(map(dates_of, linked(cues.to_dicts(spans), len(spans))))
+
+
+def _merged(stretches: Sequence[Offsets]) -> list[Offsets]:
+    """The mentions of a long sentence each have their own part of it, and these overlap."""
+    merged: list[Offsets] = []
+    for start, end in sorted(stretches):
+        if merged and start <= merged[-1][1]:
+            start, previous_end = merged.pop()
+            end = max(end, previous_end)
+        merged.append((start, end))
+    return merged
 
 
 @cache
@@ -128,8 +144,7 @@ def _detail(cue: Cue) -> tuple[int, bool]:
     return len(cue["start"] or "") + len(cue["end"] or ""), cue["anchor"] is not None
 
 
-def _apart(one: Cue, other: Cue) -> bool:
-    return any(
-        early["end"] and late["start"] and early["end"] < late["start"][: len(early["end"])]
-        for early, late in ((one, other), (other, one))
-    )
+def _disagree(cues: Sequence[Cue]) -> bool:
+    """Whether one cue ends before another starts."""
+    latest = max((cue["start"] or "" for cue in cues), default="")
+    return any(cue["end"] and cue["end"] < latest[: len(cue["end"])] for cue in cues)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
+from .numerals import CARDINAL_WORDS
 from .tokens import Tokens
 from .vocabulary import words_of
 
@@ -136,7 +137,7 @@ def follows_amount(tokens: Tokens, first: int) -> bool:
     """Whether a number, and at most the name of what it counts, stands right before a token."""
     for index in islice(outward(tokens, first, -1), _AMOUNT_REACH):
         word, label = tokens.words[index], tokens.labels[index]
-        if word.isdecimal() or words_of("cardinal").has(word) or words_of("dose").has(word):
+        if word.isdecimal() or word in CARDINAL_WORDS or words_of("dose").has(word):
             return label in ("", "Number")
         if word in (",", ":") or words_of("FUNCTION").has(word) or tense_at(tokens, index):
             break

@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import pairwise
 
+from sfda_spacy.rules.numbers import ORDINALS
+
 from . import clauses
 from .chart import Item
 from .composing import borrow
 from .grammar import parser
 from .lexemes import lexemes, phrases
-from .numerals import writes_day_first
+from .numerals import NUMBER_WORDS, writes_day_first
 from .operators import (
     DOCUMENT,
     EVENT,
@@ -87,7 +89,7 @@ def expressions(tokens: Tokens, day_first: bool) -> list[Expression]:
 @cache
 def _vocabulary() -> frozenset[str]:
     listed = (word for entries in phrases().values() for words, _, _ in entries for word in words)
-    return frozenset([*listed, *parser().words, *_ORDINAL_ENDINGS])
+    return frozenset([*listed, *NUMBER_WORDS, *parser().words, *_ORDINAL_ENDINGS])
 
 
 def _runs(tokens: Tokens) -> Iterator[range]:
@@ -204,7 +206,7 @@ def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:
                 item.doubtful |= other.kind == "point" and not (step > 0 and other.function)
             else:
                 number = glued and tokens.words[index].isdecimal()
-                number = number or words_of("ordinal").has(tokens.words[index])
+                number = number or tokens.words[index] in ORDINALS
                 number = number or tokens.words[index] in _ORDINAL_ENDINGS
                 item.doubtful |= number or tokens.labels[index] not in _LOOSE_LABELS
         # The hour of "next week at 3 pm" is on no known day.

@@ -7,12 +7,23 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from sfda_spacy.rules.numbers import ORDINALS
+from sfda_spacy.rules.tokens import fold
+
 from . import clauses
 from .chart import Item
-from .numerals import numerals
+from .numerals import NUMBER_WORDS, numerals
 from .operators import EVENT
 from .tokens import EVIDENT, Tokens
-from .vocabulary import classes, words_of
+from .vocabulary import TOKENIZER, classes, words_of
+
+# Every date, clock time and length has a number, a phrase of one of these categories,
+_CALENDAR_CATEGORIES = frozenset(
+    ["MONTH", "WEEKDAY", "SEASON", "PART", "MERIDIEM", "NAMED_HOUR", "HOLIDAY", "DECADE", "DAY"]
+    + ["TONIGHT", "UNIT", "UNITS", "SHORT_UNIT", "LONG_UNIT", "MID_UNIT", "END_OF"]
+)
+# or one of these words, which the grammar's rules spell out.
+_CALENDAR_WORDS = frozenset(["overnight", "weekend", "ytd", "dinner", "supper", "period"])
 
 
 @cache
@@ -25,18 +36,29 @@ def phrases() -> dict[str, list[tuple[list[str], str, Any]]]:
     return found
 
 
+def may_name_time(text: str) -> bool:
+    """A quick test that is false only for a text without a date, a clock time or a length."""
+    words, listed = TOKENIZER.words(fold(text)), phrases()
+    return any(_is_number(word) or word in _CALENDAR_WORDS for word in words) or any(
+        symbol in _CALENDAR_CATEGORIES and words[first : first + len(phrase)] == phrase
+        for first, word in enumerate(words)
+        for phrase, symbol, _ in listed.get(word, ())
+    )
+
+
+def _is_number(word: str) -> bool:
+    return word.isdecimal() or word in NUMBER_WORDS
+
+
 def lexemes(tokens: Tokens, first: int, day_first: bool) -> list[Item]:
     word = tokens.words[first]
     found = [Item(word, first, first + 1)]
-    number = word.isdecimal()
     for words, symbol, meaning in phrases().get(word, ()):
         stop = first + len(words)
-        if symbol.islower():
-            number = True
-        elif len(words) == 1 or tokens.words[first:stop] == words:
+        if len(words) == 1 or tokens.words[first:stop] == words:
             item = Item(symbol, first, stop, meaning)
             found += _IN_CONTEXT[symbol](tokens, item) if symbol in _IN_CONTEXT else (item,)
-    if number:
+    if _is_number(word):
         found += numerals(tokens, first, day_first)
     return found
 
@@ -48,7 +70,7 @@ def _labelled(tokens: Tokens, item: Item) -> Iterator[Item]:
         yield item
     elif item.symbol != "SEASON":
         glued = tokens.word(item.stop) in ("/", "-") and tokens.word(item.stop + 1).isdecimal()
-        in_date = tokens.labels[item.first - 1] and words_of("ordinal").has(tokens.word(item.stop))
+        in_date = tokens.labels[item.first - 1] and tokens.word(item.stop) in ORDINALS
         if glued or in_date or (item.symbol == "MONTH" and _after_year(tokens, item.first)):
             yield item
 

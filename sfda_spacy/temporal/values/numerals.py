@@ -7,6 +7,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sfda_spacy.rules.numbers import CARDINALS, ORDINALS, read_cardinal
+
 from .chart import Item
 from .operators import Modified, Named, Period, Time
 from .tokens import Tokens
@@ -25,6 +27,9 @@ _DECADE = re.compile(r"((?:1\d|20)?\d0) ?'?s\b")
 _DATE_LABELS = frozenset(["Year", "Month-Of-Year", "Day-Of-Month", "Two-Digit-Year"])
 # British notes write three days as 3/7, three weeks as 3/52 and three months as 3/12.
 SHARES = {7: "day", 12: "month", 52: "week"}
+_SCALES = {"hundred": 100, "thousand": 1000}
+CARDINAL_WORDS = frozenset([*CARDINALS, *_SCALES, "dozen"])
+NUMBER_WORDS = CARDINAL_WORDS.union(ORDINALS)
 
 
 class Number(NamedTuple):
@@ -86,9 +91,7 @@ def numerals(tokens: Tokens, first: int, day_first: bool) -> Iterator[Item]:
         value = float(match[1].replace(",", "") + (match[2] or ""))
         if text[max(start - 2, 0) : start] == " ." and match[0].isdecimal():
             value = float(f".{match[0]}")
-        number = Number(
-            value, match[1], label, is_free(tokens, stop(match)), _is_led(tokens, first)
-        )
+        number = _number(tokens, first, stop(match), value, match[1])
         yield Item("ORDINAL" if match[3] else "NUMBER", first, stop(match), number)
     if match := _FRACTION.match(text, start):
         yield Item("COUNT", first, stop(match), int(match[1] or 0) + int(match[2]) / int(match[3]))
@@ -110,10 +113,6 @@ def is_free(tokens: Tokens, stop: int) -> bool:
     if not tokens.together(stop - 1, stop) or words_of("after-number").has(word):
         return True
     return tokens.labels[stop] not in ("", "Period", "Frequency") and not words_of("UNIT").has(word)
-
-
-def _is_led(tokens: Tokens, first: int) -> bool:
-    return bool(words_of("before-hour").ending(tokens.words, first))
 
 
 def _in_date(tokens: Tokens, index: int) -> bool:
@@ -198,28 +197,25 @@ def _pairs(
 
 def _spoken(tokens: Tokens, first: int) -> Iterator[Item]:
     """The longest cardinal or ordinal in words, such as "two hundred and twenty-first"."""
-    cardinals, ordinals = words_of("cardinal").single, words_of("ordinal").single
-    total = group = 0
-    room, index = 10**6, first
-    stops: dict[str, tuple[int, int]] = {}
-    while True:
-        word = tokens.word(index)
-        value = cardinals.get(word, ordinals.get(word))
-        if value is None:
-            break
-        if value >= 100 and (value > group or not group) and (value == 100 or not total):
-            group = (group or 1) * value
-            total, group, room = (group, 0, 1000) if value == 1000 else (total, group, 100)
-        elif value < room:
-            group, room = group + value, 10 if value >= 20 else 0
-        else:
-            break
-        stops["NUMBER" if word in cardinals else "ORDINAL"] = index + 1, total + group
-        if word in ordinals:
-            break
-        index += 2 if room and tokens.word(index + 1) in ("-", "and") else 1
-    for symbol, (stop, value) in stops.items():
-        number = Number(
-            value, "", tokens.labels[first], is_free(tokens, stop), _is_led(tokens, first)
-        )
-        yield Item(symbol, first, stop, number)
+    word = tokens.words[first]
+    readings: dict[str, tuple[float, int]] = {}
+    if word in ORDINALS:
+        readings["ORDINAL"] = ORDINALS[word], first + 1
+    elif word == "dozen":
+        readings["NUMBER"] = 12, first + 1
+    elif word in CARDINAL_WORDS:
+        value, stop = read_cardinal(tokens.words, first, _SCALES)
+        readings["NUMBER"] = value, stop
+        # One more word can fill the zeros at the end: "twenty-first", "twenty and four".
+        last = stop + (tokens.word(stop) in ("-", "and"))
+        word = tokens.word(last)
+        rest = ORDINALS.get(word) or CARDINALS.get(word)
+        if rest and value >= 20 and value % (10 if rest < 10 else 100) == 0:
+            readings["ORDINAL" if word in ORDINALS else "NUMBER"] = value + rest, last + 1
+    for symbol, (value, stop) in readings.items():
+        yield Item(symbol, first, stop, _number(tokens, first, stop, value))
+
+
+def _number(tokens: Tokens, first: int, stop: int, value: float, digits: str = "") -> Number:
+    led = bool(words_of("before-hour").ending(tokens.words, first))
+    return Number(value, digits, tokens.labels[first], is_free(tokens, stop), led)
