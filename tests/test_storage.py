@@ -224,7 +224,6 @@ def test_whole_checkpoints_survive_a_kill_and_go_on_success():
     )
     assert result.returncode == -9
     with resumable("out", settings={"seed": 1}, force=False) as work:
-        assert work.resumed
         assert (work.folder / "one").read_text() == "whole"
         assert not (work.folder / "two").exists()
         work.result.write_text("done")
@@ -245,7 +244,6 @@ def test_changed_job_starts_afresh_and_says_so(seed, text, word, capsys):
     interrupt({"seed": 1}, [Path("notes")])
     fill("notes", {"a.txt": text})
     with resumable("out", settings={"seed": seed}, inputs=[Path("notes")], force=False) as work:
-        assert not work.resumed
         assert not any(work.folder.iterdir())
         work.result.touch()
     assert f"The {word} changed" in capsys.readouterr().err
@@ -267,7 +265,21 @@ def test_work_of_a_newer_release_is_refused_and_kept():
 
 def test_work_with_a_damaged_record_is_not_trusted():
     (interrupt().folder.parent / "job.json").write_text("{")
-    assert not interrupt().resumed
+    with resumable("out", settings={}, force=False) as work:
+        assert not any(work.folder.iterdir())
+        work.result.touch()
+
+
+@pytest.mark.parametrize("output", ["out", "out/notes.csv"])
+def test_file_that_is_read_as_standard_input_is_not_replaced(output, monkeypatch):
+    write("out", {"notes.csv": "notes"})
+    with Path("out/notes.csv").open() as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        with pytest.raises(SfdaError, match="standard input"):
+            write(output, force=True, inputs=[Path("-")])
+        for _ in range(2):
+            write("other", force=True, inputs=[Path("-")])
+    assert Path("out/notes.csv").read_text() == "notes"
 
 
 def test_fingerprint_follows_content_and_names_only():

@@ -3,18 +3,16 @@
 Output is built in a hidden, owner-only folder beside its final name and renamed into place.
 """
 
-from .fingerprints import fingerprint
-from .guards import MARKER
-from .output import output_path
-from .publishing import atomic
-from .resuming import WorkArea, resumable
-from .versions import check_version
+from .guards import MARKER, fingerprint
+from .output import atomic, explained, output_path
+from .resuming import WorkArea, check_version, resumable
 
 __all__ = [
     "MARKER",
     "WorkArea",
     "atomic",
     "check_version",
+    "explained",
     "fingerprint",
     "output_path",
     "resumable",

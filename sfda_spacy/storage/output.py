@@ -1,4 +1,4 @@
-"""One run's sole claim on an output, from the first check to the final rename."""
+"""One run's sole claim on an output, from the first check to the final sync and rename."""
 
 from __future__ import annotations
 
@@ -15,9 +15,7 @@ from filelock import FileLock, Timeout
 
 from sfda_spacy.core.errors import SfdaError
 
-from .fingerprints import has_content
-from .guards import MARKER, check_output, is_ours
-from .publishing import publish, remove
+from .guards import MARKER, check_output, has_content, is_ours
 
 # The one folder of the work area that outlives a failure.
 CHECKPOINTS = "saved"
@@ -48,7 +46,7 @@ def output_path(
     target = path.resolve()
     area = target.parent / f".{target.name}.partial"
     built, replaced = area / "result", area / "replaced"
-    with _explained(path, area):
+    with explained(path, area):
         check_output(path, force, inputs)
         with _parents_of(target), _locked(path, target.parent / f".{target.name}.lock"):
             if replaced.exists() and not target.exists():
@@ -65,7 +63,7 @@ def output_path(
                 check_output(path, force, inputs)
                 if result.is_dir() and not is_ours(result):
                     (result / MARKER).touch()
-                publish(result, target, replaced, private=private)
+                _publish(result, target, replaced, private=private)
             except BaseException:
                 remove(built if has_content(area / CHECKPOINTS) else area)
                 raise
@@ -77,7 +75,7 @@ def _to_stdout() -> Iterator[Path]:
     with TemporaryDirectory(prefix="sfda-") as area:
         result = Path(area, "result", "output")
         result.parent.mkdir()
-        with _explained(Path(area), Path(area)):
+        with explained(Path(area)):
             yield result
         with result.open("rb") as file:
             shutil.copyfileobj(file, sys.stdout.buffer)
@@ -119,7 +117,9 @@ def _parents_of(target: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _explained(path: Path, area: Path) -> Iterator[None]:
+def explained(path: Path, area: Path | None = None) -> Iterator[None]:
+    """A full disk or a missing permission as one error. `area` is where `path` is built."""
+    area = area or path
     try:
         yield
     except SfdaError:
@@ -134,3 +134,56 @@ def _explained(path: Path, area: Path) -> Iterator[None]:
                     f"{where}: {os.strerror(code)}. {remedy}, then run the command again."
                 ) from None
         raise
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a path to make a checkpoint at. `path` appears only once that is whole."""
+    staging = path.with_name(f".{path.name}.partial")
+    remove(staging)
+    staging.mkdir(mode=0o700, parents=True)
+    try:
+        yield staging / path.name
+        _publish(staging / path.name, path, staging / ".replaced", private=True)
+    finally:
+        remove(staging)
+
+
+def _publish(result: Path, target: Path, replaced: Path, *, private: bool) -> None:
+    for entry in result.rglob("*") if result.is_dir() else ():
+        _settle(entry, private)
+    _settle(result, private)
+    # A rename replaces a file in one step, but nothing replaces a folder.
+    if target.exists() and (target.is_dir() or result.is_dir()):
+        remove(replaced)
+        try:
+            target.rename(replaced)
+            result.rename(target)
+        finally:
+            if not target.exists():
+                replaced.rename(target)
+    else:
+        result.replace(target)
+    _settle(target.parent, private=False)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _settle(path: Path, private: bool) -> None:
+    if path.is_symlink():
+        return
+    is_folder = path.is_dir()
+    if private:
+        path.chmod(0o700 if is_folder else 0o600)
+    # Windows and some network file systems cannot sync a folder.
+    with suppress(*([OSError] if is_folder else [])):
+        descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,4 +1,4 @@
-"""Checkpoints beside an output, which the same job finds again after an interruption."""
+"""What an earlier run left: checkpoints that the same job finds again, and format versions."""
 
 from __future__ import annotations
 
@@ -11,11 +11,10 @@ from typing import Any
 
 from sfda_spacy.about import FORMAT_VERSIONS, __version__
 from sfda_spacy.core.console import say
+from sfda_spacy.core.errors import SfdaError
 
-from .fingerprints import digest_of, fingerprint, has_content
-from .output import CHECKPOINTS, output_path
-from .publishing import atomic, remove
-from .versions import check_version
+from .guards import digest_of, fingerprint, has_content
+from .output import CHECKPOINTS, atomic, output_path, remove
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +24,6 @@ class WorkArea:
     folder: Path
     result: Path
     scratch: Path
-    resumed: bool
 
 
 @contextmanager
@@ -46,8 +44,7 @@ def resumable(
             "settings": digest_of(json.dumps(settings, sort_keys=True, default=str)),
             "inputs": [fingerprint(item) for item in inputs],
         }
-        resumed = has_content(folder) and _is_same_job(manifest, job, Path(path))
-        if not resumed:
+        if not (has_content(folder) and _is_same_job(manifest, job, Path(path))):
             remove(manifest)
             remove(folder)
             folder.mkdir()
@@ -55,7 +52,7 @@ def resumable(
                 temporary.write_text(json.dumps({"format": FORMAT_VERSIONS["run"], **job}))
         scratch = result.with_name(f"{result.name}.scratch")
         scratch.mkdir()
-        yield WorkArea(folder, result, scratch, resumed)
+        yield WorkArea(folder, result, scratch)
 
 
 def _is_same_job(manifest: Path, job: Mapping[str, Any], path: Path) -> bool:
@@ -70,3 +67,15 @@ def _is_same_job(manifest: Path, job: Mapping[str, Any], path: Path) -> bool:
         return False
     say(f"Resuming the unfinished run on {path}.")
     return True
+
+
+def check_version(kind: str, found: object, where: object) -> None:
+    """Refuse something stored in a format that this release does not know."""
+    newest = FORMAT_VERSIONS[kind]
+    if type(found) is not int or found < 1:
+        raise SfdaError(f"{where}: the {kind} format version is missing or damaged. Make it again.")
+    if found > newest:
+        raise SfdaError(
+            f"{where}: written by a newer sfda_spacy, in {kind} format {found}. "
+            f"This release ({__version__}) reads up to format {newest}. Upgrade sfda_spacy."
+        )

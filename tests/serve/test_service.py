@@ -15,8 +15,7 @@ from typer.testing import CliRunner
 import sfda_spacy
 from sfda_spacy.cli import app
 from sfda_spacy.core.records import Record
-from sfda_spacy.serve.app import create_app
-from sfda_spacy.serve.batching import Batcher
+from sfda_spacy.serve.app import Batcher, create_app
 from sfda_spacy.workflows.annotate.annotator import Annotator
 
 

@@ -22,7 +22,7 @@ def open_data(data: Any, name: str, table: str | None = None, query: str | None 
     """What `read_records` takes. `name` stands for rows in messages."""
     if is_url(data):
         require("sql", "A database", "sqlalchemy")
-        from sfda_spacy.formats.sql.reading import sql_rows
+        from sfda_spacy.formats.sql.database import sql_rows
 
         return sql_rows(data, table, query)
     if table or query:
