@@ -94,7 +94,7 @@ def fill():
     shutil.rmtree("events")
 
 
-def main(archive):
+def pack(fill, archive):
     with TemporaryDirectory() as scratch, tarfile.open(archive, "x:xz") as packed:
         kept = Path(scratch, "kept")
         kept.mkdir()
@@ -104,4 +104,4 @@ def main(archive):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    pack(fill, sys.argv[1])
