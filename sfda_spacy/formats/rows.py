@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sfda_spacy.core.errors import SfdaError
 
-from .files.targets import spool_beside
 
 if TYPE_CHECKING:
     import narwhals as nw
@@ -33,27 +32,6 @@ class Rows:
         for row in self.read():
             total.update(ascii(row).encode())
         return total.hexdigest()
-
-
-class Spool:
-    """Items that wait in a nameless temporary file, which goes with the process."""
-
-    def __init__(self) -> None:
-        self._file, self.count = spool_beside(None), 0
-
-    def add(self, item: Any) -> None:
-        pickle.dump(item, self._file)
-        self.count += 1
-
-    def __iter__(self) -> Iterator[Any]:
-        self._file.seek(0)
-        return (pickle.load(self._file) for _ in range(self.count))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._file.close()
 
 
 def as_frame(data: Any) -> nw.DataFrame[Any] | None:

@@ -10,9 +10,13 @@ from typing import Any
 TEXT_NAMES = (
     *("notetext", "reporttext", "documenttext", "doctext", "fulltext", "freetext", "rawtext"),
     *("clinicalnote", "note", "notes", "sentence", "body", "content", "narrative", "report"),
+    "blobcontents",
 )
 ID_NAMES = ("noteid", "docid", "documentid", "reportid", "recordid", "rowid", "sentenceid")
 PATIENT_NAMES = ("patientid", "personid", "patid", "mrn", "subjectid", "patmrnid")
+LOST_DIGITS = (
+    "lost digits when a program took it for a number. Export the column again, as text."
+)
 INPUT_PREFIX = "input_"
 UNNAMED = "column_"
 _ENDS_IN_TEXT = re.compile(r"(?i)(?!mention|entity|span|cue)[a-z_]{1,30}_text")
@@ -21,120 +25,52 @@ _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,39}", re.ASCII)
 _KEY_NAME = re.compile(r"(?i)id|mrn|[a-z_]{1,30}_(?:id|key|date|dttm|datetime|text|txt)")
 # A message shows only names made of these words, since a first row or a key may be a patient's.
 _COMMON_WORDS = frozenset(
-    [
-        "account",
-        "accession",
-        "admission",
-        "age",
-        "at",
-        "author",
-        "body",
-        "by",
-        "category",
-        "chart",
-        "class",
-        "clinical",
-        "code",
-        "comment",
-        "comments",
-        "concept",
-        "contact",
-        "content",
-        "created",
-        "csn",
-        "data",
-        "date",
-        "datetime",
-        "day",
-        "department",
-        "dept",
-        "description",
-        "dob",
-        "doc",
-        "document",
-        "dttm",
-        "enc",
-        "encounter",
-        "end",
-        "entity",
-        "entry",
-        "file",
-        "finding",
-        "first",
-        "format",
-        "free",
-        "full",
-        "gender",
-        "hadm",
-        "id",
-        "impression",
-        "index",
-        "key",
-        "kind",
-        "label",
-        "language",
-        "last",
-        "line",
-        "mention",
-        "message",
-        "mrn",
-        "name",
-        "narrative",
-        "negated",
-        "no",
-        "note",
-        "notes",
-        "num",
-        "number",
-        "observation",
-        "of",
-        "on",
-        "order",
-        "pat",
-        "patient",
-        "person",
-        "proc",
-        "provider",
-        "raw",
-        "record",
-        "remark",
-        "remarks",
-        "report",
-        "result",
-        "row",
-        "sentence",
-        "seq",
-        "service",
-        "sex",
-        "site",
-        "source",
-        "span",
-        "spans",
-        "start",
-        "status",
-        "subject",
-        "summary",
-        "term",
-        "text",
-        "time",
-        "timestamp",
-        "title",
-        "txt",
-        "type",
-        "unit",
-        "updated",
-        "value",
-        "visit",
-        "ward",
-        "written",
-    ]
+    """
+    account accession admission age at author body by category chart class clinical code comment
+    comments concept contact content created csn data date datetime day department dept
+    description dob doc document dttm enc encounter end entity entry file finding first format
+    free full gender hadm id impression index key kind label language last line mention message
+    mrn name narrative negated no note notes num number observation of on order pat patient person
+    proc provider raw record remark remarks report result row sentence seq service sex site source
+    span spans start status subject summary term text time timestamp title txt type unit updated
+    value visit ward written
+    """.split()  # noqa: SIM905
 )
+_NULLS = (
+*("<null>", "[null]", "nil", "#value!", "#ref!"), *("", "null", "(null)", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "\\n", ".", "-"))
+_PLAIN_NUMBER = re.compile(r"""(?:=?"|')(\d+)"?|(\d+)(?:\.0+|,00?)|([1-9]\d{0,2}(?:,\d{3})+)""")
+_SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(\d{1,3})")
+# A spreadsheet keeps fifteen digits of a number, and a float hardly more.
+_EXACT_DIGITS = 15
 
 
 def as_string(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
     return "" if cell is None else str(cell)
+
+
+def is_null(cell: Any) -> bool:
+    return as_string(cell).strip().casefold() in _NULLS
+
+
+def identifier(cell: Any) -> str | None:
+    """An id as it was before a program took it for a number. "" is null, and None has lost digits.
+
+    >>> [identifier(cell) for cell in ("123.0", "0123", "1.23E+02", "1.23457E+11", "NULL")]
+    ['123', '0123', '123', None, '']
+    """
+    if is_null(cell):
+        return ""
+    if isinstance(cell, float) and abs(cell) >= 10**_EXACT_DIGITS:
+        return None
+    written = as_string(cell).strip()
+    if found := _SCIENTIFIC.fullmatch(written):
+        digits, size = found[1] + (found[2] or ""), int(found[3]) + 1
+        return digits[:size] if size <= min(len(digits), _EXACT_DIGITS) else None
+    if found := _PLAIN_NUMBER.fullmatch(written):
+        return "".join(found.groups("")).replace(",", "")
+    return written
 
 
 @lru_cache(maxsize=1024)

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import pickle
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from functools import lru_cache
-from tempfile import SpooledTemporaryFile
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
+from sfda_spacy.formats.files.targets import Spool
 from sfda_spacy.formats.layers import TIMES
 from sfda_spacy.formats.options import Item, Request
 
@@ -23,7 +22,6 @@ from .checks import attempt
 
 # Written only where the input's own "date" holds something else.
 DATE = "sfda_date"
-_NULLS = ("", "null", "(null)", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "\\n", ".", "-")
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ].*)?", re.ASCII)
 # As SAS, Oracle and people write it.
 _CLOCK = re.compile(
@@ -41,9 +39,8 @@ _FILLERS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 _NAMES = (
     *(DATE.replace("_", ""), "date", "notedatetime", "notedttm", "notedate", "reportdate"),
     *("documentdate", "docdate", "charttime", "chartdate", "contactdate", "servicedate"),
-    "dateofservice",
+    *("dateofservice", "eventenddttm"),
 )
-_IN_MEMORY = 1 << 24
 
 
 class Reading(NamedTuple):
@@ -54,6 +51,7 @@ class Reading(NamedTuple):
     month_first: str | None = None
     doubtful: bool = False
     partial: bool = False
+    numeric: bool = False
 
 
 def iso_day(value: Any) -> str | None:
@@ -62,10 +60,6 @@ def iso_day(value: Any) -> str | None:
         with suppress(ValueError):
             return date.fromisoformat(found[1]).isoformat()
     return None
-
-
-def is_null(cell: Any) -> bool:
-    return columns.as_string(cell).strip().casefold() in _NULLS
 
 
 def read_date(cell: Any) -> tuple[Reading, str | None]:
@@ -92,7 +86,7 @@ def _reading(written: str) -> Reading:
         one, other, year = int(found[1]), int(found[3]), _year(found[4])
         doubtful = found[2] == "-" and len(found[4]) == len(found[1]) == 2
         doubtful = doubtful and bool(_day(2000 + one, other, int(found[4])))
-        return Reading(_day(year, other, one), _day(year, one, other), doubtful)
+        return Reading(_day(year, other, one), _day(year, one, other), doubtful, numeric=True)
     if found := _DAY_MONTH_YEAR.fullmatch(written):
         written = f"{found[1]} {found[2]} {_year(found[3])}"
     if not _YEAR.search(written) or _ISO.fullmatch(written):
@@ -136,25 +130,19 @@ def with_date(record: Record) -> Mapping[str, Any]:
 
 
 def dated(items: Iterable[Item], request: Request) -> Iterator[Item]:
-    """From the first date with two readings, records wait until another date settles the order."""
-    column, count = _Column(request), 0
-    with SpooledTemporaryFile(_IN_MEMORY) as waiting:
-        for item in items:
-            unsettled = isinstance(item, Record) and column.see(item)
-            if count and column.orders:
-                yield from map(column.date, _replayed(waiting, count))
-                count = 0
-            if count or unsettled:
-                pickle.dump(item, waiting)
-                count += 1
-            else:
-                yield column.date(item)
-        yield from map(column.date, _replayed(waiting, count))
-
-
-def _replayed(file: IO[bytes], count: int) -> Iterator[Item]:
-    file.seek(0)
-    return (pickle.load(file) for _ in range(count))
+    """Records wait while a later date may settle the order, which holds for their text too."""
+    column, items = _Column(request), iter(items)
+    for item in items:
+        if not column.see(item):
+            yield column.date(item)
+            continue
+        with Spool() as waiting:
+            waiting.add(item)
+            for later in items:
+                waiting.add(later)
+                if not column.see(later):
+                    break
+            yield from map(column.date, waiting)
 
 
 @lru_cache(maxsize=64)
@@ -177,30 +165,31 @@ class _Column:
             bool(self.given) or request.links or (request.passes_labels and request.target == TIMES)
         )
         self.day_first = options.day_first
-        self.guessed = self.warned = False
+        self.guessed = self.warned = self.is_open = self.has_date = False
 
     def _cell(self, record: Record) -> tuple[str, Any] | None:
         if not record.extra or (record.date and not self.given):
             return None
         names = _candidates(tuple(record.extra), self.given)
-        return next(((n, record.extra[n]) for n in names if not is_null(record.extra[n])), None)
+        return next(((n, record.extra[n]) for n in names if not columns.is_null(record.extra[n])), None)
 
-    def see(self, record: Record) -> bool:
-        """Note what the record's date shows of the order, and say whether it has to wait."""
-        if (found := self._cell(record)) is None:
-            return False
-        reading = read_date(found[1])[0]
-        if bool(reading.day_first) != bool(reading.month_first) and not reading.doubtful:
-            self.orders.add(bool(reading.day_first))
-            if len(self.orders) > 1 and self.guessed:
-                self.guessed, cause = False, self._cause(found[0], reading)
-                if self.strict:
-                    raise SfdaError(f"{record.place}: {cause}")
-                warn(f"{record.place}: {cause} Earlier dates may be wrong.")
-        return not self.orders and _is_ambiguous(reading) and not reading.doubtful
+    def see(self, item: Item) -> bool:
+        """Note what the record's date shows of the order, and say whether that is still open."""
+        if isinstance(item, Record) and (found := self._cell(item)):
+            reading = read_date(found[1])[0]
+            if bool(reading.day_first) != bool(reading.month_first) and not reading.doubtful:
+                self.orders.add(bool(reading.day_first))
+                if len(self.orders) > 1 and self.guessed:
+                    raise SfdaError(f"{item.place}: {self._cause(found[0], reading)}")
+            self.is_open |= reading.numeric or _is_ambiguous(reading)
+            self.has_date = True
+        elif isinstance(item, Record) and not self.has_date:
+            # Nothing but empty cells so far.
+            return not item.date and bool(_candidates(tuple(item.extra), self.given))
+        return self.is_open and not self.orders
 
     def date(self, item: Item) -> Item:
-        if isinstance(item, Record) and self.day_first:
+        if isinstance(item, Record) and (self.day_first or self.orders == {True}):
             item = replace(item, day_first=True)
         if isinstance(item, RecordError) or not (item.extra or self.given):
             return item

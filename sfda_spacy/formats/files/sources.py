@@ -52,20 +52,10 @@ def encoding_of(sample: bytes, given: str | None) -> str:
     """A byte order mark outranks `given`, because one flag serves a whole folder."""
     import chardet
 
-    # chardet needs 16 bytes to tell a wide encoding, and has no answer among control characters.
+    # Repeated, because chardet needs 16 bytes to tell UTF-16.
     sample *= 8 if len(sample) < 16 else 1
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
-    found = found or ("utf-8" if sample.isascii() else _WINDOWS)
-    return given if given and found.lower() not in _WITH_BOM else found
-
-
-def _unmixed(line: str) -> str:
-    """Any bytes are valid Windows-1252, so a line of UTF-8 among them is left undecoded here."""
-    from ftfy import is_bad
-
-    if line.isascii() or not is_bad(line):
-        return line
-    return line.encode(_WINDOWS, "surrogateescape").decode("ascii", "surrogateescape")
+    return found if found and found.lower() in _WITH_BOM else given or found or _WINDOWS
 
 
 class _Replay(io.RawIOBase):

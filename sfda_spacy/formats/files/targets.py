@@ -6,12 +6,13 @@ import gzip
 import hashlib
 import io
 import json
+import pickle
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
@@ -44,6 +45,27 @@ def spool_beside(stream: IO[bytes] | None) -> IO[bytes]:
     """A nameless file on the output's disk, which has room for text and is allowed to hold it."""
     name = getattr(getattr(stream, "fileobj", stream), "name", None)
     return TemporaryFile(dir=Path(name).parent if name else None)
+
+
+class Spool:
+    """Items that wait in a nameless temporary file, which goes with the process."""
+
+    def __init__(self) -> None:
+        self._file, self.count = spool_beside(None), 0
+
+    def add(self, item: Any) -> None:
+        pickle.dump(item, self._file)
+        self.count += 1
+
+    def __iter__(self) -> Iterator[Any]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self.count))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._file.close()
 
 
 def plain_value(value: Any) -> Any:

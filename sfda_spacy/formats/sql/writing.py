@@ -23,7 +23,7 @@ from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 
-from ..rows import Spool
+from ..files.targets import Spool
 from .database import Database
 
 SYSTEM = "nlp_system"

@@ -179,7 +179,8 @@ def _record(
     for index, name in ((layout.id, "id"), (layout.mention, "mention")):
         if index is not None and columns.key(layout.names[index]) == name:
             used.add(index)
-    id = None if layout.id is None else as_string(cells[layout.id]).strip() or None
+    cell = None if layout.id is None else cells[layout.id]
+    id = None if columns.is_null(cell) else as_string(cell).strip()
     extra = _others(cells, layout.names, used)
     return Record(text, id, extra=extra, excerpt=excerpt, place=place, layers=layers)
 

@@ -30,7 +30,8 @@ from sfda_spacy.formats import (
     table_rows,
     write_records,
 )
-from sfda_spacy.formats.rows import Rows, Spool
+from sfda_spacy.formats.files.targets import Spool
+from sfda_spacy.formats.rows import Rows
 from sfda_spacy.formats.tabular.rows import plain_cell
 from sfda_spacy.storage import resumable
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
-from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields import columns
 
-PATIENT_NAMES = ("patient_id", "person_id", "pat_id", "mrn", "subject_id")
+PATIENT_NAMES = ("patient_id", "person_id", "pat_id", "mrn", "subject_id", "pat_mrn_id")
 
 
 def find_patient_column(record: Record, given: str | None = None) -> str | None:
@@ -34,9 +33,13 @@ def keeping_patient(reading: ReadOptions, given: str | None) -> ReadOptions:
     return replace(reading, id_column=None) if is_patient else reading
 
 
-def patient_of(record: Record, column: str) -> Any:
-    """None for an empty cell. Spaces around an id are not part of it."""
-    value = record.extra.get(column)
-    if isinstance(value, str):
-        return value.strip() or None
-    return value if value == value else None
+def patient_of(record: Record, column: str, required: bool = False) -> str | int | None:
+    """None for an empty or null cell, which is a bad record if a patient is `required`."""
+    cell, place = record.extra.get(column), record.place or Place("input")
+    if (patient := columns.identifier(cell)) is None:
+        raise RecordError(place, f"the patient's id {columns.LOST_DIGITS}")
+    if required and not patient:
+        raise RecordError(place, "the note names no patient. Fill that in, or pass --per note.")
+    # A column of numbers stays one, so that the output can be joined to it.
+    is_number = not isinstance(cell, str) and patient.removeprefix("-").isdecimal()
+    return int(patient) if is_number else patient or None
