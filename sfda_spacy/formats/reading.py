@@ -28,7 +28,7 @@ from .files.folders import document_id, files_in, without_outputs
 from .files.sources import Source, open_source
 from .layers import RELATIONS, SPANS, declared, has_own_text, key_of, layer_named, paired
 from .notes import documents, hl7v2
-from .notes.joining import joined_lines
+from .notes.joining import joined, stored_notes
 from .notes.saved import without_markup
 from .options import Item, ReadOptions, Request
 from .records import docbin, jsonl
@@ -139,7 +139,7 @@ def _from_rows(
 ) -> Iterator[Record]:
     links = None if request.options.links is None else Links(Path(request.options.links), request)
     entries = finished(read_mappings(rows.read(), rows.name, request, rows.table), request, True)
-    items = _versions(rows.name, request).current(entries)
+    items = _versions(rows.name, request).current(joined(entries))
     yield from _records(items, rows.name, request, links, on_error)
 
 
@@ -162,7 +162,7 @@ def _from_path(
     links = None if request.options.links is None else Links(Path(request.options.links), request)
     name, empty = str(path or "standard input"), True
     versions = _versions(name, request)
-    items = versions.current(_items(path, request, links))
+    items = versions.current(joined(_items(path, request, links)))
     for record in _records(items, name, request, links, on_error):
         empty = False
         yield record
@@ -248,7 +248,7 @@ def _first(path: Path, id: str, options: ReadOptions) -> Record | None:
 def finished(items: Iterable[Entry], request: Request, exported: bool) -> Iterator[Entry]:
     """The text of an annotation tool's files is as the annotators saw it. An `exported` one may
     come in numbered lines, or with markup."""
-    for item in joined_lines(items, request.options) if exported else items:
+    for item in stored_notes(items, request.options) if exported else items:
         yield attempt(_finished, item, request, exported) if isinstance(item, Record) else item
 
 

@@ -1,19 +1,21 @@
-"""Read a term list: one term a line, or a table with the columns `term` and `concept`."""
+"""Term lists: one term a line, a table with the columns `term` and `concept`, or a vocabulary."""
 
 from __future__ import annotations
 
 import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Term
 
 from .fields import columns
-from .files.sources import open_source, split_ending
+from .files.sources import Source, open_source, split_ending
 from .tabular import delimited, excel
 
 LONGEST_TERM = 500
@@ -28,13 +30,26 @@ _EXCLUDED = ("-", "exclude", "excluded")
 _SEPARATORS = ",\t;|"
 _TITLE_ROWS = 10
 _WHOLE_NUMBER = re.compile(r"\A(\d{4,})\.0\Z")
+# "C. diff" and "5-HT" begin with no bullet.
+_BULLET = re.compile(
+    r"\A(?:(?:[-*+>•·▪◦●○■☐–—\uf0a7\uf0b7]|\[[ xX]?\]|\d{1,4}[.)]|\((?:\d{1,4}|[a-z])\)|[a-z]\))\s+"
+    r"|(?:[-*•·]|\d{1,3}[.)])(?=[^\W\d]{3}))+"
+)
+_LIST_END = re.compile(r"(?:[,;]|(?<=[a-z]{4})\.)\Z")
+_WILDCARD = re.compile(r"[a-z]{3}[*%]+\Z")
+_OBO_START = re.compile(r"format-version:|\[Term\]")
+_OBO_LINE = re.compile(r"(id|name|synonym|is_obsolete):\s*((?:\\.|[^\\])*)")
+_OBO_SYNONYM = re.compile(r'"((?:\\.|[^\\"])*)"\s+EXACT\b')
+_OBO_REMARK = re.compile(r"\s(?:!\s.*|\{\w+=.*)")
+_RRF_ROW = re.compile(r"\w+\|[A-Z]{3}\|(?:[^|]*\|){15}")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def read_terms(source: TermSource) -> list[Term]:
-    name = str(source) if isinstance(source, str | PathLike) else "terms"
-    rows = _rows_in(Path(source)) if isinstance(source, str | PathLike) else _rows_of(source)
-    terms = list(_terms(rows, name))
+    if isinstance(source, str | PathLike):
+        name, terms = str(source), _terms_in(Path(source))
+    else:
+        name, terms = "terms", list(_terms(_rows_of(source), "terms"))
     if all(term.excluded for term in terms):
         raise SfdaError(f"{name}: the term list is empty. Write one term on each line.")
     return terms
@@ -43,6 +58,7 @@ def read_terms(source: TermSource) -> list[Term]:
 def _terms(rows: Sequence[Row], name: str) -> Iterator[Term]:
     header = _header(rows)
     if header is None:
+        rows = [(place, cells) for place, row in rows if (cells := _without_bullet(row))]
         is_table = all(len(_filled(cells)) > 1 for _, cells in rows)
         if len(rows) > 1 and (is_table or _names_concept(rows[0][1])):
             raise SfdaError(
@@ -62,14 +78,23 @@ def _terms(rows: Sequence[Row], name: str) -> Iterator[Term]:
 
 
 def _term(place: Place, text: str, concept: str = "", concept_id: str = "") -> Term:
+    text = _LIST_END.sub("", _BULLET.sub("", text))
     if not any(map(str.isalnum, text)):
         raise SfdaError(f"{place}: the row has no term. Fill it in or delete it.")
+    if _WILDCARD.search(text):
+        raise SfdaError(f"{place}: a term has no wildcards. Write each of its forms in a row.")
     if len(text) > LONGEST_TERM:
         raise SfdaError(f"{place}: a term has at most {LONGEST_TERM} characters. Is this a note?")
     if text.startswith("!") or concept.lower().rstrip(".") in _EXCLUDED:
         return Term(text.lstrip("! "), excluded=True)
     # pandas writes the ids of a column that has gaps as 201820.0.
     return Term(text, concept, _WHOLE_NUMBER.sub(r"\1", concept_id) or None)
+
+
+def _without_bullet(row: Sequence[Any]) -> list[str]:
+    """Word puts a tab between a list's bullet or number and its item."""
+    cells = _filled(row)
+    return cells[1:] if len(cells) > 1 and _BULLET.fullmatch(cells[0] + " ") else cells
 
 
 def _header(rows: Sequence[Row]) -> int | None:
@@ -86,16 +111,73 @@ def _names_concept(cells: Sequence[Any]) -> bool:
     return len(names) > 1 and bool(columns.among(names, (*_CONCEPT, "conceptid")))
 
 
-def _rows_in(path: Path) -> list[Row]:
+def _terms_in(path: Path) -> list[Term]:
     with open_source(path, None) as source:
         if source.start.startswith(b"PK\x03\x04"):
-            with source.seekable() as file:
-                sheet = excel.open_book(file, source.name).worksheets[0]
-                return _sound(excel.rows_of(sheet, source.name))
-        lines = list(source.lines())
-    if bad := next((n for n, line in enumerate(lines, 1) if _UNDECODED.search(line)), None):
-        raise SfdaError(f"{Place(str(path), bad)}: the encoding is mixed. Save it as UTF-8.")
-    return _sound(delimited.rows_of(lines, str(path), _separator(path, lines), True))
+            return list(_workbook_terms(source))
+        ending, lines = split_ending(path)[1], _checked_lines(source)
+        if ending == ".obo" or any(map(_OBO_START.match, source.head)):
+            return list(filter(_is_findable, _obo_terms(lines)))
+        if ending == ".rrf" or any(map(_RRF_ROW.match, source.head[:1])):
+            return list(filter(_is_findable, _rrf_terms(lines, source.name)))
+        whole = list(lines)
+    rows = delimited.rows_of(whole, str(path), _separator(path, whole), True)
+    return list(_terms(_sound(rows), str(path)))
+
+
+def _checked_lines(source: Source) -> Iterator[str]:
+    for number, line in enumerate(source.lines(), 1):
+        if _UNDECODED.search(line):
+            raise SfdaError(
+                f"{Place(source.name, number)}: the encoding is mixed. Save it as UTF-8."
+            )
+        yield line
+
+
+def _workbook_terms(source: Source) -> Iterator[Term]:
+    with source.seekable() as file:
+        for name, rows in excel.sheets_in(file, source.name):
+            yield from _terms(_sound(rows), name)
+
+
+def _is_findable(term: Term) -> bool:
+    """A vocabulary also has signs and whole paragraphs as names, which nobody can mend."""
+    return any(map(str.isalnum, term.text)) and len(term.text) <= LONGEST_TERM
+
+
+def _obo_terms(lines: Iterable[str]) -> Iterator[Term]:
+    """The name and the exact synonyms of each term that is not obsolete."""
+    is_term, tags, synonyms = False, dict[str, str](), list[str]()
+    for line in chain(map(str.strip, lines), ["[End]"]):
+        if line.startswith("["):
+            if is_term and "name" in tags and tags.get("is_obsolete") != "true":
+                name, *others = (re.sub(r"\\(.)", r"\1", one) for one in (tags["name"], *synonyms))
+                yield from (Term(text, name, tags.get("id")) for text in (name, *others))
+            is_term, tags, synonyms = line == "[Term]", {}, []
+        elif (found := _OBO_LINE.match(line)) and found[1] != "synonym":
+            tags[found[1]] = _OBO_REMARK.sub("", found[2]).strip()
+        elif found and (synonym := _OBO_SYNONYM.match(found[2])):
+            synonyms.append(synonym[1])
+
+
+def _rrf_terms(lines: Iterable[str], name: str) -> Iterator[Term]:
+    """MRCONSO's strings that are not suppressed, under each concept's preferred one."""
+    strings: dict[tuple[str, str], dict[str, bool]] = {}
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not _RRF_ROW.match(line):
+            raise SfdaError(f"{Place(name, number)}: is no row of MRCONSO.RRF. Pass that file.")
+        if line.strip() and (cells := line.split("|"))[16] in ("N", ""):
+            texts = strings.setdefault((cells[0], cells[1]), {})
+            is_preferred = (cells[2], cells[4], cells[6]) == ("P", "PF", "Y")
+            texts[cells[14]] = texts.get(cells[14], False) or is_preferred
+    # One language's name is often another's everyday word.
+    languages = {language for _, language in strings}
+    if "ENG" in languages and len(languages) > 1:
+        warn(f"{name}: only its English terms are read. For another language, pass only its rows.")
+    for (cui, language), texts in strings.items():
+        if language == "ENG" or "ENG" not in languages:
+            concept = max(texts, key=texts.__getitem__)
+            yield from (Term(text, concept, cui) for text in texts)
 
 
 def _sound(rows: Iterable[Row | RecordError]) -> list[Row]:

@@ -16,6 +16,9 @@ LONGEST_ABBREVIATION = 4
 
 _TOKENIZER = Tokenizer(r"[\w\u0300-\u036f]+", r"'s\b", r"\n\s*\n")
 _SKIPPED = frozenset({"-", "'s", "'"})
+# A dash that ends a word is a sign, as in "ER-". One that joins two words is not.
+_MINUS = "\u2212"
+_SIGN = re.compile(r"[-\u2013](?<=\w.)(?![\w\u2013-])")
 _PREFIX = "non"
 _PREFIXED = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
 _PLURALS = (
@@ -64,6 +67,7 @@ class TermMatcher:
                 if " ".join(variant) not in listed:
                     self._add(variant, term)
         self._hide_lookalikes()
+        self._has_signs = any(_MINUS in phrase for phrase in self._phrases)
         self._first = {phrase.partition(" ")[0] for phrase in self._phrases}
         # The length of the prefix in words like "nonsmoker", which the negation rules then read.
         self._prefixed = {_PREFIX + word: len(_PREFIX) for word in self._first if len(word) > 3}
@@ -72,7 +76,7 @@ class TermMatcher:
 
     def find(self, text: str) -> list[TermMatch]:
         """The matches in the order of the text."""
-        words, starts, ends = _TOKENIZER.cut(fold(text))
+        words, starts, ends = _TOKENIZER.cut(_signed(text) if self._has_signs else fold(text))
         if not text.isascii():
             words = list(map(_composed, words))
         found = []
@@ -118,7 +122,10 @@ class TermMatcher:
         while True:
             if phrase in self._phrases:
                 yield at, self._phrases[phrase]
-            at += 1 + (at + 1 < len(words) and words[at + 1] in _SKIPPED)
+            after = words[at + 1] if at + 1 < len(words) else ""
+            if after == _MINUS and phrase in self._openings:
+                yield from self._from(f"{phrase} {_MINUS}", words, at + 1)
+            at += 1 + (after in _SKIPPED or after == _MINUS)
             if phrase not in self._openings or at >= len(words):
                 return
             phrase += " " + words[at]
@@ -131,8 +138,13 @@ class TermMatcher:
         return not self._is_abbreviation(term) or written.removesuffix("s") == term.text
 
 
+def _signed(text: str) -> str:
+    return _SIGN.sub(_MINUS, fold(text))
+
+
 def _words(text: str) -> list[str]:
-    words = [word for word in _TOKENIZER.words(fold(text)) if word not in _SKIPPED]
+    signed = _signed(text[:-2] + "-" if text.endswith(" -") else text)
+    words = [word for word in _TOKENIZER.words(signed) if word not in _SKIPPED]
     return words if text.isascii() else list(map(_composed, words))
 
 

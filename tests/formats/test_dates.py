@@ -124,3 +124,15 @@ def test_time_of_day_is_kept_unless_it_is_midnight(read):
         "2024-03-13T14:30:00Z", "3/13/2024 2:30 PM", "2024-03-13 00:00:00", "2024-03-13"
     )
     assert [record.clock for record in read("a.csv", content)] == ["14:30", "14:30", None, None]
+
+
+@pytest.mark.parametrize("before", ["NULL", "05/05/2024", "03/04/2024"])
+@pytest.mark.parametrize(("settling", "day_first"), [("25/04/2024", True), ("04/25/2024", False)])
+def test_order_of_the_column_holds_for_every_text(read, before, settling, day_first):
+    records = read("a.csv", column(before, settling, "NULL"))
+    assert [record.day_first for record in records] == [day_first] * 3
+
+
+def test_guess_that_a_later_date_disproves_stops_every_job(read):
+    with pytest.raises(SfdaError, match="another order"):
+        read("a.csv", column("3/13/2024", "3/4/2024", "13/3/2024"))

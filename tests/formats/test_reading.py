@@ -89,16 +89,14 @@ def test_records_arrive_before_the_input_ends(monkeypatch, row):
     assert stream.tell() < 100_000
 
 
-@pytest.mark.parametrize("order", [("utf-8", "cp1252"), ("cp1252", "utf-8")])
 @pytest.mark.parametrize("text", ["café", "37°C", "it\u2019s"])
-def test_line_in_another_encoding_is_refused_not_garbled(read, order, text):
-    lines = [f'{{"text": "{text}"}}\n'.encode(code) for code in (*order, order[0])]
+def test_line_in_another_encoding_is_refused_or_repaired_not_garbled(read, text):
+    utf8, windows = (f'{{"text": "{text}"}}\n'.encode(code) for code in ("utf-8", "cp1252"))
     errors = []
-    records = read("a.jsonl", b"".join(lines), on_error=errors.append)
+    records = read("a.jsonl", utf8 + windows + utf8, on_error=errors.append)
     assert [record.text for record in records] == [text, text]
     assert [(error.place.line, "--encoding" in error.cause) for error in errors] == [(2, True)]
-    with pytest.raises(RecordError, match="--encoding"):
-        read("a.txt", b" ".join(text.encode(code) for code in order))
+    assert [record.text for record in read("a.jsonl", windows + utf8)] == [text, text]
 
 
 @pytest.mark.parametrize(

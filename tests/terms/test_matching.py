@@ -67,3 +67,16 @@ def test_matcher_remembers_no_word_of_the_text():
     matcher = TermMatcher([Term("pain")])
     matcher.find("Zelda has pain.")
     assert b"zelda" not in pickle.dumps(matcher).lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "matches"),
+    [
+        ("Seen in the ER. In the ER - no fever. ER--well.", []),
+        ("HER2+, ER-positive", ["HER2+"]),
+        ("ER-/PR\u2212, HER2\u2013 tumour", ["ER-", "PR\u2212", "HER2\u2013"]),
+        ("A non-\nsmoker. ER-", ["non-\nsmoker", "ER-"]),
+    ],
+)
+def test_minus_at_the_end_of_a_term_is_part_of_it(text, matches):
+    assert found(["ER-", "PR -", "HER2-", "HER2+", "non-smoker"], text) == matches

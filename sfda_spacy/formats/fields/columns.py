@@ -14,9 +14,7 @@ TEXT_NAMES = (
 )
 ID_NAMES = ("noteid", "docid", "documentid", "reportid", "recordid", "rowid", "sentenceid")
 PATIENT_NAMES = ("patientid", "personid", "patid", "mrn", "subjectid", "patmrnid")
-LOST_DIGITS = (
-    "lost digits when a program took it for a number. Export the column again, as text."
-)
+LOST_DIGITS = "lost digits when a program took it for a number. Export the column again, as text."
 INPUT_PREFIX = "input_"
 UNNAMED = "column_"
 _ENDS_IN_TEXT = re.compile(r"(?i)(?!mention|entity|span|cue)[a-z_]{1,30}_text")
@@ -37,7 +35,9 @@ _COMMON_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _NULLS = (
-*("<null>", "[null]", "nil", "#value!", "#ref!"), *("", "null", "(null)", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "\\n", ".", "-"))
+    *("<null>", "[null]", "nil", "#value!", "#ref!"),
+    *("", "null", "(null)", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "\\n", ".", "-"),
+)
 _PLAIN_NUMBER = re.compile(r"""(?:=?"|')(\d+)"?|(\d+)(?:\.0+|,00?)|([1-9]\d{0,2}(?:,\d{3})+)""")
 _SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(\d{1,3})")
 # A spreadsheet keeps fifteen digits of a number, and a float hardly more.

@@ -171,7 +171,9 @@ class _Column:
         if not record.extra or (record.date and not self.given):
             return None
         names = _candidates(tuple(record.extra), self.given)
-        return next(((n, record.extra[n]) for n in names if not columns.is_null(record.extra[n])), None)
+        return next(
+            ((n, record.extra[n]) for n in names if not columns.is_null(record.extra[n])), None
+        )
 
     def see(self, item: Item) -> bool:
         """Note what the record's date shows of the order, and say whether that is still open."""

@@ -13,6 +13,7 @@ from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.labels import is_label
 from sfda_spacy.formats.notes import hl7v2, markup
 from sfda_spacy.formats.options import ReadOptions
+from sfda_spacy.formats.tabular.delimited import is_aligned
 from sfda_spacy.formats.tabular.results import KIND
 
 from .archives import is_tar
@@ -24,7 +25,7 @@ ENDINGS = {
     **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
     **dict.fromkeys((".conll", ".iob", ".bio"), "conll"),
-    **dict.fromkeys((".txt", ".text"), "text"),
+    **dict.fromkeys((".txt", ".text", ".rpt"), "text"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".zip", ".tar", ".tgz"), "archive"),
     **dict.fromkeys((".hl7", ".er7"), "hl7"),
@@ -71,7 +72,9 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
             return "rtf"
         if not options.format and hl7v2.START.match("".join(source.head[:3])):
             return "hl7"
-        if not options.format and _is_table(source.head, options):
+        if not options.format and (
+            _is_table(source.head, options) or is_aligned(source.head, options)
+        ):
             return "csv"
     if format in ("csv", "tsv") and _is_marked(source, options):
         # In a .csv file, a first line without a mention is more likely a header than a mistake.

@@ -130,7 +130,7 @@ class Source:
         text = io.TextIOWrapper(rest, encoding, errors="surrogateescape", newline="")
         lines = iter(partial(text.readline, MAX_LINE + 1), "")
         try:
-            yield from map(_unmixed, lines) if encoding == _WINDOWS != self._encoding else lines
+            yield from lines
         except UnicodeError:
             raise SfdaError(
                 f"{self.name}: the file is cut short or is not {encoding}. "

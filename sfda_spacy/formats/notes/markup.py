@@ -79,10 +79,10 @@ def is_escaped(text: str) -> bool:
 
 
 def from_escapes(text: str) -> list[Piece]:
-    return list(_replaced(text, _ESCAPE, lambda match: _ESCAPES[match[1]]))
+    return list(replaced(text, _ESCAPE, lambda match: _ESCAPES[match[1]]))
 
 
-def _replaced(
+def replaced(
     text: str, pattern: re.Pattern[str], meaning: Callable[[re.Match[str]], str], offset: int = 0
 ) -> Iterator[Piece]:
     done = 0
@@ -191,7 +191,7 @@ class _Html(HTMLParser):
                 _trim(self.pieces)
             if self.gap and self.pieces:
                 self.pieces.append((self.gap, start, start))
-            self.pieces += _replaced(words, _ENTITY, _character, start)
+            self.pieces += replaced(words, _ENTITY, _character, start)
             self.gap = ""
 
 

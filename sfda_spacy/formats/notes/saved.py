@@ -1,7 +1,8 @@
-"""A note with markup is read as its plain text, and written with offsets into the text as saved."""
+"""A note with markup or damaged characters is read as plain text, and written as it was saved."""
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,6 +13,13 @@ from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Annotation, Offsets, Record
 
 from . import markup
+
+# UTF-8 that was once read as Windows-1252, as in "doesnâ€™t".
+_MISDECODED = re.compile(r"[ÂÃÄÅÎÏâï][^\x00-\x7f]{1,40}")
+# What a database puts for a curly apostrophe that its character set lacks, as in "doesn?t".
+_LOST_APOSTROPHE = re.compile(
+    r"(?i)[?¿\ufffd\x1a\x92](?<=[a-z].)[?¿\ufffd\x1a]{0,2}(?=[ts](?![\w/-]))"
+)
 
 
 class _Alignment:
@@ -65,12 +73,14 @@ class Saved:
 
 def without_markup(record: Record) -> Record:
     text, steps = record.text, []
-    if "\\" not in text and "<" not in text and "&" not in text:
+    if text.isascii() and not any(mark in text for mark in "\\<&?\x1a"):
         return record
     for fits, undo in (
         (markup.is_escaped, markup.from_escapes),
         (markup.is_rtf, markup.from_rtf),
         (markup.is_html, markup.from_html),
+        (_is_misdecoded, _redecoded),
+        (_LOST_APOSTROPHE.search, _with_apostrophes),
     ):
         if fits(text):
             pieces = read_markup(undo, text, record.place)
@@ -82,6 +92,24 @@ def without_markup(record: Record) -> Record:
     plain = _moved(record, saved.to_plain, text=text, saved=saved)
     # A span of the input's that lies in the markup shows that the markup is meant as text.
     return plain if all(text[start:end].strip() for start, end in saved.given) else record
+
+
+def _is_misdecoded(text: str) -> bool:
+    if text.isascii() or not _MISDECODED.search(text):
+        return False
+    from ftfy import is_bad
+
+    return is_bad(text)
+
+
+def _redecoded(text: str) -> list[markup.Piece]:
+    from ftfy import fix_encoding
+
+    return list(markup.replaced(text, _MISDECODED, lambda match: fix_encoding(match[0])))
+
+
+def _with_apostrophes(text: str) -> list[markup.Piece]:
+    return list(markup.replaced(text, _LOST_APOSTROPHE, lambda match: "'"))
 
 
 def read_markup(

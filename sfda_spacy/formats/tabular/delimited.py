@@ -1,4 +1,4 @@
-"""CSV and TSV tables, whether the program that wrote them quoted or not."""
+"""Tables saved as text: with separators, quoted or not, or aligned as SQL tools print them."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice, pairwise
 from typing import IO, Any, NamedTuple
+
+from rich.cells import cell_len
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
@@ -31,8 +33,13 @@ LONGEST_ROW = 2 * MAX_TEXT
 _OFTEN_UNQUOTED = "\t|"
 # What sqlcmd, SQL*Plus and psql print below the header and below the last row.
 _DECORATION = re.compile(
-    r"\s*(?:-{2,}(?:[-+|,;\s]*-)?|\(\d+ rows?(?: affected)?\)|\d+ rows? selected\.|\\\.)\s*"
+    r"\s*(?:\+?-{2,}(?:[-+|,;\s]*[-+])?|\(\d+ rows?(?: affected)?\)"
+    r"|\d+ rows? (?:selected\.|in set.*)|\\\.|Completion time: \S+|Time: [\d.,]+ ms.*)\s*"
 )
+_RULE = re.compile(r"-+(?:\+-+)+|-+(?: +-+)+")
+# SQL Server Management Studio cuts every cell here, unless it is told otherwise.
+_SSMS_WIDTH = 256
+_TITLE_LINES = 10
 _CUT = (
     "the note {} line {}, across a line break that is not in quotes. Put text that holds line "
     "breaks in double quotes."
@@ -43,6 +50,10 @@ _BEGUN, _GOES_ON = _CUT.format("begins in the", "above"), _CUT.format("goes on i
 def read(source: Source, request: Request, likely: str = ",") -> Iterator[Item]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
     lines = source.lines()
+    if (rule := _rule_in(source.head, request.options)) is not None:
+        rows = _aligned_rows(lines, source.name, source.head[rule - 1 : rule + 1], request.options)
+        yield from read_table(rows, source.name, request, delimited=False, has_header=True)
+        return
     if source.head and (hint := _HINT.fullmatch(source.head[0])) and hint[1] in _SEPARATORS:
         likely, lines = hint[1], chain(["\n"], islice(lines, 1, None))
     separator, spaced = _dialect(source, request.options, likely)
@@ -181,7 +192,7 @@ def _split(
                 line = taken[-1][1]
                 decorates = (
                     width > 1
-                    and line[0] in "-(0123456789\\"
+                    and line[0] in "-+(0123456789\\CT"
                     and len(line) < 5000
                     and _DECORATION.fullmatch(line)
                 )
@@ -257,3 +268,122 @@ def _continues(above: list[str], cells: list[str], header: Header) -> bool:
     if len(cells) != header.width:
         return len(cells) == 1 or _shape(cells[0]) != _shape(above[0])
     return header.has_id_first and above[0].isdigit() and _shape(cells[0].strip()).startswith("a a")
+
+
+def is_aligned(head: list[str], options: ReadOptions) -> bool:
+    """Whether this is a query's result as a SQL tool prints it, not a note that holds a table."""
+    rule = _rule_in(head, options)
+    return rule is not None and columns.are_names(_names(*head[rule - 1 : rule + 1]), False)
+
+
+def _rule_in(head: list[str], options: ReadOptions) -> int | None:
+    """The line of dashes that shows the columns' widths, under a header with a text column."""
+    for index, line in enumerate(head[1:_TITLE_LINES], 1):
+        if _RULE.fullmatch(line.rstrip()):
+            names = _names(head[index - 1], line)
+            is_cut_up = any(separator in "".join(names) for separator in _SEPARATORS)
+            return (
+                index
+                if columns.text_columns(names, options.text_column) and not is_cut_up
+                else None
+            )
+    return None
+
+
+def _spans(rule: str) -> list[tuple[int, int]]:
+    return [dashes.span() for dashes in re.finditer("-+", rule)]
+
+
+def _names(header: str, rule: str) -> list[str]:
+    return [header[start:end].strip() for start, end in _spans(rule)]
+
+
+def _aligned_rows(
+    lines: Iterable[str], name: str, top: list[str], options: ReadOptions
+) -> Iterator[Row]:
+    header, rule = top
+    names, spans = _names(header, rule), _spans(rule)
+    body = (
+        (Place(name, number), line)
+        for number, line in dropwhile(lambda entry: entry[1] != rule, enumerate(lines, 1))
+        if line != header
+        and not (len(line) < 5000 and _DECORATION.fullmatch(line))
+        and line != rule
+    )
+    yield Place(name), names
+    if "+" in rule:
+        yield from _psql_rows(body, spans)
+    else:
+        yield from _padded_rows(body, spans, columns.text_columns(names, options.text_column)[0])
+
+
+def _psql_rows(lines: Iterable[tuple[Place, str]], spans: list[tuple[int, int]]) -> Iterator[Row]:
+    """A cell that goes on in the next line ends in "+" for a line break, or in "." for none."""
+    held: tuple[Place, list[list[str]]] | None = None
+    for place, line in lines:
+        if not line.strip():
+            continue
+        parts, cells = iter(line.rstrip("\r\n").split("|")), []
+        for start, end in spans:
+            cell = next(parts, "")
+            # A bar that stands before the column's end is text.
+            while cell_len(cell) < end - start and (more := next(parts, None)) is not None:
+                cell += "|" + more
+            cells.append(cell)
+        if not cells[-2] or next(parts, None) is not None:
+            yield RecordError(place, "the row's bars are not under the header's. Export it as CSV.")
+            continue
+        held, goes_on = held or (place, [[] for _ in spans]), False
+        for texts, cell, (start, end) in zip(held[1], cells, spans, strict=True):
+            mark = cell[-1] if cell_len(cell) == end - start else " "
+            text = cell[1:].rstrip() if mark == " " else cell[1:-1]
+            texts.append(text.rstrip().removesuffix("\\r") + "\n" if mark == "+" else text)
+            goes_on |= mark != " "
+        if not goes_on:
+            yield held[0], ["".join(texts).strip() for texts in held[1]]
+            held = None
+    if held:
+        yield RecordError(held[0], "the file ends inside this row. Export it again.")
+
+
+def _padded_rows(
+    lines: Iterable[tuple[Place, str]], spans: list[tuple[int, int]], text: int
+) -> Iterator[Row]:
+    """SSMS prints a note's line breaks as they are. SQL*Plus and SQLite keep it in its column."""
+    (start, end), key = spans[text], slice(*spans[text == 0])
+    is_last = text == len(spans) - 1
+
+    def begins_row(line: str, first: str) -> bool:
+        gaps = (line[left:right] for (_, left), (right, _) in pairwise(spans))
+        cell, above = line[key].strip(), first[key].strip()
+        alike = " " in above or " " not in cell
+        has_id = cell == "NULL" or "9" in _shape(cell) or "9" not in _shape(above)
+        return (
+            bool(cell and alike and has_id and len(line) > spans[-1][0])
+            and not "".join(gaps).strip()
+        )
+
+    def row(place: Place, held: list[str]) -> Row:
+        first, *rest = held
+        if any((line[:start] + line[end:]).strip() for line in rest):
+            first, rest = "".join(held), []
+        cells = [first[left:right] for left, right in spans[:-1]] + [first[spans[-1][0] :]]
+        for part in (line[start:end] for line in rest):
+            above = cells[text].rstrip()
+            is_full = len(above.rpartition("\n")[2]) % (end - start) == 0
+            cells[text] = above + ("" if is_full else "\n") + part
+        if end - start == _SSMS_WIDTH == len(cells[text].rstrip()):
+            cause = f"the tool that printed the note cut it at {_SSMS_WIDTH} characters."
+            return RecordError(place, f"{cause} Export it as CSV.")
+        return place, ["" if cell.strip() == "NULL" else cell.strip() for cell in cells]
+
+    held: tuple[Place, list[str]] | None = None
+    for place, line in lines:
+        # Before its last column, a row is as long as the rule says, line breaks and all.
+        is_open = held and not is_last and sum(map(len, held[1])) < end
+        if held and (is_open or not begins_row(line, held[1][0])):
+            held[1].append(line)
+        elif line.strip():
+            yield from [row(*held)] if held else []
+            held = place, [line]
+    yield from [row(*held)] if held else []

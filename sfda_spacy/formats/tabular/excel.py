@@ -35,12 +35,8 @@ _ZERO_PADDED = re.compile("00+")
 def read(source: Source, request: Request) -> Iterator[Item]:
     """Every visible sheet that has a text column."""
     with source.seekable() as file:
-        book = open_book(file, source.name)
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         others, found = [], False
-        for number, sheet in enumerate(sheets, 1):
-            name = f"{source.name}, sheet {number}" if len(sheets) > 1 else source.name
-            rows = rows_of(sheet, name)
+        for name, rows in sheets_in(file, source.name):
             head = head_of(rows)
             if find_header(cells_of(head), request.options) is not None:
                 found = True
@@ -57,7 +53,8 @@ def _damaged(name: str) -> SfdaError:
     return SfdaError(f"{name}: not an Excel workbook, or a damaged one. Save it again as .xlsx.")
 
 
-def open_book(file: IO[bytes], name: str) -> Any:
+def sheets_in(file: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The rows of each visible sheet, with its name for messages."""
     from openpyxl import load_workbook
 
     if zipfile.is_zipfile(file):
@@ -65,12 +62,16 @@ def open_book(file: IO[bytes], name: str) -> Any:
     try:
         # Its warnings are about styles, and some quote cells.
         with warnings.catch_warnings(action="ignore"):
-            return load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
     except Exception:  # openpyxl lets through whatever its parsers raise.
         raise _damaged(name) from None
+    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    for number, sheet in enumerate(sheets, 1):
+        sheet_name = f"{name}, sheet {number}" if len(sheets) > 1 else name
+        yield sheet_name, _whole_rows(sheet, sheet_name)
 
 
-def rows_of(sheet: Any, name: str) -> Iterator[Row]:
+def _whole_rows(sheet: Any, name: str) -> Iterator[Row]:
     held: tuple[Place, list[Any]] | None = None
     for place, cells in _rows(sheet, name):
         if held and all(cell is None or str(cell).startswith(CONTINUED) for cell in cells):
