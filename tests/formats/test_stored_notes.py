@@ -13,7 +13,7 @@ from sfda_spacy.formats import as_saved, read_records, records_from_rows
 from sfda_spacy.workflows.find.patients import patient_of
 
 EXPORTS = Path(__file__).parent / "exports"
-PROSE = " ".join(f"{'é' * (n % 3)}w{'o' * (n * n % 11)}rd{n}" for n in range(900))
+PROSE = " ".join(f"w{'é' * (n % 3)}{'o' * (n * n % 11)}rd{n}" for n in range(900))
 VERSIONS = "PAT_ID,NOTE_ID,CONTACT_DATE_REAL,LINE,NOTE_TEXT\n"
 
 
@@ -105,7 +105,8 @@ def test_words_come_out_whole_however_the_note_was_cut(cut, trim, width):
         "note_id note_text       mrn\n------- --------------- ---\n1       No a|b\nfever.   7\n"
         "2       咳 cough         8\n",
         "NOTE_ID NOTE_TEXT MRN\n------- --------- ---\n      1 No a|b      7\n        fever.\n\n"
-        "NOTE_ID NOTE_TEXT MRN\n------- --------- ---\n      2 咳 cough     8\n\n2 rows selected.\n",
+        "NOTE_ID NOTE_TEXT MRN\n------- --------- ---\n      2 咳 cough     8\n"
+        "\n2 rows selected.\n",
     ],
     ids=["psql", "ssms", "ssms, text in the middle", "sqlplus"],
 )

@@ -240,6 +240,7 @@ class _Width:
             self.counts[0][chars] += count
             self.counts[1][size] += count
         self.longest = db.execute("SELECT max(chars), max(bytes) FROM pieces").fetchone()
+        self.peaks = [max(counts.values(), default=0) for counts in self.counts]
         self.knows_unit = any(
             chars != size and (self._is_full(chars, 0) or self._is_full(size, 1))
             for chars, size in pairs
@@ -251,7 +252,8 @@ class _Width:
         others = sum(counts[one] for one in near if one not in (size - 1, size))
         # Columns have widths like 1950, 2000, 255 and 32768.
         is_usual = size == self.longest[unit] and (size % 50 == 0 or size % 256 in (0, 254, 255))
-        return size >= _FULL_CELL and counts[size] > others and (is_usual or counts[size] > 3)
+        is_peak = counts[size] > others and self.peaks[unit] == max(self.peaks)
+        return size >= _FULL_CELL and is_peak and (is_usual or counts[size] > 3)
 
     def seam(self, above: str, below: str) -> str:
         chars, size = _sizes(above)
