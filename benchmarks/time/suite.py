@@ -1,6 +1,6 @@
 """Time values against the English date and time tests of Microsoft's Recognizers-Text.
 
-    python -m benchmarks.time.suite recognizers.jsonl [--record]
+    python -m benchmarks.time.suite recognizers.jsonl [--packs NAME ...] [--record]
 
 Each line has `text`, `date`, `time`, and `times` with `start`, `end`, `type` and `values`. An
 expression is right if a cue that overlaps it gives any of its readings. It is wrong if not, and the
@@ -88,7 +88,8 @@ def is_right(kind: str, reading: Fields, cue: Fields) -> bool:
 
 def outcomes(row: Fields, lexicon: TimeLexicon) -> Iterator[str]:
     text = row["text"]
-    found = Cues(text, lexicon.find(text).entities, f"{row['date']}T{row['time']}").to_dicts()
+    written = f"{row['date']}T{row['time']}"
+    found = Cues(text, lexicon.find(text).entities, written, hints=lexicon.hints).to_dicts()
     for time in row["times"]:
         cues = [c for c in found if c["start_char"] < time["end"] and time["start"] < c["end_char"]]
         stated = [cue for cue in cues if cue["start"] or cue["end"] or cue["length"]]
@@ -105,8 +106,10 @@ def outcomes(row: Fields, lexicon: TimeLexicon) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("suite", type=Path)
+    parser.add_argument("--packs", nargs="*", default=[], help="Such as sfda.time.chat.v1.")
     parser.add_argument("--record", action="store_true", help="Write the results page.")
-    arguments, lexicon = parser.parse_args(), TimeLexicon.load()
+    arguments = parser.parse_args()
+    lexicon = TimeLexicon.load(["sfda.time.v1", *arguments.packs])
     lines = [json.loads(line) for line in arguments.suite.read_text("utf-8").splitlines()]
     rows = []
     unread = [row for row in lines if sha256(row["text"].encode()).digest()[0] % 6 == 0]
@@ -117,6 +120,7 @@ def main() -> None:
         rows.append({"Part": name, "Expressions": size} | {k: counts[k] / size for k in kinds})
     print(table(rows))
     if arguments.record:
+        packs = ["--packs", *arguments.packs] if arguments.packs else []
         record(
             "time/suite",
             "Values in a test suite for chat assistants",
@@ -124,7 +128,9 @@ def main() -> None:
             method="A value is right if it is any reading that the suite allows. The rules were "
             "written on five sixths of the file. Many of the wrong values follow a "
             "[note's sense](tasks/time.md#conventions) where the suite has another convention.",
-            command="python -m benchmarks.time.suite recognizers.jsonl --record",
+            command=" ".join(
+                ["python -m benchmarks.time.suite recognizers.jsonl --record", *packs]
+            ),
             credits="Labels: Microsoft's Recognizers-Text.",
             headline=[
                 {

@@ -1,6 +1,6 @@
 """Time expressions and their values on TimeML documents, and the orders that follow from them.
 
-    python -m benchmarks.time.timeml FOLDER... [--pipeline TIME_PIPELINE] [--links FILE...]
+    python -m benchmarks.time.timeml FOLDER... [--pipeline NAME | --packs NAME...] [--links FILE...]
 
 Only the <TEXT> of a document is read. As in TempEval-3, a relaxed match is any overlap, each
 expression matches at most once, and a value is right if it is the same string.
@@ -13,7 +13,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from defusedxml.ElementTree import parse
 
@@ -24,9 +24,14 @@ from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Record
 from sfda_spacy.temporal.anchors import dated_relations
 from sfda_spacy.temporal.cues import Cues, Timex
 from sfda_spacy.temporal.lexicon import TimeLexicon
+from sfda_spacy.temporal.values.vocabulary import Hints
 
-Tagger = Callable[[str], Sequence[Any]]
 LABELS = {"b": "before", "a": "after", "i": "includes", "ii": "is_included", "s": "simultaneous"}
+
+
+class Tagger(NamedTuple):
+    find: Callable[[str], Sequence[Any]]
+    hints: Hints
 
 
 def read(path: Path) -> Record:
@@ -61,7 +66,7 @@ def aligned(record: Record, found: list[Timex]) -> Iterator[tuple[Annotation | N
 def score_expressions(records: Sequence[Record], tag: Tagger) -> dict[str, Any]:
     counts: Counter[str] = Counter()
     for record in records:
-        cues = Cues(record.text, tag(record.text), record.date)
+        cues = Cues(record.text, tag.find(record.text), record.date, hints=tag.hints)
         for gold, one in aligned(record, cues.timexes()):
             counts.update(gold=bool(gold), found=bool(one))
             if gold and one:
@@ -98,32 +103,36 @@ def score_orders(records: Sequence[Record], tag: Tagger, links: Path) -> str:
     answers = []
     for record in (record for record in records if record.id in named):
         events = record.events or ()
-        for order in dated_relations(record.text, events, tag(record.text), record.date):
+        times = tag.find(record.text)
+        for order in dated_relations(record.text, events, times, record.date, hints=tag.hints):
             pair = (record.id, events[order.head].extra["eid"], events[order.tail].extra["eid"])
             answers += [gold[pair] == order.label] if pair in gold else []
     return f"dates order {len(answers)} of {len(gold) // 2} pairs, {sum(answers)} of them rightly"
 
 
-def tagger(pipeline: str | None) -> Tagger:
+def tagger(pipeline: str | None, packs: Sequence[str]) -> Tagger:
     if pipeline is None:
-        lexicon = TimeLexicon.load()
-        return lambda text: lexicon.find(text).entities
+        lexicon = TimeLexicon.load(["sfda.time.v1", *packs])
+        return Tagger(lambda text: lexicon.find(text).entities, lexicon.hints)
     import spacy
 
     from sfda_spacy.core.docs import times_in
+    from sfda_spacy.tasks.time.component import hints_of
 
     nlp = spacy.load(pipeline)
-    return lambda text: times_in(nlp(text))
+    return Tagger(lambda text: times_in(nlp(text)), hints_of(nlp))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--pipeline", help="Finds the time entities. Default: the lexicon.")
+    finder = parser.add_mutually_exclusive_group()
+    finder.add_argument("--pipeline", help="Finds the time entities. Default: the lexicon.")
+    finder.add_argument("--packs", nargs="*", default=[], help="Such as sfda.time.finance.v1.")
     parser.add_argument("--links", nargs="*", type=Path, default=[], help="TDDiscourse files.")
     parser.add_argument("--record", action="store_true", help="Write the results page.")
     arguments = parser.parse_args()
-    tag, everything, rows = tagger(arguments.pipeline), [], []
+    tag, everything, rows = tagger(arguments.pipeline, arguments.packs), [], []
     for folder in arguments.folders:
         records = [read(path) for path in sorted(folder.glob("*.tml"))]
         everything += records
@@ -138,6 +147,7 @@ def main() -> None:
     for links in arguments.links:
         print(f"{links.name}: {score_orders(everything, tag, links)}")
     if arguments.record:
+        packs = " ".join([" --packs", *arguments.packs]) if arguments.packs else ""
         record_table(
             "time/values",
             "Values in news",
@@ -147,7 +157,8 @@ def main() -> None:
             "takes 1949-XX for 1949 and 2000-W7 for 2000-W07. The value rules were written on two "
             "thirds of TimeBank and AQUAINT, and without te3-platinum. The entity rules, and word "
             "lists that the value rules kept from release 0.1, saw documents of all three.",
-            command="python -m benchmarks.time.timeml TimeBank AQUAINT te3-platinum --record",
+            command="python -m benchmarks.time.timeml TimeBank AQUAINT te3-platinum --record"
+            + packs,
             credits="Labels: TempEval-3.",
             unseen=False,
         )

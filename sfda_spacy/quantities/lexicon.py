@@ -13,6 +13,8 @@ from sfda_spacy.rules.loading import load_rule_sets, place_of
 from sfda_spacy.rules.schema import RuleFile, validate
 from sfda_spacy.rules.tokens import Tokenizer, fold
 
+from .numset import measure_of
+
 DEFAULT_RULES = "sfda.nli.v1"
 RULES_FOLDER = Path(__file__).parent / "rules"
 Bound = Literal["<", "<=", ">", ">="]
@@ -150,8 +152,6 @@ class Lexicon:
     @classmethod
     def load(cls, sources: Sequence[str] = (DEFAULT_RULES,)) -> Lexicon:
         """Read rule sets in order. Later ones add to the lists of earlier ones."""
-        from .numset import measure_of
-
         merged: dict[str, Any] = {}
         for name, data in load_rule_sets(sources):
             sections = validate(_Sections, name, data)

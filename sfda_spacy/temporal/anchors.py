@@ -17,6 +17,7 @@ from .values.interpreting import Meaning
 from .values.intervals import CALENDAR, MINUTE
 from .values.linking import links
 from .values.tokens import Entity, Stretch
+from .values.vocabulary import DEFAULT_HINTS, Hints
 
 BASIS = "dates"
 Orders = dict[tuple[int, int], str]
@@ -43,6 +44,7 @@ def dated_relations(
     day_first: bool = False,
     *,
     doubtful: bool = False,
+    hints: Hints = DEFAULT_HINTS,
 ) -> list[Relation]:
     """The orders, with head < tail, that the cues leave no doubt about.
 
@@ -52,7 +54,7 @@ def dated_relations(
     """
     if len(events) < 2:
         return []
-    cues = Cues(text, times, date, day_first)
+    cues = Cues(text, times, date, day_first, hints=hints)
     dated = [
         link.dated if doubtful else link.sure if _binds(cues, item) else ()
         for item, link in zip(

@@ -30,6 +30,7 @@ from .values.operators import (
     is_event,
 )
 from .values.tokens import Entity, Stretch, Tokens
+from .values.vocabulary import DEFAULT_HINTS, Hints
 
 # Days that stand in for an unknown one: the first and the last of a week, month and year, and one
 # in the middle. They are never shown, and an order must hold for them all.
@@ -49,7 +50,10 @@ class Timex:
 
 
 class Cues:
-    """The time cues of one text. `times` are its SCATE entities, and `date` when it was written."""
+    """The time cues of one text. `times` are its SCATE entities, and `date` when it was written.
+
+    `hints` are those of the lexicon that found the entities, if its rule files add any.
+    """
 
     def __init__(
         self,
@@ -58,16 +62,19 @@ class Cues:
         date: str | dt.date | None = None,
         day_first: bool = False,
         sentences: Sequence[Offsets] | None = None,
+        hints: Hints = DEFAULT_HINTS,
     ) -> None:
         self.written = moment_of(date)
-        self.tokens = Tokens(text, times, sentences)
+        self.tokens = Tokens(text, times, sentences, hints)
         self.expressions = expressions(self.tokens, day_first)
         self.meanings = self.resolve(ASSUMED[0])
 
     @classmethod
-    def of(cls, record: Record, day_first: bool = False) -> Cues:
+    def of(cls, record: Record, day_first: bool = False, hints: Hints = DEFAULT_HINTS) -> Cues:
         day_first = day_first or record.day_first
-        return cls(record.text, record.times or (), record.written, day_first, record.sentences)
+        return cls(
+            record.text, record.times or (), record.written, day_first, record.sentences, hints
+        )
 
     def resolve(self, assumed: dt.datetime) -> list[Meaning]:
         memory, sentences = Memory(self.written, assumed), self.tokens.sentences

@@ -16,6 +16,7 @@ from .values.intervals import CALENDAR, MINUTE
 from .values.lexemes import may_name_time
 from .values.linking import links
 from .values.tokens import Stretch
+from .values.vocabulary import DEFAULT_HINTS, Hints
 
 Cue = Mapping[str, Any]
 
@@ -101,12 +102,17 @@ def dates_of(cues: Sequence[Cue]) -> dict[str, Any]:
     }
 
 
-def mention_dates(record: Record, sentences: Sequence[Offsets]) -> list[dict[str, Any]]:
-    """`dates_of` each mention. If none of their `sentences` names a time, none has a date."""
+def mention_dates(
+    record: Record, sentences: Sequence[Offsets], hints: Hints = DEFAULT_HINTS
+) -> list[dict[str, Any]]:
+    """`dates_of` each mention. If none of their `sentences` names a time, none has a date.
+
+    `hints` go with the record's own time entities. Without those, the built-in lexicon is run.
+    """
     spans = record.spans or ()
     undated = [dates_of(())] * len(spans)
     if record.times is not None:
-        cues = Cues.of(record)
+        cues = Cues.of(record, hints=hints)
     else:
         stretches = _merged(sentences)
         if not any(may_name_time(record.text[start:end]) for start, end in stretches):

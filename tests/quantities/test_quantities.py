@@ -155,3 +155,9 @@ def test_component_keeps_offsets_and_its_rules_when_saved(tmp_path):
         ("35%", 35, "percent"),
     ]
     assert not doc.ents
+
+
+def test_nationalities_count_as_people_only_with_the_news_pack():
+    assert default_lexicon().is_a("patients", "people")
+    assert not default_lexicon().is_a("canadians", "people")
+    assert Lexicon.load(["sfda.nli.v1", "sfda.nli.news.v1"]).is_a("canadians", "people")

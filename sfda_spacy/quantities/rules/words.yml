@@ -19,7 +19,7 @@ hedges: [if, unless, whether, may, might, could, should, must, would, believe, t
   target, aim, try, seek, consider, mother, father, sister, brother, family]
 
 # Words that a hypothesis may add without claiming more.
-fillers: [say, tell, report, according, official, authority, source, spokesman, announce, patient,
+fillers: [say, tell, report, according, official, authority, source, announce, patient,
   serum, plasma, level, value]
 
 verbs: [make, take, give, get, go, come, buy, sell, spend, pay, cost, eat, drink, lose, find, hold,
@@ -44,7 +44,6 @@ synonyms:
   injure: [wound, hurt, injury]
   increase: [rise, grow, growth, jump, climb, surge, soar]
   decrease: [fall, drop, decline, dip, shrink, plunge]
-  arrest: [detain]
   child: [kid]
   doctor: [physician]
   person: [individual]
@@ -62,12 +61,10 @@ synonyms:
 # A count of the words on the right is a count of the word on the left.
 kinds:
   person: [man, woman, child, boy, girl, adult, baby, teenager, teen, student, patient, doctor,
-    nurse, soldier, troop, marine, officer, policeman, worker, employee, civilian, passenger,
-    member, resident, citizen, victim, suspect, militant, rebel, attacker, gunman, hostage,
+    nurse, soldier, officer, policeman, worker, employee, civilian, passenger,
+    member, resident, citizen, victim,
     prisoner, journalist, sailor, pilot, driver, teacher, farmer, player, guest, customer, friend,
-    participant, subject, volunteer, protester, demonstrator, tourist, firefighter, refugee,
-    american, iraqi, israeli, palestinian, afghan, syrian, briton, canadian, german, russian,
-    indian, pakistani, mexican, australian, italian, national]
+    participant, subject, volunteer, tourist, firefighter, refugee]
   child: [boy, girl, baby, infant, son, daughter]
   animal: [dog, cat, horse, cow, sheep, pig, bird, fish, mouse, rabbit, puppy, kitten]
   bird: [duck, goose, hen, chicken, swan, pigeon]

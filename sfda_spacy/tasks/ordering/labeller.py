@@ -23,7 +23,7 @@ from sfda_spacy.core.records import (
     Scores,
 )
 from sfda_spacy.temporal.anchors import BASIS, dated_relations
-from sfda_spacy.temporal.lexicon import TimeLexicon
+from sfda_spacy.temporal.lexicon import TimeLexicon, hints_for
 
 from .algebra import (
     AFTER,
@@ -133,6 +133,7 @@ class OrderLabeller:
             record.written,
             self.settings.day_first or record.day_first,
             doubtful=doubtful,
+            hints=hints_for(self.rules),
         )
 
     def _label(self, record: Record) -> Record:

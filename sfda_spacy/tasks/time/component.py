@@ -27,7 +27,9 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.tasks.kinds.tagging.component import Tagger
 from sfda_spacy.temporal.cues import Cues
+from sfda_spacy.temporal.lexicon import hints_for
 from sfda_spacy.temporal.scate import scate_properties
+from sfda_spacy.temporal.values.vocabulary import DEFAULT_HINTS, Hints
 
 
 class Time(Tagger):
@@ -58,7 +60,8 @@ class TimeCues:
     factory_name = ""
     scorer: Callable[..., dict[str, Any]] | None = None
 
-    def __init__(self, name: str, day_first: bool) -> None:
+    def __init__(self, nlp: Language, name: str, day_first: bool) -> None:
+        self.nlp = nlp
         self.name = name
         self.day_first = day_first
         add_extensions(Doc, dict.fromkeys((DATE, TIME_CUES)))
@@ -92,12 +95,18 @@ class TimeCues:
                 f'{self.name}: the document has no doc.spans["{TIMES}"]. '
                 "Add sfda_time or sfda_time_lexicon before this component."
             )
-        cues = Cues.of(record, self.day_first)
+        cues = Cues.of(record, self.day_first, hints_of(self.nlp))
         return cues.to_dicts(record.events or (), record.spans or ())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         add_extensions(Doc, dict.fromkeys((DATE, TIME_CUES)))
+
+
+def hints_of(nlp: Language) -> Hints:
+    """Those of the rules that find the pipeline's time entities."""
+    lexicons = [pipe.labeller.rules for _, pipe in nlp.pipeline if isinstance(pipe, Time)]
+    return hints_for(lexicons[-1] if lexicons else None)
 
 
 def has_cues(nlp: Language) -> bool:
@@ -130,7 +139,7 @@ _NAMES = {"value": "value", "start": "earliest", "end": "latest"} | {
 _UNCHANGED = ("jsonl", "spacy", "conll", "anafora-spans")
 
 
-def shaped(record: Record, format: str, keeps_cues: bool) -> Record:
+def shaped(record: Record, format: str, keeps_cues: bool, hints: Hints = DEFAULT_HINTS) -> Record:
     """With `keeps_cues`, a table also has the whole list as JSON in a record's first row."""
     cues = record.extra.get(TIME_CUES)
     if cues is None or record.times is None or format in _UNCHANGED:
@@ -142,7 +151,7 @@ def shaped(record: Record, format: str, keeps_cues: bool) -> Record:
         for cue in cues
     ]
     if format == "anafora":
-        record = _linked(record)
+        record = _linked(record, hints)
     return record.with_layer(LAYER, found or None)
 
 
@@ -150,7 +159,7 @@ def _values(cue: Mapping[str, Any]) -> dict[str, Any]:
     return {name: cue[key] for key, name in _NAMES.items() if cue.get(key) is not None}
 
 
-def _linked(record: Record) -> Record:
+def _linked(record: Record, hints: Hints) -> Record:
     entities = record.times or ()
-    found = zip(entities, scate_properties(Cues.of(record), entities), strict=True)
+    found = zip(entities, scate_properties(Cues.of(record, hints=hints), entities), strict=True)
     return record.with_layer("times", (one.with_attributes(properties=p) for one, p in found))

@@ -36,7 +36,7 @@ def make_time_lexicon(nlp: Language, name: str, rules: list[str], threshold: flo
 def make_time_cues(nlp: Language, name: str, day_first: bool) -> Any:
     from .component import TimeCues
 
-    return TimeCues(name, day_first)
+    return TimeCues(nlp, name, day_first)
 
 
 @registry.scorers("sfda.time_cues_scorer.v1")

@@ -86,12 +86,13 @@ class TimeTask(TaggingTask):
     def further_steps(self, nlp: Any) -> list[Any]:
         from .component import TimeCues, has_cues
 
-        return [] if has_cues(nlp) else [TimeCues("sfda_time_cues", day_first=False)]
+        return [] if has_cues(nlp) else [TimeCues(nlp, "sfda_time_cues", day_first=False)]
 
     def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record]:
-        from .component import has_cues, shaped
+        from .component import has_cues, hints_of, shaped
 
-        return partial(shaped, format=format, keeps_cues=bool(nlp.path) and has_cues(nlp))
+        keeps_cues = bool(nlp.path) and has_cues(nlp)
+        return partial(shaped, format=format, keeps_cues=keeps_cues, hints=hints_of(nlp))
 
     def run_files(self, run: Run) -> Mapping[str, str]:
         from sfda_spacy.temporal.lexicon import terms_file

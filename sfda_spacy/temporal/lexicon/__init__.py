@@ -1,6 +1,14 @@
 """A lexicon of SCATE time entities, and terms learnt from the target text."""
 
-from .lexicon import Findings, TimeLexicon, TimeMatch
-from .terms import Term, propose_terms, terms_file
+from .lexicon import Findings, Term, TimeLexicon, TimeMatch, hints_for
+from .terms import propose_terms, terms_file
 
-__all__ = ["Findings", "Term", "TimeLexicon", "TimeMatch", "propose_terms", "terms_file"]
+__all__ = [
+    "Findings",
+    "Term",
+    "TimeLexicon",
+    "TimeMatch",
+    "hints_for",
+    "propose_terms",
+    "terms_file",
+]

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import RuleFile, validate
 
+from ..values.vocabulary import Hints
 from .patterns import Grammar, Hit, MarkedTokens
 from .scanner import Part, Rule, Scanner, Shape
 from .schema import LABELS, VETO, TimeRuleFile, merge, within
 
-if TYPE_CHECKING:
-    from .terms import Term
-
 # Terms are labelled after dates and seasons, and before the operators that look for them.
 _TERMS_ORDER = 50
+_PACKS_WITH_HINTS = ("sfda.time.chat.v1", "sfda.time.finance.v1", "sfda.time.holidays.v1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +41,15 @@ class Findings:
     vetoes: tuple[Offsets, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A proposed word, and how many distinct documents use it in an indicative context."""
+
+    text: str
+    label: str
+    documents: int
+
+
 class TimeLexicon:
     """Finds SCATE time entities by rule, on character offsets."""
 
@@ -49,6 +58,7 @@ class TimeLexicon:
     def __init__(self, data: Mapping[str, Any]) -> None:
         validate(RuleFile, "The saved time rules", {"version": data.get("version", 0)})
         self._data = deepcopy(dict(data))
+        self.hints = Hints(data["hints"], data["holidays"], data["holidays_before_year"])
         self._shapes = {}
         for name, forms in data["shapes"].items():
             with within(f'time shape "{name}"'):
@@ -69,7 +79,8 @@ class TimeLexicon:
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> TimeLexicon:
-        return cls(data)
+        # Rules that were saved before rule files had hints keep those that were then built in.
+        return cls(data if "hints" in data else {**data, **_all_hints()})
 
     def to_data(self) -> dict[str, Any]:
         return deepcopy(self._data)
@@ -123,6 +134,21 @@ class TimeLexicon:
                     yield found, start, label
         elif shape:
             yield from self._shapes[shape].parts(tokens.folded, start)
+
+
+def hints_for(lexicon: TimeLexicon | None) -> Hints:
+    """A pipeline that has no time rules cannot name a pack, so it has the hints of them all."""
+    return lexicon.hints if lexicon else _hints_of_packs()
+
+
+@cache
+def _hints_of_packs() -> Hints:
+    return Hints(*_all_hints().values())
+
+
+def _all_hints() -> dict[str, Any]:
+    packs = merge(load_rule_sets(_PACKS_WITH_HINTS))
+    return {key: packs[key] for key in ("hints", "holidays", "holidays_before_year")}
 
 
 def _term_rule(label: str) -> dict[str, Any]:

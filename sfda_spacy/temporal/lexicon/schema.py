@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, NonNegativeInt
+from pydantic import AfterValidator, BeforeValidator, NonNegativeInt
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.rules.loading import RuleSet
 from sfda_spacy.rules.schema import VERSION, Entry, RuleFile, Text, Texts, as_list, one_of, validate
+
+from ..values.placing import holiday
 
 VETO = "not-time"
 LABELS = (
@@ -21,9 +25,38 @@ LABELS = (
     "Between", "NthFromStart", "NthFromEnd", "Frequency", "Modifier",
 )  # fmt: skip
 CONTEXTS = ("after", "before", "not_after", "not_before")
+_LEAP_YEAR = 2024
 
 Label = Annotated[str, one_of("label", LABELS)]
 Case = Annotated[str, one_of("case", ("lower", "capital", "upper"))]
+
+
+def _hint(pattern: str) -> str:
+    try:
+        # Hints are joined into one expression, in which groups would change their numbers.
+        if re.compile(f"x|{pattern}").groups:
+            raise ValueError("a hint cannot capture. Write its groups as (?:...).")
+    except re.error as error:
+        raise ValueError(f"not a valid regular expression ({error.msg}).") from None
+    return pattern
+
+
+def _holidays(table: dict[str, list[str]]) -> dict[str, list[str]]:
+    for key in table:
+        try:
+            if re.fullmatch(r"\d\d-\d\d", key):
+                date.fromisoformat(f"{_LEAP_YEAR}-{key}")
+            else:
+                holiday(key, _LEAP_YEAR)
+        except (ValueError, NotImplementedError):
+            raise ValueError(
+                f'"{key}" names no day. Write a month and a day, as in 10-03, or a country, one of '
+                "its holidays and the days to add, as in US/Thanksgiving/1."
+            ) from None
+    return table
+
+
+Holidays = Annotated[dict[str, Texts], AfterValidator(_holidays)]
 
 
 class RuleEntry(Entry):
@@ -61,6 +94,9 @@ class TimeRuleFile(RuleFile):
     fields: dict[str, FieldEntry] = {}
     rules: list[RuleEntry] = []
     learn: dict[Label, TermContexts] = {}
+    hints: Annotated[list[Annotated[Text, AfterValidator(_hint)]], BeforeValidator(as_list)] = []
+    holidays: Holidays = {}
+    holidays_before_year: Holidays = {}
 
 
 @contextmanager
@@ -74,12 +110,14 @@ def within(place: str) -> Iterator[None]:
 
 def merge(rule_sets: Iterable[RuleSet]) -> dict[str, Any]:
     """Lists of one name are joined. Rules are sorted by their file's `order`."""
-    data: dict[str, Any] = {"version": VERSION, "rules": []}
-    data |= {section: {} for section in ("terms", "words", "fields", "shapes", "learn")}
+    lists = ("terms", "words", "shapes", "holidays", "holidays_before_year")
+    data: dict[str, Any] = {"version": VERSION, "rules": [], "hints": []}
+    data |= {section: {} for section in (*lists, "fields", "learn")}
     for name, content in rule_sets:
         file = validate(TimeRuleFile, name, content)
-        for section in ("terms", "words", "shapes"):
+        for section in lists:
             _extend(data[section], getattr(file, section))
+        data["hints"] += file.hints
         for label, contexts in file.learn.items():
             _extend(data["learn"].setdefault(label, {}), dict(contexts))
         data["fields"] |= {field: dict(entry) for field, entry in file.fields.items()}

@@ -10,7 +10,7 @@ from hashlib import sha256
 
 from sfda_spacy.rules.schema import VERSION
 
-from .lexicon import TimeLexicon
+from .lexicon import Term, TimeLexicon
 from .patterns import Context, Grammar, MarkedTokens
 from .schema import within
 
@@ -21,15 +21,6 @@ _HEADER = """\
 # Time terms learnt from your text. Delete any that is wrong, add your own, and pass this file
 # as a rule source after "sfda.time.v1". Letter case does not matter.
 """
-
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    """A proposed word, and how many distinct documents use it in an indicative context."""
-
-    text: str
-    label: str
-    documents: int
 
 
 @dataclass(slots=True)

@@ -1,11 +1,9 @@
 # The words around a time expression: what they make of it, and which event it belongs to.
 
 # These are time even where no entity says so.
-evident: [the quarter, the latest quarter, the latest period, tonite, eod, eow, eom, eoy, ytd,
-  lunchtime, biennially, y/o, y.o, yo, yom, yof, yday, per annum, every quarter,
-  each quarter, month's end, year's end, workdays, mnths, last pm, qtr, prior month, o clock,
-  midmorning, midafternoon, every workday, every work day, semiweekly, semi-weekly,
-  semimonthly, semi-monthly, quarter hours]
+hints: [lunchtime, biennially, y/o, y.o, yo, yom, yof, yday, per annum, every quarter, each quarter,
+  month's end, year's end, workdays, mnths, last pm, prior month, o clock, midmorning, midafternoon,
+  every workday, every work day, semiweekly, semi-weekly, semimonthly, semi-monthly, quarter hours]
 # Without an entity, these are ordinary words.
 ordinary: [may, march, mar, oct, dec, sep, jan, april, june, august, sat, sun, wed, fall, spring]
 # A number in front of one of these counts nothing, and so may be a day, an hour or a year.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from sfda_spacy.rules.numbers import ORDINALS
@@ -36,12 +36,12 @@ from .operators import (
     fields_of,
     is_event,
 )
-from .tokens import EVIDENT, Tokens
-from .vocabulary import words_of
+from .tokens import HINT, Tokens
+from .vocabulary import Hints, words_of
 
 _KINDS = {Period: "length", Reach: "length", Every: "frequency", Age: "age", Vague: "vague"}
 # Labels that say nothing of when, so that they may be left beside an expression.
-_LOOSE_LABELS = ("", EVIDENT, "Between", "Before", "After", "This", "Frequency", "Time-Zone")
+_LOOSE_LABELS = ("", HINT, "Between", "Before", "After", "This", "Frequency", "Time-Zone")
 _WHOLES = ("TIME", "PERIOD", "STRETCH", "SET", "AGE", "NUMBER", "DIAL", "THE_UNIT", "NUMBERED")
 _LIST_WORDS = (",", "and", "or", "&", ", and", ", or")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
@@ -86,15 +86,15 @@ def expressions(tokens: Tokens, day_first: bool) -> list[Expression]:
     return found
 
 
-@cache
-def _vocabulary() -> frozenset[str]:
+@lru_cache(maxsize=8)
+def _vocabulary(hints: Hints) -> frozenset[str]:
     listed = (word for entries in phrases().values() for words, _, _ in entries for word in words)
-    return frozenset([*listed, *NUMBER_WORDS, *parser().words, *_ORDINAL_ENDINGS])
+    return frozenset([*listed, *hints.words, *NUMBER_WORDS, *parser().words, *_ORDINAL_ENDINGS])
 
 
 def _runs(tokens: Tokens) -> Iterator[range]:
     """The runs of words that the grammar knows, where they hold an entity."""
-    known, words, sentences = _vocabulary(), tokens.words, tokens.sentences
+    known, words, sentences = _vocabulary(tokens.hints), tokens.words, tokens.sentences
 
     def joins(index: int, seed: int) -> bool:
         return sentences[index] == sentences[seed] and (

@@ -14,7 +14,7 @@ from . import clauses
 from .chart import Item
 from .numerals import NUMBER_WORDS, numerals
 from .operators import EVENT
-from .tokens import EVIDENT, Tokens
+from .tokens import HINT, Tokens
 from .vocabulary import TOKENIZER, classes, words_of
 
 # Every date, clock time and length has a number, a phrase of one of these categories,
@@ -58,6 +58,9 @@ def lexemes(tokens: Tokens, first: int, day_first: bool) -> list[Item]:
         if len(words) == 1 or tokens.words[first:stop] == words:
             item = Item(symbol, first, stop, meaning)
             found += _IN_CONTEXT[symbol](tokens, item) if symbol in _IN_CONTEXT else (item,)
+    for symbol, listed in tokens.hints.holidays.items() if word in tokens.hints.words else ():
+        if phrase := listed.starting(tokens.words, first):
+            found.append(Item(symbol, first, first + len(phrase), listed[phrase]))
     if _is_number(word):
         found += numerals(tokens, first, day_first)
     return found
@@ -125,7 +128,7 @@ def _of_event(tokens: Tokens, item: Item) -> Iterator[Item]:
 def _origin(tokens: Tokens, edge: int) -> tuple[str, int] | None:
     """The kind of event that the next few words name, and where its name ends."""
     for index in islice(clauses.outward(tokens, edge, 1), 4):
-        if tokens.words[index] == "," or tokens.labels[index] not in ("", EVIDENT):
+        if tokens.words[index] == "," or tokens.labels[index] not in ("", HINT):
             break
         if origin := clauses.origin_at(tokens, index):
             return origin, index + 1
@@ -144,7 +147,7 @@ def _age(tokens: Tokens, item: Item) -> Iterator[Item]:
     if tokens.words[item.first] == "at":
         if clauses.tells_of_life(tokens, item.first):
             yield item
-    elif tokens.labels[item.first] == EVIDENT:
+    elif tokens.labels[item.first] == HINT:
         yield item
 
 

@@ -5,45 +5,19 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import groupby
 from typing import Protocol
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import sentences
 from sfda_spacy.rules import tokens
 
-from .vocabulary import TOKENIZER, words_of
+from .vocabulary import TOKENIZER, Hints, words_of
 
 # Stands between two sentences.
 BREAK = "¶"
-# The label of words that are time with no entity to say so: SCATE has no type for a holiday.
-EVIDENT = "evident"
+# The label of words that name a time though no entity marks them. SCATE has no type for a holiday.
+HINT = "hint"
 
-_EVIDENT_SHAPES = (
-    r"age[ds]?:?\s(?:of\s)?(?=\w)",
-    r"(?:when|since|until)\s(?:s?he|i)\swas\s(?=\w)",
-    r"at\s(?=\d\d?(?:[.,;)](?!\d)|$|\s(?:and|of|from|with)\s))",
-    r"(?:his|her|their)\s(?:(?:early|mid|late)[-\s])?(?=\d0|\w+ties)",
-    r"between\sthe\s(?=\d\d?[a-z]{2}\sand\sthe\s\d)",
-    r"(?:\d\d?\s(?:\d\d|fifteen|thirty))\s?[ap]\.?m\b",
-    r"at\s[a-z]{3,6}\s(?:fifteen|thirty|forty.five)\b",
-    r"(?:sat|sun|wed)(?=\s\d\d?(?::\d\d)?\s?[ap]\.?m\b)",
-    r"(?:\d\d?[-\s](?:mar|march|may|jun))(?=[.,;?)]|$)",
-    r"(?:19|20)\d\d-?q[1-4]\b",
-    r"q[1-4][-/](?:19|20)\d\d\b",
-    r"(?:single|extra|plus)\s(?:hour|day|week|month|year)s?\b",
-    r"nineteen[-\s]\w+ties",
-    r"(?<=\b[1-4])q(?=\d\d\b(?!\s?h))",
-    r"the\s\d\d?(?=(?:st|nd|rd|th),?\s(?:at|from|between)\s\d)",
-    r"(?:later\sthan|around|about)\sthe\s\d\d?(?=(?:st|nd|rd|th)(?:[.,;?]|$))",
-    r"(?:\d\d?[ap]\s?-\s?\d\d?[ap]\b)",
-    r"at\s(?=[a-z]{3,5}ty(?:[-\s][a-z]{3,5})?[.,;])",
-    r"cy\s?(?:19|20)\d\d\b",
-    r"noonish",
-    r"(?<=\d)-?ish\b(?!\s[a-z])",
-    r"everyday(?!\s[a-z])",
-)
 # Some exports write a line break as a comma.
 _LINE_START = re.compile(r"\n\s*|\.,(?=\w)")
 
@@ -64,20 +38,21 @@ class Tokens(tokens.Tokens):
     """`sentences` numbers the one that each token is in, and `seeds` lists the labelled tokens."""
 
     def __init__(
-        self, text: str, times: Iterable[Entity], given: Sequence[Offsets] | None = None
+        self, text: str, times: Iterable[Entity], given: Sequence[Offsets] | None, hints: Hints
     ) -> None:
         super().__init__(text, [], [], [])
         self.folded = tokens.fold(text)
+        self.hints = hints
         self.sentences: list[int] = []
         marks = sorted((time.start, time.end, time.label) for time in times)
-        evident = [(*match.span(), EVIDENT) for match in _evident().finditer(self.folded)]
-        places = sorted(mark[0] for mark in marks + evident)
+        hinted = [(*match.span(), HINT) for match in hints.pattern.finditer(self.folded)]
+        places = sorted(mark[0] for mark in marks + hinted)
         for number, (start, end) in enumerate(sentences(text, given) if places else ()):
             if bisect_left(places, start) < bisect_left(places, end):
                 self._add(start, end, number)
         self.labels = [""] * len(self.words)
         seeds: set[int] = set()
-        for start, end, label in marks + evident:
+        for start, end, label in marks + hinted:
             for index in self.between(start, end):
                 self.labels[index] = self.labels[index] or label
                 seeds.add(index)
@@ -122,14 +97,3 @@ class Tokens(tokens.Tokens):
             return True
         wrapped = ("FUNCTION", "list", "determiner", "GLUE", "MONTH")
         return not any(words_of(name).has(before) for name in wrapped)
-
-
-@cache
-def _evident() -> re.Pattern[str]:
-    listed = (words for name in ("HOLIDAY", "NUMBERED_DAY", "evident") for words in words_of(name))
-    forms = [r"\s?".join(map(re.escape, words)) + r"(?![a-z])" for words in listed]
-    # Grouped by first letter, which the engine then tests once.
-    groups = groupby(sorted([*forms, *(f for f in _EVIDENT_SHAPES if f[0] != "(")]), lambda f: f[0])
-    choices = [f"{letter}(?:{'|'.join(form[1:] for form in group)})" for letter, group in groups]
-    choices += [form for form in _EVIDENT_SHAPES if form[0] == "("]
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(choices)})")

@@ -1,10 +1,11 @@
-"""The word lists of this folder's YAML files."""
+"""The word lists of this folder's YAML files, and hints of times that no entity marks."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,31 @@ import yaml
 from sfda_spacy.rules.tokens import Tokenizer
 
 Words = tuple[str, ...]
+Table = dict[str, list[str]]
 
 TOKENIZER = Tokenizer()
 # Every scalar stays a string, so that `on` and `no` stay words.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_HINTS = (
+    r"age[ds]?:?\s(?:of\s)?(?=\w)",  # aged 54
+    r"(?:when|since|until)\s(?:s?he|i)\swas\s(?=\w)",  # when she was 12
+    r"at\s(?=\d\d?(?:[.,;)](?!\d)|$|\s(?:and|of|from|with)\s))",  # died at 65
+    r"at\s(?=[a-z]{3,5}ty(?:[-\s][a-z]{3,5})?[.,;])",  # died at sixty-five
+    r"(?:his|her|their)\s(?:(?:early|mid|late)[-\s])?(?=\d0|\w+ties)",  # in her 40s
+    r"at\s[a-z]{3,6}\s(?:fifteen|thirty|forty.five)\b",  # at five thirty, as dictated
+    r"(?:\d\d?\s(?:\d\d|fifteen|thirty))\s?[ap]\.?m\b",  # 5 30 pm, as dictated
+    r"(?:\d\d?[ap]\s?-\s?\d\d?[ap]\b)",  # the shift 7a-7p
+    r"(?:\d\d?[-\s](?:mar|march|may|jun))(?=[.,;?)]|$)",  # 12-mar
+    r"(?:19|20)\d\d-?q[1-4]\b",  # 2019Q3
+    r"q[1-4][-/](?:19|20)\d\d\b",  # Q3-2019
+    r"everyday(?!\s[a-z])",
+)
 
 
 class WordClass(dict[Words, Any]):
     """Phrases, each with its meaning."""
 
-    def __init__(self, entry: list[str] | dict[str, list[str]]) -> None:
+    def __init__(self, entry: list[str] | Table) -> None:
         table = entry if isinstance(entry, dict) else {"yes": entry}
         super().__init__(
             (tuple(TOKENIZER.words(phrase)), int(key) if re.fullmatch(r"-?\d+", key) else key)
@@ -64,3 +80,33 @@ def classes(name: str) -> dict[str, WordClass]:
 @cache
 def words_of(name: str) -> WordClass:
     return (classes("words.yml") | classes("context.yml"))[name]
+
+
+class Hints:
+    """The built-in hints and holidays, with those that a lexicon's rule files add."""
+
+    def __init__(
+        self, patterns: Sequence[str], holidays: Table, holidays_before_year: Table
+    ) -> None:
+        self._patterns = patterns
+        # By their category in the grammar.
+        self.holidays = {
+            "HOLIDAY": WordClass(holidays),
+            "HOLIDAY_NAME": WordClass(holidays_before_year),
+        }
+        self.words = {word for listed in self.holidays.values() for word in listed.vocabulary}
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        listed = [*words_of("HOLIDAY"), *words_of("NUMBERED_DAY"), *words_of("hints")]
+        listed += self.holidays["HOLIDAY"]
+        forms = [r"\s?".join(map(re.escape, words)) + r"(?![a-z])" for words in listed]
+        forms = sorted([*forms, *_HINTS])
+        # Forms are grouped by their first letter, so that it is tested only once.
+        groups = groupby((form for form in forms if form[0].isalpha()), lambda form: form[0])
+        choices = [f"{first}(?:{'|'.join(form[1:] for form in group)})" for first, group in groups]
+        choices += [form for form in forms if not form[0].isalpha()]
+        return re.compile(rf"(?<![a-z])(?:{'|'.join([*choices, *self._patterns])})")
+
+
+DEFAULT_HINTS = Hints((), {}, {})

@@ -49,24 +49,13 @@ ZONE: [z, est, edt, cst, cdt, mst, mdt, pst, pdt, gmt, utc, bst, cet, cest, loca
 # A month and day, or a country and a name in the `holidays` library, with any days to add.
 HOLIDAY:
   01-01: [new year's day, new years day, new year's, new years, new year day]
-  02-02: [groundhog day]
   02-14: [valentine's day, valentines day, valentine day, valentine's]
-  03-08: [international women's day, women's day]
   03-17: [st patrick's day, st. patrick's day, saint patrick's day, st patricks day,
     saint patrick's, saint patricks day]
-  04-01: [april fools' day, april fool's day, april fools day, april fools]
-  04-22: [earth day]
-  04-23: [st george's day, st. george's day, saint george's day]
-  05-01: [may day, international workers' day, international workers day]
-  05-05: [cinco de mayo]
-  06-14: [flag day]
   06-19: [juneteenth]
   07-01: [canada day]
   07-04: [independence day]
-  07-14: [bastille day]
   10-31: [halloween, all hallows' eve, all hallows eve]
-  11-01: [all saints' day, all saints day]
-  11-02: [all souls' day, all souls day]
   11-11: [veterans day, veteran's day, veterans' day, remembrance day]
   12-24: [christmas eve, xmas eve]
   12-25: [christmas, christmas day, xmas, xmas day]
@@ -88,8 +77,6 @@ HOLIDAY:
   US/Labor Day/0: [labor day, labour day]
   US/Columbus Day/0: [columbus day, indigenous peoples' day]
   US/Thanksgiving/0: [thanksgiving, thanksgiving day]
-  US/Thanksgiving/1: [black friday]
-  US/Thanksgiving/4: [cyber monday]
   GR/Easter Monday/-1: [orthodox easter]
   IL/Pesach/0: [passover]
   IL/Rosh Hashanah/0: [rosh hashanah]
@@ -99,12 +86,6 @@ HOLIDAY:
   SG/Eid al-Fitr/0: [eid al-fitr]
   SG/Eid al-Adha/0: [eid al-adha]
   SG/Diwali/0: [diwali]
-# These name a holiday only in front of a year.
-HOLIDAY_NAME:
-  01-01: [new year]
-  02-14: [valentine, valentines]
-  03-17: [saint patrick, st patrick, st. patrick, st patrick's, st. patrick's]
-  US/Martin Luther King/0: [martin luther king, mlk]
 
 UNIT:
   minute: [minute]

@@ -18,6 +18,7 @@ from sfda_spacy.core.task import Labeller, declared_layers, get_task
 from sfda_spacy.tasks.ordering.labeller import MOST_EVENTS
 from sfda_spacy.temporal.anchors import dated_relations
 from sfda_spacy.temporal.cues import Cues
+from sfda_spacy.temporal.lexicon import hints_for
 from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.mentions import term_mentions
 
@@ -106,13 +107,14 @@ class Steps:
                 f"it has {len(events):,} events, and a timeline holds at most {MOST_EVENTS:,}. "
                 "Cut it into parts.",
             )
-        cues = Cues.of(record, self.day_first)
+        hints = hints_for(self.components["time"].labeller.rules)
+        cues = Cues.of(record, self.day_first, hints)
         extra = {**record.extra, TIME_CUES: cues.to_dicts(events, record.spans or ())}
         record = replace(record.with_layer("events", events), extra=extra)
         if self.has_model:
             return self._label("ordering", [record])[0]
         relations = dated_relations(
-            record.text, events, times, record.written, self.day_first, doubtful=True
+            record.text, events, times, record.written, self.day_first, doubtful=True, hints=hints
         )
         return record.with_layer("relations", relations)
 

@@ -20,10 +20,6 @@ rules:
       - "long|short -? rains season|seasons"
     label: Season-Of-Year
     sure: yes
-  - name: lettered-season
-    match: "season a|b|c"
-    not_before: "few|little|lot|number|large|small"
-    label: Season-Of-Year
   - name: named-season
     match: ["<name> season|seasons", "<name> / <word> <season-word>"]
     label: Season-Of-Year

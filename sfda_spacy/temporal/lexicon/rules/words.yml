@@ -11,7 +11,7 @@ words:
     mondays, tuesdays, wednesdays, thursdays, fridays, saturdays, sundays]
   short-weekday: [mon, tue, tues, wed, weds, thu, thur, thurs, fri, sat, sun]
 
-  unit: [minute, hour, day, week, fortnight, dekad, month, year, decade, century, wk, yr, hr]
+  unit: [minute, hour, day, week, fortnight, month, year, decade, century, wk, yr, hr]
   units: [seconds, minutes, hours, days, weeks, fortnights, months, years, decades, centuries,
     wks, yrs, hrs, mos, mins, secs, mths, dys]
   # Units of time only beside a number.

@@ -6,7 +6,7 @@ from ..chart import Rule
 from ..composing import intersect
 from ..numerals import Dial, Number
 from ..operators import Modified, Named, Step, Time, fields_of, grain_of
-from ..tokens import EVIDENT
+from ..tokens import HINT
 
 _HALF_DAYS = {"am": "MO", "pm": "AF"}
 
@@ -26,8 +26,8 @@ def _spoken(hour: Number, minute: Number, least: int = 10) -> Dial | None:
 
 
 def _labelled(dial: Dial) -> Named | None:
-    evident = dial.label == EVIDENT and "minute" in dial.clock and dial.free
-    return dial.clock if evident or dial.label == "Hour-Of-Day" else None
+    hinted = dial.label == HINT and "minute" in dial.clock and dial.free
+    return dial.clock if hinted or dial.label == "Hour-Of-Day" else None
 
 
 def _spaced(hour: Number, minute: Number, meridiem: str) -> Named | None:
