@@ -1,16 +1,16 @@
-"""Tell line breaks that end a statement from those that only wrap it."""
+"""Tell line breaks that end a statement from those that only wrap it.
+
+`plain` has joined the lines that fill a wrapped note's width. Grammar decides the others.
+"""
 
 from __future__ import annotations
 
 import re
 
-from sfda_spacy.core.text import plain
+from sfda_spacy.core.text import NARROWEST_WRAP, PADDING, plain
 
 from .matching import Unit
 from .tokens import BREAK, BULLET, EDGE, LINE, PLAIN
-
-# Lines at least this long may have been wrapped by a machine.
-FULL_LINE = 50
 
 _UNFINISHED = frozenset(
     {"joiner", "preposition", "articles", "possessives", "carriers", "shields", "resumes"}
@@ -19,12 +19,13 @@ _UNFINISHED = frozenset(
 _GRAMMAR = frozenset({"preposition", "joiner", "finite", "subjects", "articles", "scope_ends"})
 _ADJECTIVE = re.compile(r"\w{3}(?:ical|ral|nal|ial|eal|tal|ular|ary|ous|ic)\Z")
 _HEADING = re.compile(r"[^\n:,.]{1,30}:")
+_ABBREVIATION_IN_LIST = re.compile(r"[A-Z]{2}[^\n.:]{0,100}? or ")
 _SENTENCE_GOES_ON = re.compile(r"[^\n]{0,200}?(?:\.|\bor\b)", re.IGNORECASE)
 
 
 def normal_text(text: str) -> str:
-    text = plain(text)
-    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+    """The text as the rules read it, with every offset unchanged."""
+    return plain(text, PADDING)
 
 
 def arrange(text: str, units: list[Unit]) -> list[Unit]:
@@ -91,13 +92,14 @@ def _wraps(text: str, kept: list[Unit], line_start: int, following: Unit) -> boo
     if "before" in last.roles or "not" in last.roles or "prefixes" in last.roles:
         is_answer = len(line) > 1 and not line[-2].roles.isdisjoint(("colon", "mark"))
         has_verb = any("finite" in unit.roles or "subjects" in unit.roles for unit in line)
-        opens_sentence = lower and text[last.start : last.end].istitle()
+        is_open = lower or _ABBREVIATION_IN_LIST.match(text, following.start)
+        opens_sentence = is_open and text[last.start : last.end].istitle()
         if opens_sentence and _SENTENCE_GOES_ON.match(text, following.start):
             return True
         return not is_answer and (lower or has_verb or len(line) == 1 or last.text != "no")
     if "joiner" in following.roles or following.text == "of":
         return True
-    full = last.end - line[0].start >= FULL_LINE
+    full = last.end - line[0].start >= NARROWEST_WRAP
     if not lower:
         in_capitals = text[line[0].start : following.end].isupper()
         return in_capitals and (full or _ADJECTIVE.search(last.text) is not None)

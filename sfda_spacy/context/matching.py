@@ -70,6 +70,8 @@ _PLAIN = repeat(PLAIN)
 _MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
 # The same for ASCII, where a plain first character lets `re` skip ahead.
 _ASCII_MARKS = re.compile(r"\([ _x]{0,3}-? ?[\])]|\[[ _x]{0,3}-? ?[\])]|-(?<![\w)]-)[a-z_]")
+# The "w/" of "w/r/r" (wheezes, rales, rhonchi) does not mean "with", but that of "w/h/o" does.
+_INITIALS = re.compile(r"(?i)(?<=\b[a-z]/)w/|w/(?![hcsr]/[op])[a-z]{1,2}/")
 _APOSTROPHE = re.compile("['`´]")
 _LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 
@@ -135,7 +137,8 @@ class PhraseFinder:
         for first in compress(count(), map(self._lengths.__contains__, pairwise(words))):
             for length in self._lengths[words[first], words[first + 1]] if first >= covered else ():
                 phrase = tuple(words[first : first + length])
-                if found := self._phrases.get(phrase):
+                found = self._phrases.get(phrase)
+                if found and not (phrase == ("w", "/") and _INITIALS.match(text, starts[first])):
                     merged += units[covered:first]
                     covered = first + len(phrase)
                     merged.append(Unit(found[0], starts[first], ends[covered - 1], found[1]))

@@ -37,6 +37,9 @@ def cover(
         if index > first and ("joiner" in names or items.uses_semicolons(index)):
             item = sentence.skip(index + 1, {"joiner"})
             goes_on, sure = items.goes_on(index, item)
+            if verbs and not units[item].roles.isdisjoint(("have", "finding_verbs")):
+                # "Has not slept or had any pain" goes on with a verb that does negate its object.
+                verbs, shielded = False, None
             if goes_on and shielded and _shares_shield(sentence, cue, start, index, item):
                 index, _ = cover_item(sentence, item, shielded)
                 item = sentence.skip(index, {"joiner"})

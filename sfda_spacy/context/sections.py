@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets, Record
+from sfda_spacy.core.text import PADDING
 
 LONGEST_HEADING = 60
-KEYWORDS = "keywords"
+# Rules that have this category look for a list of keywords, with no heading, at a note's end.
+KEYWORDS = "trailing_keywords"
 # The sections of a record, and the key at which each says where its heading ends.
 LAYER, BODY = "sections", "body_start"
 
 _WORD = re.compile(r"[^\W\d_]+|&")
 # Read backwards from a colon: the words before it, up to where a heading can begin.
-_BACKWARDS = re.compile(r"[ \t*_]*((?:[^\W\d_]|[/&'()-]| (?! ))+)")
+_BACKWARDS = re.compile(rf"[ \t*_]*((?:[^\W\d_]|[/&'(){PADDING}-]| (?! ))+)")
+_LINE_BEFORE = re.compile(r"[^\W\d_][A-Za-z/& ]*\n\Z")
 _OWN_LINE = re.compile(
     rf"^[ \t#*=_-]*(?:\d{{1,2}}[.)] *)?([^\W\d_][^\n:.,;]{{1,{LONGEST_HEADING}}}?)"
     r"(?:[ \t*=_.-]*$| +[-–—] )",
@@ -25,6 +28,12 @@ _OWN_LINE = re.compile(
 # Some exports save a line break as a comma.
 _BETWEEN_COMMAS = re.compile(r"\. *,([A-Z][A-Z /&]{3,60}),")
 _PARAGRAPH = re.compile(r"\S[^\S\n]*(\n[^\S\n]*\n)\s*(?![\s*•-]|\d{1,2}[.)]|[^\n:]{1,30}:)")
+# A ruled line, unless it underlines the heading or the header of a table.
+_RULED_LINE = re.compile(
+    r"(?m)^(?!.*\w(?:  +\w|\t| ?\|))(?=.*\w).*+(\n)\s*+(?:[-_=*~─━—] ?){4,}+ *$"
+)
+_MARKED_HEADING = re.compile(r"(#+) .*|\*\*[^*]+\*\*")
+_CAPITAL_HEADING = re.compile(r"(?=.*[A-Z]{4})(?=.{7})[A-Z][A-Z /&'-]{,40}")
 
 
 class Category(NamedTuple):
@@ -87,20 +96,54 @@ class Sections:
 
     def _section(self, text: str, heading: _Heading, end: int) -> Section:
         category = heading.category or ""
-        # Prose after a blank line is seldom still a list of past or family illnesses.
-        if self.categories[category].flag and (
-            gap := _PARAGRAPH.search(text, heading.end + 1, end)
-        ):
-            end = gap.start(1)
+        if text.find("\n", heading.end, end) < 0:
+            return Section(category, (heading.start, heading.end), end)
+        end = self._unlisted_heading(text, heading, end)
+        # Prose after a blank or ruled line is seldom still a list of past or family illnesses.
+        if self.categories[category].flag:
+            body = text[heading.end : end]
+            gaps = filter(None, [_PARAGRAPH.search(body, 1), _RULED_LINE.search(body)])
+            end = min((heading.end + gap.start(1) for gap in gaps), default=end)
         return Section(category, (heading.start, heading.end), end)
+
+    def _unlisted_heading(self, text: str, heading: _Heading, end: int) -> int:
+        """The start of the first line that is set like the section's own heading, or `end`."""
+        before = text[max(0, heading.start - 8) : heading.start].rpartition("\n")[2]
+        first, *lines = text[heading.end : end].split("\n")
+        at, has_lower_case = heading.end + len(first), first != first.upper()
+        for line, following in pairwise(lines):
+            if marked := _MARKED_HEADING.fullmatch(line.strip()):
+                is_heading = len(marked[1]) <= before.count("#") if marked[1] else "**" in before
+            else:
+                # Among other lines in capitals, such a line is only an item of the list.
+                stands_out = heading.style[0] and has_lower_case and not following.isupper()
+                is_heading = stands_out and bool(_CAPITAL_HEADING.fullmatch(line.strip()))
+            if is_heading and _key(line) not in self._parts[heading.category or ""]:
+                return at
+            at, has_lower_case = at + len(line) + 1, has_lower_case or line != line.upper()
+        return end
 
     def _before_colons(self, text: str) -> Iterator[_Heading]:
         colon = text.find(":")
         while colon >= 0:
             before = _BACKWARDS.match(text[max(0, colon - LONGEST_HEADING) : colon][::-1])
-            if before and (heading := self._heading(text, colon - before.end(), colon)):
-                yield heading
+            if before:
+                start = colon - before.end()
+                heading = self._cut_heading(text, start, colon) or self._heading(text, start, colon)
+                yield from filter(None, [heading])
             colon = text.find(":", colon + 1)
+
+    def _cut_heading(self, text: str, start: int, colon: int) -> _Heading | None:
+        """A known heading that begins on the line before, as "FAMILY" does before "HISTORY:"."""
+        if text[start - 1 : start] != "\n":
+            return None
+        line = _LINE_BEFORE.search(text, max(0, start - LONGEST_HEADING), start)
+        heading = line and self._heading(text, line.start(), colon)
+        if not heading or not heading.category or heading.start >= start:
+            return None
+        head, tail = text[heading.start : start], text[start:colon].strip()
+        is_one_phrase = tail.islower() or (head.isupper() and tail.isupper())
+        return heading if is_one_phrase and _key(head) not in self._category else None
 
     def _heading(self, text: str, start: int, colon: int) -> _Heading | None:
         """The longest known heading that ends at the colon, or else a short unknown one."""
@@ -145,7 +188,7 @@ def sections_in(record: Record) -> list[Section] | None:
 def _keywords_start(text: str) -> int:
     """Where an export has run a list of index terms on to a note's last sentence, or 0."""
     start = text.rfind(".") + 1
-    tail = text[start:]
+    tail = text[start:].replace(PADDING, "")
     is_list = tail[:1].islower() and tail.islower() and tail.count(", ") > 3 and ":" not in tail
     return start if is_list and not text[:start].islower() else 0
 

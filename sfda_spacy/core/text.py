@@ -13,21 +13,29 @@ from .records import Offsets
 # A text this short is read in one piece, as the checkpoints' own inputs were.
 SHORT_TEXT = 400
 LONGEST_SENTENCE = 1000
+# No machine wraps lines at fewer columns than this.
+NARROWEST_WRAP = 50
+# White space that fills up a joined line end. Two spaces would read as a gap between columns.
+PADDING = "\x1f"
 
 _START, _END = itemgetter(0), itemgetter(1)
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201b\u02bc\u2032", "'")
     | dict.fromkeys("\u201c\u201d\u201f", '"')
     | dict.fromkeys("\u2010\u2011", "-")
-    | dict.fromkeys("\u2028", "\n")
+    | dict.fromkeys("\u2028\u2029\x85", "\n")
     | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
 )
 # HL7 feeds and old Macs end a line with a carriage return alone.
-_BARE_RETURNS = re.compile(r"(?<!\r)\r++(?!\n)")
+_BARE_RETURNS = re.compile(r"\r(?<![\r\n]\r)\r*+(?!\n)")
 # spaCy's tokenizer peels marks off one at a time, in quadratic time. As its `token_match`, this
 # makes one token of a ruled line.
 LONG_RUN = re.compile(r"\S*?[\W_]{100}")
 BULLET_SIGN = r"(?:[-*–—]+|[•·▪◦●○■>]|\d{1,2}[.)](?!\d)|[a-z][.)](?=[ \t]))"
+
+_SINGLE_BREAK = re.compile(r"\S *\n *\S")
+_NEW_ITEM = re.compile(rf"{BULLET_SIGN}|[#|_=\[☐☒]|[A-Z][^:,.]{{0,40}}:")
+_SMALL_WORDS = (",", " OF", " THE", " AND", " OR", " WITH", " TO", " IN", " IS", " WAS", " FOR")
 
 _BLANK_LINE = r"\n[^\S\n]*\n\s*"
 _CLOSE = r"""["')\]]?\s+(?=[^\sa-z])"""
@@ -48,16 +56,21 @@ _NOTE_GOES_ON = re.compile(
     r"|(?i:(?<=\bno))\.[ ]?\d+(?![.)]\s)"
 )
 _SHORTHAND = re.compile(r"(?i)(?<![\w/])(?:[a-z]|neg|pos|pt|hx|etc|spp?|staph|resp)\Z")
-_AFTER_SHORTHAND = re.compile(r"[ ]?(?:[a-z,)]|[A-Z]\.|FOR\b|COLI|DIFF|PYLORI|AUREUS)")
+_AFTER_SHORTHAND = re.compile(rf"{PADDING}*[ ]?(?:[a-z,)]|[A-Z]\.|FOR\b|COLI|DIFF|PYLORI|AUREUS)")
 
 
-def plain(text: str) -> str:
-    """Straighten quotes, hyphens, non-breaking spaces and line ends. Every offset stays."""
+def plain(text: str, padding: str = " ") -> str:
+    """Straighten quotes, hyphens, spaces and line ends, and join hard-wrapped lines.
+
+    Every offset stays: a break that only wraps a line becomes `padding` and one space.
+    """
     if "\r" in text:
-        text = _BARE_RETURNS.sub(lambda match: "\n" * len(match[0]), text)
+        # Beside a line feed, any number of carriage returns belong to the same line end.
+        text = _BARE_RETURNS.sub(lambda match: "\n" * len(match[0]), text).replace("\r", " ")
     # Word and Access export a line break inside a paragraph as a vertical tab.
     text = text.replace("\v", "\n")
-    return text if text.isascii() else text.translate(_PLAIN)
+    text = text if text.isascii() else text.translate(_PLAIN)
+    return _unwrapped(text, padding) if text.count("\n") > 1 else text
 
 
 def sentence_starts(
@@ -96,6 +109,56 @@ def enclosing(stretches: Sequence[Offsets], start: int, end: int) -> Offsets:
     if first > last:
         return start, end
     return min(start, stretches[first][0]), max(end, stretches[last][1])
+
+
+def _unwrapped(text: str, padding: str) -> str:
+    # A second conversion of line ends can leave a blank line after every line.
+    separator = "\n" if _SINGLE_BREAK.search(text) else "\n\n"
+    lines = text.split(separator)
+    wrapped = _wrapped_lines([line.rstrip() for line in lines])
+    if not wrapped:
+        return text
+    pieces = [lines[0]]
+    for number, line in enumerate(lines[1:]):
+        gap = separator
+        if number in wrapped:
+            before, after = pieces[-1].rstrip(), line.lstrip()
+            size = len(pieces[-1]) + len(gap) + len(line) - len(before) - len(after)
+            pieces[-1], gap, line = before, " ".rjust(size, padding), after
+        pieces += gap, line
+    return "".join(pieces)
+
+
+def _wrapped_lines(lines: Sequence[str]) -> set[int]:
+    """The numbers of the lines that end only because the next word did not fit.
+
+    Lines that stop in mid-sentence show that a note was wrapped, and at what width.
+    """
+    following = {n: line.lstrip() for n, line in enumerate(lines[1:]) if line and lines[n]}
+    unfinished = {
+        n for n, line in following.items() if line[0].islower() or lines[n].endswith(_SMALL_WORDS)
+    }
+    lengths = sorted(len(lines[n]) for n in unfinished)
+    if len(lengths) < 2 or lengths[-1] < NARROWEST_WRAP:
+        return set()
+    # The very longest lines may be ones that could not be wrapped, such as rows of a table.
+    width = lengths[-1 - len(lengths) // 10]
+    full = {
+        n
+        for n, line in following.items()
+        if width - 3 < len(lines[n]) + len(line.partition(" ")[0]) and len(lines[n]) < width + 20
+    }
+    if len(full & unfinished) < max(2, len(full) / 4):
+        return set()
+    if len(full) == len(following) > 4:
+        return full
+    # The writer has ended some lines, so a full one may be the end of a list item too.
+    return {
+        n
+        for n in full
+        if not _NEW_ITEM.match(following[n])
+        and (n in unfinished or n - 1 in full or not following[n][:2].istitle())
+    }
 
 
 def _goes_on(text: str, start: int, end: int) -> bool:

@@ -69,7 +69,7 @@ class MentionEncoder:
         text = instance.context.replace(OPEN, "[e]").replace(CLOSE, "[/e]")
         left, mention, right = text[:start], text[start:end], text[end:]
         if self.normalize:
-            left, mention, right = (plain(t).replace("\r\n", "\n") for t in (left, mention, right))
+            left, mention, right = (plain(t.replace("\r\n", "\n")) for t in (left, mention, right))
         if self.marker_spaces:
             return left, f"{OPEN} {mention} {CLOSE}", right
         # Checkpoints from 2020 were trained with no space pieces around the markers.
@@ -146,7 +146,7 @@ class PieceEncoder:
         return bio.align(target, units, labels)
 
     def _cut(self, originals: Sequence[str]) -> Iterator[tuple[Ids, Ids, Ids, int, int]]:
-        texts = [plain(t).replace("\r\n", "\n") if self.normalize else t for t in originals]
+        texts = [plain(t.replace("\r\n", "\n")) if self.normalize else t for t in originals]
         rows = tokenize(self.tokenizer, texts)
         for original, text, row in zip(originals, texts, rows, strict=True):
             first, stop = _body(row)

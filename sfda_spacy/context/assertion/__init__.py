@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
@@ -24,8 +24,9 @@ from ..matching import PhraseFinder
 from ..negation import NegationRules
 from ..sections import Category, Section, Sections
 from ..sentence import Verdict
+from .people import mother_is_patient, names_mother
 from .reach import GAPPED, KINDS
-from .reading import MAY_HOLD_DATE, Reading
+from .reading import Reading, past_dates
 
 DEFAULT_RULES = ("sfda.negation.v1", "sfda.assertion.v1")
 # A longer sentence is read in pieces, which keeps time linear.
@@ -96,10 +97,14 @@ class AssertionRules:
         spans: Sequence[Offsets],
         sentences: Sequence[Offsets] | None = None,
         sections: Sequence[Section] | None = None,
+        *,
+        written: str | None = None,
+        day_first: bool = False,
     ) -> list[Assertion]:
         """One assertion for each (start, end) of characters. Pass a document's mentions together.
 
-        `sentences` and `sections` replace the rules' own.
+        `sentences` and `sections` replace the rules' own. `written` is the note's date, in ISO
+        8601, and with `day_first` the text's 3/4/2019 is 3 April.
         """
         if not spans:
             return []
@@ -110,30 +115,35 @@ class AssertionRules:
         edges = (edge for section in sections for edge in (*section.heading, section.end))
         bounds = _bounds({*starts, *edges}, len(text))
         readings: dict[int, Reading | None] = {}
+        is_mothers_note = cache(partial(mother_is_patient, text))
         found = []
         for (start, end), verdict in zip(spans, verdicts, strict=True):
             number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
             if number not in readings:
-                readings[number] = self._read(text, bounds, number)
+                readings[number] = self._read(text, bounds, number, written, day_first)
             section = _section_at(sections, start)
             flags = self._flags(readings[number], section, verdict, (start, end))
+            person = flags["other_person"].cue
+            in_family = section and section.category == "family_history"
+            if person and not in_family and names_mother(text, *person) and is_mothers_note():
+                flags["other_person"] = Evidence(False, "patient", person, False)
             found.append(Assertion(flags, section.category if section else None))
         return found
 
-    def _read(self, text: str, bounds: Sequence[int], number: int) -> Reading | None:
+    def _read(
+        self, text: str, bounds: Sequence[int], number: int, written: str | None, day_first: bool
+    ) -> Reading | None:
+        """None for a sentence that holds nothing to read."""
         start, end = bounds[number : number + 2]
+        dates = list(past_dates(text, start, end, written, day_first))
         follows = number > 0 and _PRONOUN.match(text, start) is not None
-        earlier = self._with_cue(text, bounds[number - 1], start) if follows else None
-        if earlier is None:
-            return self._with_cue(text, start, end)
-        reading = Reading(self._finder, text, start, end)
-        reading.follow(earlier)
+        follows = follows and self._finder.may_hold_cue(text[bounds[number - 1] : start])
+        if not (dates or follows or self._finder.may_hold_cue(text[start:end])):
+            return None
+        reading = Reading(self._finder, text, start, end, dates)
+        if follows:
+            reading.follow(Reading(self._finder, text, bounds[number - 1], start))
         return reading
-
-    def _with_cue(self, text: str, start: int, end: int) -> Reading | None:
-        if self._finder.may_hold_cue(text[start:end]) or MAY_HOLD_DATE.search(text, start, end):
-            return Reading(self._finder, text, start, end)
-        return None
 
     def _flags(
         self, reading: Reading | None, section: Section | None, verdict: Verdict, span: Offsets
@@ -169,7 +179,7 @@ def _section_at(sections: Sequence[Section], position: int) -> Section | None:
 CUE_KINDS = (*KINDS, *GAPPED, "people")
 _LISTS = (
     *CUE_KINDS,
-    *("dated", "pseudo", "ends", "spares", "overrules", "operations"),
+    *("dated", "pseudo", "ends", "spares", "overrules", "operations", "comparisons", "habits"),
     *("has", "tells", "found_in", "he", "she"),
 )
 # What the negation rules know about English, apart from their cues.

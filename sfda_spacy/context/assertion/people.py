@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
@@ -13,6 +14,19 @@ _PERSONAL = frozenset({"he", "she", "i", "we"})
 _TURNS = frozenset({"but", "while", "whereas", "so", "now", "then", "today"})
 _PRONOUN_OF = {"her": "she", "his": "he", "him": "he", "he": "he", "she": "she"}
 _LONGEST_TITLE, _LONGEST_PLACE = 4, 6
+
+_OWNER = r"(?:\b(?:his|her|their|my|whose|to an?)|'s)\s+"
+_MOTHER = re.compile(r"(?i)(?:mother|mom|mum)(?:'s)?|maternal")
+_OWNED = re.compile(rf"(?i){_OWNER}(?:[\w-]+\s+)?\Z")
+_IN_CHILDBIRTH = re.compile(
+    r"(?i)\b(?:mother|mom|mum)\b[^.]{0,80}?\b(?:G\d+\s*P\d|gravida|primi|multip|in\s+labou?r"
+    r"|post-?\s*(?:partum|natal)|weeks'?\s+(?:pregnant|(?:of\s+)?gestation))"
+)
+_CHILD_IS_PATIENT = re.compile(
+    r"(?i)\b(?:born\s+(?:to|at|via|by)|(?:birth|maternal|prenatal|perinatal)\s+history|NICU"
+    r"|(?:day|week|month)[\s-]+old"
+    r"|(?:this|is\s+an?)\s+(?:\S+\s+){0,4}(?:infant|newborn|neonate|baby))\b"
+)
 
 
 def people(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
@@ -27,12 +41,39 @@ def people(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
     ):
         before = statement_before(sentence, lead)
         return [*before, *_onward(sentence, head, flag)] if units[head].text == "with" else before
+    if _describes_patient(sentence, person):
+        return ()
     if sentence.text[units[person].end - 2] == "'":
         return _owned(sentence, person, flag)
     if not _has_condition(sentence, lead, head, flag):
         return ()
     scope = _onward(sentence, person + 1, flag)
     return takewhile(lambda index: not _is_patient(sentence, index, person, flag), scope)
+
+
+def names_mother(text: str, start: int, end: int) -> bool:
+    """Whether a cue is a bare "mother", and not "her mother" or "the baby's mother"."""
+    is_mother = _MOTHER.fullmatch(text, start, end)
+    return bool(is_mother) and not _OWNED.search(text, max(0, start - 30), start)
+
+
+def mother_is_patient(text: str) -> bool:
+    """Notes on childbirth call the patient "mother", but so do notes on a newborn its mother."""
+    starts = (match.start() for match in _IN_CHILDBIRTH.finditer(text))
+    has_mother = any(not _OWNED.search(text, max(0, start - 30), start) for start in starts)
+    return has_mother and not _CHILD_IS_PATIENT.search(text)
+
+
+def _describes_patient(sentence: Sentence, person: int) -> bool:
+    """As in "she is a 30-year-old mother with asthma". Nobody calls their own one "a mother"."""
+    units = sentence.units
+    article = sentence.find(person - 1, {"articles", "possessives", "function"}, -1)
+    if units[person].text not in ("mother", "mom", "mum", "father", "dad"):
+        return False
+    opens = article == 0 or (
+        "be" in units[article - 1].roles and units[article - 2].text != "there"
+    )
+    return units[article].text in ("a", "an") and opens
 
 
 def _is_patient(sentence: Sentence, index: int, person: int, flag: str) -> bool:

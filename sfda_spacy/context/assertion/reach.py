@@ -41,6 +41,11 @@ def itself(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
 
 
 def subject(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
+    units = sentence.units
+    is_empty = units[sentence.skip(cue - 1, VERB_GROUP, -1)].text in ("there", "this", "it")
+    if is_empty and units[cue + 1].text in ("for", "of", "about", "regarding", "that"):
+        # In "there is a concern for sepsis" the finding follows.
+        return (clause if units[cue + 1].text == "that" else phrase)(sentence, cue + 1, flag)
     return _in_scope(sentence, lambda scratch: cover_subject(scratch, cue, _IN_SCOPE))
 
 
@@ -83,6 +88,18 @@ def trailing(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
         return ()
     last = sentence.skip(cue - 1, {"comma", "colon", "open"}, -1)
     return range(sentence.find(last, {"function"}, -1) + 1, last + 1)
+
+
+def answer(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
+    """The label of the form field that the cue answers: "Tobacco use: former"."""
+    units = sentence.units
+    colon = cue - 1 - ("line" in units[cue - 1].roles)
+    if "colon" not in units[colon].roles:
+        return ()
+    label = range(sentence.find(colon - 1, _ITEM_EDGE, -1) + 1, colon)
+    # In "COPD: former smoker", only the smoking is past.
+    is_habit = any(f"{flag}.habits" in units[index].roles for index in label)
+    return label if is_habit or not units[cue + 1].roles.isdisjoint(("stop", "comma")) else ()
 
 
 def purpose(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
@@ -196,7 +213,15 @@ def around(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     verb = min(found, default=cue) - 1
     verbs = (verb - 1, verb) if "finite" in units[verb - 1].roles else (verb,)
     overruled = any(f"{flag}.overrules" in units[index].roles for index in (*verbs, *found))
-    return () if overruled else found
+    return () if overruled or _compares(sentence, cue, found, flag) else found
+
+
+def _compares(sentence: Sentence, cue: int, scope: Iterable[int], flag: str) -> bool:
+    """Both "worse than last year" and "the worst in her life" are about today."""
+    before = [sentence.units[index] for index in scope if index < cue]
+    if "life" in sentence.units[cue].text:
+        return any(unit.text in ("worst", "most") for unit in before)
+    return any(f"{flag}.comparisons" in unit.roles for unit in before)
 
 
 def statement_before(sentence: Sentence, cue: int) -> range:
@@ -227,6 +252,7 @@ KINDS: dict[str, Callable[[Sentence, int, str], Iterable[int]]] = {
     "predicate": predicate,
     "name": name,
     "trailing": trailing,
+    "answer": answer,
     "purpose": purpose,
     "between": between,
     "around": around,

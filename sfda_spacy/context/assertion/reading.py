@@ -1,14 +1,18 @@
-"""Read one sentence, and let each cue mark its scope with its flag."""
+"""Read one sentence, and let each cue and each past date mark its scope with a flag."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.text import PADDING
+from sfda_spacy.temporal.cues import moment_of
+from sfda_spacy.temporal.dating import find_dates
 
 from ..layout import arrange
 from ..matching import PhraseFinder, Unit
@@ -24,6 +28,24 @@ _REACH = KINDS | {"people": people}
 _GRANTED = (("from", "the"), ("to", "the"), ("for", "the"))
 _CLAUSE_EDGE = frozenset({"stop", "comma", "scope_ends"})
 
+# A quick test that spares most sentences the time engine.
+_YEAR = re.compile(r"(?:19|2[01]|'|\d[-/.]\d\d?[-/.]|in\s+\d\d?/)\d\d")
+_DAY_OR_MONTH = re.compile(
+    r"(?i)\b(?:in|on|last|early|late|mid)[\s-]+(?:\d\d?[/ ]\w|jan|feb|ma[ry]|apr|ju[nl]|aug"
+    r"|sep|oct|nov|dec)"
+)
+# A finding of a day this shortly before the note belongs to the illness that the note is about.
+RECENT = timedelta(days=30)
+_DATED = "historical.dated"
+# De-identification leaves dates in brackets.
+_OPENING, _CLOSING = re.compile(r"(?i)(?:\*\*date\[|\[\*\*)\Z"), re.compile(r"\*{0,2}\]")
+_STATUS_POST = ("s / p", "status post")
+_OPERATIONS = ("ectomy", "otomy", "ostomy", "plasty", "oscopy", "pexy", "rrhaphy", "desis")
+_ITEM_ENDS = frozenset({"stop", "comma", "close"})
+_LONGEST_ITEM = 8
+
+PastDate = tuple[int, int, frozenset[str]]
+
 
 class Mark(NamedTuple):
     """The cue that sets a flag on a unit."""
@@ -36,8 +58,10 @@ class Mark(NamedTuple):
 class Reading:
     """The marks on a sentence's units, by flag."""
 
-    def __init__(self, finder: PhraseFinder, text: str, start: int, end: int) -> None:
-        units = join_dates(text, arrange(text, finder.units(text, start, end)))
+    def __init__(
+        self, finder: PhraseFinder, text: str, start: int, end: int, dates: Iterable[PastDate] = ()
+    ) -> None:
+        units = _join_dates(arrange(text, finder.units(text, start, end)), dates)
         self._sentence = sentence = Sentence(text, units, end)
         self._starts = [unit.start for unit in units]
         self._ends = [unit.end for unit in units]
@@ -89,13 +113,49 @@ class Reading:
         return first, max(first, bisect_left(self._starts, end) - 1)
 
 
+def past_dates(
+    text: str, start: int, end: int, written: str | None, day_first: bool
+) -> Iterator[PastDate]:
+    """The dates in one sentence that lie before the note, which was `written` on that day.
+
+    A note without a date is taken to be older than today. A full date in it may well be of this
+    stay, as in "admitted on 3/4/2019 with pneumonia", so it counts only for an operation.
+    """
+    sentence = text[start:end].replace(PADDING, " ")
+    if not (_YEAR.search(sentence) or (written and _DAY_OR_MONTH.search(sentence))):
+        return
+    for found in find_dates(sentence, written, day_first):
+        words, left, right = sentence[found.start : found.end], found.start, found.end
+        has_year = _YEAR.search(words)
+        if not found.last or found.function not in ("", "at", "from-to", "until"):
+            continue
+        is_past = (
+            found.side == "past" if found.side else (found.first or found.last) <= date.today()
+        )
+        if not is_past or not (has_year or _DAY_OR_MONTH.search(words)):
+            continue
+        roles = {"date", _DATED} if found.function or words[:5].lower() == "last " else {"date"}
+        if not has_year:
+            roles.add("yearless")
+        if found.grain in ("day", "hour", "minute"):
+            day = moment_of(written)
+            if day and day.date() - found.last <= RECENT:
+                continue
+            roles.add("day" if day else "this_stay")
+        opening = _OPENING.search(sentence, max(0, left - 7), left)
+        if opening and (closing := _CLOSING.match(sentence, right)):
+            left, right = opening.start(), closing.end()
+        yield start + left, start + right, frozenset(roles)
+
+
 def _cues(
     sentence: Sentence, finder: PhraseFinder
 ) -> Iterator[tuple[Offsets, str, str, list[int]]]:
     """The characters, the flag, the kind and the scope of each cue."""
     for index, unit in enumerate(sentence.units[: sentence.size]):
-        if "date" in unit.roles and (found := date_cue(sentence, index, "historical")):
-            yield sentence.span(found[0], index), "historical", "dated", found[1]
+        if "date" in unit.roles:
+            scope: Iterable[int] = _date_scope(sentence, index, "historical")
+            yield sentence.span(index), "historical", "dated", list(scope)
         for flag, kind in _kinds(unit.roles):
             if _is_month(sentence, index):
                 break
@@ -141,80 +201,61 @@ def _without_known(sentence: Sentence, scope: Iterable[int], flag: str) -> Itera
             yield index
 
 
-# A quick test that never misses a date.
-MAY_HOLD_DATE = re.compile(r"(?:19|20|'|/\d/|/\d\d/|in \d\d?/)\d\d")
-
-_YEAR = r"(?:19|20)\d\d"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    # The brackets are those that de-identification leaves.
-    rf"""(?<![\w/])(?:\*\*date\[|\[\*\*)?(?:
-        (?P<day>\d\d?/\d\d?/\d\d|{_YEAR}-\d\d?-\d\d?|(?<=in\ )\d\d?/\d\d(?!\ [a-z]+s\b)
-            |(?:\d\d?[-/.]\d\d?[-/.]|{_MONTH}\ {_DAY},?\ |{_DAY}\ (?:of\ )?{_MONTH},?\ ){_YEAR})
-        |(?P<years>(?:(?:from|between)\ )?{_YEAR}\ ?(?:-|to|until|and)\ ?{_YEAR})
-        |(?:\d\d?/|{_MONTH},?\ (?:of\ )?)?{_YEAR}(?:'?s)?
-        |'\d\d
-    )(?![\w/])(?:\*{{0,2}}\])?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_OPERATIONS = ("ectomy", "otomy", "ostomy", "plasty", "oscopy", "pexy", "rrhaphy", "desis")
-_ITEM_ENDS = frozenset({"stop", "comma", "close"})
-_LONGEST_ITEM = 8
-
-
-def join_dates(text: str, units: list[Unit]) -> list[Unit]:
-    """Each date becomes one unit, with the role "date" and, if it fits, "day" or "years"."""
-    if not units or not MAY_HOLD_DATE.search(text, units[0].start, units[-1].end):
-        return units
+def _join_dates(units: list[Unit], dates: Iterable[PastDate]) -> list[Unit]:
+    """Each date becomes one unit, with its preposition and the roles that `_date_scope` reads."""
     joined, index = [], 0
-    for match in _DATE.finditer(text, max(units[0].start - 1, 0), units[-1].end):
-        first = index
-        while index < len(units) and units[index].start < match.start():
-            index += 1
-        joined += units[first:index]
-        first = index
-        while index < len(units) and units[index].end <= match.end():
-            index += 1
-        if first < index:
-            roles = frozenset({"date", match.lastgroup or "date"})
-            joined.append(Unit("0", units[first].start, units[index - 1].end, roles))
+    for start, end, roles in dates:
+        first = max(index, bisect_right(units, start, key=lambda unit: unit.end))
+        stop = bisect_left(units, end, key=lambda unit: unit.start)
+        if first < stop:
+            first -= first > index and _DATED in units[first - 1].roles
+            roles |= {_DATED} & units[first].roles
+            joined += [*units[index:first], Unit("0", units[first].start, end, roles)]
+            index = stop
     return joined + units[index:]
 
 
-def date_cue(sentence: Sentence, date: int, flag: str) -> tuple[int, list[int]] | None:
-    """Where the cue of a date starts, and its scope, if the date puts anything in the past."""
+def _date_scope(sentence: Sentence, at: int, flag: str) -> list[int]:
+    """What a past date puts in the past."""
     units = sentence.units
-    lead = units[date - 1]
-    if "day" in units[date].roles:
-        cue = date - (lead.text in ("on", "in"))
-        return cue, list(_operations(sentence, around(sentence, cue, flag), flag))
-    if "stop" in lead.roles and "colon" in units[date + 1].roles:
+    roles = units[at].roles
+    if "yearless" in roles and not any(map(_is_past_tense, units)):
+        return []  # "Recheck in March" means the next March.
+    if "stop" in units[at - 1].roles and "colon" in units[at + 1].roles:
         # "2004: appendectomy". In front of anything else, it may be four minutes past eight.
-        return date, list(_operations(sentence, items(sentence, date + 1, flag), flag))
-    is_led = f"{flag}.dated" in lead.roles
-    if not (is_led or "years" in units[date].roles or _ends_item(sentence, date, flag)):
-        return None
-    cue = date - is_led
-    scope = list(around(sentence, cue, flag))
-    after = next((index for index in scope if units[index].text in ("s / p", "status post")), None)
-    if after is None and scope and units[min(scope) - 1].text in ("s / p", "status post"):
+        listed = items(sentence, at + 1, flag)
+        return list(listed if "day" in roles else _operations(sentence, listed, flag))
+    scope = list(around(sentence, at, flag))
+    verb = units[sentence.skip(at + 2, {"subjects"})]
+    if at and units[at + 1].text == "," and "finite" in verb.roles and not _is_past_tense(verb):
+        scope = [index for index in scope if index < at]  # "Last seen in 2019, he has a cough."
+    is_cue = _DATED in roles or _ends_item(sentence, at, flag)
+    if "this_stay" in roles or (not is_cue and "day" in roles):
+        return list(_operations(sentence, scope, flag))
+    if not is_cue:
+        return []
+    after = next((index for index in scope if units[index].text in _STATUS_POST), None)
+    if after is None and scope and units[min(scope) - 1].text in _STATUS_POST:
         after = min(scope) - 1
     if after is not None and any(_operations(sentence, scope, flag)):
         scope += statement_before(sentence, after)  # As in "CAD s/p CABG in 2007".
-    return cue, scope
+    return scope
 
 
-def _ends_item(sentence: Sentence, date: int, flag: str) -> bool:
-    units, after = sentence.units, sentence.units[date + 1]
-    word = date - 1 - (units[date - 1].text in ("(", DASH))
+def _is_past_tense(unit: Unit) -> bool:
+    return unit.text in ("had", "was", "were", "underwent", "fell") or unit.text.endswith("ed")
+
+
+def _ends_item(sentence: Sentence, at: int, flag: str) -> bool:
+    units, after = sentence.units, sentence.units[at + 1]
+    word = at - 1 - (units[at - 1].text in ("(", DASH))
     word -= units[word].text.isdigit() and units[word - 1].text == "x"
     return (
         sentence.is_content(word)
         and units[word].text.isalpha()
         and f"{flag}.pseudo" not in units[word].roles
         and (after.text in ("with", "w", "w /", "on") or not _ITEM_ENDS.isdisjoint(after.roles))
-        and not any("finite" in unit.roles for unit in units[max(0, date - _LONGEST_ITEM) : date])
+        and not any("finite" in unit.roles for unit in units[max(0, at - _LONGEST_ITEM) : at])
     )
 
 

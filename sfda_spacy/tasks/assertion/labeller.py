@@ -77,7 +77,14 @@ class AssertionLabeller:
         spans = [(span.start, span.end) for span in record.spans or ()]
         if self.rules is None:
             return [_NOTHING_READ] * len(spans)
-        return self.rules.decide(record.text, spans, record.sentences, sections_in(record))
+        return self.rules.decide(
+            record.text,
+            spans,
+            record.sentences,
+            sections_in(record),
+            written=record.written,
+            day_first=record.day_first,
+        )
 
     def _with_induced(
         self, instances: Sequence[Instance], found: list[Assertion]

@@ -31,12 +31,6 @@ def test_heading_is_found_where_line_breaks_were_saved_as_commas(sections):
     assert sections("FH: Gout.,IMPRESSION,1. Rash.")[1] == ("assessment", ",1. Rash.")
 
 
-def test_index_terms_run_on_to_a_note_are_a_section(sections):
-    terms = "surgery, gout, toe, fever, splint,"
-    assert sections(f"No fever.{terms}") == [("keywords", terms)]
-    assert sections(f"Seen today. {terms}") == sections(f"seen today.{terms}") == []
-
-
 def test_lesser_heading_and_known_part_stay_inside(sections):
     text = "FAMILY HISTORY: MOTHER: gout. Cause of death: stroke."
     assert sections(text) == [("family_history", "MOTHER: gout. Cause of death: stroke.")]

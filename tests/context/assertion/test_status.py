@@ -28,7 +28,8 @@ def rules():
 
 def decide(rules, marked):
     before, mention, after = re.split("<e> | </e>", marked)
-    return rules.decide(before + mention + after, [(len(before), len(before + mention))])[0]
+    spans = [(len(before), len(before + mention))]
+    return rules.decide(before + mention + after, spans)[0]
 
 
 def site_rules(tmp_path, text):
@@ -41,7 +42,9 @@ def test_every_case_of_a_kind_gets_its_status(rules, kind):
     assert [text for text, right in CASES[kind] if decide(rules, text).status not in right] == []
 
 
-@pytest.mark.parametrize(("old", "new"), [("'", "’"), ("\n", "\r\n"), (", ", ",\u00a0")])
+@pytest.mark.parametrize(
+    ("old", "new"), [("'", "’"), ("\n", "\r\n"), ("\n", "\r\r\n"), (", ", ",\u00a0")]
+)
 def test_spelling_of_apostrophes_spaces_and_line_ends_changes_nothing(rules, old, new):
     for text in TEXTS:
         assert decide(rules, text.replace(old, new)).status == decide(rules, text).status, text
@@ -70,6 +73,12 @@ def test_flag_names_its_cue(rules, marked, flag, value, cue):
     evidence = decide(rules, marked).flags[flag]
     found = re.sub("<e> | </e>", "", marked)[slice(*evidence.cue)] if evidence.cue else None
     assert (evidence.value, found) == (value, cue)
+
+
+def test_keywords_without_a_heading_are_read_only_with_their_pack(rules):
+    text = "Seen in two weeks.surgery, <e> gout </e>, toe, fever, splint,"
+    with_pack = AssertionRules.load([*DEFAULT_RULES, "sfda.assertion.keywords.v1"])
+    assert [decide(one, text).status for one in (rules, with_pack)] == ["present", "hypothetical"]
 
 
 def test_site_adds_cues_and_turns_others_off(tmp_path):

@@ -88,15 +88,19 @@ flags:
       - at age
       - with|during|in her|a|the first|second|third|last|previous|prior|earlier pregnancy|pregnancies
       - during his|her|a|the last|previous|prior|earlier admission|hospitalization|hospitalisation|stay
-    # One of these and a year or a month with its year are a cue of the kind `around`: "in 1994".
+    # The label of a form's field that it answers. Under `habits`, more words may follow it.
+    answer:
+      - former|formerly|previous|previously|prior|past|ex|ex-smoker|exsmoker|quit|stopped|remote
+      - in the |distant|remote past
+    habits:
+      - smoking|smoker|smoke|smokes|tobacco|cigarette|cigarettes|nicotine|vaping|alcohol|etoh|drinking|drinker
+      - drug|drugs|substance|ivdu|cannabis|marijuana|use|abuse|status
+    # A date before the note's is a cue of the kind `around` if one of these leads to it: "in 1994".
     # So is such a date at the end of a short item: "cholecystectomy 1998".
-    dated:
-      - in|circa|around
-      - back in
-      - in the |early|late|mid
-      - in early|late|mid|may
-      - in |the spring|summer|autumn|fall|winter |of
-    # A date with a day puts only these in the past, and words such as "colectomy".
+    dated: [in, on, circa, around, back in]
+    # A time after one of these is only what the finding is compared with.
+    comparisons: [than, compared, compared to, comparison, unchanged, unlike, similar]
+    # In a note without a date, a full date puts only these in the past, and words like "colectomy".
     operations:
       - underwent|undergone|performed|done|placed|inserted|implanted|removed|repaired|replaced|resected|excised
       - surgery|operation|repair|replacement|resection|excision|removal|fusion|fixation|amputation|reconstruction

@@ -6,6 +6,10 @@ flags:
       - prn|p.r.n. |for
       - prevent|prevents|preventing|avoid|avoiding|avert|forestall|minimize|minimise
       - from getting|developing
+      - nearly|almost had|suffered|sustained
+      - on the verge|brink|point of
+      - am|is|are|was|were|felt|feels|feeling |just about to
+      - narrowly avoided|escaped
       - to limit|lessen
       - ward|stave|fend off
       - risk stratification|assessment|score for
@@ -102,9 +106,23 @@ flags:
       - can |also cause
       - can|may|might|could make|give you
       - will|would |likely|probably develop
+      # What nearly happened, or was feared.
+      - as if|though he|she|i|they is|am|was|were going to
+      - like|thought|thinks|felt|feels|feared|afraid|scared|worried|sure|that he|she|i|they is|am|was|were going to
+      - feel|feels|felt|feeling|sensation like he|she|i|they might|may|would|could|will
+      - feel|feels|felt|feeling|sensation as if|though he|she|i|they might|may|would|could|will
+      - thought|feared|fears|afraid|scared|frightened|worried |that he|she|i|they would|will
+      - as if|though about|going to
+      - came|come|comes close to
+    # The cue is its own finding.
+    itself:
+      - nearly|almost fainted|fell|fallen|collapsed|vomited|choked|drowned|died|arrested|tripped|seized
+      - nearly|almost passed|blacked out
+      - nearly|almost lost consciousness
     # What follows in the whole sentence, whose list is often long and holds verbs.
     sentence:
       - risks
+      - cardiac|cardiovascular|coronary|cv|vascular risks of|associated|were|was
       - risk of |the|this procedure|surgery|operation|anesthesia|anaesthesia
       - risk and|, benefit|benefits
       - risk|complications |may|can|could include|includes
@@ -162,6 +180,8 @@ flags:
       - exposure|education|awareness
     pseudo:
       - as|even if
+      # These are the patient's own risk factors.
+      - cardiac|cardiovascular|coronary|cv|cad|cvd|chd|vascular|atherosclerotic|stroke|vte risks
       - available for review|comparison|follow|followup|questions
       - medicated|treated with prn
       - received|required|requested|gave|needed prn
@@ -171,6 +191,7 @@ flags:
       - return |to |clinic|office for follow|followup|a|an|repeat|recheck|further|routine|his|her|evaluation|removal
     ends:
       - given|include|includes|despite
+      - when he|she|i had
       - because of
       - due|secondary|owing|related to
       - r/t|d/t|2/2

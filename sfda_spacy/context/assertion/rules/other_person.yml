@@ -14,9 +14,17 @@ flags:
       - outbreak|outbreaks of
       - contact with a|an patient|person|individual|man|woman|child with
     phrase: [maternal, paternal]
+    # The cue is its own finding.
+    itself:
+      - smokers at|in|inside |the|his|her|their home|house|household|family
+      - smoker in|inside |the|his|her|their home|house|household|family
+      - live|lives|living with |a|two|several|heavy smoker|smokers
+      - household smoker|smokers
     around:
       - runs|run|ran in the|his|her|their family
-      - in the|his|her|their family
+      - in the|his|her|their family|household
+      - going around |the|his|her home|house|school|daycare|office|class
+      - going around at|in
       - among |his|her|their relatives|siblings
       - mother's|father's|mom's|dad's|maternal|paternal|both side|sides
     # They are cues where the sentence is about them: see `people.py`.

@@ -116,7 +116,7 @@ sections:
       - plan|plans|recommendation|recommendations|disposition|follow-up|followup|instructions
       - treatment|discharge|postoperative plan
       - discharge|patient instructions
-  # Index terms name a note's topics, and say nothing of the patient. They often have no heading.
+  # Index terms name a note's topics, and say nothing of the patient.
   keywords:
     flag: hypothetical
     headings:
