@@ -114,21 +114,23 @@ class AssertionRules:
         sections = self.sections.find(text) if sections is None else sections
         edges = (edge for section in sections for edge in (*section.heading, section.end))
         bounds = _bounds({*starts, *edges}, len(text))
-        readings: dict[int, Reading | None] = {}
         is_mothers_note = cache(partial(mother_is_patient, text))
-        found = []
-        for (start, end), verdict in zip(spans, verdicts, strict=True):
+        found = {}
+        # In the order of the text, so that only one sentence is held at a time.
+        current, reading = -1, None
+        for position in sorted(range(len(spans)), key=spans.__getitem__):
+            start, end = spans[position]
             number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
-            if number not in readings:
-                readings[number] = self._read(text, bounds, number, written, day_first)
+            if number != current:
+                current, reading = number, self._read(text, bounds, number, written, day_first)
             section = _section_at(sections, start)
-            flags = self._flags(readings[number], section, verdict, (start, end))
-            person = flags["other_person"].cue
-            in_family = section and section.category == "family_history"
-            if person and not in_family and names_mother(text, *person) and is_mothers_note():
+            flags = self._flags(reading, section, verdicts[position], (start, end))
+            category, person = section.category if section else None, flags["other_person"].cue
+            is_mother = person and category != "family_history" and names_mother(text, *person)
+            if is_mother and is_mothers_note():
                 flags["other_person"] = Evidence(False, "patient", person, False)
-            found.append(Assertion(flags, section.category if section else None))
-        return found
+            found[position] = Assertion(flags, category)
+        return [found[position] for position in range(len(spans))]
 
     def _read(
         self, text: str, bounds: Sequence[int], number: int, written: str | None, day_first: bool

@@ -226,8 +226,7 @@ def _date_scope(sentence: Sentence, at: int, flag: str) -> list[int]:
         listed = items(sentence, at + 1, flag)
         return list(listed if "day" in roles else _operations(sentence, listed, flag))
     scope = list(around(sentence, at, flag))
-    verb = units[sentence.skip(at + 2, {"subjects"})]
-    if at and units[at + 1].text == "," and "finite" in verb.roles and not _is_past_tense(verb):
+    if at and units[at + 1].text == "," and not any(map(_is_past_tense, units[at : at + 8])):
         scope = [index for index in scope if index < at]  # "Last seen in 2019, he has a cough."
     is_cue = _DATED in roles or _ends_item(sentence, at, flag)
     if "this_stay" in roles or (not is_cue and "day" in roles):
@@ -243,7 +242,8 @@ def _date_scope(sentence: Sentence, at: int, flag: str) -> list[int]:
 
 
 def _is_past_tense(unit: Unit) -> bool:
-    return unit.text in ("had", "was", "were", "underwent", "fell") or unit.text.endswith("ed")
+    word = unit.text.partition(" ")[0]
+    return word in ("had", "was", "were", "underwent", "fell") or word.endswith("ed")
 
 
 def _ends_item(sentence: Sentence, at: int, flag: str) -> bool:

@@ -66,11 +66,15 @@ class NegationRules:
 
         def decisions(number: int) -> Decisions | None:
             if number not in known:
+                # Keeping every sentence would make garbage collection slow on a long text.
+                if len(known) > 2:
+                    known.clear()
                 known[number] = self._read(text, bounds[number], bounds[number + 1])
             return known[number]
 
-        verdicts = []
-        for start, end in spans:
+        verdicts = [NO_CUE] * len(spans)
+        for position in sorted(range(len(spans)), key=spans.__getitem__):
+            start, end = spans[position]
             number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
             found = decisions(number)
             verdict = found.decide(start, end) if found else NO_CUE
@@ -79,7 +83,7 @@ class NegationRules:
             if verdict is NO_CUE and number and _is_easily_missed(text, bounds[number]):
                 earlier = decisions(number - 1)
                 verdict = earlier.beyond() if earlier else NO_CUE
-            verdicts.append(verdict)
+            verdicts[position] = verdict
         return verdicts
 
     def decide_many(self, pairs: Sequence[tuple[Any, ...]]) -> list[list[Verdict]]:
