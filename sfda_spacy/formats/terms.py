@@ -12,7 +12,8 @@ from typing import Any
 
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
-from sfda_spacy.core.records import Term
+from sfda_spacy.core.records import Record, Term
+from sfda_spacy.formats.notes.saved import without_markup
 
 from .fields import columns
 from .files.sources import Source, open_source, split_ending
@@ -35,8 +36,11 @@ _BULLET = re.compile(
     r"\A(?:(?:[-*+>•·▪◦●○■☐–—\uf0a7\uf0b7]|\[[ xX]?\]|\d{1,4}[.)]|\((?:\d{1,4}|[a-z])\)|[a-z]\))\s+"
     r"|(?:[-*•·]|\d{1,3}[.)])(?=[^\W\d]{3}))+"
 )
+_EMPHASIS = re.compile(r"(?:\*\*|`)([^*`]+)(?:\*\*|`)")
+# Not inside brackets, as in "t(9;22)", and not the end of an HTML entity.
+_SEVERAL = re.compile(r"(?<!&nbsp)(?<!&amp)[;|](?![^()]{0,40}\))")
 _LIST_END = re.compile(r"(?:[,;]|(?<=[a-z]{4})\.)\Z")
-_WILDCARD = re.compile(r"[a-z]{3}[*%]+\Z")
+_WILDCARD = re.compile(r"[a-z]{3}\*+\Z")
 _OBO_START = re.compile(r"format-version:|\[Term\]")
 _OBO_LINE = re.compile(r"(id|name|synonym|is_obsolete):\s*((?:\\.|[^\\])*)")
 _OBO_SYNONYM = re.compile(r'"((?:\\.|[^\\"])*)"\s+EXACT\b')
@@ -68,17 +72,26 @@ def _terms(rows: Sequence[Row], name: str) -> Iterator[Term]:
         yield from (_term(place, ", ".join(_filled(cells))) for place, cells in rows)
         return
     names = _names(rows[header][1])
-    wanted = [columns.among(names, choice)[:1] for choice in (_TERM, _CONCEPT, ["conceptid"])]
-    for place, cells in rows[header + 1 :]:
-        if len(names) > 1 and _filled(cells[len(names) :]):
+    concept, id = (columns.among(names, choice)[:1] for choice in (_CONCEPT, ["conceptid"]))
+    for place, row in rows[header + 1 :]:
+        if len(names) == 1:
+            yield _term(place, ", ".join(_filled(row)))
+            continue
+        if _filled(row[len(names) :]):
             raise SfdaError(f"{place}: more cells than the header. Quote a term that has a comma.")
-        cells = [*_names(cells), *[""] * len(names)]
-        values = (cells[at[0]] if at else "" for at in wanted)
-        yield _term(place, *values) if len(names) > 1 else _term(place, ", ".join(_filled(cells)))
+        cells = [*_names(row), *[""] * len(names)]
+        listed = (_SEVERAL.split(cells[at]) for at in columns.among(names, _TERM))
+        texts = _filled(chain.from_iterable(listed)) or [""]
+        # A row's synonyms are one concept, even if it has no name.
+        named = (cells[concept[0]] if concept else "") or (texts[0] if texts[1:] else "")
+        yield from (_term(place, text, named, cells[id[0]] if id else "") for text in texts)
 
 
 def _term(place: Place, text: str, concept: str = "", concept_id: str = "") -> Term:
+    text = _EMPHASIS.sub(r"\1", without_markup(Record(text, place=place)).text).strip()
     text = _LIST_END.sub("", _BULLET.sub("", text))
+    if "\n" in text:
+        raise SfdaError(f"{place}: the term has a line break. Write each term in a row of its own.")
     if not any(map(str.isalnum, text)):
         raise SfdaError(f"{place}: the row has no term. Fill it in or delete it.")
     if _WILDCARD.search(text):

@@ -31,7 +31,8 @@ def rrf(cui, language, status, text, suppressed="N"):
 
 @pytest.mark.parametrize(
     "line",
-    ["* {}", "- {}", "•\t{}", "1. {}", "12)\t{}", "1.{}", "(a) {}", "- [ ] {}", "{},", "  * {};"],
+    ["* {}", "- {}", "•\t{}", "1. {}", "12)\t{}", "1.{}", "(a) {}", "- [ ] {}", "{},", "  * {};"]
+    + ["- **{}**", "<b>{}</b>&nbsp;"],
 )
 def test_bullets_and_numbers_are_no_part_of_a_term(save, line):
     content = "\n".join(map(line.format, ["cough", "chest pain"]))
@@ -73,8 +74,18 @@ def test_rrf_gives_unsuppressed_strings_under_the_preferred_one(save, name):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("MRSTY.RRF", "C1|T184|A2|Sign|AT1||\n", "MRCONSO"), ("a.txt", "diabet*", "wildcards")],
+    [
+        ("MRSTY.RRF", "C1|T184|A2|Sign|AT1||\n", "MRCONSO"),
+        ("a.txt", "diabet*", "wildcards"),
+        ("a.csv", 'term\n"fever\ncough"', "line break"),
+    ],
 )
 def test_list_that_would_find_nothing_is_refused(save, name, content, cause):
     with pytest.raises(SfdaError, match=cause):
         read_terms(save(name, content))
+
+
+def test_synonyms_may_have_a_column_of_their_own_and_share_a_cell(save):
+    content = "term,synonyms\nCML,t(9;22); chronic myeloid leukemia|CGL\ncough,\n"
+    texts = ("CML", "t(9;22)", "chronic myeloid leukemia", "CGL")
+    assert read_terms(save("a.csv", content)) == [*(Term(t, "CML") for t in texts), Term("cough")]
