@@ -4,7 +4,7 @@ __version__ = "0.2.0"
 
 # Raise one of these only together with a migration and a stored example in the tests.
 FORMAT_VERSIONS = {
-    "pipeline": 1,
+    "pipeline": 2,
     "run": 1,
     "docbin": 1,
     "recipe": 1,

@@ -21,11 +21,15 @@ from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import get_task
 from sfda_spacy.reporting.findings import judge
 from sfda_spacy.reporting.gathering import gather
-from sfda_spacy.tasks.negation.labeller import LABELS, negated_probs, negation_scores
+from sfda_spacy.tasks.negation.labeller import LABELS, negation_scores
 
 NOUNS = ["жар", "кашу", "болн", "отек", "сыпа", "рана", "шума", "крова"]
 FILLERS = ["она", "тако", "дене", "веле", "паки", "зело", "ныне"]
 UNTRAINED = {"recipe.steps": ["induce", "weigh", "conventions", "trust", "guard"]}
+
+
+def negated_probs(scores):
+    return np.array([item.probs[0, 1] for item in scores])
 
 
 def corpus(cue_follows=False, cues=("нема", "безо")):
@@ -152,9 +156,9 @@ def test_labels_that_became_conventions_do_not_move_the_rates_too():
     instances = [Instance(f"There is no rash {n}.", ((12, 16),), document=n) for n in range(30)]
     run = Run(task, Vague(), task.load_rules(task.builtin_rules), instances)
     run.labelled = gold_of(instances, [False] * 30)
-    assert task.estimate_trust(run.source, run, 100)["sure-yes.rate"] < 0.7
+    assert task.estimate_trust(run.source, run, 100)["negated.sure-yes.prior"] < 0.7
     build({"@sfda_stages": "sfda.LearnConventions.v1"})(run.source, run)
-    assert task.estimate_trust(run.source, run, 100)["sure-yes.rate"] == 0.97
+    assert task.estimate_trust(run.source, run, 100)["negated.sure-yes.prior"] == 0.97
 
 
 def test_corrections_repeat_the_mistakes_and_sample_the_rest():

@@ -1,6 +1,10 @@
+import json
+
 import pytest
+import spacy
 
 from sfda_spacy import Run
+from sfda_spacy.adaptation.stages.base import SetTrust
 from sfda_spacy.adaptation.stages.witnesses import EstimateTrust
 from sfda_spacy.context.negation import NegationRules
 from sfda_spacy.core.records import Annotation, Record, Scores
@@ -153,9 +157,46 @@ def test_spared_model_is_asked_less_and_the_decisions_stay(prob):
             return super().predict(instances)
 
     notes = [note(text) for text in ("No fever.", "No cough but fever.", "She has fever.")]
-    says = {f"{group}.say": 1.0 for group in ("sure-yes", "likely-yes", "sure-no")}
+    says = {f"negated.{group}.model_weight": 1.0 for group in ("sure-yes", "likely-yes", "sure-no")}
     labeller = NegationLabeller(Listening(prob), CUES, says)
     before = [record.spans[0].negated for record in labeller.label(notes)]
-    labeller.spare_model()
+    labeller.skip_model_where_idle()
     assert [record.spans[0].negated for record in labeller.label(notes)] == before
     assert heard == [*(record.text for record in notes), "She has fever."]
+
+
+def test_pipeline_of_format_1_keeps_its_trust(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_negation_cues")
+    nlp.to_disk(tmp_path)
+    state = tmp_path / "sfda_negation_cues/state.json"
+    old = {"format": 1, "trust": {"sure-yes.rate": 0.6}}
+    state.write_text(json.dumps(json.loads(state.read_text()) | old))
+    loaded = spacy.load(tmp_path).get_pipe("sfda_negation_cues")
+    assert answer(loaded, "No fever.").score == 0.6
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("negation", {"none.bar": 0.5}), ("assertion", {"negated.none.threshold": 0.5})],
+)
+def test_recipe_with_the_former_keys_lets_the_model_negate(name, values):
+    task = get_task(name)
+
+    class Model:
+        labels = task.choices
+
+        def predict(self, instances):
+            probs = [0.8 * (label == task.denial) for label in self.labels]
+            return [Scores.of(item.focus, [[0.2, *probs[1:]]]) for item in instances]
+
+    run = Run(task, Model(), task.load_rules(task.builtin_rules), [])
+    assert not answer(run.labeller(run.source), "Has fever.").negated
+    SetTrust(values)(run.source, run)
+    assert answer(run.labeller(run.source), "Has fever.").negated
+
+
+def test_tagger_with_the_former_key_for_no_weight_adds_nothing():
+    run = Run(TIME, Tagger("Agust"), LEXICON, [])
+    SetTrust({"model.say": 0.0})(run.source, run)
+    assert entities(run.labeller(run.source), "Seen in Agust.") == {}

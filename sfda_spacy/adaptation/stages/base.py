@@ -10,6 +10,7 @@ import torch
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError, suggest
+from sfda_spacy.storage.migrations import migrated_trust
 
 from ..criteria.base import confidence_of
 from ..feeds.base import Feed
@@ -141,7 +142,7 @@ class SetTrust:
     values: dict[str, float]
 
     def __call__(self, model: Any, run: Run) -> Any:
-        run.trust = run.trust | self.values
+        run.trust = run.trust | migrated_trust(self.values)
         return model
 
 

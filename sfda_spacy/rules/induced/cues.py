@@ -89,8 +89,10 @@ class InducedCues:
     def blend(self, instances: Sequence[Instance], answers: Sequence[Scores]) -> list[Scores]:
         if not self.file.cues or not instances:
             return list(answers)
-        heard = log_odds_of(answers).clip(-_SUREST_MODEL, _SUREST_MODEL)
-        return _scores(instances, self._log_odds(instances) + self.file.model_weight * heard)
+        model_log_odds = log_odds_of(answers).clip(-_SUREST_MODEL, _SUREST_MODEL)
+        return _scores(
+            instances, self._log_odds(instances) + self.file.model_weight * model_log_odds
+        )
 
     def shifts(self, instances: Sequence[Instance], cues: Sequence[str]) -> NDArray[np.float64]:
         """What the conventions add to each label's log odds, given the cue behind each answer."""

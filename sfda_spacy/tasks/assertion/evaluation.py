@@ -24,14 +24,15 @@ from sfda_spacy.tasks.kinds.attribute.evaluation import (
     AttributeSubject,
     ChoiceForm,
 )
+from sfda_spacy.tasks.kinds.base import MentionTask
 
-from .task import NOT_AFFIRMED, AssertionTask
+from . import NOT_AFFIRMED
 
 
 class AssertionScorer(AttributeScorer):
     """The headline is micro F1 over the flags."""
 
-    task: AssertionTask
+    task: Any
     audits_each_label = True
     # A mention has several flags, where the inherited one flips a single label.
     contrary = Scorer.contrary
@@ -65,7 +66,7 @@ class AssertionScorer(AttributeScorer):
 
 
 class StatusForm(ChoiceForm):
-    def __init__(self, task: AssertionTask) -> None:
+    def __init__(self, task: MentionTask) -> None:
         super().__init__(task)
         self.choices = STATUSES
         order = [*STATUS_OF_FLAG.values(), "present"]
@@ -80,7 +81,7 @@ class AssertionSubject(AttributeSubject):
     shows_labels = True
     rate_title = "Mentions with a flag"
 
-    def __init__(self, task: AssertionTask) -> None:
+    def __init__(self, task: MentionTask) -> None:
         super().__init__(task)
         self.idea = "each status"
         self.legend = "Each mention has its status beside it. Underlined is the rules' cue."

@@ -15,6 +15,8 @@ from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor, Reco
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
 from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
 
+from . import NOT_AFFIRMED
+
 if TYPE_CHECKING:
     from spacy.language import Language
 
@@ -23,8 +25,6 @@ if TYPE_CHECKING:
     from sfda_spacy.evaluation.sheets.form import Form
     from sfda_spacy.reporting.subject import Subject
 
-# Some corpora say only this of a mention: it is negated, uncertain, hypothetical or another's.
-NOT_AFFIRMED = "not_affirmed"
 
 _OPEN = 0.01
 _PROBES = 100
@@ -129,9 +129,10 @@ class AssertionTask(AttributeTask):
         return status_sentences(run.instances, "probes", _PROBES, Random(run.seed))
 
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
-        from .trust import estimate
+        from sfda_spacy.tasks.kinds.attribute import trust
 
-        return estimate(model, run, per_group)
+        steps = trust.add_where_no_cue, trust.prefer_where_better
+        return trust.estimate(model, run, per_group, steps)
 
     def subject(self) -> Subject:
         from .evaluation import AssertionSubject

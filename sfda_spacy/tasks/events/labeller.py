@@ -133,17 +133,17 @@ class Weights:
 
     @classmethod
     def of(cls, trust: Mapping[str, float]) -> Weights:
-        """`trust` holds "GENRE.share", "rules.say", and what labels corrected as "cue:NAME"."""
-        say, doubt = trust.get("rules.say", 1.0), 0.0
+        """`trust` holds "GENRE.share", "rules_weight", and what labels corrected as "cue:NAME"."""
+        weight, doubt = trust.get("rules_weight", 1.0), 0.0
         shifts: dict[str, float] = defaultdict(float)
         for genre in GENRES:
-            share = say * trust.get(f"{genre}.share", 0.0)
+            share = weight * trust.get(f"{genre}.share", 0.0)
             doubt += share * _DOUBT[genre]
             for cue, shift in SHIFTS[genre].items():
                 shifts[cue] += share * shift
         for name, correction in trust.items():
             if name.startswith("cue:"):
-                shifts[name.removeprefix("cue:")] += say * correction
+                shifts[name.removeprefix("cue:")] += weight * correction
         return cls(1 - doubt, shifts)
 
     def odds(

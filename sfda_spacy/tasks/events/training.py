@@ -23,8 +23,8 @@ from .lexicon import genres_of, tokens_in
 from .tags import event_chances, on_tokens
 
 # A model that was taught the joined labels already holds most of what the rules know.
-_SAY_ONCE_TAUGHT = 0.3
-# With this many labelled instances learnt, the rules have half of that say.
+_WEIGHT_ONCE_TAUGHT = 0.3
+# With this many labelled instances learnt, the rules have half of that weight.
 _HALVING_LABELS = 50
 # The labels that correct the cues. More would take time and change little.
 _MOST_LABELS = 500
@@ -33,7 +33,7 @@ _SPREAD = 1.5
 
 
 def events_trust(model: Any, run: Run) -> dict[str, float]:
-    """The text's genre, what labels say of each cue, and the rules' say beside this model."""
+    """The text's genre, what labels say of each cue, and the rules' weight beside this model."""
     needed(model)
     texts = run.texts or [item.context for item in run.instances]
     trust = {f"{genre}.share": share for genre, share in genres_of(texts, run.rules).items()}
@@ -41,7 +41,7 @@ def events_trust(model: Any, run: Run) -> dict[str, float]:
         trust |= _corrections(trust, run)
     learnt = {i.key for done in run.rounds for i in done.instances if i.origin == "gold"}
     fading = _HALVING_LABELS / (_HALVING_LABELS + len(learnt))
-    return trust | {"rules.say": 1.0 if model is run.source else _SAY_ONCE_TAUGHT * fading}
+    return trust | {"rules_weight": 1.0 if model is run.source else _WEIGHT_ONCE_TAUGHT * fading}
 
 
 def _corrections(trust: dict[str, float], run: Run) -> dict[str, float]:

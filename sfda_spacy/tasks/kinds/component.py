@@ -23,6 +23,7 @@ from sfda_spacy.core.task import Labeller, ModelOptions, declared_layers, get_ta
 from sfda_spacy.models.batching import by_length
 from sfda_spacy.models.stored import load_predictor, save_predictor
 from sfda_spacy.storage import check_version
+from sfda_spacy.storage.migrations import migrated_trust
 
 # Bounds the memory that a batch of long documents takes.
 _TOKENS_IN_BATCH = 100_000
@@ -196,7 +197,7 @@ class Component(ABC):
         labeller: Any = self.task.labeller(model, rules)
         if "induced" in saved:
             labeller.induced = self.task.induced_from_data(saved["induced"], labeller.labels)
-        labeller.trust = saved.get("trust", labeller.trust)
+        labeller.trust = migrated_trust(saved.get("trust", labeller.trust))
         return labeller
 
 

@@ -1,1 +1,3 @@
 """Negation: is this mention negated?"""
+
+LABELS = ("affirmed", "negated")

@@ -48,7 +48,7 @@ class NegationDistillation(AttributeDistillation):
         return known
 
     def adjust(self, labeller: Any) -> None:
-        labeller.spare_model()
+        labeller.skip_model_where_idle()
 
     def variants(
         self, own: Sequence[Instance], gate: Gate | None, rules: Any, teacher: Any, random: Random

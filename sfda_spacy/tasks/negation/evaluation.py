@@ -26,8 +26,9 @@ from sfda_spacy.tasks.kinds.attribute.evaluation import (
     AttributeSubject,
     ChoiceForm,
 )
+from sfda_spacy.tasks.kinds.base import MentionTask
 
-from .task import LABELS, NegationTask
+from . import LABELS
 
 
 class NegationScorer(AttributeScorer):
@@ -45,7 +46,7 @@ class NegationScorer(AttributeScorer):
 class NegationForm(ChoiceForm):
     """Takes every spelling that a file of labels may have. An audit stores booleans."""
 
-    def __init__(self, task: NegationTask) -> None:
+    def __init__(self, task: MentionTask) -> None:
         super().__init__(task)
         self.guide = [
             f"Is the mention between {OPEN} and {CLOSE} negated in its text?",
@@ -64,7 +65,7 @@ class NegationForm(ChoiceForm):
 
 
 class NegationSubject(AttributeSubject):
-    def __init__(self, task: NegationTask) -> None:
+    def __init__(self, task: MentionTask) -> None:
         super().__init__(task)
         self.legend = (
             "A mention is orange if now negated, and blue if not. Underlined is the cue that the "

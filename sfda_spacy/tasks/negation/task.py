@@ -14,6 +14,8 @@ from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
 from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
 
+from . import LABELS
+
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.compression.distillation import Distillation
     from sfda_spacy.adaptation.run import Run
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
     from sfda_spacy.models.transformer import Layout
     from sfda_spacy.reporting.subject import Subject
 
-LABELS = ("affirmed", "negated")
 _PROBES = 96
 OFFICIAL_MAX_LENGTH = 128
 _NEGATED = re.compile(r"(is_?)?negated|negation|neg|absent|true|yes|(label_)?1")
@@ -123,9 +124,10 @@ class NegationTask(AttributeTask):
         return mention_pairs(run.instances, "probes", _PROBES, Random(run.seed))
 
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
-        from .trust import estimate
+        from sfda_spacy.tasks.kinds.attribute import trust
 
-        return estimate(model, run, per_group)
+        steps = trust.weigh_by_agreement, trust.correct_by_labels, trust.fit_thresholds
+        return trust.estimate(model, run, per_group, steps)
 
     def scorer(self) -> Scorer:
         from .evaluation import NegationScorer

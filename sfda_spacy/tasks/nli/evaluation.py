@@ -14,8 +14,8 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.scoring import Comparison, Outcome
 from sfda_spacy.evaluation.stress.examples import Example, Mark, StressTest
 from sfda_spacy.quantities.lexicon import default_lexicon, tokenize
+from sfda_spacy.tasks.kinds.base import texts_of
 from sfda_spacy.tasks.kinds.text_pair.evaluation import TextPairScorer, TextPairSubject
-from sfda_spacy.tasks.kinds.text_pair.task import texts_of
 
 from .parts import Pair, numerical_pairs
 from .verdict import CONTRADICTION, ENTAILMENT, NEUTRAL

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.quantities.lexicon import Lexicon
-from sfda_spacy.tasks.kinds.text_pair.task import TextPairTask, texts_of
+from sfda_spacy.tasks.kinds.base import texts_of
+from sfda_spacy.tasks.kinds.text_pair.task import TextPairTask
 
 from . import qreas, reasoner
 from .verdict import CONTRADICTION, ENTAILMENT, LABELS, NEUTRAL, Verdict

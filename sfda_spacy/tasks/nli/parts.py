@@ -14,7 +14,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Predictor
 from sfda_spacy.quantities import NumSet, find_quantities
 from sfda_spacy.quantities.lexicon import Lexicon, default_lexicon
-from sfda_spacy.tasks.kinds.text_pair.task import texts_of
+from sfda_spacy.tasks.kinds.base import texts_of
 
 from .reasoner import judge
 from .reasoner.statement import is_negated

@@ -14,16 +14,16 @@ from sfda_spacy.rules.induced import blended
 from sfda_spacy.tasks.kinds.tagging.task import tagged_spans
 from sfda_spacy.temporal.lexicon import Findings, TimeLexicon, TimeMatch
 
-# The share of the lexicon's sure and likely matches taken to be right, and how much the model is
-# heard: in general, and on numbers and words that the lexicon knows and has passed over.
+# The share of the lexicon's sure and likely matches taken to be right, and the model's weight:
+# in general, and on numbers and words that the lexicon knows and has passed over.
 # With "model.first", the model's entities all stay and the lexicon only fills the gaps.
 # `trust` may also hold a rate for single rules, as "rule:NAME".
 PRIOR_TRUST = {
-    "sure.rate": 0.94,
-    "likely.rate": 0.78,
-    "model.say": 1.0,
-    "model.say_on_known": 0.4,
-    "model.bar": 0.95,
+    "sure.prior": 0.94,
+    "likely.prior": 0.78,
+    "model_weight": 1.0,
+    "model_weight_on_known": 0.4,
+    "override_threshold": 0.95,
 }
 _DOUBT_LEFT_BY_AGREEMENT = 0.5
 _BEST_SCORE_OF_MODEL_ALONE = 0.75
@@ -71,7 +71,9 @@ class TimeLabeller:
         entities = []
         for match in findings.entities:
             rate = rate_of(match, trust)
-            support = trust["model.say"] * (agreed.get((match.start, match.end, match.label)) or 0)
+            support = trust["model_weight"] * (
+                agreed.get((match.start, match.end, match.label)) or 0
+            )
             score = rate + (1 - rate) * (1 - _DOUBT_LEFT_BY_AGREEMENT) * support
             # A match that labels have shown to be mostly wrong gives way to the model.
             if score >= min(self.threshold, 0.5):
@@ -80,8 +82,8 @@ class TimeLabeller:
         for entity in tagged:
             if not overlaps(taken, entity.start, entity.end) and _is_whole(text, entity):
                 known = self.rules.knows(text[entity.start : entity.end])
-                say = trust["model.say"] * (trust["model.say_on_known"] if known else 1)
-                entities.append(replace(entity, score=say * _alone(entity.score or 0, trust)))
+                weight = trust["model_weight"] * (trust["model_weight_on_known"] if known else 1)
+                entities.append(replace(entity, score=weight * _alone(entity.score or 0, trust)))
         return sorted(entities, key=lambda entity: entity.start)
 
     def _kept(self, entities: list[Annotation]) -> tuple[Annotation, ...]:
@@ -93,7 +95,7 @@ class TimeLabeller:
 
 
 def rate_of(match: TimeMatch, trust: Mapping[str, float]) -> float:
-    return trust.get(f"rule:{match.rule}", trust["sure.rate" if match.sure else "likely.rate"])
+    return trust.get(f"rule:{match.rule}", trust["sure.prior" if match.sure else "likely.prior"])
 
 
 def overlaps(stretches: Sequence[Offsets], start: int, end: int) -> bool:
@@ -103,9 +105,9 @@ def overlaps(stretches: Sequence[Offsets], start: int, end: int) -> bool:
 
 
 def _alone(confidence: float, trust: Mapping[str, float]) -> float:
-    """Even at the bar. What a model finds where the lexicon is silent is mostly wrong below it."""
+    """0.5 at the threshold, below which a find that the lexicon lacks is mostly wrong."""
     best = _BEST_SCORE_OF_MODEL_ALONE
-    power = math.log(0.5 / best) / math.log(trust["model.bar"])
+    power = math.log(0.5 / best) / math.log(trust["override_threshold"])
     return best * confidence**power
 
 

@@ -48,10 +48,14 @@ def estimate(model: Any, run: Run, per_group: int) -> dict[str, float]:
     agreed = tagged = 0
     for instance, scores in zip(sample, model.predict(sample), strict=True):
         matches = {(m.start, m.end, m.label) for m in run.rules.find(instance.context).entities}
-        sure = [e for e in bio.decode(scores, model.labels) if (e.score or 0) >= trust["model.bar"]]
+        sure = [
+            e
+            for e in bio.decode(scores, model.labels)
+            if (e.score or 0) >= trust["override_threshold"]
+        ]
         agreed += sum((e.start, e.end, e.label) in matches for e in sure)
         tagged += len(sure)
-    trust["model.say"] = ramp((agreed + 1) / (tagged + 1), 0.6)
+    trust["model_weight"] = ramp((agreed + 1) / (tagged + 1), 0.6)
 
     right: Counter[str] = Counter()
     priors: dict[str, list[float]] = {}
@@ -68,6 +72,6 @@ def estimate(model: Any, run: Run, per_group: int) -> dict[str, float]:
         trust[f"rule:{rule}"] = updated_rate(float(np.mean(rates)), right[rule], len(rates))
     # What the lexicon missed, the model has now been taught.
     taught = missed / (missed + PRIOR_LABELS)
-    trust["model.bar"] -= 0.15 * taught
-    trust["model.say_on_known"] += (1 - trust["model.say_on_known"]) * taught
+    trust["override_threshold"] -= 0.15 * taught
+    trust["model_weight_on_known"] += (1 - trust["model_weight_on_known"]) * taught
     return trust

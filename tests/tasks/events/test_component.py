@@ -67,4 +67,4 @@ def test_labels_add_a_round_and_lower_the_rules_say(events_checkpoint, events_da
     settings = {"model": events_checkpoint, "labelled": events_data, "overrides": overrides}
     metrics = adapt("events", events_data, tmp_path / "out", **settings)
     assert list(metrics["rounds"][-1]["origins"]) == ["gold"]
-    assert metrics["trust"]["rules.say"] < 0.2
+    assert metrics["trust"]["rules_weight"] < 0.2

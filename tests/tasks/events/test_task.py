@@ -132,7 +132,7 @@ def test_labels_correct_a_cue_and_then_silence_the_rules():
     assert events(run.labeller(run.source), "He reported a rash.") == ["reported"]
     run.rounds.append(Round([replace(gold, context=str(n)) for n in range(1000)], 1, 0, 0))
     EstimateTrust()(tagger("reported"), run)
-    assert run.trust["rules.say"] < 0.02
+    assert run.trust["rules_weight"] < 0.02
 
 
 def test_guard_expects_the_rate_of_model_and_rules_together():

@@ -19,7 +19,7 @@ from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.reporting.subject import Subject
 
-from .task import AttributeTask
+from ..base import MentionTask
 
 
 class AttributeScorer(Scorer):
@@ -28,7 +28,7 @@ class AttributeScorer(Scorer):
     A wrong label is a miss and a false alarm.
     """
 
-    task: AttributeTask
+    task: MentionTask
     rates_per = "mention"
 
     def is_labelled(self, record: Record) -> bool:
@@ -69,9 +69,9 @@ class AttributeScorer(Scorer):
 
 
 class ChoiceForm(Form):
-    task: AttributeTask
+    task: MentionTask
 
-    def __init__(self, task: AttributeTask) -> None:
+    def __init__(self, task: MentionTask) -> None:
         super().__init__(task)
         self.choices = (*task.choices[1:], task.choices[0])
         self.guide = [
@@ -131,12 +131,12 @@ class ChoiceForm(Form):
 class AttributeSubject(Subject):
     """An example is a text with one marked mention."""
 
-    task: AttributeTask
+    task: MentionTask
     max_added = 0.1
     changes = "changes"
     shows_labels = False
 
-    def __init__(self, task: AttributeTask) -> None:
+    def __init__(self, task: MentionTask) -> None:
         super().__init__(task)
         self.choices, self.background = task.choices, task.choices[0]
         self.idea = task.name

@@ -10,7 +10,7 @@ from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced import blended
 
-from .task import AttributeTask
+from ..base import MentionTask
 
 
 @dataclass
@@ -20,7 +20,7 @@ class AttributeLabeller:
     model: Any
     rules: Any
     labels: Sequence[str]
-    task: AttributeTask
+    task: MentionTask
     trust: dict[str, float] = field(default_factory=dict)
     threshold: float = 0.5
     induced: Any = None

@@ -11,7 +11,7 @@ from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, ModelOptions, provenance
 
-from ..base import ClassifierTask
+from ..base import MentionTask
 
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.compression.distillation import Distillation
@@ -22,34 +22,14 @@ if TYPE_CHECKING:
     from sfda_spacy.reporting.subject import Subject
 
 
-class AttributeTask(ClassifierTask):
+class AttributeTask(MentionTask):
     """The answer is a span's `attribute`, one of `choices`. The first means "nothing to report"."""
 
     head = "sequence"
     takes_mentions = True
-    attribute: str
-    choices: Sequence[str]
     # What a model of entailment is asked about a mention, and the label for a contradiction.
     hypothesis = "There is {}."
     denial = ""
-
-    def label_of(self, span: Annotation) -> str | None:
-        """None for a span without an answer."""
-        if (label := span.attributes.get(self.attribute)) is None:
-            return None
-        for choice in self.choices:
-            if choice.casefold() == str(label).strip().casefold():
-                return choice
-        raise SfdaError(f'A span\'s "{self.attribute}" is none of {", ".join(self.choices)}.')
-
-    def with_label(
-        self, span: Annotation, label: str, confidence: float | None = None
-    ) -> Annotation:
-        return replace(span, score=confidence).with_attributes(**{self.attribute: label})
-
-    def confidence(self, span: Annotation) -> float:
-        """The probability of the label that the span has."""
-        return span.score or 0.0
 
     def instances(self, record: Record, document: int | None = None) -> list[Instance]:
         return mention_instances(record, document)

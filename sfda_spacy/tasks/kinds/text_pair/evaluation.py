@@ -18,13 +18,13 @@ from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.reporting.subject import Subject
 
-from .task import TextPairTask, texts_of
+from ..base import PairTask, texts_of
 
 
 class TextPairScorer(Scorer):
     """Accuracy on the pairs that have a gold label. Precision, recall and F1 all come to it."""
 
-    task: TextPairTask
+    task: PairTask
     rates_per = "pair"
 
     def is_labelled(self, record: Record) -> bool:
@@ -67,9 +67,9 @@ class TextPairScorer(Scorer):
 
 
 class TextPairForm(Form):
-    task: TextPairTask
+    task: PairTask
 
-    def __init__(self, task: TextPairTask) -> None:
+    def __init__(self, task: PairTask) -> None:
         super().__init__(task)
         self.choices = (*task.choices[1:], task.choices[0])
         first, second = task.layer.texts
@@ -115,11 +115,11 @@ class TextPairForm(Form):
 class TextPairSubject(Subject):
     """An example is the two texts, with a mark on the second that holds the label."""
 
-    task: TextPairTask
+    task: PairTask
     changes = "changes"
     legend = "The second text of a pair is marked, with its label."
 
-    def __init__(self, task: TextPairTask) -> None:
+    def __init__(self, task: PairTask) -> None:
         super().__init__(task)
         self.choices, self.background = task.choices, task.choices[0]
 

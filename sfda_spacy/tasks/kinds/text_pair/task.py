@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from sfda_spacy.core.errors import Place, RecordError, SfdaError
-from sfda_spacy.core.records import Instance, Offsets, Record, Scores
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import ModelOptions, provenance
 
-from ..base import ClassifierTask
+from ..base import PairTask, texts_of
 
 if TYPE_CHECKING:
     from sfda_spacy.evaluation.scoring import Scorer
@@ -23,49 +23,10 @@ if TYPE_CHECKING:
     from sfda_spacy.reporting.subject import Subject
 
 
-def texts_of(text: str, second: Offsets) -> tuple[str, str]:
-    return text[: max(0, second[0] - 1)], text[second[0] :]
-
-
-class TextPairTask(ClassifierTask):
+class TextPairTask(PairTask):
     """The answer is the record's `label`, one of `choices`. The first means "nothing to report"."""
 
     head = "sequence"
-    choices: Sequence[str]
-
-    def choice(self, name: str) -> str | None:
-        """The choice that a corpus or a checkpoint means by this name, if any."""
-        word = name.strip().casefold()
-        return next((choice for choice in self.choices if choice.casefold() == word), None)
-
-    def label_of(self, record: Record) -> str | None:
-        """None for a pair without a label, which SNLI and MultiNLI write as "-"."""
-        name = str(record.attributes.get("label") or "").strip()
-        if name in ("", "-"):
-            return None
-        if choice := self.choice(name):
-            return choice
-        cause = f"the label is none of {', '.join(self.choices)}. Write it as one of these words."
-        raise RecordError(record.place or Place("input"), cause)
-
-    def pair(self, first: str, second: str, label: str | None = None) -> Record:
-        extra = dict(zip(self.layer.texts, (first, second), strict=True))
-        return Record(
-            f"{first}\n{second}", extra=extra, attributes={"label": label} if label else {}
-        )
-
-    def second(self, record: Record) -> Offsets:
-        """Where the second text stands. In a bare text it is the last line."""
-        text, given = record.text, record.extra.get(self.layer.texts[1])
-        if isinstance(given, str) and text.endswith(f"\n{given}"):
-            start = len(text) - len(given)
-        else:
-            start = text.rstrip().rfind("\n") + 1
-        if not text[:start].strip() or not text[start:].strip():
-            needed = " and ".join(f"a {name}" for name in self.layer.texts)
-            cause = f"the {self.name} task needs {needed}, and neither may be empty."
-            raise RecordError(record.place or Place("input"), cause)
-        return start, len(text)
 
     def instances(self, record: Record, document: int | None = None) -> list[Instance]:
         return [Instance(record.text, (self.second(record),), document=document)]

@@ -1,0 +1,257 @@
+"""One probability for each flag of a mention, from the rules' evidence and the model's odds.
+
+Negation has one flag, and assertion five. The rules' evidence for a flag falls in one of `GROUPS`,
+and `trust` holds three settings for each flag and group, as "FLAG.GROUP.SETTING":
+
+- `prior`: the share of such mentions that is taken to have the flag.
+- `override_threshold`: the model's probability at which the decision turns.
+- `model_weight`: how much of the answer is the model's. At 0 the model is not asked.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
+from sfda_spacy.core.passages import mention_instances
+from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.rules.induced import SUREST_ANSWER
+
+# A row for each mention, and a column for each flag or label.
+Table = NDArray[np.float64]
+
+GROUPS = ("sure-yes", "likely-yes", "sure-no", "likely-no", "none")
+SETTINGS = ("prior", "override_threshold", "model_weight")
+# A model's log odds are cut off here.
+_SUREST_MODEL = 6.0
+
+
+def group_of(evidence: Evidence) -> str:
+    """Evidence of one group shares one estimate of how often it is right."""
+    if evidence.kind == "none":
+        return "none"
+    if evidence.value:
+        return "sure-yes" if evidence.sure else "likely-yes"
+    return "sure-no" if evidence.sure else "likely-no"
+
+
+def log_odds(probs: Any, surest: float = np.inf) -> Table:
+    probs = np.clip(probs, 1e-9, 1 - 1e-9)
+    return np.log(probs / (1 - probs)).clip(-surest, surest)
+
+
+def probability(odds: Any) -> Table:
+    return 1 / (1 + np.exp(-odds))
+
+
+class Flags:
+    """A mention has the label of the first flag in `ranking` that is set, or else `labels[0]`."""
+
+    def __init__(
+        self, names: Sequence[str], labels: Sequence[str], ranking: Mapping[str, str]
+    ) -> None:
+        self.names, self.labels, self.ranking = names, labels, ranking
+        # For each flag, the column of its label.
+        self.columns = [labels.index(ranking[flag]) for flag in names]
+        self._by_rank = [names.index(flag) for flag in ranking]
+        self._by_name = np.argsort(self._by_rank)
+
+    def probs(self, answers: Iterable[Scores | None]) -> Table:
+        """Each flag's probability, given that none outranks it. NaN where one likely does."""
+        rows = [item.probs[0] for item in answers if item is not None]
+        ranked = np.array(rows, float).reshape(-1, len(self.labels))[:, self.columns]
+        ranked = ranked[:, self._by_rank]
+        left = 1 - (ranked.cumsum(axis=1) - ranked)
+        return np.where(left > 0.5, ranked / left.clip(0.5), np.nan).clip(0, 1)[:, self._by_name]
+
+    def label_probs(self, flags: Table) -> Table:
+        ranked = flags[:, self._by_rank]
+        left = np.cumprod(np.hstack([np.ones((len(flags), 1)), 1 - ranked]), axis=1)
+        table = np.empty((len(flags), len(self.labels)))
+        table[:, self.columns] = (ranked * left[:, :-1])[:, self._by_name]
+        table[:, 0] = left[:, -1]
+        return table
+
+
+@dataclass
+class FlagLabeller(ABC):
+    """Follows the rules, unless the model has weight in a group and passes its threshold there.
+
+    Induced cues fill in where the written rules read no cue. Without written rules, they are
+    blended with the model. Conventions that were learnt from labels have the last word.
+    """
+
+    model: Any
+    rules: Any
+    trust: dict[str, float] = field(default_factory=dict)
+    threshold: float = 0.5
+    labels: Sequence[str] = ()
+    induced: Any = None
+
+    flags: ClassVar[Flags]
+    # For each group, the `SETTINGS` that hold for every flag where `trust` has none.
+    defaults: ClassVar[Mapping[str, tuple[float, float, float]]]
+    # If set, a model that agrees with the rules by these log odds gives the group's prior.
+    typical_log_odds: ClassVar[float | None] = None
+    # Whether, without written rules, a cue is named that is too far off to set its flag alone.
+    names_distant_cues: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        self.labels = self.labels or self.flags.labels
+
+    @abstractmethod
+    def read_records(self, records: Sequence[Record]) -> list[Assertion]:
+        """The written rules' evidence for each mention. A cue can lie in an earlier sentence."""
+
+    @abstractmethod
+    def read_instances(self, instances: Sequence[Instance]) -> list[Assertion]:
+        """The written rules' evidence for each instance."""
+
+    @abstractmethod
+    def answers(
+        self,
+        texts: Sequence[str],
+        spans: Sequence[Annotation],
+        found: Sequence[Assertion],
+        probs: Table,
+    ) -> Iterable[Annotation]:
+        """Each span with its answer, given its record's text, its evidence and its row."""
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        needed = self.model or self.induced
+        instances = [i for r in records for i in mention_instances(r)] if needed else []
+        spans = [span for r in records for span in r.spans or ()]
+        texts = [r.text for r in records for _ in r.spans or ()]
+        written = self.read_records(records) if self.rules else self._nothing_read(len(spans))
+        found = self._with_induced(instances, written)
+        answers = iter(self.answers(texts, spans, found, self._probs(instances, found, texts)))
+        return [r.with_layer("spans", islice(answers, len(r.spans or ()))) for r in records]
+
+    def predict(self, instances: Sequence[Instance]) -> list[Scores]:
+        texts = [instance.context for instance in instances]
+        table = self.flags.label_probs(self._probs(instances, self.evidence(instances), texts))
+        return [Scores.of(item.focus, [row]) for item, row in zip(instances, table, strict=True)]
+
+    def evidence(self, instances: Sequence[Instance]) -> list[Assertion]:
+        """What the written rules read, and induced cues in their gaps."""
+        found = self.read_instances(instances) if self.rules else self._nothing_read(len(instances))
+        return self._with_induced([replace(item, offset=0) for item in instances], found)
+
+    def group_table(self, instances: Sequence[Instance]) -> NDArray[np.str_]:
+        """The group of each instance, for each flag."""
+        return np.array(GROUPS)[self._group_numbers(self.evidence(instances))]
+
+    def cues(self, instances: Sequence[Instance]) -> list[str]:
+        """The words behind each mention's label, or "" where rules set no flag."""
+        return list(map(_cue, (item.context for item in instances), self.evidence(instances)))
+
+    @classmethod
+    def default_trust(cls) -> dict[str, float]:
+        return {
+            f"{flag}.{group}.{name}": value
+            for flag in cls.flags.names
+            for group in GROUPS
+            for name, value in zip(SETTINGS, cls.defaults[group], strict=True)
+        }
+
+    def skip_model_where_idle(self) -> None:
+        """Stop asking the model in the groups where no answer of its own can turn a decision."""
+        if not self.rules or (self.induced and self.induced.file.conventions):
+            return
+        settings = self._settings()
+        ruled = settings[0] >= self.threshold
+        low, high = (self._joined(settings, odds) for odds in (-_SUREST_MODEL, _SUREST_MODEL))
+        idle = ((low >= self.threshold) == ruled) & ((high >= self.threshold) == ruled)
+        self.trust = self.trust | {
+            f"{self.flags.names[flag]}.{GROUPS[group]}.model_weight": 0.0
+            for group, flag in np.argwhere(idle).tolist()
+        }
+
+    def _nothing_read(self, count: int) -> list[Assertion]:
+        return [Assertion(dict.fromkeys(self.flags.names, NO_EVIDENCE), None)] * count
+
+    def _with_induced(
+        self, instances: Sequence[Instance], found: list[Assertion]
+    ) -> list[Assertion]:
+        if not self.induced:
+            return found
+        weakest = -np.inf if self.names_distant_cues and self.rules is None else 0
+        gaps = [n for n, one in enumerate(found) if "none" in map(group_of, one.flags.values())]
+        for at, read in zip(gaps, self.induced.read([instances[n] for n in gaps]), strict=True):
+            flags = dict(found[at].flags)
+            for flag, label in self.flags.ranking.items():
+                if flags[flag].kind == "none" and label in read and read[label].log_odds > weakest:
+                    start, end = (instances[at].offset + edge for edge in read[label].place)
+                    flags[flag] = Evidence(True, "induced", (start, end), False)
+            found[at] = found[at]._replace(flags=flags)
+        return found
+
+    def _probs(
+        self, instances: Sequence[Instance], found: Sequence[Assertion], texts: Sequence[str]
+    ) -> Table:
+        probs = self._with_rules(instances, found) if self.rules else self._without_rules(instances)
+        if not (self.induced and self.induced.file.conventions):
+            return probs
+        cues = list(map(_cue, texts, found))
+        shifts = self.induced.shifts(instances, cues)[:, self.flags.columns]
+        return np.where(shifts == 0, probs, probability(log_odds(probs, SUREST_ANSWER) + shifts))
+
+    def _without_rules(self, instances: Sequence[Instance]) -> Table:
+        """The model's answers, blended with the induced cues for the flags that have any."""
+        answers = self.model.predict(instances)
+        probs = self.flags.probs(answers)
+        if self.induced:
+            cued = {cue.label for cue in self.induced.file.cues}
+            blend = self.flags.probs(self.induced.blend(instances, answers))
+            probs = np.where(
+                [self.flags.ranking[f] in cued for f in self.flags.names], blend, probs
+            )
+        return np.nan_to_num(probs, nan=self.defaults["none"][0])
+
+    def _with_rules(self, instances: Sequence[Instance], found: Sequence[Assertion]) -> Table:
+        settings = self._settings()[:, self._group_numbers(found), range(len(self.flags.names))]
+        probs, _, weights = settings
+        asked = np.flatnonzero(weights.any(axis=1))
+        if self.model is None or not asked.size:
+            return probs
+        said = self.flags.probs(self.model.predict([instances[at] for at in asked.tolist()]))
+        joined = self._joined(settings[:, asked], log_odds(said, _SUREST_MODEL))
+        probs[asked] = np.where(np.isnan(joined) | (weights[asked] == 0), probs[asked], joined)
+        return probs
+
+    def _joined(self, settings: Table, model_log_odds: Any) -> Table:
+        prior, threshold, weight = log_odds(settings[0]), log_odds(settings[1]), settings[2]
+        # A straight line in log odds, which gives even odds at the threshold.
+        joined = model_log_odds - threshold
+        if self.typical_log_odds:
+            joined *= prior / (np.sign(prior) * self.typical_log_odds - threshold)
+        return probability((1 - weight) * prior + weight * joined)
+
+    def _settings(self) -> Table:
+        """By setting, group and flag."""
+        return _settings_table(type(self), tuple(self.trust.items()))
+
+    def _group_numbers(self, found: Sequence[Assertion]) -> NDArray[np.int64]:
+        names = self.flags.names
+        numbers = [GROUPS.index(group_of(one.flags[flag])) for one in found for flag in names]
+        return np.array(numbers, np.int64).reshape(-1, len(names))
+
+
+@lru_cache(maxsize=32)
+def _settings_table(kind: type[FlagLabeller], own: tuple[tuple[str, float], ...]) -> Table:
+    trust, names = kind.default_trust() | dict(own), kind.flags.names
+    table = [[[trust[f"{f}.{g}.{s}"] for f in names] for g in GROUPS] for s in SETTINGS]
+    return np.array(table, float)
+
+
+def _cue(text: str, found: Assertion) -> str:
+    cue = found.flags[found.deciding_flag].cue if found.deciding_flag else None
+    return text[slice(*cue)] if cue else ""
