@@ -12,9 +12,6 @@ from tempfile import TemporaryDirectory
 
 import spacy
 import tiny
-from sfda_spacy.jobs.compress import compress
-from sfda_spacy.jobs.query import query
-from sfda_spacy.jobs.train import train
 from tiny_events import event_notes
 from tiny_ordering import ordered_notes
 
@@ -24,6 +21,9 @@ from sfda_spacy.adaptation.configs import find_recipe
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.formats import read_records
 from sfda_spacy.inference import annotate_records
+from sfda_spacy.workflows.compress import compress
+from sfda_spacy.workflows.query.main import query
+from sfda_spacy.workflows.train import train
 
 PIPELINES = ["negation/model", "time/model", "int8", "student"]
 PIPELINES += ["events/model", "ordering/model", "ensemble/model", "crf/model"]
