@@ -16,7 +16,7 @@ from tiny_events import event_notes
 from tiny_ordering import ordered_notes
 
 from sfda_spacy import adapt
-from sfda_spacy.adaptation import compressing
+from sfda_spacy.adaptation.compression import methods as compressing
 from sfda_spacy.adaptation.configs import find_recipe
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.formats import read_records
