@@ -59,6 +59,7 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Entry]]] = {
     "docx": documents.read_docx,
     "rtf": documents.read_rtf,
     "html": documents.read_html,
+    "cda": documents.read_cda,
     "hl7": hl7v2.read,
     "fhir": jsonl.read,
     "anafora": anafora.read,
@@ -71,7 +72,7 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Entry]]] = {
     "bionlp": corpora.read_bionlp,
 }
 INPUT_FORMATS = tuple(_READERS)
-_ONE_RECORD = ("text", "docx", "rtf", "html", "anafora", "brat", "timeml")
+_ONE_RECORD = ("text", "docx", "rtf", "html", "cda", "anafora", "brat", "timeml")
 _EXPORTS = ("jsonl", "csv", "tsv", "xlsx", "parquet", "spacy", "text", "lines", "hl7", "fhir")
 _NO_OPTIONS = ReadOptions()
 _CHECK = "Check the path and --input-format."

@@ -17,7 +17,7 @@ ORU = [
         "OBX|1|FT|A||T\\T\\A\\.br\\2^3 \\Zed\\~Well",
         "OBX|2|NM|1^Na||140|mmol/L",
     ),
-    *("OBX|3|TX|A||Wrong patient||||||W", "NTE|1||Repeat"),
+    *("NTE|1||Repeat", "OBX|3|TX|A||Wrong patient||||||W"),
     *(HEADER.replace("M1", "M2"), "PID|1||0008", "OBX|1|TX|||Has rash."),
     *(HEADER.replace("ORU^R01", "ADT^A01"), "PID|1||0009"),
 ]

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from sfda_spacy.core.errors import Place, RecordError
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.formats.annotated.conll import is_conll
 from sfda_spacy.formats.annotated.marked import MARKER
 from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.labels import is_label
-from sfda_spacy.formats.notes import hl7v2, markup
+from sfda_spacy.formats.notes import documents, hl7v2, markup
 from sfda_spacy.formats.options import ReadOptions
 from sfda_spacy.formats.tabular.delimited import is_aligned
 from sfda_spacy.formats.tabular.results import KIND
 
 from .archives import is_tar
-from .sources import Source, beside, split_ending
+from .sources import Source, beside, open_source, split_ending
 
 ENDINGS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
@@ -30,6 +32,7 @@ ENDINGS = {
     **dict.fromkeys((".zip", ".tar", ".tgz"), "archive"),
     **dict.fromkeys((".hl7", ".er7"), "hl7"),
     **dict.fromkeys((".csv", ".psv"), "csv"),
+    **dict.fromkeys((".ccd", ".cda", ".ccda"), "cda"),
     ".docx": "docx",
     ".rtf": "rtf",
     ".spacy": "spacy",
@@ -46,6 +49,8 @@ _UNREADABLE = {
     b"BZh91AY": "packed with bzip2. Unpack it, or use gzip",
     b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or use gzip",
 }
+# Lines of comments that may come before a C-CDA document's root.
+_CDA_PROLOGUE = 500
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -54,6 +59,13 @@ def by_name(path: Path) -> str | None:
     if format in (None, "text") and path.name == path.absolute().parent.name:
         return "anafora"
     return "brat" if format == "text" and beside(path, ".ann") else format
+
+
+def is_cda_file(path: Path) -> bool:
+    """Other XML files among notes hold their labels."""
+    with suppress(SfdaError), open_source(path, None) as source:
+        return documents.is_cda("".join(islice(source.lines(), _CDA_PROLOGUE)))
+    return False
 
 
 def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
@@ -67,7 +79,13 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
     if is_tar(source):
         return "archive"
     format = options.format or (by_name(source.path) if source.path else None)
+    # The HL7 reader decodes each message itself, so its file is told without taking lines from it.
+    start = source.start.decode("latin-1").removeprefix(hl7v2.BYTE_BOM)
+    if not options.format and format in (None, "text") and hl7v2.START.match(start):
+        return "hl7"
     if format in (None, "text") and source.head:
+        if not options.format and documents.is_cda("".join(source.head)):
+            return "cda"
         if markup.is_rtf(source.head[0]):
             return "rtf"
         if not options.format and hl7v2.START.match("".join(source.head[:3])):
@@ -81,6 +99,8 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
         first = next(line for line in source.head if line.strip())
         return "marked" if format == "tsv" or MARKER.search(first) else format
     if not options.format and source.path and split_ending(source.path)[1] in XML_ENDINGS:
+        if source.path.is_file() and is_cda_file(source.path):
+            return "cda"
         return format or _by_content(source, options, is_text=False)
     if format == "tsv" and not (options.format or options.text_column) and is_conll(source.head):
         return "conll"

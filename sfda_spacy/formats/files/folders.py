@@ -17,7 +17,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.storage import MARKER
 
-from .detection import XML_ENDINGS, by_name
+from .detection import XML_ENDINGS, by_name, is_cda_file
 from .sources import open_source, split_ending
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "icon\r")
@@ -62,9 +62,13 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
     for path in _walk(folder):
         stem, ending = split_ending(path)
         found = by_name(path)
-        if ending in XML_ENDINGS and not any_notes:
+        if ending == ".xml" and format in (None, "cda") and is_cda_file(path):
+            found = "cda"
+        elif ending in XML_ENDINGS and not any_notes:
             xml.append(path)
-        if found != "anafora" and (ending in _COMPANIONS or stem.lower() in _NOT_NOTES):
+        if found not in ("anafora", "cda") and (
+            ending in _COMPANIONS or stem.lower() in _NOT_NOTES
+        ):
             continue
         found = found or (None if ending else "text")
         if take_all or (found in wanted if wanted else found):

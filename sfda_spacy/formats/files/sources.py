@@ -232,14 +232,17 @@ def beside(path: Path | None, ending: str) -> Path | None:
 
 
 def parse_xml(source: Source) -> Element:
+    # Decoded here, because editors change a file's encoding and leave its declaration alone.
+    return xml_from(source.text(MAX_LINE), Place(source.name))
+
+
+def xml_from(text: str, place: Place) -> Element:
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import iterparse
 
-    # Decoded here, because editors change a file's encoding and leave its declaration alone.
-    text = source.text(MAX_LINE).lstrip()
-    place, depth = Place(source.name), 0
+    depth = 0
     try:
-        events = iterparse(io.StringIO(text, newline=""), ("start", "end"))
+        events = iterparse(io.StringIO(text.lstrip(), newline=""), ("start", "end"))
         for event, _ in events:
             depth += 1 if event == "start" else -1
             if depth > MAX_NESTING:
@@ -251,7 +254,7 @@ def parse_xml(source: Source) -> Element:
     except DefusedXmlException:
         cause = "the XML declares entities, which are never expanded. Remove its DOCTYPE."
     except ParseError as error:
-        place = Place(source.name, error.position[0])
+        place = Place(place.file, place.line or error.position[0])
         cause = f"not well-formed XML ({ErrorString(error.code)})."
     except UnicodeError:
         cause = "the XML holds bytes that are not valid in its encoding. Pass --encoding."

@@ -95,8 +95,6 @@ def replaced(
 
 def _trim(pieces: list[Piece]) -> None:
     """Take the white space from the end of a table's cell, so that its row stays one line."""
-    while pieces and not pieces[-1][0].strip():
-        pieces.pop()
     if pieces and (words := pieces[-1][0]) != words.rstrip():
         _, start, end = pieces[-1]
         pieces[-1] = words.rstrip(), start, end - len(words) + len(words.rstrip())
@@ -107,11 +105,13 @@ class _Html(HTMLParser):
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        self.text, self.gap, self.cells = text, "", 0
+        self.text, self.gap = text, ""
+        # The cells so far in this row, and whether the last of them still has no text.
+        self.cells, self.is_blank = 0, False
         self.pieces: list[Piece] = []
         self.lines = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
-        # Each open element, and for a hidden one the count of pieces and the gap before it.
-        self.open: list[tuple[str, tuple[int, str] | None]] = []
+        # Each open element, and for a hidden one the count of pieces and the state before it.
+        self.open: list[tuple[str, tuple[int, str, int, bool] | None]] = []
         self.depths: Counter[str] = Counter()
         self.hiding = set(_HIDDEN)
 
@@ -120,17 +120,19 @@ class _Html(HTMLParser):
             self._close()
         if tag not in _EMPTY:
             hidden = self._is_hidden(tag, {name: value or "" for name, value in attrs})
-            self.open.append((tag, (len(self.pieces), self.gap) if hidden else None))
+            before = len(self.pieces), self.gap, self.cells, self.is_blank
+            self.open.append((tag, before if hidden else None))
             self.depths[tag] += 1
         if tag in _CELLS:
             # A row is one line, whatever paragraphs begin and end its cells.
-            tabs = self.gap if self.gap.endswith("\t") else ""
-            self.gap, self.cells = tabs + "\t" if self.cells else self.gap, self.cells + 1
+            if self.cells:
+                self.gap = (self.gap if self.is_blank else "") + "\t"
+            self.cells, self.is_blank = self.cells + 1, True
         elif tag == "tr":
             self.gap, self.cells = "\n" if self.cells else self.gap or "\n", 0
         elif tag == "table":
             self.gap, self.cells = "\n\n", 0
-        elif self.gap.endswith("\t"):
+        elif self.is_blank:
             return
         elif tag == "br":
             self.gap = "\n\n" if "\n" in self.gap else "\n"
@@ -158,16 +160,16 @@ class _Html(HTMLParser):
         tag, before = self.open.pop()
         self.depths[tag] -= 1
         if before:
-            del self.pieces[before[0] :]
-            self.gap = before[1]
-        if tag == "table":
-            self.gap = "\n\n"
-        elif not before:
+            count, self.gap, self.cells, self.is_blank = before
+            del self.pieces[count:]
+        elif tag == "table":
+            self.gap, self.cells, self.is_blank = "\n\n", 0, False
+        else:
             self._part(tag)
         return tag
 
     def _part(self, tag: str) -> None:
-        if not self.gap.endswith(("- ", "\t")):
+        if not (self.is_blank or self.gap.endswith("- ")):
             self.gap = max(self.gap, _BREAKS.get(tag, ""), key=len)
 
     def _read_styles(self, sheet: str) -> None:
@@ -183,16 +185,16 @@ class _Html(HTMLParser):
         if self.open and self.open[-1][0] == "style":
             self._read_styles(words)
             return
-        if self.gap or not self.pieces:
+        if self.gap or self.is_blank or not self.pieces:
             # White space between blocks only lays out the markup.
             start, words = start + len(words) - len(words.lstrip()), words.lstrip()
-        if words and not (self.gap.endswith("\t") and unescape(words).isspace()):
-            if self.gap.endswith("\t"):
+        if words and not (self.is_blank and unescape(words).isspace()):
+            if self.is_blank:
                 _trim(self.pieces)
-            if self.gap and self.pieces:
-                self.pieces.append((self.gap, start, start))
+            if gap := self.gap if self.pieces else self.gap.strip("\n- "):
+                self.pieces.append((gap, start, start))
             self.pieces += replaced(words, _ENTITY, _character, start)
-            self.gap = ""
+            self.gap, self.is_blank = "", False
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -240,8 +242,14 @@ def from_rtf(text: str) -> list[Piece]:
     pieces: list[Piece] = []
     for number, words in zip(parts[1::2], parts[2::2], strict=True):
         instead, start, end = places[int(number)]
-        if instead and pieces and {instead, pieces[-1][0]} == {"\t", "\n"}:
-            pieces.pop()  # A cell's last paragraph ends no row, and a row's last cell needs no tab.
+        last = source[pieces[-1][1] : pieces[-1][2]].strip() if instead and pieces else ""
+        # A cell's last paragraph ends no row, and a row's last cell needs no tab.
+        if last in {"\t": ("\\par", "\\line"), "\n": ("\\cell", "\\nestcell")}.get(
+            instead or "", ()
+        ):
+            if last == "\\cell" and not source.startswith("\\row", start):
+                continue
+            pieces.pop()
         if instead != "":
             pieces.append((instead or _whole_characters(words), start, end))
     return pieces
@@ -260,7 +268,10 @@ def _rtf_layout(token: re.Match[str], groups: list[set[str]]) -> str | None:
         (groups[-1].discard if token["value"] == "0" else groups[-1].add)(word)
     elif _RTF_ASIDE.fullmatch(word):
         groups[-1].add("aside")
-    return "- " if word in ("listtext", "pntext") else _RTF_LAYOUT.get(word)
+    elif word in ("listtext", "pntext"):
+        groups[-1].add("v")  # The list's own bullet is a character of a symbol font.
+        return "- "
+    return _RTF_LAYOUT.get(word)
 
 
 def _whole_characters(words: str) -> str:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import IO, Any
 
 from sfda_spacy.core.errors import Place, RecordError
@@ -30,7 +30,8 @@ from sfda_spacy.formats.layers import (
 )
 from sfda_spacy.formats.notes.fhir import as_notes
 from sfda_spacy.formats.notes.saved import as_saved
-from sfda_spacy.formats.options import Item, Request
+from sfda_spacy.formats.options import Request
+from sfda_spacy.formats.versions import Entry, Version
 
 # JSON allows these inside a string, but `str.splitlines` and some editors break lines there.
 _SEPARATORS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
@@ -39,7 +40,7 @@ EXCERPT = "sfda_excerpt"
 RESERVED = (SPANS, TIMES)
 
 
-def read(source: Source, request: Request) -> Iterator[Item]:
+def read(source: Source, request: Request) -> Iterator[Entry]:
     """JSON lines, or else one array of records, or one record over several lines."""
     lines = [line.strip() for line in source.head if line.strip()]
     first = lines[0] if lines else ""
@@ -48,10 +49,10 @@ def read(source: Source, request: Request) -> Iterator[Item]:
         first.startswith("{") and '"resourceType"' in first and first.endswith((",", "[", "{"))
     )
     if first == "{" or is_open or (is_array and first[1:].lstrip()[:1] in ("", "{")):
-        return read_objects(as_notes(_whole(source)), request)
+        return read_objects(_whole(source), request)
     # Files that were joined end to end have a byte order mark at each seam.
     parsed = ((at, attempt(_parse, line.lstrip(BOM), at)) for at, line in source.numbered())
-    return read_objects(as_notes(parsed), request)
+    return read_objects(parsed, request)
 
 
 def _whole(source: Source) -> Iterator[tuple[Place, Any]]:
@@ -85,11 +86,11 @@ def write_objects(objects: Iterable[Mapping[str, Any]], stream: IO[bytes]) -> No
         stream.write(line.encode() + b"\n")
 
 
-def read_objects(objects: Iterable[tuple[Place, Any]], request: Request) -> Iterator[Item]:
+def read_objects(objects: Iterable[tuple[Place, Any]], request: Request) -> Iterator[Entry]:
     labels = LabelColumn(request.options.zero_means)
-    for place, fields in objects:
-        bad = isinstance(fields, RecordError)
-        yield fields if bad else attempt(from_fields, fields, place, request, labels)
+    for place, fields in as_notes(objects, partial(from_fields, labels=LabelColumn(None))):
+        is_read = isinstance(fields, RecordError | Version)
+        yield fields if is_read else attempt(from_fields, fields, place, request, labels)
     labels.finish()
 
 

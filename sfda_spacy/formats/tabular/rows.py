@@ -17,9 +17,9 @@ from sfda_spacy.formats.fields.checks import attempt, check_mention, offset
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.files.sources import HEAD_CHARACTERS, HEAD_LINES, MAX_COLUMNS, encoding_of
 from sfda_spacy.formats.layers import NEGATION, SPANS, TIMES, paired
-from sfda_spacy.formats.notes.fhir import as_notes
 from sfda_spacy.formats.options import Item, Request
 from sfda_spacy.formats.records.jsonl import read_objects
+from sfda_spacy.formats.versions import Entry
 
 from . import results
 from .headers import (
@@ -221,7 +221,7 @@ def _by_words(words: str, text: str, place: Place) -> tuple[Annotation, ...]:
     return (Annotation(*found[0].span()),)
 
 
-def read_mappings(rows: Iterable[Any], name: str, request: Request, table: bool) -> Iterator[Item]:
+def read_mappings(rows: Iterable[Any], name: str, request: Request, table: bool) -> Iterator[Entry]:
     """Each row of a `table` has the keys of the first. Other rows are read as JSON objects are."""
     placed = ((Place(f"{name}, row {number}"), row) for number, row in enumerate(rows, 1))
     objects = ((place, attempt(_fields, row, place, request)) for place, row in placed)
@@ -231,7 +231,7 @@ def read_mappings(rows: Iterable[Any], name: str, request: Request, table: bool)
         isinstance(row.get(key), list) for row in sound for key in (SPANS, TIMES, request.target)
     )
     if nests or not sound:
-        return read_objects(as_notes(chain(head, objects)), request)
+        return read_objects(chain(head, objects), request)
     names = list(sound[0])
     cells = (
         row if isinstance(row, RecordError) else (place, [row.get(key) for key in names])
