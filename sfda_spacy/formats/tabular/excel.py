@@ -55,6 +55,13 @@ def _damaged(name: str) -> SfdaError:
 
 def sheets_in(file: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[Row]]]:
     """The rows of each visible sheet, with its name for messages."""
+    sheets = [sheet for sheet in open_book(file, name).worksheets if sheet.sheet_state == "visible"]
+    for number, sheet in enumerate(sheets, 1):
+        sheet_name = f"{name}, sheet {number}" if len(sheets) > 1 else name
+        yield sheet_name, rows_of(sheet, sheet_name)
+
+
+def open_book(file: IO[bytes], name: str) -> Any:
     from openpyxl import load_workbook
 
     if zipfile.is_zipfile(file):
@@ -62,16 +69,12 @@ def sheets_in(file: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[Row]]]
     try:
         # Its warnings are about styles, and some quote cells.
         with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            return load_workbook(file, read_only=True, data_only=True, keep_links=False)
     except Exception:  # openpyxl lets through whatever its parsers raise.
         raise _damaged(name) from None
-    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    for number, sheet in enumerate(sheets, 1):
-        sheet_name = f"{name}, sheet {number}" if len(sheets) > 1 else name
-        yield sheet_name, _whole_rows(sheet, sheet_name)
 
 
-def _whole_rows(sheet: Any, name: str) -> Iterator[Row]:
+def rows_of(sheet: Any, name: str) -> Iterator[Row]:
     held: tuple[Place, list[Any]] | None = None
     for place, cells in _rows(sheet, name):
         if held and all(cell is None or str(cell).startswith(CONTINUED) for cell in cells):
