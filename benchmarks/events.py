@@ -89,7 +89,7 @@ def scores(pipeline: Path, test: Path) -> dict[str, float]:
     text = list(read_records(test, task="events"))
     gold = list(read_records(test, labels=True, task="events"))
     if joined.model:
-        joined.model = Run(component.task, joined.model, None, []).remembering(joined.model)
+        joined.model = Run(component.task, joined.model, None, []).cached(joined.model)
     found = score("events", gold, joined.label(text))
     result = {name: found[name] for name in METRICS}
     if joined.model:

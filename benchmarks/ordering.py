@@ -128,7 +128,7 @@ class Bench:
         config = load_recipe(find_recipe("ordering", "default"), False, {}, "ordering")
         texts = [replace(record, relations=None) for record in self.records("Auto", "train")]
         instances = sample_instances(TASK, texts, config["data"]["max_instances"], 0)
-        run = Run(TASK, self.model(source), self.rules, instances, most_watched=1)
+        run = Run(TASK, self.model(source), self.rules, instances, monitor_size=1)
         run.labelled = [] if labels == "text" else self.gold(labels)
         return build(config["recipe"])(run.source, run)
 

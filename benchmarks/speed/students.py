@@ -23,7 +23,7 @@ from .timing import seconds
 FITTED_SHARE = 0.6
 
 
-class _Remembering:
+class _Cached:
     """Spares the large model a second pass when its answers are scored."""
 
     def __init__(self, model: Any) -> None:
@@ -66,7 +66,7 @@ def measure(
         answers[nlp] = list(annotate_records(nlp, records))
 
     labeller = components_of(original)[task.name].labeller
-    labeller.model = _Remembering(labeller.model)
+    labeller.model = _Cached(labeller.model)
     slow = seconds({0: partial(annotate, original, asked)}, passes=1)[0]
     fast = seconds({0: partial(annotate, student, asked)}, passes=3)[0]
     row = {

@@ -58,7 +58,7 @@ class Run:
     labelled them, and `witnesses` what it thought of each voter.
 
     `repetition` is the innermost Repeat's number and count of rounds, and a feed ends that Repeat
-    by setting `settled`. A part keeps what it must remember in `state`, under its own `id`.
+    by setting `converged`. A part keeps what it must remember in `state`, under its own `id`.
     """
 
     task: Task
@@ -79,7 +79,7 @@ class Run:
     source_data: list[Instance] = field(default_factory=list, kw_only=True)
     base: str | None = field(default=None, kw_only=True)
     budget: Budget = field(default=Budget(), kw_only=True)
-    most_watched: int = field(default=500, kw_only=True)
+    monitor_size: int = field(default=500, kw_only=True)
     own_rules: bool = field(default=False, kw_only=True)
     threshold: float | None = field(default=None, kw_only=True)
     teacher: Any = field(default=None, kw_only=True)
@@ -91,7 +91,7 @@ class Run:
     fell_back: bool = field(default=False, init=False)
     repetition: tuple[int, int] = field(default=(0, 1), init=False)
     seen: set[Any] = field(default_factory=set, init=False)
-    settled: bool = field(default=False, init=False)
+    converged: bool = field(default=False, init=False)
     state: dict[int, Any] = field(default_factory=dict, init=False)
     random: np.random.Generator = field(init=False)
     _memory: WeakKeyDictionary[Any, dict[Any, Scores]] = field(default_factory=WeakKeyDictionary)
@@ -100,9 +100,9 @@ class Run:
         self.random = np.random.default_rng(self.seed)
 
     @property
-    def watched(self) -> list[Instance]:
+    def monitor_sample(self) -> list[Instance]:
         """The sample on which models are compared."""
-        return self.instances[: self.most_watched]
+        return self.instances[: self.monitor_size]
 
     @cached_property
     def english(self) -> bool:
@@ -124,13 +124,13 @@ class Run:
         given = (item for done in self.rounds for item in done.instances)
         return {item.key for item in given if item.origin == "gold"}
 
-    def remembering(self, model: Predictor) -> Predictor:
+    def cached(self, model: Predictor) -> Predictor:
         """The model, computing each instance once in this run. So no stage may change a model."""
-        return _Remembering(model, self._memory.setdefault(model, {}))
+        return _Cached(model, self._memory.setdefault(model, {}))
 
     def labeller(self, model: Predictor | None) -> Labeller:
         """The model, if any, joined with the rules as they stand. It has the source's labels."""
-        labeller: Any = self.task.labeller(model and self.remembering(model), self.rules)
+        labeller: Any = self.task.labeller(model and self.cached(model), self.rules)
         labeller.induced = self.induced
         if self.source is not None:
             labeller.labels = self.source.labels
@@ -158,7 +158,7 @@ class Run:
 
 
 @dataclass
-class _Remembering:
+class _Cached:
     model: Predictor
     known: dict[Any, Scores]
 

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import spacy
 from spacy.language import Language
@@ -26,11 +26,19 @@ from .text import LONG_RUN
 KEPT_STRINGS = 50_000
 
 
+@runtime_checkable
+class Customising(Protocol):
+    """A task that changes a blank pipeline before its component is added."""
+
+    def customise(self, nlp: Language) -> None: ...
+
+
 def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) -> Language:
     """A new pipeline around a labeller. Its vocabulary has seen none of the user's words."""
     nlp = spacy.blank("en")
     _bound_tokenizer(nlp)
-    task.customise(nlp)
+    if isinstance(task, Customising):
+        task.customise(nlp)
     factory = task.rules_factory if labeller.model is None else task.factory
     # A disabled twin lets `add_pipe(task.factory, source=...)` find the rules under that name too.
     for name in dict.fromkeys([factory, task.factory]):

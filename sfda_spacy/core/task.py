@@ -3,24 +3,14 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from . import registry
 from .errors import SfdaError, suggest
 from .records import Annotation, Instance, Layer, Predictor, Record, Scores
-
-if TYPE_CHECKING:
-    from sfda_spacy.adaptation.compression.distillation import Distillation
-    from sfda_spacy.adaptation.run import Run
-    from sfda_spacy.adaptation.training.source import SourceTraining
-    from sfda_spacy.evaluation.scoring import Scorer
-    from sfda_spacy.evaluation.sheets.form import Form
-    from sfda_spacy.models.checkpoint import Checkpoint
-    from sfda_spacy.models.transformer import Layout
-    from sfda_spacy.reporting.subject import Subject
 
 
 @dataclass(frozen=True)
@@ -74,6 +64,9 @@ class Task:
 
     Its folder may hold `recipes/*.cfg`, `base.cfg` and `train.cfg`, which stand above the shared
     ones in `configs/`, and `stress.yml`.
+
+    This is what every task answers. A command that needs more declares a Protocol for it, such as
+    `Scored` for `evaluate`, and a task takes part by having that Protocol's methods.
     """
 
     name: str
@@ -121,20 +114,9 @@ class Task:
         """What a pipeline is shown when it is judged on this task."""
         return without_labels(record)
 
-    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
-        """How to use a classifier for this task. Refuses one whose labels do not fit."""
-        raise SfdaError(
-            f"{checkpoint.name} is a classifier, and {self.name} needs a checkpoint from "
-            f"`sfda train {self.name}`."
-        )
-
     def open_model(self, name: str, options: ModelOptions) -> Any:
         """Load a source checkpoint. Refuses one whose labels do not fit."""
         raise NotImplementedError
-
-    def fit_labels(self, model: Any, records: Sequence[Record]) -> Any:
-        """The source model with the same answers, able to learn the labels of these records."""
-        return model
 
     def load_rules(self, sources: Sequence[str]) -> Any:
         raise SfdaError(f"The {self.name} task takes no rules. Leave component.rules empty.")
@@ -146,32 +128,12 @@ class Task:
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
         raise NotImplementedError
 
-    def induce(
-        self, instances: Sequence[Instance], models: Sequence[Predictor], allowed: Collection[str]
-    ) -> Any:
-        """Rules of `allowed` words, for `labeller.induced`. The source model comes last."""
-        raise SfdaError(f"No rules can be induced for the {self.name} task.")
-
-    def induced_from_data(
-        self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"
-    ) -> Any:
-        raise SfdaError(f"The {self.name} task takes no induced rules.")
-
-    def confirm_induced(
-        self, induced: Any, instances: Sequence[Instance], answers: Sequence[Scores]
-    ) -> Any:
-        """The induced rules worth keeping beside written ones, which are silent on `instances`."""
-        return induced
-
     def open_teacher(self, name: str, labels: Sequence[str]) -> Predictor:
         """A further witness, which answers with the source model's labels."""
         teacher = self.open_model(name, ModelOptions())
         if list(teacher.labels) != list(labels):
             raise SfdaError(f"{name} cannot be the teacher: its labels are not the model's.")
         return teacher
-
-    def customise(self, nlp: Any) -> None:
-        """Change a blank pipeline that is about to get this task's component."""
 
     def further_steps(self, nlp: Any) -> list[Any]:
         """Steps with a `label` method that complete the answers of a pipeline that lacks them."""
@@ -180,40 +142,6 @@ class Task:
     def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record] | None:
         """What puts this task's answers into the shape that an output format can hold."""
         return None
-
-    def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
-        """Generated questions with known answers, the same at every call in one run."""
-        return []
-
-    def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float] | None:
-        """The weights with which the labeller should join this model and the run's rules."""
-        return None
-
-    def run_files(self, run: Run) -> Mapping[str, str]:
-        """Text files for the folder of a run, by name."""
-        return {}
-
-    # One small object for each command that needs more than the above.
-
-    def scorer(self) -> Scorer:
-        """For `evaluate`."""
-        raise NotImplementedError
-
-    def subject(self) -> Subject:
-        """For the report and the stress tests."""
-        raise NotImplementedError
-
-    def source_training(self) -> SourceTraining:
-        """For `train`."""
-        raise NotImplementedError
-
-    def form(self) -> Form:
-        """For `query`."""
-        raise SfdaError(f"A sheet cannot ask about the {self.name} task.")
-
-    def distillation(self) -> Distillation:
-        """For `compress`."""
-        raise SfdaError(f"A model for the {self.name} task cannot be compressed.")
 
 
 def get_task(name: str) -> Task:
@@ -256,7 +184,3 @@ def bare_spans(spans: tuple[Annotation, ...] | None) -> tuple[Annotation, ...] |
 
 def provenance(instance: Instance) -> dict[str, Any]:
     return {"origin": instance.origin, "confidence": round(instance.confidence, 6)}
-
-
-def open_model(task: Task, name: str, options: ModelOptions) -> Any:
-    return task.open_model(name, options)

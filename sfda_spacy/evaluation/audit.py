@@ -13,7 +13,8 @@ from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import get_task
 
 from .resampling import RESAMPLES
-from .scoring import METRICS, metrics
+from .scoring import METRICS, metrics, scorer_of
+from .sheets.form import form_of
 
 # Of the items with one decision, this share of the least sure is a stratum of its own.
 DOUBTFUL_SHARE = 0.15
@@ -69,7 +70,7 @@ def estimate(
     the first one's gain over it. The intervals come from a Bayesian bootstrap of the items that
     were not labelled, and so close in as a stratum is used up.
     """
-    random, contrary = np.random.default_rng(seed), get_task(task).scorer().contrary
+    random, contrary = np.random.default_rng(seed), scorer_of(get_task(task)).contrary
     samples = [counts[np.asarray(strata) == number] for number in range(len(sizes))]
     totals = np.tensordot(sizes, [sample.mean(axis=0) for sample in samples], axes=1)
     draws = np.zeros((RESAMPLES, *totals.shape))
@@ -140,7 +141,7 @@ def items_of(
     task: str, instances: Sequence[Sequence[Instance]], records: Sequence[Record]
 ) -> list[Record]:
     """A record for each instance of each record, with the answers that fall into it."""
-    form = get_task(task).form()
+    form = form_of(get_task(task))
     return [item for pair in zip(instances, records, strict=True) for item in form.items(*pair)]
 
 
@@ -148,5 +149,5 @@ def decisions_of(
     task: str, systems: Sequence[Sequence[Record]]
 ) -> tuple[list[Hashable], list[float]]:
     """For each item, what the systems decided, and how sure the first one was."""
-    described = list(map(get_task(task).form().stratum, zip(*systems, strict=True)))
+    described = list(map(form_of(get_task(task)).stratum, zip(*systems, strict=True)))
     return [decision for decision, _ in described], [sureness for _, sureness in described]

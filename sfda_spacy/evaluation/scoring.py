@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,6 +99,19 @@ class Scorer:
         return False
 
 
+@runtime_checkable
+class Scored(Protocol):
+    """A task that `evaluate` can score."""
+
+    def scorer(self) -> Scorer: ...
+
+
+def scorer_of(task: Task) -> Scorer:
+    if not isinstance(task, Scored):
+        raise SfdaError(f"The {task.name} task has no scorer.")
+    return task.scorer()
+
+
 def score(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> dict[str, Any]:
     """Precision, recall and F1, with their counts: `gold`, `predicted` and `correct`."""
     return summary(task, outcomes(task, gold, predicted))
@@ -110,7 +123,7 @@ def calibration_error(task: str, gold: Iterable[Record], predicted: Iterable[Rec
 
 
 def outcomes(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> list[Outcome]:
-    compare = get_task(task).scorer().outcomes
+    compare = scorer_of(get_task(task)).outcomes
     return [
         outcome
         for number, pair in enumerate(zip(gold, predicted, strict=True))
@@ -119,7 +132,7 @@ def outcomes(task: str, gold: Iterable[Record], predicted: Iterable[Record]) -> 
 
 
 def is_labelled(task: str, record: Record) -> bool:
-    return get_task(task).scorer().is_labelled(record)
+    return scorer_of(get_task(task)).is_labelled(record)
 
 
 def majority(items: Sequence[Outcome]) -> dict[str, Any]:
@@ -155,12 +168,12 @@ def metrics(task: str, totals: NDArray[Any]) -> NDArray[np.float64]:
     correct, predicted, gold = np.moveaxis(totals, -1, 0)
     found = np.stack([correct, correct, 2 * correct], axis=-1)
     whole = np.stack([predicted, gold, predicted + gold], axis=-1)
-    undefined = get_task(task).scorer().undefined
+    undefined = scorer_of(get_task(task)).undefined
     return np.divide(found, whole, out=np.full(found.shape, undefined), where=whole > 0)
 
 
 def by_label(task: str, items: Sequence[Outcome]) -> dict[str, dict[str, Any]]:
-    groups = get_task(task).scorer().by_label(items)
+    groups = scorer_of(get_task(task)).by_label(items)
     return {label: summary(task, group) for label, group in groups.items()}
 
 

@@ -12,7 +12,7 @@ from sfda_spacy.core.records import Offsets, Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, passages
 
-from .scoring import METRICS, Outcome
+from .scoring import METRICS, Outcome, scorer_of
 
 _NAMES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 
@@ -30,7 +30,7 @@ def _lines(result: Mapping[str, Any]) -> Iterator[str]:
         basis = f"on {count:,} {unit}{'s' * (count != 1)}"
     yield f"Scores for {result['task']}, {basis}, with 95% intervals"
     yield from _with_intervals(result, result["intervals"], "")
-    yield from get_task(result["task"]).scorer().remarks(result)
+    yield from scorer_of(get_task(result["task"])).remarks(result)
     if comparison := result.get("comparison"):
         test = f", p = {comparison['p_value']:.4f}" if "p_value" in comparison else ""
         yield f"\nGain over the other pipeline (its F1 is {comparison['other']['f1']:.3f}{test})"
@@ -64,7 +64,7 @@ def mistakes(
     task: str, records: Sequence[Record], items: Sequence[Outcome]
 ) -> Iterator[dict[str, Any]]:
     wrong = (item for item in items if item.gold != item.predicted)
-    scorer = get_task(task).scorer()
+    scorer = scorer_of(get_task(task))
     for number, group in groupby(wrong, key=lambda item: item.record):
         record = records[number]
         context = partial(_in_passage, record.text, passages(record.text))

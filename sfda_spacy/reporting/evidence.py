@@ -10,7 +10,7 @@ from typing import Any
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.task import get_task
 from sfda_spacy.evaluation.stress.examples import Example
-from sfda_spacy.evaluation.stress.suite import StressResult
+from sfda_spacy.evaluation.stress.suite import StressResult, subject_of
 
 # The systems whose answers are compared. A run need not have all of them.
 SOURCE = "source"
@@ -105,7 +105,7 @@ class Evidence:
 
     @cached_property
     def subject(self) -> Any:
-        return get_task(self.task).subject()
+        return subject_of(get_task(self.task))
 
     @property
     def units(self) -> str:

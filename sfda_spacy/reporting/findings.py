@@ -9,7 +9,6 @@ from typing import Any, Literal
 
 from sfda_spacy.evaluation.stress.suite import passes
 
-from . import findings
 from .evidence import MODEL, PIPELINE, REFERENCE, RULES, SOURCE, Evidence, SecondLook
 
 Lean = Literal["for", "against", "broken", "neutral"]
@@ -224,32 +223,32 @@ class Verdict:
 
 def judge(evidence: Evidence) -> Verdict:
     if not evidence.has(SOURCE):
-        found = [findings.competence(evidence) if evidence.english else findings.language()]
+        found = [competence(evidence) if evidence.english else language()]
         if evidence.own_rules and evidence.has(REFERENCE):
-            found += [findings.rate(evidence, PIPELINE), findings.settled(evidence, PIPELINE)]
+            found += [rate(evidence, PIPELINE), settled(evidence, PIPELINE)]
         broken = any(finding.lean == "broken" for finding in found)
         return Verdict("broken" if broken else "no-comparison", found)
     # The model is checked alone too, because strong rules can hide that training ruined it.
     systems = [system for system in (PIPELINE, MODEL) if evidence.has(system)]
-    found = [findings.language()]
+    found = [language()]
     if evidence.english:
-        found = [findings.stress(evidence, system) for system in systems]
-    found.append(findings.direction(evidence))
+        found = [stress(evidence, system) for system in systems]
+    found.append(direction(evidence))
     if (look := evidence.second_look) and (look.added or look.dropped):
-        found.append(findings.second_look(evidence, look))
+        found.append(second_look(evidence, look))
     if evidence.has(MODEL) or evidence.differing(SOURCE, PIPELINE):
-        checks = [findings.rate, findings.settled] if evidence.has(REFERENCE) else [findings.rate]
+        checks = [rate, settled] if evidence.has(REFERENCE) else [rate]
         health = [check(evidence, system) for check in checks for system in systems]
         found += [f for f in health if f.lean == "broken" or f.check.startswith(PIPELINE)]
     if evidence.labelled:
-        found.append(findings.labels(evidence))
+        found.append(labels(evidence))
     if evidence.rounds:
-        found.append(findings.guard(evidence.guard))
+        found.append(guard(evidence.guard))
     found.sort(key=lambda finding: finding.lean != "broken")
     return Verdict(_outcome(evidence, {finding.check: finding.lean for finding in found}), found)
 
 
-def _outcome(evidence: Evidence, leans: dict[str, findings.Lean]) -> str:
+def _outcome(evidence: Evidence, leans: dict[str, Lean]) -> str:
     # The user's labels may teach a meaning that neither the rules nor the stress tests share.
     taught = leans.get("labels") == "for"
     if "broken" in leans.values():

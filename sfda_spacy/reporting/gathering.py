@@ -10,7 +10,7 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import describe
 from sfda_spacy.adaptation.training.balancing import positive_rate
 from sfda_spacy.core.records import Instance
-from sfda_spacy.evaluation.stress.suite import StressResult, System, run_stress_tests
+from sfda_spacy.evaluation.stress.suite import StressResult, System, run_stress_tests, subject_of
 
 from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Decision, Evidence, RoundPoint
 from .systems import decide, second_look, systems_of
@@ -39,7 +39,7 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Ev
     systems = systems_of(model, run, threshold)
     is_baseline &= run.rules is None and threshold in (None, 0, 0.5)
     effort = _LIGHT if is_baseline else _FULL
-    sample = decide(run.watched[: effort.sample], systems, run)
+    sample = decide(run.monitor_sample[: effort.sample], systems, run)
     positives = _more_positives(run, sample, systems.get(REFERENCE), effort.positives)
     extra = decide(positives, systems, run)
     stress = _stress(sample + extra, systems, run, effort.each_test) if run.english else []
@@ -107,12 +107,12 @@ def _more_positives(
     if rules is None or missing <= 0:
         return []
     rest = run.instances[len(sample) :]
-    answers = rules(list(map(run.task.subject().question, rest)))
+    answers = rules(list(map(subject_of(run.task).question, rest)))
     return [item for item, answer in zip(rest, answers, strict=True) if answer.found][:missing]
 
 
 def _labelled(instances: list[Instance], systems: dict[str, System], run: Run) -> list[Decision]:
-    subject, labels = run.task.subject(), run.labeller(run.source).labels
+    subject, labels = subject_of(run.task), run.labeller(run.source).labels
     gold = [subject.example(run.task.record(item, labels)) for item in instances]
     return decide(instances, systems | {REFERENCE: lambda questions: gold}, run)
 
@@ -121,7 +121,7 @@ def _rules_rate(run: Run) -> float | None:
     if run.rules is None or not run.rounds or not run.task.standalone_rules:
         return None
     rules = run.labeller(None)
-    return positive_rate(rules.predict(run.watched), rules.labels)
+    return positive_rate(rules.predict(run.monitor_sample), rules.labels)
 
 
 NOT_FOR = (

@@ -17,23 +17,23 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.records import Instance
 from sfda_spacy.core.task import Labeller
 from sfda_spacy.evaluation.stress.examples import Example
-from sfda_spacy.evaluation.stress.suite import System
+from sfda_spacy.evaluation.stress.suite import System, subject_of
 
 from .evidence import MODEL, PIPELINE, REFERENCE, RULES, SOURCE, Decision, SecondLook
 
 
 def systems_of(model: Any, run: Run, threshold: float | None) -> dict[str, System]:
     """Those that the run has. A model computes each answer once, however many systems hold it."""
-    subject = run.task.subject()
+    subject = subject_of(run.task)
     labellers = {PIPELINE: run.labeller(model)}
     if threshold is not None:
         labellers[PIPELINE].threshold = threshold
     if run.task.standalone_rules and run.english:
         labellers[REFERENCE] = run.task.labeller(None, subject.reference_rules(run))
     if run.source is not None:
-        labellers[SOURCE] = run.task.labeller(run.remembering(run.source), None)
+        labellers[SOURCE] = run.task.labeller(run.cached(run.source), None)
     if model is not run.source:
-        labellers[MODEL] = run.task.labeller(run.remembering(model), None)
+        labellers[MODEL] = run.task.labeller(run.cached(model), None)
     if run.rules is not None and run.task.standalone_rules:
         labellers[RULES] = run.task.labeller(None, run.rules)
     return {name: partial(answers_of, labeller, subject) for name, labeller in labellers.items()}
@@ -42,7 +42,7 @@ def systems_of(model: Any, run: Run, threshold: float | None) -> dict[str, Syste
 def decide(
     instances: Sequence[Instance], systems: Mapping[str, System], run: Run
 ) -> list[Decision]:
-    subject = run.task.subject()
+    subject = subject_of(run.task)
     questions = list(map(subject.question, instances))
     answers = zip(*(system(questions) for system in systems.values()), strict=True)
     return [

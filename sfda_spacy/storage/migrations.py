@@ -20,7 +20,7 @@ _TRUST_KEYS = {
 
 def migrated_trust(trust: Mapping[str, float]) -> dict[str, float]:
     """The weights that join a model and rules, under their names in pipeline format 2."""
-    migrated = {}
+    migrated: dict[str, float] = {}
     for key, value in trust.items():
         group, _, setting = key.rpartition(".")
         if setting == "threshold" and group.endswith(_GROUPS):

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
 from random import Random
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import srsly
 
@@ -23,9 +23,11 @@ from sfda_spacy.core.pipelines import build_pipeline
 from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.evaluation.sheets.answers import OnError
+from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files, write_docbin
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.reporting.findings import OUTCOMES
+from sfda_spacy.rules.induced import inducible
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.storage import resumable
 
@@ -33,6 +35,20 @@ from .environment import prepare
 from .inputs.data import Data, open_data, rejects
 from .inputs.mentions import check_mentions, with_some_mentions
 from .inputs.sampling import for_labels, read_answers, sample_instances, sample_records
+
+
+@runtime_checkable
+class Growing(Protocol):
+    """A task whose source model can be given the labels of new records, with the same answers."""
+
+    def fit_labels(self, model: Any, records: Sequence[Record]) -> Any: ...
+
+
+@runtime_checkable
+class WritingFiles(Protocol):
+    """A task that adds text files, by name, to the folder of a run."""
+
+    def run_files(self, run: Run) -> Mapping[str, str]: ...
 
 
 def adapt(
@@ -106,11 +122,12 @@ def adapt(
         source_data = read.source(source) if source else None
 
         first = job.open_model(checkpoint, ModelOptions(**options)) if checkpoint else None
-        for data in filter(None, (labels, source_data)) if first else ():
-            first = job.fit_labels(first, data.records)
+        if first and isinstance(job, Growing):
+            for data in filter(None, (labels, source_data)):
+                first = job.fit_labels(first, data.records)
         run = Run(job, first, rules, target.instances, target.texts, seed=seed, folder=work.folder)
         run.base = str(base) if base else None
-        run.budget, run.most_watched = Budget(**config["budget"]), max(1, config["data"]["watched"])
+        run.budget, run.monitor_size = Budget(**config["budget"]), max(1, config["data"]["watched"])
         run.own_rules = bool(set(rule_sources) - set(job.builtin_rules))
         run.threshold = config["component"]["threshold"]
         if labels:
@@ -232,7 +249,7 @@ def add_labels(run: Run, labelled: Labelled) -> None:
 
 def add_induced(run: Run, name: str, data: Mapping[str, Any]) -> None:
     run.check_takes_induced()
-    induced = run.task.induced_from_data(data, run.labeller(run.source).labels, name)
+    induced = inducible(run.task).induced_from_data(data, run.labeller(run.source).labels, name)
     if run.source is None and not hasattr(induced, "predict"):
         raise SfdaError(
             f"{name}: these words weigh on a model's tags, and the recipe has no model."
@@ -277,7 +294,8 @@ def write_run(
         distinct = {id(item): item for item in done.instances if item.target is not None}
         records = (run.task.record(item, model.labels) for item in distinct.values())
         write_docbin(records, folder / "pseudo" / f"round-{number:02}.spacy")
-    for name, text in {**run.task.run_files(run), **run.files}.items():
+    own = run.task.run_files(run) if isinstance(run.task, WritingFiles) else {}
+    for name, text in {**own, **run.files}.items():
         (folder / name).write_text(text, encoding="utf-8")
     metrics = {
         "format": FORMAT_VERSIONS["run"],
@@ -308,7 +326,7 @@ def write_run(
 
 def write_report(path: Path, model: Any, run: Run, metrics: Mapping[str, Any]) -> dict[str, Any]:
     """Write the report, and return those of its figures that belong in `metrics.json`."""
-    page, verdict, figures = run.task.subject().report(model, run, metrics)
+    page, verdict, figures = subject_of(run.task).report(model, run, metrics)
     # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
     path.write_text(page, encoding="utf-8", errors="replace")
     say(f"Verdict, estimated without labels. {OUTCOMES[verdict.outcome][0]}.")

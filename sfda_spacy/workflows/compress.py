@@ -13,6 +13,7 @@ from typing import Any
 
 from spacy.language import Language
 
+from sfda_spacy.adaptation.compression.distillation import distillation_of
 from sfda_spacy.adaptation.compression.methods import (
     FEWEST_FINDINGS,
     FEWEST_INSTANCES,
@@ -31,6 +32,7 @@ from sfda_spacy.core.pipelines import components_of, load_pipeline, pipeline_fil
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.core.text import sentences
+from sfda_spacy.evaluation.scoring import scorer_of
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.models.gate import Gated
 from sfda_spacy.storage import output_path
@@ -132,7 +134,7 @@ def _found_by_others(
 
 
 def _hands_over(task: Task, method: str) -> bool:
-    return method == "student" and task.distillation().hands_over
+    return method == "student" and distillation_of(task).hands_over
 
 
 def _check_size(task: Task, parts: Split, method: str, text: str | Path) -> None:
@@ -142,7 +144,9 @@ def _check_size(task: Task, parts: Split, method: str, text: str | Path) -> None
             f"{text}: has too few distinct {items} to fit on some and measure on others. "
             "Pass a few hundred notes or more."
         )
-    if len(parts.fitted) < FEWEST_INSTANCES and (task.distillation().gated or method == "student"):
+    if len(parts.fitted) < FEWEST_INSTANCES and (
+        distillation_of(task).gated or method == "student"
+    ):
         warn(
             f"Too little text: {len(parts.fitted)} distinct {items} to fit on, and "
             f"{FEWEST_INSTANCES} are needed to tell what the large model can be spared. The "
@@ -157,17 +161,17 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
     original = labeller.label(parts.held_out)
     labeller.model = compress_model(task, labeller.model, labeller.rules, own, method, seed)
     if method == "student":
-        task.distillation().adjust(labeller)
+        distillation_of(task).adjust(labeller)
     if parts.tuning:
         asked = [item for record in parts.tuning for item in task.instances(record)]
         decide = partial(_decisions, task, copy(labeller), parts.tuning)
-        labeller.model = tuned(labeller.model, task.distillation(), asked, decide)
+        labeller.model = tuned(labeller.model, distillation_of(task), asked, decide)
     if isinstance(labeller.model, Gated):
         say(
             f"The gate learnt {len(labeller.model.gate.learnt)} words beyond the rules'. They are "
             f"listed for review in {component.name}/model/gate.json."
         )
-    elif len(own) >= FEWEST_INSTANCES and task.distillation().gated:
+    elif len(own) >= FEWEST_INSTANCES and distillation_of(task).gated:
         say("No words tell where this model finds something, so the pipeline has no gate.")
     result = agreement(task.name, original, labeller.label(parts.held_out))
     for message in result.warnings():
@@ -177,7 +181,7 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
 
 def _decisions(task: Task, labeller: Any, records: list[Record], model: Any) -> list[set[Any]]:
     labeller.model = model
-    decisions = task.scorer().decisions
+    decisions = scorer_of(task).decisions
     return [found for record in labeller.label(records) for found in decisions(record)]
 
 
@@ -223,7 +227,7 @@ class Agreement:
 
 def agreement(task: str, original: Sequence[Record], compressed: Sequence[Record]) -> Agreement:
     """Compare two pipelines' answers on the same records."""
-    decisions = get_task(task).scorer().decisions
+    decisions = scorer_of(get_task(task)).decisions
     wanted, given = (
         [d for r in records for d in decisions(r)] for records in (original, compressed)
     )

@@ -14,7 +14,13 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task, is_linked
 from sfda_spacy.evaluation import resampling, scoring
 from sfda_spacy.evaluation.profile import by_vocabulary, known_words, words
-from sfda_spacy.evaluation.scoring import Comparison, Outcome, is_labelled, read_label_map
+from sfda_spacy.evaluation.scoring import (
+    Comparison,
+    Outcome,
+    is_labelled,
+    read_label_map,
+    scorer_of,
+)
 from sfda_spacy.evaluation.sheets.answers import read_sheet
 from sfda_spacy.evaluation.sheets.keys import KEY
 from sfda_spacy.evaluation.tables import mistakes
@@ -75,7 +81,9 @@ def evaluate(
                 runs[shown] = [predict(nlp, records, task) for nlp in nlps]
             answers = runs[shown]
             answers = as_in_notes(task, records, audit, answers) if audit else answers
-            pairs = [job.scorer().comparable(records, predicted, options) for predicted in answers]
+            pairs = [
+                scorer_of(job).comparable(records, predicted, options) for predicted in answers
+            ]
             systems = [scoring.outcomes(task, *pair) for pair in pairs]
             if not any(item.gold for item in systems[0]):
                 warn(
@@ -86,7 +94,7 @@ def evaluate(
                 results[task] = audit_scores(task, audit, systems, seed)
             else:
                 results[task] = _scores(task, records, systems, seed)
-                results[task] |= job.scorer().details(systems[0], answers[0])
+                results[task] |= scorer_of(job).details(systems[0], answers[0])
             if known is not None:
                 results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
             found += list(mistakes(task, records, systems[0])) if target else []
@@ -157,7 +165,9 @@ def read_gold(
         read = _read(path, tasks, reading, reject)
     labelled = {task: read[task] for task in read if any(is_labelled(task, r) for r in read[task])}
     # Labels of another scheme are passed over, unless they are all that there is.
-    fitting = {t: rows for t, rows in labelled.items() if not get_task(t).scorer().is_foreign(rows)}
+    fitting = {
+        t: rows for t, rows in labelled.items() if not scorer_of(get_task(t)).is_foreign(rows)
+    }
     labelled = fitting or labelled
     if not labelled:
         raise SfdaError(f"{path}: has no {' or '.join(tasks)} labels. Check the pipeline.")

@@ -17,8 +17,9 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, get_task
+from sfda_spacy.evaluation.scoring import scorer_of
 from sfda_spacy.evaluation.stress.examples import Example
-from sfda_spacy.evaluation.stress.suite import StressResult, System, run_stress_tests
+from sfda_spacy.evaluation.stress.suite import StressResult, System, run_stress_tests, subject_of
 from sfda_spacy.formats import (
     ReadOptions,
     output_format,
@@ -79,7 +80,7 @@ def stress(
                 for name, nlp in zip((PIPELINE, OTHER), nlps, strict=False)
             }
             most = size * _OFFERED_FOR_EACH_EXAMPLE
-            if any(map(task.scorer().is_labelled, records)):
+            if any(map(scorer_of(task).is_labelled, records)):
                 basis, settled = "labels", _labelled(nlps[0], task, records, most, seed)
             else:
                 if task.takes_mentions:
@@ -100,7 +101,7 @@ def stress(
 
 
 def _answers(nlp: Language, task: Task, examples: Sequence[Example]) -> list[Example]:
-    subject = task.subject()
+    subject = subject_of(task)
     with nlp.select_pipes(disable=set_aside(nlp, task.name)):
         return list(map(subject.example, annotate_records(nlp, map(subject.record, examples))))
 
@@ -111,14 +112,14 @@ def _labelled(
     labels = list(dict.fromkeys([*components_of(nlp)[task.name].labels, *task.labels(records)]))
     gold = list({item.key: item for r in records for item in task.gold(r, labels)}.values())
     chosen = Random(seed).sample(gold, min(most, len(gold)))
-    return [task.subject().example(task.record(item, labels)) for item in chosen]
+    return [subject_of(task).example(task.record(item, labels)) for item in chosen]
 
 
 def _agreed(
     task: Task, records: Sequence[Record], systems: dict[str, System], most: int, seed: int
 ) -> list[Example]:
     """Without labels, the tests start from answers that the pipelines and built-in rules share."""
-    subject = task.subject()
+    subject = subject_of(task)
     questions = list(map(subject.question, sample_instances(task, records, most, seed)))
     opinions = [system(questions) for system in systems.values()]
     if task.standalone_rules:
@@ -137,5 +138,5 @@ def _row(result: StressResult) -> dict[str, Any]:
 
 def _records(task: Task, result: StressResult) -> Iterator[Record]:
     for example, passed in zip(result.examples, result.passes(PIPELINE), strict=True):
-        record = task.subject().labelled(example)
+        record = subject_of(task).labelled(example)
         yield replace(record, extra={**record.extra, "stress_test": result.name, "passed": passed})

@@ -11,11 +11,13 @@ import torch
 
 from sfda_spacy.adaptation.configs import load_training
 from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.adaptation.training.source import source_training_of
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation.divergence import MIN_DOCUMENTS, count_words
 from sfda_spacy.evaluation.profile import FILE, Embedding, Profile
+from sfda_spacy.evaluation.scoring import scorer_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.models.embedding import domain_layer, embed, unit, weights_digest
 from sfda_spacy.storage import resumable
@@ -54,7 +56,7 @@ def train(
         records = list(read_records(data, reading, labels=True, task=task, on_error=reject))
         snapshot = work.folder / "training.safetensors"
         torch.manual_seed(seed)
-        training = job.source_training()
+        training = source_training_of(job)
         model, instances, objective = training.begin(records, str(data), str(base), config, seed)
         fit(model, instances, objective, schedule, seed=seed, snapshot=snapshot)
         training.save(model, work.result)
@@ -94,14 +96,14 @@ def write_profile(folder: Path, task: Task, model: Any, records: Sequence[Record
 
 
 def _label_rates(task: Task, records: Sequence[Record], words: int) -> tuple[str, dict[str, float]]:
-    scorer = task.scorer()
+    scorer = scorer_of(task)
     per, labels = scorer.rates_per, [label for r in records for label in scorer.gold_labels(r)]
     total = max(1, words if per == "word" else len(labels))
     return per, {label: round(n / total, 6) for label, n in sorted(Counter(labels).items())}
 
 
 def _embedding(task: Task, model: Any, records: Sequence[Record]) -> Embedding | None:
-    if not task.source_training().embeds:
+    if not source_training_of(task).embeds:
         return None
     instances = sample_instances(task, records, MOST_EMBEDDED, seed=0)
     if len({instance.context for instance in instances}) < FEWEST_EMBEDDED:

@@ -1,12 +1,19 @@
+from functools import partial
+
 import pytest
 
 from sfda_spacy.adaptation.compression.gating import fit_gate
 from sfda_spacy.context.negation import NegationRules
 from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.core.task import get_task
 from sfda_spacy.models.gate import Gate, Gated
 from sfda_spacy.temporal.lexicon import TimeLexicon
 
 FINDINGS = ["fever", "cough", "rash", "nausea", "edema"]
+
+
+def gate_words(task, rules):
+    return partial(get_task(task).distillation().gate_words, rules)
 
 
 def labelled(negated, affirmed=("she has {}", "mild {} today", "{} persists")):
@@ -28,7 +35,7 @@ def rules():
 
 
 def test_gate_learns_a_cue_that_the_rules_do_not_know(rules):
-    gate = fit_gate(labelled(["she has zilch {}"]), rules, 0)
+    gate = fit_gate(labelled(["she has zilch {}"]), gate_words("negation", rules), 0)
     assert gate.learnt == ["zilch"]
     assert gate.opens("ZILCH chest pain")
     assert not gate.opens("she has chest pain")
@@ -36,27 +43,27 @@ def test_gate_learns_a_cue_that_the_rules_do_not_know(rules):
 
 @pytest.mark.parametrize("text", ["DENIES pain", "doesn\u2019t cough", "w/o rash", "PE ruled out"])
 def test_gate_opens_for_the_rules_cues_that_the_text_lacked(text, rules):
-    assert fit_gate(labelled(["no {}"]), rules, 0).opens(text)
+    assert fit_gate(labelled(["no {}"]), gate_words("negation", rules), 0).opens(text)
 
 
 def test_gate_learns_no_name_or_number(rules):
-    gate = fit_gate(labelled(["she saw Quixleby 77 {}"]), rules, 0)
+    gate = fit_gate(labelled(["she saw Quixleby 77 {}"]), gate_words("negation", rules), 0)
     assert gate.learnt == ["saw"]
 
 
 def test_there_is_no_gate_when_only_words_of_one_document_would_do(rules):
     target = Scores.of([(0, 1)], [[0, 1]])
     lonely = [Instance(f"zilch {word}", ((0, 1),), target, document=-1) for word in "abcdef"]
-    assert fit_gate(labelled(["no {}"]) + lonely, rules, 0) is None
+    assert fit_gate(labelled(["no {}"]) + lonely, gate_words("negation", rules), 0) is None
 
 
 def test_a_stray_finding_does_not_make_a_common_word_open_the_gate(rules):
     stray = Instance("she has gout", ((0, 1),), Scores.of([(0, 1)], [[0, 1]]), document=-1)
-    assert fit_gate([*labelled(["no {}"]), stray], rules, 0).learnt == []
+    assert fit_gate([*labelled(["no {}"]), stray], gate_words("negation", rules), 0).learnt == []
 
 
 def test_time_gate_knows_the_lexicons_words_and_digits():
-    gate = fit_gate(labelled([]), TimeLexicon.load(), 0)
+    gate = fit_gate(labelled([]), gate_words("time", TimeLexicon.load()), 0)
     assert all(map(gate.opens, ["in July", "on Monday", "for weeks", "yesterday", "11/02"]))
     assert not gate.opens("The price of maize in the north rose from a low level.")
 
@@ -77,6 +84,6 @@ def test_model_hears_only_what_the_gate_lets_through():
 
 def test_gate_drops_a_cue_that_is_an_everyday_word_of_the_text(rules):
     french = [f"il a un {{}} {word}" for word in "abcdefg"]
-    gate = fit_gate(labelled(["pas de {}"], french), rules, 0)
+    gate = fit_gate(labelled(["pas de {}"], french), gate_words("negation", rules), 0)
     assert gate.opens("pas de toux")
     assert not gate.opens("il a un kyste")

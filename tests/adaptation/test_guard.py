@@ -7,7 +7,7 @@ from sfda_spacy import Run
 from sfda_spacy.adaptation.feeds.base import PseudoLabel
 from sfda_spacy.adaptation.stages.base import Fit, Repeat
 from sfda_spacy.adaptation.stages.guard import Guard
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.formats import read_records
 from sfda_spacy.tasks.negation.labeller import LABELS, negation_scores
 from sfda_spacy.workflows.inputs.sampling import sample_instances
@@ -65,7 +65,7 @@ def test_repeat_ends_at_the_last_model_that_passed(negation_data):
 
 
 def test_tagger_that_is_trained_to_tag_nothing_is_undone(time_data, time_checkpoint):
-    source = open_model(get_task("time"), str(time_checkpoint), ModelOptions())
+    source = get_task("time").open_model(str(time_checkpoint), ModelOptions())
     run = start("time", time_data, source)
 
     def nothing(model, run):

@@ -166,8 +166,8 @@ def test_data_is_kept_or_chosen_anew_until_nothing_changes(keep, second):
     later = Fixed({"a": 0.99, "b": 0.7, "c": 0.5})
     assert [i.context for i in feed(Fixed({"a": 0.7, "b": 0.99, "c": 0.5}), run)] == ["b"]
     assert [i.context for i in feed(later, run)] == second
-    assert not run.settled
-    assert feed(later, run) == [] and run.settled
+    assert not run.converged
+    assert feed(later, run) == [] and run.converged
 
 
 def test_asking_takes_the_least_sure_and_never_shows_a_label():

@@ -19,14 +19,14 @@ from sfda_spacy.adaptation.stages.base import Fit
 from sfda_spacy.adaptation.stages.ensembles import Ensemble, pretrained
 from sfda_spacy.adaptation.training import loop as training
 from sfda_spacy.adaptation.training.loop import Schedule, fit
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.formats import read_records
 
 
 @pytest.fixture
 def run(time_checkpoint, time_data):
     task = get_task("time")
-    model = open_model(task, str(time_checkpoint), ModelOptions())
+    model = task.open_model(str(time_checkpoint), ModelOptions())
     records = list(read_records(time_data, labels=True, task="time"))[:8]
     gold = [instance for record in records for instance in task.gold(record, model.labels)]
     return Run(task, model, None, [replace(item, target=None) for item in gold], labelled=gold)

@@ -13,7 +13,7 @@ from sfda_spacy.adaptation.criteria.strategies import (
 )
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Scores
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 
 
 def about(text):
@@ -123,7 +123,7 @@ def test_daq_cc_multiplies_by_odds_that_are_low_for_what_reads_like_the_source()
 def test_daq_cs_divides_by_a_similarity_that_a_shared_direction_and_the_top_layer_leave_alone(
     negation_checkpoint,
 ):
-    encoder = open_model(get_task("negation"), str(negation_checkpoint), ModelOptions())
+    encoder = get_task("negation").open_model(str(negation_checkpoint), ModelOptions())
     lower, top = (layer.output for layer in encoder.module.base_model.encoder.layer)
     lower.LayerNorm.bias.data += 10
     top.LayerNorm.weight.data *= 0

@@ -6,7 +6,7 @@ import torch
 from sfda_spacy.adaptation.objectives.base import CrossEntropy
 from sfda_spacy.adaptation.training import loop as training
 from sfda_spacy.adaptation.training.loop import Schedule, fit
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.formats import read_records
 
 TASK = get_task("negation")
@@ -15,7 +15,7 @@ SCHEDULE = Schedule(learn_rate=1e-3, min_steps=12, frozen_layers=5)
 
 @pytest.fixture(scope="module")
 def source(negation_checkpoint):
-    return open_model(TASK, str(negation_checkpoint), ModelOptions())
+    return TASK.open_model(str(negation_checkpoint), ModelOptions())
 
 
 @pytest.fixture(scope="module")

@@ -9,16 +9,16 @@ import transformers
 from safetensors.torch import load_file
 
 from sfda_spacy import Instance, SfdaError
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.models import bio
-from sfda_spacy.tasks.time.task import SCATE_TYPES
+from sfda_spacy.temporal import SCATE_TYPES
 
 SEQUENCE, TOKEN = "RobertaForSequenceClassification", "RobertaForTokenClassification"
 QUESTION = Instance("Has no fever today", ((7, 12),))
 
 
 def load(task, folder, **options):
-    return open_model(get_task(task), str(folder), ModelOptions(**options))
+    return get_task(task).open_model(str(folder), ModelOptions(**options))
 
 
 def edit_config(folder, **changes):

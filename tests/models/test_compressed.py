@@ -7,7 +7,7 @@ import transformers
 
 from sfda_spacy.adaptation.compression.distilling import common_pieces
 from sfda_spacy.core.records import Instance
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.formats import read_records
 from sfda_spacy.models.checkpoint import Checkpoint
 from sfda_spacy.models.lstm import StudentLSTM, read
@@ -24,7 +24,7 @@ def probs(scores):
 def setting(request):
     task = get_task(request.param)
     checkpoint, data = (request.getfixturevalue(f"{task.name}_{x}") for x in ("checkpoint", "data"))
-    model = open_model(task, str(checkpoint), ModelOptions())
+    model = task.open_model(str(checkpoint), ModelOptions())
     instances = [item for record in read_records(data) for item in task.instances(record)][:30]
     long = Instance(" ".join(tiny.FINDINGS * 40), ((0, 5),) if task.name == "negation" else ())
     return model, quantize(model), [*instances, long]

@@ -2,12 +2,12 @@ import numpy as np
 import torch
 
 from sfda_spacy.core.records import Instance
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.models.embedding import embed, weights_digest
 
 
 def test_embedding_is_the_last_layers_mean_whatever_else_is_in_the_batch(time_checkpoint):
-    model = open_model(get_task("time"), str(time_checkpoint), ModelOptions())
+    model = get_task("time").open_model(str(time_checkpoint), ModelOptions())
     short, long = Instance("Fever in June."), Instance("The rash began in March. " * 60)
     rows = embed(model, [long, short, long], -1)
     with torch.no_grad():
@@ -20,7 +20,7 @@ def test_embedding_is_the_last_layers_mean_whatever_else_is_in_the_batch(time_ch
 
 
 def test_digest_follows_the_encoder_and_not_the_head(time_checkpoint):
-    model = open_model(get_task("time"), str(time_checkpoint), ModelOptions())
+    model = get_task("time").open_model(str(time_checkpoint), ModelOptions())
     before = weights_digest(model)
     model.module.classifier.bias.data += 1
     assert weights_digest(model) == before

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfda_spacy import Instance, adapt
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.formats import read_records
 from sfda_spacy.inference import annotate_records
 from sfda_spacy.models import device
@@ -26,12 +26,12 @@ def untrained(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def classifier(untrained):
-    return open_model(get_task("negation"), str(untrained), ModelOptions(max_length=24))
+    return get_task("negation").open_model(str(untrained), ModelOptions(max_length=24))
 
 
 @pytest.fixture(scope="module")
 def tagger(time_checkpoint):
-    return open_model(get_task("time"), str(time_checkpoint), ModelOptions(max_length=24))
+    return get_task("time").open_model(str(time_checkpoint), ModelOptions(max_length=24))
 
 
 def test_source_only_gives_the_probabilities_of_plain_transformers(untrained, tmp_path):
@@ -70,7 +70,7 @@ def test_padding_does_not_mislead_a_head_that_reads_the_last_piece(tmp_path, fam
         module(**tokenizer(f"No <e> rash </e>{tail}", return_tensors="pt")).logits.softmax(-1)
         for tail in tails
     ]
-    model = open_model(get_task("negation"), str(tmp_path), ModelOptions())
+    model = get_task("negation").open_model(str(tmp_path), ModelOptions())
     scores = model.predict([Instance(f"No rash{tail}", ((3, 7),)) for tail in tails])
     for found, wanted in zip(scores, expected, strict=True):
         np.testing.assert_allclose(found.probs, wanted.detach(), atol=1e-5)
@@ -109,7 +109,7 @@ def test_units_cover_each_visible_character_once(tagger, text):
 
 def test_no_entity_is_lost_between_windows(time_checkpoint):
     task = get_task("time")
-    model = open_model(task, str(time_checkpoint), ModelOptions(max_length=16))
+    model = task.open_model(str(time_checkpoint), ModelOptions(max_length=16))
     text = "cough began in June 2011 and is mild " * 20
     (encoded,) = model.encoder.encode([Instance(text)])
     whole = model.tokenizer(text)["input_ids"]

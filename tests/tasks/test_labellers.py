@@ -11,7 +11,7 @@ from sfda_spacy.core.records import Annotation, Record, Scores
 from sfda_spacy.core.task import get_task
 from sfda_spacy.models import bio
 from sfda_spacy.tasks.negation.labeller import LABELS, NegationLabeller, negation_scores
-from sfda_spacy.tasks.time.task import SCATE_TYPES
+from sfda_spacy.temporal import SCATE_TYPES
 
 NEGATION, TIME = get_task("negation"), get_task("time")
 CUES, LEXICON = NEGATION.load_rules(["sfda.negation.v1"]), TIME.load_rules(["sfda.time.v1"])

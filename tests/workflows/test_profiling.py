@@ -7,7 +7,7 @@ import tiny
 
 from sfda_spacy import SfdaError
 from sfda_spacy.core.records import Annotation, Record, Relation
-from sfda_spacy.core.task import ModelOptions, get_task, open_model
+from sfda_spacy.core.task import ModelOptions, get_task
 from sfda_spacy.evaluation.profile import FILE, find_profile
 from sfda_spacy.formats import read_records
 from sfda_spacy.workflows.divergence import divergence
@@ -21,13 +21,13 @@ TIME = get_task("time")
 def profiled(tmp_path_factory, time_checkpoint, time_data):
     folder = shutil.copytree(time_checkpoint, tmp_path_factory.mktemp("profiled") / "source")
     records = list(read_records(time_data, labels=True, task="time"))
-    write_profile(folder, TIME, open_model(TIME, str(folder), ModelOptions()), records)
+    write_profile(folder, TIME, TIME.open_model(str(folder), ModelOptions()), records)
     return folder
 
 
 def pipeline(checkpoint, shift=0.0):
     nlp = spacy.blank("en")
-    model = open_model(TIME, str(checkpoint), ModelOptions())
+    model = TIME.open_model(str(checkpoint), ModelOptions())
     model.module.base_model.encoder.layer[-1].output.LayerNorm.bias.data += shift
     nlp.add_pipe("sfda_time").labeller = TIME.labeller(model, None)
     return nlp

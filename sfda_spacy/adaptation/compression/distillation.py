@@ -6,9 +6,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance
+from sfda_spacy.core.task import Task
 from sfda_spacy.models.gate import Gate
 
 from ..training.schedule import Schedule
@@ -60,6 +62,19 @@ _SWAPPED = re.compile(r"\b[a-z]{5,}\b")
 _SWAPPED_SHARE = 0.4
 
 Parts = tuple[str, str, str]
+
+
+@runtime_checkable
+class Compressible(Protocol):
+    """A task whose model `compress` can make smaller."""
+
+    def distillation(self) -> Distillation: ...
+
+
+def distillation_of(task: Task) -> Distillation:
+    if not isinstance(task, Compressible):
+        raise SfdaError(f"A model for the {task.name} task cannot be compressed.")
+    return task.distillation()
 
 
 def word_variants(own: Sequence[Instance], tokenizer: Any, random: Random) -> Iterator[Instance]:

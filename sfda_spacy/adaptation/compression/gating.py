@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from sfda_spacy.core.records import Instance
-from sfda_spacy.core.task import get_task
 from sfda_spacy.models.gate import Gate, words_in
 
 from ..training.balancing import is_positive
@@ -24,13 +23,15 @@ _INFORMATIVE = 0.3
 _ENOUGH_USES = 30
 
 
-def fit_gate(labelled: Sequence[Instance], rules: Any, background: int) -> Gate | None:
+def fit_gate(
+    labelled: Sequence[Instance], first_words: Callable[[Counter[str]], set[str]], background: int
+) -> Gate | None:
     """A gate that opens for nearly all of the model's findings, or None if no words do that.
 
-    `rules` are a task's, or a function from the text's word counts to the words to begin with.
+    `first_words` gives the words to begin with, from the text's word counts.
     """
     counts = Counter(word for item in labelled for word in set(words_in(item.context.lower())))
-    known = rules(counts) if callable(rules) else _plan_of(rules).gate_words(rules, counts)
+    known = first_words(counts)
     findings = np.array([_findings(item, background) for item in labelled])
     held = [known.intersection(words_in(item.context.lower())) for item in labelled]
     known -= _idle_words(held, findings)
@@ -61,11 +62,6 @@ def resting_probs(labelled: Sequence[Instance], gate: Gate, background: int) -> 
     ]
     certain = np.eye(targets[0][1].probs.shape[1])[[background]]
     return np.concatenate([*quiet, certain]).mean(axis=0).tolist()
-
-
-def _plan_of(rules: object) -> Any:
-    folder = type(rules).__module__.removeprefix("sfda_spacy.tasks.").partition(".")[0]
-    return get_task(folder).distillation()
 
 
 def _idle_words(held: Sequence[set[str]], findings: Any) -> set[str]:

@@ -20,7 +20,7 @@ from sfda_spacy.models.student import Student
 
 from ..training.balancing import background_of
 from ..training.loop import Schedule
-from .distillation import Distillation
+from .distillation import Distillation, distillation_of
 from .distilling import common_pieces, deferral_limit, lessons, train_student
 from .gating import fit_gate, resting_probs
 
@@ -58,7 +58,7 @@ def compress_model(
 
     The rules only lend their words and serve as exercises, so built-in ones stand in for none.
     """
-    plan = task.distillation()
+    plan = distillation_of(task)
     if gating := plan.gated:
         rules = rules or task.load_rules(task.builtin_rules)
     teacher = _quantized(model)

@@ -44,7 +44,7 @@ class PseudoLabel:
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
         if self.teacher == "rules" and run.rules is None:
             raise SfdaError('The teacher is "rules", but component.rules is empty.')
-        teacher = run.remembering(run.source if self.teacher == "source" else model)
+        teacher = run.cached(run.source if self.teacher == "source" else model)
         if self.teacher in ("rules", "both"):
             teacher = run.labeller(model if self.teacher == "both" else None)
         labelled = {instance.key for instance in run.labelled}

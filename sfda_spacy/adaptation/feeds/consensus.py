@@ -37,9 +37,7 @@ class Consensus:
         ]
         finds = [item for item in sure if is_positive(item.target, background)]
         empty = [item for item in sure if not is_positive(item.target, background)]
-        ease = [
-            s.probs[:, background].min(initial=1) for s in run.remembering(model).predict(empty)
-        ]
+        ease = [s.probs[:, background].min(initial=1) for s in run.cached(model).predict(empty)]
         hardest, rest = np.split(np.argsort(ease, kind="stable"), [self.per_group])
         chosen = [*hardest, *np.sort(rest)[: self.per_group]]
         return finds[: self.per_group] + [empty[index] for index in chosen]
@@ -61,7 +59,7 @@ class Corrections:
         if not run.labelled:
             return []
         background = background_of(model.labels)
-        judges = [run.remembering(model)]
+        judges = [run.cached(model)]
         if run.rules is not None:
             judges.append(run.task.labeller(None, run.rules))
         mistaken: list[Instance] = []

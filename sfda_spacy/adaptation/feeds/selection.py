@@ -44,7 +44,7 @@ class Accumulate:
             offered.labelled = [item for item in run.labelled if item.key not in taken]
         chosen = list(self.feed(model, offered))
         if not chosen or (not self.keep and _labels(chosen) == _labels(earlier)):
-            run.settled = True
+            run.converged = True
             return []
         run.state[id(self)] = earlier + chosen if self.keep else chosen
         return run.state[id(self)]
@@ -74,7 +74,7 @@ class Ask:
         if not pool:
             return []
         hidden = [replace(instance, target=None, origin="") for instance in pool]
-        scores = np.asarray(self.criterion(hidden, run.remembering(model)))
+        scores = np.asarray(self.criterion(hidden, run.cached(model)))
         return [pool[index] for index in np.argsort(-scores, kind="stable")[: self.size]]
 
 
@@ -97,7 +97,7 @@ class EntropyQuantile:
 
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
         instances = self.feed(model, run)
-        answers = run.remembering(model).predict(instances)
+        answers = run.cached(model).predict(instances)
         entropies = np.array([unit_entropies(scores).max(initial=0) for scores in answers])
         positive = [is_positive(item.target, background_of(model.labels)) for item in instances]
         if not any(positive):

@@ -24,7 +24,7 @@ _STRONG, _FAINT, _MUCH_EVIDENCE = 0.5, 0.2, 12.0
 # So is one to which it reacts this clearly when the word stands alone.
 _CLEAR = 0.8
 _SMALLEST_COST = 0.15
-# A model that misses what the cues find is heard least.
+# A model that misses what the cues find gets the least weight.
 _MODEL_WEIGHTS, _MODEL_RECALLS = (0.3, 0.75), (0.8, 0.95)
 
 

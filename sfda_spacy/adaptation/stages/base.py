@@ -67,9 +67,9 @@ class Repeat:
         for number in range(rounds):
             run.repetition = number, rounds
             model = self.stage(model, run)
-            if run.settled:
+            if run.converged:
                 break
-        run.repetition, run.settled = outer, False
+        run.repetition, run.converged = outer, False
         return model
 
 
@@ -87,9 +87,9 @@ class Fit(Schedule):
 
     def __call__(self, model: Any, run: Run) -> Any:
         number = len(run.rounds) + 1
-        run.settled = False
+        run.converged = False
         instances = list(self.feed(needed(model), run))
-        if run.settled and not instances and run.repetition[0]:
+        if run.converged and not instances and run.repetition[0]:
             return model
         student = trainable(run.source if self.reset else model).copy()
         seed = int(run.random.integers(2**31))
@@ -164,6 +164,6 @@ def trainable(model: Any) -> Any:
 
 
 def describe(model: Any, run: Run) -> tuple[float, float]:
-    """A model's predicted rate and its mean confidence, on the watched sample."""
-    scores = run.remembering(model).predict(run.watched)
+    """A model's predicted rate and its mean confidence, on the monitor sample."""
+    scores = run.cached(model).predict(run.monitor_sample)
     return positive_rate(scores, model.labels), float(np.mean([confidence_of(s) for s in scores]))

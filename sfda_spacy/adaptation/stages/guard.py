@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.records import Instance, Predictor
+from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.models import bio
 
 from ..run import Run
 from ..training.balancing import background_of, positive_rate
 from .base import Stage, describe, needed
+
+
+@runtime_checkable
+class Probed(Protocol):
+    """A task that generates questions with known answers, the same at every call in one run."""
+
+    def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]: ...
 
 
 @registry.stages("sfda.Guard.v1")
@@ -51,8 +59,11 @@ class Guard:
         return model
 
     def _check(self, model: Predictor, candidate: Predictor, run: Run) -> dict[str, Any]:
-        questions = run.task.probes(run, model.labels) if run.english else []
-        before, after = (probe_score(run.remembering(m), questions) for m in (model, candidate))
+        task = run.task
+        questions = (
+            task.probes(run, model.labels) if run.english and isinstance(task, Probed) else []
+        )
+        before, after = (probe_score(run.cached(m), questions) for m in (model, candidate))
         best = max([before, *(check["probes_after"] for check in run.checks if check["kept"])])
         rate = describe(candidate, run)[0]
         expected = [describe(run.source, run)[0]]
@@ -60,10 +71,10 @@ class Guard:
             # Rules that only shift a model's odds have the rate of the two joined.
             alone = run.rules is not None and run.task.standalone_rules
             rules = run.labeller(None if alone else run.source)
-            expected.append(positive_rate(rules.predict(run.watched), model.labels))
+            expected.append(positive_rate(rules.predict(run.monitor_sample), model.labels))
         low, high = min(expected), max(expected)
         # A few instances either way mean nothing.
-        slack = 2 / len(run.watched)
+        slack = 2 / len(run.monitor_sample)
         fault = None
         if (rate == 0 and high > 2 * slack) or (rate == 1 and low < 1 - 2 * slack):
             fault = "the model collapsed to one class"
@@ -92,7 +103,7 @@ def fall_back() -> Stage:
     def check(model: Any, run: Run) -> Any:
         if run.labelled or run.induced_given or run.own_rules:
             return model
-        if not (faults := run.task.subject().faults(needed(model), run)):
+        if not (faults := subject_of(run.task).faults(needed(model), run)):
             return model
         run.rules, run.induced, run.trust, run.terms, run.fell_back = None, None, {}, [], True
         run.warn(f"The guard fell back to the source model alone. {' '.join(faults)}")

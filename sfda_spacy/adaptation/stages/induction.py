@@ -12,6 +12,7 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance
+from sfda_spacy.rules.induced import inducible
 
 from ..induction.conventions import learn_conventions
 from ..induction.words import common_words
@@ -55,8 +56,8 @@ class Induce(_Private):
         labelled = {item.key: item for item in run.labelled[: self.sample]}
         pool = {item.key: item for item in run.instances[: self.sample - len(labelled)]} | labelled
         instances = list(pool.values())
-        models = [run.remembering(member) for member in dict.fromkeys([needed(model), run.source])]
-        induced = run.task.induce(instances, models, self.allowed(run))
+        models = [run.cached(member) for member in dict.fromkeys([needed(model), run.source])]
+        induced = inducible(run.task).induce(instances, models, self.allowed(run))
         run.induced = induced.after(run.induced)
         return model
 
@@ -77,7 +78,7 @@ class LearnConventions(_Private):
             )
         induced = run.induced
         if induced is None:
-            induced = run.task.induced_from_data({}, labeller.labels)
+            induced = inducible(run.task).induced_from_data({}, labeller.labels)
         answers, cues = labeller.predict(run.labelled), labeller.cues(run.labelled)
         learnt = learn_conventions(run.labelled, answers, cues, labeller.labels, self.allowed(run))
         run.induced = induced.changed(conventions=[*induced.file.conventions, *learnt])

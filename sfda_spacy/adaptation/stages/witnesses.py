@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -19,6 +19,22 @@ from ..training.balancing import background_of
 from .base import needed
 
 WRITTEN, LEARNT, TEACHER = "written rules", "model and induced rules", "teacher"
+
+
+@runtime_checkable
+class Confirming(Protocol):
+    """A task that keeps some induced rules beside written ones, which are silent on `instances`."""
+
+    def confirm_induced(
+        self, induced: Any, instances: Sequence[Instance], answers: Sequence[Scores]
+    ) -> Any: ...
+
+
+@runtime_checkable
+class Weighing(Protocol):
+    """A task that works out the weights with which its labeller joins a model and the rules."""
+
+    def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]: ...
 
 
 @registry.stages("sfda.WeighWitnesses.v1")
@@ -37,7 +53,7 @@ class WeighWitnesses:
 
     def __call__(self, model: Any, run: Run) -> Any:
         instances, labels = run.instances[: self.sample], needed(model).labels
-        own, background = run.remembering(model), background_of(labels)
+        own, background = run.cached(model), background_of(labels)
         answers = blended(own, run.induced).predict(instances)
 
         def votes(witness: Predictor) -> Floats:
@@ -50,7 +66,7 @@ class WeighWitnesses:
             written.induced = None
             others[WRITTEN] = votes(written)
             if self._fit(agreement(others[WRITTEN], tables[LEARNT], background), run):
-                if run.induced and not run.induced_given:
+                if run.induced and not run.induced_given and isinstance(run.task, Confirming):
                     silent = np.array(written.groups(instances)) == "none"
                     gaps = [item for item, gap in zip(instances, silent, strict=True) if gap]
                     run.induced = run.task.confirm_induced(run.induced, gaps, own.predict(gaps))
@@ -58,7 +74,7 @@ class WeighWitnesses:
             else:
                 run.rules = None
         if run.teacher is not None:
-            tables[TEACHER] = votes(run.remembering(run.teacher))
+            tables[TEACHER] = votes(run.cached(run.teacher))
         posterior = consensus(list(tables.values()), background)
         run.witnesses = [
             {
@@ -112,7 +128,9 @@ class EstimateTrust:
     per_group: int = 100
 
     def __call__(self, model: Any, run: Run) -> Any:
-        if run.rules is not None and (trust := run.task.estimate_trust(model, run, self.per_group)):
+        if run.rules is None or not isinstance(run.task, Weighing):
+            return model
+        if trust := run.task.estimate_trust(model, run, self.per_group):
             run.trust = {name: round(float(value), 4) for name, value in trust.items()}
         return model
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Record
-from sfda_spacy.core.task import ModelOptions
+from sfda_spacy.core.task import ModelOptions, Task
 from sfda_spacy.models.checkpoint import add_markers, open_encoder, save_checkpoint
 from sfda_spacy.models.transformer import Transformer
 
@@ -50,3 +50,16 @@ class SourceTraining:
 
     def save(self, model: Any, folder: Path) -> None:
         save_checkpoint(model.module, model.tokenizer, folder)
+
+
+@runtime_checkable
+class Trainable(Protocol):
+    """A task for which `train` can make a source model."""
+
+    def source_training(self) -> SourceTraining: ...
+
+
+def source_training_of(task: Task) -> SourceTraining:
+    if not isinstance(task, Trainable):
+        raise SfdaError(f"A model for the {task.name} task cannot be trained.")
+    return task.source_training()

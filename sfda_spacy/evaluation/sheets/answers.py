@@ -14,7 +14,7 @@ from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields.checks import checked
 from sfda_spacy.formats.fields.labels import LabelColumn
 
-from .form import CSV_PREFIX
+from .form import CSV_PREFIX, form_of
 from .keys import KEY, Question, Row, question_of, sheet_rows
 
 _UNSURE = ("unsure", "?", "skip")
@@ -89,7 +89,7 @@ def _answer(row: Row, labels: LabelColumn) -> Answer:
     text = str(fields.get("text") or "")
     texts = [text] if row.is_json else _unprefixed(text)
     question = question_of(fields.get(KEY), texts, place, exact=row.is_json)
-    form = get_task(question.task).form()
+    form = form_of(get_task(question.task))
     label = form.label_in_json(question, row) if row.is_json else fields["label"]
     if str(label).strip().lower() in _UNSURE:
         return Answer(question, None, unsure=True)

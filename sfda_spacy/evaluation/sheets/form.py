@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
@@ -76,6 +76,19 @@ class Form:
         raise NotImplementedError
 
 
+@runtime_checkable
+class Askable(Protocol):
+    """A task that `query` can ask a person about."""
+
+    def form(self) -> Form: ...
+
+
+def form_of(task: Task) -> Form:
+    if not isinstance(task, Askable):
+        raise SfdaError(f"A sheet cannot ask about the {task.name} task.")
+    return task.form()
+
+
 def within(span: Annotation, instance: Instance) -> Annotation:
     """The span on the offsets of an instance's context."""
     start, end = span.start - instance.offset, span.end - instance.offset
@@ -100,7 +113,7 @@ def writer_for(path: Path) -> Writer:
 
 def _cells(question: Question, prefix: str = "") -> dict[str, Any]:
     texts = {"id": question.id or "", "text": question.marked}
-    texts |= get_task(question.task).form().cells(question)
+    texts |= form_of(get_task(question.task)).cells(question)
     shown = {name: text and prefix + displayed(text) for name, text in texts.items()}
     return {ITEM: question.number, **shown, "label": None, KEY: question.key}
 
@@ -119,7 +132,7 @@ def _excel(questions: Sequence[Question], path: Path) -> None:
     from openpyxl.styles import Alignment, Font
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    form, rows = get_task(questions[0].task).form(), [_cells(question) for question in questions]
+    form, rows = form_of(get_task(questions[0].task)), [_cells(question) for question in questions]
     if any(len(str(value)) > LONGEST_CELL for row in rows for value in row.values()):
         raise SfdaError("A chosen text is too long for an Excel cell. Write a .jsonl sheet.")
     book = Workbook()
@@ -152,5 +165,5 @@ def _jsonl(questions: Sequence[Question], path: Path) -> None:
         for question in questions:
             fields: dict[str, Any] = {} if question.id is None else {"id": question.id}
             fields["text"] = question.text
-            fields |= get_task(question.task).form().fields(question)
+            fields |= form_of(get_task(question.task)).fields(question)
             file.write(json.dumps(fields | {ITEM: question.number, KEY: question.key}) + "\n")

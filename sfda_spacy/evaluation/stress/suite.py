@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from random import Random
+from typing import Any, Protocol, runtime_checkable
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.task import get_task
+from sfda_spacy.core.task import Task, get_task
 
 from .examples import EVERY_TASK, KINDS, Example, Mark, StressTest
 
@@ -36,6 +37,19 @@ class StressResult:
         return [wanted.found == given.found for wanted, given in pairs]
 
 
+@runtime_checkable
+class Reported(Protocol):
+    """A task with a `reporting.subject.Subject`, for the stress tests and the report."""
+
+    def subject(self) -> Any: ...
+
+
+def subject_of(task: Task) -> Any:
+    if not isinstance(task, Reported):
+        raise SfdaError(f"The {task.name} task has no report or stress tests.")
+    return task.subject()
+
+
 def run_stress_tests(
     task: str,
     settled: Sequence[Example],
@@ -47,7 +61,7 @@ def run_stress_tests(
 ) -> list[StressResult]:
     """Up to `size` examples for each test. A test that makes none is left out."""
     pool = _balanced([example for example in settled if len(example.text) <= _LONGEST])
-    results, skipped = [], get_task(task).subject().skipped_tests
+    results, skipped = [], subject_of(get_task(task)).skipped_tests
     for name, factory in sorted(registry.stress.get_all().items()):
         if name in skipped:
             continue
@@ -90,7 +104,7 @@ def _examples(
     if task not in test.tasks and EVERY_TASK not in test.tasks:
         return []
     made = islice(test.make(pool, random), size * _TRIES_FOR_EACH_EXAMPLE)
-    choices = get_task(task).subject().choices
+    choices = subject_of(get_task(task)).choices
     return list(dict.fromkeys(_checked(example, choices) for example in made))[:size]
 
 

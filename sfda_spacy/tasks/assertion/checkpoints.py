@@ -13,7 +13,7 @@ from sfda_spacy.core.task import ModelOptions
 from sfda_spacy.models.checkpoint import Checkpoint, open_classifier
 from sfda_spacy.models.entailment import entailment_columns
 from sfda_spacy.models.transformer import Layout, Transformer
-from sfda_spacy.tasks.negation.task import NegationTask
+from sfda_spacy.tasks.kinds.attribute.task import negation_layout
 
 # A status that the checkpoint never learnt starts this far below "present", in log odds.
 UNLEARNT = 4.0
@@ -33,7 +33,7 @@ def open_source(name: str, options: ModelOptions) -> Transformer:
     columns = _named_columns(checkpoint)
     is_negation = len(checkpoint.labels) == 2 and (options.negated_label or not columns)
     if is_negation or entailment_columns(checkpoint.labels):
-        layout = NegationTask().layout(checkpoint, options)
+        layout = negation_layout(checkpoint, options)
         columns = dict(zip(("present", "absent"), layout.columns, strict=True))
     else:
         layout = _layout(checkpoint, options, columns)

@@ -13,7 +13,10 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
-from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
+from sfda_spacy.tasks.kinds.attribute.task import (
+    NEGATION_CHECKPOINT,
+    AttributeTask,
+)
 
 from . import NOT_AFFIRMED
 
@@ -62,7 +65,7 @@ class AssertionTask(AttributeTask):
     attribute = "status"
     choices = STATUSES
     denial = "absent"
-    checkpoint = "tmills/roberta_sfda_sharpseed"
+    checkpoint = NEGATION_CHECKPOINT
     factory = "sfda_assertion"
     rules_factory = "sfda_assertion_cues"
     builtin_rules = ("sfda.negation.v1", "sfda.assertion.v1")

@@ -13,7 +13,7 @@ from sfda_spacy.core.records import Annotation, Layer, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, Wording, without_labels
 from sfda_spacy.models import bio
 from sfda_spacy.tasks.kinds.tagging.task import TaggingTask
-from sfda_spacy.tasks.time.task import SCATE_TYPES
+from sfda_spacy.temporal import SCATE_TYPES
 
 from .tags import EVENT, LABELS, event_target
 

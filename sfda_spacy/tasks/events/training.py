@@ -50,7 +50,7 @@ def _corrections(trust: dict[str, float], run: Run) -> dict[str, float]:
     labels = run.source.labels
     words: list[Word] = []
     said, wanted = [], []
-    for item, scores in zip(sample, run.remembering(run.source).predict(sample), strict=True):
+    for item, scores in zip(sample, run.cached(run.source).predict(sample), strict=True):
         tokens = tokens_in(item.context)
         words += read(item.context, run.rules)
         said.append(event_chances(on_tokens(scores, tokens, labels), labels))

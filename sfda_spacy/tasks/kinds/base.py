@@ -13,9 +13,15 @@ from sfda_spacy.core.task import ModelOptions, Task
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.compression.distillation import Distillation
     from sfda_spacy.adaptation.training.source import SourceTraining
+    from sfda_spacy.models.checkpoint import Checkpoint
+    from sfda_spacy.models.transformer import Layout
 
 
 class ClassifierTask(Task):
+    def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+        """How to use a classifier for this task. Refuses one whose labels do not fit."""
+        raise NotImplementedError
+
     def open_model(self, name: str, options: ModelOptions) -> Any:
         from sfda_spacy.models.checkpoint import open_classifier
         from sfda_spacy.models.transformer import Transformer

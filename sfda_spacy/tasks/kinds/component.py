@@ -22,6 +22,7 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Labeller, ModelOptions, declared_layers, get_task
 from sfda_spacy.models.batching import by_length
 from sfda_spacy.models.stored import load_predictor, save_predictor
+from sfda_spacy.rules.induced import inducible
 from sfda_spacy.storage import check_version
 from sfda_spacy.storage.migrations import migrated_trust
 
@@ -196,7 +197,9 @@ class Component(ABC):
             rules = self.task.load_rules(self.rule_sources) if self.rule_sources else None
         labeller: Any = self.task.labeller(model, rules)
         if "induced" in saved:
-            labeller.induced = self.task.induced_from_data(saved["induced"], labeller.labels)
+            labeller.induced = inducible(self.task).induced_from_data(
+                saved["induced"], labeller.labels
+            )
         labeller.trust = migrated_trust(saved.get("trust", labeller.trust))
         return labeller
 
@@ -222,8 +225,10 @@ class TrainableComponent(Component):
     ) -> None:
         """With `base`, start from that pretrained encoder and a new head, not from a checkpoint."""
         if base and self._labeller is None:
+            from sfda_spacy.adaptation.training.source import source_training_of
+
             records = self._gold(get_examples() if get_examples else ())
-            training = self.task.source_training()
+            training = source_training_of(self.task)
             self._labeller = self._build(training.untrained(base, self.task.labels(records)))
         super().initialize(get_examples, nlp=nlp)
 
@@ -291,7 +296,7 @@ def score_examples(examples: Iterable[Example], component: Any) -> dict[str, Any
         predicted = component.label([task.without_labels(record) for record in gold])
     else:
         predicted = [component.collect(e.predicted, bare_record(e.predicted)) for e in examples]
-    labelled = any(map(task.scorer().is_labelled, gold))
+    labelled = any(map(scoring.scorer_of(task).is_labelled, gold))
     found = scoring.score(task.name, gold, predicted)
     return {
         f"{component.factory_name}_{metric[0]}": found[metric] if labelled else None

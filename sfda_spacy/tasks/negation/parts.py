@@ -110,7 +110,7 @@ class AfterCue:
 
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
         def negates(instances: list[Instance]) -> list[bool]:
-            return [bool(s.probs.argmax()) for s in run.remembering(model).predict(instances)]
+            return [bool(s.probs.argmax()) for s in run.cached(model).predict(instances)]
 
         def sample(pool: list[Instance], count: int) -> list[Instance]:
             return [pool[index] for index in run.random.permutation(len(pool))[:count]]
@@ -123,7 +123,7 @@ class AfterCue:
         if self.ask_model:
             for item, negated in zip(far, negates(far), strict=True):
                 (near if negated else outside).append(_example(item, item.focus[0], negated))
-        share = max(self.min_share, fmean(negates(run.watched)))
+        share = max(self.min_share, fmean(negates(run.monitor_sample)))
         if most := run.budget.max_examples:
             # The model checks each affirmed example, which is wasted on those that no step reaches.
             near = sample(near, ceil(most * share))

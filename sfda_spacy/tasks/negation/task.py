@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core import registry
-from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
-from sfda_spacy.tasks.kinds.attribute.task import AttributeTask
+from sfda_spacy.tasks.kinds.attribute.task import (
+    NEGATION_CHECKPOINT,
+    AttributeTask,
+    negation_layout,
+)
 
 from . import LABELS
 
@@ -26,11 +28,6 @@ if TYPE_CHECKING:
     from sfda_spacy.reporting.subject import Subject
 
 _PROBES = 96
-OFFICIAL_MAX_LENGTH = 128
-_NEGATED = re.compile(r"(is_?)?negated|negation|neg|absent|true|yes|(label_)?1")
-_AFFIRMED = re.compile(
-    r"(not|non|un)[ _-]?negated|affirm(ed|ative)|asserted|present|pos|false|no|-1|(label_)?0"
-)
 
 
 @registry.tasks.register("negation")
@@ -64,7 +61,7 @@ class NegationTask(AttributeTask):
     attribute = "negated"
     choices = LABELS
     denial = "negated"
-    checkpoint = "tmills/roberta_sfda_sharpseed"
+    checkpoint = NEGATION_CHECKPOINT
     factory = "sfda_negation"
     rules_factory = "sfda_negation_cues"
     builtin_rules = ("sfda.negation.v1",)
@@ -86,22 +83,7 @@ class NegationTask(AttributeTask):
         return (span.score or 0.0) if span.negated else 1 - (span.score or 0.0)
 
     def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
-        from sfda_spacy.models.entailment import entailment_columns, entailment_layout
-        from sfda_spacy.models.transformer import Layout
-
-        if columns := entailment_columns(checkpoint.labels):
-            return entailment_layout(checkpoint, options, self.hypothesis, LABELS, columns[::2])
-        legacy = checkpoint.legacy or checkpoint.name == self.checkpoint
-        negated = _negated_column(checkpoint, options.negated_label)
-        longest = options.max_length or (OFFICIAL_MAX_LENGTH if legacy else checkpoint.max_length)
-        return Layout(
-            self.head,
-            list(LABELS),
-            [1 - negated, negated],
-            min(longest, checkpoint.max_length),
-            marker_spaces=not legacy if options.marker_spaces is None else options.marker_spaces,
-            normalize=options.normalize,
-        )
+        return negation_layout(checkpoint, options)
 
     def load_rules(self, sources: Sequence[str]) -> Any:
         from sfda_spacy.context.negation import NegationRules
@@ -148,21 +130,3 @@ class NegationTask(AttributeTask):
         from .distillation import NegationDistillation
 
         return NegationDistillation()
-
-
-def _negated_column(checkpoint: Checkpoint, chosen: str | None) -> int:
-    labels = checkpoint.labels
-    if len(labels) != 2:
-        raise SfdaError(
-            f"{checkpoint.name} has {len(labels)} labels, but a negation classifier has two: "
-            "not negated and negated."
-        )
-    for column in (1, 0):
-        negated, affirmed = labels[column], labels[1 - column]
-        named = _NEGATED.fullmatch(negated.lower()) and _AFFIRMED.fullmatch(affirmed.lower())
-        if named if chosen is None else negated == str(chosen):
-            return column
-    raise SfdaError(
-        f"{checkpoint.name} has the labels {labels[0]} and {labels[1]}, and neither is known to "
-        "mean negated. If one does, name it with --checkpoint.negated_label."
-    )

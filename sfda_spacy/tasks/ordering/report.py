@@ -16,6 +16,7 @@ from sfda_spacy.core.records import ORDER_LABELS, Annotation, Instance, Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.evaluation.stress.examples import Example, Mark
+from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.reporting import findings
 from sfda_spacy.reporting.evidence import PIPELINE, SOURCE, RoundPoint
 from sfda_spacy.reporting.findings import Finding, Verdict
@@ -62,7 +63,7 @@ class OrderEvidence:
 
     @cached_property
     def subject(self) -> Any:
-        return get_task(self.task).subject()
+        return subject_of(get_task(self.task))
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -139,7 +140,7 @@ class OrderSubject(Subject):
         self, model: Any, run: Run, metrics: Mapping[str, Any]
     ) -> tuple[str, Verdict, dict[str, Any]]:
         say("Ordering a few documents for the report.")
-        records = [_question(instance) for instance in run.watched[:_MOST_DOCUMENTS]]
+        records = [_question(instance) for instance in run.monitor_sample[:_MOST_DOCUMENTS]]
         # The component holds the recipe's settings for the solver and the cues.
         nlp = build_pipeline(run.task, run.labeller(model), metrics["config"]["component"])
         labellers = {PIPELINE: components_of(nlp)["ordering"].labeller}

@@ -43,7 +43,7 @@ class LearnTerms:
 
 
 def estimate(model: Any, run: Run, per_group: int) -> dict[str, float]:
-    model, sample = run.remembering(needed(model)), run.stratified(per_group)
+    model, sample = run.cached(needed(model)), run.stratified(per_group)
     trust = dict(PRIOR_TRUST)
     agreed = tagged = 0
     for instance, scores in zip(sample, model.predict(sample), strict=True):

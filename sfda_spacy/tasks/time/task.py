@@ -12,6 +12,7 @@ from sfda_spacy.core.records import Layer, Predictor, Record
 from sfda_spacy.core.task import Labeller, Wording
 from sfda_spacy.models import bio
 from sfda_spacy.tasks.kinds.tagging.task import TaggingTask
+from sfda_spacy.temporal import SCATE_TYPES
 
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.compression.distillation import Distillation
@@ -21,13 +22,6 @@ if TYPE_CHECKING:
     from sfda_spacy.models.checkpoint import Checkpoint
     from sfda_spacy.reporting.subject import Subject
 
-SCATE_TYPES = (
-    *("Period", "Year", "Calendar-Interval", "Month-Of-Year", "Day-Of-Month", "Day-Of-Week"),
-    *("Hour-Of-Day", "Minute-Of-Hour", "Number", "Second-Of-Minute", "Time-Zone", "Part-Of-Day"),
-    *("Season-Of-Year", "AMPM-Of-Day", "Part-Of-Week", "Week-Of-Year", "Two-Digit-Year", "Sum"),
-    *("Difference", "Union", "Intersection", "Every-Nth", "This", "Last", "Next", "Before"),
-    *("After", "Between", "NthFromStart", "NthFromEnd", "Frequency", "Modifier"),
-)
 # Dates and doses hold several entities in what spaCy would keep as one token.
 _INFIXES = [r"(?<=\d)[/:\-.](?=\d)", r"(?<=\d)(?=[^\W\d])", r"(?<=[^\W\d])(?=\d)"]
 

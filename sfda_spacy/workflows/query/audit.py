@@ -14,7 +14,9 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation import audit, scoring
 from sfda_spacy.evaluation.audit import decisions_of, items_of
+from sfda_spacy.evaluation.scoring import scorer_of
 from sfda_spacy.evaluation.sheets.answers import Answer
+from sfda_spacy.evaluation.sheets.form import form_of
 from sfda_spacy.evaluation.sheets.keys import Question, digest
 
 from ..judging import predict
@@ -52,7 +54,7 @@ def draw_audit(
         "sheet": digest(repr([drawn, [item.text for item in chosen]])),
         "sizes": [round(len(stratum) * scale) for stratum in strata],
     }
-    questions, form = [], task.form()
+    questions, form = [], form_of(task)
     for row, ((index, stratum), item) in enumerate(zip(drawn, chosen, strict=True)):
         answers = {
             "stratum": stratum,
@@ -105,7 +107,7 @@ def as_in_notes(
     Rules can read beyond the passage that a sheet shows. A pipeline that answers each passage as
     one did when the sheet was drawn is taken for it, and gets the answers it gave in the notes.
     """
-    form, stored = get_task(task).form(), range(len(rows[0]["alone"]))
+    form, stored = form_of(get_task(task)), range(len(rows[0]["alone"]))
 
     def recalled(number: int, records: Sequence[Record]) -> list[Record]:
         answers = (row["in_note"][number] for row in rows)
@@ -132,7 +134,7 @@ def audit_scores(
 ) -> dict[str, Any]:
     counts = scoring.counts_by_record(len(rows), *systems)
     design = [row["stratum"] for row in rows], (sizes := rows[0]["sizes"])
-    scorer = get_task(task).scorer()
+    scorer = scorer_of(get_task(task))
     groups = scorer.by_label(systems[0]) if scorer.audits_each_label else {}
     labels = {
         label: audit.point_estimate(task, scoring.counts_by_record(len(rows), some)[:, 0], *design)

@@ -21,6 +21,7 @@ from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.evaluation.profile import Profile, find_profile, is_checkpoint
 from sfda_spacy.evaluation.sheets.answers import OnError
+from sfda_spacy.evaluation.sheets.form import form_of
 from sfda_spacy.evaluation.sheets.keys import Question
 from sfda_spacy.formats import read_records
 
@@ -32,7 +33,7 @@ MAX_INSTANCES = 4000
 
 def check_task(task: str) -> None:
     """Refuse a task that no sheet can ask about."""
-    get_task(task).form()
+    form_of(get_task(task))
 
 
 def panel_of(task: Task, nlps: Sequence[Language]) -> Panel:
@@ -40,7 +41,7 @@ def panel_of(task: Task, nlps: Sequence[Language]) -> Panel:
     run = Run(task, None, None, [])
     labellers = [components_of(nlp)[task.name].labeller for nlp in nlps]
     first, *others = (
-        replace(labeller, model=labeller.model and run.remembering(labeller.model))
+        replace(labeller, model=labeller.model and run.cached(labeller.model))
         for labeller in labellers
     )
     return Panel.of(first, others)
@@ -71,7 +72,7 @@ def choose(
 def questions_for(
     task: Task, strategy: str, chosen: Sequence[Instance], panel: Any, records: Sequence[Record]
 ) -> list[Question]:
-    suggestions = task.form().suggest(panel.pipeline, chosen)
+    suggestions = form_of(task).suggest(panel.pipeline, chosen)
     return [
         Question(
             number,

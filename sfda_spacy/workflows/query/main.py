@@ -17,7 +17,7 @@ from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation.sheets.answers import OnError, read_sheet
-from sfda_spacy.evaluation.sheets.form import writer_for
+from sfda_spacy.evaluation.sheets.form import form_of, writer_for
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.storage import output_path
 
@@ -155,7 +155,7 @@ def _already(
         replace(instance, target=nothing)
         for answer in answers
         if answer.unsure
-        for instance in task.instances(task.form().unlabelled(answer.question))
+        for instance in task.instances(form_of(task).unlabelled(answer.question))
     ]
 
 

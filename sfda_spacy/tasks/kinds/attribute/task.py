@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,14 @@ if TYPE_CHECKING:
     from sfda_spacy.models.checkpoint import Checkpoint
     from sfda_spacy.models.transformer import Layout
     from sfda_spacy.reporting.subject import Subject
+
+# The shared task's, which both negation and assertion start from.
+NEGATION_CHECKPOINT = "tmills/roberta_sfda_sharpseed"
+_OFFICIAL_MAX_LENGTH = 128
+_NEGATED = re.compile(r"(is_?)?negated|negation|neg|absent|true|yes|(label_)?1")
+_AFFIRMED = re.compile(
+    r"(not|non|un)[ _-]?negated|affirm(ed|ative)|asserted|present|pos|false|no|-1|(label_)?0"
+)
 
 
 class AttributeTask(MentionTask):
@@ -125,3 +134,44 @@ class AttributeTask(MentionTask):
         from .evaluation import ChoiceForm
 
         return ChoiceForm(self)
+
+
+def negation_layout(checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+    """How to use a classifier of negation, or of entailment, as one of affirmed and negated."""
+    from sfda_spacy.models.entailment import entailment_columns, entailment_layout
+    from sfda_spacy.models.transformer import Layout
+
+    labels = ["affirmed", "negated"]
+    if columns := entailment_columns(checkpoint.labels):
+        return entailment_layout(
+            checkpoint, options, AttributeTask.hypothesis, labels, columns[::2]
+        )
+    legacy = checkpoint.legacy or checkpoint.name == NEGATION_CHECKPOINT
+    negated = _negated_column(checkpoint, options.negated_label)
+    longest = options.max_length or (_OFFICIAL_MAX_LENGTH if legacy else checkpoint.max_length)
+    return Layout(
+        "sequence",
+        labels,
+        [1 - negated, negated],
+        min(longest, checkpoint.max_length),
+        marker_spaces=not legacy if options.marker_spaces is None else options.marker_spaces,
+        normalize=options.normalize,
+    )
+
+
+def _negated_column(checkpoint: Checkpoint, chosen: str | None) -> int:
+    labels = checkpoint.labels
+    if len(labels) != 2:
+        raise SfdaError(
+            f"{checkpoint.name} has {len(labels)} labels, but a negation classifier has two: "
+            "not negated and negated."
+        )
+    for column in (1, 0):
+        negated, affirmed = labels[column], labels[1 - column]
+        named = _NEGATED.fullmatch(negated.lower()) and _AFFIRMED.fullmatch(affirmed.lower())
+        if named if chosen is None else negated == str(chosen):
+            return column
+    raise SfdaError(
+        f"{checkpoint.name} has the labels {labels[0]} and {labels[1]}, and neither is known to "
+        "mean negated. If one does, name it with --checkpoint.negated_label."
+    )

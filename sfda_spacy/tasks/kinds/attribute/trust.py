@@ -64,7 +64,7 @@ def estimate(
     model: Any, run: Run, per_group: int, steps: Sequence[Callable[[Estimate], None]]
 ) -> Mapping[str, float]:
     rules: Any = run.labeller(None)
-    state = Estimate(run.remembering(needed(model)), rules, run, per_group, {})
+    state = Estimate(run.cached(needed(model)), rules, run, per_group, {})
     for step in steps:
         step(state)
     return state.trust
@@ -75,7 +75,7 @@ def weigh_by_agreement(state: Estimate) -> None:
     run, shares = state.run, {}
     sample = run.stratified(state.per_group)
     # The source's recall, because the adapted model was taught these very verdicts.
-    judged = {"sure-yes": (run.remembering(run.source), 1.0), "none": (state.model, 0.0)}
+    judged = {"sure-yes": (run.cached(run.source), 1.0), "none": (state.model, 0.0)}
     for flag, group, at, members in state.cells(sample):
         if group in judged:
             predictor, expected = judged[group]
@@ -119,7 +119,7 @@ def fit_thresholds(state: Estimate) -> None:
         return
     keys = {item.key for item in run.stratified(state.per_group)}
     # The sample is small, so it gets every mention on which the source model was outvoted.
-    said = state.said(run.remembering(run.source), run.consensus)
+    said = state.said(run.cached(run.source), run.consensus)
     outvoted = (said != state.targets(run.consensus)[0]).any(axis=1)
     chosen = {
         i.key: i for i, lost in zip(run.consensus, outvoted, strict=True) if lost or i.key in keys
