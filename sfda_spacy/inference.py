@@ -1,23 +1,288 @@
-"""Records in, records out: the one inference path behind files, frames, SQL and HTTP.
+"""The one chain of record steps behind `annotate`, `find`, `timeline` and `serve`.
 
-Every answer comes from a component's `label`, which takes records. A Doc only carries a record
-past the components that are not ours.
+A step takes a batch of records and returns them, in their order, with more said of them. `Sources`
+loads what the user named and makes steps of it. Each command lists those that it needs, and a
+`Chain` runs them. spaCy is imported only once a pipeline has to be loaded.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import groupby
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from spacy.language import Language
+from .context.flags import FLAGS, UNKNOWN, status_of
+from .core.docs import batches, doc_of, mention_of
+from .core.errors import OnError, RecordError, SfdaError
+from .core.language import ENGLISH, other_language
+from .core.pipelines import (
+    LANGUAGES,
+    bounded_vocab,
+    components_of,
+    load_pipeline,
+    task_of,
+    tasks_of,
+    without_transformers,
+)
+from .core.records import Annotation, Layer, Record
+from .core.task import Labeller, declared_layers, get_task
+from .core.text import sentences
+from .formats.terms import TermSource, read_terms
+from .terms.matching import TermMatcher
+from .terms.mentions import term_mentions
 
-from .core.docs import batches, doc_of
-from .core.pipelines import components_of, task_of, tasks_of
-from .core.records import Layer, Record
-from .core.task import declared_layers
+if TYPE_CHECKING:
+    from spacy.language import Language
 
+Step = Callable[[list[Record]], list[Record]]
+
+CHUNK_RECORDS, CHUNK_CHARACTERS = 1000, 200_000
+# spaCy's own parser and entity recogniser need about 1 GB for this many characters.
+LONGEST_PIECE = 100_000
 _CHARACTERS_IN_BATCH = 500_000
+
+
+@dataclass(frozen=True)
+class Chain:
+    steps: Sequence[Step]
+
+    def label(self, records: Sequence[Record]) -> list[Record]:
+        batch = list(records)
+        for step in self.steps:
+            batch = step(batch)
+        return batch
+
+    def attempt(self, records: Sequence[Record]) -> list[Record | RecordError]:
+        """Like `label`, with an error in the place of each record that a step refuses."""
+        try:
+            return list(self.label(records))
+        except RecordError as error:
+            if len(records) == 1:
+                return [RecordError(records[0].place or error.place, error.cause)]
+        # A component that is given documents cannot say which record it refused.
+        return [answer for record in records for answer in self.attempt([record])]
+
+    def stream(self, records: Iterable[Record], reject: OnError = None) -> Iterator[Record]:
+        return accepted((item for chunk in chunks(records) for item in self.attempt(chunk)), reject)
+
+
+def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Cut at places that depend on the input alone, so that every run batches alike."""
+    return batches(records, CHUNK_RECORDS, CHUNK_CHARACTERS, lambda record: len(record.text))
+
+
+def accepted(items: Iterable[Record | RecordError], reject: OnError) -> Iterator[Record]:
+    for item in items:
+        if isinstance(item, Record):
+            yield item
+        elif reject is None:
+            raise item
+        else:
+            reject(item)
+
+
+def each(change: Callable[[Record], Record]) -> Step:
+    """A step that needs no batch."""
+    return lambda records: list(map(change, records))
+
+
+def where(wanted: Callable[[Record], object], step: Step) -> Step:
+    """A step that sees only some records, and passes the others on."""
+
+    def run(records: list[Record]) -> list[Record]:
+        chosen = list(map(wanted, records))
+        pairs = list(zip(records, chosen, strict=True))
+        answers = iter(step([record for record, is_chosen in pairs if is_chosen]))
+        return [next(answers) if is_chosen else record for record, is_chosen in pairs]
+
+    return run
+
+
+class Sources:
+    """The pipelines, terms and rules that a run was given, and the steps that they make.
+
+    Built-in rules do any task that no pipeline has a component for. `clinical` holds nothing else,
+    so `pipelines` leaves it out, and only `whole_pipeline` loads it.
+    """
+
+    def __init__(
+        self,
+        *pipelines: str | Path | Language,
+        terms: TermSource = None,
+        mentions: str | Path | None = None,
+        rules: Sequence[str | Path] = (),
+    ) -> None:
+        if terms is not None and mentions:
+            raise SfdaError("--terms and --mentions are two sources of mentions. Pass only one.")
+        self.has_clinical = any(map(is_clinical, pipelines))
+        if rules and not self.has_clinical:
+            raise SfdaError(
+                "--rules adds to the built-in clinical pipeline. A saved pipeline holds its own "
+                "rules: pass yours to `sfda adapt` as --component.rules."
+            )
+        self.site_rules = list(map(str, rules))
+        self.matcher = None if terms is None else TermMatcher(read_terms(terms))
+        self.recogniser = load_pipeline(mentions) if mentions else None
+        self.pipelines = dict(_opened(one) for one in pipelines if not is_clinical(one))
+        self.components: dict[str, Any] = {}
+        self.owners: dict[str, str] = {}
+        for name, nlp in self.pipelines.items():
+            for task, component in components_of(nlp).items():
+                if task in self.owners:
+                    raise SfdaError(
+                        f"{self.owners[task]} and {name} both have a component for {task}. "
+                        "Pass only one of them."
+                    )
+                self.owners[task], self.components[task] = name, component
+
+    @property
+    def finds_mentions(self) -> bool:
+        return self.matcher is not None or self.recogniser is not None
+
+    @cached_property
+    def whole_pipeline(self) -> tuple[str, Language]:
+        """The first pipeline with its name, for a command that runs every component."""
+        return _opened("clinical") if self.has_clinical else next(iter(self.pipelines.items()))
+
+    def labeller(self, name: str) -> Labeller:
+        """The given component's for this task, or else the built-in rules'."""
+        if name in self.components:
+            return self.components[name].labeller
+        task = get_task(name)
+        added = self.site_rules if name == "assertion" else []
+        return task.labeller(None, task.load_rules([*task.builtin_rules, *added]))
+
+    def mentions(self, *, named: bool = False) -> Step:
+        """Mentions for records that bring none. With `named`, a term is its own concept."""
+        if (matcher := self.matcher) is not None:
+            find = partial(term_mentions, matcher, named=named)
+            step = each(lambda record: record.with_layer("spans", find(record.text)))
+        elif self.recogniser is not None:
+            step = partial(_with_entities, self.recogniser)
+        else:
+            return list
+        return where(lambda record: record.spans is None, step)
+
+    def answers(self) -> Step:
+        """Whatever the pipeline's components say."""
+        return partial(_run, self.whole_pipeline[1])
+
+    def flags(self) -> Step:
+        """All five flags of each mention."""
+        if self.has_clinical:
+            return self.labeller("assertion").label
+        nlp = self.whole_pipeline[1]
+        answered = {name for one in self.components.values() for name in one.task.layer.attributes}
+        if answered.isdisjoint(FLAGS):
+            raise SfdaError(
+                "The pipeline has no component for assertion or negation. Leave out --pipeline, "
+                "or pass one that `sfda adapt assertion` wrote."
+            )
+        # The built-in time rules are left out: dating mentions runs them only where it has to.
+        is_default = nlp.meta["name"] == "sfda_clinical"
+        idle = [name for name in nlp.pipe_names if is_default and name.startswith("sfda_time")]
+        step = partial(_run, nlp, idle=idle)
+        if answered >= set(FLAGS):
+            return step
+        # Negation alone would call a relative's disease present, so the rules add the other flags.
+        return Chain([step, partial(_with_other_flags, self.labeller("assertion").label)]).label
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Those in which mentions can be judged. Empty where any may be, or none is judged."""
+        found = [ENGLISH] if self.has_clinical and not self.site_rules else []
+        for task, component in self.components.items():
+            if not set(FLAGS).isdisjoint(component.task.layer.attributes):
+                stated = self.pipelines[self.owners[task]].meta.get(LANGUAGES)
+                if not (own := _languages_of(component) if stated is None else stated):
+                    return []
+                found += own
+        return sorted(set(found))
+
+    def unknown(self) -> Step:
+        """The status `unknown` in the place of all flags, throughout a note in another language."""
+        known = self.languages
+
+        def is_unread(record: Record) -> object:
+            return known and (record.spans or record.events) and other_language(record.text, known)
+
+        return where(is_unread, each(_unjudged))
+
+
+def is_clinical(pipeline: object) -> bool:
+    return pipeline == "clinical" and not Path("clinical/config.cfg").is_file()
+
+
+def _opened(pipeline: str | Path | Language) -> tuple[str, Language]:
+    if not isinstance(pipeline, str | Path):
+        return "The pipeline", pipeline
+    with without_transformers(pipeline):
+        return str(pipeline), load_pipeline(pipeline)
+
+
+def _languages_of(component: Any) -> list[str]:
+    """Where a pipeline does not say, only the built-in rules are known to read English alone."""
+    is_built_in = set(component.rule_sources) <= set(component.task.builtin_rules)
+    if is_built_in and component.checkpoint is None:
+        return [] if getattr(component.labeller, "induced", None) else [ENGLISH]
+    return []
+
+
+def _unjudged(record: Record) -> Record:
+    def unjudged(span: Annotation) -> Annotation:
+        said = [name for name in span.attributes if name.startswith((*FLAGS, "cue"))]
+        return span.with_attributes(**dict.fromkeys(said), status=UNKNOWN)
+
+    spans = record.spans and [replace(unjudged(span), score=None) for span in record.spans]
+    events = record.events and map(unjudged, record.events)
+    return record.with_layer("spans", spans).with_layer("events", events)
+
+
+def _with_entities(nlp: Language, records: list[Record]) -> list[Record]:
+    found: list[list[Annotation]] = [[] for _ in records]
+    pieces = (
+        (record.text[start:end], (index, start))
+        for index, record in enumerate(records)
+        for start, end in _pieces(record.text, min(LONGEST_PIECE, nlp.max_length))
+    )
+    with bounded_vocab(nlp):
+        for doc, (index, start) in nlp.pipe(pieces, as_tuples=True):
+            found[index].extend(mention_of(ent, start) for ent in doc.ents)
+    return [record.with_layer("spans", own) for record, own in zip(records, found, strict=True)]
+
+
+def _pieces(text: str, limit: int) -> Iterator[tuple[int, int]]:
+    start = 0
+    for first, last in sentences(text) if len(text) > limit else ():
+        if last - start > limit:
+            yield start, min(first, start + limit)
+            start = first
+    yield start, min(len(text), start + limit)
+
+
+def _with_other_flags(rules: Step, records: list[Record]) -> list[Record]:
+    def joined(own: Annotation, span: Annotation) -> Annotation:
+        span = span.with_attributes(negated=own.negated, negated_cue=own.cue)
+        if status_of(span.attributes) in ("absent", "present") and own.score is not None:
+            return replace(span, score=own.score if own.negated else round(1 - own.score, 6))
+        return span
+
+    return [
+        own.with_layer("spans", map(joined, own.spans or (), more.spans or ()))
+        for own, more in zip(records, rules(records), strict=True)
+    ]
+
+
+def _run(nlp: Language, records: list[Record], idle: Sequence[str] = ()) -> list[Record]:
+    with (
+        nlp.select_pipes(disable=[*nlp.disabled, *idle]) if idle else nullcontext(),
+        bounded_vocab(nlp),
+    ):
+        return list(annotate_records(nlp, records))
 
 
 def annotate_records(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import gc
+import signal
+import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -32,7 +34,7 @@ COMMANDS: list[Callable[..., None]] = [
     labelling.timeline,
 ]
 TAKE_OVERRIDES = {"adapt", "train"}
-RESUME = {"adapt", "annotate", "train"}
+RESUME = {"adapt", "annotate", "find", "train"}
 
 
 class _BareSwitches:
@@ -122,6 +124,8 @@ for _command in COMMANDS:
 def main() -> None:
     # Importing torch leaves a million objects, which every full collection would walk again.
     gc.set_threshold(50_000)
+    # Python would die of it at once, and leave temporary files with patients' text behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="sfda")
     finally:

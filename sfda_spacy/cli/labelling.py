@@ -11,6 +11,16 @@ from typer import Argument, Option
 from . import options
 
 
+class Backend(StrEnum):
+    local = "local"
+    ray = "ray"
+
+
+Processes = Annotated[int, Option(min=1, help="The number of workers.")]
+BackendOption = Annotated[Backend, Option(help="Where the workers run.")]
+Address = Annotated[str | None, Option(help="The Ray cluster to join.")]
+
+
 class Per(StrEnum):
     mention = "mention"
     note = "note"
@@ -39,6 +49,9 @@ def find(
     query: options.Query = None,
     output_table: options.OutputTable = None,
     run_name: options.RunName = None,
+    n_process: Processes = 1,
+    backend: BackendOption = Backend.local,
+    address: Address = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
     gpu_id: options.GpuId = -1,
@@ -54,11 +67,6 @@ def find(
     run(**arguments)
 
 
-class Backend(StrEnum):
-    local = "local"
-    ray = "ray"
-
-
 @options.with_reading
 def annotate(
     pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
@@ -69,9 +77,9 @@ def annotate(
     ] = None,
     terms: options.Terms = None,
     mentions: options.Mentions = None,
-    n_process: Annotated[int, Option(min=1, help="The number of workers.")] = 1,
-    backend: Annotated[Backend, Option(help="Where the workers run.")] = Backend.local,
-    address: Annotated[str | None, Option(help="The Ray cluster to join.")] = None,
+    n_process: Processes = 1,
+    backend: BackendOption = Backend.local,
+    address: Address = None,
     on_error: options.OnError = options.ErrorPolicy.stop,
     force: options.Force = False,
     gpu_id: options.GpuId = -1,

@@ -24,12 +24,18 @@ MEANINGS = {
     "absent": "denied, or not found",
     "hypothetical": "a condition, a risk, or something to prevent",
     "other_person": "a relative's or someone else's",
+    "unknown": "in a note whose language the pipeline cannot read",
 }
+# A mention in a note whose language the pipeline cannot read has no flags, and ranks last.
+UNKNOWN = "unknown"
+RANKED = (*STATUSES, UNKNOWN)
 # The patient has, or has had, the condition.
 AFFIRMED = ("present", "historical")
 
 
 def status_of(flags: Mapping[str, Any]) -> str:
+    if flags.get("status") == UNKNOWN:
+        return UNKNOWN
     return next((status for flag, status in STATUS_OF_FLAG.items() if flags.get(flag)), "present")
 
 

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import errno
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
-
-import spacy
-from spacy.language import Language
-from spacy.util import is_package
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from sfda_spacy.about import __version__
 
@@ -22,6 +19,12 @@ from .errors import SfdaError
 from .task import Labeller, Task, all_tasks
 from .text import LONG_RUN
 
+# `find` asks about pipelines without loading one, so spaCy is imported where it is needed.
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+# The key in a pipeline's meta for the codes of the languages that it reads. An empty list is any.
+LANGUAGES = "sfda_languages"
 # Inside a memory zone the tokenizer caches nothing, so the commonest words are let in first.
 KEPT_STRINGS = 50_000
 
@@ -35,6 +38,8 @@ class Customising(Protocol):
 
 def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) -> Language:
     """A new pipeline around a labeller. Its vocabulary has seen none of the user's words."""
+    import spacy
+
     nlp = spacy.blank("en")
     _bound_tokenizer(nlp)
     if isinstance(task, Customising):
@@ -52,7 +57,34 @@ def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) 
         description=f"A {task.name} pipeline made by sfda_spacy.",
         requirements=[f"sfda_spacy>={__version__}"],
     )
+    return saving_no_words(nlp)
+
+
+def saving_no_words(nlp: Language) -> Language:
+    """Keep a pipeline of ours from saving the words that it has met, as spaCy would."""
+    # Reading `meta` would make every component load its rules.
+    meta = nlp._meta
+    if meta.get("name", "").startswith("sfda_") or "by sfda_spacy" in meta.get("description", ""):
+        vars(nlp).update(to_disk=partial(_to_disk, nlp), to_bytes=partial(_to_bytes, nlp))
     return nlp
+
+
+def _to_disk(nlp: Language, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+    from spacy.strings import StringStore
+
+    left_out = [*exclude, "strings"]
+    type(nlp).to_disk(nlp, path, exclude=left_out)
+    if "vocab" not in left_out:
+        strings = nlp.vocab.strings
+        needed = [
+            strings[key] for key in getattr(nlp.vocab.vectors, "key2row", ()) if key in strings
+        ]
+        needed += [label for labels in nlp.pipe_labels.values() for label in labels]
+        StringStore(needed).to_disk(Path(path, "vocab", "strings.json"))
+
+
+def _to_bytes(nlp: Language, *, exclude: Iterable[str] = ()) -> bytes:
+    return type(nlp).to_bytes(nlp, exclude=[*exclude, "strings"])
 
 
 def task_of(component: object) -> Task | None:
@@ -94,6 +126,8 @@ def pipeline_folder(name_or_path: str | Path) -> Path:
     name = str(name_or_path)
     if (Path(name) / "config.cfg").is_file():
         return Path(name)
+    from spacy.util import is_package
+
     spec = find_spec(name) if name.isidentifier() and is_package(name) else None
     if spec is None or spec.origin is None or not Path(spec.origin).with_name("meta.json").exists():
         raise SfdaError(f"{name}: {_why_not_a_pipeline(Path(name))}")
@@ -102,6 +136,8 @@ def pipeline_folder(name_or_path: str | Path) -> Path:
 
 def load_pipeline(name_or_path: str | Path) -> Language:
     """Load a pipeline from its folder, or by the name of a package or a built-in pipeline."""
+    import spacy
+
     name = str(name_or_path)
     if is_builtin(name):
         return _bound_tokenizer(registry.pipelines.get(name)())
@@ -136,6 +172,8 @@ def without_transformers(name_or_path: str | Path) -> Iterator[None]:
     spaCy imports every installed factory for each pipeline, and spacy-transformers' brings all
     of transformers. A model that needs that imports it itself.
     """
+    import spacy
+
     factories = spacy.util.registry._entry_point_factories
     if is_builtin(str(name_or_path)) or _has_only_our_factories(Path(name_or_path)):
         for point in entry_points(group="spacy_factories"):

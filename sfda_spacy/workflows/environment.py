@@ -1,25 +1,28 @@
-"""What a job needs before it starts: the user's code, a device and a pipeline."""
+"""What a job needs before it starts: the user's code, and a device."""
 
 from __future__ import annotations
 
+import sys
 import traceback
 from pathlib import Path
-
-from spacy.util import import_file
 
 from sfda_spacy.core.errors import Place, SfdaError
 
 
 def prepare(gpu_id: int = -1, code: Path | None = None) -> None:
     """Import the file given as `--code`, and choose the device."""
-    from sfda_spacy.models.device import use_device
-
     if code is not None:
         _import_code(Path(code))
-    use_device(gpu_id)
+    # Importing torch takes seconds, and until then no GPU can have been chosen.
+    if gpu_id >= 0 or "torch" in sys.modules:
+        from sfda_spacy.models.device import use_device
+
+        use_device(gpu_id)
 
 
 def _import_code(path: Path) -> None:
+    from spacy.util import import_file
+
     if not path.is_file() or path.suffix != ".py":
         raise SfdaError(f"{path}: no such Python file. Pass a .py file as --code.")
     try:

@@ -13,9 +13,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import components_of, load_pipeline, task_of, tasks_of
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
-from sfda_spacy.inference import annotate_records
-
-from .annotate.chunks import chunks
+from sfda_spacy.inference import annotate_records, chunks
 
 Pipeline = str | Path | Language
 

@@ -3,10 +3,10 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sfda_spacy import inference
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.workflows.inputs import mentions
-from sfda_spacy.workflows.inputs.mentions import mention_finder, with_mentions
+from sfda_spacy.workflows.inputs.mentions import with_mentions
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +77,7 @@ def test_pipeline_entities_become_mentions_with_their_labels(recogniser):
 
 
 def test_long_note_reaches_the_pipeline_in_whole_sentences(recogniser, monkeypatch):
-    monkeypatch.setattr(mentions, "LONGEST_PIECE", 1000)
+    monkeypatch.setattr(inference, "LONGEST_PIECE", 1000)
     assert found("He has a dry cough. " * 301, pipeline=recogniser) == ["dry cough"] * 301
 
 
@@ -106,10 +106,10 @@ def test_term_list_from_a_spreadsheet_is_read(tmp_path, name, content):
 def test_term_table_with_another_name_for_its_terms_is_refused(tmp_path, name):
     (tmp_path / name).write_text("keyword,concept\npain,Pain\nrash,\n")
     with pytest.raises(SfdaError, match="none is named term"):
-        mention_finder(tmp_path / name, None)
+        with_mentions([], terms=tmp_path / name)
 
 
 def test_term_list_with_a_second_column_is_refused(tmp_path):
     (tmp_path / "a.txt").write_text("pain\tC01\nrash\tC02\n")
     with pytest.raises(SfdaError, match="several columns"):
-        mention_finder(tmp_path / "a.txt", None)
+        with_mentions([], terms=tmp_path / "a.txt")

@@ -10,40 +10,42 @@ from typing import Any
 
 from spacy.language import Language
 
+from sfda_spacy.context.flags import UNKNOWN
 from sfda_spacy.core.console import say, warn
-from sfda_spacy.core.errors import RecordError, SfdaError
-from sfda_spacy.core.pipelines import bounded_vocab, load_pipeline, tasks_of, without_transformers
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.pipelines import tasks_of
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, all_tasks, declared_layers, is_linked
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.formats.options import Item
-from sfda_spacy.inference import annotate_records
+from sfda_spacy.inference import Chain, Sources, Step
 
 from ..inputs.data import Data, OnError
-from ..inputs.mentions import fill_mentions, mention_finder
-from .chunks import chunks
+from ..inputs.languages import is_unknown, warn_of_unknown
+
+
+def steps(sources: Sources) -> list[Step]:
+    """The chain of `annotate` and `serve`."""
+    return [sources.mentions(), sources.answers(), sources.unknown()]
 
 
 class Annotator:
     def __init__(
         self, pipeline: str | Path | Language, terms: Any = None, mentions: str | None = None
     ) -> None:
-        self.find = mention_finder(terms, mentions)
-        if isinstance(pipeline, Language):
-            self.nlp, self.name = pipeline, "The pipeline"
-        else:
-            with without_transformers(pipeline):
-                self.nlp, self.name = load_pipeline(pipeline), str(pipeline)
+        self.sources = sources = Sources(pipeline, terms=terms, mentions=mentions)
+        self.name, self.nlp = sources.whole_pipeline
         self.tasks = tasks_of(self.nlp, self.name, or_layer=True)
         # Asking the registry anew took a fifth of a request's time.
         self._reading_task = cache(partial(reading_task, self.tasks, self.name))
-        if self.find is not None:
+        if sources.finds_mentions:
             check_takes_mentions(self.tasks, self.name)
         # The spans that a task relates, unless a component finds them. A span ruler's key will do.
         groups = {getattr(pipe, "key", None) for _, pipe in self.nlp.pipeline}
         groups |= {task.layer.group for task in self.tasks}
         found = {layer.name for layer in declared_layers() if layer.group in groups}
         self.lacking = {task.layer.links for task in self.tasks if task.layer.links} - found
+        chain = Chain(steps(sources))
+        self.label, self.stream = chain.label, chain.stream
 
     def read(
         self, data: Data, reading: ReadOptions = ReadOptions(), reject: OnError = None
@@ -55,31 +57,6 @@ class Annotator:
         for layer in self.lacking:
             records = needing(layer, records, data)
         return records
-
-    def label(self, records: Sequence[Record]) -> list[Record]:
-        if self.find is not None:
-            records = fill_mentions(records, self.find)
-        with bounded_vocab(self.nlp):
-            return list(annotate_records(self.nlp, records))
-
-    def attempt(self, records: Sequence[Record]) -> list[Item]:
-        """Like `label`, with an error in the place of each record that the pipeline refuses."""
-        try:
-            return list(self.label(records))
-        except RecordError as error:
-            if len(records) == 1:
-                return [RecordError(records[0].place or error.place, error.cause)]
-        # A component that is given documents cannot say which record it refused.
-        return [answer for record in records for answer in self.attempt([record])]
-
-    def stream(self, records: Iterable[Record], reject: OnError = None) -> Iterator[Record]:
-        for item in (item for chunk in chunks(records) for item in self.attempt(chunk)):
-            if isinstance(item, Record):
-                yield item
-            elif reject is None:
-                raise item
-            else:
-                reject(item)
 
     def finishers(self, format: str) -> list[Callable[[Record], Record]]:
         """What shapes the answers for an output format."""
@@ -143,6 +120,7 @@ def counts(records: Iterable[Record]) -> Counter[str]:
     found: Counter[str] = Counter()
     for record in records:
         found["records"] += 1
+        found[UNKNOWN] += is_unknown(record)
         for name, items in record.layers.items():
             found[name] += len(items)
             attributes = (
@@ -169,6 +147,7 @@ def report(found: Counter[str], tasks: Sequence[Task], output: object) -> None:
     say(
         f"Wrote {output} ({', '.join(f'{title}: {found[key]:,}' for title, key in shown.items())})."
     )
+    warn_of_unknown(found[UNKNOWN])
     if "mentions" in shown and not found["spans"]:
         warn(
             f"No mention was found in the whole input, so nothing was judged for {given[0].name}. "

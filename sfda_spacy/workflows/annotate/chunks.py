@@ -1,4 +1,4 @@
-"""The unit of work of `annotate`: a chunk of records, stored as a question and then as its answer.
+"""The unit of work: a chunk of records, stored as a question and then as its answer.
 
 A chunk is named after its content, so an answer is never put on any other text.
 """
@@ -7,29 +7,21 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sfda_spacy.core.docs import CAVEATS, batches
+from sfda_spacy.core.docs import CAVEATS
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats.options import Item
 from sfda_spacy.storage import atomic
 
-CHUNK_RECORDS = 1000
-CHUNK_CHARACTERS = 200_000
-
 Rows = list[Any] | None
 # The layers that a worker is sent, and that its answer therefore replaces.
 _SENT = ("spans", "events", "relations")
-
-
-def chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """Cut at places that depend on the input alone, so that every run batches alike."""
-    return batches(records, CHUNK_RECORDS, CHUNK_CHARACTERS, lambda record: len(record.text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +71,12 @@ class Shards:
             temporary.write_text(json.dumps(rows, default=lambda number: number.item()))
         (self.questions / name).unlink(missing_ok=True)
 
-    def answered(self, number: int, chunk: Sequence[Record]) -> list[Item] | None:
+    def name_of(self, number: int, chunk: Sequence[Record]) -> str:
+        return _question(number, chunk, self.placed)[0]
+
+    def answered(self, name: str, chunk: Sequence[Record]) -> list[Item] | None:
         """The chunk with its answers in it, or None if there are none."""
-        path = self.answers / _question(number, chunk, self.placed)[0]
+        path = self.answers / name
         try:
             rows = json.loads(path.read_bytes())
         except FileNotFoundError:

@@ -44,7 +44,7 @@ def on_ray(
     setup: Setup, shards: Shards, names: Sequence[str], workers: int, address: str | None
 ) -> Generator[str, None, None]:
     """Have the chunks answered, and yield their names as they are done."""
-    threads = 1 if address else threads_each(workers)
+    threads = 1 if address else max(1, threads_each(workers))
     gpus = int(setup.gpu_id >= 0)
     home = {} if address else {name: str(Path.home()) for name in _HOME}
     with session(address, cpus=workers * threads) as ray:
@@ -184,6 +184,7 @@ def _for_other_machines(setup: Setup) -> Setup:
         pipeline=absolute(setup.pipeline),
         mentions=setup.mentions and absolute(setup.mentions),
         terms=setup.terms and setup.terms.resolve(),
+        rules=tuple(map(absolute, setup.rules)),
         code=setup.code and setup.code.resolve(),
         # Ray shows each worker only the GPU that it was given.
         gpu_id=min(setup.gpu_id, 0),

@@ -5,20 +5,20 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.pipelines import pipeline_files
+from sfda_spacy.inference import Chain, Sources, Step
 
 from ..environment import prepare
-from .annotator import Annotator
 from .chunks import Shards
 
 WORKER_DIED = (
@@ -29,26 +29,37 @@ WORKER_DIED = (
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """All that a worker needs in order to start."""
+    """All that a worker needs in order to start. `steps` is a function at a module's top level."""
 
+    steps: Callable[[Sources], list[Step]]
     pipeline: str
-    terms: Path | None
-    mentions: str | None
-    gpu_id: int
-    code: Path | None
+    terms: Path | None = None
+    mentions: str | None = None
+    rules: tuple[str, ...] = ()
+    gpu_id: int = -1
+    code: Path | None = None
     skips: bool = False
+
+    def sources(self) -> Sources:
+        prepare(self.gpu_id, self.code)
+        return Sources(self.pipeline, terms=self.terms, mentions=self.mentions, rules=self.rules)
+
+    @property
+    def files(self) -> list[Path]:
+        """What the answers depend on, beside the notes."""
+        names = filter(None, (self.pipeline, self.mentions))
+        pipelines = [path for name in names for path in pipeline_files(name)]
+        return pipelines + [Path(path) for path in (self.terms, self.code, *self.rules) if path]
 
 
 class Worker:
-    def __init__(self, setup: Setup, shards: Shards) -> None:
-        prepare(setup.gpu_id, setup.code)
+    def __init__(self, setup: Setup, shards: Shards, sources: Sources | None = None) -> None:
         self.shards, self.skips = shards, setup.skips
-        self.annotator = Annotator(setup.pipeline, setup.terms, setup.mentions)
-        self.tasks, self.lacking = self.annotator.tasks, self.annotator.lacking
+        self.chain = Chain(setup.steps(sources or setup.sources()))
 
     def answer(self, name: str) -> str:
         if records := self.shards.take(name):
-            answers = self.annotator.attempt(records)
+            answers = self.chain.attempt(records)
             for error in (item for item in answers if isinstance(item, RecordError)):
                 if not self.skips:
                     raise error
@@ -57,7 +68,9 @@ class Worker:
 
 
 def threads_each(workers: int) -> int:
-    return max(1, torch.get_num_threads() // workers)
+    """0 where loading the pipeline here brought in no torch, so that the workers need none."""
+    torch = sys.modules.get("torch")
+    return max(1, torch.get_num_threads() // workers) if torch else 0
 
 
 def in_processes(
@@ -106,8 +119,11 @@ def in_processes(
 
 def _serve(pipe: Any, setup: Setup, shards: Shards, threads: int) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    os.environ["RAYON_NUM_THREADS"] = str(threads)
-    torch.set_num_threads(threads)
+    if threads:
+        import torch
+
+        os.environ["RAYON_NUM_THREADS"] = str(threads)
+        torch.set_num_threads(threads)
     try:
         worker = Worker(setup, shards)
         pipe.send(None)

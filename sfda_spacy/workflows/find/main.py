@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sfda_spacy.core.console import progress, say, warn
-from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.console import progress, say, warn, without_warnings
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
-from sfda_spacy.formats.terms import TermSource, read_terms
-from sfda_spacy.storage import output_path
-from sfda_spacy.terms.matching import TermMatcher
+from sfda_spacy.formats.terms import TermSource
+from sfda_spacy.inference import Chain, Sources
+from sfda_spacy.storage import WorkArea, resumable
 
-from ..inputs.data import OnError, like, open_notes, rejects, warning
+from ..annotate.chunks import Shards
+from ..annotate.passes import Passes, Workers, is_stream, rereadable
+from ..annotate.workers import Setup
+from ..environment import prepare
+from ..inputs.data import Data, OnError, like, open_notes, rejects, warning
 from ..inputs.destination import Destination
+from ..inputs.languages import readable, warn_of_unknown
 from . import omop
-from .mentions import MentionFinder, Row, by_rules
+from .mentions import Answerer, MentionFinder, Row, steps
 from .page import write_page
 from .patients import find_patient_column, keeping_patient, patient_of
 from .summary import columns_for, no_patient, summarise
@@ -46,6 +53,9 @@ def find(
     output_table: str | None = None,
     run_name: str | None = None,
     reading: ReadOptions = ReadOptions(),
+    n_process: int = 1,
+    backend: str = "local",
+    address: str | None = None,
     on_error: str = "stop",
     force: bool = False,
     gpu_id: int = -1,
@@ -58,8 +68,6 @@ def find(
     there and only counted.
     """
     columns_for(per)
-    if terms is not None and mentions:
-        raise SfdaError("--terms and --mentions are two sources of mentions. Pass only one.")
     is_omop = (format or "").strip().lower() == "omop"
     if is_omop and per != "mention":
         raise SfdaError(f"NOTE_NLP has a row for each mention. Leave out --per {per}.")
@@ -67,84 +75,111 @@ def find(
     if format and not is_omop and (output is None or destination.is_database):
         raise SfdaError(f'--format cannot be "{format}" for anything but a file. Only omop can.')
     data = open_notes(notes, table, query, output)
-    if gpu_id >= 0 or code:
-        from ..environment import prepare
+    reading, workers = (
+        keeping_patient(reading, patient_column),
+        Workers(n_process, backend, address),
+    )
+    read_records(data, reading)  # Refuses a missing input at once, and reads nothing yet.
+    into_file = output is not None and not destination.is_database
+    is_saved = isinstance(pipeline, str | Path) and isinstance(terms, str | Path | None)
+    if not (into_file and is_saved):
+        workers.refuse_unless_alone("a run into a file, with a pipeline and terms that are saved")
 
-        prepare(gpu_id, code)
+    def load() -> Sources:
+        if gpu_id >= 0 or code:
+            prepare(gpu_id if workers.alone else -1, code)
+        return Sources(pipeline, terms=terms, mentions=mentions, rules=rules)
 
-    def start(reject: OnError) -> Search:
-        records = read_records(data, keeping_patient(reading, patient_column), on_error=reject)
-        finder = open_finder(terms, pipeline, patient_column, rules, has_mentions=bool(mentions))
-        if mentions:
-            from ..inputs.mentions import with_mentions
+    def read(source: Data, sources: Sources, reject: OnError) -> Iterator[Record]:
+        records = read_records(source, reading, on_error=reject)
+        records = readable(records, sources.languages, data, terms)
+        return _with_patients(records, patient_column, reject) if per == "patient" else records
 
-            records = with_mentions(records, pipeline=str(mentions))
-        return Search(finder, records, per, is_omop, run_name)
+    def search(answer: Answerer, records: Iterator[Record]) -> Search:
+        return Search(MentionFinder(answer, patient_column), records, per, is_omop, run_name)
+
+    def streamed(reject: OnError) -> Search:
+        sources = load()
+        answer = partial(Chain(steps(sources)).stream, reject=reject)
+        return search(answer, read(data, sources, reject))
+
+    def resumed(work: WorkArea, reject: OnError, stack: ExitStack) -> Search:
+        sources = load()
+        passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
+        answer = partial(passes.second, input=data, reject=reject)
+        if workers.alone:
+            return search(answer, read(data, sources, reject))
+        rewound = stack.enter_context(rereadable(data, work.scratch))
+        passes.first(read(rewound(), sources, reject))
+        stack.enter_context(without_warnings())
+        return search(answer, read(rewound(), sources, reject and (lambda error: None)))
 
     if output is None:
-        return like(notes, *start(warning(on_error)).table())
+        found = streamed(warning(on_error))
+        rows = like(notes, *found.table())
+        warn_of_unknown(found.finder.unknown)
+        return rows
     if destination.is_database:
         destination = replace(destination, run=run_name)
-        search = start(warning(on_error))
-        output, count = search.write_into(destination)
+        found = streamed(warning(on_error))
+        output, count = found.write_into(destination)
     else:
-        format = output_format(output, None if is_omop else format)
-        if format.removesuffix(".gz") not in FORMATS or format == "html.gz":
-            raise SfdaError(f"{output}: `find` writes one of {', '.join(FORMATS)}, not {format}.")
-        if is_omop and format == "html":
-            raise SfdaError(f"{output}: NOTE_NLP is a table. End the name in .csv or .parquet.")
-        inputs = [Path(i) for i in (data, terms, code, *rules) if isinstance(i, str | Path)]
-        inputs += _files_of(mentions) + _files_of(pipeline)
+        format = _file_format(output, format, is_omop)
+        setup = Setup(
+            steps,
+            str(pipeline) if isinstance(pipeline, str | Path) else "",
+            Path(terms) if isinstance(terms, str | Path) else None,
+            str(mentions) if mentions else None,
+            tuple(map(str, rules)),
+            gpu_id,
+            code and Path(code),
+            on_error == "skip",
+        )
+        inputs: list[Any] = [*([] if is_stream(data) else [data]), *setup.files]
+        settings = {"job": "find", "gpu": gpu_id >= 0, "rules": setup.rules}
         with (
-            output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
+            resumable(output, settings=settings, inputs=inputs, force=force, stdout=True) as work,
             rejects(output, on_error, inputs=inputs) as reject,
+            ExitStack() as stack,
         ):
-            search = start(reject)
-            if format == "html":
-                count = write_page(search.mentions(), per, temporary)
-            else:
-                rows, names = search.table()
-                count = write_rows(rows, temporary, format, names)
-    say(f"Wrote {output} (notes read: {search.finder.notes:,}, rows by {per}: {count:,}).")
+            found = resumed(work, reject, stack) if is_saved else streamed(reject)
+            count = found.write(work.result, format)
+    say(f"Wrote {output} (notes read: {found.finder.notes:,}, rows by {per}: {count:,}).")
+    warn_of_unknown(found.finder.unknown)
     if not count:
         warn("No term was found in any note. Check --terms and --text-column.")
     return count
 
 
-def open_finder(
-    terms: TermSource,
-    pipeline: str | Path | Language = "clinical",
-    patient_column: str | None = None,
-    rules: Sequence[str | Path] = (),
-    has_mentions: bool = False,
-) -> MentionFinder:
-    """Without `terms`, the notes or the pipeline give the mentions. `rules` add to `clinical`'s."""
-    is_default = _is_clinical(pipeline)
-    if rules and not is_default:
-        raise SfdaError(
-            "--rules adds to the built-in clinical pipeline. A saved pipeline holds its own rules: "
-            "pass yours to `sfda adapt` as --component.rules."
-        )
-    if terms is None and is_default and not has_mentions:
-        raise SfdaError("Say what to look for: pass --terms, or --mentions.")
-    matcher = None if terms is None else TermMatcher(read_terms(terms))
-    if is_default:
-        return MentionFinder(by_rules(list(map(str, rules))), matcher, patient_column)
-    from .pipeline import by_pipeline
-
-    return MentionFinder(by_pipeline(pipeline), matcher, patient_column)
+def _file_format(output: Path, asked: str | None, is_omop: bool) -> str:
+    format = output_format(output, None if is_omop else asked)
+    if format.removesuffix(".gz") not in FORMATS or format == "html.gz":
+        raise SfdaError(f"{output}: `find` writes one of {', '.join(FORMATS)}, not {format}.")
+    if is_omop and format == "html":
+        raise SfdaError(f"{output}: NOTE_NLP is a table. End the name in .csv or .parquet.")
+    return format
 
 
-def _is_clinical(pipeline: object) -> bool:
-    return pipeline == "clinical" and not Path("clinical/config.cfg").is_file()
-
-
-def _files_of(pipeline: object) -> list[Path]:
-    if not isinstance(pipeline, str | Path) or _is_clinical(pipeline):
-        return []
-    from sfda_spacy.core.pipelines import pipeline_files
-
-    return pipeline_files(pipeline)
+def _with_patients(
+    records: Iterable[Record], given: str | None, reject: OnError
+) -> Iterator[Record]:
+    """A note that names no patient is a bad record."""
+    column = record = None
+    for record in records:
+        column = column or find_patient_column(record, given)
+        try:
+            if column is None:
+                raise RecordError(record.place or Place("A note"), str(no_patient()))
+            if patient_of(record, column) is None:
+                raise RecordError(record.place or Place("A note"), "names no patient.")
+        except RecordError as error:
+            if reject is None:
+                raise
+            reject(error)
+        else:
+            yield record
+    if record and column is None:
+        raise no_patient()
 
 
 @dataclass
@@ -159,8 +194,6 @@ class Search:
         rows = self.finder.rows(self._counted())
         # The first row settles the name of the patient's column.
         first = next(rows, None)
-        if self.per == "patient" and self.finder.notes and self.finder.patient_column is None:
-            raise no_patient()
         return chain([first] if first else [], rows)
 
     def table(self) -> tuple[Iterator[Row], list[str]]:
@@ -170,6 +203,12 @@ class Search:
             return omop.note_nlp(mentions, self.run), list(omop.COLUMNS)
         names = [*filter(None, [self.finder.patient_column]), *columns_for(self.per)]
         return summarise(mentions, self.per), names
+
+    def write(self, path: Path, format: str) -> int:
+        if format == "html":
+            return write_page(self.mentions(), self.per, path)
+        rows, names = self.table()
+        return write_rows(rows, path, format, names)
 
     def write_into(self, destination: Destination) -> tuple[Any, int]:
         """Replace our earlier rows for the notes or patients that are read, found in or not."""

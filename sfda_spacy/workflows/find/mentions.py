@@ -7,20 +7,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sfda_spacy.context.flags import FLAGS, deciding_flag, status_of
-from sfda_spacy.core.docs import batches
+from sfda_spacy.context.flags import FLAGS, UNKNOWN, deciding_flag, status_of
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Offsets, Record
-from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, plain, sentence_starts
 from sfda_spacy.formats import as_saved
+from sfda_spacy.inference import Sources, Step, each, where
 from sfda_spacy.temporal.dating import mention_dates
-from sfda_spacy.terms.matching import TermMatcher
-from sfda_spacy.terms.mentions import term_mentions
 
+from ..inputs.languages import is_unknown
 from .patients import find_patient_column, patient_of
 
 Row = dict[str, Any]
-Answerer = Callable[[list[Record]], list[Record]]
+Answerer = Callable[[Iterable[Record]], Iterator[Record]]
 
 MENTION_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("note_id", "date", "concept", "concept_id", "status", "mention"), str),
@@ -32,69 +31,81 @@ MENTION_COLUMNS: dict[str, type] = {
 # The most characters of its sentence that are shown on each side of a mention.
 CONTEXT = 300
 _NEW_HEADING = re.compile(r"\n(?=[^\n:]{1,40}:)")
-_NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 1000, 500_000
+_SHOWN, _DATES = "sfda_shown", "sfda_dates"
 
 
-def by_rules(site_rules: Sequence[str] = ()) -> Answerer:
-    """What `clinical` says of mentions, without the seconds that importing spaCy takes."""
-    task = get_task("assertion")
-    return task.labeller(None, task.load_rules([*task.builtin_rules, *site_rules])).label
+def steps(sources: Sources) -> list[Step]:
+    """The chain of `find`. Without terms, the notes or a pipeline give the mentions."""
+    if sources.has_clinical and not sources.finds_mentions:
+        raise SfdaError("Say what to look for: pass --terms, or --mentions.")
+    # A term list stands above the notes' own mentions.
+    forget = [each(lambda record: record.with_layer("spans", None))] if sources.matcher else []
+    return [
+        *forget,
+        sources.mentions(named=True),
+        where(lambda record: record.spans != (), sources.flags()),
+        where(lambda record: record.spans, each(_dated)),
+        sources.unknown(),
+    ]
+
+
+def _dated(record: Record) -> Record:
+    """Each mention with the part of its sentence that a row shows, and with its dates."""
+    text, spans = record.text, record.spans or ()
+    starts = sentence_starts(plain(text), record.sentences, scopes=True)
+    sentences = list(zip(starts, [*starts[1:], len(text)], strict=True))
+    shown = [_shown(text, sentences, span) for span in spans]
+    found = zip(spans, shown, mention_dates(record, shown), strict=True)
+    dated = (replace(s, extra={**s.extra, _SHOWN: at, _DATES: dates}) for s, at, dates in found)
+    return record.with_layer("spans", dated)
 
 
 @dataclass
 class MentionFinder:
-    """Without `matcher`, the mentions are the notes' own or those that the pipeline finds.
+    """`answer` runs the chain. `unknown` counts the notes that it could not read.
 
     `patient_column` holds the input's own spelling once a note with that column has been read.
     """
 
     answer: Answerer
-    matcher: TermMatcher | None = None
     patient_column: str | None = None
     notes: int = 0
+    unknown: int = 0
     _has_column: bool = field(default=False, init=False)
 
     def rows(self, records: Iterable[Record]) -> Iterator[Row]:
         """A note without an id is given its number, counted from 1."""
-        size = lambda record: len(record.text)  # noqa: E731
-        for batch in batches(records, _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH, size):
-            batch = list(map(self._prepared, batch))
-            for record in self.answer([record for record in batch if record.spans != ()]):
+        for record in self.answer(map(self._numbered, records)):
+            if record.spans:
+                self.unknown += is_unknown(record)
                 yield from self._rows(record)
 
-    def _prepared(self, record: Record) -> Record:
+    def _numbered(self, record: Record) -> Record:
         self.notes += 1
         if not self._has_column:
             self.patient_column = find_patient_column(record, self.patient_column)
             self._has_column = self.patient_column is not None
-        spans = term_mentions(self.matcher, record.text) if self.matcher else record.spans
-        return replace(record, id=str(self.notes) if record.id is None else record.id, spans=spans)
+        return replace(record, id=str(self.notes)) if record.id is None else record
 
     def _rows(self, record: Record) -> Iterator[Row]:
         column, text = self.patient_column, record.text
         note = {column: patient_of(record, column)} if column else {}
         note |= {"note_id": record.id, "date": record.date}
-        starts = sentence_starts(plain(text), record.sentences, scopes=True)
-        sentences = list(zip(starts, [*starts[1:], len(text)], strict=True))
-        spans = record.spans or ()
-        shown = [_shown(text, sentences, span) for span in spans]
         # Offsets count the note as it was saved, markup included.
-        found = zip(
-            spans, as_saved(record).spans or (), shown, mention_dates(record, shown), strict=True
-        )
-        for span, saved, (start, end), dates in found:
+        for span, saved in zip(record.spans or (), as_saved(record).spans or (), strict=True):
+            (start, end), dates = span.extra[_SHOWN], span.extra[_DATES]
             values, written = span.attributes, text[span.start : span.end]
             yield note | {
                 "concept": span.extra.get("concept") or " ".join(written.casefold().split()),
                 "concept_id": span.extra.get("concept_id"),
-                "status": status_of(values),
+                "status": (status := status_of(values)),
                 "mention": written,
                 "start": saved.start,
                 "end": saved.end,
                 "section": values.get("section"),
                 "cue": values.get(f"{deciding_flag(values)}_cue"),
                 "score": span.score,
-                **{flag: bool(values.get(flag)) for flag in FLAGS},
+                **{flag: None if status == UNKNOWN else bool(values.get(flag)) for flag in FLAGS},
                 "mention_date": dates["start"],
                 "mention_date_end": dates["end"],
                 "date_approximate": dates["approximate"]

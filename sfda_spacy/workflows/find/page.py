@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from sfda_spacy.context.flags import MEANINGS, STATUSES
+from sfda_spacy.context.flags import MEANINGS, RANKED, STATUSES, UNKNOWN
 from sfda_spacy.reporting.templating import environment
 
 from .mentions import Row
@@ -42,7 +42,7 @@ def write_page(rows: Iterable[Row], per: str, path: Path) -> int:
     templates.filters["number"] = "{:,}".format
     page = templates.get_template("find.html").render(
         per=per,
-        statuses=STATUSES,
+        statuses=RANKED if any(status == UNKNOWN for _, status in mentions) else STATUSES,
         meanings=MEANINGS,
         concepts=concepts[:MOST_CONCEPTS],
         left_out=len(concepts[MOST_CONCEPTS:]),

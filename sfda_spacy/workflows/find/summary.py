@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from sfda_spacy.context.flags import AFFIRMED, STATUSES
+from sfda_spacy.context.flags import AFFIRMED, RANKED
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.formats.fields.columns import as_string
 
@@ -14,10 +14,10 @@ from .mentions import MENTION_COLUMNS, Row
 from .patients import PATIENT_NAMES
 
 LEVELS = ("mention", "note", "patient")
-_COUNTS = {f"n_{status}": int for status in STATUSES}
+_COUNTS = {f"n_{status}": int for status in RANKED}
 _DATES: dict[str, type] = {"first_date": str, "last_date": str}
 _EVIDENCE = ("note_id", "date", "mention", "section", "cue", "sentence")
-_RANK = {status: rank for rank, status in enumerate(STATUSES)}
+_RANK = {status: rank for rank, status in enumerate(RANKED)}
 
 
 def columns_for(per: str) -> dict[str, type]:
@@ -34,7 +34,7 @@ def columns_for(per: str) -> dict[str, type]:
 
 
 def summarise(rows: Iterable[Row], per: str) -> Iterator[Row]:
-    """The status is the first of `STATUSES` that any mention has, with the first such mention.
+    """The status is the first of `RANKED` that any mention has, with the first such mention.
 
     Notes stream. Patients are held in memory, with one sentence for each of their concepts.
     """
@@ -52,8 +52,6 @@ def _totals(rows: Iterable[Row], per: str) -> Iterator[Row]:
     patients: dict[str, dict[Any, Row]] = {}
     for row in rows:
         patient = as_string(next(iter(patient_cell(row).values()), None))
-        if per == "patient" and not patient:
-            raise no_patient(row["note_id"] if patient_cell(row) else None)
         concepts = patients.setdefault(patient, {})
         key = row["concept"], row["concept_id"]
         if (total := concepts.get(key)) is None:
@@ -83,9 +81,7 @@ def _days(row: Row) -> list[str]:
     return [min(day, written) for day in own if own[0] <= written] if written else own
 
 
-def no_patient(note_id: str | None = None) -> SfdaError:
-    if note_id is not None:
-        return SfdaError(f"Note {note_id} names no patient. Fill that in, or pass --per note.")
+def no_patient() -> SfdaError:
     return SfdaError(
         f"--per patient needs a column for the patient, and none is named "
         f"{', '.join(PATIENT_NAMES)}. Name it with --patient-column."

@@ -13,25 +13,25 @@ from typing import Any
 
 from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.console import progress, say, warn
-from sfda_spacy.core.docs import batches
-from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records, write_rows
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.notes.saved import saved_offsets
 from sfda_spacy.formats.tabular.results import defuse
-from sfda_spacy.formats.terms import TermSource, read_terms
+from sfda_spacy.formats.terms import TermSource
+from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import output_path
-from sfda_spacy.terms.matching import TermMatcher
 
 from ..environment import prepare
 from ..find.patients import find_patient_column, keeping_patient, patient_of
 from ..inputs.data import rejects
+from ..inputs.languages import is_unknown, readable, warn_of_unknown
 from .page import write_page
 from .patients import charts
 from .rows import Row, Timeline, timeline_of
-from .steps import Steps
+from .steps import built_in, steps
 
 _ROW = [field.name for field in fields(Row)]
 # Columns of later releases stand last, so that the others keep their places.
@@ -88,7 +88,6 @@ def _cell(value: object) -> object:
     return defuse(value) if isinstance(value, str) else value
 
 
-_NOTES_IN_BATCH, _CHARACTERS_IN_BATCH = 64, 200_000
 _MOST_NOTES_ON_A_PAGE = 1000
 
 
@@ -124,50 +123,43 @@ def timeline(
         output_path(output, force=force, inputs=inputs, stdout=True) as temporary,
         rejects(output, on_error, inputs=inputs) as reject,
     ):
-        matcher = None if terms is None else TermMatcher(read_terms(terms))
         prepare(gpu_id, code)
-        steps = Steps(names, day_first or reading.day_first, narrative_weight, matcher)
-        if steps.built_in:
-            say(f"Using the built-in rules for {' and '.join(steps.built_in)}.")
-        records = read_records(input, reading, task=Steps.reads_for, on_error=reject)
-        write(_timelines(records, steps, patient_column, reject, found), temporary)
+        sources = Sources(*dict.fromkeys(names), terms=terms)
+        chain = Chain(steps(sources, day_first or reading.day_first, narrative_weight))
+        if tasks := built_in(sources):
+            say(f"Using the built-in rules for {' and '.join(tasks)}.")
+        records = read_records(input, reading, task="ordering", on_error=reject)
+        answers = chain.stream(readable(records, sources.languages, input, terms), reject)
+        write(
+            _timelines(answers, "ordering" in sources.components, patient_column, found), temporary
+        )
         if found["notes"] and not found["searched"]:
             raise SfdaError(
                 f"{input}: has no events or mentions, and no pipeline given finds them. "
                 'Pass an events pipeline with --add, a term list with --terms, or give "events" in '
                 "each JSON line."
             )
-    _report(found, steps, output)
+    _report(found, sources, output)
     return found["notes"]
 
 
 def _timelines(
-    records: Iterable[Record],
-    steps: Steps,
-    patient_column: str | None,
-    reject: Callable[[RecordError], None] | None,
-    found: Counter[str],
+    records: Iterable[Record], has_model: bool, patient_column: str | None, found: Counter[str]
 ) -> Iterator[Timeline]:
     with progress("Ordering", None) as advance:
-        for batch in batches(records, _NOTES_IN_BATCH, _CHARACTERS_IN_BATCH, lambda r: len(r.text)):
-            for record in steps.label(batch):
-                advance(1)
-                try:
-                    patient = _patient(record, patient_column)
-                    made = timeline_of(steps.order(record), steps.has_model, patient)
-                except RecordError as error:
-                    if reject is None:
-                        raise
-                    reject(error)
-                    continue
-                found.update(
-                    notes=1,
-                    searched=record.events is not None,
-                    events=len(made.rows),
-                    dated=sum(bool(row.start or row.end) for row in made.rows),
-                    relative=record.date is None and made.needs_date,
-                )
-                yield made
+        for record in records:
+            advance(1)
+            patient = _patient(record, patient_column)
+            made = timeline_of(record.with_layer("events", record.events or ()), has_model, patient)
+            found.update(
+                notes=1,
+                searched=record.events is not None,
+                unknown=is_unknown(record),
+                events=len(made.rows),
+                dated=sum(bool(row.start or row.end) for row in made.rows),
+                relative=record.date is None and made.needs_date,
+            )
+            yield made
 
 
 def _patient(record: Record, given: str | None) -> str | None:
@@ -175,12 +167,13 @@ def _patient(record: Record, given: str | None) -> str | None:
     return (column and as_string(patient_of(record, column))) or None
 
 
-def _report(found: Counter[str], steps: Steps, output: Path) -> None:
+def _report(found: Counter[str], sources: Sources, output: Path) -> None:
     counts = ", ".join(f"{name}: {found[name]:,}" for name in ("notes", "events", "dated"))
     say(f"Wrote {output} ({counts}).")
-    if steps.terms and not found["events"]:
+    warn_of_unknown(found["unknown"])
+    if sources.matcher and not found["events"]:
         warn("No term was found in any note. Check --terms and --text-column.")
-    if not steps.has_model:
+    if "ordering" not in sources.components:
         say("Events are ordered by dates alone. To order the rest, --add an ordering pipeline.")
     if found["relative"]:
         warn(

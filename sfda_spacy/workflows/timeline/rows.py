@@ -6,27 +6,27 @@ import heapq
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 import yaml
 
-from sfda_spacy.context.flags import status_of
+from sfda_spacy.context.flags import UNKNOWN, status_of
 from sfda_spacy.core.docs import CAVEATS, TIME_CUES
 from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Offsets, Record
 from sfda_spacy.core.text import enclosing, sentences
 from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
-from sfda_spacy.tasks.events.lexicon import EventLexicon
 from sfda_spacy.temporal.dating import Cue, dates_of, linked
 from sfda_spacy.temporal.values.operators import DOCUMENT
 
 # For a pair of events, how the first lies to the second, and on what basis.
 Orders = dict[tuple[int, int], tuple[str, str | None]]
 
-# These did not happen to the patient, and so have no place in the line.
-ASIDE = ("other_person", "hypothetical")
+# These are not known to have happened to the patient, and so have no place in the line.
+ASIDE = ("other_person", "hypothetical", UNKNOWN)
 DATE_CONFLICT = "date_conflict"
 # Sorts after every ISO 8601 date.
 _UNDATED = "~"
@@ -177,7 +177,12 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(yaml.load(text, yaml.BaseLoader)[name])
 
 
-def without_noise(record: Record, lexicon: EventLexicon | None = None) -> tuple[Annotation, ...]:
+class Lexicon(Protocol):
+    def sections(self, word: str) -> Iterable[str]:
+        """The word lists of the event rules that hold this word."""
+
+
+def without_noise(record: Record, lexicon: Lexicon | None = None) -> tuple[Annotation, ...]:
     """The record's events, without headings, empty words, and all but the last of one phrase.
 
     With `lexicon`, only its clinical terms stay, and steps of a course such as "admitted".

@@ -9,12 +9,12 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
+from sfda_spacy import inference
 from sfda_spacy.cli import app
 from sfda_spacy.core import pipelines
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import read_records
 from sfda_spacy.inference import annotate_records
-from sfda_spacy.workflows.annotate import chunks as annotate_chunks
 from sfda_spacy.workflows.annotate.workers import Worker
 
 NO_FEVER = {"text": "No fever.", "spans": [{"start": 3, "end": 8}]}
@@ -46,7 +46,7 @@ def lexicon(saved):
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(annotate_chunks, "CHUNK_RECORDS", 2)
+    monkeypatch.setattr(inference, "CHUNK_RECORDS", 2)
 
 
 def jsonl(rows):
@@ -114,7 +114,7 @@ def test_answers_are_those_of_the_pipeline_also_with_a_full_vocabulary(
     fixture, request, monkeypatch
 ):
     monkeypatch.setattr(pipelines, "KEPT_STRINGS", 0)
-    monkeypatch.setattr(annotate_chunks, "CHUNK_RECORDS", 1)
+    monkeypatch.setattr(inference, "CHUNK_RECORDS", 1)
     pipeline = request.getfixturevalue(fixture)
     run(pipeline, [NO_FEVER | {"text": f"No fever since May 201{n}."} for n in range(3)])
     expected = annotate_records(spacy.load(pipeline), read_records("in.jsonl"), batch_size=1)
@@ -227,8 +227,8 @@ def test_damaged_checkpoint_is_redone(cues, after_first_chunk):
 
 
 def test_long_notes_make_short_chunks():
-    records = [Record("x" * (annotate_chunks.CHUNK_CHARACTERS + 1))] * 3
-    assert [len(chunk) for chunk in annotate_chunks.chunks(records)] == [1, 1, 1]
+    records = [Record("x" * (inference.CHUNK_CHARACTERS + 1))] * 3
+    assert [len(chunk) for chunk in inference.chunks(records)] == [1, 1, 1]
 
 
 def test_mistakes_are_refused_and_leave_nothing(cues, lexicon, saved, monkeypatch):

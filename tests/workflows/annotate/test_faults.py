@@ -19,7 +19,7 @@ import pytest
 import spacy
 
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.workflows.annotate.chunks import CHUNK_RECORDS
+from sfda_spacy.inference import CHUNK_RECORDS
 from sfda_spacy.workflows.annotate.cluster import private_settings
 from sfda_spacy.workflows.annotate.main import annotate
 from sfda_spacy.workflows.environment import prepare

@@ -9,10 +9,11 @@ import pytest
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.workflows.annotate import cluster as annotate_ray
+from sfda_spacy.workflows.annotate.annotator import steps
 from sfda_spacy.workflows.annotate.chunks import Shards
 from sfda_spacy.workflows.annotate.workers import Setup
 
-SETUP = Setup("model", None, None, -1, None)
+SETUP = Setup(steps, "model")
 
 
 def test_chunk_that_kills_every_worker_ends_the_run(tmp_path, monkeypatch):
@@ -36,8 +37,12 @@ def test_worker_without_the_shared_folder_says_so(tmp_path):
 def test_paths_are_sent_absolute_and_package_names_as_they_are(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("model").mkdir()
-    sent = annotate_ray._for_other_machines(Setup("model", None, "en_ner", 3, Path("my.py")))
-    assert sent == Setup(str(Path.cwd() / "model"), None, "en_ner", 0, Path.cwd() / "my.py")
+    sent = annotate_ray._for_other_machines(
+        Setup(steps, "model", None, "en_ner", (), 3, Path("my.py"))
+    )
+    assert sent == Setup(
+        steps, str(Path.cwd() / "model"), None, "en_ner", (), 0, Path.cwd() / "my.py"
+    )
 
 
 def test_cluster_without_a_gpu_is_given_up_on(monkeypatch):

@@ -83,7 +83,7 @@ def test_patient_column_can_be_named_and_may_be_the_id_too(run):
     ("notes", "options", "message"),
     [
         ("text\nFever.\n", {"per": "patient"}, "--patient-column"),
-        ("mrn,text\n1,Fever.\n,Fever.\n", {"per": "patient"}, "Note 2 names no patient"),
+        ("mrn,text\n1,Fever.\n,Fever.\n", {"per": "patient"}, "line 3: .*patient"),
         ("mrn,text\n1,Fever.\n", {"patient_column": "who"}, 'no column named "who".*mrn'),
         ("text\nFever.\n", {"per": "ward"}, "--per"),
         ("text\nFever.\n", {"ending": "spacy"}, "writes one of"),

@@ -1,0 +1,148 @@
+"""A chain over an input of any size, in workers, with a checkpoint for each chunk.
+
+The first pass finds bad records before any work is spent, and cuts the rest into chunks. Workers
+answer these in any order, and each answer is a checkpoint. The second pass puts the answers on the
+records, in their order and with all their other fields. One process can do without the first.
+"""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from sfda_spacy.core.console import progress, say
+from sfda_spacy.core.errors import OnError, RecordError, SfdaError, suggest
+from sfda_spacy.core.records import Record
+from sfda_spacy.formats.files.targets import Spool
+from sfda_spacy.formats.rows import Rows
+from sfda_spacy.formats.tabular.rows import plain_cell
+from sfda_spacy.inference import Sources, accepted, chunks
+
+from ..inputs.data import Data
+from .chunks import Shards
+from .cluster import on_ray, require_ray
+from .workers import Setup, Worker, in_processes
+
+BACKENDS = ("local", "ray")
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`--n-process`, `--backend` and `--address`."""
+
+    count: int = 1
+    backend: str = "local"
+    address: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.count < 1:
+            raise SfdaError(f"--n-process is {self.count}, but must be at least 1.")
+        if self.backend not in BACKENDS:
+            cause = f'--backend cannot be "{self.backend}".'
+            raise SfdaError(f"{cause} {suggest(self.backend, BACKENDS)}")
+        if self.backend == "ray":
+            require_ray()
+        elif self.address is not None:
+            raise SfdaError("--address names a Ray cluster. Pass --backend ray with it.")
+
+    @property
+    def alone(self) -> bool:
+        return self.backend == "local" and self.count == 1
+
+    def refuse_unless_alone(self, needed: str) -> None:
+        if not self.alone:
+            flag = "--n-process" if self.count > 1 else "--backend"
+            raise SfdaError(f"{flag} is for {needed}. Leave it out.")
+
+
+class Passes:
+    def __init__(self, setup: Setup, sources: Sources, shards: Shards, workers: Workers) -> None:
+        """Building the chain here reports a mistake once, and before any worker starts."""
+        self.setup, self.shards, self.workers = setup, shards, workers
+        worker = Worker(setup, shards, sources)
+        self.worker = worker if workers.alone else None
+        self.count: int | None = None
+
+    def first(self, records: Iterable[Record]) -> None:
+        """Have every chunk answered."""
+        self.count = reused = 0
+        waiting = {}
+        with progress("Reading", None) as advance:
+            for number, chunk in enumerate(chunks(records)):
+                if name := self.shards.ask(number, chunk):
+                    waiting[name] = sum(len(record.text) + 1 for record in chunk)
+                else:
+                    reused += len(chunk)
+                self.count += len(chunk)
+                advance(len(chunk))
+        if reused:
+            say(f"{reused:,} of {self.count:,} records were already done.")
+        if not waiting:
+            return
+        count = min(self.workers.count, len(waiting))
+        if self.worker is not None:
+            done = (self.worker.answer(name) for name in waiting)
+        elif self.workers.backend == "ray":
+            done = on_ray(self.setup, self.shards, list(waiting), count, self.workers.address)
+        else:
+            done = in_processes(self.setup, self.shards, waiting, count)
+        with closing(done), progress("Annotating", sum(waiting.values())) as advance:
+            for name in done:
+                advance(waiting[name])
+
+    def second(self, records: Iterable[Record], input: Data, reject: OnError) -> Iterator[Record]:
+        """The records with their answers. Without a first pass, chunks are answered on the way."""
+        changed = SfdaError(f"{input}: changed during the run. Run the command again.")
+        read = refused = 0
+        for number, chunk in enumerate(chunks(records)):
+            if self.count is None and self.worker and (name := self.shards.ask(number, chunk)):
+                self.worker.answer(name)
+            else:
+                name = self.shards.name_of(number, chunk)
+            if (items := self.shards.answered(name, chunk)) is None:
+                raise changed
+            yield from accepted(items, reject)
+            errors = [item for item in items if isinstance(item, RecordError)]
+            read, refused = read + len(chunk), refused + len(errors)
+            if errors and refused == self.count:
+                raise SfdaError(f"{input}: the pipeline refused every record. {errors[-1]}")
+        if self.count not in (None, read):
+            raise changed
+
+
+def is_stream(input: Data) -> bool:
+    """A stream has no fingerprint, but its chunks have, so it resumes all the same."""
+    return isinstance(input, Rows) or str(input) == "-" or not (input.is_file() or input.is_dir())
+
+
+@contextmanager
+def rereadable(input: Data, scratch: Path) -> Iterator[Callable[[], Data]]:
+    """Yield a function that gives the input from its start. A stream is copied for that."""
+    if isinstance(input, Rows):
+        # A query may give its rows in another order the second time.
+        with Spool() as spool:
+            for row in input.read():
+                spool.add({key: plain_cell(row[key]) for key in row} if input.table else row)
+            yield lambda: Rows(input.name, lambda: spool, input.table)
+        return
+    if not is_stream(input):
+        yield lambda: input
+        return
+    with (scratch / "input").open("w+", encoding="utf-8") as copy:
+        with nullcontext(sys.stdin.buffer) if str(input) == "-" else input.open("rb") as stream:
+            shutil.copyfileobj(stream, copy.buffer)
+
+        def rewound() -> Path:
+            copy.seek(0)
+            return Path("-")
+
+        # Read as standard input, so that neither messages nor ids show the copy's name.
+        original, sys.stdin = sys.stdin, copy
+        try:
+            yield rewound
+        finally:
+            sys.stdin = original
