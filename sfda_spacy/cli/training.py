@@ -53,6 +53,9 @@ def adapt(
     induced: Annotated[
         Path | None, Option(help="The induced.yml of an earlier run, with your corrections.")
     ] = None,
+    keep_broken: Annotated[
+        bool, Option("--keep-broken", help="Save the model even if its verdict is broken.")
+    ] = False,
     table: options.Table = None,
     query: options.Query = None,
     reading: options.Reading,

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 from sfda_spacy.about import __version__
 
 from . import registry
+from .console import warn
 from .errors import SfdaError
 from .task import Labeller, Task, all_tasks
 from .text import LONG_RUN
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 # The key in a pipeline's meta for the codes of the languages that it reads. An empty list is any.
 LANGUAGES = "sfda_languages"
+# The key that marks a pipeline which was saved in spite of its verdict.
+BROKEN = "sfda_broken"
 # Inside a memory zone the tokenizer caches nothing, so the commonest words are let in first.
 KEPT_STRINGS = 50_000
 
@@ -140,10 +143,10 @@ def load_pipeline(name_or_path: str | Path) -> Language:
 
     name = str(name_or_path)
     if is_builtin(name):
-        return _bound_tokenizer(registry.pipelines.get(name)())
+        return saving_no_words(_bound_tokenizer(registry.pipelines.get(name)()))
     folder = pipeline_folder(name)
     try:
-        return _bound_tokenizer(spacy.load(folder if folder == Path(name) else name))
+        nlp = spacy.load(folder if folder == Path(name) else name)
     except SfdaError as error:
         raise SfdaError(str(error) if name in str(error) else f"{name}: {error}") from None
     except MemoryError:
@@ -158,6 +161,9 @@ def load_pipeline(name_or_path: str | Path) -> Language:
         else:
             remedy = "If the folder is damaged, copy or make it again."
         raise SfdaError(f"{name}: the pipeline cannot be loaded: {cause}. {remedy}") from None
+    if nlp._meta.get(BROKEN):
+        warn(f"{name}: `sfda adapt` found this pipeline broken. Do not rely on its answers.")
+    return saving_no_words(_bound_tokenizer(nlp))
 
 
 def bounded_vocab(nlp: Language) -> AbstractContextManager[Any]:

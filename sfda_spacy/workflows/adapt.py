@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -19,7 +21,8 @@ from sfda_spacy.adaptation.run import Budget, Round, Run
 from sfda_spacy.adaptation.training.balancing import background_of, is_positive
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.pipelines import build_pipeline
+from sfda_spacy.core.language import ENGLISH, languages_of
+from sfda_spacy.core.pipelines import BROKEN, LANGUAGES, build_pipeline
 from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.evaluation.sheets.answers import OnError
@@ -74,6 +77,7 @@ def adapt(
     code: Path | None = None,
     teacher: str | Path | None = None,
     induced: str | Path | None = None,
+    keep_broken: bool = False,
 ) -> dict[str, Any]:
     """Adapt the checkpoint `model` to `text`, write the folder `output`, and return its metrics.
 
@@ -150,9 +154,39 @@ def adapt(
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
         header |= {"records": target.count, "teacher": teacher and str(teacher)}
         metrics = write_run(work.result, adapted, run, header, config, terms)
+        is_refused = metrics.get("verdict") == "broken" and not (
+            keep_broken or _is_as_asked(run, config, metrics)
+        )
+        if is_refused:
+            shutil.rmtree(work.result / "model")
+        elif metrics.get("verdict") == "broken" and keep_broken:
+            meta = work.result / "model" / "meta.json"
+            srsly.write_json(meta, json.loads(meta.read_bytes()) | {BROKEN: True})
+    if is_refused:
+        raise SfdaError(
+            f"The pipeline is broken, so no model was saved. {Path(output) / 'report.html'} says "
+            "why. To save it all the same, run again with --keep-broken --force."
+        )
     advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
     say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")
     return metrics
+
+
+def _is_as_asked(run: Run, config: Mapping[str, Any], metrics: Mapping[str, Any]) -> bool:
+    """Whether it fails checks only for being the source model, or for following the user."""
+    if config["recipe"].get("@sfda_stages") == "sfda.Keep.v1" and run.rules is None:
+        return True
+    failed = [one["check"] for one in metrics["findings"] if one["lean"] == "broken"]
+    follows_user = run.own_rules or run.induced_given or run.labels_used
+    return bool(follows_user) and not any(check.startswith("model_") for check in failed)
+
+
+def _languages(model: Any, run: Run) -> list[str]:
+    """Those that the pipeline reads. The user's own rules may be for any."""
+    if run.own_rules:
+        return []
+    learnt = languages_of(run.texts) if model is not None or run.induced else []
+    return list(dict.fromkeys([*learnt, *([ENGLISH] if run.rules is not None else [])]))
 
 
 def _listed(terms: Any) -> list[Any]:
@@ -289,6 +323,7 @@ def write_run(
         # Not in the config, where the file's path would mean nothing at the next site.
         finder: Any = nlp.add_pipe("sfda_terms", first=True)
         finder.source = terms
+    nlp.meta[LANGUAGES] = _languages(model, run)
     nlp.to_disk(folder / "model")
     for number, done in enumerate(run.rounds, start=1):
         distinct = {id(item): item for item in done.instances if item.target is not None}

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core.console import progress, say, warn, without_warnings
-from sfda_spacy.core.errors import Place, RecordError, SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
 from sfda_spacy.formats.terms import TermSource
@@ -26,10 +26,10 @@ from ..inputs.data import Data, OnError, like, open_notes, rejects, warning
 from ..inputs.destination import Destination
 from ..inputs.languages import readable, warn_of_unknown
 from . import omop
-from .mentions import Answerer, MentionFinder, Row, steps
+from .mentions import Answerer, MentionFinder, Row, steps, with_patients
 from .page import write_page
 from .patients import find_patient_column, keeping_patient, patient_of
-from .summary import columns_for, no_patient, summarise
+from .summary import columns_for, summarise
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -93,26 +93,28 @@ def find(
     def read(source: Data, sources: Sources, reject: OnError) -> Iterator[Record]:
         records = read_records(source, reading, on_error=reject)
         records = readable(records, sources.languages, data, terms)
-        return _with_patients(records, patient_column, reject) if per == "patient" else records
+        return with_patients(records, patient_column, reject, required=per == "patient")
 
-    def search(answer: Answerer, records: Iterator[Record]) -> Search:
-        return Search(MentionFinder(answer, patient_column), records, per, is_omop, run_name)
+    def search(sources: Sources, answer: Answerer, records: Iterator[Record]) -> Search:
+        return Search(
+            MentionFinder(answer, sources.matcher, patient_column), records, per, is_omop, run_name
+        )
 
     def streamed(reject: OnError) -> Search:
         sources = load()
         answer = partial(Chain(steps(sources)).stream, reject=reject)
-        return search(answer, read(data, sources, reject))
+        return search(sources, answer, read(data, sources, reject))
 
     def resumed(work: WorkArea, reject: OnError, stack: ExitStack) -> Search:
         sources = load()
         passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
         answer = partial(passes.second, input=data, reject=reject)
         if workers.alone:
-            return search(answer, read(data, sources, reject))
+            return search(sources, answer, read(data, sources, reject))
         rewound = stack.enter_context(rereadable(data, work.scratch))
         passes.first(read(rewound(), sources, reject))
         stack.enter_context(without_warnings())
-        return search(answer, read(rewound(), sources, reject and (lambda error: None)))
+        return search(sources, answer, read(rewound(), sources, reject and (lambda error: None)))
 
     if output is None:
         found = streamed(warning(on_error))
@@ -158,28 +160,6 @@ def _file_format(output: Path, asked: str | None, is_omop: bool) -> str:
     if is_omop and format == "html":
         raise SfdaError(f"{output}: NOTE_NLP is a table. End the name in .csv or .parquet.")
     return format
-
-
-def _with_patients(
-    records: Iterable[Record], given: str | None, reject: OnError
-) -> Iterator[Record]:
-    """A note that names no patient is a bad record."""
-    column = record = None
-    for record in records:
-        column = column or find_patient_column(record, given)
-        try:
-            if column is None:
-                raise RecordError(record.place or Place("A note"), str(no_patient()))
-            if patient_of(record, column) is None:
-                raise RecordError(record.place or Place("A note"), "names no patient.")
-        except RecordError as error:
-            if reject is None:
-                raise
-            reject(error)
-        else:
-            yield record
-    if record and column is None:
-        raise no_patient()
 
 
 @dataclass

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sfda_spacy.context.flags import FLAGS, UNKNOWN, deciding_flag, status_of
-from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.errors import OnError, Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Offsets, Record
 from sfda_spacy.core.text import enclosing, plain, sentence_starts
 from sfda_spacy.formats import as_saved
 from sfda_spacy.inference import Sources, Step, each, where
 from sfda_spacy.temporal.dating import mention_dates
+from sfda_spacy.terms.matching import TermMatcher
 
 from ..inputs.languages import is_unknown
-from .patients import find_patient_column, patient_of
+from .patients import PATIENT_NAMES, find_patient_column, patient_of
 
 Row = dict[str, Any]
 Answerer = Callable[[Iterable[Record]], Iterator[Record]]
@@ -60,6 +61,32 @@ def _dated(record: Record) -> Record:
     return record.with_layer("spans", dated)
 
 
+def with_patients(
+    records: Iterable[Record], given: str | None, reject: OnError, *, required: bool = False
+) -> Iterator[Record]:
+    """A damaged patient id makes a bad record, and with `required` so does a missing one."""
+    column = record = None
+    no_column = (
+        f"--per patient needs a column for the patient, and none is named "
+        f"{', '.join(PATIENT_NAMES)}. Name it with --patient-column."
+    )
+    for record in records:
+        column = column or find_patient_column(record, given)
+        try:
+            if column:
+                patient_of(record, column, required=required)
+            elif required:
+                raise RecordError(record.place or Place("A note"), no_column)
+        except RecordError as error:
+            if reject is None:
+                raise
+            reject(error)
+        else:
+            yield record
+    if required and record and not column:
+        raise SfdaError(no_column)
+
+
 @dataclass
 class MentionFinder:
     """`answer` runs the chain. `unknown` counts the notes that it could not read.
@@ -68,6 +95,7 @@ class MentionFinder:
     """
 
     answer: Answerer
+    matcher: TermMatcher | None = None
     patient_column: str | None = None
     notes: int = 0
     unknown: int = 0

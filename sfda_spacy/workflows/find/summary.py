@@ -11,7 +11,6 @@ from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.formats.fields.columns import as_string
 
 from .mentions import MENTION_COLUMNS, Row
-from .patients import PATIENT_NAMES
 
 LEVELS = ("mention", "note", "patient")
 _COUNTS = {f"n_{status}": int for status in RANKED}
@@ -79,13 +78,6 @@ def _days(row: Row) -> list[str]:
     if not own:
         return [written] if written and row["status"] == "present" else []
     return [min(day, written) for day in own if own[0] <= written] if written else own
-
-
-def no_patient() -> SfdaError:
-    return SfdaError(
-        f"--per patient needs a column for the patient, and none is named "
-        f"{', '.join(PATIENT_NAMES)}. Name it with --patient-column."
-    )
 
 
 def patient_cell(row: Row) -> Row:

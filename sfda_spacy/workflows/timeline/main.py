@@ -25,6 +25,7 @@ from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import output_path
 
 from ..environment import prepare
+from ..find.mentions import with_patients
 from ..find.patients import find_patient_column, keeping_patient, patient_of
 from ..inputs.data import rejects
 from ..inputs.languages import is_unknown, readable, warn_of_unknown
@@ -129,6 +130,7 @@ def timeline(
         if tasks := built_in(sources):
             say(f"Using the built-in rules for {' and '.join(tasks)}.")
         records = read_records(input, reading, task="ordering", on_error=reject)
+        records = with_patients(records, patient_column, reject)
         answers = chain.stream(readable(records, sources.languages, input, terms), reject)
         write(
             _timelines(answers, "ordering" in sources.components, patient_column, found), temporary
