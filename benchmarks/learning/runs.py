@@ -68,6 +68,7 @@ def measure(args: Namespace, pair: str, variant: str, seed: int) -> None:
             overrides=overrides,
             seed=seed,
             gpu_id=args.gpu_id,
+            keep_broken=True,
         )
         minutes = (process_time() - start) / 60
         labeller = components_of(spacy.load(folder / "run/model"))[task].labeller

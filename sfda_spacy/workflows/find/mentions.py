@@ -73,9 +73,9 @@ def with_patients(
     for record in records:
         column = column or find_patient_column(record, given)
         try:
-            if column:
-                patient_of(record, column, required=required)
-            elif required:
+            if column and patient_of(record, column) is None and required:
+                raise RecordError(record.place or Place("A note"), "names no patient.")
+            if required and not column:
                 raise RecordError(record.place or Place("A note"), no_column)
         except RecordError as error:
             if reject is None:
