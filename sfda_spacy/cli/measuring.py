@@ -46,7 +46,7 @@ def evaluate(
     """Score a pipeline on labelled data, with confidence intervals."""
     arguments = options.passed_on(locals(), "json")
     from sfda_spacy.evaluation.tables import as_text
-    from sfda_spacy.workflows.evaluate.main import evaluate
+    from sfda_spacy.workflows.evaluate import evaluate
 
     # Other people's components may print.
     with redirect_stdout(sys.stderr):

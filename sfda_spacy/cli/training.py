@@ -66,7 +66,7 @@ def adapt(
     """
     arguments = options.passed_on(locals(), "context")
     overrides = options.parse_overrides(context)
-    from sfda_spacy.workflows.adapt.main import adapt
+    from sfda_spacy.workflows.adapt import adapt
 
     adapt(**arguments, overrides=overrides)
 
@@ -96,7 +96,7 @@ def train(
     """
     arguments = options.passed_on(locals(), "context")
     overrides = options.parse_overrides(context)
-    from sfda_spacy.workflows.train.main import train
+    from sfda_spacy.workflows.train import train
 
     train(**arguments, overrides=overrides)
 
@@ -126,7 +126,7 @@ def compress(
 ) -> None:
     """Make a pipeline faster on the CPU, and print how well it agrees with the original."""
     arguments = options.passed_on(locals())
-    from sfda_spacy.workflows.compress.main import compress as run
+    from sfda_spacy.workflows.compress import compress as run
 
     results = run(**arguments)
     for result in results:

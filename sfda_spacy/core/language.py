@@ -4,57 +4,91 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
 ENGLISH = "en"
 # How many notes speak for a whole input.
-SAMPLE = 1000
+SAMPLE = 500
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _CHARACTERS = 400
-# Shorthand and Latin terms look a little like many languages, so it takes long odds to overrule
-# the expected one. "Denies posterior neck pain" has 15 to 1 for Spanish.
-_LIKELY, _ODDS, _CERTAIN = 0.5, 150, 0.95
+# Shorthand and Latin terms look a little like many languages, so it takes long odds and a few words
+# to overrule the expected one. "Denies posterior neck pain" has 15 to 1 for Spanish.
+_LIKELY, _SURE, _CERTAIN = 0.5, 0.75, 0.96
+_ODDS, _FEWEST_WORDS = 100, 4
 # Of a sample's notes, the share that makes a language one of its own.
 _LEAST_SHARE = 0.1
 
 
 def other_language(text: str, expected: Collection[str] = (ENGLISH,)) -> str | None:
     """The text's language, if it is surely none of the expected ones."""
-    # A letterhead says least of a long note's language.
-    start = max(0, len(text) - _CHARACTERS) // 2
-    words = _WORD.findall(text[start : start + _CHARACTERS])
-    if not words or (len(words) == 1 and words[0].isascii()):
-        return None
-    scores = _scores(" ".join(words).lower())
-    code, best = next(iter(scores.items()))
-    own = max(scores.get(name, 0.0) for name in expected)
-    is_sure = best >= _CERTAIN or best >= max(_LIKELY, _ODDS * own)
-    return code if is_sure and code not in expected else None
+    code, is_sure = _guess(text, expected)
+    return code if is_sure else None
+
+
+class Tally:
+    """A sample's notes by language."""
+
+    def __init__(self, expected: Sequence[str] = (ENGLISH,)) -> None:
+        self.expected, self.notes = expected, 0
+        self._likely: Counter[str] = Counter()
+        self._sure: Counter[str] = Counter()
+
+    def add(self, text: str) -> None:
+        code, is_sure = _guess(text, self.expected)
+        self.notes += bool(text.strip())
+        if code:
+            self._likely[code] += 1
+            self._sure[code] += is_sure
+
+    def others(self) -> Counter[str]:
+        """Short notes are seldom sure, so the likely ones count where a quarter of them are."""
+        return Counter({code: n for code, n in self._likely.items() if self._sure[code] >= n / 4})
 
 
 def languages_of(texts: Iterable[str]) -> list[str]:
-    """The languages of a sample, the commonest first. What is surely no other counts as English."""
-    counts = Counter(other_language(text) or ENGLISH for text in islice(texts, SAMPLE))
-    least = _LEAST_SHARE * counts.total()
-    return [code for code, count in counts.most_common() if count >= least] or [ENGLISH]
+    """The languages of a sample, the commonest first. Notes that show none count as English."""
+    tally = Tally()
+    for text in islice(texts, SAMPLE):
+        tally.add(text)
+    counts = tally.others()
+    counts[ENGLISH] = tally.notes - counts.total()
+    return [code for code, n in counts.most_common() if n >= _LEAST_SHARE * tally.notes]
 
 
 def language_of(texts: Iterable[str]) -> str:
-    return languages_of(texts)[0]
+    return next(iter(languages_of(texts)), ENGLISH)
 
 
 def is_english(texts: Iterable[str]) -> bool:
     return language_of(texts) == ENGLISH
 
 
+def _guess(text: str, expected: Collection[str]) -> tuple[str | None, bool]:
+    """The likely language if it is not an expected one, and whether that is sure."""
+    # A letterhead says least of a long note's language.
+    start = max(0, len(text) - _CHARACTERS) // 2
+    sample = " ".join(text[start : start + _CHARACTERS].lower().split())
+    if not (words := len(_WORD.findall(sample))):
+        return None, False
+    # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
+    scores = _scores(sample.encode(errors="replace").decode())
+    code, best = next(iter(scores.items()))
+    if code in expected or best < _LIKELY:
+        return None, False
+    if words < _FEWEST_WORDS and sample.isascii():
+        return code, words > 1 and best >= _CERTAIN
+    own = max(scores.get(name, 0.0) for name in expected)
+    return code, best >= _CERTAIN or best >= max(_SURE, _ODDS * own)
+
+
 # The notes of the sample are asked about again when their mentions are judged.
 @lru_cache(SAMPLE)
-def _scores(words: str) -> dict[str, float]:
-    found = _detector().detect(words, k=10)
+def _scores(sample: str) -> dict[str, float]:
+    found = _detector().detect(sample, k=10)
     return {one["lang"]: one["score"] for one in found}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from sfda_spacy.context.flags import FLAGS, UNKNOWN, deciding_flag, status_of
@@ -14,6 +15,8 @@ from sfda_spacy.core.text import enclosing, plain, sentence_starts
 from sfda_spacy.formats import as_saved
 from sfda_spacy.inference import Sources, Step, each, where
 from sfda_spacy.temporal.dating import mention_dates
+from sfda_spacy.temporal.lexicon import hints_for
+from sfda_spacy.temporal.values.vocabulary import DEFAULT_HINTS, Hints
 from sfda_spacy.terms.matching import TermMatcher
 
 from ..inputs.languages import is_unknown
@@ -41,22 +44,24 @@ def steps(sources: Sources) -> list[Step]:
         raise SfdaError("Say what to look for: pass --terms, or --mentions.")
     # A term list stands above the notes' own mentions.
     forget = [each(lambda record: record.with_layer("spans", None))] if sources.matcher else []
+    time = sources.components.get("time")
+    hints = hints_for(time.labeller.rules) if time else DEFAULT_HINTS
     return [
         *forget,
         sources.mentions(named=True),
         where(lambda record: record.spans != (), sources.flags()),
-        where(lambda record: record.spans, each(_dated)),
+        where(lambda record: record.spans, each(partial(_dated, hints))),
         sources.unknown(),
     ]
 
 
-def _dated(record: Record) -> Record:
+def _dated(hints: Hints, record: Record) -> Record:
     """Each mention with the part of its sentence that a row shows, and with its dates."""
     text, spans = record.text, record.spans or ()
     starts = sentence_starts(plain(text), record.sentences, scopes=True)
     sentences = list(zip(starts, [*starts[1:], len(text)], strict=True))
     shown = [_shown(text, sentences, span) for span in spans]
-    found = zip(spans, shown, mention_dates(record, shown), strict=True)
+    found = zip(spans, shown, mention_dates(record, shown, hints), strict=True)
     dated = (replace(s, extra={**s.extra, _SHOWN: at, _DATES: dates}) for s, at, dates in found)
     return record.with_layer("spans", dated)
 
@@ -73,9 +78,9 @@ def with_patients(
     for record in records:
         column = column or find_patient_column(record, given)
         try:
-            if column and patient_of(record, column) is None and required:
-                raise RecordError(record.place or Place("A note"), "names no patient.")
-            if required and not column:
+            if column:
+                patient_of(record, column, required)
+            elif required:
                 raise RecordError(record.place or Place("A note"), no_column)
         except RecordError as error:
             if reject is None:

@@ -3,34 +3,27 @@
 from __future__ import annotations
 
 import shlex
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from sfda_spacy.context.flags import UNKNOWN
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.language import SAMPLE, other_language
+from sfda_spacy.core.language import SAMPLE, Tally
 from sfda_spacy.core.records import Record
 
 
 def readable(
     records: Iterable[Record], languages: Sequence[str], notes: object, terms: object
 ) -> Iterator[Record]:
-    """The records, and an error as soon as most of the first ones are in another language."""
+    """The records, and an error if most of the first ones are in another language."""
     records = iter(records)
-    others: Counter[str] = Counter()
-    own = 0
-    for record in records if languages else ():
-        if code := other_language(record.text, languages):
-            others[code] += 1
-        elif record.text.strip():
-            own += 1
+    tally = Tally(languages)
+    for record in islice(records, SAMPLE if languages else 0):
+        tally.add(record.text)
         yield record
-        # The rest of the sample could not change the outcome.
-        if max(own, others.total()) > SAMPLE / 2:
-            break
-    if others.total() > own:
+    if (others := tally.others()).total() > tally.notes / 2:
         command = f"{_shown(notes, 'NOTES')} --terms {_shown(terms, 'TERMS')} --output out"
         raise SfdaError(
             f'{notes}: most notes are in another language ("{others.most_common()[0][0]}") than '

@@ -15,6 +15,8 @@ from sfda_spacy.core.task import Labeller, declared_layers
 from sfda_spacy.inference import Sources, Step, each
 from sfda_spacy.temporal.anchors import dated_relations
 from sfda_spacy.temporal.cues import Cues
+from sfda_spacy.temporal.lexicon import hints_for
+from sfda_spacy.temporal.values.vocabulary import Hints
 from sfda_spacy.terms.mentions import term_mentions
 
 from .rows import without_noise
@@ -33,16 +35,17 @@ def steps(sources: Sources, day_first: bool, narrative_weight: float) -> list[St
         # A timeline must not contradict itself, or the dates that it shows.
         wanted = {"solver": True, "cues": "all", "day_first": day_first}
         order.settings = replace(order.settings, **wanted, narrative_weight=narrative_weight)
+    time = sources.labeller("time")
     judges = ["assertion"]
     if "negation" in (*sources.components, *built_in(sources)):
         judges.append("negation")
     return [
         each(lambda record: record.with_layer("relations", None)),
-        sources.labeller("time").label,
+        time.label,
         _events(sources),
         partial(_with_status, list(map(sources.labeller, judges))),
         sources.unknown(),
-        each(partial(_ordered, order and order.labeller, day_first)),
+        each(partial(_ordered, order and order.labeller, day_first, hints_for(time.rules))),
     ]
 
 
@@ -101,7 +104,7 @@ def _judged(event: Annotation, status: Annotation, denial: Annotation | None = N
     return event.with_attributes(**flags | {"negated": bool(last.negated), "cue": last.cue})
 
 
-def _ordered(model: Labeller | None, day_first: bool, record: Record) -> Record:
+def _ordered(model: Labeller | None, day_first: bool, hints: Hints, record: Record) -> Record:
     """Add the time cues and the relations."""
     events, times = record.events or (), record.times or ()
     if len(events) > MOST_EVENTS:
@@ -110,12 +113,12 @@ def _ordered(model: Labeller | None, day_first: bool, record: Record) -> Record:
             f"it has {len(events):,} events, and a timeline holds at most {MOST_EVENTS:,}. "
             "Cut it into parts.",
         )
-    cues = Cues.of(record, day_first).to_dicts(events, record.spans or ())
+    cues = Cues.of(record, day_first, hints).to_dicts(events, record.spans or ())
     asked = replace(record.with_layer("events", events), extra={**record.extra, TIME_CUES: cues})
     if model:
         return model.label([asked])[0].with_layer("events", record.events)
     relations = dated_relations(
-        record.text, events, times, record.written, day_first, doubtful=True
+        record.text, events, times, record.written, day_first, doubtful=True, hints=hints
     )
     return asked.with_layer("relations", relations).with_layer("events", record.events)
 
