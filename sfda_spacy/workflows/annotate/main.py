@@ -31,7 +31,7 @@ from ..inputs.languages import is_unknown, readable, warn_of_unknown
 from .annotator import Annotator, check_format, counts, needing, reading_task, report, steps
 from .chunks import Shards
 from .database import annotate_into
-from .passes import Passes, Workers, is_stream, rereadable
+from .passes import Passes, Workers, files_of, rereadable
 from .workers import Setup
 
 
@@ -109,7 +109,7 @@ def _into_file(
     force: bool,
 ) -> int:
     read_records(input, reading)  # Refuses a missing input at once, and reads nothing yet.
-    inputs: list[Any] = [*([] if is_stream(input) else [input]), *reading.files, *setup.files]
+    inputs = [*files_of(input, output, force), *reading.files, *setup.files]
     settings = {"job": "annotate", "reading": asdict(reading), "gpu": setup.gpu_id >= 0}
     found: Counter[str] = Counter()
 

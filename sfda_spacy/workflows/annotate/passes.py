@@ -21,6 +21,7 @@ from sfda_spacy.formats.files.targets import Spool
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.formats.tabular.rows import plain_cell
 from sfda_spacy.inference import Sources, accepted, chunks
+from sfda_spacy.storage.guards import check_output
 
 from ..inputs.data import Data
 from .chunks import Shards
@@ -114,9 +115,20 @@ class Passes:
             raise changed
 
 
-def is_stream(input: Data) -> bool:
-    """A stream has no fingerprint, but its chunks have, so it resumes all the same."""
-    return isinstance(input, Rows) or str(input) == "-" or not (input.is_file() or input.is_dir())
+def files_of(input: Data, output: Path, force: bool) -> list[Path]:
+    """What to fingerprint. A stream has none, but its chunks have, so it resumes all the same."""
+    if isinstance(input, Rows):
+        return []
+    if not _is_stream(input):
+        return [input]
+    if str(output) != "-":
+        # The shell may have opened the output itself as the stream.
+        check_output(Path(output), force, [input])
+    return []
+
+
+def _is_stream(input: Path) -> bool:
+    return str(input) == "-" or not (input.is_file() or input.is_dir())
 
 
 @contextmanager
@@ -129,7 +141,7 @@ def rereadable(input: Data, scratch: Path) -> Iterator[Callable[[], Data]]:
                 spool.add({key: plain_cell(row[key]) for key in row} if input.table else row)
             yield lambda: Rows(input.name, lambda: spool, input.table)
         return
-    if not is_stream(input):
+    if not _is_stream(input):
         yield lambda: input
         return
     with (scratch / "input").open("w+", encoding="utf-8") as copy:

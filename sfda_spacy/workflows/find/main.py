@@ -19,7 +19,7 @@ from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import WorkArea, resumable
 
 from ..annotate.chunks import Shards
-from ..annotate.passes import Passes, Workers, is_stream, rereadable
+from ..annotate.passes import Passes, Workers, files_of, rereadable
 from ..annotate.workers import Setup
 from ..environment import prepare
 from ..inputs.data import Data, OnError, like, open_notes, rejects, warning
@@ -137,7 +137,7 @@ def find(
             code and Path(code),
             on_error == "skip",
         )
-        inputs: list[Any] = [*([] if is_stream(data) else [data]), *setup.files]
+        inputs = [*files_of(data, output, force), *reading.files, *setup.files]
         settings = {"job": "find", "gpu": gpu_id >= 0, "rules": setup.rules}
         with (
             resumable(output, settings=settings, inputs=inputs, force=force, stdout=True) as work,
