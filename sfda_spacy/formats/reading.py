@@ -254,6 +254,9 @@ def finished(items: Iterable[Entry], request: Request, exported: bool) -> Iterat
 
 
 def _finished(record: Record, request: Request, exported: bool) -> Record:
+    if exported and not record.layers and documents.is_cda(record.text):
+        text = documents.text_of(record.text, "text/xml", record.place or Place("input"))
+        record = replace(record, text=text)
     record = as_requested(checked(_with_answers(*_with_texts(record, request), request)), request)
     return without_markup(record) if exported and has_own_text(record) else record
 

@@ -136,6 +136,8 @@ HISTORIES = {
     "comment of withdrawn": ([oru("F", "a"), oru("C", "NTE|1||a", obx("a", "W"))], []),
     "status alone": ([oru("P", "a"), oru("F", obx("", "U"))], ["a"]),
     "placer first": ([oru("P", "a", filler=""), oru("F", "b")], ["b"]),
+    "report's addendum": ([oru("F", "a"), oru("F", "Addendum", hour=11)], ["Addendum", "a"]),
+    "cancelled addendum": ([oru("F", "Addendum"), oru("X", hour=11)], []),
     "two services": ([oru("F", "a"), oru("F", "b", service="MR")], ["a", "b"]),
     "two patients": ([oru("F", "a"), oru("F", "b", patient="2")], ["a", "b"]),
     "one result corrected": (
@@ -319,6 +321,11 @@ def test_cda_among_other_notes_by_sections_and_versions(save):
 )
 def test_document_reads_as_its_page_shows(read, name, content, text):
     assert texts(read(name, content)) == [text]
+
+
+def test_cda_in_a_cell_is_read_by_sections(read):
+    row = json.dumps({"text": cda(section("Family history", "Stroke"))})
+    assert texts(read("a.jsonl", row)) == ["Family history:\nStroke"]
 
 
 def test_word_headers_text_boxes_and_hidden_styles(read):

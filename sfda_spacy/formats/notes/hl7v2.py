@@ -5,12 +5,11 @@ from __future__ import annotations
 import io
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
-from typing import Any
 
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
@@ -22,6 +21,8 @@ from sfda_spacy.formats.versions import Entry, Lookup, Version
 
 from .documents import UNREADABLE, attached_text, from_base64, iso_time, with_patient
 from .identifiers import Identifier, shared
+
+Segment = Sequence[str]
 
 START = re.compile(r"[\s\x0b]*(?:MSH|FHS|BHS)([^\w\s])[^\w\s]{4,5}\1")
 BYTE_BOM = BOM.encode().decode("latin-1")
@@ -115,10 +116,10 @@ def _messages(numbered: Iterator[tuple[Place, str]]) -> Iterator[tuple[Place, li
 class _Report:
     """An OBR or TXA, and each of its OBX segments with the comments that follow it."""
 
-    head: Any
+    head: Segment
     patient: list[Identifier]
-    order: Any = ()
-    groups: list[tuple[Any, list[str]]] = field(default_factory=list)
+    order: Segment = ()
+    groups: list[tuple[Segment, list[str]]] = field(default_factory=list)
 
 
 @dataclass
@@ -134,8 +135,6 @@ class _Content:
 
 class _Message:
     def __init__(self, lines: list[str], place: Place, as_bytes: bool) -> None:
-        import hl7
-
         if not (start := START.match(lines[0])):
             raise RecordError(
                 place, "not an HL7 v2 message: it does not begin with an MSH segment."
@@ -151,14 +150,15 @@ class _Message:
         named = "".join(lines[0].split(start[1])[17:18]).upper().replace("ISO-8859-", "8859/")
         self.charset = next(filter(None, map(_CHARSETS.get, named.split("~"))), None)
         written = re.sub(rf"\rADD{bar}?", "", "\r".join(lines)).lstrip()
-        try:
-            self.segments = hl7.parse(
-                self.decoded(written.encode("latin-1")) if as_bytes else written
-            )
-        except Exception:  # The parser asserts and indexes what it has not checked.
-            raise RecordError(place, "the HL7 message is damaged. Export it again.") from None
+        written = self.decoded(written.encode("latin-1")) if as_bytes else written
+        # The hl7 library's tree of every component takes longer to build than all the rest.
+        self.segments = [line.split(start[1]) for line in written.split("\r")]
         self.header, self.place, self.copies = self.segments[0], place, 0
-        self.repetition, self.component, self.subcomponent = self.segments.separators[2:5]
+        self.header.insert(1, start[1])
+        if len(set(marks := self.header[2][:4])) < 4 or self.header[0] != "MSH":
+            raise RecordError(place, "the HL7 message is damaged. Export it again.")
+        self.component, self.repetition, self.escape, self.subcomponent = tuple(marks)
+        self.marks = dict(zip("FSRET", start[1] + marks, strict=True))
         self.orders: Counter[Hashable] = Counter()
 
     def decoded(self, raw: bytes) -> str:
@@ -168,28 +168,28 @@ class _Message:
         found = encoding_of(raw, None)
         return raw.decode(found if found == "utf-8" else self.charset or found, "surrogateescape")
 
-    def values(self, segment: Any, number: int) -> list[list[str]]:
+    def values(self, segment: Segment, number: int) -> list[list[str]]:
         """The components of each repetition of a field, with at least ten to each."""
-        written = str(segment[number]) if number < len(segment) else ""
+        written = segment[number] if number < len(segment) else ""
         repeats = (one.split(self.component) + [""] * 9 for one in written.split(self.repetition))
         return [["" if part == '""' else part for part in parts] for parts in repeats]
 
-    def first(self, segment: Any, *numbers: int) -> str:
+    def first(self, segment: Segment, *numbers: int) -> str:
         """The first component of the first of these fields that has one."""
         parts = (self.values(segment, number)[0][0] for number in numbers)
         return next(filter(None, (part.split(self.subcomponent)[0].strip() for part in parts)), "")
 
-    def code(self, segment: Any, number: int) -> str:
+    def code(self, segment: Segment, number: int) -> str:
         """For a field whose senders may fill only a later component, such as the name."""
         return next(filter(None, self.values(segment, number)[0][:3]), "").strip()
 
-    def text(self, segment: Any, number: int) -> str:
-        written = str(segment[number]) if number < len(segment) else ""
+    def text(self, segment: Segment, number: int) -> str:
+        written = segment[number] if number < len(segment) else ""
         return "\n".join(self.words(line) for line in written.split(self.repetition))
 
     def words(self, value: str) -> str:
-        """The library logs an escape that it cannot read, so it gets only sound ones."""
-        mark = re.escape(self.segments.esc)
+        """With its escapes undone. One that the standard does not define stays as it is."""
+        mark = re.escape(self.escape)
         data = rf"(?:{mark}X(?:[0-9A-Fa-f]{{2}})+{mark})+"
         sound = re.compile(
             rf"{data}|{mark}([FSTREHN]|\.[a-z]{{2}}[ +\-0-9]*|[CM][0-9A-F]{{4,6}}){mark}"
@@ -200,11 +200,11 @@ class _Message:
                 return self.decoded(bytes.fromhex(re.sub(f"X|{mark}", "", match[0])))
             if match[1][0] in ".HNCM":
                 return _ESCAPES.get(match[1][:3], " " if match[1][0] == "." else "")
-            return str(self.segments.unescape(match[0]))
+            return self.marks[match[1]]
 
         return "" if value == '""' else sound.sub(meaning, value)
 
-    def patient(self, segment: Any) -> list[Identifier]:
+    def patient(self, segment: Segment) -> list[Identifier]:
         """All the medical record numbers, or else the one best identifier."""
         found = [one for number in (3, 2) for one in self.values(segment, number) if one[0].strip()]
         kinds = [one[4].strip().upper() for one in found]
@@ -219,10 +219,11 @@ class _Message:
 
     def reports(self) -> list[_Report]:
         # An MDM can have an OBR too, for its one document.
-        head = "TXA" if any(str(one[0]) == "TXA" for one in self.segments) else "OBR"
-        reports, order = [_Report((), [])], ()
+        head = "TXA" if any(one[0] == "TXA" for one in self.segments) else "OBR"
+        reports = [_Report((), [])]
+        order: Segment = ()
         for segment in self.segments:
-            name, report = str(segment[0]), reports[-1]
+            name, report = segment[0], reports[-1]
             if name == "PID":
                 reports.append(_Report((), self.patient(segment)))
             elif name == "ORC":
@@ -272,7 +273,7 @@ class _Message:
             content.errors = damaged
         return content
 
-    def result(self, segment: Any, kind: str, is_repeated: bool) -> list[str] | None:
+    def result(self, segment: Segment, kind: str, is_repeated: bool) -> list[str] | None:
         """A test as "name: value unit", unnamed if it has no result. None for a narrative."""
         if kind in ("ED", "RP") or not segment:
             return None
@@ -331,7 +332,7 @@ class _Message:
         return attached_text(raw, media_type + charset, self.place)
 
     def versions(self, report: _Report) -> Iterator[Version]:
-        head, kind = report.head, str(report.head[0]) if report.head else ""
+        head, kind = report.head, report.head[0] if report.head else ""
         statuses = {self.first(one, 11).upper() for one, _ in report.groups if one}
         # The comments on a report go with its last line.
         is_emptied = bool(statuses) and statuses <= _WITHDRAWN
@@ -383,7 +384,11 @@ class _Message:
         # One order may have several services, and a message may report on one more than once.
         service = self.code(head, 4), self.first(head, 26)
         self.orders[seen := (filler, placer, service, *report.patient)] += 1
-        part = (*service, self.orders[seen], "B" in statuses and self.moment(()))
+        opening = self.text(report.groups[0][0], 5) if report.groups else ""
+        is_addendum = "B" in statuses or (
+            "C" not in {status, *statuses} and bool(re.match(r"(?i)\W*addend", opening))
+        )
+        part = (*service, self.orders[seen], is_addendum and self.moment(()))
         numbers = [("filler", filler)] * bool(filler) + [("placer", placer)] * bool(placer)
         patients = report.patient or [Identifier("")]
         own = [("hl7", numbers[0], patient, part) for patient in patients]
@@ -394,11 +399,13 @@ class _Message:
         uncorrected = [("uncorrected", name) for name in others]
         # An early report may have only the number that the order was placed with.
         placed = [("placed", placer, patient, part) for patient in patients if placer]
-        names = [*others, *whole, moved]
+        addenda = [("addenda", numbers[0], patient, service) for patient in patients]
+        names: list[Hashable] = [*others, *whole, moved, *(addenda if is_addendum else ())]
         names += [] if is_correction else uncorrected if filler else [*uncorrected, *placed]
-        replaces, withdraws = uncorrected[: len(own)], []
+        replaces: Sequence[Hashable] = uncorrected[: len(own)]
+        withdraws: Sequence[Hashable] = ()
         if withdraws_all:
-            replaces = own if service[0] else whole[: len(own)]
+            replaces = [*own, *addenda] if service[0] else whole[: len(own)]
         elif is_correction:
             replaces, withdraws = own if statuses & _WITHDRAWN else [*own, moved], replaces
         return Version(None, tuple(names), rank, (*replaces, *placed), tuple(withdraws), cancelled)
@@ -422,7 +429,7 @@ class _Message:
         is_replacement = event in ("T09", "T10") and own != parent
         return Version(None, own, rank, own, parent if is_replacement else ())
 
-    def moment(self, segment: Any, *numbers: int) -> float:
+    def moment(self, segment: Segment, *numbers: int) -> float:
         """The time in one of these fields, or else that of the message."""
         import hl7
 
