@@ -9,8 +9,7 @@ import re
 
 from sfda_spacy.core.text import NARROWEST_WRAP, PADDING, plain
 
-from .matching import Unit
-from .tokens import BREAK, BULLET, EDGE, LINE, PLAIN
+from .matching import BREAK, BULLET, EDGE, LINE, PLAIN, Unit
 
 _UNFINISHED = frozenset(
     {"joiner", "preposition", "articles", "possessives", "carriers", "shields", "resumes"}

@@ -1,4 +1,8 @@
-"""The lexicon of cues and grammar words: merge it from rule sets, and find it in a sentence."""
+"""Cut a sentence into units: the phrases of the lexicon, and single tokens.
+
+Bullets, line ends, check boxes, signs and dashes are one token each, however they are typed.
+Each unit has roles, which are the sections of the rule files that list it.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +14,90 @@ from itertools import compress, count, pairwise, product, repeat
 from math import prod
 from typing import Any
 
-from sfda_spacy.core.text import plain
+from sfda_spacy.core.text import BULLET_SIGN, plain
 from sfda_spacy.rules.loading import RuleSet
 from sfda_spacy.rules.schema import WordLists
+from sfda_spacy.rules.tokens import LETTERS, Tokenizer
 
-from .tokens import PLAIN, PUNCTUATION, TOKENIZER, normal_form, with_groups, words_of
+LINE, BULLET, DASH, TICKED, UNTICKED, MINUS, PLUS = "\n", "•", "–", "☒", "☐", "(-)", "(+)"
+
+_MARKS = {
+    BULLET: rf"\n[^\S\n]*{BULLET_SIGN}",
+    LINE: r"\n",
+    TICKED: r"[\[(] ?[xX✓✔√*] ?[\])]|[☒☑✓✔✅⊠]|_{1,4}[xX]_{1,4}",
+    UNTICKED: r"\[[ _]{0,3}\]|\([ _]{0,3}\)|[☐□❏◻]",
+    MINUS: r"[\[(] ?[-–−] ?[\])]|⊖",
+    PLUS: r"[\[(] ?\+{1,3} ?[\])]|⊕",
+    DASH: r"(?<!\S)[-–−](?!\S)|-{2,}>?|[—→]|\.{3,}|…",
+}
+# Hyphens, full stops and quotes are no tokens.
+TOKENIZER = Tokenizer(
+    r"[a-zA-Z]++(?=[ ,.])|,",  # The commonest tokens are tried first.
+    rf"{LETTERS}(?:['`´]{LETTERS})?",
+    r"\d+(?:[.,:]\d+)*",
+    *_MARKS.values(),
+    marks=r"""[^\s.\-–−_"'*\x00-\x1f\u200b\ufeff]""",
+)
+_MARK = re.compile("|".join(f"({pattern})" for pattern in _MARKS.values()))
+_NAMES = ("", *_MARKS)
+_APOSTROPHES = str.maketrans("", "", "'`´")
+
+
+def normal_form(token: str) -> str:
+    """A lower-case word without apostrophes, a number, or the one spelling of a mark."""
+    word = token.lower()
+    if word.isalnum() or word in ",:;/":
+        return word
+    # A bullet such as "a)" is known by the space after it.
+    mark = _MARK.match(f"{token} ")
+    return _NAMES[mark.lastindex or 0] if mark else word.translate(_APOSTROPHES)
+
+
+def words_of(phrase: str) -> tuple[str, ...]:
+    if phrase.isascii() and phrase.replace(" ", "").isalpha():
+        return tuple(phrase.lower().split())
+    return tuple(map(normal_form, TOKENIZER.words(phrase)))
+
+
+PUNCTUATION = {
+    "comma": [","],
+    "and": ["and", "&"],
+    "or": ["or", "/"],
+    "colon": [":", DASH, "=", "?"],
+    "stop": [";", "|"],
+    "open": ["(", "["],
+    "close": [")", "]"],
+    "line": [LINE, BULLET],
+    "mark": [TICKED, UNTICKED, MINUS, PLUS],
+}
+
+PLAIN: frozenset[str] = frozenset()
+EDGE = frozenset({"stop", "boundary", "function"})
+BREAK = EDGE | {"line"}
+ANSWER = EDGE | {"answer"}
+
+_CUES = {"before", "after", "either_side", "around", "results", "resolved", "not", "none"}
+_GROUPS = {
+    "cue": _CUES | {"uncertain"},
+    "resumes": {"examples"},
+    "joiner": {"comma", "and", "or"},
+    "finite": {"be", "have", "auxiliaries", "clause_verbs"},
+    "preposition": {"prepositions", "circumstances"},
+    # No scope passes a boundary, in either direction.
+    "boundary": {"cue", "stop", "line", "mark", "colon", "scope_ends", "conditions", "subjects"},
+    # Words that cannot begin the name of a finding.
+    "function": {"boundary", "joiner", "finite", "preposition", "adverbs", "open", "close"},
+}
+
+
+def with_groups(sections: set[str]) -> frozenset[str]:
+    """A phrase's sections, with the groups that they belong to."""
+    names = set(sections)
+    for group, members in _GROUPS.items():
+        if names & members:
+            names.add(group)
+    return frozenset(names)
+
 
 GAP = " ... "
 MOST_SPELLINGS = 1000
@@ -31,7 +114,7 @@ SECTIONS = (
     *("complete", "tests", "finding_verbs", "seen_verbs", "other_verbs", "clause_verbs", "be"),
     *("have", "auxiliaries", "links", "adverbs", "prepositions", "circumstances", "subjects"),
     *("pronouns", "articles", "possessives", "modifiers", "giving_verbs", "enumerating"),
-    "openers",
+    *("openers", "specimens"),
 )
 
 Lexicon = dict[str, list[str]]
@@ -67,9 +150,9 @@ _FORMAT = WordLists(SECTIONS, spellings, _ADVICE, key=words_of)
 _NUMBERS = re.compile(r"\d+(?:[.,:]\d+)*")
 _WORDS = re.compile(rf"[^\W\d_]+|{_NUMBERS.pattern}")
 _PLAIN = repeat(PLAIN)
-_MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
+_FORM_MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
 # The same for ASCII, where a plain first character lets `re` skip ahead.
-_ASCII_MARKS = re.compile(r"\([ _x]{0,3}-? ?[\])]|\[[ _x]{0,3}-? ?[\])]|-(?<![\w)]-)[a-z_]")
+_ASCII_FORM_MARKS = re.compile(r"\([ _x]{0,3}-? ?[\])]|\[[ _x]{0,3}-? ?[\])]|-(?<![\w)]-)[a-z_]")
 # The "w/" of "w/r/r" (wheezes, rales, rhonchi) does not mean "with", but that of "w/h/o" does.
 _INITIALS = re.compile(r"(?i)(?<=\b[a-z]/)w/|w/(?![hcsr]/[op])[a-z]{1,2}/")
 _APOSTROPHE = re.compile("['`´]")
@@ -119,9 +202,11 @@ class PhraseFinder:
                 if number in lower:
                     words += _NUMBERS.findall(lower)
                     break
-            marked = ("-" in lower or "(" in lower or "[" in lower) and _ASCII_MARKS.search(lower)
+            marked = ("-" in lower or "(" in lower or "[" in lower) and _ASCII_FORM_MARKS.search(
+                lower
+            )
         else:
-            words, marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), _MARKS.search(lower)
+            words, marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), _FORM_MARKS.search(lower)
         for word in self._rarest.intersection(words):
             for rest in self._triggers[word]:
                 if all(map(words.__contains__, rest)):

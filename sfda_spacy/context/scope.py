@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .matching import BULLET
 from .sentence import REACH, Sentence, Verdict
-from .tokens import BULLET
 
 _LEAD_IN = frozenset({"be", "have", "auxiliaries", "adverbs", "links"})
 _PREDICATE = _LEAD_IN | {"seen_verbs"}

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Set
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets
 
-from .matching import Unit
-from .tokens import EDGE
+from .matching import EDGE, Unit
 
 # No search from one cue goes further than this many units, which keeps time linear.
 REACH = 60
 LONGEST_ASIDE = 6
+
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Sentence:
@@ -28,6 +31,11 @@ class Sentence:
 
     def span(self, first: int, last: int | None = None) -> Offsets:
         return self.units[first].start, self.units[first if last is None else last].end
+
+    def between(self, start: int, end: int) -> tuple[int, int]:
+        """The first and the last unit that these characters touch."""
+        first = bisect_right(self.units, start, hi=self.size, key=_END)
+        return first, max(first, bisect_left(self.units, end, hi=self.size, key=_START) - 1)
 
     def gap(self, index: int) -> str:
         """The characters between a unit and the one before it."""

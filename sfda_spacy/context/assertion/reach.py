@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Set
 
-from ..matching import Unit
+from ..matching import DASH, Unit
 from ..scope import cover
 from ..sentence import Sentence, Verdict
 from ..subjects import VERB_GROUP, cover_subject
-from ..tokens import DASH
 
 LONGEST_NAME = 3
 LONGEST_GAP = 6
@@ -63,7 +62,8 @@ def predicate(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
 def name(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     """The noun that the cue heads, and those joined to it: "DVT and ulcer prophylaxis"."""
     units = sentence.units
-    first = max(sentence.find(cue - 1, {"function", "articles"}, -1) + 1, cue - LONGEST_NAME)
+    last = cue - 1 - (sentence.text[slice(*sentence.span(cue - 1))] == "A")  # "Influenza A"
+    first = max(sentence.find(last, {"function", "articles"}, -1) + 1, cue - LONGEST_NAME)
     is_joined = first < cue and not units[first - 1].roles.isdisjoint(("and", "or"))
     return range(first - 2 if is_joined and sentence.is_content(first - 2) else first, cue)
 
@@ -94,7 +94,8 @@ def answer(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     """The label of the form field that the cue answers: "Tobacco use: former"."""
     units = sentence.units
     colon = cue - 1 - ("line" in units[cue - 1].roles)
-    if "colon" not in units[colon].roles:
+    # The edge between two columns is a unit without text.
+    if colon < 1 or not ("colon" in units[colon].roles or units[colon].text in ("|", "")):
         return ()
     label = range(sentence.find(colon - 1, _ITEM_EDGE, -1) + 1, colon)
     # In "COPD: former smoker", only the smoking is past.

@@ -15,9 +15,8 @@ from sfda_spacy.temporal.cues import moment_of
 from sfda_spacy.temporal.dating import find_dates
 
 from ..layout import arrange
-from ..matching import PhraseFinder, Unit
+from ..matching import DASH, PhraseFinder, Unit
 from ..sentence import Sentence
-from ..tokens import DASH
 from .people import continuation, people, pronoun_for
 from .reach import GAPPED, KINDS, around, gapped, items, statement_before
 
@@ -63,15 +62,13 @@ class Reading:
     ) -> None:
         units = _join_dates(arrange(text, finder.units(text, start, end)), dates)
         self._sentence = sentence = Sentence(text, units, end)
-        self._starts = [unit.start for unit in units]
-        self._ends = [unit.end for unit in units]
         self._marks: dict[str, dict[int, Mark]] = {}
         self._person: tuple[str, str, Mark] | None = None
         for cue, flag, kind, scope in _cues(sentence, finder):
             mark = Mark(cue, kind, kind in _SURE)
             self._marks.setdefault(flag, {}).update(dict.fromkeys(scope, mark))
             is_person = kind == "people" and scope
-            if is_person and (pronoun := pronoun_for(sentence, self._units(*cue)[0], flag)):
+            if is_person and (pronoun := pronoun_for(sentence, sentence.between(*cue)[0], flag)):
                 self._person = pronoun, flag, mark._replace(sure=False)
 
     def follow(self, earlier: Reading) -> None:
@@ -83,7 +80,7 @@ class Reading:
 
     def marks(self, start: int, end: int) -> dict[str, Mark]:
         """The flags that cues set on the mention at these characters."""
-        first, last = self._units(start, end)
+        first, last = self._sentence.between(start, end)
         found = {}
         for flag, marks in self._marks.items():
             mark = marks.get(first) or marks.get(last)
@@ -95,7 +92,7 @@ class Reading:
     def overruling(self, flag: str, start: int, end: int) -> Offsets | None:
         """A word in the mention's clause that speaks against its section's flag."""
         sentence = self._sentence
-        first, last = self._units(start, end)
+        first, last = self._sentence.between(start, end)
         opening = sentence.find(first, _CLAUSE_EDGE - {"comma"}, -1)
         for index in range(max(0, opening), sentence.find(last, _CLAUSE_EDGE)):
             names = sentence.units[index].roles
@@ -107,10 +104,6 @@ class Reading:
             elif index > sentence.find(first, {"comma"}, -1):
                 return sentence.span(index)
         return None
-
-    def _units(self, start: int, end: int) -> tuple[int, int]:
-        first = bisect_right(self._ends, start)
-        return first, max(first, bisect_left(self._starts, end) - 1)
 
 
 def past_dates(

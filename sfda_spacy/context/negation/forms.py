@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..matching import Unit
+from ..matching import ANSWER, BULLET, MINUS, PLUS, TICKED, UNTICKED, Unit, with_groups
 from ..sentence import Sentence, Verdict
-from ..tokens import ANSWER, BULLET, MINUS, PLUS, TICKED, UNTICKED, with_groups
 
 LONGEST_LABEL = 4
 
@@ -91,6 +90,7 @@ def _answer(sentence: Sentence, index: int) -> Field | None:
     if len(unit.text) == 1 and before.text in ("(", "[", "="):
         return None
     ended = not after.roles.isdisjoint(("stop", "comma", "close", "open", "colon", "scope_ends"))
+    ended = ended or ("\t" in gap and "\t" in sentence.gap(last + 1))  # A cell of a table
     aside = "preposition" in after.roles and after.text not in ("for", "of", "to")
     if ended or (marked and aside) or _label_follows(sentence, last + 1):
         return Field(first, last, True, False)
@@ -202,7 +202,8 @@ def _label_before(sentence: Sentence, field: Field) -> tuple[int, int]:
     first = sentence.find(last, _PROSE_EDGE, -1) + 1
     listed = any(unit.text in ("or", "and") for unit in units[first : last + 1])
     if not listed or units[field.first].text in (MINUS, PLUS):
-        first = max(first, sentence.find(last, {"comma"}, -1) + 1)
+        name = sentence.skip(last, {"specimens", "comma"}, -1)  # As in "HIV Ab, IgG, serum".
+        first = max(first, sentence.find(name, {"comma"}, -1) + 1)
     if "colon" in units[first - 1].roles:
         # In "Diagnosis: gout Fever: no" only a capital shows where the last value ends.
         words = range(last, first, -1)

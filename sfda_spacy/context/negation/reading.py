@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 
 from ..layout import arrange
-from ..matching import PhraseFinder
+from ..matching import PhraseFinder, with_groups
 from ..scope import cover
 from ..sentence import NO_CUE, Sentence, Verdict
 from ..subjects import VERB_GROUP, cover_sought, cover_subject
-from ..tokens import with_groups
 from .forms import cover_labels, find_fields, mark_signs
 from .predicates import read_not, read_prefix, read_result, read_suffix
 
@@ -173,8 +172,6 @@ class Decisions:
 
     def __init__(self, sentence: Sentence) -> None:
         self._sentence = sentence
-        self._starts = [unit.start for unit in sentence.units[: sentence.size]]
-        self._ends = [unit.end for unit in sentence.units[: sentence.size]]
         self._cues = sorted(sentence.cues)
 
     def cues(self) -> list[Verdict]:
@@ -188,8 +185,7 @@ class Decisions:
         if not self._cues:
             return NO_CUE
         sentence = self._sentence
-        first = bisect_right(self._ends, start)
-        last = max(first, bisect_left(self._starts, end) - 1)
+        first, last = sentence.between(start, end)
         verdict = sentence.verdicts[first]
         position = bisect_left(self._cues, first)
         if position < len(self._cues) and self._cues[position] <= last:

@@ -17,7 +17,7 @@ CASES = defaultdict(list)
 for name in ("status.tsv", "more_status.tsv"):
     for row in (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines():
         kind, right, marked = row.split("\t")
-        CASES[kind].append((marked.replace("\\n", "\n"), right.split("|")))
+        CASES[kind].append((marked.replace("\\n", "\n").replace("\\t", "\t"), right.split("|")))
 TEXTS = [text for cases in CASES.values() for text, _ in cases]
 
 

@@ -26,6 +26,7 @@ sections:
       - past|previous|prior |medical illnesses|surgeries|operations|conditions|problems|hospitalizations|procedures
       - pmh|pmhx|psh|pshx|phx|pmsh|pmh/psh|surgeries
       - childhood illnesses
+      - history of past illness
     parts:
       - medical|surgical|illnesses|operations|hospitalizations|injuries|childhood|adult|other
       - cardiac|cardiovascular|respiratory|pulmonary|gi|gu|renal|endocrine|neurologic|psychiatric
@@ -59,6 +60,8 @@ sections:
     denials: historical
     headings:
       - drug|medication|food| allergies|allergy
+      - allergies and|& intolerances|reactions
+      - allergies |and|& adverse reactions
   immunizations:
     flag: hypothetical
     headings:
@@ -115,6 +118,7 @@ sections:
     headings:
       - plan|plans|recommendation|recommendations|disposition|follow-up|followup|instructions
       - treatment|discharge|postoperative plan
+      - plan of treatment|care
       - discharge|patient instructions
   # Index terms name a note's topics, and say nothing of the patient.
   keywords:

@@ -123,6 +123,11 @@ flags:
       - workup|testing|test|tests|serology|serologies|pcr|evaluation for ... pending
     # The phrase before it, where it ends a statement: "UTI, suspected".
     trailing: [likely, unlikely, suspected, possible, probable, presumed, questionable, doubtful, favored, was considered, were considered, r/o, rule out]
+    # The label of a form's field that it answers: "Influenza A: pending".
+    answer: [pending|indeterminate|equivocal|inconclusive|invalid|awaited, in process|progress]
+    # The name just before it: "HIV test pending".
+    name:
+      - test|tests|testing|pcr|screen|serology|antigen|swab |is|are|was|were |still pending|indeterminate|equivocal|inconclusive
     # The subject of "sepsis is likely", but the rest of "the fever is likely due to sepsis".
     predicate:
       - is|are|was|were|been|be|remains|seems|appears |also|still|highly|strongly|initially|clinically|therefore|first suspected|questioned|possible|probable|favored|favoured|entertained|presumed|evoked

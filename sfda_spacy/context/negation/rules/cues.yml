@@ -5,7 +5,7 @@ version: 1
 # Negates the list that follows: "no fever, chills or rash".
 before:
   - no|without|w/o|w/out|wo|sans|nil|neither|nor|nothing|zero|ø|∅
-  - denies|deny|denying|denys|disclaims
+  - denies|deny|denying|denys|deneis|deines|dnies|denie|disclaims
   - denial of
   - negative|neg|-ve for|to|of
   - pertinent|relevant|significant negatives

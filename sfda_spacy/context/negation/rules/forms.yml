@@ -11,3 +11,8 @@ answers_yes:
 answer_tails:
   - any|known|use|smoked|smoker|history|hx|evidence|signs|current|longer
   - at all|present
+
+# May follow a comma in the name of a test: "Hepatitis C Ab, IgG, serum: negative".
+specimens:
+  - serum|plasma|csf|nasopharyngeal|nasal|igg|igm|iga|ab|ag|antibody|antigen|naat|rna|dna|poc
+  - qualitative|qual|quantitative|rapid|total
