@@ -4,9 +4,11 @@ import socket
 import stat
 
 import pytest
+import spacy
 import tiny
 from typer.testing import CliRunner
 
+from sfda_spacy import load
 from sfda_spacy.cli import app
 
 PLANTED = ["Quillfeather", "Zorabelle", "88314907"]
@@ -51,6 +53,17 @@ def test_nothing_planted_reaches_the_model_the_metrics_or_the_log(run):
     folder, log, _ = run
     for content in [log.encode(), *(path.read_bytes() for path in shared_files(folder))]:
         assert not [word for word in PLANTED if word.lower().encode() in content.lower()]
+
+
+@pytest.mark.parametrize("opened", [spacy.load, load, lambda _: load("clinical")])
+def test_pipeline_that_has_read_notes_saves_none_of_their_words(run, opened, tmp_path):
+    nlp, text = opened(run[0] / "model"), f"{PLANTED[0]} had no rash in May 2019."
+    spans = {name: list(map(str, group)) for name, group in nlp(text).spans.items()}
+    nlp.to_disk(tmp_path)
+    saved = [nlp.to_bytes(), *(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())]
+    assert not any(PLANTED[0].lower().encode() in content.lower() for content in saved)
+    again = spacy.load(tmp_path)(text).spans
+    assert {name: list(map(str, group)) for name, group in again.items()} == spans
 
 
 def test_local_checkpoint_needs_no_connection(run):

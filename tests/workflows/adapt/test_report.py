@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from sfda_spacy import adapt
+from sfda_spacy import SfdaError, adapt, load
 from sfda_spacy.adaptation.run import Round, Run
 from sfda_spacy.core.records import Annotation, Instance
 from sfda_spacy.core.task import get_task
@@ -190,14 +190,24 @@ def test_the_default_recipe_reports_its_training(request, task):
 
 
 @pytest.mark.parametrize("task", ["negation", "time"])
-def test_a_huge_learning_rate_without_the_guard_is_broken(request, tmp_path, task):
+def test_a_huge_learning_rate_without_the_guard_is_broken(request, tmp_path, capsys, task):
     recipe = tmp_path / "reckless.cfg"
     recipe.write_text(
         '[recipe]\n@sfda_stages = "sfda.Fit.v1"\nlearn_rate = 10.0\nmin_steps = 8\n'
         '[recipe.feed]\n@sfda_feeds = "sfda.PseudoLabel.v1"\nmin_confidence = 0.5\n'
     )
     data, checkpoint = (request.getfixturevalue(f"{task}_{x}") for x in ("data", "checkpoint"))
-    assert broken_checks(adapt(task, data, tmp_path / "out", model=checkpoint, recipe=recipe))
+    out = tmp_path / "out"
+    if task == "negation":
+        with pytest.raises(SfdaError, match="no model was saved.*--keep-broken"):
+            adapt(task, data, out, model=checkpoint, recipe=recipe)
+        assert (out / "report.html").exists() and not (out / "model").exists()
+    else:
+        assert broken_checks(
+            adapt(task, data, out, model=checkpoint, recipe=recipe, keep_broken=True)
+        )
+        load(out / "model")
+        assert "found this pipeline broken" in capsys.readouterr().err
 
 
 def test_report_says_what_a_governance_board_asks(negation_pipeline):
