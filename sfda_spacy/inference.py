@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from .context.flags import FLAGS, UNKNOWN, status_of
 from .core.docs import batches, doc_of, mention_of
@@ -44,6 +44,13 @@ CHUNK_RECORDS, CHUNK_CHARACTERS = 1000, 200_000
 # spaCy's own parser and entity recogniser need about 1 GB for this many characters.
 LONGEST_PIECE = 100_000
 _CHARACTERS_IN_BATCH = 500_000
+
+
+@runtime_checkable
+class Completing(Protocol):
+    """A task with steps that complete the answers of a pipeline that lacks them."""
+
+    def further_steps(self, nlp: Any) -> list[Any]: ...
 
 
 @dataclass(frozen=True)
@@ -294,7 +301,10 @@ def annotate_records(
     """
     own = [task.layer for task in tasks_of(nlp, or_layer=True)]
     further = [
-        step for pipe in components_of(nlp).values() for step in pipe.task.further_steps(nlp)
+        step
+        for pipe in components_of(nlp).values()
+        if isinstance(pipe.task, Completing)
+        for step in pipe.task.further_steps(nlp)
     ]
     declared, needs_docs = declared_layers(), _needs_docs(nlp)
     for asked, run in groupby(records, lambda record: _related(record, own)):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -183,3 +183,23 @@ class _Cached:
         if instances:
             keys = [item.key for item in instances]
             self.known.update(zip(keys, self.model.predict(instances), strict=True))
+
+
+@runtime_checkable
+class Inducible(Protocol):
+    """A task for which rules can be learnt from the user's text."""
+
+    def induce(
+        self, instances: Sequence[Instance], models: Sequence[Predictor], allowed: Collection[str]
+    ) -> Any:
+        """Rules of `allowed` words, for `labeller.induced`. The source model comes last."""
+
+    def induced_from_data(
+        self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"
+    ) -> Any: ...
+
+
+def inducible(task: Task) -> Inducible:
+    if not isinstance(task, Inducible):
+        raise SfdaError(f"The {task.name} task takes no induced rules.")
+    return task

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -134,14 +134,6 @@ class Task:
         if list(teacher.labels) != list(labels):
             raise SfdaError(f"{name} cannot be the teacher: its labels are not the model's.")
         return teacher
-
-    def further_steps(self, nlp: Any) -> list[Any]:
-        """Steps with a `label` method that complete the answers of a pipeline that lacks them."""
-        return []
-
-    def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record] | None:
-        """What puts this task's answers into the shape that an output format can hold."""
-        return None
 
 
 def get_task(name: str) -> Task:

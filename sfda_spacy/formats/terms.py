@@ -23,7 +23,7 @@ LONGEST_TERM = 500
 
 # A file, a data frame, terms, rows with the keys of a table, or a mapping from term to concept.
 TermSource = Any
-Row = tuple[Place, Sequence[Any]]
+TermRow = tuple[Place, Sequence[Any]]
 
 _TERM = ("term", "terms", "synonym", "synonyms")
 _CONCEPT = ("concept", "concepts", "conceptname")
@@ -59,7 +59,7 @@ def read_terms(source: TermSource) -> list[Term]:
     return terms
 
 
-def _terms(rows: Sequence[Row], name: str) -> Iterator[Term]:
+def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term]:
     header = _header(rows)
     if header is None:
         rows = [(place, cells) for place, row in rows if (cells := _without_bullet(row))]
@@ -110,7 +110,7 @@ def _without_bullet(row: Sequence[Any]) -> list[str]:
     return cells[1:] if len(cells) > 1 and _BULLET.fullmatch(cells[0] + " ") else cells
 
 
-def _header(rows: Sequence[Row]) -> int | None:
+def _header(rows: Sequence[TermRow]) -> int | None:
     """Only a table's header can stand under a title, since "term" may be a term."""
     for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
         if columns.among(_names(cells), _TERM) and (index == 0 or len(_filled(cells)) > 1):
@@ -193,7 +193,7 @@ def _rrf_terms(lines: Iterable[str], name: str) -> Iterator[Term]:
             yield from (Term(text, concept, cui) for text in texts)
 
 
-def _sound(rows: Iterable[Row | RecordError]) -> list[Row]:
+def _sound(rows: Iterable[TermRow | RecordError]) -> list[TermRow]:
     kept = []
     for row in rows:
         if isinstance(row, RecordError):
@@ -213,7 +213,7 @@ def _separator(path: Path, lines: Sequence[str]) -> str:
     return ";" if all(";" in line for line in lines if line.strip()) else ","
 
 
-def _rows_of(source: Any) -> list[Row]:
+def _rows_of(source: Any) -> list[TermRow]:
     if hasattr(source, "to_dicts") or hasattr(source, "columns"):
         source = source.to_dicts() if hasattr(source, "to_dicts") else source.to_dict("records")
     elif isinstance(source, Mapping):

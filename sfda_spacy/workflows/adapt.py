@@ -17,7 +17,7 @@ import srsly
 
 from sfda_spacy.about import FORMAT_VERSIONS, __version__
 from sfda_spacy.adaptation.configs import build, check_needs, find_recipe, load_recipe
-from sfda_spacy.adaptation.run import Budget, Round, Run
+from sfda_spacy.adaptation.run import Budget, Round, Run, inducible
 from sfda_spacy.adaptation.training.balancing import background_of, is_positive
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
@@ -30,7 +30,6 @@ from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files, write_docbin
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.reporting.findings import OUTCOMES
-from sfda_spacy.rules.induced import inducible
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.storage import resumable
 

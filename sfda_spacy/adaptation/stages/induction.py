@@ -12,11 +12,10 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance
-from sfda_spacy.rules.induced import inducible
 
 from ..induction.conventions import learn_conventions
 from ..induction.words import common_words
-from ..run import Run
+from ..run import Run, inducible
 from .base import needed
 
 

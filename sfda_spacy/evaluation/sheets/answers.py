@@ -15,7 +15,7 @@ from sfda_spacy.formats.fields.checks import checked
 from sfda_spacy.formats.fields.labels import LabelColumn
 
 from .form import CSV_PREFIX, form_of
-from .keys import KEY, Question, Row, question_of, sheet_rows
+from .keys import KEY, Question, SheetRow, question_of, sheet_rows
 
 _UNSURE = ("unsure", "?", "skip")
 _ERRORS_SHOWN = 20
@@ -84,7 +84,7 @@ def _listed(errors: Sequence[RecordError]) -> Iterator[str]:
     yield "The sheet is unchanged, with all its labels."
 
 
-def _answer(row: Row, labels: LabelColumn) -> Answer:
+def _answer(row: SheetRow, labels: LabelColumn) -> Answer:
     place, fields = row.place, row.fields
     text = str(fields.get("text") or "")
     texts = [text] if row.is_json else _unprefixed(text)

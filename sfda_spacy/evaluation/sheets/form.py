@@ -15,7 +15,7 @@ from sfda_spacy.core.task import Labeller, Task, get_task
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.tabular.results import LONGEST_CELL
 
-from .keys import GUIDE_PAGE, ITEM, ITEMS_PAGE, KEY, Entity, Question, Row, displayed
+from .keys import GUIDE_PAGE, ITEM, ITEMS_PAGE, KEY, Entity, Question, SheetRow, displayed
 
 # Excel would run a CSV cell that starts with "=", and turn "May 2019" into a date.
 CSV_PREFIX = "> "
@@ -42,10 +42,12 @@ class Form:
         """The keys of a JSON line beside the id and the text."""
         raise NotImplementedError
 
-    def label_in_json(self, question: Question, row: Row) -> Any:
+    def label_in_json(self, question: Question, row: SheetRow) -> Any:
         raise NotImplementedError
 
-    def read(self, question: Question, row: Row, label: Any, column: LabelColumn) -> Record | None:
+    def read(
+        self, question: Question, row: SheetRow, label: Any, column: LabelColumn
+    ) -> Record | None:
         """The labelled record, or None for a row that was left blank."""
         raise NotImplementedError
 

@@ -20,7 +20,7 @@ from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.formats.files.sources import BOM, Source, open_source
 from sfda_spacy.formats.tabular import delimited, excel
-from sfda_spacy.formats.tabular.rows import Row as Cells
+from sfda_spacy.formats.tabular.rows import TableRow
 from sfda_spacy.storage import check_version
 
 ITEM, KEY = "sfda_item", "sfda_key"
@@ -131,13 +131,13 @@ _JSON_KEY = re.compile(rf'(?<!\\)"(?:{ITEM}|{KEY})"\s*:')
 _ROWS_ABOVE_HEADER = 10
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     place: Place
     fields: dict[str, Any]
     is_json: bool
 
 
-def sheet_rows(path: Path) -> list[Row | RecordError] | None:
+def sheet_rows(path: Path) -> list[SheetRow | RecordError] | None:
     """None if the file is not a sheet."""
     if not path.is_file():
         return None
@@ -161,21 +161,21 @@ def sheet_rows(path: Path) -> list[Row | RecordError] | None:
     return None
 
 
-def _objects(source: Source) -> Iterator[Row | RecordError]:
+def _objects(source: Source) -> Iterator[SheetRow | RecordError]:
     for place, line in source.numbered():
         try:
             fields = json.loads(line.lstrip(BOM), strict=False)
         except (ValueError, RecursionError):
             fields = None
         if isinstance(fields, dict):
-            yield Row(place, fields, True)
+            yield SheetRow(place, fields, True)
         else:
             yield RecordError(place, "not a JSON object. Check its quotes, commas and brackets.")
 
 
-def _table(rows: Iterable[Cells]) -> list[Row | RecordError] | None:
+def _table(rows: Iterable[TableRow]) -> list[SheetRow | RecordError] | None:
     names: list[str] = []
-    found: list[Row | RecordError] = []
+    found: list[SheetRow | RecordError] = []
     for count, row in enumerate(rows):
         if isinstance(row, RecordError):
             found.append(row)
@@ -186,7 +186,7 @@ def _table(rows: Iterable[Cells]) -> list[Row | RecordError] | None:
             names = _checked(words, place)
         elif names:
             padded = [*cells, *[None] * len(names)]
-            found.append(Row(place, dict(zip(names, padded, strict=False)), False))
+            found.append(SheetRow(place, dict(zip(names, padded, strict=False)), False))
         elif count >= _ROWS_ABOVE_HEADER:
             break
     return found if names else None

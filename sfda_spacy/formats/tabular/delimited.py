@@ -23,7 +23,7 @@ from sfda_spacy.formats.options import Item, ReadOptions, Request
 from . import results
 from .headers import filled, find_header, names_in
 from .results import TableOf
-from .rows import Row, cells_of
+from .rows import TableRow, cells_of
 from .rows import read as read_table
 
 _SEPARATORS = ",\t;|"
@@ -153,7 +153,7 @@ class Header(NamedTuple):
 
 def rows_of(
     lines: Iterable[str], name: str, separator: str, spaced: bool, header: Header | None = None
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """Rows that are not empty, each with the line that it starts on."""
     rows = _split(lines, name, separator, spaced, header.width if header else 0)
     if header is None or header.width < 2 or 0 < header.text < header.width - 1:
@@ -163,7 +163,7 @@ def rows_of(
 
 def _split(
     lines: Iterable[str], name: str, separator: str, spaced: bool, width: int
-) -> Iterator[tuple[Row, str]]:
+) -> Iterator[tuple[TableRow, str]]:
     """Each row, with its last line."""
     numbered = enumerate(lines, 1)
     again: deque[tuple[int, str]] = deque()
@@ -238,7 +238,7 @@ def _are_two_rows(first: str, second: str, separator: str, width: int) -> bool:
     return len(alike) * 2 >= len(pairs) > 0
 
 
-def _without_cut_notes(rows: Iterator[tuple[Row, str]], header: Header) -> Iterator[Row]:
+def _without_cut_notes(rows: Iterator[tuple[TableRow, str]], header: Header) -> Iterator[TableRow]:
     """With the text in an outer column, one part of a note that was cut in two has every cell."""
     held: tuple[Place, list[str]] | None = None
     is_cut = False
@@ -300,7 +300,7 @@ def _names(header: str, rule: str) -> list[str]:
 
 def _aligned_rows(
     lines: Iterable[str], name: str, top: list[str], options: ReadOptions
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     header, rule = top
     names, spans = _names(header, rule), _spans(rule)
     body = (
@@ -317,7 +317,9 @@ def _aligned_rows(
         yield from _padded_rows(body, spans, columns.text_columns(names, options.text_column)[0])
 
 
-def _psql_rows(lines: Iterable[tuple[Place, str]], spans: list[tuple[int, int]]) -> Iterator[Row]:
+def _psql_rows(
+    lines: Iterable[tuple[Place, str]], spans: list[tuple[int, int]]
+) -> Iterator[TableRow]:
     """A cell that goes on in the next line ends in "+" for a line break, or in "." for none."""
     held: tuple[Place, list[list[str]]] | None = None
     for place, line in lines:
@@ -348,7 +350,7 @@ def _psql_rows(lines: Iterable[tuple[Place, str]], spans: list[tuple[int, int]])
 
 def _padded_rows(
     lines: Iterable[tuple[Place, str]], spans: list[tuple[int, int]], text: int
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """SSMS prints a note's line breaks as they are. SQL*Plus and SQLite keep it in its column."""
     (start, end), key = spans[text], slice(*spans[text == 0])
     is_last = text == len(spans) - 1
@@ -363,7 +365,7 @@ def _padded_rows(
             and not "".join(gaps).strip()
         )
 
-    def row(place: Place, held: list[str]) -> Row:
+    def row(place: Place, held: list[str]) -> TableRow:
         first, *rest = held
         if any((line[:start] + line[end:]).strip() for line in rest):
             first, rest = "".join(held), []

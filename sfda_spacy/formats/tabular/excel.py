@@ -20,7 +20,7 @@ from sfda_spacy.formats.options import Item, Request
 from . import results
 from .headers import filled, find_header, no_text_column
 from .results import LONGEST_CELL, TableOf
-from .rows import Row, cells_of, head_of
+from .rows import TableRow, cells_of, head_of
 from .rows import read as read_table
 
 MAX_ROWS = 1_048_576
@@ -53,7 +53,7 @@ def _damaged(name: str) -> SfdaError:
     return SfdaError(f"{name}: not an Excel workbook, or a damaged one. Save it again as .xlsx.")
 
 
-def sheets_in(file: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[Row]]]:
+def sheets_in(file: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[TableRow]]]:
     """The rows of each visible sheet, with its name for messages."""
     sheets = [sheet for sheet in open_book(file, name).worksheets if sheet.sheet_state == "visible"]
     for number, sheet in enumerate(sheets, 1):
@@ -74,7 +74,7 @@ def open_book(file: IO[bytes], name: str) -> Any:
         raise _damaged(name) from None
 
 
-def rows_of(sheet: Any, name: str) -> Iterator[Row]:
+def rows_of(sheet: Any, name: str) -> Iterator[TableRow]:
     held: tuple[Place, list[Any]] | None = None
     for place, cells in _rows(sheet, name):
         if held and all(cell is None or str(cell).startswith(CONTINUED) for cell in cells):

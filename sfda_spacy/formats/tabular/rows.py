@@ -33,14 +33,14 @@ from .headers import (
     no_text_column,
 )
 
-Row = tuple[Place, Cells] | RecordError
+TableRow = tuple[Place, Cells] | RecordError
 _PERHAPS_TOKENS = (
     "A file of tokens has a token first on each line, a tab, and its tag last: pass "
     "--input-format conll."
 )
 
 
-def head_of(rows: Iterator[Row]) -> list[Row]:
+def head_of(rows: Iterator[TableRow]) -> list[TableRow]:
     head, size = [], 0
     for row in islice(rows, HEAD_LINES):
         head.append(row)
@@ -50,12 +50,12 @@ def head_of(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def cells_of(rows: list[Row]) -> list[Cells]:
+def cells_of(rows: list[TableRow]) -> list[Cells]:
     return [() if isinstance(row, RecordError) else row[1] for row in rows]
 
 
 def read(
-    rows: Iterator[Row], name: str, request: Request, delimited: bool, has_header: bool = False
+    rows: Iterator[TableRow], name: str, request: Request, delimited: bool, has_header: bool = False
 ) -> Iterator[Item]:
     """`rows` has no empty rows. In a `delimited` file, a row of another width is a mistake.
 
@@ -116,7 +116,7 @@ def _holds_pairs(names: list[str], request: Request) -> bool:
     )
 
 
-def _fitted(row: Row, names: list[str], delimited: bool) -> Row:
+def _fitted(row: TableRow, names: list[str], delimited: bool) -> TableRow:
     if isinstance(row, RecordError):
         return row
     place, cells = row

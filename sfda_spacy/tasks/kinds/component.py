@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from sfda_spacy.about import FORMAT_VERSIONS
+from sfda_spacy.adaptation.run import inducible
 from sfda_spacy.core.docs import bare_record, batches, doc_of
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.pipelines import components_of
@@ -22,7 +23,6 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Labeller, ModelOptions, declared_layers, get_task
 from sfda_spacy.models.batching import by_length
 from sfda_spacy.models.stored import load_predictor, save_predictor
-from sfda_spacy.rules.induced import inducible
 from sfda_spacy.storage import check_version
 from sfda_spacy.storage.migrations import migrated_trust
 

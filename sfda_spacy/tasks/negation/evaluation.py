@@ -10,7 +10,7 @@ from typing import Any
 
 from sfda_spacy.core.records import Instance, Offsets, Record
 from sfda_spacy.evaluation.scoring import Outcome
-from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Row
+from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, SheetRow
 from sfda_spacy.evaluation.stress.examples import (
     AFFIRMED,
     NEGATED,
@@ -53,7 +53,7 @@ class NegationForm(ChoiceForm):
             self.guide[1],
         ]
 
-    def choice(self, label: Any, row: Row, column: LabelColumn) -> str | None:
+    def choice(self, label: Any, row: SheetRow, column: LabelColumn) -> str | None:
         negated = column.read(label, row.place)
         return None if negated is None else LABELS[negated]
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from spacy.language import Language
 
@@ -21,6 +21,13 @@ from sfda_spacy.inference import Chain, Sources, Step
 
 from ..inputs.data import Data, OnError
 from ..inputs.languages import is_unknown, warn_of_unknown
+
+
+@runtime_checkable
+class Finishing(Protocol):
+    """A task that puts its answers into the shape that an output format can hold."""
+
+    def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record]: ...
 
 
 def steps(sources: Sources) -> list[Step]:
@@ -60,8 +67,8 @@ class Annotator:
 
     def finishers(self, format: str) -> list[Callable[[Record], Record]]:
         """What shapes the answers for an output format."""
-        found = (task.finisher(self.nlp, format.removesuffix(".gz")) for task in self.tasks)
-        return [finish for finish in found if finish]
+        tasks = (task for task in self.tasks if isinstance(task, Finishing))
+        return [task.finisher(self.nlp, format.removesuffix(".gz")) for task in tasks]
 
     def warm_up(self) -> None:
         """Compile the rules now, so that the first request does not wait for that."""

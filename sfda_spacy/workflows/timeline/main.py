@@ -31,10 +31,10 @@ from ..inputs.data import rejects
 from ..inputs.languages import is_unknown, readable, warn_of_unknown
 from .page import write_page
 from .patients import charts
-from .rows import Row, Timeline, timeline_of
+from .rows import Timeline, TimelineRow, timeline_of
 from .steps import built_in, steps
 
-_ROW = [field.name for field in fields(Row)]
+_ROW = [field.name for field in fields(TimelineRow)]
 # Columns of later releases stand last, so that the others keep their places.
 _LATER = _ROW[_ROW.index("phrase") :]
 _COLUMNS = ["id", "date", *_ROW[: -len(_LATER)], "ordered_by", "caveats", *_LATER]

@@ -13,7 +13,7 @@ from typing import Any
 from sfda_spacy.reporting.templating import environment
 
 from .patients import MOST_LANES, Chart, Entry, charts
-from .rows import ASIDE, Row, Timeline, note_sentences
+from .rows import ASIDE, Timeline, TimelineRow, note_sentences
 
 _ANCHORS = {
     "document": "writing",
@@ -31,7 +31,7 @@ class Piece:
     """A stretch of a note in which nothing changes. `row` is the event that it is part of."""
 
     text: str
-    row: Row | None
+    row: TimelineRow | None
     timed: bool
 
 
@@ -53,7 +53,7 @@ def write_page(timelines: Iterable[Timeline], path: Path) -> None:
         stream.writelines(page)
 
 
-def when(row: Row) -> str:
+def when(row: TimelineRow) -> str:
     """An event's time in a few characters."""
     start, end = (moment and moment.replace("T", " ") for moment in (row.start, row.end))
     if start and end:

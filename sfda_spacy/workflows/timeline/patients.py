@@ -13,7 +13,7 @@ from dateutil.rrule import DAILY, HOURLY, MONTHLY, YEARLY, rrule
 
 from sfda_spacy.temporal.values.intervals import around
 
-from .rows import ASIDE, Row, Timeline
+from .rows import ASIDE, Timeline, TimelineRow
 
 MOST_LANES = 40
 
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
     number: int
     timeline: Timeline
-    row: Row
+    row: TimelineRow
 
     @property
     def name(self) -> str:
@@ -107,7 +107,7 @@ def _stretch(entry: Entry) -> Stretch | None:
     ) + unit
 
 
-def _unbroken(row: Row, stretch: Stretch) -> list[Stretch]:
+def _unbroken(row: TimelineRow, stretch: Stretch) -> list[Stretch]:
     """What has lasted for years may cross a break in the axis. A year that is a date may not."""
     start, end = stretch
     if not row.length or end - start <= timedelta(days=2):

@@ -35,7 +35,7 @@ _SAVED_BREAK = re.compile(r"(?<=\w\w)\. *,(?=[A-Z]|\d\d?\.)")
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TimelineRow:
     """`order` is how this event lies to the one in the row above, where that is known.
 
     `position` is None for an event with neither a date nor an order, and for one that is someone
@@ -69,7 +69,7 @@ class Row:
 @dataclass(frozen=True, slots=True)
 class Timeline:
     record: Record
-    rows: list[Row]
+    rows: list[TimelineRow]
     ordered_by: str
     caveats: list[str]
     patient: str | None = None
@@ -106,7 +106,7 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
         above = placed[rank - 1] if 0 < rank < len(placed) else index
         order, basis = orders.get((index, above), (None, None))
         rows.append(
-            Row(
+            TimelineRow(
                 position=rank + 1 if rank < len(placed) else None,
                 event=index,
                 text=record.text[event.start : event.end],

@@ -14,7 +14,7 @@ from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.evaluation.scoring import Outcome, Scorer
 from sfda_spacy.evaluation.sheets.form import Form, within
-from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question, Row
+from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question, SheetRow
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.reporting.subject import Subject
@@ -84,7 +84,7 @@ class ChoiceForm(Form):
         span = {"start": start, "end": end, "text": question.text[start:end]}
         return {"spans": [span | {self.task.attribute: None}], EXCERPT: True}
 
-    def label_in_json(self, question: Question, row: Row) -> Any:
+    def label_in_json(self, question: Question, row: SheetRow) -> Any:
         name = self.task.attribute
         match row.fields.get("spans"):
             case [{"start": start, "end": end} as span] if (start, end) == question.span:
@@ -93,7 +93,9 @@ class ChoiceForm(Form):
                 return next((value for value in given if value is not None), None)
         raise RecordError(row.place, f'"spans" was edited. Change only its "{name}".')
 
-    def read(self, question: Question, row: Row, label: Any, column: LabelColumn) -> Record | None:
+    def read(
+        self, question: Question, row: SheetRow, label: Any, column: LabelColumn
+    ) -> Record | None:
         try:
             choice = self.choice(label, row, column)
         except (KeyError, RecordError):
@@ -101,7 +103,7 @@ class ChoiceForm(Form):
             raise RecordError(row.place, f"the label is none of {names} and unsure.") from None
         return None if choice is None else self._with_label(self.unlabelled(question), choice)
 
-    def choice(self, label: Any, row: Row, column: LabelColumn) -> str | None:
+    def choice(self, label: Any, row: SheetRow, column: LabelColumn) -> str | None:
         """Letter case does not matter, and a space may stand for an underscore."""
         spellings = {choice.casefold().replace("_", " "): choice for choice in self.choices}
         word = "" if label is None else str(label).strip().casefold().replace("_", " ")

@@ -17,7 +17,7 @@ from sfda_spacy.core.task import Labeller
 from sfda_spacy.core.text import passages
 from sfda_spacy.evaluation.scoring import Outcome, Scorer
 from sfda_spacy.evaluation.sheets.form import CSV_PREFIX, Form, within
-from sfda_spacy.evaluation.sheets.keys import GAP, Entity, Question, Row, displayed
+from sfda_spacy.evaluation.sheets.keys import GAP, Entity, Question, SheetRow, displayed
 from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.options import Request
@@ -143,10 +143,12 @@ class MarkupForm(Form):
         suggestion = [dict(zip(names, item, strict=True)) for item in question.suggestion]
         return {self.layer: None, "suggestion": suggestion}
 
-    def label_in_json(self, question: Question, row: Row) -> Any:
+    def label_in_json(self, question: Question, row: SheetRow) -> Any:
         return row.fields.get(self.layer)
 
-    def read(self, question: Question, row: Row, label: Any, column: LabelColumn) -> Record | None:
+    def read(
+        self, question: Question, row: SheetRow, label: Any, column: LabelColumn
+    ) -> Record | None:
         place, markup = row.place, self.markup
         word = "" if label is None else str(label).strip().lower()
         if word and word not in _DONE and not isinstance(label, list):
@@ -203,7 +205,7 @@ class MarkupForm(Form):
     def _spans(self, record: Record) -> Sequence[Annotation]:
         return record.layers.get(self.layer, ())
 
-    def _type(self, label: str, question: Question, row: Row) -> str:
+    def _type(self, label: str, question: Question, row: SheetRow) -> str:
         """A task that names no types takes any."""
         if label and not self.markup.types:
             return label

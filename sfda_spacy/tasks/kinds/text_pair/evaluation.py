@@ -13,7 +13,7 @@ from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
 from sfda_spacy.evaluation.scoring import Outcome, Scorer
 from sfda_spacy.evaluation.sheets.form import Form
-from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question, Row
+from sfda_spacy.evaluation.sheets.keys import CLOSE, OPEN, Question, SheetRow
 from sfda_spacy.evaluation.stress.examples import Example, Mark
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.reporting.subject import Subject
@@ -81,10 +81,12 @@ class TextPairForm(Form):
     def fields(self, question: Question) -> dict[str, Any]:
         return {**self.unlabelled(question).extra, "label": None}
 
-    def label_in_json(self, question: Question, row: Row) -> Any:
+    def label_in_json(self, question: Question, row: SheetRow) -> Any:
         return row.fields.get("label")
 
-    def read(self, question: Question, row: Row, label: Any, column: LabelColumn) -> Record | None:
+    def read(
+        self, question: Question, row: SheetRow, label: Any, column: LabelColumn
+    ) -> Record | None:
         if label is None or not str(label).strip():
             return None
         if (choice := self.task.choice(str(label))) is None:
