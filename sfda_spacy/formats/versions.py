@@ -8,17 +8,16 @@ however the process ends.
 from __future__ import annotations
 
 import pickle
-import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 from sfda_spacy.core.console import warn
-from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Record
 
+from .files.targets import scratch_database
 from .options import Item, Request
 
 # The distinct values that the input's versions share under a name.
@@ -66,15 +65,9 @@ class Versions:
             if not isinstance(entry, Version):
                 yield entry
                 continue
-            try:
-                with closing(sqlite3.connect("", check_same_thread=False)) as self.db:
-                    self.db.executescript(_TABLES)
-                    yield from self._held(chain([entry], entries))
-            except sqlite3.OperationalError as error:
-                raise SfdaError(
-                    f"{self.name}: the notes cannot wait in the temporary folder ({error}). "
-                    "Set TMPDIR to a folder with room for them."
-                ) from None
+            with scratch_database() as self.db:
+                self.db.executescript(_TABLES)
+                yield from self._held(chain([entry], entries))
         if self.left_out:
             warn(
                 f"{self.name}: left out {self.left_out:,} notes that were corrected, replaced, "

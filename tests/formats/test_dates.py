@@ -136,3 +136,8 @@ def test_order_of_the_column_holds_for_every_text(read, before, settling, day_fi
 def test_guess_that_a_later_date_disproves_stops_every_job(read):
     with pytest.raises(SfdaError, match="another order"):
         read("a.csv", column("3/13/2024", "3/4/2024", "13/3/2024"))
+
+
+def test_converted_file_is_still_day_first(read):
+    [record] = read("a.csv", "text,date,sfda_date\na,25/04/2024,2024-04-25\n")
+    assert record.day_first

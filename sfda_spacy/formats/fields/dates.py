@@ -167,17 +167,17 @@ class _Column:
         self.day_first = options.day_first
         self.guessed = self.warned = self.is_open = self.has_date = False
 
-    def _cell(self, record: Record) -> tuple[str, Any] | None:
-        if not record.extra or (record.date and not self.given):
+    def _cell(self, record: Record, own: bool = False) -> tuple[str, Any] | None:
+        """With `own`, the user's own spelling, though an earlier run has written the day too."""
+        if not record.extra or (record.date and not self.given and not own):
             return None
         names = _candidates(tuple(record.extra), self.given)
-        return next(
-            ((n, record.extra[n]) for n in names if not columns.is_null(record.extra[n])), None
-        )
+        cells = ((name, record.extra[name]) for name in names if not own or name != DATE)
+        return next((found for found in cells if not columns.is_null(found[1])), None)
 
     def see(self, item: Item) -> bool:
         """Note what the record's date shows of the order, and say whether that is still open."""
-        if isinstance(item, Record) and (found := self._cell(item)):
+        if isinstance(item, Record) and (found := self._cell(item, own=True)):
             reading = read_date(found[1])[0]
             if bool(reading.day_first) != bool(reading.month_first) and not reading.doubtful:
                 self.orders.add(bool(reading.day_first))

@@ -8,8 +8,9 @@ import io
 import json
 import pickle
 import re
+import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, Self
@@ -50,8 +51,8 @@ def spool_beside(stream: IO[bytes] | None) -> IO[bytes]:
 class Spool:
     """Items that wait in a nameless temporary file, which goes with the process."""
 
-    def __init__(self) -> None:
-        self._file, self.count = spool_beside(None), 0
+    def __init__(self, beside: IO[bytes] | None = None) -> None:
+        self._file, self.count = spool_beside(beside), 0
 
     def add(self, item: Any) -> None:
         pickle.dump(item, self._file)
@@ -66,6 +67,19 @@ class Spool:
 
     def __exit__(self, *error: object) -> None:
         self._file.close()
+
+
+@contextmanager
+def scratch_database() -> Iterator[sqlite3.Connection]:
+    """A database without a name, which spills to disk and is gone however the process ends."""
+    try:
+        with closing(sqlite3.connect("", check_same_thread=False)) as db:
+            yield db
+    except sqlite3.OperationalError as error:
+        raise SfdaError(
+            f"The notes cannot wait in the temporary folder ({error}). "
+            "Set TMPDIR to a folder with room for them."
+        ) from None
 
 
 def plain_value(value: Any) -> Any:

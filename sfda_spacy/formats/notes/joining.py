@@ -6,7 +6,6 @@ import pickle
 import sqlite3
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice, pairwise
@@ -19,6 +18,7 @@ from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.checks import attempt, score
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.fields.dates import read_date
+from sfda_spacy.formats.files.targets import scratch_database
 from sfda_spacy.formats.options import ReadOptions
 from sfda_spacy.formats.versions import Entry, Version
 
@@ -170,14 +170,8 @@ def joined(entries: Iterable[Entry]) -> Iterator[Entry]:
         if not isinstance(entry, _Piece):
             yield entry
             continue
-        with closing(sqlite3.connect("", check_same_thread=False)) as db:
-            try:
-                yield from _gathered(chain([entry], entries), db)
-            except sqlite3.OperationalError as error:
-                raise SfdaError(
-                    f"The lines of notes cannot wait in the temporary folder ({error}). "
-                    "Set TMPDIR to a folder with room for them."
-                ) from None
+        with scratch_database() as db:
+            yield from _gathered(chain([entry], entries), db)
 
 
 def _gathered(entries: Iterable[Entry], db: sqlite3.Connection) -> Iterator[Entry]:

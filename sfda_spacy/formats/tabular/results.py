@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -19,7 +18,7 @@ from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.checks import attempt, check_mention, offset, pieces, score
 from sfda_spacy.formats.fields.dates import with_date
 from sfda_spacy.formats.fields.labels import LabelColumn, relations_from
-from sfda_spacy.formats.files.targets import plain_value, spool_beside
+from sfda_spacy.formats.files.targets import Spool, plain_value
 from sfda_spacy.formats.layers import (
     EVENTS,
     NEGATION,
@@ -72,21 +71,17 @@ def _spooled(
 ) -> Iterator[Table]:
     """The last row can still add a column, so rows wait in a nameless file beside the output."""
     types: dict[str, dict[type, Any]] = {}
-    count = 0
-    with spool_beside(stream) as spool:
+    with Spool(stream) as spool:
         for row in rows:
             for column, value in row.items():
                 seen = types.setdefault(column, {})
                 if value is not None:
                     seen[type(value)] = value
-            pickle.dump(row, spool)
-            count += 1
+            spool.add(row)
         header = header_of(list(types))
-        spool.seek(0)
-        again = (pickle.load(spool) for _ in range(count))
         yield (
             {name: types.get(key, {}) for key, name in header.items()},
-            ([row.get(key) for key in header] for row in again),
+            ([row.get(key) for key in header] for row in spool),
         )
 
 
