@@ -10,7 +10,7 @@ import pytest
 
 READ = """
 import sys
-from sfda_spacy.errors import SfdaError
+from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.formats import read_records
 try:
     print(sum(len(record.text) for record in read_records(sys.argv[1])))

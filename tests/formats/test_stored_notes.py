@@ -1,5 +1,6 @@
 """Notes in pieces and versions, SQL tools' printouts and damaged cells."""
 
+import json
 import textwrap
 from decimal import Decimal
 from pathlib import Path
@@ -149,3 +150,20 @@ def test_patient_is_the_same_however_a_program_wrote_the_id(cell, patient):
 def test_id_that_lost_digits_is_a_bad_record(cell):
     with pytest.raises(RecordError, match="lost digits"):
         patient_of(Record("", extra={"mrn": cell}), "mrn")
+
+
+@pytest.mark.parametrize(
+    "name", ["patients_null.csv", "patients_null_copy.tsv", "patients_null_sas.csv"]
+)
+def test_null_id_is_no_patient(name):
+    with pytest.raises(RecordError, match="line 2: .*no patient"):
+        list(find(EXPORTS / name, terms=["fever"], per="patient"))
+
+
+def test_ids_that_a_spreadsheet_rewrote_neither_split_nor_merge_patients(tmp_path):
+    notes, output = EXPORTS / "patients_as_numbers.csv", tmp_path / "out.jsonl"
+    with pytest.raises(RecordError, match="line 5: .*lost digits"):
+        list(find(notes, terms=["fever"]))
+    find(notes, terms=["fever"], per="patient", on_error="skip", output=output)
+    rows = map(json.loads, output.read_text().splitlines())
+    assert [(row["patient_id"], row["n_notes"]) for row in rows] == [("123", 2), ("0123", 1)]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
-from sfda_spacy.formats import output_format, read_records, write_records
+from sfda_spacy.formats import as_saved, output_format, read_records, write_records
 
 AWKWARD = ["\r\n", "\r", "\n", "\t", " ", '"', "'", ",", ";", "=", "-", "1", "\0", "\x1b", "\x85"]
 AWKWARD += ["\ufeff", "\u00a0", "e\u0301", "\U0001f600", "_x000D_", "text", "no", "&", "<"]
@@ -50,7 +50,7 @@ def round_trip(records, name, format=None):
     with TemporaryDirectory() as folder:
         path = Path(folder, name)
         assert write_records(iter(records), path, output_format(path, format)) == len(records)
-        return list(read_records(path, labels=None))
+        return list(map(as_saved, read_records(path, labels=None)))
 
 
 @pytest.mark.parametrize("ending", ["jsonl", "csv", "tsv.gz", "xlsx", "parquet"])
