@@ -183,8 +183,7 @@ class Sources:
         if self.has_clinical:
             return self.labeller("assertion").label
         nlp = self.whole_pipeline[1]
-        answered = {name for one in self.components.values() for name in one.task.layer.attributes}
-        if answered.isdisjoint(FLAGS):
+        if not self.judges:
             raise SfdaError(
                 "The pipeline has no component for assertion or negation. Leave out --pipeline, "
                 "or pass one that `sfda adapt assertion` wrote."
@@ -193,22 +192,44 @@ class Sources:
         is_default = nlp.meta["name"] == "sfda_clinical"
         idle = [name for name in nlp.pipe_names if is_default and name.startswith("sfda_time")]
         step = partial(_run, nlp, idle=idle)
+        answered = {name for one in self.components.values() for name in one.task.layer.attributes}
         if answered >= set(FLAGS):
             return step
         # Negation alone would call a relative's disease present, so the rules add the other flags.
-        return Chain([step, partial(_with_other_flags, self.labeller("assertion").label)]).label
+        return Chain([step, partial(_with_other_flags, self.judge("assertion"))]).label
+
+    def judge(self, task: str) -> Step:
+        """A task's flags. Standing in beside a pipeline, English rules keep to English notes."""
+        label = self.labeller(task).label
+        if task in self.components or self.site_rules or self.languages == [ENGLISH]:
+            return label
+        if self.languages and ENGLISH not in self.languages:
+            return list
+        return where(lambda record: not other_language(record.text), label)
+
+    @property
+    def judges(self) -> list[str]:
+        """The tasks of the given components that set a flag."""
+        tasks = (component.task for component in self.components.values())
+        return [task.name for task in tasks if not set(FLAGS).isdisjoint(task.layer.attributes)]
 
     @cached_property
     def languages(self) -> list[str]:
-        """Those in which mentions can be judged. Empty where any may be, or none is judged."""
-        found = [ENGLISH] if self.has_clinical and not self.site_rules else []
-        for task, component in self.components.items():
-            if not set(FLAGS).isdisjoint(component.task.layer.attributes):
-                stated = self.pipelines[self.owners[task]].meta.get(LANGUAGES)
-                if not (own := _languages_of(component) if stated is None else stated):
-                    return []
-                found += own
-        return sorted(set(found))
+        """Those in which mentions can be judged. Empty where any may be."""
+        stated = [self._languages_of(task) for task in self.judges]
+        if self.has_clinical or not stated:
+            stated.append([] if self.site_rules else [ENGLISH])
+        return sorted(set().union(*stated)) if all(stated) else []
+
+    def _languages_of(self, task: str) -> list[str]:
+        """Where a pipeline does not say, only the built-in rules are known to read just English."""
+        if (stated := self.pipelines[self.owners[task]].meta.get(LANGUAGES)) is not None:
+            return stated
+        component = self.components[task]
+        has_own_rules = not set(component.rule_sources) <= set(component.task.builtin_rules)
+        if has_own_rules or component.checkpoint is not None:
+            return []
+        return [] if getattr(component.labeller, "induced", None) else [ENGLISH]
 
     def unknown(self) -> Step:
         """The status `unknown` in the place of all flags, throughout a note in another language."""
@@ -229,14 +250,6 @@ def _opened(pipeline: str | Path | Language) -> tuple[str, Language]:
         return "The pipeline", pipeline
     with without_transformers(pipeline):
         return str(pipeline), load_pipeline(pipeline)
-
-
-def _languages_of(component: Any) -> list[str]:
-    """Where a pipeline does not say, only the built-in rules are known to read English alone."""
-    is_built_in = set(component.rule_sources) <= set(component.task.builtin_rules)
-    if is_built_in and component.checkpoint is None:
-        return [] if getattr(component.labeller, "induced", None) else [ENGLISH]
-    return []
 
 
 def _unjudged(record: Record) -> Record:

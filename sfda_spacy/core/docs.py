@@ -31,9 +31,6 @@ ENTS = "ents"
 EXCERPT = "sfda_excerpt"
 TEXTS = "sfda_texts"
 NEGATED = "is_negated"
-SCORE = "sfda_negation_score"
-CUE = "sfda_negation_cue"
-EVENT_NEGATION_SCORE = "negation_score"
 
 T = TypeVar("T")
 

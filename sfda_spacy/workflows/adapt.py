@@ -38,6 +38,8 @@ from .inputs.data import Data, open_data, rejects
 from .inputs.mentions import check_mentions, with_some_mentions
 from .inputs.sampling import for_labels, read_answers, sample_instances, sample_records
 
+_PACKAGES = ("spacy", "spacy-transformers", "thinc", "torch", "transformers")
+
 
 @runtime_checkable
 class Growing(Protocol):
@@ -298,9 +300,6 @@ def add_source_data(run: Run, source: Labelled, most: int) -> None:
 
 def _gold(task: Task, records: Iterable[Record], labels: Sequence[str]) -> list[Instance]:
     return [instance for record in records for instance in task.gold(record, labels)]
-
-
-_PACKAGES = ("spacy", "spacy-transformers", "thinc", "torch", "transformers")
 
 
 def write_run(

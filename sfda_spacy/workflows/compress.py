@@ -36,15 +36,20 @@ from sfda_spacy.evaluation.scoring import scorer_of
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.models.gate import Gated
 from sfda_spacy.storage import output_path
-from sfda_spacy.workflows.inputs.mentions import with_some_mentions
 
 from .environment import prepare
 from .inputs.data import rejects
-from .inputs.mentions import check_mentions, mention_pipes
+from .inputs.mentions import check_mentions, mention_pipes, with_some_mentions
 from .inputs.sampling import sample_records
 
 METHODS = ("int8", "student")
 _SAMPLED_CHARACTERS = 2_000_000
+LOW_F1 = 0.95
+_HELD_OUT_SHARE, _TUNING_SHARE = 0.2, 0.15
+# The original model has to read all of this.
+_HELD_OUT_CHARACTERS = 200_000
+_FEWEST_DOCUMENTS = 5
+_LONGEST_PART = 5000
 
 
 def compress(
@@ -185,9 +190,6 @@ def _decisions(task: Task, labeller: Any, records: list[Record], model: Any) -> 
     return [found for record in labeller.label(records) for found in decisions(record)]
 
 
-LOW_F1 = 0.95
-
-
 @dataclass(frozen=True)
 class Agreement:
     """`same` is the share of `items` decided alike. `f1` takes the original's `findings` as gold.
@@ -233,13 +235,6 @@ def agreement(task: str, original: Sequence[Record], compressed: Sequence[Record
     )
     same = sum(first == second for first, second in zip(wanted, given, strict=True)) / len(wanted)
     return Agreement(task, len(wanted), same, sum(map(len, wanted)), agreement_f1(wanted, given))
-
-
-_HELD_OUT_SHARE, _TUNING_SHARE = 0.2, 0.15
-# The original model has to read all of this.
-_HELD_OUT_CHARACTERS = 200_000
-_FEWEST_DOCUMENTS = 5
-_LONGEST_PART = 5000
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ from .inputs.data import check_policy, open_data
 from .judging import Pipeline, open_pipelines, paths_among, predict, set_aside
 from .query.audit import as_in_notes, audit_scores, labelled_rows
 
+_MOST_NAMED = 20
+
 
 def evaluate(
     pipeline: Pipeline,
@@ -132,9 +134,6 @@ def _vocabulary(path: str | Path) -> set[str]:
     if (known := known_words(path)) is not None:
         return known
     return {word for record in read_records(path) for word in words(record.text)}
-
-
-_MOST_NAMED = 20
 
 
 class Gold(NamedTuple):

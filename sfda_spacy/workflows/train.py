@@ -26,6 +26,9 @@ from .environment import prepare
 from .inputs.data import rejects
 from .inputs.sampling import sample_instances
 
+# A mean of fewer would say too much about each sentence, and one of more would hardly move.
+FEWEST_EMBEDDED, MOST_EMBEDDED = 20, 2000
+
 
 def train(
     task: str,
@@ -63,10 +66,6 @@ def train(
         if profile:
             write_profile(work.result, job, model, records)
     say(f"Saved the checkpoint in {output}.")
-
-
-# A mean of fewer would say too much about each sentence, and one of more would hardly move.
-FEWEST_EMBEDDED, MOST_EMBEDDED = 20, 2000
 
 
 def write_profile(folder: Path, task: Task, model: Any, records: Sequence[Record]) -> None:

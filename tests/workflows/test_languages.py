@@ -81,6 +81,15 @@ def test_pipeline_reads_the_languages_that_its_meta_names():
     assert [status == "unknown" for status in statuses] == [False, False, True, False, False]
 
 
+def test_english_rules_add_no_flags_to_a_negation_pipelines_french_notes():
+    Path("fr.yml").write_text("before: [pas de]\n")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_negation_cues", config={"rules": ["fr.yml"]})
+    notes = ["Son diabète est stable depuis deux ans. Pas de fièvre.", "Her son has diabète."]
+    rows = find(notes, ["diabète", "fièvre"], pipeline=nlp)
+    assert [row["status"] for row in rows] == ["present", "absent", "other_person"]
+
+
 def test_adapt_records_the_language_that_a_model_met_and_english_for_the_rules(negation_checkpoint):
     quiet = {"overrides": {"report.write": False}, "terms": "terms.txt"}
     notes = [GERMAN] * 3

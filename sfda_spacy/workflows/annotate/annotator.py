@@ -6,9 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
-
-from spacy.language import Language
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from sfda_spacy.context.flags import UNKNOWN
 from sfda_spacy.core.console import say, warn
@@ -19,8 +17,7 @@ from sfda_spacy.core.task import Task, all_tasks, declared_layers, is_linked
 from sfda_spacy.formats import ReadOptions, read_records
 from sfda_spacy.inference import Chain, Sources, Step
 
-from ..inputs.data import Data, OnError
-from ..inputs.languages import is_unknown, warn_of_unknown
+from ..inputs.data import Data, OnError, is_unknown, warn_of_unknown
 
 
 @runtime_checkable
@@ -30,9 +27,18 @@ class Finishing(Protocol):
     def finisher(self, nlp: Any, format: str) -> Callable[[Record], Record]: ...
 
 
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+
 def steps(sources: Sources) -> list[Step]:
     """The chain of `annotate` and `serve`."""
-    return [sources.mentions(), sources.answers(), sources.unknown()]
+    found = [sources.mentions(), sources.answers()]
+    return [*found, sources.unknown()] if _judges(sources) else found
+
+
+def _judges(sources: Sources) -> bool:
+    return sources.has_clinical or bool(sources.judges)
 
 
 class Annotator:
@@ -51,6 +57,7 @@ class Annotator:
         groups |= {task.layer.group for task in self.tasks}
         found = {layer.name for layer in declared_layers() if layer.group in groups}
         self.lacking = {task.layer.links for task in self.tasks if task.layer.links} - found
+        self.languages = sources.languages if _judges(sources) else []
         chain = Chain(steps(sources))
         self.label, self.stream = chain.label, chain.stream
 

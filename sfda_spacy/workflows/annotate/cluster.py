@@ -23,8 +23,7 @@ from unittest.mock import patch
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 
-from .chunks import Shards
-from .workers import WORKER_DIED, Setup, Worker, threads_each
+from .workers import WORKER_DIED, Setup, Shards, Worker, threads_each
 
 ATTEMPTS = 4
 MOST_BLOCKS = 10_000

@@ -25,14 +25,21 @@ from sfda_spacy.formats.rows import library_of
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
-from ..inputs.data import Data, like, open_notes, rejects, warning
+from ..inputs.data import (
+    Data,
+    is_unknown,
+    like,
+    open_notes,
+    readable,
+    rejects,
+    warn_of_unknown,
+    warning,
+)
 from ..inputs.destination import Destination
-from ..inputs.languages import is_unknown, readable, warn_of_unknown
 from .annotator import Annotator, check_format, counts, needing, reading_task, report, steps
-from .chunks import Shards
 from .database import annotate_into
 from .passes import Passes, Workers, files_of, rereadable
-from .workers import Setup
+from .workers import Setup, Shards
 
 
 def annotate(
@@ -85,7 +92,7 @@ def annotate(
     reject = warning(on_error)
     annotator = Annotator(pipeline, terms, mentions)
     records = annotator.read(data, reading, reject)
-    records = readable(records, annotator.sources.languages, data, terms)
+    records = readable(records, annotator.languages, data, terms)
     if destination.is_database:
         return annotate_into(destination, annotator, records, reject)
     answers: Iterable[Record] = list(annotator.stream(records, reject))
@@ -126,7 +133,7 @@ def _into_file(
     ):
         prepare(setup.gpu_id if workers.alone else -1, setup.code)
         annotator = Annotator(setup.pipeline, setup.terms, setup.mentions)
-        tasks, lacking, languages = annotator.tasks, annotator.lacking, annotator.sources.languages
+        tasks, lacking, languages = annotator.tasks, annotator.lacking, annotator.languages
         check_format(tasks, setup.pipeline, format)
         finishers = annotator.finishers(format)
         task = reading_task(tasks, setup.pipeline, reading)

@@ -24,9 +24,8 @@ from sfda_spacy.inference import Sources, accepted, chunks
 from sfda_spacy.storage.guards import check_output
 
 from ..inputs.data import Data
-from .chunks import Shards
 from .cluster import on_ray, require_ray
-from .workers import Setup, Worker, in_processes
+from .workers import Setup, Shards, Worker, in_processes
 
 BACKENDS = ("local", "ray")
 

@@ -1,30 +1,43 @@
-"""A worker answers chunks. Several of them run in processes of their own."""
+"""Workers, each in a process of its own, and the files through which they get and answer chunks.
+
+A chunk is named after its content, so an answer is never put on any other text.
+"""
 
 from __future__ import annotations
 
+import hashlib
+import json
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from sfda_spacy.core.errors import RecordError, SfdaError
+from sfda_spacy.core.docs import CAVEATS
+from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.pipelines import pipeline_files
+from sfda_spacy.core.records import Annotation, Record, Relation
+from sfda_spacy.core.task import declared_layers
+from sfda_spacy.formats.options import Item
 from sfda_spacy.inference import Chain, Sources, Step
+from sfda_spacy.storage import atomic
 
 from ..environment import prepare
-from .chunks import Shards
 
 WORKER_DIED = (
     "A worker process died, perhaps for lack of memory. Finished work is saved: run the command "
     "again, with a lower --n-process if memory was short."
 )
+
+Rows = list[Any] | None
+# The layers that a worker is sent, and that its answer therefore replaces.
+_SENT = ("spans", "events", "relations")
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,3 +165,183 @@ def _interrupts_ignored() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+@dataclass(frozen=True, slots=True)
+class Shards:
+    """The files through which the reader, the workers and the writer pass chunks.
+
+    With `placed`, workers learn where each record was read, for their errors and warnings.
+    """
+
+    questions: Path
+    answers: Path
+    placed: bool = False
+
+    def ask(self, number: int, chunk: Sequence[Record]) -> str | None:
+        """Store a chunk for the workers and return its name, or None if it has its answer."""
+        name, question = _question(number, chunk, self.placed)
+        if (self.answers / name).exists():
+            return None
+        path = self.questions / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(question)
+        return name
+
+    def take(self, name: str) -> list[Record] | None:
+        """The records to annotate, or None if a worker that died had got as far as answering."""
+        if (self.answers / name).exists():
+            return None
+        try:
+            rows = json.loads((self.questions / name).read_bytes())
+        except FileNotFoundError:
+            raise self._not_shared() from None
+        return [_asked(*row) for row in rows]
+
+    def count_attempt(self, name: str) -> int:
+        """How often a worker has begun on this chunk in this run, this time included."""
+        try:
+            with (self.questions / f"{name}.attempts").open("ab") as tally:
+                tally.write(b".")
+                return tally.tell()
+        except FileNotFoundError:
+            raise self._not_shared() from None
+
+    def answer(self, name: str, items: Sequence[Item]) -> None:
+        """A record that the pipeline refused is stored as the cause."""
+        rows = [_answer(item) if isinstance(item, Record) else item.cause for item in items]
+        with atomic(self.answers / name) as temporary:
+            temporary.write_text(json.dumps(rows, default=lambda number: number.item()))
+        (self.questions / name).unlink(missing_ok=True)
+
+    def name_of(self, number: int, chunk: Sequence[Record]) -> str:
+        return _question(number, chunk, self.placed)[0]
+
+    def answered(self, name: str, chunk: Sequence[Record]) -> list[Item] | None:
+        """The chunk with its answers in it, or None if there are none."""
+        path = self.answers / name
+        try:
+            rows = json.loads(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValueError:
+            path.unlink()
+            raise SfdaError(f"{path}: damaged. Run the command again to redo this part.") from None
+        return [
+            RecordError(record.place or Place("A record"), row)
+            if isinstance(row, str)
+            else _merged(record, row)
+            for record, row in zip(chunk, rows, strict=True)
+        ]
+
+    def _not_shared(self) -> SfdaError:
+        return SfdaError(
+            f"{self.questions}: a worker cannot find its input here. "
+            "Put the output on a file system that all workers share."
+        )
+
+
+def _question(number: int, chunk: Sequence[Record], placed: bool) -> tuple[str, bytes]:
+    texts = {name for layer in declared_layers() for name in layer.texts}
+    question = json.dumps([_given(record, placed, texts) for record in chunk]).encode()
+    folder, file = divmod(number, 1000)
+    return f"{folder}/{file:03}-{hashlib.sha256(question).hexdigest()[:32]}.json", question
+
+
+def _given(record: Record, placed: bool, texts: set[str]) -> list[Any]:
+    """`texts` name the keys, such as a premise, that a task reads beside the text."""
+    row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
+    extra = texts and {name: value for name, value in record.extra.items() if name in texts}
+    # Most records need no more than that.
+    if record.events is None and record.date is None and not (placed or extra or record.day_first):
+        return row
+    events = record.events and [(*_place(e), e.negated, e.score, e.cue) for e in record.events]
+    pairs = record.relations and list(map(_row, record.relations))
+    place = (record.place.file, record.place.line) if placed and record.place else None
+    more = [extra or None, True] if record.day_first else [extra] if extra else []
+    return [*row, record.written, events, pairs, place, *more]
+
+
+def _asked(
+    text: str,
+    spans: Rows,
+    excerpt: bool,
+    date: str | None = None,
+    events: Rows = None,
+    pairs: Rows = None,
+    place: Rows = None,
+    extra: dict[str, Any] | None = None,
+    day_first: bool = False,
+) -> Record:
+    date, _, clock = date.partition("T") if date else (None, "", "")
+    return Record(
+        text,
+        spans=_items(Annotation, spans),
+        events=_items(_event, events),
+        relations=_items(Relation, pairs),
+        extra=extra or {},
+        excerpt=excerpt,
+        place=Place(*place) if place else None,
+        date=date,
+        clock=clock or None,
+        day_first=day_first,
+    )
+
+
+def _event(start: int, end: int, label: str, *judged: Any) -> Annotation:
+    negated, score, cue = judged
+    return Annotation(start, end, label, score=score, negated=negated, cue=cue)
+
+
+def _answer(record: Record) -> dict[str, Any]:
+    layers = {name: list(map(_row, items)) for name, items in record.layers.items()}
+    return {"layers": layers, "attributes": record.attributes, "extra": record.extra}
+
+
+def _merged(record: Record, answer: dict[str, Any]) -> Record:
+    layers = {name: items for name, items in record.layers.items() if name not in _SENT}
+    for name, rows in answer["layers"].items():
+        items = tuple(map(_item, rows))
+        layers[name] = _with_own_keys(items, record.layers.get(name) if name in _SENT else None)
+    # The caveats of an earlier order do not hold for a new one.
+    own = {k: v for k, v in record.extra.items() if k != CAVEATS or "relations" not in layers}
+    attributes = {**record.attributes, **answer["attributes"]}
+    return replace(record, layers=layers, attributes=attributes, extra=own | answer["extra"])
+
+
+def _with_own_keys(answers: tuple[Any, ...], given: tuple[Any, ...] | None) -> tuple[Any, ...]:
+    if not given or isinstance(given[0], Relation):
+        return answers
+    if list(map(_place, answers)) != list(map(_place, given)):
+        return answers
+    return tuple(
+        # A span that came back as it was sent keeps what an earlier run said of it.
+        own
+        if answer == Annotation(*_place(own))
+        else replace(answer, fragments=own.fragments, extra={**own.extra, **answer.extra})
+        for answer, own in zip(answers, given, strict=True)
+    )
+
+
+def _place(item: Annotation) -> tuple[int, int, str]:
+    return item.start, item.end, item.label
+
+
+def _row(item: Annotation | Relation) -> tuple[Any, ...]:
+    if isinstance(item, Relation):
+        return item.head, item.tail, item.label, item.score, item.basis
+    return *_place(item), item.score, item.fragments, item.extra, item.attributes
+
+
+def _item(row: list[Any]) -> Annotation | Relation:
+    if not isinstance(row[-1], dict):
+        return Relation(*row)
+    start, end, label, score, pieces, extra, attributes = row
+    fragments = tuple(map(tuple, pieces))
+    return Annotation(
+        start, end, label, score=score, fragments=fragments, extra=extra, attributes=attributes
+    )
+
+
+def _items(kind: Any, rows: Rows) -> Any:
+    return None if rows is None else tuple(kind(*row) for row in rows)

@@ -18,13 +18,20 @@ from sfda_spacy.formats.terms import TermSource
 from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import WorkArea, resumable
 
-from ..annotate.chunks import Shards
 from ..annotate.passes import Passes, Workers, files_of, rereadable
-from ..annotate.workers import Setup
+from ..annotate.workers import Setup, Shards
 from ..environment import prepare
-from ..inputs.data import Data, OnError, like, open_notes, rejects, warning
+from ..inputs.data import (
+    Data,
+    OnError,
+    like,
+    open_notes,
+    readable,
+    rejects,
+    warn_of_unknown,
+    warning,
+)
 from ..inputs.destination import Destination
-from ..inputs.languages import readable, warn_of_unknown
 from . import omop
 from .mentions import Answerer, MentionFinder, Row, steps, with_patients
 from .page import write_page

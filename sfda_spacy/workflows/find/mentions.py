@@ -19,7 +19,7 @@ from sfda_spacy.temporal.lexicon import hints_for
 from sfda_spacy.temporal.values.vocabulary import DEFAULT_HINTS, Hints
 from sfda_spacy.terms.matching import TermMatcher
 
-from ..inputs.languages import is_unknown
+from ..inputs.data import is_unknown
 from .patients import PATIENT_NAMES, find_patient_column, patient_of
 
 Row = dict[str, Any]

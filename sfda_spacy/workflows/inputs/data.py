@@ -1,8 +1,9 @@
-"""Whatever a caller passes as notes, and what becomes of its bad records."""
+"""Whatever a caller passes as notes, and what becomes of those that are bad or foreign."""
 
 from __future__ import annotations
 
 import json
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from os import PathLike
@@ -10,12 +11,18 @@ from os.path import exists
 from pathlib import Path
 from typing import Any, TextIO
 
+from sfda_spacy.context.flags import UNKNOWN
 from sfda_spacy.core.console import warn
+from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import OnError, RecordError, SfdaError, is_url, require, suggest
+from sfda_spacy.core.language import SAMPLE, Tally
+from sfda_spacy.core.records import Record
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.storage import output_path
 
 Data = Path | Rows
+_SAMPLED_CHARACTERS = 5_000_000
+POLICIES = ("stop", "skip")
 
 
 def open_data(data: Any, name: str, table: str | None = None, query: str | None = None) -> Data:
@@ -66,9 +73,6 @@ def like(notes: Any, rows: Iterable[Mapping[str, Any]], names: Sequence[str] = (
     return list(rows) if library is None else frame_like(library, rows, names)
 
 
-POLICIES = ("stop", "skip")
-
-
 def check_policy(on_error: str) -> None:
     if on_error not in POLICIES:
         raise SfdaError(f'--on-error cannot be "{on_error}". {suggest(on_error, POLICIES)}')
@@ -116,3 +120,43 @@ def rejects(
         warn(f"Skipped {count:,} bad record{'s' * (count > 1)}, listed in {path}.")
     elif path.is_file() and all(path.resolve() != Path(item).resolve() for item in inputs):
         path.unlink()
+
+
+def readable(
+    records: Iterable[Record], languages: Sequence[str], notes: object, terms: object
+) -> Iterator[Record]:
+    """The records, unless most of the first ones are in none of the languages."""
+    records = iter(records)
+    size = SAMPLE if languages else 1
+    first = next(batches(records, size, _SAMPLED_CHARACTERS, lambda one: len(one.text)), [])
+    tally = Tally(languages)
+    for record in first if languages else ():
+        tally.add(record.text)
+    if (others := tally.others()).total() > tally.notes / 2:
+        command = f"{_shown(notes, 'NOTES')} --terms {_shown(terms, 'TERMS')} --output out"
+        raise SfdaError(
+            f'{notes}: most notes are in another language ("{others.most_common()[0][0]}") than '
+            f"the pipeline reads ({', '.join(languages)}), so their negations would be missed. "
+            f"To learn it, run: sfda adapt assertion {command}\n"
+            "Then pass out/model as the pipeline. `sfda find` also takes your own cues as --rules."
+        )
+    yield from first
+    del first
+    yield from records
+
+
+def is_unknown(record: Record) -> bool:
+    judged = record.spans or record.events
+    return bool(judged and judged[0].attributes.get("status") == UNKNOWN)
+
+
+def warn_of_unknown(notes: int) -> None:
+    if notes:
+        warn(
+            f"{notes:,} note{'s are' if notes > 1 else ' is'} in a language that the pipeline "
+            f'cannot read. The mentions there have the status "{UNKNOWN}".'
+        )
+
+
+def _shown(name: object, otherwise: str) -> str:
+    return shlex.quote(str(name)) if isinstance(name, str | Path) else otherwise

@@ -29,6 +29,7 @@ from ..inputs.sampling import sample_instances, sample_records
 
 # The most that a strategy is shown, because the default one compares each with all.
 MAX_INSTANCES = 4000
+_MOST_CHARACTERS, _MOST_INSTANCES = 2_000_000, 2000
 
 
 def check_task(task: str) -> None:
@@ -85,9 +86,6 @@ def questions_for(
         )
         for number, (instance, marks) in enumerate(zip(chosen, suggestions, strict=True), 1)
     ]
-
-
-_MOST_CHARACTERS, _MOST_INSTANCES = 2_000_000, 2000
 
 
 def check_source(strategy: str, source: str | Path | None) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
@@ -19,7 +18,6 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records, write_rows
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.notes.saved import saved_offsets
-from sfda_spacy.formats.tabular.results import defuse
 from sfda_spacy.formats.terms import TermSource
 from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import output_path
@@ -27,8 +25,7 @@ from sfda_spacy.storage import output_path
 from ..environment import prepare
 from ..find.mentions import with_patients
 from ..find.patients import find_patient_column, keeping_patient, patient_of
-from ..inputs.data import rejects
-from ..inputs.languages import is_unknown, readable, warn_of_unknown
+from ..inputs.data import is_unknown, readable, rejects, warn_of_unknown
 from .page import write_page
 from .patients import charts
 from .rows import Timeline, TimelineRow, timeline_of
@@ -39,56 +36,6 @@ _ROW = [field.name for field in fields(TimelineRow)]
 _LATER = _ROW[_ROW.index("phrase") :]
 _COLUMNS = ["id", "date", *_ROW[: -len(_LATER)], "ordered_by", "caveats", *_LATER]
 _COLUMNS += ["patient", "patient_position"]
-
-
-def write_jsonl(timelines: Iterable[Timeline], path: Path) -> None:
-    def record_of(made: Timeline) -> Record:
-        entry = {
-            "format": FORMAT_VERSIONS["timeline"],
-            "ordered_by": made.ordered_by,
-            "caveats": made.caveats,
-            "rows": [asdict(row) for row in made.rows],
-        }
-        return replace(made.record, extra={**made.record.extra, "sfda_timeline": entry})
-
-    write_records(map(record_of, timelines), path, "jsonl")
-
-
-def write_table(timelines: Iterable[Timeline], path: Path, format: str) -> None:
-    write_rows(_rows(timelines), path, format, _COLUMNS)
-
-
-def write_csv(timelines: Iterable[Timeline], path: Path) -> None:
-    # Excel takes a file for UTF-8 only if it starts with the mark.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(_COLUMNS)
-        writer.writerows([_cell(row[name]) for name in _COLUMNS] for row in _rows(timelines))
-
-
-def _rows(timelines: Iterable[Timeline]) -> Iterator[dict[str, Any]]:
-    """A patient's rows stand together, with those that have a place first and in their order."""
-    for chart in charts(timelines):
-        placed = chart.placed()
-        ranks = {(entry.number, entry.row.event): rank for rank, entry in enumerate(placed, 1)}
-        others = (e for e in chart.entries() if (e.number, e.row.event) not in ranks)
-        for number, made, row in chain(placed, others):
-            yield saved_offsets(asdict(row), made.record) | {
-                "id": made.record.id or str(number),
-                "date": made.record.date,
-                "ordered_by": made.ordered_by,
-                "caveats": " ".join(made.caveats),
-                "patient": chart.patient,
-                "patient_position": ranks.get((number, row.event)) if chart.patient else None,
-            }
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return defuse(value) if isinstance(value, str) else value
-
-
 _MOST_NOTES_ON_A_PAGE = 1000
 
 
@@ -186,10 +133,44 @@ def _report(found: Counter[str], sources: Sources, output: Path) -> None:
         warn("A browser may be slow to open a page of so many notes. Write .csv or .jsonl instead.")
 
 
+def _write_jsonl(timelines: Iterable[Timeline], path: Path) -> None:
+    def record_of(made: Timeline) -> Record:
+        entry = {
+            "format": FORMAT_VERSIONS["timeline"],
+            "ordered_by": made.ordered_by,
+            "caveats": made.caveats,
+            "rows": [asdict(row) for row in made.rows],
+        }
+        return replace(made.record, extra={**made.record.extra, "sfda_timeline": entry})
+
+    write_records(map(record_of, timelines), path, "jsonl")
+
+
+def _write_table(timelines: Iterable[Timeline], path: Path, format: str) -> None:
+    write_rows(_rows(timelines), path, format, _COLUMNS)
+
+
+def _rows(timelines: Iterable[Timeline]) -> Iterator[dict[str, Any]]:
+    """A patient's rows stand together, with those that have a place first and in their order."""
+    for chart in charts(timelines):
+        placed = chart.placed()
+        ranks = {(entry.number, entry.row.event): rank for rank, entry in enumerate(placed, 1)}
+        others = (e for e in chart.entries() if (e.number, e.row.event) not in ranks)
+        for number, made, row in chain(placed, others):
+            yield saved_offsets(asdict(row), made.record) | {
+                "id": made.record.id or str(number),
+                "date": made.record.date,
+                "ordered_by": made.ordered_by,
+                "caveats": " ".join(made.caveats),
+                "patient": chart.patient,
+                "patient_position": ranks.get((number, row.event)) if chart.patient else None,
+            }
+
+
 _WRITERS: dict[str, Callable[[Iterable[Timeline], Path], None]] = {
-    ".jsonl": write_jsonl,
-    ".csv": write_csv,
-    ".parquet": partial(write_table, format="parquet"),
-    ".xlsx": partial(write_table, format="xlsx"),
+    ".jsonl": _write_jsonl,
+    ".csv": partial(_write_table, format="csv"),
+    ".parquet": partial(_write_table, format="parquet"),
+    ".xlsx": partial(_write_table, format="xlsx"),
     ".html": write_page,
 }

@@ -16,6 +16,19 @@ from sfda_spacy.temporal.values.intervals import around
 from .rows import ASIDE, Timeline, TimelineRow
 
 MOST_LANES = 40
+Stretch = tuple[datetime, datetime]
+# Places are percentages of the axis.
+_BREAK, _LABEL = 3.0, 9.0
+_MOST_PIECES = 4
+# A gap is cut out if it is this long, and this share of its piece.
+_LONG_GAP, _GAP_SHARE = timedelta(days=45), 0.5
+# Hours or months between ticks, from fine to coarse, with their labels.
+_STEPS = (
+    *((HOURLY, count, 1 / 24, "%d %b %H:%M") for count in (1, 3, 6, 12)),
+    *((DAILY, count, 1, "%d %b") for count in (1, 2, 4, 7, 14)),
+    *((MONTHLY, count, 30.4, "%b") for count in (1, 2, 3, 6)),
+    *((YEARLY, count, 365, "") for count in (1, 2, 5, 10, 20, 50, 100, 1000, 5000)),
+)
 
 
 class Entry(NamedTuple):
@@ -114,22 +127,6 @@ def _unbroken(row: TimelineRow, stretch: Stretch) -> list[Stretch]:
         return [stretch]
     first = timedelta(days=365 if len(row.value or "") == len("2011") else 1)
     return [(start, min(start + first, end)), (end - timedelta(days=1), end)]
-
-
-Stretch = tuple[datetime, datetime]
-
-# Places are percentages of the axis.
-_BREAK, _LABEL = 3.0, 9.0
-_MOST_PIECES = 4
-# A gap is cut out if it is this long, and this share of its piece.
-_LONG_GAP, _GAP_SHARE = timedelta(days=45), 0.5
-# Hours or months between ticks, from fine to coarse, with their labels.
-_STEPS = (
-    *((HOURLY, count, 1 / 24, "%d %b %H:%M") for count in (1, 3, 6, 12)),
-    *((DAILY, count, 1, "%d %b") for count in (1, 2, 4, 7, 14)),
-    *((MONTHLY, count, 30.4, "%b") for count in (1, 2, 3, 6)),
-    *((YEARLY, count, 365, "") for count in (1, 2, 5, 10, 20, 50, 100, 1000, 5000)),
-)
 
 
 @dataclass(frozen=True, slots=True)

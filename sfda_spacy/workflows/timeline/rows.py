@@ -32,6 +32,15 @@ DATE_CONFLICT = "date_conflict"
 _UNDATED = "~"
 # Some exports write a line break as a comma, which leaves no space after the stop.
 _SAVED_BREAK = re.compile(r"(?<=\w\w)\. *,(?=[A-Z]|\d\d?\.)")
+_TOKENIZER = Tokenizer(r"\w+(?:[-'/]\w+)*", r"\n")
+_HEADING = re.compile(
+    r"(?:^|(?<=[.,:;]))[^\S\n]{0,9}(?:[A-Z][A-Za-z /&'-]{1,50}:|[A-Z][A-Z /&-]{3,50}(?=,|\r?$))",
+    re.M,
+)
+_TERMS = frozenset(["findings", "procedures", "tests", "drugs", "endings"])
+_MOST_WORDS = 4
+# "Colonoscopy: 2015" is an event with its date.
+_VALUE_GAP = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +57,7 @@ class TimelineRow:
     text: str
     start_char: int
     end_char: int
-    negated: bool
+    negated: bool | None
     start: str | None
     end: str | None
     length: str | None
@@ -112,7 +121,7 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
                 text=record.text[event.start : event.end],
                 start_char=event.start,
                 end_char=event.end,
-                negated=bool(event.negated),
+                negated=None if statuses[index] == UNKNOWN else bool(event.negated),
                 order=order,
                 basis=basis,
                 sentence=record.text[slice(*enclosing(stretches, event.start, event.end))],
@@ -158,17 +167,6 @@ def _in_order(events: list[int], keys: Sequence[str], orders: Orders) -> list[in
                 if not waiting[tail]:
                     heapq.heappush(ready, (keys[tail], tail))
     return found
-
-
-_TOKENIZER = Tokenizer(r"\w+(?:[-'/]\w+)*", r"\n")
-_HEADING = re.compile(
-    r"(?:^|(?<=[.,:;]))[^\S\n]{0,9}(?:[A-Z][A-Za-z /&'-]{1,50}:|[A-Z][A-Z /&-]{3,50}(?=,|\r?$))",
-    re.M,
-)
-_TERMS = frozenset(["findings", "procedures", "tests", "drugs", "endings"])
-_MOST_WORDS = 4
-# "Colonoscopy: 2015" is an event with its date.
-_VALUE_GAP = 4
 
 
 @cache

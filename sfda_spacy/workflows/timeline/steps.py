@@ -43,7 +43,7 @@ def steps(sources: Sources, day_first: bool, narrative_weight: float) -> list[St
         each(lambda record: record.with_layer("relations", None)),
         time.label,
         _events(sources),
-        partial(_with_status, list(map(sources.labeller, judges))),
+        partial(_with_status, list(map(sources.judge, judges))),
         sources.unknown(),
         each(partial(_ordered, order and order.labeller, day_first, hints_for(time.rules))),
     ]
@@ -85,13 +85,13 @@ def _events(sources: Sources) -> Step:
     return each(with_events)
 
 
-def _with_status(judges: list[Labeller], records: list[Record]) -> list[Record]:
+def _with_status(judges: list[Step], records: list[Record]) -> list[Record]:
     asked = [record.with_layer("spans", record.events or ()) for record in records]
     return [
         record.with_layer(
             "events", record.events and map(_judged, record.events, *(a.spans for a in answers))
         )
-        for record, *answers in zip(records, *(one.label(asked) for one in judges), strict=True)
+        for record, *answers in zip(records, *(judge(asked) for judge in judges), strict=True)
     ]
 
 

@@ -10,8 +10,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.workflows.annotate import cluster as annotate_ray
 from sfda_spacy.workflows.annotate.annotator import steps
-from sfda_spacy.workflows.annotate.chunks import Shards
-from sfda_spacy.workflows.annotate.workers import Setup
+from sfda_spacy.workflows.annotate.workers import Setup, Shards
 
 SETUP = Setup(steps, "model")
 
