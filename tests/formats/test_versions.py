@@ -258,7 +258,7 @@ ORDER = {"identifier": [{"system": "s", "value": "1"}]}
         ([report("a"), report("b", "corrected")], ["b"]),
         ([report("a", "preliminary", **ORDER), report("b", id="s", **ORDER)], ["b"]),
         ([report("a"), report("a", "entered-in-error"), report("b", id="s")], ["b"]),
-        ([report("a"), report("", "cancelled")], []),
+        ([report("a"), report("", "Cancelled ")], []),
         ([report("a"), bundle({"request": {"method": "DELETE", "url": "DiagnosticReport/r"}})], []),
         ([report("a"), report("b", subject={"reference": "Patient/2"})], ["a", "b"]),
         ([with_binary("r", "a"), with_binary("s", "b")], ["a", "b"]),

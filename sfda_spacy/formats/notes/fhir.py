@@ -70,6 +70,10 @@ def _get(value: Any, *paths: str) -> str:
     return next((str(one) for one in found if isinstance(one, str | int)), "")
 
 
+def _code(value: Any, *paths: str) -> str:
+    return _get(value, *paths).strip(" .").lower()
+
+
 def _target(reference: str) -> tuple[str, str]:
     """A reference as "Type/id", whatever server and version it names."""
     return "fhir", "/".join(reference.partition("/_history")[0].split("/")[-2:])
@@ -130,7 +134,7 @@ def _versions(
 def _version(
     resource: dict[str, Any], urls: set[tuple[str, str]], note: Draft, left_out: Counter[str]
 ) -> Version:
-    statuses = {_get(resource, "status"), _get(resource, "docStatus")}
+    statuses = {_code(resource, "status"), _code(resource, "docStatus")}
     in_error, cancelled = "entered-in-error" in statuses, "cancelled" in statuses
     is_report = resource["resourceType"] == "DiagnosticReport"
     patient = _patient(resource)
@@ -174,7 +178,7 @@ def _moment(written: str) -> float:
 def _replaced(resource: dict[str, Any]) -> Iterator[Hashable]:
     """The status "superseded" says nothing: Synthea gives it to all but a patient's last note."""
     for relation in _all(resource, "relatesTo"):
-        if _get(relation, "code", "code.coding.code") == "replaces":
+        if _code(relation, "code", "code.coding.code") == "replaces":
             if reference := _get(relation, "target.reference"):
                 yield ("fhir note", one) if (one := _searched(reference)) else _target(reference)
             yield from (("fhir note", one) for one in _identifiers(relation, "target.identifier"))

@@ -189,6 +189,8 @@ class _Message:
 
     def words(self, value: str) -> str:
         """With its escapes undone. One that the standard does not define stays as it is."""
+        if self.escape not in value:
+            return "" if value == '""' else value
         mark = re.escape(self.escape)
         data = rf"(?:{mark}X(?:[0-9A-Fa-f]{{2}})+{mark})+"
         sound = re.compile(
@@ -202,7 +204,7 @@ class _Message:
                 return _ESCAPES.get(match[1][:3], " " if match[1][0] == "." else "")
             return self.marks[match[1]]
 
-        return "" if value == '""' else sound.sub(meaning, value)
+        return sound.sub(meaning, value)
 
     def patient(self, segment: Segment) -> list[Identifier]:
         """All the medical record numbers, or else the one best identifier."""
@@ -304,7 +306,7 @@ class _Message:
     def attachments(self, pieces: list[list[str]]) -> Iterator[str | RecordError]:
         """Data may be cut anywhere, and only its first piece need say what it is."""
         runs: list[tuple[str, str, list[str]]] = []
-        for _, main, sub, encoding, data, *_ in pieces:
+        for main, sub, encoding, data in (piece[1:5] for piece in pieces):
             kind = (
                 f"{main}/{sub}".lower().replace("/", "text/", not main and not sub),
                 encoding.lower(),
@@ -312,9 +314,9 @@ class _Message:
             if not runs or (encoding and kind != runs[-1][:2]) or _begins_file(data, kind[1]):
                 runs.append((*kind, []))
             runs[-1][2].append(self.words(data))
-        for media_type, encoding, data in runs:
-            if any(data):
-                yield attempt(self._attachment, media_type, encoding, data)
+        for media_type, encoding, parts in runs:
+            if any(parts):
+                yield attempt(self._attachment, media_type, encoding, parts)
 
     def _attachment(self, media_type: str, encoding: str, data: list[str]) -> str:
         if encoding == "base64":

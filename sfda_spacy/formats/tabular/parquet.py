@@ -11,8 +11,9 @@ from sfda_spacy.core.errors import Place, SfdaError
 from sfda_spacy.formats.files.sources import MAX_UNPACKED, Source
 from sfda_spacy.formats.files.targets import plain_value
 from sfda_spacy.formats.layers import SPANS, TIMES
-from sfda_spacy.formats.options import Item, Request
+from sfda_spacy.formats.options import Request
 from sfda_spacy.formats.records.jsonl import read_objects
+from sfda_spacy.formats.versions import Entry
 
 from . import results
 from .results import TableOf
@@ -29,7 +30,7 @@ _USUAL: dict[str, dict[type, Any]] = {
 }
 
 
-def read(source: Source, request: Request) -> Iterator[Item]:
+def read(source: Source, request: Request) -> Iterator[Entry]:
     rows = _rows(source)
     place, columns = next(rows)
     names = [name for name, _ in columns]
