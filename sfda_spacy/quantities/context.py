@@ -14,31 +14,10 @@ from .numset import NumSet
 
 _REACH = 10
 _STOPS = frozenset([",", ";", ".", "!", "?", "and", "but", "while"])
-_LINKS = frozenset(
-    [
-        "is",
-        "was",
-        "are",
-        "were",
-        "of",
-        "at",
-        "to",
-        "from",
-        "by",
-        "has",
-        "had",
-        "been",
-        "be",
-        ":",
-        "=",
-        "(",
-        "-",
-        "the",
-        "a",
-        "an",
-        "now",
-    ]
-)
+# What may stand between the name of a measure and its value.
+_LINK_VERBS = ("is", "was", "are", "were", "has", "had", "been", "be")
+_LINK_WORDS = ("of", "at", "to", "from", "by", "the", "a", "an", "now")
+_LINKS = frozenset([*_LINK_VERBS, *_LINK_WORDS, *":=(-"])
 _FILLERS = frozenset(["more", "other", "extra", "additional", "-"])
 _OWNERS = frozenset(["the", "his", "her", "their", "its", "our", "my", "these", "those", "a", "an"])
 _PLURALS = frozenset(["people", "men", "women", "children", "geese", "feet", "fish", "sheep"])
@@ -51,7 +30,7 @@ def describe(
     left = _clause(tokens[max(0, first - _REACH) : first][::-1], text)
     right = _clause(tokens[end : end + _REACH], text)
 
-    def spelt(phrase: Sequence[Token]) -> str:
+    def written(phrase: Sequence[Token]) -> str:
         ordered = sorted(phrase, key=lambda token: token.start)
         return text[ordered[0].start : ordered[-1].end] if phrase else ""
 
@@ -62,19 +41,19 @@ def describe(
     if quantity.measured:
         if [token.text for token in nouns[:1]] == ["old"]:
             nouns = nouns[:1]
-        entity = spelt(whole if not nouns else []) or spelt(_subject(left, lexicon) or nouns)
+        entity = written(whole if not nouns else []) or written(_subject(left, lexicon) or nouns)
         entity = "age" if unit == "year" and "old" in words[:2] else entity
     else:
         head = nouns or whole
         unit = head[-1].text if head and quantity.kind != "date" else ""
-        entity = spelt(whole or nouns or _subject(left, lexicon))
+        entity = written(whole or nouns or _subject(left, lexicon))
     place = next((at for at, word in enumerate(words) if word in ("in", "on", "at")), None)
     return replace(
         quantity,
         unit=unit,
         entity=entity,
-        adjective=spelt(nouns[:-1]),
-        location="" if place is None else spelt(_noun_phrase(right, place + 1, lexicon)[0]),
+        adjective=written(nouns[:-1]),
+        location="" if place is None else written(_noun_phrase(right, place + 1, lexicon)[0]),
         verb=next((t.text for t in (*left, *right[used:]) if lexicon.is_verb(t.text)), ""),
         frequency=quantity.frequency or _frequency(left, right, lexicon),
         flux=_flux([token.text for token in left], lexicon),

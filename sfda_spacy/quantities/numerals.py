@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from sfda_spacy.rules.numbers import CARDINALS, ORDINALS, read_cardinal
+from sfda_spacy.rules.tokens import Tokens
 
 from .lexicon import Token
 
@@ -37,19 +38,12 @@ def is_digits(word: str) -> bool:
     return word[-1:].isdecimal() and (word[0].isdecimal() or word[0] == ".")
 
 
-class Numerals:
+class Numerals(Tokens):
     """The numbers in one text."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self.tokens = tokens
-        self.words = [token.text for token in tokens]
-
-    def word(self, at: int) -> str:
-        return self.words[at] if 0 <= at < len(self.words) else ""
-
-    def glued(self, at: int) -> bool:
-        """Whether no space stands before this token."""
-        return 0 < at < len(self.tokens) and self.tokens[at - 1].end == self.tokens[at].start
+    def __init__(self, text: str, tokens: Sequence[Token]) -> None:
+        words = [token.text for token in tokens]
+        super().__init__(text, words, [t.start for t in tokens], [t.end for t in tokens])
 
     def read(self, at: int, money: bool = False) -> Numeral | None:
         word = self.word(at)
@@ -66,11 +60,11 @@ class Numerals:
     def _digits(self, at: int) -> Numeral:
         word, following = self.words[at].replace(",", ""), self.word(at + 1)
         value, step = float(word), 10.0 ** int(Decimal(word).as_tuple().exponent)
-        if following in ("st", "nd", "rd", "th") and (self.glued(at + 1) or following == "th"):
+        if following in ("st", "nd", "rd", "th") and (self.joined(at + 1) or following == "th"):
             return Numeral(value, at + 2, kind="ordinal")
-        if following == "," and self.glued(at + 1) and self.glued(at + 2) and word.isdecimal():
+        if following == "," and self.joined(at + 1) and self.joined(at + 2) and word.isdecimal():
             decimals = self.word(at + 2)
-            in_list = self.word(at - 1) == "," and self.glued(at) or self.word(at + 3) == ","
+            in_list = self.word(at - 1) == "," and self.joined(at) or self.word(at + 3) == ","
             if decimals.isdecimal() and len(decimals) < 3 and not in_list:
                 return Numeral(float(f"{word}.{decimals}"), at + 3, 10.0 ** -len(decimals))
         if following in ("x", "×", "*") and self.words[at + 2 : at + 4] == ["10", "^"]:
@@ -142,10 +136,12 @@ class Numerals:
             word = self.word(at)
             scale = _SCALES.get(word)
             if scale is None and at == found.end:
-                counted = word == "m" and self.glued(at) and self.word(at + 1) in ("people", "jobs")
-                if money and (self.glued(at) or word in ("m", "k")) or counted:
+                counted = (
+                    word == "m" and self.joined(at) and self.word(at + 1) in ("people", "jobs")
+                )
+                if money and (self.joined(at) or word in ("m", "k")) or counted:
                     scale = _MONEY_SCALES.get(word)
-                elif word == "k" and self.glued(at):
+                elif word == "k" and self.joined(at):
                     scale = 1e3
             if scale is None:
                 break

@@ -33,8 +33,8 @@ def find_quantities(
 
 class _Parser(Numerals):
     def __init__(self, text: str, lexicon: Lexicon, tokens: Sequence[Token]) -> None:
-        super().__init__(tokens)
-        self.text, self.lexicon = text, lexicon
+        super().__init__(text, tokens)
+        self.tokens, self.lexicon = tokens, lexicon
         self.taken = 0
 
     def parse(self) -> list[NumSet]:
@@ -45,7 +45,7 @@ class _Parser(Numerals):
                 continue
             quantity, self.taken = self._quantity(at)
             if found:
-                found[-1:] = self._joined(found[-1], quantity)
+                found[-1:] = self._combined(found[-1], quantity)
             else:
                 found.append(quantity)
         return found
@@ -73,7 +73,7 @@ class _Parser(Numerals):
             frequency, after = self.lexicon.schedules.after(self.words, end + route)
             end = after if frequency else end
         trailing, after = self.lexicon.trailing_bounds.after(self.words, end)
-        if self.word(end) == "+" and self.glued(end) and self._is_content(end + 1):
+        if self.word(end) == "+" and self.joined(end) and self._is_content(end + 1):
             trailing, after = ">=", end + 1
         if trailing and self.word(after) != "than" and not self.read(after):
             bound, end = trailing, after
@@ -96,8 +96,8 @@ class _Parser(Numerals):
     def _prefixes(self, at: int) -> tuple[int, str, bool, str, bool]:
         """Read leftwards from the number. Of two bounds, the nearer one counts."""
         bound, currency, approximate = "", "", False
-        dash = self.word(at - 1) in ("-", "−") and self.glued(at) and at > self.taken
-        negative = dash and (not self.glued(at - 1) or self.word(at - 2) in "(=:<>")
+        dash = self.word(at - 1) in ("-", "−") and self.joined(at) and at > self.taken
+        negative = dash and (not self.joined(at - 1) or self.word(at - 2) in "(=:<>")
         first = at - (negative or self.word(at - 1) == "minus" and not self.read(at - 2))
         negative = first < at
         for _ in range(4):
@@ -126,12 +126,12 @@ class _Parser(Numerals):
     def _unit(self, number: Numeral) -> tuple[str, int]:
         if number.kind == "ordinal":
             return "", number.end
-        hyphen = self.word(number.end) == "-" and self.glued(number.end)
+        hyphen = self.word(number.end) == "-" and self.joined(number.end)
         unit, end = self.lexicon.units.after(self.words, number.end + hyphen)
         # A lone letter is a unit in "5 g of", and none in "2 C-sections" or "45 F with".
         letter = bool(unit) and end == number.end + 1 and self.words[end - 1] in ascii_lowercase
         in_word = (
-            self.word(end) in ("-", ".") and self.glued(end + 1) and self.word(end + 1).isalpha()
+            self.word(end) in ("-", ".") and self.joined(end + 1) and self.word(end + 1).isalpha()
         )
         if not unit or letter and (in_word or (unit == "degF" and number.value < 90)):
             return "", number.end
@@ -192,7 +192,7 @@ class _Parser(Numerals):
             return None
         return Interval(value, high.value), high
 
-    def _joined(self, left: NumSet, right: NumSet) -> list[NumSet]:
+    def _combined(self, left: NumSet, right: NumSet) -> list[NumSet]:
         """Two neighbours may be one amount (5 ft 4 inches), or share a unit (120/80 mmHg)."""
         gap = self.text[left.end : right.start].strip().lower()
         if gap == "to" and right.step > 100 and left.stated.is_point and right.stated.is_point:

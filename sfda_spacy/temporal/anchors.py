@@ -10,7 +10,7 @@ from itertools import combinations
 
 from sfda_spacy.core.records import Relation
 
-from .cues import ASSUMED, Cues
+from .cues import ASSUMED_DAYS, Cues
 from .values import clauses
 from .values.expressions import Expression
 from .values.interpreting import Meaning
@@ -46,7 +46,7 @@ def dated_relations(
     doubtful: bool = False,
     hints: Hints = DEFAULT_HINTS,
 ) -> list[Relation]:
-    """The orders, with head < tail, that the cues leave no doubt about.
+    """The relations between events that follow for certain from their dates, with head < tail.
 
     With `doubtful`, also those from guessed dates and distant links: all that a timeline shows.
     Two events on one day are not ordered. Without a date, "yesterday" still comes before "today",
@@ -56,7 +56,7 @@ def dated_relations(
         return []
     cues = Cues(text, times, date, day_first, hints=hints)
     dated = [
-        link.dated if doubtful else link.sure if _binds(cues, item) else ()
+        link.dated if doubtful else link.sure if _places_event(cues, item) else ()
         for item, link in zip(
             cues.expressions, links(cues.tokens, cues.expressions, events), strict=True
         )
@@ -64,13 +64,13 @@ def dated_relations(
     orders = _orders(cues, cues.meanings, dated, doubtful)
     ends = (end for meaning in cues.meanings for end in (meaning.opening, meaning.closing) if end)
     if any(end.frame != CALENDAR for end in ends):
-        for assumed in ASSUMED[1:]:
+        for assumed in ASSUMED_DAYS[1:]:
             others = _orders(cues, cues.resolve(assumed), dated, doubtful)
             orders = dict(orders.items() & others.items())
     return [Relation(*pair, label, 1.0, BASIS) for pair, label in sorted(orders.items())]
 
 
-def _binds(cues: Cues, item: Expression) -> bool:
+def _places_event(cues: Cues, item: Expression) -> bool:
     """False for such as "not until May" and "results for May", which place nothing in May."""
     if item.function in ("until", "by", "before"):
         return not clauses.is_negative(cues.tokens, item.first)
@@ -89,7 +89,7 @@ def _orders(
                 found[event].append(bounds)
     frames: dict[str, list[tuple[int, _Bounds]]] = defaultdict(list)
     for event, several in sorted(found.items()):
-        if bounds := _agreed(several):
+        if bounds := _intersection(several):
             frames[bounds.frame].append((event, bounds))
     return {
         (head, tail): label
@@ -105,21 +105,21 @@ def _bounds(item: Expression, meaning: Meaning, doubtful: bool) -> _Bounds | Non
     if len({end.frame for end in ends}) != 1 or not (doubtful or all(end.sure for end in ends)):
         return None
     # What has lasted up to the day of writing may go on after it.
-    ongoing = item.function == "since" or (meaning.fills and item.kind == "length")
+    ongoing = item.function == "since" or (meaning.lasts and item.kind == "length")
     try:
-        earliest = opening.start - opening.slack if opening else dt.datetime.min
-        latest = closing.end + closing.slack if closing and not ongoing else dt.datetime.max
+        earliest = opening.start - opening.margin if opening else dt.datetime.min
+        latest = closing.end + closing.margin if closing and not ongoing else dt.datetime.max
         core = None
-        if (meaning.fills or (doubtful and ongoing)) and opening and closing:
-            core = (opening.end + opening.slack, closing.start - closing.slack)
+        if (meaning.lasts or (doubtful and ongoing)) and opening and closing:
+            core = (opening.end + opening.margin, closing.start - closing.margin)
             core = (opening.start, opening.end) if opening is closing else core
     except OverflowError:
         return None
     return _Bounds(ends[0].frame, earliest, latest, core)
 
 
-def _agreed(several: list[_Bounds]) -> _Bounds | None:
-    """Cues that disagree about an event may mean that it happened twice."""
+def _intersection(several: list[_Bounds]) -> _Bounds | None:
+    """The time that all of an event's cues allow. If they disagree, it may have happened twice."""
     if len(several) == 1:
         return several[0]
     earliest = max(bounds.earliest for bounds in several)

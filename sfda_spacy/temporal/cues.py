@@ -34,9 +34,9 @@ from .values.vocabulary import DEFAULT_HINTS, Hints
 
 # Days that stand in for an unknown one: the first and the last of a week, month and year, and one
 # in the middle. They are never shown, and an order must hold for them all.
-ASSUMED = (dt.datetime(2001, 1, 1), dt.datetime(2000, 12, 31), dt.datetime(2004, 7, 14))
+ASSUMED_DAYS = (dt.datetime(2001, 1, 1), dt.datetime(2000, 12, 31), dt.datetime(2004, 7, 14))
 # "Two days later" counts from a time named at most this many sentences before.
-_MEMORY = 3
+_MOST_SENTENCES_BACK = 3
 _TYPES = {"length": "DURATION", "frequency": "SET", "age": "AGE"}
 
 
@@ -67,7 +67,7 @@ class Cues:
         self.written = moment_of(date)
         self.tokens = Tokens(text, times, sentences, hints)
         self.expressions = expressions(self.tokens, day_first)
-        self.meanings = self.resolve(ASSUMED[0])
+        self.meanings = self.resolve(ASSUMED_DAYS[0])
 
     @classmethod
     def of(cls, record: Record, day_first: bool = False, hints: Hints = DEFAULT_HINTS) -> Cues:
@@ -81,7 +81,7 @@ class Cues:
         found = []
         named_in = 0
         for item in self.expressions:
-            if sentences[item.first] - named_in > _MEMORY:
+            if sentences[item.first] - named_in > _MOST_SENTENCES_BACK:
                 memory.previous = None
             meaning = meaning_of(item, memory)
             found.append(meaning)
@@ -152,11 +152,11 @@ class Cues:
             "anchor": meaning.anchor,
             "offset": meaning.offset,
             "approximate": loose
-            or any(bool(time.slack) or not time.sure for time in (opening, closing) if time),
+            or any(bool(time.margin) or not time.sure for time in (opening, closing) if time),
         }
 
     def _remember(self, item: Expression, meaning: Meaning, memory: Memory) -> bool:
-        """Note what later times may count from, and say whether this is one of them."""
+        """Store what later times may count from. Returns whether "2 days later" can use this."""
         node, opening = item.node, meaning.opening
         if (
             isinstance(node, Modified)

@@ -83,7 +83,7 @@ def linked(cues: Sequence[Cue], count: int) -> list[list[Cue]]:
 def dates_of(cues: Sequence[Cue]) -> dict[str, Any]:
     """What an event's cues say together. The one that says most gives the start and the end."""
     # "Now" and "45-year-old" say nothing of when.
-    cues = [cue for cue in cues if cue["start"] or cue["end"] or not _is_idle(cue)]
+    cues = [cue for cue in cues if cue["start"] or cue["end"] or not _is_timeless(cue)]
     best: Cue = max(cues, key=_detail, default={})
     lengths = (
         cue["length"]
@@ -142,7 +142,7 @@ def _lexicon() -> TimeLexicon:
     return TimeLexicon.load()
 
 
-def _is_idle(cue: Cue) -> bool:
+def _is_timeless(cue: Cue) -> bool:
     return cue["value"] == "PRESENT_REF" or (cue["type"] == "AGE" and not cue["function"])
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .cues import Cues
 from .values.expressions import Expression
-from .values.numerals import SHARES, numerals
+from .values.numerals import FRACTION_UNITS, numerals
 from .values.operators import DOCUMENT, Between
 from .values.tokens import Entity, Tokens
 from .values.vocabulary import TOKENIZER, words_of
@@ -59,7 +59,9 @@ _NUMBERED = (
     *("Second-Of-Minute", "Number", "NthFromStart", "NthFromEnd"),
 )
 _UNIT_CLASSES = ("UNIT", "UNITS", "SHORT_UNIT", "LONG_UNIT", "FREQUENCY")
-_OTHER_UNITS: dict[tuple[str, ...], str] = {(str(parts),): unit for parts, unit in SHARES.items()}
+_OTHER_UNITS: dict[tuple[str, ...], str] = {
+    (str(parts),): unit for parts, unit in FRACTION_UNITS.items()
+}
 _OTHER_UNITS |= {("annual",): "year", ("eve",): "day"}
 _OTHER_MODIFIERS: dict[tuple[str, ...], str] = {("over",): "More-Than", ("or", "so"): "Approx"}
 _OPERATOR = {"Semantics": "Interval-Not-Included"}

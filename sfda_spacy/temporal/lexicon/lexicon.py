@@ -119,7 +119,7 @@ class TimeLexicon:
         return Findings(tuple(entities), tuple(sorted(vetoes)))
 
     def knows(self, text: str) -> bool:
-        """Whether rules weigh up this text wherever it occurs, so that no match means "no"."""
+        """Whether the rules list every word of this text, so that no match means it is no time."""
         words = [word for word in MarkedTokens(text).words if word.isalpha() and len(word) > 2]
         return self._scanner.listed.issuperset(words)
 

@@ -58,8 +58,8 @@ class Shape:
         return f"(?P<{group}>{self._fields[name]['form']})"
 
 
-def sieve(shapes: Iterable[Shape]) -> re.Pattern[str]:
-    """One pattern in place of a trial of each shape. A shape's group is empty where it cannot fit.
+def prefilter(shapes: Iterable[Shape]) -> re.Pattern[str]:
+    """One pattern that tries all shapes at once. A shape's group is empty if it cannot match.
 
     A shape with groups of its own cannot be joined to others, so it always passes.
     """
@@ -138,7 +138,7 @@ class Rule:
 class Scanner:
     def __init__(self, rules: Sequence[Rule], shapes: Mapping[str, Shape]) -> None:
         self._shapes = [(name, shape.pattern.match) for name, shape in shapes.items()]
-        self._sieve = sieve(shapes.values()).match
+        self._prefilter = prefilter(shapes.values()).match
         self._users: dict[Opener, list[tuple[int, Walk | None]]] = {}
         for number, rule in enumerate(rules):
             for first, rest in rule.openers:
@@ -176,9 +176,9 @@ class Scanner:
         text, ends = tokens.folded, tokens.ends
         for index in compress(count(), map(str.isdecimal, tokens.words)):
             offset = tokens.starts[index]
-            if not (starts_number(text, offset) and (sifted := self._sieve(text, offset))):
+            if not (starts_number(text, offset) and (possible := self._prefilter(text, offset))):
                 continue
-            for name, match in compress(self._shapes, sifted.groups()):
+            for name, match in compress(self._shapes, possible.groups()):
                 if found := match(text, offset):
                     last = bisect_left(ends, found.end(), index)
                     if last < len(ends) and ends[last] == found.end():

@@ -80,7 +80,7 @@ class _TermFinder:
         for word, seen in self._evidence.items():
             if word in self._excluded or word.endswith(self._endings) or not seen.indicative_words:
                 continue
-            # Without capitals to go by, only varied contexts set a term apart from an adjective.
+            # A lower-case word must occur before both "season" and "rains", unlike an adjective.
             distinct = (
                 seen.capitalised >= _LEAST_CAPITALISED * seen.in_context
                 or seen.indicative_words >= {"season", "rain"}

@@ -13,20 +13,23 @@ from .operators import DOCUMENT, EVENT, PREVIOUS, Named
 _LAST_SHORT_YEAR = 2039
 _YEARS_AHEAD = 10
 # A day this close to the day of writing belongs there, whatever the text has named before it.
-_TOPICAL = timedelta(days=21)
+_RECENT = timedelta(days=21)
 _JUST_PASSED = timedelta(days=3)
 SIDES = ("past", "future")
 # The tense of a deadline in a clause that has none. It lies ahead, unless it has only just passed.
 DUE = "due"
 AHEAD = ("future", "intended", DUE)
 # With no tense to go by, a date further off than this could as well be in the other direction.
-_PLAINLY_NEAREST = timedelta(days=61)
-# A day without a year that falls this soon after a full date continues its story.
-SAME_STORY = timedelta(days=120)
+_CLEARLY_NEAREST = timedelta(days=61)
+# A day without a year that falls this soon after a full date belongs to the same episode.
+SAME_EPISODE = timedelta(days=120)
 
 
 class Memory:
-    """`assumed` stands in for every day that the text counts from but does not give."""
+    """The times that later expressions count from: the day of writing, and those named so far.
+
+    `assumed` stands in for any such day that the text does not give.
+    """
 
     def __init__(self, written: datetime | None, assumed: datetime) -> None:
         self.written, self._assumed = written, around(assumed, "day")
@@ -67,7 +70,7 @@ class Memory:
     def _is_long_past(self, day: Interval, days: int = 0) -> bool:
         """The "POD 3" of this stay does not count from an operation in the patient's history."""
         gap = self._latest_origin - day.start
-        return day.frame == CALENDAR and (gap - SAME_STORY).days > days
+        return day.frame == CALENDAR and (gap - SAME_EPISODE).days > days
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +124,7 @@ class Chooser:
         elif cycle == "week" and tense in AHEAD:
             direction = "future"
         found = placing.nearest(named, memory.today, direction).like(memory.today)
-        if "hour" in named and cycle == "day" and memory.now.grain == "minute" and not found.slack:
+        if "hour" in named and cycle == "day" and memory.now.grain == "minute" and not found.margin:
             found = placing.nearest(named, memory.now, tense) if tense in SIDES else found
         elif named.get("hour") == 24 and cycle == "day" and tense == "past":
             found = placing.nearest(named, memory.today, "last").like(memory.today)
@@ -137,13 +140,13 @@ class Chooser:
             if found.sure and timedelta() <= _gap(last, memory.today) < _JUST_PASSED:
                 found = replace(last, sure=False)
         written = memory.written
-        topical = written and cycle == "year" and abs(found.start - written) < _TOPICAL
-        if not topical and (told := self._in_story(named)):
+        recent = written and cycle == "year" and abs(found.start - written) < _RECENT
+        if not recent and (told := self._in_episode(named)):
             return Point(told, PREVIOUS)
-        if tense == DUE and (cycle == "month" or _gap(found, memory.today) > _PLAINLY_NEAREST):
+        if tense == DUE and (cycle == "month" or _gap(found, memory.today) > _CLEARLY_NEAREST):
             found = placing.nearest(named, memory.today, "future").like(memory.today)
         elif cycle == "year" and direction not in SIDES:
-            far = _gap(found, memory.today) > _PLAINLY_NEAREST
+            far = _gap(found, memory.today) > _CLEARLY_NEAREST
             # Far more is written of the past than of the future.
             if far and found.start > memory.today.start and tense != "intended" and found.sure:
                 found = placing.nearest(named, memory.today, "past").like(memory.today)
@@ -153,7 +156,7 @@ class Chooser:
             found = replace(found, sure=False)
         return Point(found, DOCUMENT)
 
-    def _in_story(self, named: Named) -> Interval | None:
+    def _in_episode(self, named: Named) -> Interval | None:
         """A clock time on the day last named, or a day in the year last named."""
         anchor, cycle, written = self.memory.previous, named.cycle, self.memory.written
         if not anchor or cycle == "week":
@@ -167,12 +170,12 @@ class Chooser:
             return replace(found.like(anchor), sure=anchor.sure and "hour" in named)
         if cycle == "month" and rank(anchor.grain) <= rank("day"):
             return placing.nearest(named, anchor, "future").like(anchor)
-        if anchor.frame != CALENDAR or rank(anchor.grain) > rank("month") or anchor.slack:
+        if anchor.frame != CALENDAR or rank(anchor.grain) > rank("month") or anchor.margin:
             return None
         found = placing.nearest(named, anchor, "")
         if written and (self.tense in AHEAD or (self.tense == "past" and found.start > written)):
             return None
-        return found if -SAME_STORY / 4 <= found.start - anchor.start <= SAME_STORY else None
+        return found if -SAME_EPISODE / 4 <= found.start - anchor.start <= SAME_EPISODE else None
 
 
 def other_year(kind: str, year: Interval) -> Interval:

@@ -95,7 +95,7 @@ def _narrow(outer: Time, inner: Named) -> Time | None:
 
 
 def between(start: Time, end: Time) -> Between | None:
-    """A range, in which each end lends the other what it leaves out."""
+    """A range. What one end leaves out, as in "3 to 5 pm", is taken from the other."""
     if isinstance(start, Vague) and isinstance(end, Vague):
         return None
     first, last = fields_of(start), fields_of(end)
@@ -165,7 +165,7 @@ def add(large: Period, small: Period) -> Period | None:
 
 
 def borrow(item: Named, last: Time) -> Time:
-    """The first of a list takes what only its last says: "March and April 2019", "3 or 4 pm"."""
+    """Complete an item of a list from its last item: "March and April 2019", "3 or 4 pm"."""
     if isinstance(last, Intersection) and item.keys() <= last.what.keys():
         return replace(last, what=fields_of(borrow(item, last.what)))
     if not isinstance(last, Named) or last.grain != item.grain or not item.cycle:

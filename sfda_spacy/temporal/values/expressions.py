@@ -42,7 +42,17 @@ from .vocabulary import Hints, words_of
 _KINDS = {Period: "length", Reach: "length", Every: "frequency", Age: "age", Vague: "vague"}
 # Labels that say nothing of when, so that they may be left beside an expression.
 _LOOSE_LABELS = ("", HINT, "Between", "Before", "After", "This", "Frequency", "Time-Zone")
-_WHOLES = ("TIME", "PERIOD", "STRETCH", "SET", "AGE", "NUMBER", "DIAL", "THE_UNIT", "NUMBERED")
+_CORE_SYMBOLS = (
+    "TIME",
+    "PERIOD",
+    "STRETCH",
+    "SET",
+    "AGE",
+    "NUMBER",
+    "DIAL",
+    "THE_UNIT",
+    "NUMBERED",
+)
 _LIST_WORDS = (",", "and", "or", "&", ", and", ", or")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _NESTED = ("CUE", "RANGE", "SPAN", "HOURS", "START", "AT_TIME", "BOUND", "STATED_AGE")
@@ -80,7 +90,7 @@ def expressions(tokens: Tokens, day_first: bool) -> list[Expression]:
         cues = [item for item in parser().parse(places, read) if item.symbol == "CUE"]
         taken = found[-1].stop if found else 0
         chosen = _best(tokens, [c for c in cues if c.first >= taken and _is_time(tokens, c)])
-        found += [_expression(tokens, item) for item in chosen if _stands(tokens, item)]
+        found += [_expression(tokens, item) for item in chosen if _is_whole_cue(tokens, item)]
     _share_in_lists(tokens, found)
     _mark_leftovers(tokens, found)
     return found
@@ -102,7 +112,7 @@ def _runs(tokens: Tokens) -> Iterator[range]:
         )
 
     stop = 0
-    for seed in tokens.seeds:
+    for seed in tokens.labelled:
         if seed < stop or sentences[seed] < 0:
             continue
         first = seed
@@ -115,7 +125,7 @@ def _runs(tokens: Tokens) -> Iterator[range]:
 
 
 def _best(tokens: Tokens, cues: list[Item]) -> list[Item]:
-    """The readings that leave fewest entities over, and of those the fewest and longest."""
+    """The parses that cover the most entities. Of equal choices, take fewer and longer parses."""
     if len(cues) < 2:
         return cues
     cues.sort(key=lambda item: item.stop)
@@ -135,7 +145,7 @@ def _best(tokens: Tokens, cues: list[Item]) -> list[Item]:
 
 
 def _is_time(tokens: Tokens, item: Item) -> bool:
-    """Whether it holds an entity other than its function word, and cuts no count from its noun."""
+    """Whether a parse holds an entity besides its function word, and splits no other phrase."""
     if item.value[0] == "until" and isinstance(item.value[1], Vague):
         return any(tokens.labels[item.first : item.stop])
     if isinstance(item.value[1], Period) and tokens.word(item.stop) == "of":
@@ -149,8 +159,8 @@ def _is_time(tokens: Tokens, item: Item) -> bool:
     return any(tokens.labels[start : item.stop])
 
 
-def _stands(tokens: Tokens, item: Item) -> bool:
-    """A plural unit or a part of the day says when only with a word that leads into it."""
+def _is_whole_cue(tokens: Tokens, item: Item) -> bool:
+    """False for a bare "days" or "morning", which is a time only after a word such as "for"."""
     function, node = item.value
     if isinstance(node, Every):
         return node.period != Period(1, "minute") or tokens.words[item.first] in ("every", "each")
@@ -169,14 +179,14 @@ def _expression(tokens: Tokens, item: Item) -> Expression:
     function, node = function_of(tokens, item), item.value[1]
     timeless = isinstance(node, Every | Age | Vague)
     tense = "" if timeless else clauses.tense(tokens, item.first, item.stop)
-    # Whether a length runs up to now rests on a verb, which may belong to something else.
+    # In "has had X for a week" the verb says that it lasts until now. A distant verb may not.
     runs = isinstance(node, Period) and (function, tense) == ("for", "perfect")
     doubtful = runs and not clauses.follows_perfect(tokens, item.first)
     if function == "for" and tense in ("", "present") and clauses.is_complaint(tokens, item.first):
         tense = "perfect"
     if function == "within" and tokens.word(item.stop) == "of":
         tense = ""  # "Within 3 days of discharge" does not count from today.
-    node = reread(tokens, item, tense) or node
+    node = reading_in_context(tokens, item, tense) or node
     return Expression(item.first, item.stop, function, node, tense, item, doubtful)
 
 
@@ -189,7 +199,7 @@ def _share_in_lists(tokens: Tokens, found: list[Expression]) -> None:
 
 
 def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:
-    """A date is in doubt if a piece of time touches it and does not fit into it."""
+    """Mark a date as doubtful if a time entity next to it could not be parsed with it."""
     owners = {index: item for item in found for index in range(item.first, item.stop)}
     for item in found:
         if item.kind != "point":
@@ -221,12 +231,14 @@ def _mark_leftovers(tokens: Tokens, found: list[Expression]) -> None:
 def _cores(item: Item) -> Iterator[Item]:
     for part in item.parts:
         node, parts = part.value, part.parts
-        apart = isinstance(node, Shift) and not is_one_date(node) and parts[0].symbol in _WHOLES
+        apart = (
+            isinstance(node, Shift) and not is_one_date(node) and parts[0].symbol in _CORE_SYMBOLS
+        )
         if part.symbol in _NESTED or (apart and parts[-1].symbol in ("TIME", "FROM_EVENT")):
             yield from _cores(part)
         elif isinstance(node, Nth) and node.count > 1 and len(parts) > 3:
             yield from (part._replace(stop=parts[-3].stop), parts[-1])
-        elif part.symbol in _WHOLES:
+        elif part.symbol in _CORE_SYMBOLS:
             yield part
 
 
@@ -246,8 +258,8 @@ def function_of(tokens: Tokens, item: Item) -> str:
     return "at" if function == "from" and dated else function
 
 
-def reread(tokens: Tokens, item: Item, tense: str) -> Node | None:
-    """Another reading than the grammar's, if there is one."""
+def reading_in_context(tokens: Tokens, item: Item, tense: str) -> Node | None:
+    """The reading that the surrounding words call for, or None to keep the grammar's."""
     function, node = item.value
     before, first, after = (
         tokens.word(item.first - 1),

@@ -56,7 +56,7 @@ _RUNS = {
 class Meaning:
     """An event starts no sooner than `opening` does, and ends no later than `closing`.
 
-    With `fills`, it lasts all the way from one to the other. `values` has one entry for each core,
+    With `lasts`, it lasts all the way from one to the other. `values` has one entry for each core,
     and `named` is the time that "two days later" would count from.
     """
 
@@ -64,7 +64,7 @@ class Meaning:
     opening: Interval | None = None
     closing: Interval | None = None
     length: str | None = None
-    fills: bool = False
+    lasts: bool = False
     anchor: str | None = None
     offset: str | None = None
     named: Interval | None = None
@@ -137,7 +137,7 @@ def _point(node: Time, function: str, resolver: Resolver) -> Meaning:
         now = resolver.memory.now if time.grain == "minute" else resolver.memory.today
         closing = now if now.frame == time.frame and now.end > time.start else None
         return replace(found, closing=closing, length=between(time, closing))
-    # What is before a moment or an edge may run right up to it.
+    # "Before 3 pm" and "before the end of May" may last right up to that moment.
     touches = time.grain == "minute" or _edge(node) == ("end" if function == "before" else "start")
     if function == "after":
         return replace(found, opening=time if touches else moment_in(time, time.end), closing=None)
@@ -146,7 +146,7 @@ def _point(node: Time, function: str, resolver: Resolver) -> Meaning:
         return replace(found, opening=None, closing=closing)
     if bounds:
         return replace(found, closing=None) if function == "from" else replace(found, opening=None)
-    return replace(found, length=_whole(node, time), fills=function == "throughout")
+    return replace(found, length=_whole(node, time), lasts=function == "throughout")
 
 
 def _edge(node: Time) -> str:
@@ -220,8 +220,8 @@ def stretch_of(node: Period | Reach, function: str, resolver: Resolver) -> Meani
     except (ValueError, OverflowError):
         return Meaning((value,), length=value)
     opening, closing = (far, near) if sign < 0 else (near, far)
-    fills = function in ("for", "history") and not period.most
-    return Meaning(values, opening, closing, value, fills, anchor, "-" * (sign < 0) + value)
+    lasts = function in ("for", "history") and not period.most
+    return Meaning(values, opening, closing, value, lasts, anchor, "-" * (sign < 0) + value)
 
 
 def _ends(anchor: Interval, period: Period, sign: int) -> tuple[Interval, Interval]:
@@ -277,13 +277,13 @@ def range_of(node: Between, function: str, resolver: Resolver) -> Meaning:
             for time, found in ((left, start), (right, end))
         )
     values = (value_of(left, start), value_of(right, end))
-    fills = function == "from-to"
-    return Meaning(values, start, end, between(start, end), fills, first.anchor, first.offset, end)
+    lasts = function == "from-to"
+    return Meaning(values, start, end, between(start, end), lasts, first.anchor, first.offset, end)
 
 
 def _in_one_day(opening: Named, end: Interval) -> Interval:
     """The 3 of "from noon to 3 yesterday" is after noon, so that the range stays in its day."""
-    later = replace(around(end.start + DAY / 2, "minute").like(end), slack=timedelta())
+    later = replace(around(end.start + DAY / 2, "minute").like(end), margin=timedelta())
     for found in (end, later):
         if placing.beside(opening, found, "past").start.date() == end.start.date():
             return found if found.start.date() == end.start.date() else end
@@ -298,7 +298,7 @@ def _outermost(time: Time) -> Time:
 
 
 def _follows(named: Named, other: Time) -> bool:
-    """Whether one end of a range comes round again, so that the other end says which time.
+    """Whether one end of a range, such as "May", takes its year or week from the other end.
 
     The Thursday of "from 4 March to Thursday" is near the day of writing, not 4 March.
     """

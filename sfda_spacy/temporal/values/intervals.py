@@ -48,8 +48,10 @@ PARTS = {
 class Interval:
     """From `start` up to, but without, `end`. `value` names it as TimeML does.
 
-    Outside the `frame` "calendar" the dates rest on an assumed day, and mean something only beside
-    those of the same frame. `slack` is how far "two months ago" may be off, and `sure` is False
+    If `frame` is not "calendar", the dates count from an assumed day, and can be compared only
+    with others of that frame.
+
+    `margin` is how far "two months ago" may be off, and `sure` is False
     where the reading itself is a guess.
     """
 
@@ -58,7 +60,7 @@ class Interval:
     grain: str
     value: str
     frame: str = CALENDAR
-    slack: timedelta = timedelta()
+    margin: timedelta = timedelta()
     sure: bool = True
 
     @property
@@ -66,11 +68,11 @@ class Interval:
         return self.start + (self.end - self.start) / 2
 
     def like(self, anchor: Interval) -> Interval:
-        """This interval, known no better than the one that it was counted from."""
-        if anchor.frame == self.frame and anchor.sure and not anchor.slack:
+        """This interval, with the frame and the uncertainty of the one it was counted from."""
+        if anchor.frame == self.frame and anchor.sure and not anchor.margin:
             return self
         sure = self.sure and anchor.sure
-        return replace(self, frame=anchor.frame, slack=self.slack + anchor.slack, sure=sure)
+        return replace(self, frame=anchor.frame, margin=self.margin + anchor.margin, sure=sure)
 
 
 def rank(unit: str) -> int:
@@ -153,10 +155,10 @@ def moved(anchor: Interval, period: Period, sign: int) -> Interval:
     # "Half a century ago" names a year, and not the century that holds it.
     named = max(min(unit, "year", key=rank), anchor.grain, key=rank)
     value = around(start + (end - start) / 2, named).value
-    slack = anchor.slack + (length_of(unit) / 2 if rank(unit) > rank("day") else timedelta())
+    margin = anchor.margin + (length_of(unit) / 2 if rank(unit) > rank("day") else timedelta())
     # Hours counted from a whole day may end on the day beside it.
     sure = count is not None and (rank(unit) >= rank("day") or anchor.grain == "minute")
-    return Interval(start, end, anchor.grain, value, anchor.frame, slack, sure and anchor.sure)
+    return Interval(start, end, anchor.grain, value, anchor.frame, margin, sure and anchor.sure)
 
 
 def _add(moment: datetime, count: float, period: Period) -> datetime:

@@ -12,7 +12,7 @@ from .operators import EVENT, Modified, Named, Shift, Step, fields_of, grain_of
 from .tokens import Stretch, Tokens
 from .vocabulary import words_of
 
-# An event further from its time than this many tokens is linked, but orders nothing.
+# An event more than this many tokens from its time is dated, but is not ordered by that date.
 _CLOSE = 8
 _RELATIVES = ("which", "that")
 _LONGEST_PHRASE = 8
@@ -20,22 +20,22 @@ _LONGEST_PHRASE = 8
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """Indexes of the things that are dated, and of those among them that leave little doubt."""
+    """The indexes of the events that a time dates. Those in `sure` are close enough to order."""
 
     dated: tuple[int, ...] = ()
     sure: tuple[int, ...] = ()
 
 
-def links(tokens: Tokens, items: Sequence[Expression], things: Sequence[Stretch]) -> list[Link]:
-    if not things:
+def links(tokens: Tokens, items: Sequence[Expression], events: Sequence[Stretch]) -> list[Link]:
+    if not events:
         return [Link()] * len(items)
-    linker = _Linker(tokens, items, things)
+    linker = _Linker(tokens, items, events)
     found = [linker.link(item) for item in items]
-    for implied in (host, consequences):
+    for implied in (described_phrase, findings):
         pairs = list(zip(items, found, strict=True))
-        # What has a time of its own takes none by implication.
+        # An event that has its own time does not take one from another clause.
         timed = (link for item, link in pairs if item.kind in ("point", "length"))
-        taken = {thing for link in timed for thing in link.dated}
+        taken = {event for link in timed for event in link.dated}
         for number, (item, link) in enumerate(pairs):
             if item.kind == "point" and item.function in ("", "at"):
                 places = filter(linker.at.__contains__, implied(tokens, item, linker.timed))
@@ -49,10 +49,10 @@ def _counts_from_event(item: Expression) -> bool:
 
 
 class _Linker:
-    def __init__(self, tokens: Tokens, items: Sequence[Expression], things: Sequence[Stretch]):
+    def __init__(self, tokens: Tokens, items: Sequence[Expression], events: Sequence[Stretch]):
         self.tokens = tokens
-        self.things = [tokens.between(thing.start, thing.end) for thing in things]
-        self.at = {index: number for number, span in enumerate(self.things) for index in span}
+        self.events = [tokens.between(event.start, event.end) for event in events]
+        self.at = {index: number for number, span in enumerate(self.events) for index in span}
         self.timed = {index: item.kind for item in items for index in range(item.first, item.stop)}
 
     def link(self, item: Expression) -> Link:
@@ -72,11 +72,11 @@ class _Linker:
             ahead = clauses.outward(self.tokens, item.stop - 1, 1)
             ends = (at for at in ahead if at not in self.at and self._is_action(at))
             end = next(ends, len(self.tokens))
-            forth = [thing for thing in forth if self.things[thing].start < end]
+            forth = [event for event in forth if self.events[event].start < end]
         return self._link(item, forth or back)
 
     def _closes_statement(self, item: Expression) -> bool:
-        """The year of "appendectomy in 1998, diabetes" is taken, be that a thing or not."""
+        """In "appendectomy in 1998, diabetes" the year is the operation's, marked or not."""
         tokens = self.tokens
         after = item.stop + (tokens.word(item.stop) == ")")
         following = tokens.word(after + 1)
@@ -101,12 +101,12 @@ class _Linker:
             return back
         if item.function == "since" and "year" not in fields_of(node):
             return back
-        for index in range(item.first - 2, self.things[back[-1]].start, -1):
-            if self._parts_items(index):
-                return [thing for thing in back if self.things[thing].stop > index]
+        for index in range(item.first - 2, self.events[back[-1]].start, -1):
+            if self._separates_items(index):
+                return [event for event in back if self.events[event].stop > index]
         return back
 
-    def _parts_items(self, index: int) -> bool:
+    def _separates_items(self, index: int) -> bool:
         word = self.tokens.word
         if word(index) not in (",", ":", "and") or index in self.at or index + 1 in self.timed:
             return False
@@ -116,13 +116,13 @@ class _Linker:
         return not clauses.opens_qualifier(self.tokens, index)
 
     def _link(self, item: Expression, found: list[int]) -> Link:
-        def close(thing: int) -> bool:
-            span = self.things[thing]
+        def close(event: int) -> bool:
+            span = self.events[event]
             return max(item.first - span.stop, span.start - item.stop) <= _CLOSE
 
-        verbs = [thing for thing in found if self._is_verb(thing)]
-        near = [thing for thing in found if self._touches(thing, verbs)] if verbs else found
-        subjects = {thing for verb in verbs for thing in self._subjects(self.things[verb].start)}
+        verbs = [event for event in found if self._is_verb(event)]
+        near = [event for event in found if self._touches(event, verbs)] if verbs else found
+        subjects = {event for verb in verbs for event in self._subjects(self.events[verb].start)}
         sure = subjects.union(filter(close, near))
         return Link(tuple(sorted(subjects.union(found))), tuple(sorted(sure)))
 
@@ -151,10 +151,10 @@ class _Linker:
             ):
                 return
 
-    def _touches(self, thing: int, verbs: list[int]) -> bool:
+    def _touches(self, event: int, verbs: list[int]) -> bool:
         """Whether it is one of the verbs, or their direct object."""
-        start = self.things[thing].start
-        return thing in verbs or any(0 <= start - self.things[verb].stop <= 2 for verb in verbs)
+        start = self.events[event].start
+        return event in verbs or any(0 <= start - self.events[verb].stop <= 2 for verb in verbs)
 
     def _described(self, item: Expression) -> tuple[int, ...]:
         """The noun in "the March scan" or "Monday's scan"."""
@@ -177,15 +177,15 @@ class _Linker:
         return before == "and" or (before == "," and after not in ("and", ".", ";", ""))
 
     def _walk(self, item: Expression, step: int) -> tuple[list[int], int | None]:
-        """The things on one side, as far as the verb of the clause and the list it leads into.
+        """The events on one side of a time, up to the clause's verb and the list after it.
 
-        Also the token of that verb, which need not be one of the things.
+        Also returns the index of that verb, which need not be an event itself.
         """
         found: list[int] = []
         verb = None
         for index in self._path(item, step):
-            word, thing = self.tokens.words[index], self.at.get(index)
-            if thing is None:
+            word, event = self.tokens.words[index], self.at.get(index)
+            if event is None:
                 if word == "," and found and not self._in_list(index):
                     break
                 following = [self.tokens.word(index + n) for n in (1, 2)]
@@ -202,14 +202,14 @@ class _Linker:
                 listed = words_of("list").has(word)
                 if verb is not None and (step < 0 or not (listed or self._leads_to_thing(index))):
                     break
-            elif thing not in found:
-                if verb is not None and (step < 0 or self._is_verb(thing)):
+            elif event not in found:
+                if verb is not None and (step < 0 or self._is_verb(event)):
                     if step > 0 and self.tokens.word(index - 1) == "and":
-                        found += [] if self._has_own_time(index) else [thing]
+                        found += [] if self._has_own_time(index) else [event]
                     break
-                found.append(thing)
-                if verb is None and self._is_verb(thing):
-                    verb = self.things[thing].start
+                found.append(event)
+                if verb is None and self._is_verb(event):
+                    verb = self.events[event].start
         return found, verb
 
     def _path(self, item: Expression, step: int) -> Iterator[int]:
@@ -254,34 +254,27 @@ class _Linker:
         word = self.tokens.word(index)
         if words_of("stative").has(word):
             return False
-        if (
-            self.tokens.word(index - 1) in ("of", "with", "for")
-            or self.tokens.word(index - 1) == "-"
-        ):
+        if self.tokens.word(index - 1) in ("of", "with", "for", "-"):
             return False  # As in "with elevated troponin" and "left-sided".
-        return words_of("happening").has(word) or clauses.tense_at(self.tokens, index, 1) in (
-            "past",
-            "present",
-        )
+        return words_of("happening").has(word) or _is_finite(self.tokens, index)
 
-    def _is_verb(self, thing: int) -> bool:
-        start = self.things[thing].start
+    def _is_verb(self, event: int) -> bool:
+        start = self.events[event].start
         before, word = self.tokens.word(start - 1), self.tokens.word(start)
         if words_of("determiner").has(before):
             return False
         if before in ("has", "have", "had"):
             return word.endswith(("ed", "en", "wn")) or words_of("tense").has(word)
-        finite = clauses.tense_at(self.tokens, start, 1) in ("past", "present")
-        return finite or words_of("before-verb").has(before)
+        return _is_finite(self.tokens, start) or words_of("before-verb").has(before)
 
 
-def consequences(tokens: Tokens, item: Expression, timed: Container[int]) -> Iterator[int]:
+def findings(tokens: Tokens, item: Expression, timed: Container[int]) -> Iterator[int]:
     """The tokens of what was found or done then. `timed` holds those of all time expressions."""
     if (lead := _lead(tokens, item, timed)) is not None:
         yield from _complement(tokens, lead, timed)
 
 
-def host(tokens: Tokens, item: Expression, timed: Container[int]) -> Iterator[int]:
+def described_phrase(tokens: Tokens, item: Expression, timed: Container[int]) -> Iterator[int]:
     """The phrase that the date's own words describe, as in "asthma, diagnosed in 2004"."""
     words, first = tokens.words, item.first
     before = clauses.outward(tokens, first, -1)
@@ -362,4 +355,8 @@ def _has_passive(tokens: Tokens, edge: int) -> bool:
 def _is_verb(tokens: Tokens, index: int) -> bool:
     word = tokens.word(index)
     listed = any(words_of(name).has(word) for name in ("happening", "visiting", "showing"))
-    return listed or (word.isalpha() and clauses.tense_at(tokens, index, 1) in ("past", "present"))
+    return listed or (word.isalpha() and _is_finite(tokens, index))
+
+
+def _is_finite(tokens: Tokens, index: int) -> bool:
+    return clauses.tense_at(tokens, index, 1) in ("past", "present")

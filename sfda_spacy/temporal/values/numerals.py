@@ -26,22 +26,23 @@ _CLOCK = re.compile(r"(\d\d??)([:.h]?)(\d\d)(?::\d\d(?:\.\d{1,6})?)?(?![:/]?\d)"
 _DECADE = re.compile(r"((?:1\d|20)?\d0) ?'?s\b")
 _DATE_LABELS = frozenset(["Year", "Month-Of-Year", "Day-Of-Month", "Two-Digit-Year"])
 # British notes write three days as 3/7, three weeks as 3/52 and three months as 3/12.
-SHARES = {7: "day", 12: "month", 52: "week"}
+FRACTION_UNITS = {7: "day", 12: "month", 52: "week"}
 _SCALES = {"hundred": 100, "thousand": 1000}
 CARDINAL_WORDS = frozenset([*CARDINALS, *_SCALES, "dozen"])
 NUMBER_WORDS = CARDINAL_WORDS.union(ORDINALS)
 
 
 class Number(NamedTuple):
-    """`digits` is empty for a number in words. A `free` one counts no noun that follows it.
+    """A number with its entity's `label`. `digits` is empty for one in words.
 
-    A `led` one follows a word such as "from", as the 4 of "room 4 this morning" does not.
+    It stands `alone` if no noun that it counts follows it. It is `led` if it follows a word such
+    as "from", which the 4 of "room 4 this morning" does not.
     """
 
     value: float
     digits: str
     label: str
-    free: bool
+    alone: bool
     led: bool = False
 
     def whole(self, least: int, most: int) -> int | None:
@@ -50,11 +51,11 @@ class Number(NamedTuple):
 
 
 class Dial(NamedTuple):
-    """What would be a clock time, if its label or the words around it say that it is one."""
+    """Digits or words that could be a clock time. The grammar decides by their context."""
 
     clock: Named
     label: str
-    free: bool
+    alone: bool
     led: bool = True
 
 
@@ -81,7 +82,7 @@ def numerals(tokens: Tokens, first: int, day_first: bool) -> Iterator[Item]:
             fields = Named({name: int(digits) for name, digits in names if digits})
             yield Item("TIME", first, stop(match), _on_full_clock(fields))
             return
-    if (match := _SPACED.match(text, start)) and is_free(tokens, stop(match)):
+    if (match := _SPACED.match(text, start)) and stands_alone(tokens, stop(match)):
         *_, most, year = sorted(map(int, match[0].split()))
         if most <= 31 < year and "Year" in tokens.labels[first : stop(match)]:
             yield Item("TIME", first, stop(match), Modified("unsure", _date(match, day_first)), 3)
@@ -102,11 +103,11 @@ def numerals(tokens: Tokens, first: int, day_first: bool) -> Iterator[Item]:
         # 09:30 and 1130 are on the 24-hour clock, while 9:30 could be either.
         if match[1][0] == "0" or match[2] == "h" or (not match[2] and len(match[1]) == 2):
             clock["padded"] = True
-        free = is_free(tokens, stop(match)) and label != "Year"
-        yield Item("DIAL", first, stop(match), Dial(clock, label, free))
+        alone = stands_alone(tokens, stop(match)) and label != "Year"
+        yield Item("DIAL", first, stop(match), Dial(clock, label, alone))
 
 
-def is_free(tokens: Tokens, stop: int) -> bool:
+def stands_alone(tokens: Tokens, stop: int) -> bool:
     word = tokens.word(stop)
     if not word.isalpha():
         return word not in ("%", "°", "/")
@@ -133,7 +134,7 @@ def _month_and_day(one: int, two: int, day_first: bool) -> Named:
 
 def writes_day_first(tokens: Tokens) -> bool:
     """Whether the text has a date such as 25/12/2018, and none such as 12/25/2018."""
-    starts = (tokens.starts[index] for index in tokens.seeds if tokens.words[index].isdecimal())
+    starts = (tokens.starts[index] for index in tokens.labelled if tokens.words[index].isdecimal())
     text = tokens.folded
     dates = (_DATE.match(text, start) for start in starts if not _INSIDE.match(text, start))
     pairs = [(int(date[1]), int(date[3])) for date in dates if date and len(date[1]) < 3]
@@ -157,10 +158,10 @@ def _pairs(
     left, mark, right = match.groups()
     one, two = int(left), int(right)
     labels, before = tokens.labels[first:stop], tokens.word(first - 1)
-    if mark == "/" and two in SHARES and left[0] != "0" and len(left) < 3:
+    if mark == "/" and two in FRACTION_UNITS and left[0] != "0" and len(left) < 3:
         counted = before in ("x", "×") or tokens.word(stop) in ("ago", "history", "hx")
         if counted or two == 52:
-            yield Item("PERIOD", first, stop, Period(one, SHARES[two]))
+            yield Item("PERIOD", first, stop, Period(one, FRACTION_UNITS[two]))
             return
     found: Time
     if len(left) == 4:
@@ -173,7 +174,7 @@ def _pairs(
     elif "Month-Of-Year" not in labels:
         # After a weekday, "7-6" is a date if the two numbers are no likely hours of work.
         hours = mark == "-" and not 0 < one - two < 3 and max(one, two) <= 24
-        if len(right) < 3 and min(one, two) <= 12 and is_free(tokens, stop) and not hours:
+        if len(right) < 3 and min(one, two) <= 12 and stands_alone(tokens, stop) and not hours:
             yield Item("PAIR", first, stop, _month_and_day(one, two, day_first))
         return
     elif (
@@ -187,7 +188,7 @@ def _pairs(
         found = Named(month=one, year=two)
     else:
         found = _month_and_day(one, two, day_first)
-        # "Since 3/07" pads a year, as it did not pad the month.
+        # In "since 3/07" the month has no leading zero, so 07 is a year and not a day.
         if len(left) == 1 and right[0] == "0" and before != "on":
             found = Modified("unsure", Named(month=one, year=two))
         elif right[0] == "0" and before != "on" and one <= 12:
@@ -218,4 +219,4 @@ def _spoken(tokens: Tokens, first: int) -> Iterator[Item]:
 
 def _number(tokens: Tokens, first: int, stop: int, value: float, digits: str = "") -> Number:
     led = bool(words_of("before-hour").ending(tokens.words, first))
-    return Number(value, digits, tokens.labels[first], is_free(tokens, stop), led)
+    return Number(value, digits, tokens.labels[first], stands_alone(tokens, stop), led)

@@ -208,8 +208,8 @@ def _clock(named: Named, day: Interval) -> Interval:
         sure = False  # As in "3 pm this morning".
     found = around(day.start + timedelta(hours=hour, minutes=minute), "minute")
     # "At 3" may be in the afternoon.
-    slack = _HALF_DAY if is_ambiguous(named) and hour != 12 else timedelta()
-    return replace(found, slack=slack, sure=sure) if slack or not sure else found
+    margin = _HALF_DAY if is_ambiguous(named) and hour != 12 else timedelta()
+    return replace(found, margin=margin, sure=sure) if margin or not sure else found
 
 
 @lru_cache(maxsize=1024)

@@ -139,9 +139,9 @@ class Resolver(Chooser):
         if shift.anchor == REPORTED and anchor.grain == "quarter":
             found = around(found.middle, "quarter").like(anchor)
         if period.modifier:
-            slack = length_of(period.unit) * max(1, (period.count or 0) / 4)
+            margin = length_of(period.unit) * max(1, (period.count or 0) / 4)
             sure = found.sure and period.modifier == "approximate"
-            found = replace(found, slack=found.slack + slack, sure=sure)
+            found = replace(found, margin=found.margin + margin, sure=sure)
         name = base.anchor if isinstance(shift.anchor, str) else PREVIOUS
         return Point(found, name, "-" * (shift.sign < 0) + iso(period), anchor)
 
@@ -162,8 +162,8 @@ class Resolver(Chooser):
         point, modifier = self.point(modified.time), modified.modifier
         found, now = point.interval, self.memory.now
         if modifier == "approximate":
-            slack = length_of("hour" if found.grain == "minute" else found.grain)
-            return point.at(replace(found, slack=found.slack + slack))
+            margin = length_of("hour" if found.grain == "minute" else found.grain)
+            return point.at(replace(found, margin=found.margin + margin))
         if modifier in ("FY", "SY"):
             return point.at(other_year(modifier, found))
         if modifier in ("earlier", "later", "rest") and found.start <= now.start < found.end:
@@ -203,7 +203,7 @@ def value_of(time: Time, interval: Interval) -> str:
 def _as_day(time: Interval) -> Interval:
     if rank(time.grain) >= rank("day"):
         return time
-    return replace(around(time.start, "day").like(time), slack=time.slack // DAY * DAY)
+    return replace(around(time.start, "day").like(time), margin=time.margin // DAY * DAY)
 
 
 def _for(period: Period, anchor: Interval) -> Interval:

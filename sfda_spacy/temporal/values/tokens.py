@@ -35,7 +35,7 @@ class Entity(Stretch, Protocol):
 
 
 class Tokens(tokens.Tokens):
-    """`sentences` numbers the one that each token is in, and `seeds` lists the labelled tokens."""
+    """`sentences` has each token's sentence, and `labelled` the indexes of those with a label."""
 
     def __init__(
         self, text: str, times: Iterable[Entity], given: Sequence[Offsets] | None, hints: Hints
@@ -51,12 +51,12 @@ class Tokens(tokens.Tokens):
             if bisect_left(places, start) < bisect_left(places, end):
                 self._add(start, end, number)
         self.labels = [""] * len(self.words)
-        seeds: set[int] = set()
+        labelled: set[int] = set()
         for start, end, label in marks + hinted:
             for index in self.between(start, end):
                 self.labels[index] = self.labels[index] or label
-                seeds.add(index)
-        self.seeds = sorted(seeds)
+                labelled.add(index)
+        self.labelled = sorted(labelled)
         if not given:
             self._split_entries()
 
@@ -76,7 +76,7 @@ class Tokens(tokens.Tokens):
         """Notes list things a line at a time, but also wrap sentences."""
         cuts = {bisect_left(self.starts, m.end()) for m in _LINE_START.finditer(self.folded)}
         cuts = {index for index in cuts if self.together(index - 1, index) and self._opens(index)}
-        for index in self.seeds:
+        for index in self.labelled:
             after = index + 2
             # The stop of "p.m." may also end its sentence.
             stop = self.words[index : index + 2] == ["m", "."] and self.together(index, after)

@@ -15,18 +15,18 @@ def _hour(number: Number) -> Dial | None:
     hour = number.whole(0, 24 if number.digits else 12)
     if hour is None or len(number.digits) > 2:
         return None
-    return Dial(Named(hour=hour), number.label, number.free, number.led)
+    return Dial(Named(hour=hour), number.label, number.alone, number.led)
 
 
 def _spoken(hour: Number, minute: Number, least: int = 10) -> Dial | None:
     """As in "two forty-five"."""
     if hour.digits or minute.digits or not (hour.whole(1, 12) and minute.whole(least, 59)):
         return None
-    return Dial(Named(hour=int(hour.value), minute=int(minute.value)), hour.label, minute.free)
+    return Dial(Named(hour=int(hour.value), minute=int(minute.value)), hour.label, minute.alone)
 
 
 def _labelled(dial: Dial) -> Named | None:
-    hinted = dial.label == HINT and "minute" in dial.clock and dial.free
+    hinted = dial.label == HINT and "minute" in dial.clock and dial.alone
     return dial.clock if hinted or dial.label == "Hour-Of-Day" else None
 
 
@@ -52,7 +52,7 @@ def _with_meridiem(dial: Dial, _: object, meridiem: str | None) -> Named:
 def _beside(minutes: float, clock: Named | Dial) -> Named | None:
     """As in "ten past six" and, for negative minutes, "a quarter to noon"."""
     if isinstance(clock, Dial):
-        if not (clock.free or clock.label == "Hour-Of-Day"):
+        if not (clock.alone or clock.label == "Hour-Of-Day"):
             return None
         clock = clock.clock
     if "minute" in clock or not 0 < abs(minutes) < 60 or minutes % 1:
@@ -69,7 +69,7 @@ def _is_minutes(number: Number) -> bool:
 
 def _at(time: Time, dial: Dial) -> Time | None:
     """A bare number is an hour beside a day or a part of one: "last night at 9"."""
-    return intersect(time, dial.clock) if dial.free and grain_of(time) in ("day", "hour") else None
+    return intersect(time, dial.clock) if dial.alone and grain_of(time) in ("day", "hour") else None
 
 
 def _near(time: Time, dial: Dial) -> Time | None:
@@ -85,7 +85,7 @@ def _bound(function: str, dial: Dial, time: Time) -> tuple[str, Time] | None:
 
 def _before_part(dial: Dial, time: Time) -> Time | None:
     """The 21 of "Mon 21 in the evening" is no hour."""
-    hour = dial.free and (dial.clock["hour"] <= 12 or "minute" in dial.clock)
+    hour = dial.alone and (dial.clock["hour"] <= 12 or "minute" in dial.clock)
     return intersect(time, dial.clock) if hour and "part" in fields_of(time) else None
 
 

@@ -12,13 +12,13 @@ _YEAR_LABELS = ("Year", "Two-Digit-Year")
 
 def _year(number: Number) -> int | None:
     """A year of four digits, or one in words, where other words make it a year."""
-    return number.whole(1000, 2999) if number.free or number.label in _YEAR_LABELS else None
+    return number.whole(1000, 2999) if number.alone or number.label in _YEAR_LABELS else None
 
 
 def _spoken_year(century: Number, rest: Number, least: int = 10) -> Number | None:
     if century.digits or rest.digits or century.value not in (19, 20) or not rest.whole(least, 99):
         return None
-    return Number(century.value * 100 + rest.value, "", century.label, rest.free)
+    return Number(century.value * 100 + rest.value, "", century.label, rest.alone)
 
 
 def _short_year(number: Number) -> int | None:
@@ -29,12 +29,12 @@ def _with_short_year(time: Time, number: Number) -> Time | None:
     year, fields = _short_year(number), fields_of(time)
     if year is None or fields.keys().isdisjoint(["month", "season"]) or "hour" in fields:
         return None
-    likely = number.label in _YEAR_LABELS or (number.free and year > 31)
+    likely = number.label in _YEAR_LABELS or (number.alone and year > 31)
     return intersect(time, Named(year=year)) if likely else None
 
 
 def _day(number: Number) -> int | None:
-    return number.whole(1, 31) if number.free or number.label == "Day-Of-Month" else None
+    return number.whole(1, 31) if number.alone or number.label == "Day-Of-Month" else None
 
 
 def _lone_day(number: Number) -> Named | None:
@@ -51,7 +51,7 @@ def _date(month: int, number: Number, year: int | None = None) -> Named | None:
 
 
 def _day_first(number: Number, month: int) -> Named | None:
-    return _date(month, number._replace(free=number.label in ("", "Number", "NthFromStart")))
+    return _date(month, number._replace(alone=number.label in ("", "Number", "NthFromStart")))
 
 
 def _plain_day(number: Number) -> Named | None:
@@ -77,7 +77,7 @@ def _numbered(name: str, most: int, number: Number, year: int | None = None) -> 
 
 def _quarter_of(number: Number, year: Number) -> Named | None:
     """As in "3Q19", but not "1 q12 hours"."""
-    short = _short_year(year) if year.free and year.label != "Number" else None
+    short = _short_year(year) if year.alone and year.label != "Number" else None
     return _numbered("quarter", 4, number, short) if short else None
 
 
@@ -174,7 +174,7 @@ RULES = [
     Rule("TIME", "the NUMBER", _plain_day, 3),
     Rule("TIME", "YEAR -|/ NUMBER -|/ MONTH", lambda year, n, month: _date(month, n, year)),
     Rule("TIME", "MONTH -|/|.|the? NUMBER|ORDINAL", _date),
-    Rule("TIME", "MONTH the? ORDINAL", lambda month, n: _date(month, n._replace(free=True))),
+    Rule("TIME", "MONTH the? ORDINAL", lambda month, n: _date(month, n._replace(alone=True))),
     Rule("TIME", "MONTH -|/|.? NUMBER|ORDINAL ,|-|/|.? YEAR", _date),
     Rule("TIME", "TIME of|on the TIME", lambda one, other: _joined(one, "of", other), 2),
     Rule("TIME", "the? NUMBER|ORDINAL -|/|.|of? MONTH", _day_first),

@@ -29,32 +29,40 @@ _LONGEST_FOLLOW_UP = 10
 _END = "TIME|NUMBER|DIAL"
 
 
-def _like(bare: Time | Number | Dial, other: Time | Number | Dial) -> Time | None:
+def _like(number: Time | Number | Dial, other: Time | Number | Dial) -> Time | None:
     """The 4 of "4 to 22 May" is a day, and the 7 of "7 to 9 pm" an hour."""
-    if not isinstance(bare, Number | Dial):
-        return bare
+    if not isinstance(number, Number | Dial):
+        return number
     if isinstance(other, Number | Dial):
         return None
     fields = fields_of(other)
-    if isinstance(bare, Dial):
+    if isinstance(number, Dial):
         # Nobody writes "from 21 to 5 pm".
-        mixed = bare.clock["hour"] > 12 and "minute" not in bare.clock and "meridiem" in fields
-        return bare.clock if "hour" in fields and not mixed else None
+        mixed = number.clock["hour"] > 12 and "minute" not in number.clock and "meridiem" in fields
+        return number.clock if "hour" in fields and not mixed else None
     if "hour" in fields:
         return None
     if "day" in fields:
-        return Named(day=day) if (day := bare.whole(1, 31)) else None
-    if fields.keys() == {"year"} and bare.value >= 1000:
-        year = bare.whole(1000, 2999)
+        return Named(day=day) if (day := number.whole(1, 31)) else None
+    if fields.keys() == {"year"} and number.value >= 1000:
+        year = number.whole(1000, 2999)
         return Named(year=year) if year and year != fields["year"] else None
-    if fields.keys() == {"year"} and len(bare.digits) == 2 and bare.value > fields["year"] % 100:
-        later = Named(year=fields["year"] // 100 * 100 + int(bare.value))
-        return Modified("unsure", later) if bare.value <= 12 else later
+    if (
+        fields.keys() == {"year"}
+        and len(number.digits) == 2
+        and number.value > fields["year"] % 100
+    ):
+        later = Named(year=fields["year"] // 100 * 100 + int(number.value))
+        return Modified("unsure", later) if number.value <= 12 else later
     return None
 
 
 def _range(left: Time | Number | Dial, right: Time | Number | Dial) -> Between | None:
-    if isinstance(right, Number | Dial) and not right.free and right.label in ("", "Month-Of-Year"):
+    if (
+        isinstance(right, Number | Dial)
+        and not right.alone
+        and right.label in ("", "Month-Of-Year")
+    ):
         return None
     start, end = _like(left, right), _like(right, left)
     return between(start, end) if start and end else None
@@ -66,7 +74,7 @@ def _bare_range(left: Time | Number | Dial, _: object, right: Time | Number | Di
 
 
 def _hours(left: Dial, right: Dial) -> Between | None:
-    return Between(left.clock, right.clock) if right.free else None
+    return Between(left.clock, right.clock) if right.alone else None
 
 
 def _hours_of(left: Dial, _: object, right: Dial, day: Time) -> Between | None:
@@ -142,12 +150,9 @@ def _rest(time: Time) -> Time | None:
     time = time.time if isinstance(time, Modified) else time
     if isinstance(time, Named):
         return Modified("rest", time)
-    this = isinstance(time, Step) and not time.sign
-    return (
-        Modified("rest", replace(time, anchor=DOCUMENT))
-        if isinstance(time, Step) and this
-        else None
-    )
+    if isinstance(time, Step) and not time.sign:
+        return Modified("rest", replace(time, anchor=DOCUMENT))
+    return None
 
 
 def _has_year(time: Time) -> bool:
@@ -221,7 +226,7 @@ RULES = [
     Rule("TIME", "the? rest|remainder|remaining of TIME", _rest),
     Rule("TIME", "the? rest|remainder of my|his|her|our UNIT", lambda unit: _rest(Step(0, unit))),
     Rule("START", ",? from|starting|beginning on|at|from? TIME", lambda time: time),
-    Rule("START", ",? from|starting at? DIAL", lambda dial: dial.clock if dial.free else None, 2),
+    Rule("START", ",? from|starting at? DIAL", lambda dial: dial.clock if dial.alone else None, 2),
     Rule("CUE", "for PERIOD START", lambda period, time: ("for", Reach(1, period, time)), -1),
     Rule(
         "CUE",

@@ -48,7 +48,7 @@ def _further_day(every: Every, _: int) -> Every | None:
 
 
 def _at_hour(every: Every, dial: Dial) -> Every | None:
-    return _at(every, dial.clock) if dial.free and every.period.unit in ("day", "week") else None
+    return _at(every, dial.clock) if dial.alone and every.period.unit in ("day", "week") else None
 
 
 def _during(every: Every, span: tuple[str, Between]) -> Every | None:
@@ -140,7 +140,7 @@ def _with_m(period: Period, count: float) -> Period | None:
 
 def _with_minutes(period: Period, number: Number) -> Period | None:
     """As in "2 hours 30" and "an hour and twenty"."""
-    fits = period.unit == "hour" and number.free and number.value in range(10, 60, 5)
+    fits = period.unit == "hour" and number.alone and number.value in range(10, 60, 5)
     return add(period, Period(number.value, "minute")) if fits else None
 
 
@@ -149,12 +149,12 @@ def _modified(modifier: str, period: Period) -> Period | None:
 
 
 def _years(number: Number, most: Number | None = None) -> Age | None:
-    if not (most or number).free or number.value > _OLDEST:
+    if not (most or number).alone or number.value > _OLDEST:
         return None
     return Age(Period(number.value, "year", most and most.value))
 
 
-def _decade_of_life(edge: str | None, decade: int) -> Age | None:
+def _decade_of_life(_: str | None, decade: int) -> Age | None:
     return Age(Period(decade, "year", decade + 9)) if decade < _OLDEST else None
 
 
@@ -207,7 +207,7 @@ PERIOD_RULES = [
     Rule("COUNTED", "PERIOD", lambda period: period, 0),
     Rule("AGE", "PERIOD -? OLD", lambda period, _: Age(period)),
     Rule("AGE", "PERIOD '|-? GESTATION", lambda period, _: Age(period)),
-    Rule("AGE", "NUMBER -? YEARS_OLD", lambda number, _: _years(number._replace(free=True))),
+    Rule("AGE", "NUMBER -? YEARS_OLD", lambda number, _: _years(number._replace(alone=True))),
     Rule("AGE", "the? gestational? age|aged|ages of|:? PERIOD", Age),
     Rule("AGE", "the? age|aged|ages of|:? NUMBER", _years),
     Rule("AGE", "the? age|aged|ages of? NUMBER DASH|TO NUMBER", lambda a, _, b: _years(a, b)),

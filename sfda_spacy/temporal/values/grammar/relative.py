@@ -210,10 +210,6 @@ def _shift(period: Period, sign: int, time: Time) -> Shift | None:
     return None if fine or coarse or not grain_of(time) else Shift(sign, period, time)
 
 
-def _reach(sign: int, period: Period) -> Reach:
-    return Reach(sign, period)
-
-
 def _year_before(unit: str) -> Time:
     return Modified("unsure", Shift(-1, Period(1, unit), REPORTED))
 
@@ -298,7 +294,7 @@ RELATIVE_RULES = [
     ),
     Rule("TIME", "the TIME before", lambda what: _step(-1, what, PREVIOUS)),
     # Last and Next of a period
-    Rule("STRETCH", "the? REACH PERIOD", _reach),
+    Rule("STRETCH", "the? REACH PERIOD", Reach),
     Rule("STRETCH", "the? COUNT REACH UNITS", lambda n, sign, unit: Reach(sign, Period(n, unit))),
     Rule("STRETCH", "the|this? past UNIT", lambda unit: Reach(-1, Period(1, unit)), 0),
     Rule("STRETCH", "the? REACH fortnight", lambda sign: Reach(sign, Period(1, "fortnight")), -1),
