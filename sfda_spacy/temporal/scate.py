@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
+
+from sfda_spacy.core.records import Annotation
 
 from .cues import Cues
 from .values.expressions import Expression
@@ -35,6 +39,8 @@ _HOLDS = {
 _UNITS = ("Period", "Calendar-Interval")
 _STEPS = ("Last", "Next", "This", "NthFromStart", "NthFromEnd")
 _SHIFTS = ("Before", "After")
+# A date that starts with its year has the month first everywhere.
+_MONTH_AND_DAY = re.compile(r"(?<!\d{4}[-/.])\d\d? ?[-/.] ?(\d\d?)")
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
     *("October", "November", "December"),
@@ -76,6 +82,18 @@ _DEFAULTS = {
     },
     "Frequency": {"Type": "Other"},
 }
+
+
+def day_first_labels(text: str, entities: Sequence[Annotation]) -> tuple[Annotation, ...]:
+    """Swap the month and the day of dates such as 3/4/2019, which taggers read month first."""
+    found = list(entities)
+    for index, (month, day) in enumerate(pairwise(entities)):
+        if (month.label, day.label) == ("Month-Of-Year", "Day-Of-Month"):
+            written = _MONTH_AND_DAY.fullmatch(text, month.start, day.end)
+            if written and int(written[1]) <= len(_MONTHS):
+                found[index] = replace(month, label=day.label)
+                found[index + 1] = replace(day, label=month.label)
+    return tuple(found)
 
 
 def scate_properties(cues: Cues, entities: Sequence[Entity]) -> list[Properties]:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.task import get_task
 from sfda_spacy.temporal.cues import Cues
 from sfda_spacy.temporal.dating import find_dates, mention_dates
 from sfda_spacy.temporal.lexicon import TimeLexicon
@@ -56,3 +57,19 @@ def test_the_quick_test_passes_every_date_and_length_of_the_cases():
         found = Cues(text, lexicon.find(text).entities).expressions
         assert may_name_time(text) or not {"point", "length"} & {item.kind for item in found}
     assert not may_name_time("She has a cough.")
+
+
+@pytest.mark.parametrize(
+    ("text", "month", "value"),
+    [
+        ("Seen on 3/4/2019.", "4", "2019-04-03"),
+        ("Seen on 2019-03-04.", "03", "2019-03-04"),
+        ("Seen on 3/25/2019.", "3", "2019-03-25"),
+        ("Seen on March 4, 2019.", "March", "2019-03-04"),
+    ],
+)
+def test_the_entities_of_a_day_first_record_agree_with_its_values(text, month, value):
+    labeller = get_task("time").labeller(None, TimeLexicon.load())
+    [record] = labeller.label([Record(text, day_first=True)])
+    months = [text[one.start : one.end] for one in record.times if one.label == "Month-Of-Year"]
+    assert (months, Cues.of(record).to_dicts()[0]["value"]) == ([month], value)

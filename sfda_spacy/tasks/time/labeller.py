@@ -13,6 +13,7 @@ from sfda_spacy.models import bio
 from sfda_spacy.rules.induced import blended
 from sfda_spacy.tasks.kinds.tagging.task import tagged_spans
 from sfda_spacy.temporal.lexicon import Findings, TimeLexicon, TimeMatch
+from sfda_spacy.temporal.scate import day_first_labels
 
 # The share of the lexicon's sure and likely matches taken to be right, and the model's weight:
 # in general, and on numbers and words that the lexicon knows and has passed over.
@@ -44,7 +45,7 @@ class TimeLabeller:
         model = blended(self.model, self.induced)
         tagged = tagged_spans(model, records) if model else [[] for _ in records]
         return [
-            replace(record, times=self._kept(self._join(record, entities)))
+            replace(record, times=self._times(record, entities))
             for record, entities in zip(records, tagged, strict=True)
         ]
 
@@ -56,6 +57,10 @@ class TimeLabeller:
         if self.rules is None:
             return ["none"] * len(instances)
         return [_group_of(self.rules.find(instance.context)) for instance in instances]
+
+    def _times(self, record: Record, tagged: list[Annotation]) -> tuple[Annotation, ...]:
+        times = self._kept(self._join(record, tagged))
+        return day_first_labels(record.text, times) if record.day_first else times
 
     def _join(self, record: Record, tagged: list[Annotation]) -> list[Annotation]:
         if self.rules is None:
