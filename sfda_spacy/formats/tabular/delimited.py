@@ -18,7 +18,8 @@ from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.files.sources import MAX_TEXT, Source
 from sfda_spacy.formats.files.targets import as_text, plain_value
 from sfda_spacy.formats.layers import NEGATION, SPANS
-from sfda_spacy.formats.options import Item, ReadOptions, Request
+from sfda_spacy.formats.options import ReadOptions, Request
+from sfda_spacy.formats.versions import Entry
 
 from . import results
 from .headers import filled, find_header, names_in
@@ -47,7 +48,7 @@ _CUT = (
 _BEGUN, _GOES_ON = _CUT.format("begins in the", "above"), _CUT.format("goes on in the", "below")
 
 
-def read(source: Source, request: Request, likely: str = ",") -> Iterator[Item]:
+def read(source: Source, request: Request, likely: str = ",") -> Iterator[Entry]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
     lines = source.lines()
     if (rule := _rule_in(source.head, request.options)) is not None:
@@ -63,7 +64,7 @@ def read(source: Source, request: Request, likely: str = ",") -> Iterator[Item]:
     yield from read_table(rows, source.name, request, delimited=True)
 
 
-def read_tsv(source: Source, request: Request) -> Iterator[Item]:
+def read_tsv(source: Source, request: Request) -> Iterator[Entry]:
     return read(source, request, "\t")
 
 

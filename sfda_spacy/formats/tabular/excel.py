@@ -15,7 +15,8 @@ from sfda_spacy.core.errors import Place, SfdaError
 from sfda_spacy.formats.files.archives import open_zip
 from sfda_spacy.formats.files.sources import Source
 from sfda_spacy.formats.files.targets import plain_value
-from sfda_spacy.formats.options import Item, Request
+from sfda_spacy.formats.options import Request
+from sfda_spacy.formats.versions import Entry
 
 from . import results
 from .headers import filled, find_header, no_text_column
@@ -32,7 +33,7 @@ _TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-F]{4})", re
 _ZERO_PADDED = re.compile("00+")
 
 
-def read(source: Source, request: Request) -> Iterator[Item]:
+def read(source: Source, request: Request) -> Iterator[Entry]:
     """Every visible sheet that has a text column."""
     with source.seekable() as file:
         others, found = [], False

@@ -17,7 +17,7 @@ from sfda_spacy.formats.fields.checks import attempt, check_mention, offset
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.files.sources import HEAD_CHARACTERS, HEAD_LINES, MAX_COLUMNS, encoding_of
 from sfda_spacy.formats.layers import NEGATION, SPANS, TIMES, paired
-from sfda_spacy.formats.options import Item, Request
+from sfda_spacy.formats.options import Request
 from sfda_spacy.formats.records.jsonl import read_objects
 from sfda_spacy.formats.versions import Entry
 
@@ -56,7 +56,7 @@ def cells_of(rows: list[TableRow]) -> list[Cells]:
 
 def read(
     rows: Iterator[TableRow], name: str, request: Request, delimited: bool, has_header: bool = False
-) -> Iterator[Item]:
+) -> Iterator[Entry]:
     """`rows` has no empty rows. In a `delimited` file, a row of another width is a mistake.
 
     `has_header` says that the first row is surely the header, as in Parquet.
