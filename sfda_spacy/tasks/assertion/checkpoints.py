@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-import torch
-
 from sfda_spacy.context.flags import STATUSES
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import ModelOptions
@@ -14,6 +12,7 @@ from sfda_spacy.models.checkpoint import Checkpoint, open_classifier
 from sfda_spacy.models.entailment import entailment_columns
 from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.tasks.kinds.attribute.task import negation_layout
+from sfda_spacy.tasks.kinds.base import rebuild_outputs
 
 # A status that the checkpoint never learnt starts this far below "present", in log odds.
 UNLEARNT = 4.0
@@ -38,7 +37,9 @@ def open_source(name: str, options: ModelOptions) -> Transformer:
     else:
         layout = _layout(checkpoint, options, columns)
     model = Transformer(checkpoint, layout)
-    _rebuild_head(model, columns)
+    rows = [columns.get(status, columns["present"]) for status in STATUSES]
+    shifts = [-UNLEARNT * (status not in columns) for status in STATUSES]
+    rebuild_outputs(model.module, model.output_layer, STATUSES, rows, shifts)
     every = list(range(len(STATUSES)))
     return Transformer(checkpoint, replace(layout, labels=list(STATUSES), columns=every))
 
@@ -68,15 +69,3 @@ def _layout(checkpoint: Checkpoint, options: ModelOptions, columns: dict[str, in
     return Layout(
         "sequence", list(columns), [*columns.values()], longest, spaces, options.normalize
     )
-
-
-def _rebuild_head(model: Transformer, columns: dict[str, int]) -> None:
-    layer, module = model.output_layer, model.module
-    rows = [columns.get(status, columns["present"]) for status in STATUSES]
-    layer.weight = torch.nn.Parameter(layer.weight.data[rows].clone())
-    if layer.bias is not None:
-        lower = torch.tensor([UNLEARNT * (status not in columns) for status in STATUSES])
-        layer.bias = torch.nn.Parameter(layer.bias.data[rows] - lower.to(layer.bias))
-    layer.out_features = module.num_labels = len(STATUSES)
-    module.config.id2label = dict(enumerate(STATUSES))
-    module.config.label2id = {status: index for index, status in enumerate(STATUSES)}

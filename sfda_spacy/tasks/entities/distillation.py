@@ -32,8 +32,8 @@ class EntityDistillation(Distillation):
 
     def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
         variants = _with_other_names(labelled, model.labels, Random(seed))
-        lessons = [*labelled, *islice(variants, _VARIANTS_FOR_EACH * len(labelled))]
-        return lowest_layers(model, _TEACHER_LAYERS_FOR_EACH, lessons, _SCHEDULE, seed)
+        examples = [*labelled, *islice(variants, _VARIANTS_FOR_EACH * len(labelled))]
+        return lowest_layers(model, _TEACHER_LAYERS_FOR_EACH, examples, _SCHEDULE, seed)
 
     def adjust(self, labeller: Any) -> None:
         if _DECODING.keys() & labeller.trust.keys():

@@ -14,9 +14,10 @@ from sfda_spacy.models import bio
 from sfda_spacy.models.batching import by_length
 from sfda_spacy.models.device import fast_linear
 from sfda_spacy.models.transformer import Transformer
+from sfda_spacy.tasks.kinds.base import rebuild_outputs
 
 # A new tag starts as a copy of an old one with logits this much lower, so no answer changes.
-_HANDICAP = 4.0
+_NEW_TAG_OFFSET = 4.0
 
 
 def with_both_tags(model: Transformer) -> Transformer:
@@ -27,7 +28,9 @@ def with_both_tags(model: Transformer) -> Transformer:
     return _with_tags(model, missing) if missing else model
 
 
-def grown(model: Transformer, gold: Sequence[Instance], types: Sequence[str]) -> Transformer:
+def with_new_types(
+    model: Transformer, gold: Sequence[Instance], types: Sequence[str]
+) -> Transformer:
     """Adds types, each from the old type that the model sees most in its `gold` spans.
 
     The targets' columns are those of `bio.tags_for(types)`.
@@ -86,13 +89,9 @@ def fit_head(model: Transformer, instances: Sequence[Instance], pull: float, ste
 
 def _with_tags(model: Transformer, parents: Mapping[str, str]) -> Transformer:
     twin = model.copy()
-    layer, labels = twin.output_layer, [*model.labels, *parents]
-    rows = [model.labels.index(parent) for parent in parents.values()]
-    weight, bias = layer.weight.detach(), layer.bias.detach()
-    layer.weight = torch.nn.Parameter(torch.cat([weight, weight[rows]]))
-    layer.bias = torch.nn.Parameter(torch.cat([bias, bias[rows] - _HANDICAP]))
-    layer.out_features = twin.module.num_labels = len(labels)
-    twin.module.config.id2label = dict(enumerate(labels))
-    twin.module.config.label2id = {label: index for index, label in enumerate(labels)}
+    labels, old = [*model.labels, *parents], range(len(model.labels))
+    rows = [*old, *(model.labels.index(parent) for parent in parents.values())]
+    shifts = [0.0] * len(old) + [-_NEW_TAG_OFFSET] * len(parents)
+    rebuild_outputs(twin.module, twin.output_layer, labels, rows, shifts)
     twin.layout = replace(twin.layout, labels=labels, columns=list(range(len(labels))))
     return twin

@@ -69,10 +69,12 @@ class EntitiesTask(TaggingTask):
             return model
         if model.kind == "spacy":
             return model.with_types(new)
-        from .head import grown
+        from .head import with_new_types
 
         tags = bio.tags_for(new)
-        return grown(model, [item for record in records for item in self.gold(record, tags)], new)
+        return with_new_types(
+            model, [item for record in records for item in self.gold(record, tags)], new
+        )
 
     def load_rules(self, sources: Sequence[str]) -> Any:
         from .gazetteer import Gazetteer

@@ -17,7 +17,7 @@ from sfda_spacy.rules.induced import blended
 
 from .cues import Word, read
 from .lexicon import GENRES, EventLexicon, genres_of, is_word, tokens_in
-from .tags import EVENT, event_chances, on_tokens, with_chances
+from .tags import EVENT, event_probs, on_tokens, with_event_probs
 
 
 @dataclass
@@ -70,22 +70,22 @@ class EventsLabeller:
     def _joined(self, text: str, tags: Scores | None, weights: Weights) -> Scores:
         tokens = tokens_in(text)
         scores = on_tokens(tags, tokens, self.labels)
-        chances: Any = event_chances(scores, self.labels)
+        is_event: Any = event_probs(scores, self.labels)
         if self.rules is not None:
             words = read(text, self.rules)
-            chances = expit(weights.odds(words, None if tags is None else chances))
-            chances[["always" in word.cues for word in words]] = 1
-            chances[["never" in word.cues for word in words]] = 0
-        chances[[not is_word(text[start]) for start, _ in tokens]] = 0
-        return with_chances(scores, chances, self.labels, self.threshold)
+            is_event = expit(weights.odds(words, None if tags is None else is_event))
+            is_event[["always" in word.cues for word in words]] = 1
+            is_event[["never" in word.cues for word in words]] = 0
+        is_event[[not is_word(text[start]) for start, _ in tokens]] = 0
+        return with_event_probs(scores, is_event, self.labels, self.threshold)
 
     def _events(self, item: Instance, scores: Scores) -> list[Annotation]:
-        chances = event_chances(scores, self.labels)
+        is_event = event_probs(scores, self.labels)
         inner = scores.probs @ [label.startswith("I-") for label in self.labels] > 0
         events: list[Annotation] = []
-        for at in np.flatnonzero((chances >= self.threshold) & (chances > 0)).tolist():
+        for at in np.flatnonzero((is_event >= self.threshold) & (is_event > 0)).tolist():
             start, end = (scores.units[at] + item.offset).tolist()
-            score = round(float(chances[at]), 6)
+            score = round(float(is_event[at]), 6)
             if inner[at] and events:
                 head = events.pop()
                 start, score = head.start, min(score, head.score or score)
@@ -110,9 +110,9 @@ SHIFTS: dict[str, dict[str, float]] = {
     },
 }
 # The share of such a model's log odds that is taken off, because it is too sure outside news.
-_DOUBT = {"clinical": 0.6, "story": 0.5}
+_SHRINKAGE = {"clinical": 0.6, "story": 0.5}
 # The log odds that stand in for a model's where there is none.
-GUESSES = {
+DEFAULT_LOG_ODDS = {
     "word": -6.0,
     "past": 8.0,
     "passive": 7.5,
@@ -134,23 +134,27 @@ class Weights:
     @classmethod
     def of(cls, trust: Mapping[str, float]) -> Weights:
         """`trust` holds "GENRE.share", "rules_weight", and what labels corrected as "cue:NAME"."""
-        weight, doubt = trust.get("rules_weight", 1.0), 0.0
+        weight, shrinkage = trust.get("rules_weight", 1.0), 0.0
         shifts: dict[str, float] = defaultdict(float)
         for genre in GENRES:
             share = weight * trust.get(f"{genre}.share", 0.0)
-            doubt += share * _DOUBT[genre]
+            shrinkage += share * _SHRINKAGE[genre]
             for cue, shift in SHIFTS[genre].items():
                 shifts[cue] += share * shift
         for name, correction in trust.items():
             if name.startswith("cue:"):
                 shifts[name.removeprefix("cue:")] += weight * correction
-        return cls(1 - doubt, shifts)
+        return cls(1 - shrinkage, shifts)
 
     def odds(
-        self, words: Sequence[Word], chances: NDArray[np.float32] | None
+        self, words: Sequence[Word], is_event: NDArray[np.float32] | None
     ) -> NDArray[np.float64]:
-        """The joined log odds of each word, given the model's chances if there is a model."""
-        own = _summed(words, GUESSES) if chances is None else logit(chances.astype(np.float64))
+        """The joined log odds of each word, given the model's probabilities if there is a model."""
+        own = (
+            _summed(words, DEFAULT_LOG_ODDS)
+            if is_event is None
+            else logit(is_event.astype(np.float64))
+        )
         return self.model * np.clip(own, -_SUREST, _SUREST) + _summed(words, self.shifts)
 
 

@@ -30,22 +30,22 @@ def on_tokens(scores: Scores | None, tokens: Sequence[Offsets], labels: Sequence
     return Scores.of(units, aligned.probs)
 
 
-def event_chances(scores: Scores, labels: Sequence[str]) -> NDArray[np.float32]:
+def event_probs(scores: Scores, labels: Sequence[str]) -> NDArray[np.float32]:
     return np.clip(1 - scores.probs[:, labels.index(bio.OUTSIDE)], 0, 1)
 
 
-def with_chances(
-    scores: Scores, chances: NDArray[np.floating], labels: Sequence[str], cut: float
+def with_event_probs(
+    scores: Scores, is_event: NDArray[np.floating], labels: Sequence[str], cut: float
 ) -> Scores:
-    """Give each token's chance to its likeliest tag. I needs a chance of `cut` before it."""
+    """Give each token's probability to its likeliest tag. I needs one of `cut` before it."""
     _, begins, inner = _kinds(labels)
-    follows = np.r_[False, (chances >= cut) & (chances > 0)][:-1]
+    follows = np.r_[False, (is_event >= cut) & (is_event > 0)][:-1]
     # Only the model's own I counts: its leftover mass on a word that it rejects means nothing.
     continues = follows & (scores.probs @ inner > 0.5)
     best = np.where(continues[:, None], inner, begins) * (scores.probs + 1)
     probs = np.zeros_like(scores.probs)
-    probs[:, labels.index(bio.OUTSIDE)] = 1 - chances
-    probs[np.arange(len(probs)), best.argmax(axis=1)] = chances
+    probs[:, labels.index(bio.OUTSIDE)] = 1 - is_event
+    probs[np.arange(len(probs)), best.argmax(axis=1)] = is_event
     return replace(scores, probs=probs)
 
 

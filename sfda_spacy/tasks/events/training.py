@@ -20,7 +20,7 @@ from sfda_spacy.core.records import Instance
 from .cues import Word, read
 from .labeller import Weights
 from .lexicon import genres_of, tokens_in
-from .tags import event_chances, on_tokens
+from .tags import event_probs, on_tokens
 
 # A model that was taught the joined labels already holds most of what the rules know.
 _WEIGHT_ONCE_TAUGHT = 0.3
@@ -49,18 +49,18 @@ def _corrections(trust: dict[str, float], run: Run) -> dict[str, float]:
     sample = run.labelled[:: -(-len(run.labelled) // _MOST_LABELS)]
     labels = run.source.labels
     words: list[Word] = []
-    said, wanted = [], []
+    predicted, wanted = [], []
     for item, scores in zip(sample, run.cached(run.source).predict(sample), strict=True):
         tokens = tokens_in(item.context)
         words += read(item.context, run.rules)
-        said.append(event_chances(on_tokens(scores, tokens, labels), labels))
-        wanted.append(event_chances(on_tokens(item.target, tokens, labels), labels))
+        predicted.append(event_probs(on_tokens(scores, tokens, labels), labels))
+        wanted.append(event_probs(on_tokens(item.target, tokens, labels), labels))
     columns = {cue: at for at, cue in enumerate(sorted({c for word in words for c in word.cues}))}
     cells = [(row, columns[cue]) for row, word in enumerate(words) for cue in word.cues]
     if not cells:
         return {}
     table = csr_array((np.ones(len(cells)), np.array(cells).T), (len(words), len(columns)))
-    prior = Weights.of(trust).odds(words, np.concatenate(said))
+    prior = Weights.of(trust).odds(words, np.concatenate(predicted))
     truth = np.concatenate(wanted)
 
     def cost(changes: Any) -> tuple[float, Any]:

@@ -40,6 +40,20 @@ class ClassifierTask(Task):
         return Distillation()
 
 
+def rebuild_outputs(
+    module: Any, layer: Any, labels: Sequence[str], rows: Sequence[int], shifts: Sequence[float]
+) -> None:
+    """Give a classifier's output `layer` new labels, each an old row with its logit shifted."""
+    from torch.nn import Parameter
+
+    layer.weight = Parameter(layer.weight.detach()[list(rows)])
+    if layer.bias is not None:
+        layer.bias = Parameter(layer.bias.detach()[list(rows)] + layer.bias.new_tensor(shifts))
+    layer.out_features = module.num_labels = len(labels)
+    module.config.id2label = dict(enumerate(labels))
+    module.config.label2id = {label: index for index, label in enumerate(labels)}
+
+
 class MentionTask(ClassifierTask):
     """How a label stands on a span. Scorers and sheets need no more of an `AttributeTask`."""
 

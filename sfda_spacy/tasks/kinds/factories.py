@@ -32,6 +32,9 @@ def factory(
         def make_scored(
             nlp: Language, *args: Any, scorer: Scorer | None = None, **settings: Any
         ) -> Any:
+            from sfda_spacy.core.pipelines import saving_no_words
+
+            saving_no_words(nlp)
             component = make(nlp, *args, **settings)
             component.factory_name, component.scorer = name, scorer
             task = getattr(component, "task", None)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import srsly
 from spacy.scorer import Scorer
@@ -17,10 +17,12 @@ from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.docs import MENTIONS, set_group
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record, Term
-from sfda_spacy.formats.terms import TermSource, read_terms
 from sfda_spacy.storage import check_version
 from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.mentions import TERM_LABEL, term_mentions
+
+if TYPE_CHECKING:
+    from sfda_spacy.formats.terms import TermSource
 
 
 class Marker(ABC):
@@ -87,6 +89,8 @@ class Terms(Marker):
 
     @cached_property
     def matcher(self) -> TermMatcher:
+        from sfda_spacy.formats.terms import read_terms
+
         if self.source is None:
             raise SfdaError(f'{self.name} has no terms. Pass config={{"terms": "terms.csv"}}.')
         return TermMatcher(read_terms(self.source))

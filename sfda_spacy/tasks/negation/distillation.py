@@ -16,7 +16,7 @@ from sfda_spacy.models.gate import Gate, words_in
 from sfda_spacy.tasks.kinds.attribute.distillation import (
     AttributeDistillation,
     Recombiner,
-    askable,
+    candidate_spans,
     instance_of,
 )
 
@@ -58,7 +58,7 @@ class NegationDistillation(AttributeDistillation):
         taught = [{1} if item.target and item.target.probs.argmax() else set() for item in own]
         self._rules_fit = (agreement_f1(taught, ruled) or 0) >= _FITTING
         if self._rules_fit:
-            return negation_variants(own, gate, rules, random)
+            return negation_variants(own, rules, random)
         return super().variants(own, gate, rules, teacher, random)
 
     def drills(self, variants: Iterator[Instance], own: int, rules: Any) -> list[Instance]:
@@ -67,16 +67,14 @@ class NegationDistillation(AttributeDistillation):
             return []
         drills, some = [], islice(variants, min(_DRILLS_FOR_EACH * own, _MOST_DRILLS))
         for text in dict.fromkeys(item.context for item in some):
-            spans = askable(text)
+            spans = candidate_spans(text)
             for span, verdict in zip(spans, rules.decide(text, spans), strict=True):
                 question = Instance(text, (span,))
                 drills.append(Instance(*question.key, negation_scores(question, verdict.negated)))
         return drills
 
 
-def negation_variants(
-    own: Sequence[Instance], gate: Gate | None, rules: Any, random: Random
-) -> Iterator[Instance]:
+def negation_variants(own: Sequence[Instance], rules: Any, random: Random) -> Iterator[Instance]:
     """Without end: other mentions, spliced sentences, cues put in or swapped, and templates."""
     mixer = Recombiner(own, random)
     data = rules.to_data()

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
-import srsly
 from spacy.tokens import Doc, Span
 
-from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.docs import add_extensions, extension_key, set_group
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.quantities.lexicon import Lexicon
 from sfda_spacy.quantities.parser import find_quantities
-from sfda_spacy.storage import check_version
+from sfda_spacy.tasks.kinds.marker import Marker
 from sfda_spacy.tasks.kinds.text_pair.component import TextPairComponent
 
 
@@ -35,7 +33,7 @@ class NliComponent(TextPairComponent):
 LAYER, GROUP, EXTENSION, LABEL = "quantities", "sfda_quantities", "sfda_quantity", "QUANTITY"
 
 
-class Quantities:
+class Quantities(Marker):
     """Writes `doc.spans["sfda_quantities"]`, and each span's NUMSET to `span._.sfda_quantity`.
 
     >>> import spacy
@@ -47,18 +45,16 @@ class Quantities:
     [35.0, 'percent', 'EF']
     """
 
+    group = GROUP
     labels = (LABEL,)
 
     def __init__(self, name: str, rules: Sequence[str]) -> None:
         self.name, self.rule_sources = name, list(rules)
-        self._lexicon: Lexicon | None = None
         add_extensions(Span, {EXTENSION: None})
 
-    @property
+    @cached_property
     def lexicon(self) -> Lexicon:
-        """Read on first use, so that a saved pipeline does not depend on its rule files."""
-        self._lexicon = self._lexicon or Lexicon.load(self.rule_sources)
-        return self._lexicon
+        return Lexicon.load(self.rule_sources)
 
     def __call__(self, doc: Doc) -> Doc:
         add_extensions(Span, {EXTENSION: None})
@@ -77,23 +73,12 @@ class Quantities:
         found = (Annotation(*at, LABEL, extra=n) for at, n in zip(places, numsets, strict=True))
         return record.with_layer(LAYER, found)
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        state = {"rule_sources": self.rule_sources, "rules": self.lexicon.to_data()}
-        return srsly.json_dumps(state | {"format": FORMAT_VERSIONS["pipeline"]}).encode()
+    def state(self) -> dict[str, Any]:
+        return {"rule_sources": self.rule_sources, "rules": self.lexicon.to_data()}
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        state: Any = srsly.json_loads(data)
-        check_version("pipeline", state.get("format"), self.name)
+    def restore(self, state: dict[str, Any]) -> None:
         if state["rule_sources"] == self.rule_sources:
-            self._lexicon = Lexicon(state["rules"])
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        (Path(path) / "state.json").write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_bytes((Path(path) / "state.json").read_bytes())
+            self.lexicon = Lexicon(state["rules"])
 
     def _find(self, text: str) -> list[Annotation]:
         return [

@@ -9,10 +9,10 @@ from random import Random
 from typing import Any
 
 from sfda_spacy.adaptation.run import Run
-from sfda_spacy.core import registry
 from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.scoring import Comparison, Outcome
-from sfda_spacy.evaluation.stress.examples import Example, Mark, StressTest
+from sfda_spacy.evaluation.stress.examples import Example, Mark
+from sfda_spacy.evaluation.stress.shared import builtin
 from sfda_spacy.quantities.lexicon import default_lexicon, tokenize
 from sfda_spacy.tasks.kinds.base import texts_of
 from sfda_spacy.tasks.kinds.text_pair.evaluation import TextPairScorer, TextPairSubject
@@ -86,8 +86,7 @@ def _test(name: str, title: str, kind: str) -> Callable[[Change], Change]:
                         text, (Mark(len(pair.premise) + 1, len(text), pair.label),), NEUTRAL
                     )
 
-        test = StressTest(title, kind, ("nli",), make)
-        registry.stress.register(f"sfda.{name}.v1", func=lambda: test)
+        builtin(name, title, kind, "nli")(make)
         return change
 
     return register

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.quantities.lexicon import Lexicon
-from sfda_spacy.tasks.kinds.base import texts_of
+from sfda_spacy.tasks.kinds.base import rebuild_outputs, texts_of
 from sfda_spacy.tasks.kinds.text_pair.task import TextPairTask
 
 from . import qreas, reasoner
@@ -101,14 +101,7 @@ def add_contradiction(module: Any, rest: int) -> None:
 
     body = set(module.base_model.modules())
     layer = [m for m in module.modules() if isinstance(m, torch.nn.Linear) and m not in body][-1]
-    rows = [0, 1, rest]
-    layer.weight = torch.nn.Parameter(layer.weight.detach()[rows])
-    if layer.bias is not None:
-        bias = layer.bias.detach()[rows]
-        bias[rest] += math.log(1 - _CONTRADICTION_SHARE)
-        bias[2] += math.log(_CONTRADICTION_SHARE)
-        layer.bias = torch.nn.Parameter(bias)
-    layer.out_features = module.num_labels = 3
-    names = {rest: NEUTRAL, 1 - rest: ENTAILMENT, 2: CONTRADICTION}
-    module.config.id2label = dict(sorted(names.items()))
-    module.config.label2id = {name: index for index, name in names.items()}
+    labels = [NEUTRAL if row == rest else ENTAILMENT for row in (0, 1)] + [CONTRADICTION]
+    shifts = [0.0, 0.0, math.log(_CONTRADICTION_SHARE)]
+    shifts[rest] = math.log(1 - _CONTRADICTION_SHARE)
+    rebuild_outputs(module, layer, labels, [0, 1, rest], shifts)

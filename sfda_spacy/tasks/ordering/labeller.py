@@ -114,9 +114,9 @@ class OrderLabeller:
         told: Table | float = 0.0
         if self.settings.narrative_weight and len(scores.units):
             turns = turns_of(instance.context, instance.focus, sentences_of(instance), cues)
-            told = leanings(turns, scores.units)
+            told = narrative_scores(turns, scores.units)
         return best_order(
-            scores.units, scores.probs, cues, self.settings, exact=exact, leanings=told
+            scores.units, scores.probs, cues, self.settings, exact=exact, narrative_scores=told
         )
 
     def cues(self, record: Record) -> list[Relation]:
@@ -168,7 +168,7 @@ _SHARE_IN_SENTENCE = 1 / 3
 _DISCHARGE_FIELD = re.compile(r"discharged?(?: date| on)? ?:", re.IGNORECASE)
 
 
-def leanings(turns: Indexes, pairs: Indexes) -> Table:
+def narrative_scores(turns: Indexes, pairs: Indexes) -> Table:
     """What to add to the log probability of each label, for pairs with head < tail."""
     heads, tails = turns[pairs.T]
     table = np.zeros((len(pairs), len(ORDER_LABELS)))

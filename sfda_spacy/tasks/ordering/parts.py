@@ -29,6 +29,7 @@ from .solver.search import search
 _HINGE_DOCUMENTS, _HINGE_EVENTS = 3, 16
 
 
+@registry.objectives("sfda.OrderLoss.v1")
 class OrderLoss(Learner):
     """Cross-entropy, `hinge` times the structured hinge loss, and a `pull` to the first weights.
 
@@ -74,11 +75,6 @@ def _hinge_on_a_part(logits: torch.Tensor, window: Any) -> torch.Tensor:
     rows = np.flatnonzero(np.isin(window.pairs, events).all(axis=1))
     targets = logits.new_tensor(window.targets[rows])
     return structured_hinge(logits[rows], window.pairs[rows], targets)
-
-
-@registry.objectives("sfda.OrderLoss.v1")
-def order_loss(hinge: float = 0.0, pull: float = 0.012) -> OrderLoss:
-    return OrderLoss(hinge, pull)
 
 
 @registry.feeds("sfda.ConsistentOrder.v1")

@@ -88,7 +88,9 @@ class TimeLabeller:
             if not overlaps(taken, entity.start, entity.end) and _is_whole(text, entity):
                 known = self.rules.knows(text[entity.start : entity.end])
                 weight = trust["model_weight"] * (trust["model_weight_on_known"] if known else 1)
-                entities.append(replace(entity, score=weight * _alone(entity.score or 0, trust)))
+                entities.append(
+                    replace(entity, score=weight * _model_only_score(entity.score or 0, trust))
+                )
         return sorted(entities, key=lambda entity: entity.start)
 
     def _kept(self, entities: list[Annotation]) -> tuple[Annotation, ...]:
@@ -109,7 +111,7 @@ def overlaps(stretches: Sequence[Offsets], start: int, end: int) -> bool:
     return at > 0 and stretches[at - 1][1] > start
 
 
-def _alone(confidence: float, trust: Mapping[str, float]) -> float:
+def _model_only_score(confidence: float, trust: Mapping[str, float]) -> float:
     """0.5 at the threshold, below which a find that the lexicon lacks is mostly wrong."""
     best = _BEST_SCORE_OF_MODEL_ALONE
     power = math.log(0.5 / best) / math.log(trust["override_threshold"])

@@ -61,7 +61,7 @@ def test_hinge_is_the_margin_to_the_best_consistent_rival():
     assert structured_hinge(2 * targets, TRIANGLE, targets) == 0
     logits = 9 * targets
     logits[1] = torch.tensor([0, 3, 0, 0, 0])
-    # "After" for the outer pair would make a circle, so it is no rival.
+    # "After" for the outer pair would make a cycle, so it is no rival.
     assert structured_hinge(logits, TRIANGLE, targets) == 0
     logits[2] = 0
     assert structured_hinge(logits, TRIANGLE, targets) == pytest.approx((4 + 1) / 3)

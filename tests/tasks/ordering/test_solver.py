@@ -122,8 +122,8 @@ def test_cues_bind_a_pair_through_an_event_that_is_not_asked_about():
 
 @pytest.mark.parametrize("mode", ["soft", "hard"])
 def test_contradictory_cues_give_a_consistent_order_and_say_so(mode):
-    circle = [Relation(0, 1, "before"), Relation(1, 2, "before"), Relation(0, 2, "after")]
-    labels, order = ordered(circle, cues=mode)
+    cycle = [Relation(0, 1, "before"), Relation(1, 2, "before"), Relation(0, 2, "after")]
+    labels, order = ordered(cycle, cues=mode)
     assert labels == ["before"] * 3
     assert order.dated.sum() == 2 and order.caveats == ("cue_conflict",)
 

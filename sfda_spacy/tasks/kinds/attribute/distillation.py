@@ -52,7 +52,7 @@ class Recombiner:
 
     def other_mention(self) -> Parts:
         item = self._random.choice(self._cued)
-        focus = self._random.choice(askable(item.context) or item.focus)
+        focus = self._random.choice(candidate_spans(item.context) or item.focus)
         return parts_of(Instance(item.context, (focus,)))
 
     def spliced_after_cue(self) -> Parts:
@@ -88,7 +88,7 @@ def instance_of(parts: Parts) -> Instance:
     return Instance(left + mention + right, ((len(left), len(left + mention)),))
 
 
-def askable(text: str) -> list[Offsets]:
+def candidate_spans(text: str) -> list[Offsets]:
     """Spans that could be mentions."""
     runs = {(span.start, span.end) for span in candidate_mentions(text)}
     return sorted(runs | {word.span() for word in _CONTENT_WORD.finditer(text)})

@@ -222,8 +222,8 @@ class FlagLabeller(ABC):
         asked = np.flatnonzero(weights.any(axis=1))
         if self.model is None or not asked.size:
             return probs
-        said = self.flags.probs(self.model.predict([instances[at] for at in asked.tolist()]))
-        joined = self._joined(settings[:, asked], log_odds(said, _SUREST_MODEL))
+        predicted = self.flags.probs(self.model.predict([instances[at] for at in asked.tolist()]))
+        joined = self._joined(settings[:, asked], log_odds(predicted, _SUREST_MODEL))
         probs[asked] = np.where(np.isnan(joined) | (weights[asked] == 0), probs[asked], joined)
         return probs
 

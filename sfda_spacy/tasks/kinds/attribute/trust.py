@@ -40,7 +40,7 @@ class Estimate:
     per_group: int
     trust: dict[str, float]
 
-    def said(self, predictor: Predictor, instances: Sequence[Instance]) -> Any:
+    def predicted(self, predictor: Predictor, instances: Sequence[Instance]) -> Any:
         """Whether it sets each flag of each instance."""
         return self.rules.flags.probs(predictor.predict(instances)) > 0.5
 
@@ -79,8 +79,10 @@ def weigh_by_agreement(state: Estimate) -> None:
     for flag, group, at, members in state.cells(sample):
         if group in judged:
             predictor, expected = judged[group]
-            said = state.said(predictor, [sample[n] for n in np.flatnonzero(members)])[:, at]
-            shares[flag, group] = (said.sum() + 2 * expected) / (len(said) + 2)
+            predicted = state.predicted(predictor, [sample[n] for n in np.flatnonzero(members)])[
+                :, at
+            ]
+            shares[flag, group] = (predicted.sum() + 2 * expected) / (len(predicted) + 2)
     state.trust = state.rules.default_trust() | state.trust
     for flag in state.rules.flags.names:
         weight = min(ramp(shares[flag, "sure-yes"], 0.75), ramp(1 - shares[flag, "none"], 0.75))
@@ -119,8 +121,8 @@ def fit_thresholds(state: Estimate) -> None:
         return
     keys = {item.key for item in run.stratified(state.per_group)}
     # The sample is small, so it gets every mention on which the source model was outvoted.
-    said = state.said(run.cached(run.source), run.consensus)
-    outvoted = (said != state.targets(run.consensus)[0]).any(axis=1)
+    predicted = state.predicted(run.cached(run.source), run.consensus)
+    outvoted = (predicted != state.targets(run.consensus)[0]).any(axis=1)
     chosen = {
         i.key: i for i, lost in zip(run.consensus, outvoted, strict=True) if lost or i.key in keys
     }
@@ -129,7 +131,7 @@ def fit_thresholds(state: Estimate) -> None:
 
     def errors(trial: Estimate) -> list[int]:
         pipeline = replace(state.rules, model=state.model, trust=trial.trust)
-        wrong = (state.said(pipeline, instances) != truth) & known
+        wrong = (state.predicted(pipeline, instances) != truth) & known
         return [wrong[members, at].sum() for _, _, at, members in cells]
 
     fewest = [count - _FEWEST_ERRORS + 1 for count in errors(state)]
@@ -162,8 +164,10 @@ def prefer_where_better(state: Estimate) -> None:
     """The model decides in each group where the labels show it to be right more often."""
     labelled = state.run.labelled
     truth, known = state.targets(labelled)
-    ruled, said = (state.said(one, labelled) == truth for one in (state.rules, state.model))
-    gains = known * (said.astype(int) - ruled)
+    ruled, predicted = (
+        state.predicted(one, labelled) == truth for one in (state.rules, state.model)
+    )
+    gains = known * (predicted.astype(int) - ruled)
     for flag, group, at, members in state.cells(labelled):
         if gains[members, at].sum() >= _FEWEST_ERRORS:
             # It was trained on these labels, so it must be surer than even.

@@ -66,12 +66,12 @@ def best_order(
     settings: OrderSettings,
     *,
     exact: bool = True,
-    leanings: Table | float = 0.0,
+    narrative_scores: Table | float = 0.0,
 ) -> Order:
     """Label distinct pairs with head < tail. Cues about other pairs bind them by transitivity.
 
     Of hard cues that cannot all hold, as many are kept as can be. Without `exact` the search runs
-    alone and to its end, so that the answer does not depend on the clock. `leanings` count
+    alone and to its end, so that the answer does not depend on the clock. `narrative_scores` count
     `narrative_weight` times.
     """
     cues = [] if settings.cues == "off" else cues
@@ -81,7 +81,7 @@ def best_order(
     asked, bound = np.split(rows, [len(pairs)])
     scores = np.zeros((len(joined), len(ORDER_LABELS)))
     scores[asked] = np.log(np.maximum(probs, _LEAST_PROBABILITY))
-    scores[asked] += settings.narrative_weight * leanings
+    scores[asked] += settings.narrative_weight * narrative_scores
     hard = settings.cues in ("hard", "all")
     # A hard cue outweighs all that the model says, which unlike a bound is never infeasible.
     weight = np.ptp(scores, axis=1).sum() + 20 if hard else settings.cue_weight

@@ -4,8 +4,8 @@ There is one binary variable for each pair and label. Transitivity constraints a
 a solution breaks them: first to the linear relaxation, which is often integral already.
 
 Each label puts the starts and ends of two events in order. Labels contradict each other exactly
-when those orders form a circle with a strict step, so not all steps of such a circle may hold.
-A circle through three events is a transitivity rule. Longer ones matter when pairs are missing.
+when those orders form a cycle with a strict step, so not all steps of such a cycle may hold.
+A cycle through three events is a transitivity rule. Longer ones matter when pairs are missing.
 """
 
 from __future__ import annotations
@@ -71,7 +71,7 @@ class _Program:
     """`solution` is the best one under the constraints so far, and so bounds the optimum."""
 
     def __init__(self, pairs: Indexes, scores: Table) -> None:
-        self.pairs, self.scores, self.circles = pairs, scores, Circles(pairs)
+        self.pairs, self.scores, self.cycles = pairs, scores, Cycles(pairs)
         count, width = scores.shape
         self.solution = np.eye(width)[scores.argmax(axis=1)]
         self.columns = np.arange(scores.size, dtype=np.int32)
@@ -90,7 +90,7 @@ class _Program:
     def optimum(self, best: Indexes, deadline: float) -> Indexes:
         """Prove that the consistent labels `best` are optimal, or find those that are."""
         while (self.solution * self.scores).sum() > _total(self.scores, best) + _GAP:
-            if broken := self.circles.broken(self.solution, deadline):
+            if broken := self.cycles.broken(self.solution, deadline):
                 rows, limits = broken
                 lower = np.full(len(limits), -highspy.kHighsInf)
                 self.highs.addRows(
@@ -137,13 +137,13 @@ _EARLIER = {
 }
 _LABELS = np.array([BEFORE, AFTER, INCLUDES, IS_INCLUDED, SIMULTANEOUS])
 _TOLERANCE = 1e-3
-# Makes the shortest of equally broken circles win, as its constraint is the strongest.
+# Makes the shortest of equally broken cycles win, as its constraint is the strongest.
 _COST_OF_STEP = 1e-7
 _POINTS_AT_ONCE = 64
 _MOST_IN_ROUND = 5000
 
 
-class Circles:
+class Cycles:
     """The steps between the points of a document's pairs. Event k has the points 2k and 2k + 1."""
 
     def __init__(self, pairs: Indexes) -> None:
@@ -171,7 +171,7 @@ class Circles:
         usable = loose < 1 - _TOLERANCE
         costs = loose[usable].clip(0) + _COST_OF_STEP
         graph = csr_array((costs, (self.sources[usable], self.targets[usable])), self.steps.shape)
-        circles: dict[frozenset[int], list[int]] = {}
+        cycles: dict[frozenset[int], list[int]] = {}
         points = self._random.permutation(self.size)
         for at in range(0, self.size, _POINTS_AT_ONCE):
             if monotonic() > deadline:
@@ -182,24 +182,24 @@ class Circles:
                 closing = self.steps[:, start]
                 short = (closing >= 0) & (length + strict[closing] < 1 - _TOLERANCE)
                 for point in np.flatnonzero(short):
-                    circle = [int(closing[point])]
+                    cycle = [int(closing[point])]
                     while point != start:
-                        circle.append(int(self.steps[way[point], point]))
+                        cycle.append(int(self.steps[way[point], point]))
                         point = way[point]
-                    circles.setdefault(frozenset(circle), circle)
-                if len(circles) >= _MOST_IN_ROUND:
-                    return self._rows(list(circles.values()))
-        return self._rows(list(circles.values())) if circles else None
+                    cycles.setdefault(frozenset(cycle), cycle)
+                if len(cycles) >= _MOST_IN_ROUND:
+                    return self._rows(list(cycles.values()))
+        return self._rows(list(cycles.values())) if cycles else None
 
-    def _rows(self, circles: list[list[int]]) -> tuple[Any, Table]:
-        """A circle's first step is the strict one."""
-        lengths = np.array([len(circle) for circle in circles])
-        kinds, pairs = np.divmod(np.concatenate(circles), self.count)
+    def _rows(self, cycles: list[list[int]]) -> tuple[Any, Table]:
+        """A cycle's first step is the strict one."""
+        lengths = np.array([len(cycle) for cycle in cycles])
+        kinds, pairs = np.divmod(np.concatenate(cycles), self.count)
         sets = self.loose[kinds]
         firsts = lengths.cumsum() - lengths
         sets[firsts] = self.strict[kinds[firsts]]
         steps, labels = sets.nonzero()
-        rows = np.repeat(np.arange(len(circles)), lengths)[steps]
-        shape = (len(circles), self.count * len(_LABELS))
+        rows = np.repeat(np.arange(len(cycles)), lengths)[steps]
+        shape = (len(cycles), self.count * len(_LABELS))
         columns = pairs[steps] * len(_LABELS) + labels
         return csr_array((np.ones(len(rows)), (rows, columns)), shape), lengths - 1.0

@@ -2,7 +2,7 @@ import pytest
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.tasks.events.cues import read
-from sfda_spacy.tasks.events.labeller import GUESSES, SHIFTS
+from sfda_spacy.tasks.events.labeller import DEFAULT_LOG_ODDS, SHIFTS
 from sfda_spacy.tasks.events.lexicon import EventLexicon, genres_of, tokens_in
 
 LEXICON = EventLexicon.load()
@@ -53,7 +53,7 @@ def test_cues(text, word, wanted, unwanted):
 def test_every_weight_belongs_to_a_cue_that_the_rules_give():
     text = " ".join(case[0] for case in CASES) + " The noise which came is growing" + " on" * 50
     given = {cue for word in read(text, LEXICON) for cue in word.cues}
-    assert {cue for table in (GUESSES, *SHIFTS.values()) for cue in table} <= given
+    assert {cue for table in (DEFAULT_LOG_ODDS, *SHIFTS.values()) for cue in table} <= given
 
 
 def test_hyphens_and_accents_stay_inside_a_word():
