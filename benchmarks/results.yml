@@ -103,6 +103,23 @@ find:
       - [System, Mentions, Notes a CPU second, Times medspaCy, 'Whole process, CPU seconds']
       - ['`sfda find`', '1,020', '278', '40', '2.4']
       - [medspaCy 1.3.1, '961', '7', '1', '73.6']
+    wrapping:
+      title: Answers that change when lines are wrapped
+      unseen: false
+      command: python -m benchmarks.assertion.wrapping CORPORA
+      method: 500 MTSamples notes and 30 terms, before and after wrapping at spaces and hyphens. The notes are saved with commas for line breaks, so they are also tried with a line break for each comma after a full stop or colon.
+      table:
+      - [Notes, Width, Line end, Mentions, Statuses changed, Dates changed]
+      - [One line, '60', '`\n`', '1,741', 0.00%, 0.00%]
+      - [One line, '64', '`\r\r\n`', '1,741', 0.11%, 0.00%]
+      - [One line, '72', '`\r\n`', '1,741', 0.00%, 0.00%]
+      - [One line, '80', '`\r`', '1,741', 0.00%, 0.00%]
+      - [One line, '132', '`\n`', '1,741', 0.00%, 0.00%]
+      - [With their lines, '60', '`\n`', '1,741', 0.00%, 0.00%]
+      - [With their lines, '64', '`\r\r\n`', '1,741', 0.00%, 0.00%]
+      - [With their lines, '72', '`\r\n`', '1,741', 0.00%, 0.00%]
+      - [With their lines, '80', '`\r`', '1,741', 0.00%, 0.00%]
+      - [With their lines, '132', '`\n`', '1,741', 0.00%, 0.00%]
 time:
   title: Time
   tables:
