@@ -34,8 +34,8 @@ LONG_RUN = re.compile(r"\S*?[\W_]{100}")
 BULLET_SIGN = r"(?:[-*–—]+|[•·▪◦●○■>]|\d{1,2}[.)](?!\d)|[a-z][.)](?=[ \t]))"
 
 _SINGLE_BREAK = re.compile(r"\S *\n *\S")
-_NEW_ITEM = re.compile(rf"{BULLET_SIGN}|[#|_=\[☐☒]|[A-Z][^:,.]{{0,40}}:")
-_SMALL_WORDS = (",", " OF", " THE", " AND", " OR", " WITH", " TO", " IN", " IS", " WAS", " FOR")
+_NEW_ITEM = re.compile(rf"{BULLET_SIGN}|[#|_=\[☐☒]|[A-Za-z][^:,.]{{0,40}}:")
+_OPEN_ENDS = (",", " of", " the", " and", " or", " with", " to", " in", " is", " was", " for")
 
 _BLANK_LINE = r"\n[^\S\n]*\n\s*"
 _CLOSE = r"""["')\]]?\s+(?=[^\sa-z])"""
@@ -70,7 +70,7 @@ def plain(text: str, padding: str = " ") -> str:
     # Word and Access export a line break inside a paragraph as a vertical tab.
     text = text.replace("\v", "\n")
     text = text if text.isascii() else text.translate(_PLAIN)
-    return _unwrapped(text, padding) if text.count("\n") > 1 else text
+    return _unwrapped(text, padding) if "\n" in text else text
 
 
 def sentence_starts(
@@ -135,11 +135,9 @@ def _wrapped_lines(lines: Sequence[str]) -> set[int]:
     Lines that stop in mid-sentence show that a note was wrapped, and at what width.
     """
     following = {n: line.lstrip() for n, line in enumerate(lines[1:]) if line and lines[n]}
-    unfinished = {
-        n for n, line in following.items() if line[0].islower() or lines[n].endswith(_SMALL_WORDS)
-    }
-    lengths = sorted(len(lines[n]) for n in unfinished)
-    if len(lengths) < 2 or lengths[-1] < NARROWEST_WRAP:
+    unfinished = {n for n, line in following.items() if _is_unfinished(lines[n], line)}
+    lengths = sorted(len(lines[n]) for n in unfinished if len(lines[n]) >= NARROWEST_WRAP)
+    if not lengths:
         return set()
     # The very longest lines may be ones that could not be wrapped, such as rows of a table.
     width = lengths[-1 - len(lengths) // 10]
@@ -149,16 +147,21 @@ def _wrapped_lines(lines: Sequence[str]) -> set[int]:
         if width - 3 < len(lines[n]) + len(line.partition(" ")[0]) and len(lines[n]) < width + 20
     }
     if len(full & unfinished) < max(2, len(full) / 4):
-        return set()
-    if len(full) == len(following) > 4:
+        full &= unfinished
+    elif len(full) == len(following) > 4:
         return full
     # The writer has ended some lines, so a full one may be the end of a list item too.
     return {
         n
         for n in full
-        if not _NEW_ITEM.match(following[n])
+        if not (_NEW_ITEM.match(following[n]) or lines[n].endswith(":"))
         and (n in unfinished or n - 1 in full or not following[n][:2].istitle())
     }
+
+
+def _is_unfinished(line: str, following: str) -> bool:
+    in_capitals = line[-1].isalpha() and line.isupper() and following.isupper()
+    return following[0].islower() or line[-6:].lower().endswith(_OPEN_ENDS) or in_capitals
 
 
 def _goes_on(text: str, start: int, end: int) -> bool:

@@ -52,3 +52,9 @@ def test_long_items_of_a_list_stay_apart():
         "Small nodule over the dorsum of the wrist, as on the earlier film"
     )
     assert statuses(text) == ["absent", "present", "present"]
+
+
+@pytest.mark.parametrize("respell", [str, str.upper])
+def test_cue_is_found_across_the_only_break_of_a_short_note(respell):
+    text = respell("Therefore, he was admitted to the medical service to rule\nout CVA.")
+    assert statuses(text) == ["possible"]

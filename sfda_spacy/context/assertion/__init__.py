@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
@@ -114,7 +114,7 @@ class AssertionRules:
         sections = self.sections.find(text) if sections is None else sections
         edges = (edge for section in sections for edge in (*section.heading, section.end))
         bounds = _bounds({*starts, *edges}, len(text))
-        is_mothers_note = cache(partial(mother_is_patient, text))
+        is_mothers_note = None
         found = {}
         # In the order of the text, so that only one sentence is held at a time.
         current, reading = -1, None
@@ -127,7 +127,9 @@ class AssertionRules:
             flags = self._flags(reading, section, verdicts[position], (start, end))
             category, person = section.category if section else None, flags["other_person"].cue
             is_mother = person and category != "family_history" and names_mother(text, *person)
-            if is_mother and is_mothers_note():
+            if is_mother and is_mothers_note is None:
+                is_mothers_note = mother_is_patient(text)
+            if is_mother and is_mothers_note:
                 flags["other_person"] = Evidence(False, "patient", person, False)
             found[position] = Assertion(flags, category)
         return [found[position] for position in range(len(spans))]
