@@ -35,6 +35,7 @@ BULLET_SIGN = r"(?:[-*–—]+|[•·▪◦●○■>]|\d{1,2}[.)](?!\d)|[a-z][.
 
 _SINGLE_BREAK = re.compile(r"\S *\n *\S")
 _NEW_ITEM = re.compile(rf"{BULLET_SIGN}|[#|_=\[☐☒]|[A-Za-z][^:,.]{{0,40}}:")
+_ANSWERS = (": no", "? no", ": yes", "? yes", ": none", ": negative")
 _OPEN_ENDS = (",", " of", " the", " and", " or", " with", " to", " in", " is", " was", " for")
 
 _BLANK_LINE = r"\n[^\S\n]*\n\s*"
@@ -134,7 +135,11 @@ def _wrapped_lines(lines: Sequence[str]) -> set[int]:
 
     Lines that stop in mid-sentence show that a note was wrapped, and at what width.
     """
-    following = {n: line.lstrip() for n, line in enumerate(lines[1:]) if line and lines[n]}
+    following = {
+        n: line.lstrip()
+        for n, line in enumerate(lines[1:])
+        if line and lines[n] and not _is_row(lines[n].lstrip())
+    }
     unfinished = {n for n, line in following.items() if _is_unfinished(lines[n], line)}
     lengths = sorted(len(lines[n]) for n in unfinished if len(lines[n]) >= NARROWEST_WRAP)
     if not lengths:
@@ -157,6 +162,11 @@ def _wrapped_lines(lines: Sequence[str]) -> set[int]:
         if not (_NEW_ITEM.match(following[n]) or lines[n].endswith(":"))
         and (n in unfinished or n - 1 in full or not following[n][:2].istitle())
     }
+
+
+def _is_row(line: str) -> bool:
+    """Whether a line belongs to a table or a form, whose lines may be equally long by chance."""
+    return "\t" in line or "|" in line or "    " in line or line.lower().endswith(_ANSWERS)
 
 
 def _is_unfinished(line: str, following: str) -> bool:

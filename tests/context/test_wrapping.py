@@ -58,3 +58,11 @@ def test_long_items_of_a_list_stay_apart():
 def test_cue_is_found_across_the_only_break_of_a_short_note(respell):
     text = respell("Therefore, he was admitted to the medical service to rule\nout CVA.")
     assert statuses(text) == ["possible"]
+
+
+@pytest.mark.parametrize("respell", [str.lower, str.upper])
+def test_long_lines_of_a_form_stay_apart(respell):
+    lines = ["Have you had any trouble with your hearing this year? No", "Vertigo on standing up"]
+    text = respell("\n".join(lines))
+    start = text.index("\n") + 1
+    assert RULES.decide(text, [(start, start + 7)])[0].status == "present"
