@@ -1,15 +1,17 @@
-"""The routes. Nothing here logs a request."""
-
-from __future__ import annotations
+"""The routes, and the batches in which requests go through the pipeline. Nothing is logged."""
 
 import asyncio
 import json
+import math
 import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from html import escape
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
@@ -21,7 +23,15 @@ from sfda_spacy.formats import fields_of
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.workflows.annotate.annotator import Annotator
 
+from .main import is_loopback
+
+Label = Callable[[Sequence[Record]], list[Record]]
+Outcome = list[Record] | Exception
+
 MAX_BYTES = 10_000_000
+# A longer body could keep the pipeline for more than a few tenths of a second.
+LONG_BYTES = 100_000
+_NOTHING = "default-src 'none'"
 _RECORD = {
     "type": "object",
     "description": "A line of JSONL. Other keys come back as they were.",
@@ -40,16 +50,31 @@ _ANSWERS: dict[int | str, dict[str, Any]] = {
     200: {"content": {"application/json": {"schema": {"type": "array", "items": _RECORD}}}},
     400: {"description": "The body is not JSON."},
     401: {"description": "The token is missing or wrong."},
+    403: {"description": "Without a token: `Host` or `Origin` is not this service's own."},
     413: {"description": "The body is too large."},
     422: {"description": "A record is bad. `detail` names it and the cause."},
 }
 
 
 def create_app(
-    annotator: Annotator, token: str | None = None, max_bytes: int = MAX_BYTES
+    annotator: Annotator,
+    token: str | None = None,
+    max_bytes: int = MAX_BYTES,
+    for_long: Annotator | None = None,
 ) -> FastAPI:
-    app = FastAPI(title="sfda_spacy", version=__version__, redoc_url=None)
-    batcher, bearer = Batcher(annotator.label), HTTPBearer(auto_error=False)
+    """`for_long` is a second copy of the pipeline, so that short requests wait for no long one."""
+    app = FastAPI(
+        title="sfda_spacy",
+        version=__version__,
+        openapi_url=None,
+        dependencies=[] if token else [Depends(_check_local)],
+    )
+    short, bearer = Batcher(annotator.label), HTTPBearer(auto_error=False)
+    long = Batcher(for_long.label) if for_long else short
+
+    def read(body: bytearray) -> list[Record]:
+        items = _parsed(body)
+        return list(annotator.read(Rows("request", lambda: items))) if items else []
 
     async def check(given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]) -> None:
         if not (given and secrets.compare_digest(given.credentials.encode(), str(token).encode())):
@@ -62,6 +87,14 @@ def create_app(
         tasks = [task.name for task in annotator.tasks]
         return {"status": "ok", "version": __version__, "tasks": tasks}
 
+    @app.get("/openapi.json", include_in_schema=False)
+    async def openapi() -> dict[str, Any]:
+        return app.openapi()
+
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> HTMLResponse:
+        return HTMLResponse(_page(app.openapi()), headers={"Content-Security-Policy": _NOTHING})
+
     @app.post(
         "/annotate",
         dependencies=[Depends(check)] if token else [],
@@ -70,11 +103,16 @@ def create_app(
     )
     async def annotate(request: Request) -> Response:
         """Returns the records in their order, as `sfda annotate` writes them to JSONL."""
-        items = _parsed(await _body(request, max_bytes))
+        body = await _body(request, max_bytes)
         try:
-            records = list(annotator.read(Rows("request", lambda: items))) if items else []
-            answers = list(map(fields_of, await batcher.label(records)))
-            return Response(json.dumps(answers), media_type="application/json")
+            if len(body) <= LONG_BYTES:
+                answer = _written(await short.label(read(body)))
+            else:
+                records = await long.label(await asyncio.to_thread(read, body))
+                answer = await asyncio.to_thread(_written, records)
+            return Response(answer, media_type="application/json")
+        except HTTPException:
+            raise
         except SfdaError as error:
             raise HTTPException(422, str(error).encode(errors="replace").decode()) from None
         except Exception as error:
@@ -83,6 +121,44 @@ def create_app(
             raise HTTPException(500, f"The pipeline raised {type(error).__name__}.") from None
 
     return app
+
+
+async def _check_local(request: Request) -> None:
+    """A web page can reach loopback through its user's browser, also under a name of its own."""
+    address, _ = request.scope["server"]
+    if not is_loopback(address):
+        return
+    host = request.headers.get("host", "").lower()
+    try:
+        is_local = is_loopback(urlsplit(f"//{host}").hostname or "")
+    except ValueError:
+        is_local = False
+    if not is_local or request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+        cause = "Without a token, only programs that ask for localhost or 127.0.0.1 are answered."
+        raise HTTPException(403, f"{cause} Behind a proxy, set SFDA_TOKEN.")
+
+
+def _page(schema: dict[str, Any]) -> str:
+    lines = ["<!doctype html><html lang=en><title>sfda_spacy</title><h1>sfda_spacy</h1>"]
+    for path, methods in schema["paths"].items():
+        for method, route in methods.items():
+            lines.append(f"<h2>{method.upper()} {path}</h2><p>{escape(route['description'])}")
+            if "requestBody" in route:
+                lines.append(f"<pre>{escape(json.dumps(_BODY['example']))}</pre>")
+            for status, answer in route["responses"].items():
+                lines.append(f"<p><b>{status}</b> {escape(answer['description'])}")
+    return "\n".join([*lines, '<p><a href="openapi.json">The same as OpenAPI</a>'])
+
+
+def _written(records: list[Record]) -> str:
+    return json.dumps(list(map(fields_of, records)), allow_nan=False)
+
+
+def _number(text: str) -> float | None:
+    """NaN is how Python's clients write an empty cell."""
+    if math.isinf(value := float(text)):
+        raise HTTPException(422, "A number in the body is too large. Send it as a string.")
+    return None if math.isnan(value) else value
 
 
 async def _body(request: Request, limit: int) -> bytearray:
@@ -103,17 +179,13 @@ async def _body(request: Request, limit: int) -> bytearray:
 
 def _parsed(body: bytearray) -> list[Any]:
     try:
-        items = json.loads(body)
+        items = json.loads(body, parse_float=_number, parse_constant=_number)
     except (ValueError, RecursionError) as error:
         where = f" at character {error.pos}" if isinstance(error, json.JSONDecodeError) else ""
         raise HTTPException(400, f"The body is not JSON in UTF-8{where}.") from None
     if not isinstance(items, list):
         raise HTTPException(422, 'The body is not a list. Send [{"text": ...}].')
     return items
-
-
-Label = Callable[[Sequence[Record]], list[Record]]
-Outcome = list[Record] | Exception
 
 
 class Batcher:

@@ -23,7 +23,7 @@ def serve(
     code: Path | None = None,
 ) -> None:
     """Answer requests until the process is stopped. Port 0 takes any that is free."""
-    if not token and not _is_loopback(host):
+    if not token and not is_loopback(host):
         raise SfdaError(
             f"Other machines can reach {host or 'every address'}, so the service needs a token "
             "there. Set SFDA_TOKEN, or leave out --host."
@@ -34,12 +34,14 @@ def serve(
     from sfda_spacy.workflows.annotate.annotator import Annotator
     from sfda_spacy.workflows.environment import prepare
 
-    from .app import MAX_BYTES, create_app
+    from .app import LONG_BYTES, MAX_BYTES, create_app
 
     prepare(gpu_id, code)
-    annotator = Annotator(pipeline, terms, mentions)
-    annotator.warm_up()
-    app = create_app(annotator, token, max_bytes or MAX_BYTES)
+    max_bytes = max_bytes or MAX_BYTES
+    copies = [Annotator(pipeline, terms, mentions) for _ in range(1 + (max_bytes > LONG_BYTES))]
+    for annotator in copies:
+        annotator.warm_up()
+    app = create_app(copies[0], token, max_bytes, *copies[1:])
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -55,7 +57,7 @@ def serve(
     uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
@@ -42,7 +43,55 @@ def test_answers_are_those_of_annotate(client, annotator):
 def test_health_and_the_openapi_page(client):
     assert "assertion" in client.get("/health").json()["tasks"]
     assert "requestBody" in client.get("/openapi.json").json()["paths"]["/annotate"]["post"]
-    assert client.get("/docs").status_code == 200
+    page = client.get("/docs").text
+    assert "POST /annotate" in page
+    assert not re.search("<script|https?://", page)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Host": "LocalHost:8000", "Origin": "http://localhost:8000"}, 200),
+        ({"Host": "[::1]:8000"}, 200),
+        ({"Host": "site.example:8000"}, 403),
+        ({"Host": "127.0.0.1.site.example"}, 403),
+        ({"Origin": "https://site.example"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_other_sites_are_not_answered_on_loopback(annotator, headers, status):
+    with TestClient(create_app(annotator), "http://127.0.0.1:8000") as local:
+        assert local.post("/annotate", json=["Fever."], headers=headers).status_code == status
+        for path in ("/health", "/docs", "/openapi.json"):
+            assert local.get(path, headers=headers).status_code == status
+
+
+def test_proxy_may_pass_on_its_own_name_with_a_token(annotator):
+    headers = {"Host": "nlp.example", "Authorization": "Bearer sesame"}
+    with TestClient(create_app(annotator, "sesame"), "http://127.0.0.1:8000") as local:
+        assert local.post("/annotate", json=["Fever."], headers=headers).status_code == 200
+
+
+def test_nan_comes_back_as_null(client):
+    assert client.post("/annotate", content='[{"text": "a", "bmi": NaN}]').json()[0]["bmi"] is None
+
+
+def test_short_request_does_not_wait_for_a_long_one(annotator):
+    started, answered = threading.Event(), threading.Event()
+
+    def label(records):
+        started.set()
+        assert answered.wait(10)
+        return records
+
+    service = create_app(annotator, for_long=SimpleNamespace(label=label))
+    with TestClient(service) as client, ThreadPoolExecutor(1) as pool:
+        long = pool.submit(client.post, "/annotate", json=["word " * 30_000])
+        assert started.wait(10)
+        assert client.post("/annotate", json=["No fever."]).json()[0]["spans"][0]["negated"]
+        answered.set()
+        assert long.result().status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -54,12 +103,13 @@ def test_health_and_the_openapi_page(client):
         (b'{"text": "Zyxquist"}', 422, "not a list"),
         (b'["a", {"Zyxquist": "fever"}]', 422, "row 2"),
         (b'["Zyxquist \\ud800"]', 422, "invalid Unicode"),
+        (b'[{"text": "Zyxquist", "dose": 1e999}]', 422, "too large"),
         (b'[{"text": 7}]', 422, "not a string"),
         (b'[{"text": "Zyxquist", "spans": [{"start": 2, "end": 99}]}]', 422, "row 1"),
         (b'["Zyxquist"' + b" " * 200_000 + b"]", 413, "200,000 bytes"),
         (iter([b'["Zyxquist"', b" " * 200_000, b"]"]), 413, "200,000 bytes"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_input_gets_its_cause_and_no_quote(client, body, status, cause):
     answer = client.post("/annotate", content=body)
