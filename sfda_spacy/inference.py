@@ -150,6 +150,13 @@ class Sources:
     def finds_mentions(self) -> bool:
         return self.matcher is not None or self.recogniser is not None
 
+    @property
+    def term_matcher(self) -> TermMatcher | None:
+        """That of the terms that were given, or else of those that a pipeline holds."""
+        pipelines = () if self.finds_mentions else self.pipelines.values()
+        held = (getattr(pipe, "matcher", None) for nlp in pipelines for _, pipe in nlp.pipeline)
+        return self.matcher or next((one for one in held if isinstance(one, TermMatcher)), None)
+
     @cached_property
     def whole_pipeline(self) -> tuple[str, Language]:
         """The first pipeline with its name, for a command that runs every component."""

@@ -13,6 +13,8 @@ import pytest
 from stored.make_clinical import CHECKS, DATABASE, TABLES
 from stored.make_outputs import sfda
 
+from sfda_spacy import SfdaError, find
+
 ARCHIVE = Path(__file__).parent / "stored/release-e9c3074.tar.xz"
 
 
@@ -118,3 +120,27 @@ def test_same_run_again_leaves_the_rows_that_the_release_wrote(database, table):
     then = rows_of(database, table)
     sfda(f"{TABLES[table]} --output {DATABASE}")
     assert as_then(rows_of(database, table), then) == then != []
+
+
+@pytest.mark.parametrize("per", ["mention", "note", "patient"])
+def test_second_term_list_leaves_the_releases_rows_whole(database, per):
+    then = rows_of(database, f"sfda_{per}s")
+    assert find(DATABASE, ["zilch"], DATABASE, per=per) == 1
+    now = [row for row in rows_of(database, f"sfda_{per}s") if row["concept"] != "zilch"]
+    assert sorted(map(str, as_then(now, then))) == sorted(map(str, as_then(then, then)))
+
+
+def test_releases_patient_is_not_replaced_from_fewer_notes(database):
+    def batch(condition):
+        query = f"SELECT * FROM note WHERE {condition}"
+        find(DATABASE, "terms.csv", DATABASE, per="patient", query=query)
+
+    then = rows_of(database, "sfda_patients")
+    with pytest.raises(SfdaError, match="earlier release"):
+        batch("note_id = 12")
+    assert rows_of(database, "sfda_patients") == then
+    batch("person_id = 7")
+    database.execute("INSERT INTO note VALUES (14, 7, '2021-08-01', 'No fever.')")
+    batch("note_id = 14")
+    fever = "SELECT status, n_notes FROM sfda_patients WHERE person_id = 7 AND concept = 'Fever'"
+    assert list(map(tuple, database.execute(fever))) == [("present", 3)]

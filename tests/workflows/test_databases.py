@@ -2,19 +2,28 @@
 
 import csv
 import os
+import re
 import signal
+import stat
 import subprocess
 import sys
 import uuid
 from datetime import date
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import sqlalchemy as sa
+from sqlalchemy.dialects import mssql, oracle
 from typer.testing import CliRunner
 
 import sfda_spacy
 from sfda_spacy import SfdaError
 from sfda_spacy.cli import app
+from sfda_spacy.formats.sql.database import Database, select_all
+from sfda_spacy.formats.sql.writing import TableWriter
+from sfda_spacy.workflows.find import omop
+from sfda_spacy.workflows.find.summary import columns_for
 
 NOTES = [
     (11, 7, date(2021, 6, 16), "No fever. History of asthma."),
@@ -120,19 +129,17 @@ def test_rows_are_numbered_by_the_databases_own_sequence(site, clinical):
 
 KILLED = """
 import os, signal, sys
-from sfda_spacy.formats.sql.writing import TableWriter
-insert = TableWriter._insert
-TableWriter._insert = lambda *a: (insert(*a), os.kill(os.getpid(), signal.SIGKILL))
-writer = TableWriter(sys.argv[1], "found", {"id": str})
-writer.keys.add("1")
-writer.write([{"id": "1"}] * 2000, "id")
+from sfda_spacy.formats.sql.writing import Database, OwnRows, TableWriter
+insert = OwnRows.insert
+OwnRows.insert = lambda *a: (insert(*a), os.kill(os.getpid(), signal.SIGKILL))
+writer = TableWriter(Database(sys.argv[1]), "found", {"id": str}, ["id"])
+writer.write([{"id": "1"}] * 2000, "id", ["1"], bool)
 """
 
 
 def test_run_that_is_killed_while_it_writes_changes_nothing(site):
-    from sfda_spacy.formats.sql.writing import TableWriter
-
-    TableWriter(site.url, "found", {"id": str}).write([{"id": "1"}], "id")
+    writer = TableWriter(Database(site.url), "found", {"id": str}, ["id"])
+    writer.write([{"id": "1"}], "id", [], bool)
     assert subprocess.run([sys.executable, "-c", KILLED, site.url]).returncode == -signal.SIGKILL
     assert site.sql("SELECT id FROM found") == [("1",)]
 
@@ -240,3 +247,237 @@ def test_missing_extra_gives_the_line_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "sqlalchemy", None)
     with pytest.raises(SfdaError, match=r'pip install "\.\[sql\]"'):
         sfda_spacy.find("sqlite:///cdm.db", TERMS)
+
+
+def only(*ids):
+    return f"SELECT * FROM note WHERE note_id IN ({', '.join(map(str, ids))})"
+
+
+def patients_in(site):
+    names = ["person_id", *columns_for("patient")]
+    rows = site.sql(f"SELECT {', '.join(names)} FROM sfda_patients ORDER BY 1, 2")
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def in_one_run(site):
+    query = "SELECT * FROM note ORDER BY note_id"
+    rows = sfda_spacy.find(site.url, TERMS, per="patient", query=query)
+    return sorted(rows, key=lambda row: (row["person_id"], row["concept"]))
+
+
+@pytest.mark.parametrize("batches", [[(11,), (12, 13)], [(12, 13), (11,), (11, 12), (13,)]])
+def test_batches_give_the_patients_of_one_run(site, batches):
+    for ids in batches:
+        site.find("clinical", per="patient", query=only(*ids))
+    assert patients_in(site) == in_one_run(site)
+
+
+@pytest.mark.parametrize("change", ["note_text = 'Well.'", "person_id = 9"])
+def test_corrected_note_changes_its_patients_row(site, change):
+    site.find("clinical", per="patient")
+    site.sql(f"UPDATE note SET {change} WHERE note_id = 12")
+    site.find("clinical", per="patient", query=only(12))
+    assert patients_in(site) == in_one_run(site)
+    assert [row["status"] for row in patients_in(site)[:2]] == ["historical", "absent"]
+
+
+def test_deleted_patients_do_not_come_back(site):
+    site.find("clinical", per="patient")
+    site.sql("DROP TABLE sfda_patients")
+    site.find("clinical", per="patient", query=only(12))
+    assert site.sql("SELECT concept, n_notes FROM sfda_patients") == [("Fever, any", 1)]
+
+
+def test_ids_that_start_afresh_for_each_patient_take_no_rows_away(site):
+    for patient, text in [("a", "Has fever."), ("b", "No fever.")]:
+        sfda_spacy.find([{"id": 1, "mrn": patient, "text": text}], TERMS, site.url, per="patient")
+    found = site.sql("SELECT mrn, status FROM sfda_patients ORDER BY 1")
+    assert found == [("a", "present"), ("b", "absent")]
+
+
+def test_notes_without_ids_may_be_read_again_but_not_in_part(site):
+    notes = [{"mrn": "007", "text": text} for text in ("Has fever.", "No fever.")]
+    for some in (notes[:1], notes, notes):
+        sfda_spacy.find(some, TERMS, site.url, per="patient")
+    with pytest.raises(SfdaError, match="without ids"):
+        sfda_spacy.find(notes[1:], TERMS, site.url, per="patient")
+    assert site.sql("SELECT status, n_notes FROM sfda_patients") == [("present", 2)]
+
+
+def test_patient_007_is_not_written_over_patient_7(site):
+    site.find("clinical", per="patient")
+    with pytest.raises(SfdaError, match="holds whole numbers"):
+        notes = [{"id": 1, "person_id": "007", "text": "No fever."}]
+        sfda_spacy.find(notes, TERMS, site.url, per="patient")
+    assert patients_in(site) == in_one_run(site)
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [(f"sfda_{per}s", {"per": per}) for per in ("mention", "note", "patient")]
+    + [("note_nlp", {"format": "omop"})],
+)
+def test_second_term_list_keeps_the_firsts_rows(site, table, options):
+    written = [site.find("clinical", [term], **options) for term in (*TERMS, *TERMS)]
+    assert site.sql(f"SELECT count(*) FROM {table}") == [(sum(written[:2]),)]
+    site.sql("UPDATE note SET note_text = 'Well.'")
+    site.find("clinical", TERMS[:1], **options)
+    assert site.sql(f"SELECT count(*) FROM {table}") == [(written[1],)] != [(0,)]
+
+
+def test_annotate_keeps_another_lists_rows_and_adds_its_columns(site, clinical):
+    for terms in (["fever"], TERMS[1:], ["fever"], TERMS[1:]):
+        sfda_spacy.annotate(clinical, site.url, site.url, terms=terms)
+    counts = "SELECT mention, count(*) FROM sfda_annotations WHERE start >= 0 GROUP BY 1 ORDER BY 1"
+    assert site.sql(counts) == [("asthma", 2), ("fever", 3)]
+    site.sql("UPDATE note SET note_text = 'Well.'")
+    sfda_spacy.annotate(clinical, site.url, site.url, terms=["fever"])
+    assert site.sql(counts) == [("asthma", 2)]
+
+
+def test_new_sqlite_file_is_private(tmp_path):
+    previous = os.umask(0o022)
+    try:
+        sfda_spacy.find([{"id": 1, "text": "Fever."}], TERMS, f"sqlite:///{tmp_path / 'a.db'}")
+    finally:
+        os.umask(previous)
+    assert stat.S_IMODE((tmp_path / "a.db").stat().st_mode) == 0o600
+
+
+def test_database_in_memory_is_no_output():
+    with pytest.raises(SfdaError, match="would be lost"):
+        sfda_spacy.find([{"id": 1, "text": "Fever."}], TERMS, "sqlite://")
+
+
+@pytest.mark.parametrize("per", ["mention", "patient"])
+def test_full_disk_is_explained_and_changes_nothing(site, per, monkeypatch):
+    if not Path("/dev/full").exists():
+        pytest.skip("needs /dev/full")
+    site.find("clinical", per=per)
+    before = site.sql(f"SELECT * FROM sfda_{per}s")
+    full = lambda **_: Path("/dev/full").open("r+b")  # noqa: E731, SIM115
+    monkeypatch.setattr("sfda_spacy.formats.files.targets.TemporaryFile", full)
+    with pytest.raises(SfdaError, match=r"No space left on device\. Free some space"):
+        site.find("clinical", per=per)
+    assert site.sql(f"SELECT * FROM sfda_{per}s") == before
+
+
+def note_nlp_of(text, code="437663"):
+    notes = [{"id": 1, "date": "2024-03-15", "text": text}]
+    (row,) = sfda_spacy.find(notes, [{"term": "fever", "concept_id": code}], format="omop")
+    return row
+
+
+@pytest.mark.parametrize(
+    ("when", "temporal"),
+    [("on 3/2/2009", "past"), ("3 days ago", "past"), ("today", "present"), ("", "present")]
+    + [("since May 2019", "present")],
+)
+def test_term_temporal_follows_the_mentions_date(when, temporal):
+    assert note_nlp_of(f"Had fever {when}.")["term_temporal"] == temporal
+
+
+@pytest.mark.parametrize("code", ["386661006", "22298006", "195967001", "840539006", "73211009"])
+def test_snomed_code_is_no_concept_id(code):
+    row = note_nlp_of("Fever.", code)
+    assert (row["note_nlp_concept_id"], f"code={code}" in row["term_modifiers"]) == (0, True)
+    assert note_nlp_of("Fever.", f"OMOP:{code}")["note_nlp_concept_id"] == int(code)
+    assert [omop.is_snomed(f"{code[:-1]}{digit}") for digit in range(10)].count(True) == 1
+
+
+def with_vocabulary(site):
+    site.sql(
+        "CREATE TABLE concept (concept_id INTEGER PRIMARY KEY, concept_code TEXT, "
+        "vocabulary_id TEXT, standard_concept TEXT)"
+    )
+    site.sql("INSERT INTO concept VALUES (0, '', '', NULL), (437663, '386661006', 'SNOMED', 'S')")
+    site.sql("CREATE UNIQUE INDEX notes ON note (note_id)")
+    site.sql(
+        NOTE_NLP.format(id="BIGINT")[:-1] + ", FOREIGN KEY (note_id) REFERENCES note (note_id), "
+        "FOREIGN KEY (note_nlp_concept_id) REFERENCES concept (concept_id))"
+    )
+
+
+def test_snomed_code_is_looked_up_in_the_vocabulary(site):
+    with_vocabulary(site)
+    site.find("clinical", [{"term": "fever", "concept_id": "386661006"}], format="omop")
+    assert site.sql("SELECT DISTINCT note_nlp_concept_id FROM note_nlp") == [(437663,)]
+
+
+def notes_then_a_bad_one(count):
+    """A run that reads them all fails at the last."""
+    return [{"id": id, "text": "Fever."} for id in (*range(1000, 1000 + count), "no number")]
+
+
+@pytest.mark.parametrize(
+    ("code", "most", "message"), [("999", 2, "concept, which lacks 999"), ("", 2100, "note, which")]
+)
+def test_id_that_a_foreign_key_would_refuse_stops_the_run_early(site, code, most, message):
+    with_vocabulary(site)
+    terms = [{"term": "fever", "concept_id": code}]
+    with pytest.raises(SfdaError, match=message):
+        sfda_spacy.find(notes_then_a_bad_one(most), terms, site.url, format="omop")
+
+
+def test_mistyped_schema_makes_no_table(site):
+    with pytest.raises(SfdaError, match='no schema "cmd"'):
+        site.find("clinical", format="omop", output_table="cmd.note_nlp")
+    assert sa.inspect(site.engine).get_table_names() == ["note"]
+
+
+@pytest.mark.parametrize("site", ["postgresql"], indirect=True)
+def test_materialised_view_is_read(site):
+    site.sql(f"CREATE MATERIALIZED VIEW recent AS {only(12)}")
+    assert site.find("clinical", table="Recent") == 1
+
+
+@pytest.mark.parametrize("site", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("rights", [None, "SELECT, INSERT", "SELECT, DELETE", "ALL"])
+def test_missing_right_shows_before_the_notes_are_read(site, rights):
+    ((role,),) = site.sql("SELECT current_schema()")
+    site.sql(f"CREATE ROLE {role}; GRANT USAGE ON SCHEMA {role} TO {role}")
+    try:
+        if rights:
+            # With ALL, only the right to the sequence is missing.
+            site.sql(NOTE_NLP.format(id="SERIAL"))
+            site.sql(f"GRANT {rights} ON note_nlp TO {role}")
+        with pytest.raises(SfdaError, match="permission denied"):
+            url = f"{site.url}%20-crole%3D{role}"
+            sfda_spacy.find(notes_then_a_bad_one(2), TERMS, url, format="omop")
+    finally:
+        site.sql(f"DROP OWNED BY {role}; DROP ROLE {role}")
+
+
+@pytest.mark.parametrize(
+    ("stored", "statement"),
+    [("NOTE", "note"), ("note", '"note"'), ("Note", '"Note"')],
+)
+def test_oracles_table_is_asked_for_as_it_is_stored(stored, statement, monkeypatch):
+    dialect = oracle.dialect()
+    inspector = Mock()
+    inspector.get_schema_names.return_value = [dialect.normalize_name("CDM")]
+    inspector.get_table_names.return_value = [dialect.normalize_name(stored)]
+    inspector.get_view_names.return_value = inspector.get_materialized_view_names.return_value = []
+    monkeypatch.setattr(sa, "inspect", lambda connection: inspector)
+    schema, name, _ = Database("sqlite://").locate(None, "cdm.note")
+    assert str(select_all(schema, name).compile(dialect=dialect)).endswith(f"FROM cdm.{statement}")
+
+
+@pytest.mark.parametrize("per", ["mention", "note", "patient"])
+@pytest.mark.parametrize("dialect", [oracle.dialect(), mssql.dialect()], ids=lambda one: one.name)
+def test_only_the_sentence_is_unbounded_text_on_oracle_and_sql_server(dialect, per):
+    writer = TableWriter(Database("sqlite://"), "found", columns_for(per), [])
+    writer.learn_columns({"mrn": "007"})
+    table = sa.Table("found", sa.MetaData(), *writer.columns(["note_id"]))
+    statement = str(sa.schema.CreateTable(table).compile(dialect=dialect))
+    assert re.findall(r"(\S+) (?:N?CLOB|N?TEXT|NVARCHAR\(max\))", statement) == ["sentence"]
+
+
+def test_lengths_count_bytes_for_oracle():
+    concept = "\u00e9" * 900
+    text = "caf\u00e9 \u2013 " * 40 + "fever" + " \u2013 caf\u00e9" * 40
+    mentions = sfda_spacy.find([{"id": 1, "text": text}], [{"term": "fever", "concept": concept}])
+    (row,) = omop.note_nlp(mentions, None, in_bytes=True)
+    assert 245 < len(row["snippet"].encode()) <= 250
+    assert "fever" in row["snippet"]
+    assert omop.concept_in(row["term_modifiers"]) == concept[:250]

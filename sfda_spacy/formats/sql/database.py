@@ -1,22 +1,28 @@
-"""A connection whose errors show neither its password nor a value of its tables."""
+"""A database and the notes in it. Its errors show neither its password nor a value."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import sqlalchemy as sa
 from sqlalchemy import exc
 
-from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.docs import batches
+from sfda_spacy.core.errors import SfdaError, suggest
 
 from ..rows import Rows
 
 # The messages of other errors can quote a row.
 _SAFE_ERRORS = (exc.OperationalError, exc.ProgrammingError, exc.InterfaceError)
+# Below the limits that SQLite, Oracle and SQL Server set on the values in one statement.
+_IN_STATEMENT = 900
+_ROWS_IN_FETCH = 500
+_OMOP_TABLE = "note"
 
 
 class Database:
@@ -50,8 +56,8 @@ class Database:
     @contextmanager
     def connect(self, *, read_only: bool) -> Iterator[sa.Connection]:
         """A transaction that is rolled back unless it is committed."""
-        if read_only and self.dialect == "sqlite" and not self._file_exists():
-            raise SfdaError(f"{self.name}: no such file. Check the path.")
+        if self.dialect == "sqlite":
+            self._check_file(read_only)
         try:
             with self.engine.connect() as connection:
                 if read_only and self.dialect == "sqlite":
@@ -62,6 +68,28 @@ class Database:
         except exc.SQLAlchemyError as error:
             raise SfdaError(f"{self.name}: {self._cause(error)}") from None
 
+    @contextmanager
+    def transaction(self, *, commit: bool = True) -> Iterator[sa.Connection]:
+        with self.connect(read_only=False) as connection:
+            if self.dialect == "sqlite":
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            if commit:
+                connection.commit()
+
+    def look_up(
+        self, table: str, names: Sequence[str], values: Iterable[Any], **equal: str
+    ) -> list[Any]:
+        """Rows whose first of `names` is among `values`. None of a table that cannot be read."""
+        with suppress(SfdaError), self.connect(read_only=True) as connection:
+            schema, name, _ = self.locate(connection, table)
+            columns = [sa.column(name) for name in names]
+            query: Any = sa.select(*columns).select_from(sa.table(name, schema=schema))
+            query = query.where(*(sa.column(key) == value for key, value in equal.items()))
+            queries = (query.where(columns[0].in_(some)) for some in in_batches(values))
+            return [row for one in queries for row in connection.execute(one)]
+        return []
+
     def locate(self, connection: sa.Connection, name: str) -> tuple[str | None, str, bool]:
         """The schema and the database's own spelling of `[schema.]table`, and whether it exists."""
         inspector = sa.inspect(connection)
@@ -70,11 +98,28 @@ class Database:
         found = schemas.get(schema.casefold())
         name = rest if found else name
         tables = [*inspector.get_table_names(found), *inspector.get_view_names(found)]
-        same = [name] if name in tables else [t for t in tables if t.casefold() == name.casefold()]
+        with suppress(NotImplementedError):
+            tables += inspector.get_materialized_view_names(found)
+        # The database's own string, which knows whether Oracle needs it in quotes.
+        same = [t for t in tables if t.casefold() == name.casefold()]
+        same.sort(key=lambda table: table != name)
+        if dot and not (found or same):
+            raise SfdaError(
+                f'{self.name}: has no schema "{schema}". {suggest(schema, schemas.values())}'
+            )
         return found, same[0] if same else name, bool(same)
 
-    def _file_exists(self) -> bool:
-        return "uri" in self.url.query or Path(self.url.database or "").is_file()
+    def _check_file(self, read_only: bool) -> None:
+        name, mode = self.url.database or "", self.url.query.get("mode", "rwc")
+        file = Path(unquote(urlsplit(name).path) if "uri" in self.url.query else name)
+        if read_only and not file.is_file() and mode != "memory":
+            raise SfdaError(f"{self.name}: no such file. Check the path.")
+        if file.name in ("", ":memory:"):
+            raise SfdaError(f"{self.name}: names no file, so its rows would be lost. Name one.")
+        if not read_only and mode == "rwc":
+            # SQLite would make a file that every user can read. Other faults it names itself.
+            with suppress(OSError):
+                file.touch(mode=0o600, exist_ok=False)
 
     def _cause(self, error: exc.SQLAlchemyError) -> str:
         original = getattr(error, "orig", None) or error
@@ -94,8 +139,8 @@ class Database:
         return f"{line.rstrip('.')}."
 
 
-_OMOP_TABLE = "note"
-_ROWS_IN_FETCH = 500
+def in_batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+    return batches(items, _IN_STATEMENT, _IN_STATEMENT, lambda item: 1)
 
 
 def sql_rows(url: Any, table: str | None, query: str | None) -> Rows:
@@ -104,6 +149,10 @@ def sql_rows(url: Any, table: str | None, query: str | None) -> Rows:
         raise SfdaError("--table and --query are two ways to pick the notes. Pass only one.")
     database = Database(url)
     return Rows(database.name, partial(_rows, database, table, query), table=True)
+
+
+def select_all(schema: str | None, name: str) -> sa.Select[Any]:
+    return sa.select(sa.literal_column("*")).select_from(sa.table(name, schema=schema))
 
 
 def _rows(database: Database, table: str | None, query: str | None) -> Iterator[dict[str, Any]]:
@@ -121,9 +170,7 @@ def _rows(database: Database, table: str | None, query: str | None) -> Iterator[
                     f'{database.name}: has no table "{name}". Found: {known}. '
                     "Pick the notes with --table or --query."
                 )
-            source = sa.table(sa.quoted_name(name, True), schema=schema)
-            everything: Any = sa.select(sa.literal_column("*")).select_from(source)
-            result = connection.execute(everything, execution_options=streamed)
+            result = connection.execute(select_all(schema, name), execution_options=streamed)
         if not result.returns_rows:
             raise SfdaError("--query gives no rows. Write a SELECT.")
         names = list(result.keys())

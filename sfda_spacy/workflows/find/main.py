@@ -33,9 +33,10 @@ from ..inputs.data import (
 )
 from ..inputs.destination import Destination
 from . import omop
+from .database import TableRun
 from .mentions import Answerer, MentionFinder, Row, steps, with_patients
 from .page import write_page
-from .patients import find_patient_column, keeping_patient, patient_of
+from .patients import keeping_patient
 from .summary import columns_for, summarise
 
 if TYPE_CHECKING:
@@ -103,9 +104,8 @@ def find(
         return with_patients(records, patient_column, reject, required=per == "patient")
 
     def search(sources: Sources, answer: Answerer, records: Iterator[Record]) -> Search:
-        return Search(
-            MentionFinder(answer, sources.matcher, patient_column), records, per, is_omop, run_name
-        )
+        finder = MentionFinder(answer, sources.term_matcher, patient_column)
+        return Search(finder, records, per, is_omop, run_name)
 
     def streamed(reject: OnError) -> Search:
         sources = load()
@@ -131,7 +131,8 @@ def find(
     if destination.is_database:
         destination = replace(destination, run=run_name)
         found = streamed(warning(on_error))
-        output, count = found.write_into(destination)
+        run = TableRun(found.finder, found.mentions_in, found.records, destination)
+        output, count = run.write_omop() if is_omop else run.write(per)
     else:
         format = _file_format(output, format, is_omop)
         setup = Setup(
@@ -177,15 +178,15 @@ class Search:
     is_omop: bool = False
     run: str | None = None
 
-    def mentions(self) -> Iterator[Row]:
-        rows = self.finder.rows(self._counted())
+    def mentions_in(self, records: Iterable[Record]) -> Iterator[Row]:
+        rows = self.finder.rows(self._counted(records))
         # The first row settles the name of the patient's column.
         first = next(rows, None)
         return chain([first] if first else [], rows)
 
     def table(self) -> tuple[Iterator[Row], list[str]]:
         """The rows and the names of their columns."""
-        mentions = self.mentions()
+        mentions = self.mentions_in(self.records)
         if self.is_omop:
             return omop.note_nlp(mentions, self.run), list(omop.COLUMNS)
         names = [*filter(None, [self.finder.patient_column]), *columns_for(self.per)]
@@ -193,35 +194,13 @@ class Search:
 
     def write(self, path: Path, format: str) -> int:
         if format == "html":
-            return write_page(self.mentions(), self.per, path)
+            return write_page(self.mentions_in(self.records), self.per, path)
         rows, names = self.table()
         return write_rows(rows, path, format, names)
 
-    def write_into(self, destination: Destination) -> tuple[Any, int]:
-        """Replace our earlier rows for the notes or patients that are read, found in or not."""
-        if self.is_omop:
-            writer = destination.writer(omop.TABLE, omop.COLUMNS, omop.SERIAL)
-        else:
-            writer = destination.writer(f"sfda_{self.per}s", columns_for(self.per))
-        records, keys = self.records, writer.keys
-
-        def keyed() -> Iterator[Record]:
-            for record in records:
-                if self.is_omop:
-                    keys.add(omop.note_id(record.id, record.place))
-                elif self.per != "patient":
-                    keys.add(writer.id_of(record))
-                elif column := find_patient_column(record, self.finder.patient_column):
-                    keys.add(patient_of(record, column))
-                yield record
-
-        self.records = keyed()
-        rows, names = self.table()
-        return writer, writer.write(rows, names[0] if self.per == "patient" else "note_id")
-
-    def _counted(self) -> Iterator[Record]:
+    def _counted(self, records: Iterable[Record]) -> Iterator[Record]:
         with progress("Reading", None) as advance:
-            for record in self.records:
+            for record in records:
                 if self.is_omop:
                     omop.note_id(record.id, record.place)
                 advance(1)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime
+from functools import cache
+from typing import Any
 
 from sfda_spacy.about import system_name
+from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 
 from .mentions import Row
@@ -31,6 +34,12 @@ COLUMNS: dict[str, type | int] = {
 }
 _SNIPPET = 250
 _WHOLE = re.compile(r"-?\d{1,18}", re.ASCII)
+_CONCEPT_ID = re.compile(r"(OMOP: ?)?(\d{1,10})", re.ASCII | re.IGNORECASE)
+_LARGEST_CONCEPT_ID = 2**31 - 1
+_LONGEST_MODIFIER = 500
+# A SNOMED concept's code ends in its partition, 00 or 10, and a check digit.
+_SNOMED = re.compile(r"[1-9]\d{2,14}00\d|[1-9]\d{7,14}10\d", re.ASCII)
+_VERHOEFF_PERMUTATION = (1, 5, 7, 6, 2, 8, 3, 0, 9, 4)
 
 
 def note_id(id: str | None, place: object = "A note") -> int:
@@ -42,37 +51,113 @@ def note_id(id: str | None, place: object = "A note") -> int:
     return int(id)
 
 
-def note_nlp(mentions: Iterable[Row], run: str | None) -> Iterator[Row]:
+def is_snomed(code: str) -> bool:
+    """By its form and Verhoeff's check digit. One other number in a thousand passes too."""
+    if not _SNOMED.fullmatch(code):
+        return False
+    check = 0
+    for place, digit in enumerate(map(int, reversed(code))):
+        for _ in range(place % 8):
+            digit = _VERHOEFF_PERMUTATION[digit]
+        # Their product in the dihedral group of order 10.
+        turned = (check + digit if check < 5 else check - digit) % 5
+        check = turned + 5 * ((check < 5) != (digit < 5))
+    return check == 0
+
+
+def concept_id(code: str, vocabulary: Mapping[str, int]) -> int:
+    """0 is OMOP's "no matching concept"."""
+    if code in vocabulary:
+        return vocabulary[code]
+    found = _CONCEPT_ID.fullmatch(code)
+    if not found or is_snomed(code) or int(found[2]) > _LARGEST_CONCEPT_ID:
+        return 0
+    return int(found[2])
+
+
+def vocabulary_for(codes: Iterable[str], look_up: Callable[..., list[Any]]) -> dict[str, int]:
+    """What the table CONCEPT says of the codes that look like SNOMED's."""
+    doubtful = sorted(filter(is_snomed, codes))
+    ids = [int(code) for code in doubtful if int(code) <= _LARGEST_CONCEPT_ID]
+    found = {str(id): id for (id,) in look_up(["concept_id"], ids)}
+    names = ["concept_code", "concept_id", "standard_concept"]
+    for code, id, standard in look_up(names, doubtful, vocabulary_id="SNOMED"):
+        found[code] = id if standard == "S" else 0
+    return found
+
+
+def note_nlp(
+    mentions: Iterable[Row],
+    run: str | None,
+    vocabulary: Mapping[str, int] | None = None,
+    in_bytes: bool = False,
+) -> Iterator[Row]:
+    """With `in_bytes`, the lengths count UTF-8's bytes, as Oracle's do."""
+
+    @cache
+    def id_of(code: str) -> int:
+        if not (found := concept_id(code, vocabulary or {})) and is_snomed(code):
+            warn(
+                f"{code} looks like a SNOMED code, and no standard concept was found for it, so "
+                f"its concept id is 0. If it is OMOP's own id, write it as OMOP:{code}."
+            )
+        return found
+
     now, system = datetime.now().replace(microsecond=0), system_name(run)
     for number, row in enumerate(mentions, start=1):
-        concept = str(row["concept_id"] or "")
+        code = str(row["concept_id"] or "")
+        concept = id_of(code)
         yield {
             SERIAL: number,
             "note_id": note_id(row["note_id"]),
             "section_concept_id": None,
-            "snippet": _snippet(row),
+            "snippet": _snippet(row, in_bytes),
             "offset": str(row["start"]),
-            "lexical_variant": row["mention"][:_SNIPPET],
-            # 0 is OMOP's "no matching concept".
-            "note_nlp_concept_id": int(concept) if _WHOLE.fullmatch(concept) else 0,
+            "lexical_variant": _cut(row["mention"], _SNIPPET, in_bytes),
+            "note_nlp_concept_id": concept,
             "note_nlp_source_concept_id": None,
             "nlp_system": system,
             "nlp_date": now.date(),
             "nlp_datetime": now,
             "term_exists": "Y" if row["status"] in ("present", "historical") else "N",
-            "term_temporal": "past" if row["historical"] else "present",
-            "term_modifiers": _modifiers(row, "" if _WHOLE.fullmatch(concept) else concept),
+            "term_temporal": "past" if _is_past(row) else "present",
+            "term_modifiers": _modifiers(row, "" if code == str(concept) else code, in_bytes),
         }
 
 
-def _snippet(row: Row) -> str:
+def concept_in(modifiers: str | None) -> str | None:
+    """The concept of a stored row, as `as_modifier` wrote it."""
+    found = re.search("(?:^|,)concept=([^,]*)", modifiers or "")
+    return found[1] if found else None
+
+
+def as_modifier(value: str, in_bytes: bool) -> str:
+    # A comma or an equals sign in a concept's name would read as another modifier.
+    return _cut(re.sub("[,=]", " ", value), _LONGEST_MODIFIER, in_bytes)
+
+
+def _is_past(row: Row) -> bool:
+    """History, or dated wholly before the note. What lasts up to the note's day is present."""
+    last, written = row["mention_date_end"], row["date"]
+    return bool(row["historical"] or (last and written and last[:10] < written))
+
+
+def _cut(text: str, length: int, in_bytes: bool, start: int = 0) -> str:
+    if in_bytes:
+        return text.encode(errors="replace")[start : start + length].decode(errors="ignore")
+    return text[start : start + length]
+
+
+def _snippet(row: Row, in_bytes: bool) -> str:
     """The sentence, cut around the mention."""
-    sentence, margin = row["sentence"], max(0, _SNIPPET - len(row["mention"])) // 2
-    start = max(0, min(row["start_in_sentence"] - margin, len(sentence) - _SNIPPET))
-    return sentence[start : start + _SNIPPET]
+    sentence = row["sentence"]
+    texts = sentence, sentence[: row["start_in_sentence"]], row["mention"]
+    whole, before, mention = (len(t.encode(errors="replace") if in_bytes else t) for t in texts)
+    start = max(0, min(before - max(0, _SNIPPET - mention) // 2, whole - _SNIPPET))
+    return _cut(sentence, _SNIPPET, in_bytes, start)
 
 
-def _modifiers(row: Row, code: str) -> str:
+def _modifiers(row: Row, code: str, in_bytes: bool) -> str:
     answer = ("no", "yes")
     modifiers = {
         "negated": answer[row["negated"]],
@@ -84,6 +169,5 @@ def _modifiers(row: Row, code: str) -> str:
         "concept": row["concept"],
         "code": code,
     }
-    # A comma or an equals sign in a concept's name would read as another modifier.
-    pairs = ((key, re.sub("[,=]", " ", value)[:500]) for key, value in modifiers.items() if value)
+    pairs = ((key, as_modifier(value, in_bytes)) for key, value in modifiers.items() if value)
     return ",".join(f"{key}={value}" for key, value in pairs)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -64,6 +65,19 @@ def _totals(rows: Iterable[Row], per: str) -> Iterator[Row]:
         total["n_notes"] += total.get("last_note") != row["note_id"]
         total["last_note"] = row["note_id"]
     return (total for concepts in patients.values() for total in concepts.values())
+
+
+def merged(notes: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
+    """One patient's rows, from their rows by note."""
+    concepts = defaultdict(list)
+    for note in notes:
+        concepts[note["concept"], note["concept_id"]].append(note)
+    for same in concepts.values():
+        days = [note[name] for note in same for name in _DATES if note[name]]
+        total = dict(min(same, key=lambda note: _RANK[note["status"]]), n_notes=len(same))
+        total |= {name: sum(note[name] or 0 for note in same) for name in ("n_mentions", *_COUNTS)}
+        total |= {"first_date": min(days, default=None), "last_date": max(days, default=None)}
+        yield {name: total[name] for name in columns_for("patient")}
 
 
 def _days(row: Row) -> list[str]:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import gettempdir
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core.errors import SfdaError, is_url, require
+from sfda_spacy.formats.files.targets import Spool
+from sfda_spacy.storage import explained
 
 if TYPE_CHECKING:
     from sfda_spacy.formats.sql.writing import TableWriter
@@ -33,9 +38,25 @@ class Destination:
         return is_url(self.output)
 
     def writer(
-        self, table: str, types: Mapping[str, type | int], serial: str | None = None
+        self,
+        table: str,
+        types: Mapping[str, type | int],
+        required: Sequence[str],
+        serial: str | None = None,
     ) -> TableWriter:
+        """`table` is the one to write unless the user named another. It is checked at once."""
         require("sql", "A database", "sqlalchemy")
+        from sfda_spacy.formats.sql.database import Database
         from sfda_spacy.formats.sql.writing import TableWriter
 
-        return TableWriter(self.output, self.table or table, types, self.run, serial)
+        database = Database(self.output)
+        writer = TableWriter(database, self.table or table, types, required, self.run, serial)
+        writer.check()
+        return writer
+
+
+@contextmanager
+def spooling() -> Iterator[Spool]:
+    """A place for what waits until the input is read. A full disk in the block is explained."""
+    with explained(Path(gettempdir())), Spool() as spool:
+        yield spool

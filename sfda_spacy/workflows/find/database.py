@@ -1,0 +1,229 @@
+"""`sfda find` into a table of a database.
+
+A run replaces only what it has worked out again: the concepts that it looked for, in the notes
+that it answered. So that later notes can add to a patient's row, the rows by note that made it are
+kept in a second table.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from hashlib import blake2b
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import Record
+from sfda_spacy.formats.fields.columns import as_string
+from sfda_spacy.formats.files.targets import Spool
+
+from ..inputs.destination import Destination, spooling
+from . import omop
+from .mentions import MentionFinder, Row
+from .patients import patient_of
+from .summary import columns_for, merged, summarise
+
+if TYPE_CHECKING:
+    from sfda_spacy.formats.sql.writing import Cells, OwnRows, TableWriter
+
+# Every release has written these, and they tell one kind of table from another.
+_REQUIRED = {
+    "mention": ("note_id", "concept", "start_in_sentence"),
+    "note": ("note_id", "concept", "n_mentions"),
+    "patient": ("note_id", "concept", "n_notes"),
+}
+# `note_key` stands for a patient's note by its id, and `text_key` for a note's id, date and text.
+_NOTE_KEYS: dict[str, type | int] = {"patient": 250, "note_key": 32, "text_key": 32}
+_HAS_NO_ID = "sfda_has_no_id"
+
+
+@dataclass
+class TableRun:
+    """One search, whose `mentions` have not been read yet."""
+
+    finder: MentionFinder
+    mentions: Callable[[Iterable[Record]], Iterator[Row]]
+    records: Iterable[Record]
+    destination: Destination
+    # The term list's, and for a pipeline that has no list, those that it finds.
+    concepts: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        listed = self.finder.matcher.terms if self.finder.matcher else []
+        self.terms = [term for term in listed if not term.excluded]
+        self.concepts |= {term.concept or term.text for term in self.terms}
+
+    def write(self, per: str) -> tuple[object, int]:
+        """The table, and the number of rows that were written."""
+        writer = self.destination.writer(f"sfda_{per}s", columns_for(per), _REQUIRED[per])
+        if per == "patient":
+            return writer, _Patients(self, writer).write()
+        with spooling() as keys:
+            rows = summarise(self.rows(lambda record: keys.add(writer.id_of(record))), per)
+            return writer, writer.write(rows, "note_id", keys, self.is_redone)
+
+    def write_omop(self) -> tuple[object, int]:
+        writer = self.destination.writer(omop.TABLE, omop.COLUMNS, list(omop.COLUMNS), omop.SERIAL)
+        in_bytes = writer.database.dialect == "oracle"
+        schema, dot, _ = writer.table.rpartition(".")
+        codes = {term.concept_id or "" for term in self.terms}
+        look_up = partial(writer.database.look_up, f"{schema}{dot}concept")
+        vocabulary = omop.vocabulary_for(codes, look_up)
+        writer.check_references(
+            [{"note_nlp_concept_id": omop.concept_id(code, vocabulary)} for code in codes]
+        )
+        written: set[str] = set()
+
+        def rows(keys: Spool) -> Iterator[Row]:
+            mentions = self.rows(lambda record: keys.add(omop.note_id(record.id, record.place)))
+            yield from omop.note_nlp(mentions, self.destination.run, vocabulary, in_bytes)
+            written.update(omop.as_modifier(concept, in_bytes) for concept in self.concepts)
+
+        def is_redone(row: Cells) -> bool:
+            return omop.concept_in(row["term_modifiers"]) in written
+
+        with spooling() as keys:
+            return writer, writer.write(rows(keys), "note_id", keys, is_redone)
+
+    def rows(self, on_note: Callable[[Record], None]) -> Iterator[Row]:
+        """The mentions. `on_note` is given each note that was answered, just before its rows."""
+        answer = self.finder.answer
+
+        def answered(records: Iterable[Record]) -> Iterator[Record]:
+            for record in answer(records):
+                on_note(replace(record, id=None) if _HAS_NO_ID in record.extra else record)
+                yield record
+
+        def marked(record: Record) -> Record:
+            # The finder gives it a number, which means nothing to another run.
+            return replace(record, extra={**record.extra, _HAS_NO_ID: True})
+
+        self.finder.answer = answered
+        for row in self.mentions(marked(one) if one.id is None else one for one in self.records):
+            self.concepts.add(row["concept"])
+            yield row
+
+    def is_redone(self, row: Cells) -> bool:
+        return row["concept"] in self.concepts
+
+
+class _Patients:
+    """Rewrites the row of each patient who was read, from this run's notes and earlier ones."""
+
+    def __init__(self, run: TableRun, writer: TableWriter) -> None:
+        self.run, self.writer = run, writer
+        types = {"position": int} | _NOTE_KEYS | columns_for("note")
+        by_note = replace(run.destination, table=f"{writer.table}_notes")
+        self.notes_writer = by_note.writer("", types, list(_NOTE_KEYS), "position")
+        # Each id as text, and as the input has it.
+        self.patients: dict[str, object] = {}
+        self.without_ids: set[str] = set()
+        self.current: Row = {}
+
+    def write(self) -> int:
+        with spooling() as keys, Spool() as found:
+            self.notes_writer.collect(self._by_note(keys), found)
+            if not (column := self.run.finder.patient_column):
+                return 0
+            writer = replace(self.writer, required=(*self.writer.required, column))
+            for patient in self.patients.values():
+                writer.learn_columns({column: patient})
+            with writer.database.transaction() as connection:
+                totals = writer.open(connection, column)
+                notes = self.notes_writer.open(connection, *_NOTE_KEYS)
+                unbacked = self._reconcile(totals, notes, column)
+                self._forget(notes, keys)
+                notes.insert(found)
+                rows = list(self._totals(notes, unbacked, column))
+                totals.delete(column, self.patients.values(), self.run.is_redone)
+                totals.insert(rows)
+        totals.report()
+        return len(rows)
+
+    def _by_note(self, keys: Spool) -> Iterator[Row]:
+        def on_note(record: Record) -> None:
+            value = patient_of(record, self.run.finder.patient_column or "")
+            self.patients[patient := as_string(value)] = value
+            text_key = _digest(record.id, record.date, record.text)
+            if record.id is None:
+                self.without_ids.add(patient)
+            self.current = {
+                "patient": patient,
+                "note_key": _digest(patient, text_key if record.id is None else record.id),
+                "text_key": None if record.id is None else text_key,
+            }
+            keys.add(self.current)
+
+        names = columns_for("note")
+        for note, mentions in groupby(self.run.rows(on_note), lambda row: self.current):
+            for row in summarise(mentions, "note"):
+                yield note | {name: row[name] for name in names}
+
+    def _reconcile(self, totals: OwnRows, notes: OwnRows, column: str) -> dict[str, list[Cells]]:
+        """Forget the notes of rows that the user has deleted. Return the rows that have no notes.
+
+        Those are an earlier release's.
+        """
+        rows = list(totals.select(column, self.patients.values()))
+        about = [(as_string(row[column.casefold()]), row["concept"]) for row in rows]
+        standing, backed = set(about), set()
+
+        def is_orphan(note: Cells) -> bool:
+            backed.add(key := (note["patient"], note["concept"]))
+            return key not in standing
+
+        notes.delete("patient", self.patients, is_orphan)
+        unbacked = defaultdict(list)
+        for key, row in zip(about, rows, strict=True):
+            if key not in backed and self.run.is_redone(row):
+                unbacked[key[0]].append(row)
+        return unbacked
+
+    def _forget(self, notes: OwnRows, keys: Spool) -> None:
+        """Take out what was stored for the notes that were read, also under another patient."""
+
+        def has_moved(note: Cells) -> bool:
+            if is_redone := self.run.is_redone(note):
+                self.patients.setdefault(note["patient"], note["patient"])
+            return is_redone
+
+        notes.delete("note_key", (key["note_key"] for key in keys), self.run.is_redone)
+        notes.delete("text_key", filter(None, (key["text_key"] for key in keys)), has_moved)
+        for note in filter(self.run.is_redone, notes.select("patient", self.patients)):
+            if note["text_key"] is None or note["patient"] in self.without_ids:
+                raise SfdaError(
+                    f"{self.writer}: a patient's row was made from other notes, and without ids a "
+                    "new note cannot be told from a corrected one. Nothing was changed. Read all "
+                    "notes in one run, or start another table with --output-table and --id-column."
+                )
+
+    def _totals(
+        self, notes: OwnRows, unbacked: dict[str, list[Cells]], column: str
+    ) -> Iterator[Row]:
+        for patient, stored in notes.grouped("patient", self.patients):
+            own = sorted(filter(self.run.is_redone, stored), key=lambda note: note["position"])
+            if not all(_covers(own, row) for row in unbacked.get(patient, ())):
+                raise SfdaError(
+                    f"{self.writer}: an earlier release made a patient's row from notes that this "
+                    "run did not read, or in which it no longer finds the concept. Nothing was "
+                    "changed. Read all of these patients' notes once, or delete their rows first."
+                )
+            for total in merged(own):
+                yield {column: self.patients[patient]} | total
+
+
+def _covers(notes: list[Cells], row: Cells) -> bool:
+    """Whether these are as many notes as made a patient's row, and hold the one that it quotes."""
+    same = [note for note in notes if note["concept"] == row["concept"]]
+    return len(same) >= row["n_notes"] and any(
+        note["note_id"] == as_string(row["note_id"])
+        and (note["text_key"] or note["sentence"] == row["sentence"])
+        for note in same
+    )
+
+
+def _digest(*parts: object) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
