@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
@@ -18,6 +19,7 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, read_records, write_records, write_rows
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.notes.saved import saved_offsets
+from sfda_spacy.formats.tabular.results import defuse
 from sfda_spacy.formats.terms import TermSource
 from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import output_path
@@ -150,6 +152,20 @@ def _write_table(timelines: Iterable[Timeline], path: Path, format: str) -> None
     write_rows(_rows(timelines), path, format, _COLUMNS)
 
 
+def _write_csv(timelines: Iterable[Timeline], path: Path) -> None:
+    # Excel takes a file for UTF-8 only if it starts with the mark, which `write_rows` leaves out.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(_COLUMNS)
+        writer.writerows([_cell(row[name]) for name in _COLUMNS] for row in _rows(timelines))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return defuse(value) if isinstance(value, str) else value
+
+
 def _rows(timelines: Iterable[Timeline]) -> Iterator[dict[str, Any]]:
     """A patient's rows stand together, with those that have a place first and in their order."""
     for chart in charts(timelines):
@@ -169,7 +185,7 @@ def _rows(timelines: Iterable[Timeline]) -> Iterator[dict[str, Any]]:
 
 _WRITERS: dict[str, Callable[[Iterable[Timeline], Path], None]] = {
     ".jsonl": _write_jsonl,
-    ".csv": partial(_write_table, format="csv"),
+    ".csv": _write_csv,
     ".parquet": partial(_write_table, format="parquet"),
     ".xlsx": partial(_write_table, format="xlsx"),
     ".html": write_page,
