@@ -11,8 +11,10 @@ from pathlib import Path
 
 import docx
 import pytest
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, nsmap
 
 from sfda_spacy import find
 from sfda_spacy.core.errors import RecordError
@@ -342,3 +344,47 @@ def test_word_headers_text_boxes_and_hidden_styles(read):
     assert read("a.docx", file.getvalue())[0].text.split() == ["Header", "Shown", "Box", "Footer"]
     line = obx(f"^AP^DOCX^Base64^{b64encode(file.getvalue()).decode()}", kind="ED")
     assert "Shown" in read("a.hl7", oru("F", line))[0].text
+
+
+def test_word_footnotes_embedded_pages_and_check_boxes(read):
+    document, file = docx.Document(), io.BytesIO()
+    notes = f"<w:footnotes {nsdecls('w')}><w:footnote><w:p><w:r><w:t>Note</w:t></w:r></w:p>"
+    parts = {
+        "footnotes": ("application/xml", notes + "</w:footnote></w:footnotes>"),
+        "aFChunk": ("text/html", "<p>Page</p>"),
+    }
+    for kind, (media_type, content) in parts.items():
+        part = Part(PackURI(f"/word/{kind}.x"), media_type, content.encode(), document.part.package)
+        link = document.part.relate_to(part, f"{nsmap['r']}/{kind}")
+    box = "<w:ffData><w:checkBox><w:default w:val='0'/></w:checkBox></w:ffData>"
+    paragraph = document.add_paragraph()
+    paragraph.add_run()._r.append(parse_xml(f"<w:fldChar {nsdecls('w')}>{box}</w:fldChar>"))
+    paragraph.add_run(" Fever")
+    paragraph._p.addnext(parse_xml(f'<w:altChunk {nsdecls("w", "r")} r:id="{link}"/>'))
+    document.save(file)
+    assert texts(read("a.docx", file.getvalue())) == ["☐ Fever\nPage\n\nNote"]
+
+
+def test_latest_cda_of_a_set_stands_and_its_body_may_be_an_attachment(save):
+    for name, version in (("a", 10), ("b", 9)):
+        text = (
+            f'<text mediaType="text/html" representation="B64">{encoded(f"<p>{name}</p>")}</text>'
+        )
+        header = f'<setId root="1"/><versionNumber value="{version}"/>'
+        document = cda(text, header).replace("structuredBody", "nonXMLBody")
+        folder = save(f"in/{name}.ccd", document).parent
+    assert texts(read_records(folder)) == ["a"]
+
+
+def test_cancelled_order_withdraws_its_report(read):
+    cancel = message("ORC|OC|P|A", "OBR|1|||CT", event="ORM^O01", hour=11)
+    assert read("a.hl7", cancel + oru("F", "a")) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("GB 18030-2000", "gb18030"), ("BIG-5", "big5"), ("~ISO IR87", "iso2022_jp")],
+)
+def test_bytes_of_a_wide_character_are_no_separators(read, name, codec):
+    content = oru("F", "肺炎日本東").replace("|2.5", f"|2.5||||||{name}")
+    assert texts(read("a.hl7", content.encode(codec))) == ["肺炎日本東"]
