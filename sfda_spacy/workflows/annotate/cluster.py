@@ -11,7 +11,6 @@ import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from queue import Empty, Queue
 from tempfile import TemporaryDirectory
@@ -32,11 +31,6 @@ SECONDS_WITHOUT_WORKER = 60
 # Despite its name, 0 keeps Ray on the loopback interface on every system. Ray reads it on import.
 _CLUSTER_SWITCH = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
 _HOME = ("HOME", "USERPROFILE")
-
-
-def require_ray() -> None:
-    if not all(find_spec(name) for name in ("ray", "pandas")):
-        raise SfdaError('--backend ray needs Ray Data. In a clone, run: pip install ".[ray]"')
 
 
 def on_ray(

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sfda_spacy.core.console import progress, say
-from sfda_spacy.core.errors import OnError, RecordError, SfdaError, suggest
+from sfda_spacy.core.errors import OnError, RecordError, SfdaError, require, suggest
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats.files.targets import Spool
 from sfda_spacy.formats.rows import Rows
@@ -24,7 +24,6 @@ from sfda_spacy.inference import Sources, accepted, chunks
 from sfda_spacy.storage.guards import check_output
 
 from ..inputs.data import Data
-from .cluster import on_ray, require_ray
 from .workers import Setup, Shards, Worker, in_processes
 
 BACKENDS = ("local", "ray")
@@ -45,7 +44,7 @@ class Workers:
             cause = f'--backend cannot be "{self.backend}".'
             raise SfdaError(f"{cause} {suggest(self.backend, BACKENDS)}")
         if self.backend == "ray":
-            require_ray()
+            require("ray", "--backend ray", "ray", "pandas")
         elif self.address is not None:
             raise SfdaError("--address names a Ray cluster. Pass --backend ray with it.")
 
@@ -87,6 +86,8 @@ class Passes:
         if self.worker is not None:
             done = (self.worker.answer(name) for name in waiting)
         elif self.workers.backend == "ray":
+            from .cluster import on_ray
+
             done = on_ray(self.setup, self.shards, list(waiting), count, self.workers.address)
         else:
             done = in_processes(self.setup, self.shards, waiting, count)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,7 +16,7 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
 from sfda_spacy.formats.terms import TermSource
 from sfda_spacy.inference import Chain, Sources
-from sfda_spacy.storage import WorkArea, resumable
+from sfda_spacy.storage import resumable
 
 from ..annotate.passes import Passes, Workers, files_of, rereadable
 from ..annotate.workers import Setup, Shards
@@ -34,7 +34,7 @@ from ..inputs.data import (
 from ..inputs.destination import Destination
 from . import omop
 from .database import TableRun
-from .mentions import Answerer, MentionFinder, Row, steps, with_patients
+from .mentions import MentionFinder, Row, steps, with_patients
 from .page import write_page
 from .patients import keeping_patient
 from .summary import columns_for, summarise
@@ -83,55 +83,26 @@ def find(
     if format and not is_omop and (output is None or destination.is_database):
         raise SfdaError(f'--format cannot be "{format}" for anything but a file. Only omop can.')
     data = open_notes(notes, table, query, output)
-    reading, workers = (
-        keeping_patient(reading, patient_column),
-        Workers(n_process, backend, address),
-    )
+    reading = keeping_patient(reading, patient_column)
     read_records(data, reading)  # Refuses a missing input at once, and reads nothing yet.
-    into_file = output is not None and not destination.is_database
+    workers = Workers(n_process, backend, address)
     is_saved = isinstance(pipeline, str | Path) and isinstance(terms, str | Path | None)
-    if not (into_file and is_saved):
+    if output is None or destination.is_database or not is_saved:
         workers.refuse_unless_alone("a run into a file, with a pipeline and terms that are saved")
-
-    def load() -> Sources:
-        if gpu_id >= 0 or code:
-            prepare(gpu_id if workers.alone else -1, code)
-        return Sources(pipeline, terms=terms, mentions=mentions, rules=rules)
-
-    def read(source: Data, sources: Sources, reject: OnError) -> Iterator[Record]:
-        records = read_records(source, reading, on_error=reject)
-        records = readable(records, sources.languages, data, terms)
-        return with_patients(records, patient_column, reject, required=per == "patient")
-
-    def search(sources: Sources, answer: Answerer, records: Iterator[Record]) -> Search:
-        finder = MentionFinder(answer, sources.term_matcher, patient_column)
-        return Search(finder, records, per, is_omop, run_name)
-
-    def streamed(reject: OnError) -> Search:
-        sources = load()
-        answer = partial(Chain(steps(sources)).stream, reject=reject)
-        return search(sources, answer, read(data, sources, reject))
-
-    def resumed(work: WorkArea, reject: OnError, stack: ExitStack) -> Search:
-        sources = load()
-        passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
-        answer = partial(passes.second, input=data, reject=reject)
-        if workers.alone:
-            return search(sources, answer, read(data, sources, reject))
-        rewound = stack.enter_context(rereadable(data, work.scratch))
-        passes.first(read(rewound(), sources, reject))
-        stack.enter_context(without_warnings())
-        return search(sources, answer, read(rewound(), sources, reject and (lambda error: None)))
+    if gpu_id >= 0 or code:
+        prepare(gpu_id if workers.alone else -1, code)
+    load = partial(Sources, pipeline, terms=terms, mentions=mentions, rules=rules)
+    search = Search(data, reading, terms, per, patient_column, is_omop, run_name)
 
     if output is None:
-        found = streamed(warning(on_error))
-        rows = like(notes, *found.table())
-        warn_of_unknown(found.finder.unknown)
+        search.stream(load(), warning(on_error))
+        rows = like(notes, *search.table())
+        warn_of_unknown(search.finder.unknown)
         return rows
     if destination.is_database:
+        search.stream(load(), warning(on_error))
         destination = replace(destination, run=run_name)
-        found = streamed(warning(on_error))
-        run = TableRun(found.finder, found.mentions_in, found.records, destination)
+        run = TableRun(search.finder, search.mentions_in, search.records, destination)
         output, count = run.write_omop() if is_omop else run.write(per)
     else:
         format = _file_format(output, format, is_omop)
@@ -143,19 +114,24 @@ def find(
             tuple(map(str, rules)),
             gpu_id,
             code and Path(code),
-            on_error == "skip",
+            skips=on_error == "skip",
         )
         inputs = [*files_of(data, output, force), *reading.files, *setup.files]
-        settings = {"job": "find", "gpu": gpu_id >= 0, "rules": setup.rules}
+        settings = {"job": "find", "gpu": gpu_id >= 0}
         with (
             resumable(output, settings=settings, inputs=inputs, force=force, stdout=True) as work,
             rejects(output, on_error, inputs=inputs) as reject,
             ExitStack() as stack,
         ):
-            found = resumed(work, reject, stack) if is_saved else streamed(reject)
-            count = found.write(work.result, format)
-    say(f"Wrote {output} (notes read: {found.finder.notes:,}, rows by {per}: {count:,}).")
-    warn_of_unknown(found.finder.unknown)
+            sources = load()
+            if is_saved:
+                passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
+                stack.enter_context(search.checkpointed(sources, passes, reject))
+            else:
+                search.stream(sources, reject)
+            count = search.write(work.result, format)
+    say(f"Wrote {output} (notes read: {search.finder.notes:,}, rows by {per}: {count:,}).")
+    warn_of_unknown(search.finder.unknown)
     if not count:
         warn("No term was found in any note. Check --terms and --text-column.")
     return count
@@ -172,11 +148,39 @@ def _file_format(output: Path, asked: str | None, is_omop: bool) -> str:
 
 @dataclass
 class Search:
-    finder: MentionFinder
-    records: Iterable[Record]
+    """One reading of the notes, as the table that was asked for.
+
+    `stream` or `checkpointed` opens it, and sets `records` and the `finder` that answers them.
+    """
+
+    data: Data
+    reading: ReadOptions
+    terms: TermSource
     per: str
-    is_omop: bool = False
-    run: str | None = None
+    patient_column: str | None
+    is_omop: bool
+    run: str | None
+    finder: MentionFinder = field(init=False)
+    records: Iterator[Record] = field(init=False)
+
+    def stream(self, sources: Sources, reject: OnError) -> None:
+        answer = partial(Chain(steps(sources)).stream, reject=reject)
+        self.finder = MentionFinder(answer, sources.term_matcher, self.patient_column)
+        self.records = self._read(self.data, sources, reject)
+
+    @contextmanager
+    def checkpointed(self, sources: Sources, passes: Passes, reject: OnError) -> Iterator[None]:
+        answer = partial(passes.second, input=self.data, reject=reject)
+        self.finder = MentionFinder(answer, sources.term_matcher, self.patient_column)
+        if passes.workers.alone:
+            self.records = self._read(self.data, sources, reject)
+            yield
+            return
+        with rereadable(self.data, passes.shards.questions) as rewound:
+            passes.first(self._read(rewound(), sources, reject))
+            with without_warnings():
+                self.records = self._read(rewound(), sources, reject and (lambda _: None))
+                yield
 
     def mentions_in(self, records: Iterable[Record]) -> Iterator[Row]:
         rows = self.finder.rows(self._counted(records))
@@ -197,6 +201,11 @@ class Search:
             return write_page(self.mentions_in(self.records), self.per, path)
         rows, names = self.table()
         return write_rows(rows, path, format, names)
+
+    def _read(self, source: Data, sources: Sources, reject: OnError) -> Iterator[Record]:
+        records = read_records(source, self.reading, on_error=reject)
+        records = readable(records, sources.languages, self.data, self.terms)
+        return with_patients(records, self.patient_column, reject, required=self.per == "patient")
 
     def _counted(self, records: Iterable[Record]) -> Iterator[Record]:
         with progress("Reading", None) as advance:
