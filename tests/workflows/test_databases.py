@@ -9,6 +9,7 @@ import subprocess
 import sys
 import uuid
 from datetime import date
+from functools import cache
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -58,13 +59,18 @@ class Site:
         rows = [dict(zip("abcd", note, strict=True)) for note in notes]
         self.sql("INSERT INTO note VALUES (:a, :b, :c, :d)", [r | {"c": str(r["c"])} for r in rows])
 
-    def find(self, pipeline, terms=TERMS, **options):
-        return sfda_spacy.find(self.url, terms, self.url, pipeline=pipeline, **options)
+    def find(self, terms=TERMS, **options):
+        return find(self.url, terms, self.url, **options)
 
 
-@pytest.fixture(scope="module")
-def clinical():
+@cache
+def loaded():
+    """Each `find` would otherwise load the rules afresh."""
     return sfda_spacy.load("clinical")
+
+
+def find(*arguments, **options):
+    return sfda_spacy.find(*arguments, pipeline=loaded(), **options)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -83,8 +89,8 @@ def site(request, tmp_path):
     return made
 
 
-def test_note_goes_in_and_note_nlp_comes_out(site, clinical):
-    assert site.find(clinical, format="omop") == 5
+def test_note_goes_in_and_note_nlp_comes_out(site):
+    assert site.find(format="omop") == 5
     columns = 'note_id, lexical_variant, "offset", note_nlp_concept_id, term_exists, term_temporal'
     assert site.sql(f"SELECT {columns} FROM note_nlp ORDER BY note_nlp_id") == [
         (11, "fever", "3", 437663, "N", "present"),
@@ -98,31 +104,31 @@ def test_note_goes_in_and_note_nlp_comes_out(site, clinical):
     assert (found["negated"], found["subject"], found["code"]) == ("no", "family", "J45")
 
 
-def test_second_run_replaces_our_rows_and_no_others(site, clinical):
+def test_second_run_replaces_our_rows_and_no_others(site):
     site.sql(NOTE_NLP.format(id="BIGINT"))
     site.sql(THEIRS)
     theirs = site.sql("SELECT * FROM note_nlp")
-    site.find(clinical, format="omop")
+    site.find(format="omop")
     site.sql("UPDATE note_nlp SET nlp_system = 'sfda_spacy 0.0.9' WHERE note_nlp_id > 42")
     site.sql("UPDATE note SET note_text = 'Well.' WHERE note_id = 12")
-    site.find(clinical, format="omop", query="SELECT * FROM note WHERE note_id < 13")
+    site.find(format="omop", query="SELECT * FROM note WHERE note_id < 13")
     assert site.sql("SELECT * FROM note_nlp WHERE note_nlp_id <= 42") == theirs
     counts = "SELECT note_id, count(*) FROM note_nlp WHERE note_nlp_id > 42 GROUP BY 1 ORDER BY 1"
     assert site.sql(counts) == [(11, 2), (13, 2)]
 
 
-def test_named_runs_keep_each_others_rows(site, clinical):
+def test_named_runs_keep_each_others_rows(site):
     for _ in range(2):
-        site.find(clinical, ["fever"], format="omop")
-        site.find(clinical, ["asthma"], format="omop", run_name="lungs (100%)")
+        site.find(["fever"], format="omop")
+        site.find(["asthma"], format="omop", run_name="lungs (100%)")
     assert site.sql("SELECT count(*) FROM note_nlp") == [(5,)]
 
 
-def test_rows_are_numbered_by_the_databases_own_sequence(site, clinical):
+def test_rows_are_numbered_by_the_databases_own_sequence(site):
     if site.url.startswith("sqlite"):
         pytest.skip("SQLite has no sequences")
     site.sql(NOTE_NLP.format(id="BIGINT GENERATED ALWAYS AS IDENTITY"))
-    site.find(clinical, format="omop")
+    site.find(format="omop")
     site.sql("INSERT INTO note_nlp (note_id, lexical_variant, nlp_date) VALUES (1, 'a', now())")
     assert site.sql("SELECT max(note_nlp_id) FROM note_nlp") == [(6,)]
 
@@ -145,22 +151,22 @@ def test_run_that_is_killed_while_it_writes_changes_nothing(site):
 
 
 @pytest.mark.parametrize(("per", "rows"), [("mention", 5), ("note", 5), ("patient", 4)])
-def test_plain_tables_are_those_of_files_and_take_a_second_run(site, clinical, per, rows):
+def test_plain_tables_are_those_of_files_and_take_a_second_run(site, per, rows):
     name = 'odd "name"; DROP TABLE note; -- 5%'
     for _ in range(2):
-        site.find(clinical, per=per, output_table=name)
+        site.find(per=per, output_table=name)
     with site.engine.connect() as connection:
         table = sa.Table(name, sa.MetaData(), autoload_with=connection)
         written = connection.execute(sa.select(table.c["person_id", "concept", "status"])).all()
-    wanted = sfda_spacy.find(site.url, TERMS, pipeline=clinical, per=per)
+    wanted = find(site.url, TERMS, per=per)
     assert sorted(written) == sorted((r["person_id"], r["concept"], r["status"]) for r in wanted)
     assert len(written) == rows
 
 
-def test_long_sentence_and_a_nul_fit_their_columns(site, clinical):
+def test_long_sentence_and_a_nul_fit_their_columns(site):
     site.sql(NOTE_NLP.format(id="BIGINT"))
     notes = [{"id": 1, "text": "word " * 150 + "\0 fever " + "word " * 150}]
-    sfda_spacy.find(notes, TERMS, site.url, pipeline=clinical, format="omop")
+    find(notes, TERMS, site.url, format="omop")
     ((snippet,),) = site.sql("SELECT snippet FROM note_nlp")
     assert (len(snippet), "fever" in snippet) == (250, True)
 
@@ -199,17 +205,17 @@ def test_annotate_reads_and_writes_a_database(site, tmp_path):
         ({"format": "omop", "per": "patient"}, "a row for each mention"),
     ],
 )
-def test_mistakes_are_named_and_change_nothing(site, clinical, options, message):
+def test_mistakes_are_named_and_change_nothing(site, options, message):
     with pytest.raises(SfdaError, match=message):
-        site.find(clinical, **options)
+        site.find(**options)
     assert sa.inspect(site.engine).get_table_names() == ["note"]
     assert site.sql("SELECT count(*) FROM note") == [(3,)]
 
 
-def test_refused_row_is_not_quoted(site, clinical):
+def test_refused_row_is_not_quoted(site):
     site.sql(NOTE_NLP.format(id="BIGINT")[:-1] + ", CHECK (lexical_variant <> 'asthma'))")
     with pytest.raises(SfdaError, match="refused a value") as caught:
-        site.find(clinical, format="omop")
+        site.find(format="omop")
     assert "asthma" not in str(caught.value)
     assert site.sql("SELECT count(*) FROM note_nlp") == [(0,)]
 
@@ -237,16 +243,16 @@ def test_password_appears_in_no_message(url, command, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["terms.txt"]
 
 
-def test_missing_sqlite_file_is_not_made(tmp_path, clinical):
+def test_missing_sqlite_file_is_not_made(tmp_path):
     with pytest.raises(SfdaError, match="no such file"):
-        sfda_spacy.find(f"sqlite:///{tmp_path / 'no.db'}", TERMS, pipeline=clinical)
+        find(f"sqlite:///{tmp_path / 'no.db'}", TERMS)
     assert not list(tmp_path.iterdir())
 
 
 def test_missing_extra_gives_the_line_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "sqlalchemy", None)
     with pytest.raises(SfdaError, match=r'pip install "\.\[sql\]"'):
-        sfda_spacy.find("sqlite:///cdm.db", TERMS)
+        find("sqlite:///cdm.db", TERMS)
 
 
 def only(*ids):
@@ -261,36 +267,36 @@ def patients_in(site):
 
 def in_one_run(site):
     query = "SELECT * FROM note ORDER BY note_id"
-    rows = sfda_spacy.find(site.url, TERMS, per="patient", query=query)
+    rows = find(site.url, TERMS, per="patient", query=query)
     return sorted(rows, key=lambda row: (row["person_id"], row["concept"]))
 
 
 @pytest.mark.parametrize("batches", [[(11,), (12, 13)], [(12, 13), (11,), (11, 12), (13,)]])
 def test_batches_give_the_patients_of_one_run(site, batches):
     for ids in batches:
-        site.find("clinical", per="patient", query=only(*ids))
+        site.find(per="patient", query=only(*ids))
     assert patients_in(site) == in_one_run(site)
 
 
 @pytest.mark.parametrize("change", ["note_text = 'Well.'", "person_id = 9"])
 def test_corrected_note_changes_its_patients_row(site, change):
-    site.find("clinical", per="patient")
+    site.find(per="patient")
     site.sql(f"UPDATE note SET {change} WHERE note_id = 12")
-    site.find("clinical", per="patient", query=only(12))
+    site.find(per="patient", query=only(12))
     assert patients_in(site) == in_one_run(site)
     assert [row["status"] for row in patients_in(site)[:2]] == ["historical", "absent"]
 
 
 def test_deleted_patients_do_not_come_back(site):
-    site.find("clinical", per="patient")
+    site.find(per="patient")
     site.sql("DROP TABLE sfda_patients")
-    site.find("clinical", per="patient", query=only(12))
+    site.find(per="patient", query=only(12))
     assert site.sql("SELECT concept, n_notes FROM sfda_patients") == [("Fever, any", 1)]
 
 
 def test_ids_that_start_afresh_for_each_patient_take_no_rows_away(site):
     for patient, text in [("a", "Has fever."), ("b", "No fever.")]:
-        sfda_spacy.find([{"id": 1, "mrn": patient, "text": text}], TERMS, site.url, per="patient")
+        find([{"id": 1, "mrn": patient, "text": text}], TERMS, site.url, per="patient")
     found = site.sql("SELECT mrn, status FROM sfda_patients ORDER BY 1")
     assert found == [("a", "present"), ("b", "absent")]
 
@@ -298,17 +304,17 @@ def test_ids_that_start_afresh_for_each_patient_take_no_rows_away(site):
 def test_notes_without_ids_may_be_read_again_but_not_in_part(site):
     notes = [{"mrn": "007", "text": text} for text in ("Has fever.", "No fever.")]
     for some in (notes[:1], notes, notes):
-        sfda_spacy.find(some, TERMS, site.url, per="patient")
+        find(some, TERMS, site.url, per="patient")
     with pytest.raises(SfdaError, match="without ids"):
-        sfda_spacy.find(notes[1:], TERMS, site.url, per="patient")
+        find(notes[1:], TERMS, site.url, per="patient")
     assert site.sql("SELECT status, n_notes FROM sfda_patients") == [("present", 2)]
 
 
 def test_patient_007_is_not_written_over_patient_7(site):
-    site.find("clinical", per="patient")
+    site.find(per="patient")
     with pytest.raises(SfdaError, match="holds whole numbers"):
         notes = [{"id": 1, "person_id": "007", "text": "No fever."}]
-        sfda_spacy.find(notes, TERMS, site.url, per="patient")
+        find(notes, TERMS, site.url, per="patient")
     assert patients_in(site) == in_one_run(site)
 
 
@@ -318,27 +324,27 @@ def test_patient_007_is_not_written_over_patient_7(site):
     + [("note_nlp", {"format": "omop"})],
 )
 def test_second_term_list_keeps_the_firsts_rows(site, table, options):
-    written = [site.find("clinical", [term], **options) for term in (*TERMS, *TERMS)]
+    written = [site.find([term], **options) for term in (*TERMS, *TERMS)]
     assert site.sql(f"SELECT count(*) FROM {table}") == [(sum(written[:2]),)]
     site.sql("UPDATE note SET note_text = 'Well.'")
-    site.find("clinical", TERMS[:1], **options)
+    site.find(TERMS[:1], **options)
     assert site.sql(f"SELECT count(*) FROM {table}") == [(written[1],)] != [(0,)]
 
 
-def test_annotate_keeps_another_lists_rows_and_adds_its_columns(site, clinical):
+def test_annotate_keeps_another_lists_rows_and_adds_its_columns(site):
     for terms in (["fever"], TERMS[1:], ["fever"], TERMS[1:]):
-        sfda_spacy.annotate(clinical, site.url, site.url, terms=terms)
+        sfda_spacy.annotate(loaded(), site.url, site.url, terms=terms)
     counts = "SELECT mention, count(*) FROM sfda_annotations WHERE start >= 0 GROUP BY 1 ORDER BY 1"
     assert site.sql(counts) == [("asthma", 2), ("fever", 3)]
     site.sql("UPDATE note SET note_text = 'Well.'")
-    sfda_spacy.annotate(clinical, site.url, site.url, terms=["fever"])
+    sfda_spacy.annotate(loaded(), site.url, site.url, terms=["fever"])
     assert site.sql(counts) == [("asthma", 2)]
 
 
 def test_new_sqlite_file_is_private(tmp_path):
     previous = os.umask(0o022)
     try:
-        sfda_spacy.find([{"id": 1, "text": "Fever."}], TERMS, f"sqlite:///{tmp_path / 'a.db'}")
+        find([{"id": 1, "text": "Fever."}], TERMS, f"sqlite:///{tmp_path / 'a.db'}")
     finally:
         os.umask(previous)
     assert stat.S_IMODE((tmp_path / "a.db").stat().st_mode) == 0o600
@@ -346,25 +352,25 @@ def test_new_sqlite_file_is_private(tmp_path):
 
 def test_database_in_memory_is_no_output():
     with pytest.raises(SfdaError, match="would be lost"):
-        sfda_spacy.find([{"id": 1, "text": "Fever."}], TERMS, "sqlite://")
+        find([{"id": 1, "text": "Fever."}], TERMS, "sqlite://")
 
 
 @pytest.mark.parametrize("per", ["mention", "patient"])
 def test_full_disk_is_explained_and_changes_nothing(site, per, monkeypatch):
     if not Path("/dev/full").exists():
         pytest.skip("needs /dev/full")
-    site.find("clinical", per=per)
+    site.find(per=per)
     before = site.sql(f"SELECT * FROM sfda_{per}s")
     full = lambda **_: Path("/dev/full").open("r+b")  # noqa: E731, SIM115
     monkeypatch.setattr("sfda_spacy.formats.files.targets.TemporaryFile", full)
     with pytest.raises(SfdaError, match=r"No space left on device\. Free some space"):
-        site.find("clinical", per=per)
+        site.find(per=per)
     assert site.sql(f"SELECT * FROM sfda_{per}s") == before
 
 
 def note_nlp_of(text, code="437663"):
     notes = [{"id": 1, "date": "2024-03-15", "text": text}]
-    (row,) = sfda_spacy.find(notes, [{"term": "fever", "concept_id": code}], format="omop")
+    (row,) = find(notes, [{"term": "fever", "concept_id": code}], format="omop")
     return row
 
 
@@ -385,6 +391,13 @@ def test_snomed_code_is_no_concept_id(code):
     assert [omop.is_snomed(f"{code[:-1]}{digit}") for digit in range(10)].count(True) == 1
 
 
+def test_note_in_another_language_is_neither_affirmed_nor_denied(site):
+    site.add([(14, 9, date(2021, 7, 1), "Die Patientin hat kein Fieber und auch kein Asthma.")])
+    site.find(format="omop")
+    found = site.sql("SELECT term_exists, term_modifiers FROM note_nlp WHERE note_id = 14")
+    assert found == [(None, "status=unknown,concept=Asthma,code=J45")]
+
+
 def with_vocabulary(site):
     site.sql(
         "CREATE TABLE concept (concept_id INTEGER PRIMARY KEY, concept_code TEXT, "
@@ -400,7 +413,7 @@ def with_vocabulary(site):
 
 def test_snomed_code_is_looked_up_in_the_vocabulary(site):
     with_vocabulary(site)
-    site.find("clinical", [{"term": "fever", "concept_id": "386661006"}], format="omop")
+    site.find([{"term": "fever", "concept_id": "386661006"}], format="omop")
     assert site.sql("SELECT DISTINCT note_nlp_concept_id FROM note_nlp") == [(437663,)]
 
 
@@ -416,19 +429,19 @@ def test_id_that_a_foreign_key_would_refuse_stops_the_run_early(site, code, most
     with_vocabulary(site)
     terms = [{"term": "fever", "concept_id": code}]
     with pytest.raises(SfdaError, match=message):
-        sfda_spacy.find(notes_then_a_bad_one(most), terms, site.url, format="omop")
+        find(notes_then_a_bad_one(most), terms, site.url, format="omop")
 
 
 def test_mistyped_schema_makes_no_table(site):
     with pytest.raises(SfdaError, match='no schema "cmd"'):
-        site.find("clinical", format="omop", output_table="cmd.note_nlp")
+        site.find(format="omop", output_table="cmd.note_nlp")
     assert sa.inspect(site.engine).get_table_names() == ["note"]
 
 
 @pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 def test_materialised_view_is_read(site):
     site.sql(f"CREATE MATERIALIZED VIEW recent AS {only(12)}")
-    assert site.find("clinical", table="Recent") == 1
+    assert site.find(table="Recent") == 1
 
 
 @pytest.mark.parametrize("site", ["postgresql"], indirect=True)
@@ -443,7 +456,7 @@ def test_missing_right_shows_before_the_notes_are_read(site, rights):
             site.sql(f"GRANT {rights} ON note_nlp TO {role}")
         with pytest.raises(SfdaError, match="permission denied"):
             url = f"{site.url}%20-crole%3D{role}"
-            sfda_spacy.find(notes_then_a_bad_one(2), TERMS, url, format="omop")
+            find(notes_then_a_bad_one(2), TERMS, url, format="omop")
     finally:
         site.sql(f"DROP OWNED BY {role}; DROP ROLE {role}")
 
@@ -476,7 +489,7 @@ def test_only_the_sentence_is_unbounded_text_on_oracle_and_sql_server(dialect, p
 def test_lengths_count_bytes_for_oracle():
     concept = "\u00e9" * 900
     text = "caf\u00e9 \u2013 " * 40 + "fever" + " \u2013 caf\u00e9" * 40
-    mentions = sfda_spacy.find([{"id": 1, "text": text}], [{"term": "fever", "concept": concept}])
+    mentions = find([{"id": 1, "text": text}], [{"term": "fever", "concept": concept}])
     (row,) = omop.note_nlp(mentions, None, in_bytes=True)
     assert 245 < len(row["snippet"].encode()) <= 250
     assert "fever" in row["snippet"]

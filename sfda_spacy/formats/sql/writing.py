@@ -261,7 +261,7 @@ class OwnRows:
         columns = [self.columns[name.casefold()] for name in self.names if name in self.columns]
         nothing = sa.select(*columns).where(sa.false())
         self.connection.execute(self.table.insert().from_select(columns, nothing))
-        default = getattr(getattr(self.serial, "server_default", None), "arg", "")
+        default: Any = getattr(getattr(self.serial, "server_default", None), "arg", "")
         if str(default).startswith("nextval("):
             # PostgreSQL asks for the right to a sequence only when it takes a number.
             self.connection.execute(sa.select(default))

@@ -196,8 +196,8 @@ class _Patients:
             if note["text_key"] is None or note["patient"] in self.without_ids:
                 raise SfdaError(
                     f"{self.writer}: a patient's row was made from other notes, and without ids a "
-                    "new note cannot be told from a corrected one. Nothing was changed. Read all "
-                    "notes in one run, or start another table with --output-table and --id-column."
+                    "new note cannot be told from a corrected one. Nothing was changed. Delete the "
+                    "patients' rows and read all their notes, with --id-column if they have ids."
                 )
 
     def _totals(

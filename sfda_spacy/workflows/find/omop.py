@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from sfda_spacy.about import system_name
+from sfda_spacy.context.flags import AFFIRMED, UNKNOWN
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 
@@ -32,6 +33,7 @@ COLUMNS: dict[str, type | int] = {
     "term_temporal": 50,
     "term_modifiers": 2000,
 }
+_EXISTS = dict.fromkeys(AFFIRMED, "Y") | {UNKNOWN: None}
 _SNIPPET = 250
 _WHOLE = re.compile(r"-?\d{1,18}", re.ASCII)
 _CONCEPT_ID = re.compile(r"(OMOP: ?)?(\d{1,10})", re.ASCII | re.IGNORECASE)
@@ -119,7 +121,7 @@ def note_nlp(
             "nlp_system": system,
             "nlp_date": now.date(),
             "nlp_datetime": now,
-            "term_exists": "Y" if row["status"] in ("present", "historical") else "N",
+            "term_exists": _EXISTS.get(row["status"], "N"),
             "term_temporal": "past" if _is_past(row) else "present",
             "term_modifiers": _modifiers(row, "" if code == str(concept) else code, in_bytes),
         }
@@ -159,11 +161,13 @@ def _snippet(row: Row, in_bytes: bool) -> str:
 
 def _modifiers(row: Row, code: str, in_bytes: bool) -> str:
     answer = ("no", "yes")
-    modifiers = {
-        "negated": answer[row["negated"]],
+    flags = {
+        "negated": answer[bool(row["negated"])],
         "subject": "family" if row["other_person"] else "patient",
-        "uncertain": answer[row["uncertain"]],
-        "conditional": answer[row["hypothetical"]],
+        "uncertain": answer[bool(row["uncertain"])],
+        "conditional": answer[bool(row["hypothetical"])],
+    }
+    modifiers = ({} if row["status"] == UNKNOWN else flags) | {
         "status": row["status"],
         "section": row["section"],
         "concept": row["concept"],
