@@ -22,7 +22,7 @@ from sfda_spacy.formats.files.targets import Spool
 
 from ..inputs.destination import Destination, spooling
 from . import omop
-from .mentions import MentionFinder, Row
+from .mentions import MentionFinder, MentionRow
 from .patients import patient_of
 from .summary import columns_for, merged, summarise
 
@@ -45,7 +45,7 @@ class TableRun:
     """One search, whose `mentions` have not been read yet."""
 
     finder: MentionFinder
-    mentions: Callable[[Iterable[Record]], Iterator[Row]]
+    mentions: Callable[[Iterable[Record]], Iterator[MentionRow]]
     records: Iterable[Record]
     destination: Destination
     # The term list's, and for a pipeline that has no list, those that it finds.
@@ -77,7 +77,7 @@ class TableRun:
         )
         written: set[str] = set()
 
-        def rows(keys: Spool) -> Iterator[Row]:
+        def rows(keys: Spool) -> Iterator[MentionRow]:
             mentions = self.rows(lambda record: keys.add(omop.note_id(record.id, record.place)))
             yield from omop.note_nlp(mentions, self.destination.run, vocabulary, in_bytes)
             written.update(omop.as_modifier(concept, in_bytes) for concept in self.concepts)
@@ -88,7 +88,7 @@ class TableRun:
         with spooling() as keys:
             return writer, writer.write(rows(keys), "note_id", keys, is_redone)
 
-    def rows(self, on_note: Callable[[Record], None]) -> Iterator[Row]:
+    def rows(self, on_note: Callable[[Record], None]) -> Iterator[MentionRow]:
         """The mentions. `on_note` is given each note that was answered, just before its rows."""
         answer = self.finder.answer
 
@@ -121,7 +121,7 @@ class _Patients:
         # Each id as text, and as the input has it.
         self.patients: dict[str, object] = {}
         self.without_ids: set[str] = set()
-        self.current: Row = {}
+        self.current: MentionRow = {}
 
     def write(self) -> int:
         with spooling() as keys, Spool() as found:
@@ -143,7 +143,7 @@ class _Patients:
         totals.report()
         return len(rows)
 
-    def _by_note(self, keys: Spool) -> Iterator[Row]:
+    def _by_note(self, keys: Spool) -> Iterator[MentionRow]:
         def on_note(record: Record) -> None:
             value = patient_of(record, self.run.finder.patient_column or "")
             self.patients[patient := as_string(value)] = value
@@ -202,7 +202,7 @@ class _Patients:
 
     def _totals(
         self, notes: OwnRows, unbacked: dict[str, list[Cells]], column: str
-    ) -> Iterator[Row]:
+    ) -> Iterator[MentionRow]:
         for patient, stored in notes.grouped("patient", self.patients):
             own = sorted(filter(self.run.is_redone, stored), key=lambda note: note["position"])
             if not all(_covers(own, row) for row in unbacked.get(patient, ())):

@@ -34,7 +34,7 @@ from ..inputs.data import (
 from ..inputs.destination import Destination
 from . import omop
 from .database import TableRun
-from .mentions import MentionFinder, Row, steps, with_patients
+from .mentions import MentionFinder, MentionRow, steps, with_patients
 from .page import write_page
 from .patients import keeping_patient
 from .summary import columns_for, summarise
@@ -182,13 +182,13 @@ class Search:
                 self.records = self._read(rewound(), sources, reject and (lambda _: None))
                 yield
 
-    def mentions_in(self, records: Iterable[Record]) -> Iterator[Row]:
+    def mentions_in(self, records: Iterable[Record]) -> Iterator[MentionRow]:
         rows = self.finder.rows(self._counted(records))
         # The first row settles the name of the patient's column.
         first = next(rows, None)
         return chain([first] if first else [], rows)
 
-    def table(self) -> tuple[Iterator[Row], list[str]]:
+    def table(self) -> tuple[Iterator[MentionRow], list[str]]:
         """The rows and the names of their columns."""
         mentions = self.mentions_in(self.records)
         if self.is_omop:

@@ -22,7 +22,7 @@ from sfda_spacy.terms.matching import TermMatcher
 from ..inputs.data import is_unknown
 from .patients import PATIENT_NAMES, find_patient_column, patient_of
 
-Row = dict[str, Any]
+MentionRow = dict[str, Any]
 Answerer = Callable[[Iterable[Record]], Iterator[Record]]
 
 MENTION_COLUMNS: dict[str, type] = {
@@ -106,7 +106,7 @@ class MentionFinder:
     unknown: int = 0
     _has_column: bool = field(default=False, init=False)
 
-    def rows(self, records: Iterable[Record]) -> Iterator[Row]:
+    def rows(self, records: Iterable[Record]) -> Iterator[MentionRow]:
         """A note without an id is given its number, counted from 1."""
         for record in self.answer(map(self._numbered, records)):
             if record.spans:
@@ -120,7 +120,7 @@ class MentionFinder:
             self._has_column = self.patient_column is not None
         return replace(record, id=str(self.notes)) if record.id is None else record
 
-    def _rows(self, record: Record) -> Iterator[Row]:
+    def _rows(self, record: Record) -> Iterator[MentionRow]:
         column, text = self.patient_column, record.text
         note = {column: patient_of(record, column)} if column else {}
         note |= {"note_id": record.id, "date": record.date}

@@ -13,7 +13,7 @@ from sfda_spacy.context.flags import AFFIRMED, UNKNOWN
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 
-from .mentions import Row
+from .mentions import MentionRow
 
 TABLE, SERIAL = "note_nlp", "note_nlp_id"
 # A number is the greatest length of a text.
@@ -89,11 +89,11 @@ def vocabulary_for(codes: Iterable[str], look_up: Callable[..., list[Any]]) -> d
 
 
 def note_nlp(
-    mentions: Iterable[Row],
+    mentions: Iterable[MentionRow],
     run: str | None,
     vocabulary: Mapping[str, int] | None = None,
     in_bytes: bool = False,
-) -> Iterator[Row]:
+) -> Iterator[MentionRow]:
     """With `in_bytes`, the lengths count UTF-8's bytes, as Oracle's do."""
 
     @cache
@@ -138,7 +138,7 @@ def as_modifier(value: str, in_bytes: bool) -> str:
     return _cut(re.sub("[,=]", " ", value), _LONGEST_MODIFIER, in_bytes)
 
 
-def _is_past(row: Row) -> bool:
+def _is_past(row: MentionRow) -> bool:
     """History, or dated wholly before the note. What lasts up to the note's day is present."""
     last, written = row["mention_date_end"], row["date"]
     return bool(row["historical"] or (last and written and last[:10] < written))
@@ -150,7 +150,7 @@ def _cut(text: str, length: int, in_bytes: bool, start: int = 0) -> str:
     return text[start : start + length]
 
 
-def _snippet(row: Row, in_bytes: bool) -> str:
+def _snippet(row: MentionRow, in_bytes: bool) -> str:
     """The sentence, cut around the mention."""
     sentence = row["sentence"]
     texts = sentence, sentence[: row["start_in_sentence"]], row["mention"]
@@ -159,7 +159,7 @@ def _snippet(row: Row, in_bytes: bool) -> str:
     return _cut(sentence, _SNIPPET, in_bytes, start)
 
 
-def _modifiers(row: Row, code: str, in_bytes: bool) -> str:
+def _modifiers(row: MentionRow, code: str, in_bytes: bool) -> str:
     answer = ("no", "yes")
     flags = {
         "negated": answer[bool(row["negated"])],

@@ -11,7 +11,7 @@ from typing import Any
 from sfda_spacy.context.flags import MEANINGS, RANKED, STATUSES, UNKNOWN
 from sfda_spacy.reporting.templating import environment
 
-from .mentions import Row
+from .mentions import MentionRow
 from .summary import patient_cell, summarise
 
 MOST_CONCEPTS, MOST_IN_GROUP, MOST_SENTENCES = 1000, 100, 5000
@@ -19,12 +19,12 @@ MOST_CONCEPTS, MOST_IN_GROUP, MOST_SENTENCES = 1000, 100, 5000
 _FEWEST_IN_GROUP = 2
 
 
-def write_page(rows: Iterable[Row], per: str, path: Path) -> int:
+def write_page(rows: Iterable[MentionRow], per: str, path: Path) -> int:
     """Count the mentions, notes or patients by concept and status, and return their total."""
-    examples: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    examples: dict[tuple[str, str], list[MentionRow]] = defaultdict(list)
     mentions: Counter[tuple[str, str]] = Counter()
 
-    def sampled() -> Iterator[Row]:
+    def sampled() -> Iterator[MentionRow]:
         shown = 0
         for row in rows:
             key = row["concept"], row["status"]
@@ -57,7 +57,7 @@ def write_page(rows: Iterable[Row], per: str, path: Path) -> int:
     return sum(count.total() for count in counts.values())
 
 
-def _pieces(row: Row) -> list[tuple[str, Any]]:
+def _pieces(row: MentionRow) -> list[tuple[str, Any]]:
     """The sentence as (text, kind), where the kind is "mention", "cue" or None."""
     text = row["sentence"]
     start = row["start_in_sentence"]

@@ -11,7 +11,7 @@ from sfda_spacy.context.flags import AFFIRMED, RANKED
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.formats.fields.columns import as_string
 
-from .mentions import MENTION_COLUMNS, Row
+from .mentions import MENTION_COLUMNS, MentionRow
 
 LEVELS = ("mention", "note", "patient")
 _COUNTS = {f"n_{status}": int for status in RANKED}
@@ -33,7 +33,7 @@ def columns_for(per: str) -> dict[str, type]:
     return head | {"n_notes": int} | _DATES | _COUNTS | evidence
 
 
-def summarise(rows: Iterable[Row], per: str) -> Iterator[Row]:
+def summarise(rows: Iterable[MentionRow], per: str) -> Iterator[MentionRow]:
     """The status is the first of `RANKED` that any mention has, with the first such mention.
 
     Notes stream. Patients are held in memory, with one sentence for each of their concepts.
@@ -48,8 +48,8 @@ def summarise(rows: Iterable[Row], per: str) -> Iterator[Row]:
             yield patient_cell(row) | {name: row[name] for name in names}
 
 
-def _totals(rows: Iterable[Row], per: str) -> Iterator[Row]:
-    patients: dict[str, dict[Any, Row]] = {}
+def _totals(rows: Iterable[MentionRow], per: str) -> Iterator[MentionRow]:
+    patients: dict[str, dict[Any, MentionRow]] = {}
     for row in rows:
         patient = as_string(next(iter(patient_cell(row).values()), None))
         concepts = patients.setdefault(patient, {})
@@ -67,7 +67,7 @@ def _totals(rows: Iterable[Row], per: str) -> Iterator[Row]:
     return (total for concepts in patients.values() for total in concepts.values())
 
 
-def merged(notes: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
+def merged(notes: Iterable[Mapping[str, Any]]) -> Iterator[MentionRow]:
     """One patient's rows, from their rows by note."""
     concepts = defaultdict(list)
     for note in notes:
@@ -80,7 +80,7 @@ def merged(notes: Iterable[Mapping[str, Any]]) -> Iterator[Row]:
         yield {name: total[name] for name in columns_for("patient")}
 
 
-def _days(row: Row) -> list[str]:
+def _days(row: MentionRow) -> list[str]:
     """The days on which a mention says that the patient had it, up to the day of writing.
 
     Without a date of its own, what is present was so on the note's date. What is history was not.
@@ -94,7 +94,7 @@ def _days(row: Row) -> list[str]:
     return [min(day, written) for day in own if own[0] <= written] if written else own
 
 
-def patient_cell(row: Row) -> Row:
+def patient_cell(row: MentionRow) -> MentionRow:
     """A row's first column is the patient's, if the notes have one."""
     name = next(iter(row))
     return {} if name == "note_id" else {name: row[name]}
