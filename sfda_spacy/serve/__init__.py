@@ -1,1 +1,10 @@
 """`sfda serve`: a pipeline behind HTTP."""
+
+import ipaddress
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

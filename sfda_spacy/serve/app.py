@@ -23,7 +23,7 @@ from sfda_spacy.formats import fields_of
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.workflows.annotate.annotator import Annotator
 
-from .main import is_loopback
+from . import is_loopback
 
 Label = Callable[[Sequence[Record]], list[Record]]
 Outcome = list[Record] | Exception

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import ipaddress
 import socket
 from pathlib import Path
 
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError, require
+
+from . import is_loopback
 
 
 def serve(
@@ -55,10 +56,3 @@ def serve(
     say(f"Listening on http://{shown}:{listener.getsockname()[1]}. Its routes are under /docs.")
     # The access log would show what a client puts in a URL.
     uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
