@@ -211,7 +211,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--model", help="another NLI checkpoint")
     parser.add_argument("--steps", nargs="*", choices=STEPS, default=STEPS)
-    parser.add_argument("--record", action="store_true", help="write the tables to results.yml")
+    parser.add_argument("--record", action="store_true", help="write the results page")
     args = parser.parse_args()
     if args.record and args.model:
         parser.error("the recorded tables are those of the default checkpoint")

@@ -1,6 +1,8 @@
-"""Keeps every measured figure in results.yml, and writes the pages that show them.
+"""Keeps the measured figures in benchmarks/figures/, and writes the pages that show them.
 
-A benchmark calls `record`. After an edit by hand or a merge, run `python -m benchmarks.results`.
+Each topic has one file there and one page in docs/results/. To add a topic, add a file with a
+`title`, a `position` among the others and `tables: {}`. A benchmark calls `record`. After an edit
+by hand or a merge, run `python -m benchmarks.results`.
 """
 
 from __future__ import annotations
@@ -17,13 +19,18 @@ ROOT = Path(__file__).parents[1]
 HEADLINE = ("Job and test data", "Source model", "Other", "Rules alone", "sfda_spacy")
 Row = Mapping[str, Any]
 
-_INTRODUCTION = """\
-<!-- Written by `python -m benchmarks.results` from benchmarks/results.yml. -->
-# Results
+FIGURES = "benchmarks/figures"
 
-Public corpora stand in for the shared task's clinical data. The people of each project named below
-made its labels, and [the list of corpora](../assets/README.md) gives sources and terms. Tables
-marked † are from text on which rules were written or settings chosen, so expect less on yours."""
+_NOTICE = "<!-- Written by `python -m benchmarks.results` from {}. -->"
+_SEEN = "† marks text on which rules were written or settings chosen, so expect less on yours."
+_SUMMARY = f"""\
+Each row names its test data, and links to the method and its caveats. No label of the target was
+used, except for ordering, which is trained and tested on one corpus.
+{_SEEN}
+
+Public corpora stand in for the shared task's clinical data. Their labels were made by the people of
+the projects that each table credits, and [the list of corpora](../assets/README.md) gives sources
+and terms."""
 _README_TABLE = re.compile(r"(?<=<!-- results -->\n).*?(?=<!-- /results -->)", re.DOTALL)
 
 
@@ -39,22 +46,23 @@ def record(
     headline: Sequence[Row] = (),
     root: Path = ROOT,
 ) -> None:
-    """Add or replace the table `key`, which is AREA/NAME, and write the pages.
+    """Add or replace the table `key`, which is TOPIC/NAME, and write the pages.
 
     `unseen` is false if rules were written or settings chosen on the scored text. The rows of
-    `headline` go to the README, and have some of the columns `HEADLINE`.
+    `headline` go to the summary, and have some of the columns `HEADLINE`.
     """
-    areas = _read(root)
-    area, _, name = key.partition("/")
-    if area not in areas or not name:
-        raise ValueError(f'"{key}" is not AREA/NAME with an area among {", ".join(areas)}.')
+    topics = _read(root)
+    topic, _, name = key.partition("/")
+    if topic not in topics or not name:
+        raise ValueError(f'"{key}" is not TOPIC/NAME with a topic among {", ".join(topics)}.')
     if unknown := {column for row in headline for column in row} - set(HEADLINE):
         raise ValueError(f"A headline has the columns {HEADLINE}, and not {unknown}.")
     section = {"title": title, "unseen": unseen, "command": command, "method": method.strip()}
     section |= {"credits": credits, "table": _cells(rows), "headline": _cells(headline)}
-    areas[area]["tables"][name] = {k: v for k, v in section.items() if v not in ("", [])}
-    text = yaml.dump(areas, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
-    (root / "benchmarks/results.yml").write_text(text, encoding="utf-8")
+    figures = topics[topic]
+    figures["tables"][name] = {k: v for k, v in section.items() if v not in ("", [])}
+    text = yaml.dump(figures, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+    (root / FIGURES / f"{topic}.yml").write_text(text, encoding="utf-8")
     write_pages(root)
 
 
@@ -64,36 +72,60 @@ def table(rows: Sequence[Row]) -> str:
 
 
 def pages(root: Path = ROOT) -> dict[Path, str]:
-    """What docs/results.md and the README should hold. Unseen text comes first in both."""
-    parts, headlines = [_INTRODUCTION], []
-    for area in _read(root).values():
-        sections = sorted(area["tables"].values(), key=lambda section: not section["unseen"])
-        parts += [f"## {area['title']}"] * bool(sections)
-        for section in sections:
-            mark = "" if section["unseen"] else " †"
-            parts += [f"### {section['title']}{mark}", _markdown(section["table"])]
-            parts += _paragraphs(f"{section['method']} {section.get('credits', '')}")
-            parts.append(f"```sh\n{section['command']}\n```")
-            header, *lines = section.get("headline", [[]])
-            for row in (dict(zip(header, line, strict=True)) for line in lines):
-                headlines.append((mark, row | {HEADLINE[0]: row[HEADLINE[0]] + mark}))
-    rows = [row for _, row in sorted(headlines, key=lambda pair: pair[0])]
-    columns = [column for column in HEADLINE if any(row.get(column) for row in rows)]
-    summary = table([{column: row.get(column) for column in columns} for row in rows])
+    """What each topic's page, the summary and the README should hold."""
+    topics = {name: topic for name, topic in _read(root).items() if topic["tables"]}
+    contents = "\n".join(f"- [{one['title']}](results/{name}.md)" for name, one in topics.items())
+    summary = [f"{_NOTICE.format(FIGURES)}\n# Results", _headlines(topics, "results"), _SUMMARY]
     readme = (root / "README.md").read_text(encoding="utf-8")
+    headlines = _headlines(topics, "docs/results")
     return {
-        root / "docs/results.md": "\n\n".join(parts) + "\n",
-        root / "README.md": _README_TABLE.sub(lambda _: summary + "\n", readme),
+        **{root / f"docs/results/{name}.md": _page(name, one) for name, one in topics.items()},
+        root / "docs/results.md": "\n\n".join([*summary, "## By topic", contents]) + "\n",
+        root / "README.md": _README_TABLE.sub(lambda _: headlines + "\n", readme),
     }
 
 
 def write_pages(root: Path = ROOT) -> None:
+    (root / "docs/results").mkdir(parents=True, exist_ok=True)
     for path, text in pages(root).items():
         path.write_text(text, encoding="utf-8")
 
 
 def _read(root: Path) -> dict[str, Any]:
-    return yaml.safe_load((root / "benchmarks/results.yml").read_text(encoding="utf-8"))
+    files = sorted((root / FIGURES).glob("*.yml"))
+    topics = {file.stem: yaml.safe_load(file.read_text(encoding="utf-8")) for file in files}
+    return dict(sorted(topics.items(), key=lambda pair: pair[1]["position"]))
+
+
+def _page(name: str, topic: Row) -> str:
+    """Tables of unseen text come first."""
+    sections = sorted(topic["tables"].values(), key=lambda section: not section["unseen"])
+    parts = [f"{_NOTICE.format(f'{FIGURES}/{name}.yml')}\n# {topic['title']}"]
+    parts.append("Part of the [results](../results.md).")
+    if not sections[-1]["unseen"]:
+        parts[-1] += f"\n{_SEEN}"
+    for section in sections:
+        parts += [f"## {section['title']}{_mark(section)}", _markdown(section["table"])]
+        parts += _paragraphs(f"{section['method']} {section.get('credits', '')}")
+        parts.append(f"```sh\n{section['command']}\n```")
+    return "\n\n".join(parts) + "\n"
+
+
+def _headlines(topics: Mapping[str, Row], folder: str) -> str:
+    """The summary table, with links into `folder`. Rows of unseen text come first."""
+    job, rows = HEADLINE[0], []
+    for name, topic in topics.items():
+        for section in topic["tables"].values():
+            header, *lines = section.get("headline", [[]])
+            for row in (dict(zip(header, line, strict=True)) for line in lines):
+                rows.append(row | {job: f"[{row[job]}]({folder}/{name}.md){_mark(section)}"})
+    rows.sort(key=lambda row: row[job].endswith("†"))
+    columns = [column for column in HEADLINE if any(row.get(column) for row in rows)]
+    return table([{column: row.get(column) for column in columns} for row in rows])
+
+
+def _mark(section: Row) -> str:
+    return "" if section["unseen"] else " †"
 
 
 def _cells(rows: Sequence[Row]) -> list[list[str]]:

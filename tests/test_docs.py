@@ -24,7 +24,7 @@ from sfda_spacy.tasks.negation.task import NegationTask
 from sfda_spacy.tasks.time.task import TimeTask
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^ *```(\w*)[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
 # Made only for the pages that name them.
@@ -125,7 +125,7 @@ def test_examples_run(page, folder, monkeypatch, request):
             run_command(command, f"{page.name}, line {line}", furniture)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_files(page):
     prose = re.sub("`[^`]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
     links = map(urlsplit, re.findall(r"\]\(([^)\s]+)\)", prose))

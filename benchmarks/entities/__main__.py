@@ -48,8 +48,8 @@ PARTS = {
         "F1 with 40 labelled sentences, chosen by `query` or at random",
         "They are chosen from 150, and only the output layer is fitted to them. Random is the mean "
         "of three draws, and the test is 120 sentences of the unread half. WordCover is the "
-        "default for entities, and Coverage that of other tasks. It was written after Coverage had "
-        "failed on this test, and its lead is within the spread of the random draws.",
+        "default for entities, and Coverage that of other tasks. It was designed with this test "
+        "in view, and its lead is within the spread of the random draws.",
     ),
     "peer": (
         ["crossner-politics"],

@@ -3,7 +3,7 @@
     python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
     python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
     python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
-    python -m benchmarks.speed time CORPORA --release PYTHON
+    python -m benchmarks.speed time CORPORA
     python -m benchmarks.speed startup
 
 `negation` needs negspaCy, as in benchmarks/requirements.txt. `students` keeps what it has in WORK.
@@ -42,8 +42,7 @@ TITLES_AND_METHODS = {
     ),
     "time": (
         "Time entities with their values, notes a CPU second",
-        "`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. The two versions "
-        "take turns at 25 notes each. " + ONE_CORE,
+        "`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. " + ONE_CORE,
     ),
     "startup": ("Start-up", "Whole processes. " + ONE_CORE),
     "scale": (
@@ -63,7 +62,7 @@ def rows_of(args: argparse.Namespace) -> list[dict[str, Any]]:
             for name, pipeline, gold, *text in args.add
         ]
     if args.part == "time":
-        return commands.time_values(args.folder / "text/mtsamples.csv", args.release)
+        return commands.time_values(args.folder / "text/mtsamples.csv")
     measure = mentions.beside_negspacy if args.part == "negation" else commands.scaling
     pipelines = {name: Path(path) for name, path in args.pipeline}
     return measure(args.folder / "negation/hospital-notes.tsv", pipelines)
@@ -77,7 +76,6 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--add", nargs="+", action="append", default=[])
     parser.add_argument("--pipeline", nargs=2, action="append", default=[])
-    parser.add_argument("--release", help="a Python that has release 282dfca")
     parser.add_argument("--credits", default="", help="who labelled the corpora")
     parser.add_argument("--dry", action="store_true", help="print the table and record nothing")
     args = parser.parse_args()

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from subprocess import PIPE, Popen, check_output
+from subprocess import check_output
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 import spacy
 
 from sfda_spacy import adapt
@@ -23,36 +21,6 @@ from .mentions import joined
 from .timing import python, seconds
 
 Row = dict[str, Any]
-
-# It uses only what every release has, so that an earlier one can run it too.
-_TIME_VALUES = """
-import csv, gc, sys, time, spacy
-from sfda_spacy.docs import annotate_records
-from sfda_spacy.types import Record
-notes = [max(row, key=len) for row in csv.reader(open(sys.argv[1], encoding="utf-8"))][1:]
-nlp = spacy.blank("en")
-nlp.add_pipe("sfda_time_lexicon")
-nlp.add_pipe("sfda_time_cues")
-def dated(text):
-    doc = nlp.make_doc(text)
-    doc._.sfda_date = "2019-03-13"
-    return doc
-def timed(results):
-    start = time.process_time()
-    results = list(results)
-    return results, time.process_time() - start
-nlp(dated("Seen on 3 May."))
-gc.collect()
-for line in sys.stdin:
-    turn, turns = map(int, line.split())
-    some = notes[turn::turns]
-    _, records = timed(annotate_records(nlp, [Record(text, date="2019-03-13") for text in some]))
-    docs, tokenizing = timed(map(dated, some))
-    _, piping = timed(nlp.pipe(docs))
-    print(len(some), records, piping, tokenizing + piping, flush=True)
-"""
-_TURNS = 20
-_PATHS = ("As the commands run it", "`nlp.pipe` on Docs", "With spaCy's tokenizer")
 
 
 def startup() -> list[Row]:
@@ -82,29 +50,30 @@ def startup() -> list[Row]:
     ]
 
 
-def time_values(notes: Path, release: str) -> list[Row]:
-    """Notes a CPU second, beside those of the Python `release`."""
-    rates = np.median([_one_pass(notes, release) for _ in range(3)], axis=0).T
+def time_values(notes: Path) -> list[Row]:
+    """Notes a CPU second, by each way of running the time rules."""
+    records = [Record(record.text, date="2019-03-13") for record in read_records(notes)]
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_time_lexicon")
+    nlp.add_pipe("sfda_time_cues")
+
+    def dated(record: Record) -> Any:
+        doc = nlp.make_doc(record.text)
+        doc._.sfda_date = record.date
+        return doc
+
+    nlp(dated(records[0]))
+    taken = seconds(
+        {
+            "As the commands run it": partial(_drain, nlp, records),
+            "With spaCy's tokenizer": lambda: list(nlp.pipe(map(dated, records))),
+        },
+        passes=3,
+    )
     return [
-        {"Path": path, "282dfca": f"{then:.0f}", "Now": f"{now:.0f} ({now / then:.1f} ×)"}
-        for path, (then, now) in zip(_PATHS, rates, strict=True)
+        {"Path": path, "Notes a CPU second": f"{len(records) / spent:.0f}"}
+        for path, spent in taken.items()
     ]
-
-
-def _one_pass(notes: Path, release: str) -> Any:
-    """Two processes take short turns, because a shared machine's speed changes by the second."""
-    commands = ([path, "-P", "-c", _TIME_VALUES, str(notes)] for path in (release, sys.executable))
-    totals = np.zeros((2, 1 + len(_PATHS)))
-    with ExitStack() as stack:
-        workers: list[Any] = [
-            stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, text=True))
-            for command in commands
-        ]
-        for turn in range(_TURNS):
-            for total, worker in zip(totals, workers, strict=True):
-                print(turn, _TURNS, file=worker.stdin, flush=True)
-                total += np.array(worker.stdout.readline().split(), dtype=float)
-    return totals[:, :1] / totals[:, 1:]
 
 
 def scaling(corpus: Path, pipelines: Mapping[str, Path]) -> list[Row]:

@@ -127,7 +127,7 @@ def main() -> None:
             rows,
             method="A value is right if it is any reading that the suite allows. The rules were "
             "written on five sixths of the file. Many of the wrong values follow a "
-            "[note's sense](tasks/time.md#conventions) where the suite has another convention.",
+            "[note's sense](../tasks/time.md#conventions) where the suite has another convention.",
             command=" ".join(
                 ["python -m benchmarks.time.suite recognizers.jsonl --record", *packs]
             ),

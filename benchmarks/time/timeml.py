@@ -155,8 +155,8 @@ def main() -> None:
             method="Whole expressions against TIMEX3 tags. A relaxed match is any overlap, and "
             "value accuracy is the share of relaxed matches with the same string. The last column "
             "takes 1949-XX for 1949 and 2000-W7 for 2000-W07. The value rules were written on two "
-            "thirds of TimeBank and AQUAINT, and without te3-platinum. The entity rules, and word "
-            "lists that the value rules kept from release 0.1, saw documents of all three.",
+            "thirds of TimeBank and AQUAINT, and without te3-platinum. The entity rules, and some "
+            "word lists of the value rules saw documents of all three.",
             command="python -m benchmarks.time.timeml TimeBank AQUAINT te3-platinum --record"
             + packs,
             credits="Labels: TempEval-3.",

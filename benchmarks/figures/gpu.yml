@@ -1,0 +1,3 @@
+title: On a GPU
+position: 150
+tables: {}

@@ -1,0 +1,3 @@
+title: Negation
+position: 20
+tables: {}

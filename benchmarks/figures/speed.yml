@@ -1,0 +1,76 @@
+title: Speed
+position: 140
+tables:
+  negation:
+    title: Negation, mentions a CPU second
+    unseen: true
+    command: python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
+    method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. The student is the English one of the table of students, fitted on case reports. Its gate lets few of these sentences through, and it hands none over. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    credits: The text is NegEx's.
+    table:
+    - [System, Single sentences, Notes of 200]
+    - [negspaCy, '19,050 (1.00 ×)', '5,110 (1.00 ×)']
+    - ['spaCy alone, with no component', '36,399 (1.91 ×)', '53,997 (10.57 ×)']
+    - [Rules, '10,549 (0.55 ×)', '13,484 (2.64 ×)']
+    - ['Rules, without Docs', '21,037 (1.10 ×)', '18,633 (3.65 ×)']
+    - [Student and rules, '7,158 (0.38 ×)', '9,367 (1.83 ×)']
+  time:
+    title: Time entities with their values, notes a CPU second
+    unseen: true
+    command: python -m benchmarks.speed time CORPORA
+    method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.'
+    table:
+    - [Path, Notes a CPU second]
+    - [As the commands run it, '282']
+    - [With spaCy's tokenizer, '146']
+  scale:
+    title: Ten times the input
+    unseen: true
+    command: python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
+    method: Multiples of the cost of 300 sentences of hospital-notes, as documents or as one note. Memory is that of `sfda annotate`, on 30,000 against 3,000. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    table:
+    - [Pipeline, 'Time, 10 × documents', 'Time, 10 × length', 'Peak memory, 10 × documents']
+    - [Negation rules, '7.9', '7.8', '1.00']
+    - [Negation student, '7.8', '7.1', '1.00']
+  ordering:
+    title: Ordering
+    unseen: true
+    command: python benchmarks/ordering.py TimeBank TimebankDense.T3.txt TDDiscourse --work ordering-work
+    method: Seconds to order all pairs of a document with the defaults, on two cores of an AMD EPYC. The process peaks at 1.2 GB.
+    table:
+    - [Document, roberta-base, distilroberta-base, The solver]
+    - ['The median of TimeBank-Dense, 27 events', '0.9', '0.5', Proves its order best]
+    - [100 events, '14.0', '4.1', Stops at its time limit with roberta-base]
+    - ['300 events, 44,850 pairs', '18.2', '13.4', Stops at its time limit]
+  startup:
+    title: Start-up
+    unseen: true
+    command: python -m benchmarks.speed startup
+    method: Whole processes. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    table:
+    - [Command, CPU seconds, Ratio]
+    - ['`import spacy`', '3.10', 1.00 ×]
+    - ['`sfda annotate`, three notes, rules alone', '2.92', 0.94 ×]
+    - ['The same, refusing an empty file', '0.43', 0.14 ×]
+    - ['`sfda --help`', '0.24', 0.08 ×]
+  students:
+    title: Students
+    unseen: true
+    command: python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
+    method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. The student for time has not been measured.'
+    credits: 'Labels: E3C, NUBes and LitBank.'
+    table:
+    - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
+    - ['Negation: model and rules, on case-reports', '0.831', '0.835', '0.948', 615 ×]
+    - ['Negation: adapted to Spanish, on NUBes', '0.928', '0.926', '0.980', 187 ×]
+    - ['Assertion: model and rules, on case-reports', '0.761', '0.778', '0.985', 514 ×]
+    - ['Events: adapted to LitBank', '0.694', '0.678', '0.900', 6 ×]
+  adapting:
+    title: Adapting in float32
+    unseen: true
+    command: time sfda adapt negation case-reports.tsv --model SOURCE --output OUT --hardware.mixed_precision false
+    method: One run of the default negation recipe with its report, from a distilroberta-base model to case-reports, without a teacher. Two cores of an AMD EPYC.
+    credits: The text is E3C's.
+    table:
+    - [Mentions, Minutes, CPU minutes]
+    - ['2,042', '2.8', '4.7']
