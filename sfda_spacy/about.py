@@ -1,6 +1,6 @@
 """Versions of the package and of what it stores."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Raise one of these only together with a migration and a stored example in the tests.
 FORMAT_VERSIONS = {
