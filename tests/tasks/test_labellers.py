@@ -66,8 +66,8 @@ def trusted(task, model, rules, records, labelled=()):
 
 
 def test_model_negates_where_the_rules_know_no_cue_if_it_is_sure():
-    assert answer(NEGATION.labeller(Constant(0.97), CUES), "She deneis fever.").negated
-    assert not answer(NEGATION.labeller(Constant(0.9), CUES), "She deneis fever.").negated
+    assert answer(NEGATION.labeller(Constant(0.97), CUES), "Nx fever.").negated
+    assert not answer(NEGATION.labeller(Constant(0.9), CUES), "Nx fever.").negated
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_source_that_misses_plain_negations_is_not_heard_on_obscure_ones():
     run = Run(NEGATION, Constant(0.01), CUES, [])
     run.instances = [i for n in range(30) for i in NEGATION.instances(note(f"No fever, day {n}."))]
     EstimateTrust()(Constant(0.99), run)
-    assert not answer(run.labeller(Constant(0.99)), "She deneis fever.").negated
+    assert not answer(run.labeller(Constant(0.99)), "Nx fever.").negated
 
 
 def test_labels_that_contradict_the_rules_let_the_model_overrule_them():
