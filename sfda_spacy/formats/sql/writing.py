@@ -266,9 +266,9 @@ class OwnRows:
             # PostgreSQL asks for the right to a sequence only when it takes a number.
             self.connection.execute(sa.select(default))
 
-    def report(self) -> None:
+    def report(self, verb: str = "Replaced") -> None:
         if self.replaced:
-            say(f"Replaced {self.replaced:,} rows of an earlier run. --run-name keeps runs apart.")
+            say(f"{verb} {self.replaced:,} rows of an earlier run. --run-name keeps runs apart.")
         if self.kept:
             say(f"Kept {self.kept:,} earlier rows about things that this run did not look for.")
 

@@ -140,7 +140,7 @@ class _Patients:
                 rows = list(self._totals(notes, unbacked, column))
                 totals.delete(column, self.patients.values(), self.run.is_redone)
                 totals.insert(rows)
-        totals.report()
+        totals.report("Updated")
         return len(rows)
 
     def _by_note(self, keys: Spool) -> Iterator[MentionRow]:
