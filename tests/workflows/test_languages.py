@@ -52,6 +52,7 @@ def test_single_foreign_note_is_unknown_ranks_last_and_is_counted(capsys):
     assert [row["status"] for row in rows][:3] == ["absent", "unknown", "unknown"]
     assert rows[1]["negated"] is rows[1]["score"] is rows[1]["cue"] is None
     assert "2 notes are in a language" in capsys.readouterr().err
+    assert [row["status"] for row in find([GERMAN], ["asthma"])] == ["unknown"]
     first, second, *_ = find(MIXED, ["asthma"], per="patient")
     assert (first["status"], first["n_unknown"], second["status"]) == ("absent", 1, "unknown")
 

@@ -144,7 +144,8 @@ def _into_file(
             gc.collect()
             prepare(-1 if workers.address else setup.gpu_id)
 
-        read = partial(read_records, options=reading, task=task and task.name, passes_labels=True)
+        name = task.name if task else None
+        read = partial(read_records, options=reading, task=name, passes_labels=True)
         with rereadable(input, work.scratch) as rewound:
             records = readable(read(rewound(), on_error=reject), languages, input, setup.terms)
             for layer in lacking:

@@ -132,7 +132,8 @@ def readable(
     tally = Tally(languages)
     for record in first if languages else ():
         tally.add(record.text)
-    if (others := tally.others()).total() > tally.notes / 2:
+    # One note alone is nothing to adapt to.
+    if (others := tally.others()).total() > max(1, tally.notes / 2):
         command = f"{_shown(notes, 'NOTES')} --terms {_shown(terms, 'TERMS')} --output out"
         raise SfdaError(
             f'{notes}: most notes are in another language ("{others.most_common()[0][0]}") than '

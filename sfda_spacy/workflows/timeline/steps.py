@@ -74,7 +74,7 @@ def _events(sources: Sources) -> Step:
         if record.events is not None:
             return record
         if record.spans is None and not finders:
-            events = rules and without_noise(rules.label([record])[0], rules.rules)
+            events = without_noise(rules.label([record])[0], rules.rules) if rules else None
             return record.with_layer("events", events)
         found = record.spans
         if found is None:
