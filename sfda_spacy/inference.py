@@ -167,7 +167,7 @@ class Sources:
         if name in self.components:
             return self.components[name].labeller
         task = get_task(name)
-        added = self.site_rules if name == "assertion" else []
+        added = self.site_rules if task.layer.attributes.keys() >= set(FLAGS) else []
         return task.labeller(None, task.load_rules([*task.builtin_rules, *added]))
 
     def mentions(self, *, named: bool = False) -> Step:

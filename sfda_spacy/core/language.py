@@ -14,6 +14,7 @@ ENGLISH = "en"
 SAMPLE = 500
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_BEYOND_LATIN = re.compile(r"[^\W\x00-\u024f]{2}")
 _CHARACTERS = 400
 # Shorthand and Latin terms look a little like many languages, so it takes long odds and a few words
 # to overrule the expected one. "Denies posterior neck pain" has 15 to 1 for Spanish.
@@ -79,7 +80,7 @@ def _guess(text: str, expected: Collection[str]) -> tuple[str | None, bool]:
     code, best = next(iter(scores.items()))
     if code in expected or best < _LIKELY:
         return None, False
-    if words < _FEWEST_WORDS and sample.isascii():
+    if words < _FEWEST_WORDS and not _BEYOND_LATIN.search(sample):
         return code, words > 1 and best >= _CERTAIN
     own = max(scores.get(name, 0.0) for name in expected)
     return code, best >= _CERTAIN or best >= max(_SURE, _ODDS * own)

@@ -113,6 +113,7 @@ def test_adapt_records_the_language_that_a_model_met_and_english_for_the_rules(n
         "Dx: pectus excavatum, otitis media, diabetes mellitus, angina pectoris, tinea pedis",
         "DENIES POSTERIOR NECK PAIN.",
         "Ascites",
+        "Fever é",
         "\x00\ud800 12/3",
     ],
 )

@@ -31,7 +31,7 @@ from ..inputs.data import is_unknown, readable, rejects, warn_of_unknown
 from .page import write_page
 from .patients import charts
 from .rows import Timeline, TimelineRow, timeline_of
-from .steps import built_in, steps
+from .steps import built_in, orderer, steps
 
 _ROW = [field.name for field in fields(TimelineRow)]
 # Columns of later releases stand last, so that the others keep their places.
@@ -81,9 +81,7 @@ def timeline(
         records = read_records(input, reading, task="ordering", on_error=reject)
         records = with_patients(records, patient_column, reject)
         answers = chain.stream(readable(records, sources.languages, input, terms), reject)
-        write(
-            _timelines(answers, "ordering" in sources.components, patient_column, found), temporary
-        )
+        write(_timelines(answers, bool(orderer(sources)), patient_column, found), temporary)
         if found["notes"] and not found["searched"]:
             raise SfdaError(
                 f"{input}: has no events or mentions, and no pipeline given finds them. "
@@ -124,7 +122,7 @@ def _report(found: Counter[str], sources: Sources, output: Path) -> None:
     warn_of_unknown(found["unknown"])
     if sources.matcher and not found["events"]:
         warn("No term was found in any note. Check --terms and --text-column.")
-    if "ordering" not in sources.components:
+    if not orderer(sources):
         say("Events are ordered by dates alone. To order the rest, --add an ordering pipeline.")
     if found["relative"]:
         warn(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.context.flags import FLAGS
 from sfda_spacy.core.docs import EVENTS, TIME_CUES, doc_of
@@ -31,13 +31,13 @@ def steps(sources: Sources, day_first: bool, narrative_weight: float) -> list[St
     """A record's `events` stay None where nothing says what they are."""
     for nlp in sources.pipelines.values():
         day_first |= any(nlp.get_pipe_config(name).get("day_first") for name in _own_pipes(nlp))
-    if order := sources.components.get("ordering"):
+    if order := orderer(sources):
         # A timeline must not contradict itself, or the dates that it shows.
         wanted = {"solver": True, "cues": "all", "day_first": day_first}
         order.settings = replace(order.settings, **wanted, narrative_weight=narrative_weight)
     time = sources.labeller("time")
     judges = ["assertion"]
-    if "negation" in (*sources.components, *built_in(sources)):
+    if sources.components.get("negation") or not (sources.judges or sources.has_clinical):
         judges.append("negation")
     return [
         each(lambda record: record.with_layer("relations", None)),
@@ -49,18 +49,23 @@ def steps(sources: Sources, day_first: bool, narrative_weight: float) -> list[St
     ]
 
 
+def orderer(sources: Sources) -> Any:
+    """The component that relates events, or None if dates alone order them."""
+    return next((one for one in sources.components.values() if one.task.layer.links), None)
+
+
 def built_in(sources: Sources) -> list[str]:
     """The tasks for which rules stand in, though the user did not ask for `clinical`."""
-    given = {*sources.components, *["negation"] * ("assertion" in sources.components)}
-    return [] if sources.has_clinical else [t for t in ("negation", "time") if t not in given]
+    tasks = [] if sources.judges else ["negation"]
+    tasks += [] if sources.components.get("time") else ["time"]
+    return [] if sources.has_clinical else tasks
 
 
 def _events(sources: Sources) -> Step:
     """An events pipeline's, or the terms, or the input's own, or what other components find."""
     matcher = sources.matcher
-    if "events" in sources.components:
+    if owner := sources.owners.get("events"):
         if matcher:
-            owner = sources.owners["events"]
             raise SfdaError(f"{owner} finds events, and so does --terms. Pass only one.")
         label = sources.labeller("events").label
         return lambda records: [r.with_layer("events", without_noise(r)) for r in label(records)]
