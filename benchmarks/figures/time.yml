@@ -31,10 +31,10 @@ tables:
     title: SCATE's entities and links, by rules
     unseen: false
     command: python -m benchmarks.time.scate time/ timeml/ --record
-    method: Entity F1 is the `<span>` row of anaforatools on files with links. The row for food-security has the pack `sfda.time.agriculture.v1`; without it, its F1 is 0.947. These labels have no properties, so the links cannot be scored against them. Instead they are checked against SCATE's schema, and timenorm-py evaluates those of each TimeML date. A bare *Friday* is not placed, as SCATE would need an operator that no word expresses.
+    method: Entity F1 is the `<span>` row of anaforatools on files with links. These labels have no properties, so the links cannot be scored against them. Instead they are checked against SCATE's schema, and timenorm-py evaluates those of each TimeML date. A bare *Friday* is not placed, as SCATE would need an operator that no word expresses.
     credits: 'Labels: SemEval-2021 Task 10, TempEval-3.'
     table:
     - [Corpus, Entity F1, Valid properties, Dates that links place, 'Of those, right']
     - [news, '0.927', '0.995', '', '']
-    - [food-security, '0.962', '0.922', '', '']
+    - [food-security, '0.947', '0.922', '', '']
     - ['TimeML, unread third', '', '', '0.364', '0.962']
