@@ -27,7 +27,8 @@ from .files.detection import by_name, detect
 from .files.folders import document_id, files_in, without_outputs
 from .files.sources import Source, open_source
 from .layers import RELATIONS, SPANS, declared, has_own_text, key_of, layer_named, paired
-from .notes import documents, hl7v2
+from .notes import documents
+from .notes.hl7 import reports as hl7
 from .notes.joining import joined, stored_notes
 from .notes.saved import without_markup
 from .options import Item, ReadOptions, Request
@@ -60,7 +61,7 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Entry]]] = {
     "rtf": documents.read_rtf,
     "html": documents.read_html,
     "cda": documents.read_cda,
-    "hl7": hl7v2.read,
+    "hl7": hl7.read,
     "fhir": jsonl.read,
     "anafora": anafora.read,
     "spacy": docbin.read,
@@ -258,7 +259,7 @@ def _finished(record: Record, request: Request, exported: bool) -> Record:
         text = documents.text_of(record.text, "text/xml", record.place or Place("input"))
         record = replace(record, text=text)
     record = as_requested(checked(_with_answers(*_with_texts(record, request), request)), request)
-    return without_markup(record) if exported and has_own_text(record) else record
+    return without_markup(record, only_repair=not exported) if has_own_text(record) else record
 
 
 def _with_texts(record: Record, request: Request) -> tuple[Record, Layer | None]:

@@ -11,7 +11,7 @@ import pickle
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import RecordError
@@ -20,9 +20,17 @@ from sfda_spacy.core.records import Record
 from .files.targets import scratch_database
 from .options import Item, Request
 
+
+class WithCopies(NamedTuple):
+    """A note, and the number of PDFs and images beside it that were taken for copies of it."""
+
+    note: Record
+    copies: int
+
+
 # The distinct values that the input's versions share under a name.
 Lookup = Callable[[Hashable], list[Any]]
-Draft = Callable[[Lookup, Request], Item | None]
+Draft = Callable[[Lookup, Request], Item | WithCopies | None]
 
 _TABLES = """
 CREATE TABLE waiting (entry BLOB);
@@ -57,7 +65,7 @@ class Versions:
 
     def __init__(self, name: str, request: Request, finish: Callable[[Record], Item]) -> None:
         self.name, self.request, self.finish = name, request, finish
-        self.left_out = 0
+        self.left_out = self.copies = 0
 
     def current(self, entries: Iterable[Entry]) -> Iterator[Item]:
         entries = iter(entries)
@@ -72,6 +80,11 @@ class Versions:
             warn(
                 f"{self.name}: left out {self.left_out:,} notes that were corrected, replaced, "
                 "cancelled or withdrawn."
+            )
+        if self.copies:
+            warn(
+                f"{self.name}: took {self.copies:,} PDFs, images or links for copies of the text "
+                "beside them."
             )
 
     def _held(self, entries: Iterable[Entry]) -> Iterator[Item]:
@@ -113,6 +126,9 @@ class Versions:
             note = version.note(self._shared, self.request)
         except RecordError as error:
             return error
+        if isinstance(note, WithCopies):
+            self.copies += note.copies
+            return note.note
         self.left_out += note is None
         return note
 

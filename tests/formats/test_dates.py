@@ -16,7 +16,8 @@ def table(cell, name="Written On"):
     "cell",
     ["2024-03-13", " 2024-03-13T23:30:00-05:00", "2024/3/13", "20240313", "13.03.2024"]
     + ["3/13/2024 9:30 PM", "13 Mar 2024", "3/13/24", "13-MAR-24", "13MAR2024:10:00:00"]
-    + ["13-Mar-24 10.00.00.000000 AM", "March 13, 2024 at 9:30 pm", "202403131030", "Wed 3/13/24"],
+    + ["13-Mar-24 10.00.00.000000 AM", "March 13, 2024 at 9:30 pm", "202403131030", "Wed 3/13/24"]
+    + ["45364", "45364.0", "45364,9375"],
 )
 def test_date_with_one_reading_is_taken(read, cell):
     assert read("a.csv", table(cell), date_column="written_on")[0].date == "2024-03-13"
@@ -25,7 +26,7 @@ def test_date_with_one_reading_is_taken(read, cell):
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [("01/02/2024", "more than one day"), ("March 2024", "more than one day")]
-    + [(cell, "not a possible") for cell in ("2023-02-29", "2024-13-01", "32/03/24", "45364")],
+    + [(cell, "not a possible") for cell in ("2023-02-29", "2024-13-01", "32/03/24", "23448")],
 )
 def test_unclear_date_is_refused_without_being_quoted(read, cell, cause):
     with pytest.raises(RecordError, match=f"line 2: .*{cause}") as caught:

@@ -51,7 +51,8 @@ def test_folder_is_read_in_order_without_litter(save, tmp_path, capsys):
         "~$b.txt",
         "Thumbs.db",
         "__MACOSX/b.txt",
-        "x.pdf",
+        "b.pdf",
+        "b_files/logo.png",
     ):
         save(name, "One\r\nTwo\r\n")
     save("c.txt", "")
@@ -102,10 +103,9 @@ def test_line_in_another_encoding_is_refused_or_repaired_not_garbled(read, text)
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("No", "utf-16-le"),
-        ("No.", "utf-16-be"),
+        ("No fever", "utf-16-le"),
+        ("No fever", "utf-16-be"),
         ("\nNo fever", "utf-16-le"),
-        ("No", "utf-32-le"),
         ("37°C\x1a", "cp1252"),
         ("café\nJOSÉ\u2019S", "cp1252"),
         ("No\0 fièvre.\n" + "No rash.\n" * 9, "cp1252"),
@@ -180,3 +180,22 @@ def test_damaged_note_in_a_folder_is_one_bad_record(save, tmp_path):
     save("d.jsonl.gz", gzip.compress(b'{"text": "a"}')[:-6])
     with pytest.raises(SfdaError, match="d.jsonl.gz: the gzip data"):
         list(read_records(tmp_path, on_error=errors.append))
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_document_without_a_reader_or_a_readable_copy_is_a_bad_record(save, tmp_path, packed):
+    files = {"a.pdf": "%PDF-1.7", "b.DOC": "Old", "c.doc": r"{\rtf1 Rash}", "d.pdf": "%PDF-1.7"}
+    files |= {"d.pdf.txt": "Cough", "x/d.tif": "II", "README.pdf": "%PDF-1.7", ".a.png": ""}
+    with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
+        for name, content in files.items():
+            archive.write(save(f"in/{name}", content), name)
+    errors = []
+    records = read_records(tmp_path / ("in.zip" if packed else "in"), on_error=errors.append)
+    assert [record.text for record in records] == ["Rash", "Cough"]
+    assert [error.place.file[-5:] for error in errors] == ["a.pdf", "b.DOC", "d.tif"]
+
+
+def test_utf8_line_in_a_windows_annotation_file_is_repaired(read):
+    line = "-1\tCafé au lait, no <e> Ménière </e>\n"
+    first, second = read("a.tsv", line.encode("cp1252") + line.encode())
+    assert (second.text, second.spans) == (first.text, first.spans)

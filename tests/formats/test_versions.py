@@ -140,6 +140,40 @@ HISTORIES = {
     "placer first": ([oru("P", "a", filler=""), oru("F", "b")], ["b"]),
     "report's addendum": ([oru("F", "a"), oru("F", "Addendum", hour=11)], ["Addendum", "a"]),
     "cancelled addendum": ([oru("F", "Addendum"), oru("X", hour=11)], []),
+    "correction that only adds": (
+        [oru("F", "No mass."), oru("C", "", "** ADDENDUM: Called.", hour=11)],
+        ["\n** ADDENDUM: Called.", "No mass."],
+    ),
+    "addendum above its report": (
+        [oru("F", "No new mass."), oru("C", "Addendum: b", "No new mass.", hour=11)],
+        ["Addendum: b\nNo new mass."],
+    ),
+    "correction after an addendum": (
+        [oru("F", "a"), oru("C", "Addendum b", hour=11), oru("C", "c", hour=12)],
+        ["c"],
+    ),
+    "service renamed": ([oru("F", "a", service="^CT"), oru("C", "c", service="^CTA")], ["c"]),
+    "renamed twice": (
+        [oru("F", "a"), oru("C", "b", service="X"), oru("C", "c", service="Y", hour=11)],
+        ["c"],
+    ),
+    "one of two services corrected": (
+        [oru("F", "a"), oru("F", "b", service="MR"), oru("C", "c", service="MR")],
+        ["a", "c"],
+    ),
+    "another panel corrected": (
+        [oru("F", lab("Na", "140")), oru("C", lab("Hb", "9", "C"), service="CBC")],
+        ["Hb: 9", "Na: 140"],
+    ),
+    "parent of a new document": ([mdm("T02", "1", "a"), mdm("T02", "2", "b", parent="1")], ["b"]),
+    "addendum edited": (
+        [mdm("T02", "1", "a"), mdm("T05", "2", parent="1"), mdm("T08", "2", "c", parent="1")],
+        ["a", "c"],
+    ),
+    "addendum as a new document": (
+        [mdm("T02", "1", "a"), mdm("T02", "2", "Addendum", parent="1")],
+        ["Addendum", "a"],
+    ),
     "two services": ([oru("F", "a"), oru("F", "b", service="MR")], ["a", "b"]),
     "two patients": ([oru("F", "a"), oru("F", "b", patient="2")], ["a", "b"]),
     "one result corrected": (
@@ -388,3 +422,25 @@ def test_cancelled_order_withdraws_its_report(read):
 def test_bytes_of_a_wide_character_are_no_separators(read, name, codec):
     content = oru("F", "肺炎日本東").replace("|2.5", f"|2.5||||||{name}")
     assert texts(read("a.hl7", content.encode(codec))) == ["肺炎日本東"]
+
+
+def test_merged_patients_are_known_by_the_number_that_stays(read):
+    merges = [
+        message(f"MRG|{old}^^^H^MR", event="ADT^A40", patient=f"{new}^^^H^MR")
+        for old, new in ("12", "23")
+    ]
+    notes = "".join(oru("F", "a", filler=n, patient=f"{n}^^^H^MR") for n in "124")
+    for order in permutations([notes, *merges]):
+        assert [one.extra["patient_id"] for one in read("a.hl7", "".join(order))] == list("334")
+
+
+def test_pdf_beside_a_text_is_counted_unless_the_text_points_to_it(save, capsys):
+    def note(text):
+        forms = [{"contentType": "application/pdf", "data": "JVBE"}, {"data": encoded(text)}]
+        return json.dumps(report("", presentedForm=forms))
+
+    save("in/a.hl7", oru("F", "No fever.", obx("^AP^PDF^Base64^JVBE", kind="ED")))
+    assert len(list(read_records(save("in/b.ndjson", note("No rash.")).parent))) == 2
+    assert "took 2 PDFs" in capsys.readouterr().err
+    with pytest.raises(RecordError, match="PDF"):
+        list(read_records(save("b.ndjson", note("See the attached report."))))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -33,6 +33,10 @@ _STAMP = re.compile(r"(\d{8})T?(\d\d)(\d\d)(?:\d\d(?:\.\d+)?)?(?:Z|[+-]\d{4})?")
 _NUMBERS = re.compile(r"(?:[A-Za-z]+,? )?(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 _DAY_MONTH_YEAR = re.compile(r"(\d\d?)[-/. ]?([A-Za-z]{3,9})[-/. ]?(\d{4}|\d\d)")
 _YEAR = re.compile(r"\d{4}")
+# Excel counts days from here. Before 1990 the number could be SAS's count of a recent day.
+_SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
+_EXCEL_EPOCH = datetime(1899, 12, 30)
+_EARLIEST_SERIAL = 1990
 _LONGEST = 60
 # A part that the cell lacks is filled in differently from each, which gives it away.
 _FILLERS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
@@ -70,6 +74,10 @@ def read_date(cell: Any) -> tuple[Reading, str | None]:
 
 @lru_cache(maxsize=256)
 def _read(written: str) -> tuple[Reading, str | None]:
+    if _SERIAL.fullmatch(written):
+        moment = _EXCEL_EPOCH + timedelta(float(written.replace(",", ".")), seconds=0.5)
+        if _EARLIEST_SERIAL <= moment.year <= date.today().year + 1:
+            written = moment.isoformat()
     day, hour, minute = iso_day(written), 0, 0
     if stamp := _STAMP.fullmatch(written):
         written, hour, minute = stamp[1], int(stamp[2]), int(stamp[3])

@@ -13,7 +13,8 @@ from sfda_spacy.formats.annotated.conll import is_conll
 from sfda_spacy.formats.annotated.marked import MARKER
 from sfda_spacy.formats.fields import columns
 from sfda_spacy.formats.fields.labels import is_label
-from sfda_spacy.formats.notes import documents, hl7v2, markup
+from sfda_spacy.formats.notes import documents, markup
+from sfda_spacy.formats.notes.hl7 import messages as hl7
 from sfda_spacy.formats.options import ReadOptions
 from sfda_spacy.formats.tabular.delimited import is_aligned
 from sfda_spacy.formats.tabular.results import KIND
@@ -39,6 +40,13 @@ ENDINGS = {
     ".tml": "timeml",
 }
 XML_ENDINGS = (".xml", ".xmi")
+# Documents, scans and packed files that may hold notes, but have no reader.
+UNREAD_ENDINGS = (
+    *(".pdf", ".xps", ".doc", ".docm", ".odt", ".wpd", ".wps", ".pages", ".one", ".msg", ".eml"),
+    *(".mht", ".mhtml", ".xls", ".xlsb", ".ods", ".numbers", ".ppt", ".pptx", ".sas7bdat"),
+    *(".tif", ".tiff", ".png", ".jpg", ".jpeg", ".heic", ".bmp", ".gif", ".dcm"),
+    *(".7z", ".rar", ".bz2", ".xz", ".zst"),
+)
 _BINARY = {b"PK\x03\x04": "archive", b"PAR1": "parquet", b"x\x9c": "spacy"}
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as .xlsx, .docx or text",
@@ -79,16 +87,24 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
     if is_tar(source):
         return "archive"
     format = options.format or (by_name(source.path) if source.path else None)
+    if (
+        in_folder
+        and not format
+        and source.path
+        and (ending := split_ending(source.path)[1]) in UNREAD_ENDINGS
+        and not source.start.startswith(b"{\\rtf")
+    ):
+        raise RecordError(Place(source.name), f"{ending} files cannot be read. Save it as text.")
     # The HL7 reader decodes each message itself, so its file is told without taking lines from it.
-    start = source.start.decode("latin-1").removeprefix(hl7v2.BYTE_BOM)
-    if not options.format and format in (None, "text") and hl7v2.START.match(start):
+    start = source.start.decode("latin-1").removeprefix(hl7.BYTE_BOM)
+    if not options.format and format in (None, "text") and hl7.START.match(start):
         return "hl7"
     if format in (None, "text") and source.head:
         if not options.format and documents.is_cda("".join(source.head)):
             return "cda"
         if markup.is_rtf(source.head[0]):
             return "rtf"
-        if not options.format and hl7v2.START.match("".join(source.head[:3])):
+        if not options.format and hl7.START.match("".join(source.head[:3])):
             return "hl7"
         if not options.format and (
             _is_table(source.head, options) or is_aligned(source.head, options)

@@ -17,7 +17,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.storage import MARKER
 
-from .detection import XML_ENDINGS, by_name, is_cda_file
+from .detection import UNREAD_ENDINGS, XML_ENDINGS, by_name, is_cda_file
 from .sources import open_source, split_ending
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "icon\r")
@@ -59,6 +59,7 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
     )
     left_out: Counter[str] = Counter()
     xml, any_notes = [], False
+    readable = cache(lambda parent: {_stem(one) for one in parent.iterdir() if by_name(one)})
     for path in _walk(folder):
         stem, ending = split_ending(path)
         found = by_name(path)
@@ -74,6 +75,9 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
         if take_all or (found in wanted if wanted else found):
             any_notes = True
             yield path
+        elif ending in UNREAD_ENDINGS and not format and not _is_copy(path, folder, readable):
+            # `detect` makes a bad record of it.
+            yield path
         else:
             left_out[ending if len(ending) <= 8 else "other"] += 1
     if not any_notes and not format:
@@ -83,6 +87,21 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
     if left_out:
         kinds = ", ".join(f"{count} {ending}" for ending, count in left_out.most_common(5))
         warn(f"{folder}: left out files of other kinds ({kinds}).")
+
+
+def _stem(path: Path) -> str:
+    """Also of "a.pdf.txt", the text that was extracted from "a.pdf"."""
+    stem = split_ending(path)[0].casefold()
+    return stem.rpartition(".")[0] if stem.endswith(UNREAD_ENDINGS) else stem
+
+
+def _is_copy(path: Path, folder: Path, readable: Callable[[Path], set[str]]) -> bool:
+    """A browser saves the images of "a.html" in "a_files"."""
+    page = path.parent.name.casefold().removesuffix("_files")
+    is_in_page = path.parent != folder and path.parent.name.endswith("_files")
+    return _stem(path) in readable(path.parent) or (
+        is_in_page and page in readable(path.parent.parent)
+    )
 
 
 def document_id(path: Path, folder: Path | None) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gzip
 import io
-import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -38,9 +37,6 @@ GZIP_MAGIC = b"\x1f\x8b"
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1_000_000
 _START_BYTES = 512
-# A line feed's byte ends no line of UTF-16 or UTF-32, so their sample is rounded up to this size.
-_WIDE_SAMPLE = 4096
-_ASCII_LINE = re.compile(rb"[\x01-\x09\x0b-\x7f]*+\n")
 _BLOCK = 1 << 20
 
 
@@ -52,8 +48,6 @@ def encoding_of(sample: bytes, given: str | None) -> str:
     """A byte order mark outranks `given`, because one flag serves a whole folder."""
     import chardet
 
-    # Repeated, because chardet needs 16 bytes to tell UTF-16.
-    sample *= 8 if len(sample) < 16 else 1
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"]
     return found if found and found.lower() in _WITH_BOM else given or found or _WINDOWS
 
@@ -116,21 +110,21 @@ class Source:
 
     def _decoded(self) -> Iterator[str]:
         """Bytes that do not decode become lone surrogates, so only their own record is refused."""
-        # Lines of plain ASCII say nothing about the encoding, so the sample is the first other one.
-        wide = 0 in self.start[:2]
-        while _ASCII_LINE.fullmatch(sample := self.stream.readline(MAX_LINE)) and not (
-            wide or self._encoding
-        ):
-            yield from map(bytes.decode, sample.splitlines(keepends=True))
+        # ASCII reads the same in UTF-8 and Windows-1252, so the sample is the first other line.
+        # UTF-16, whose first character has a zero byte, has no lines until it is decoded.
+        sample = self.stream.read(_START_BYTES) if 0 in self.start[:4] else b""
+        while not sample and (line := self.stream.readline(MAX_LINE + 1)):
+            if line.isascii() and not self._encoding:
+                yield from map(bytes.decode, line.splitlines(keepends=True))
+            else:
+                sample = line
         if not sample:
             return
-        sample += self.stream.read(-len(sample) % _WIDE_SAMPLE if wide or 0 in sample else 0)
         encoding = encoding_of(sample, self._encoding)
         rest = io.BufferedReader(_Replay(self.stream, self.name, start=sample))
         text = io.TextIOWrapper(rest, encoding, errors="surrogateescape", newline="")
-        lines = iter(partial(text.readline, MAX_LINE + 1), "")
         try:
-            yield from lines
+            yield from iter(partial(text.readline, MAX_LINE + 1), "")
         except UnicodeError:
             raise SfdaError(
                 f"{self.name}: the file is cut short or is not {encoding}. "

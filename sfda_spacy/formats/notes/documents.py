@@ -39,6 +39,10 @@ _BINARY = (
     b"\xd0\xcf\x11\xe0",
     b"\x1f\x8b",
 )
+_POINTER = re.compile(
+    r"\b(?:attach|pdf|scanned|see (?:the )?(?:\w+ )?(?:report|document|image))", re.I
+)
+_SHORT = 200
 _MARKS = ("x", "✓", "✔", "√", "☒", "☑", "[x]")
 _ANSWERS = ("yes", "no", "y", "n", "present", "absent", "positive", "negative", "denies")
 # The elements of a C-CDA narrative, as HTML's.
@@ -134,6 +138,11 @@ def attached_text(raw: bytes, media_type: str, place: Place) -> str:
     if not (is_text or markup.is_rtf(written) or is_cda(written)):
         raise RecordError(place, UNREADABLE)
     return text_of(written, media_type, place)
+
+
+def is_report(text: str) -> bool:
+    """A PDF beside a report's text is a copy of it, unless the text only points to the PDF."""
+    return bool(text) and not (len(text) < _SHORT and _POINTER.search(text))
 
 
 def iso_time(stamp: str) -> str | None:

@@ -16,9 +16,9 @@ from sfda_spacy.core.errors import Place, RecordError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats.fields.checks import attempt
 from sfda_spacy.formats.options import Request
-from sfda_spacy.formats.versions import Draft, Lookup, Version
+from sfda_spacy.formats.versions import Draft, Lookup, Version, WithCopies
 
-from .documents import UNREADABLE, attached_text, from_base64, text_of
+from .documents import UNREADABLE, attached_text, from_base64, is_report, text_of
 from .identifiers import Identifier, patient_id, shared
 
 AsRecord = Callable[[dict[str, Any], Place, Request], Record]
@@ -136,7 +136,7 @@ def _version(
 ) -> Version:
     statuses = {_code(resource, "status"), _code(resource, "docStatus")}
     in_error, cancelled = "entered-in-error" in statuses, "cancelled" in statuses
-    is_report = resource["resourceType"] == "DiagnosticReport"
+    is_diagnostic = resource["resourceType"] == "DiagnosticReport"
     patient = _patient(resource)
     version = _get(resource, "meta.versionId")
     is_change = in_error or cancelled or bool(statuses & _CORRECTED)
@@ -150,7 +150,7 @@ def _version(
     # Two servers may use one id, so only a change can move a note to another patient.
     own: list[Hashable] = [(url, *patient) for url in urls]
     business = _identifiers(resource, "masterIdentifier") + _identifiers(resource)
-    if is_report:
+    if is_diagnostic:
         own += [
             ("fhir report", one, _get(resource, "code.coding.code"), *patient) for one in business
         ]
@@ -162,7 +162,7 @@ def _version(
     has_text = any(_all(resource, key) for key in ("presentedForm", "conclusion")) or _page(
         resource
     )
-    if is_report and not has_text:
+    if is_diagnostic and not has_text:
         left_out["that are reports without text"] += 1
         return Version(None, rank=rank, replaces=replaces if cancelled else ())
     withdraws = tuple(set(_replaced(resource)) - set(names))
@@ -233,7 +233,8 @@ def _page(resource: dict[str, Any]) -> str:
     return "" if "Generated Narrative" in page else page
 
 
-def _attached(resource: dict[str, Any], place: Place, lookup: Lookup) -> list[str]:
+def _attached(resource: dict[str, Any], place: Place, lookup: Lookup) -> tuple[list[str], int]:
+    """The texts of the best form, and how many attachments in other forms cannot be read."""
     forms: dict[str, list[str | RecordError]] = {}
     for attachment in _all(resource, "content.attachment") + _all(resource, "presentedForm"):
         holder, url = attachment, _get(attachment, "url")
@@ -243,15 +244,15 @@ def _attached(resource: dict[str, Any], place: Place, lookup: Lookup) -> list[st
         media_type = media_type or "text/plain"
         text = attempt(_decoded, _get(holder, "data", "content"), media_type, place)
         forms.setdefault(next(form for form in _FORMS if form in media_type), []).append(text)
-    errors = []
-    for parts in (forms[form] for form in _FORMS if form in forms):
+    ranked = [forms[form] for form in _FORMS if form in forms]
+    errors = [part for parts in ranked for part in parts if isinstance(part, RecordError)]
+    for parts in ranked:
         texts = [part for part in parts if isinstance(part, str)]
-        if len(texts) == len(parts):
-            return texts
-        errors += [part for part in parts if isinstance(part, RecordError)]
+        if len(texts) == len(parts) and (not errors or is_report("".join(texts).strip())):
+            return texts, len(errors)
     if errors:
         raise errors[0]
-    return []
+    return [], 0
 
 
 def _binary(url: str, place: Place, lookup: Lookup) -> Any:
@@ -285,12 +286,12 @@ def _note(
     as_record: AsRecord,
     in_input: Lookup,
     request: Request,
-) -> Record:
+) -> WithCopies:
     def lookup(name: Hashable) -> list[Any]:
         """What the note's own Bundle holds comes before the rest of the input."""
         return [near[name]] if name in near else in_input(name)
 
-    parts = _attached(resource, place, lookup)
+    parts, copies = _attached(resource, place, lookup)
     conclusion = _get(resource, "conclusion")
     if conclusion and not any(conclusion.strip() in part for part in parts):
         parts.append(conclusion)
@@ -302,4 +303,4 @@ def _note(
         "patient_id": _patient_id(resource, lookup),
         "date": _get(resource, *_DATES) or None,
     }
-    return as_record(fields, place, request)
+    return WithCopies(as_record(fields, place, request), copies)

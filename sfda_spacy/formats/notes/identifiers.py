@@ -21,6 +21,10 @@ def shared(identifiers: list[Identifier]) -> dict[Hashable, Any]:
     return shares | {("same", one): identifiers for one in identifiers if len(identifiers) > 1}
 
 
+def merged(kept: list[Identifier], retired: list[Identifier]) -> dict[Hashable, Any]:
+    return shared([*kept, *retired]) | {("retired", one): True for one in retired}
+
+
 def patient_id(identifiers: list[Identifier], lookup: Lookup) -> str | None:
     """The bare number, as the hospital's tables have it, unless two authorities have given it out.
 
@@ -34,6 +38,7 @@ def patient_id(identifiers: list[Identifier], lookup: Lookup) -> str | None:
             firsts.add(others[0])
             unseen += set(others) - seen
             seen.update(others)
-    number, authority = min(firsts, default=identifiers[0])
+    in_use = [one for one in firsts if not lookup(("retired", one))]
+    number, authority = min(in_use or firsts, default=identifiers[0])
     is_reused = sum(map(bool, lookup(("authority", number)))) > 1
     return f"{authority}|{number}" if is_reused and authority else number

@@ -71,7 +71,7 @@ class Saved:
         return span
 
 
-def without_markup(record: Record) -> Record:
+def without_markup(record: Record, only_repair: bool = False) -> Record:
     text, steps = record.text, []
     if text.isascii() and not any(mark in text for mark in "\\<&?\x1a"):
         return record
@@ -82,7 +82,7 @@ def without_markup(record: Record) -> Record:
         (_is_misdecoded, _redecoded),
         (_LOST_APOSTROPHE.search, _with_apostrophes),
     ):
-        if fits(text):
+        if (undo is _redecoded or not only_repair) and fits(text):
             pieces = read_markup(undo, text, record.place)
             text = markup.joined(pieces)
             steps.append(_Alignment(pieces))
