@@ -167,7 +167,7 @@ def _document(
     if is_addendum or event in ("T05", "T06") or any(re.search(r"^ad$|addend", n) for n in named):
         # An addendum that has its parent's number must not take its place.
         is_apart = bool(parent) or not (event in ("T05", "T06") or is_addendum)
-        shares = {("addendum", name): True for name in own}
+        shares: dict[Hashable, bool] = {("addendum", name): True for name in own}
         return Version(None, own, rank, own if is_apart else (), shares=shares)
     return Version(
         None, own, rank, own, shares={("child", one): own for one in parent if has_content}
