@@ -14,7 +14,8 @@ from itertools import compress, count, pairwise, product, repeat
 from math import prod
 from typing import Any
 
-from sfda_spacy.core.text import BULLET_SIGN, plain
+from sfda_spacy.core.records import Offsets
+from sfda_spacy.core.text import BULLET_SIGN, PADDING, plain, sentence_around
 from sfda_spacy.rules.loading import RuleSet
 from sfda_spacy.rules.schema import WordLists
 from sfda_spacy.rules.tokens import LETTERS, Tokenizer
@@ -169,6 +170,35 @@ class Unit:
     roles: frozenset[str]
 
 
+class Note:
+    """A text as the rules read it, with every offset unchanged. Only what is asked for is read.
+
+    The last sentence and its tokens are kept, so that negation and assertion share them.
+    """
+
+    __slots__ = ("_cut", "_given", "_sentence", "_tokens", "text")
+
+    def __init__(self, text: str, sentences: Sequence[Offsets] | None = None) -> None:
+        self.text, self._given = plain(text, PADDING), sentences
+        self._sentence = self._cut = (-1, -1)
+
+    def sentence(self, position: int) -> Offsets:
+        if not self._sentence[0] <= position < self._sentence[1]:
+            self._sentence = sentence_around(self.text, position, self._given)
+        return self._sentence
+
+    def sentence_before(self, start: int) -> Offsets:
+        return sentence_around(self.text, start - 1, self._given)
+
+    def tokens(self, start: int, end: int) -> tuple[list[str], list[int], list[int]]:
+        """The normal form, the start and the end of each token."""
+        if self._cut != (start, end):
+            cut, starts, ends = TOKENIZER.cut(self.text[start:end], start)
+            words = [word if word.isalpha() else normal_form(word) for word in map(str.lower, cut)]
+            self._cut, self._tokens = (start, end), (words, starts, ends)
+        return self._tokens
+
+
 class PhraseFinder:
     """Cuts sentences into units, taking the leftmost and then the longest phrase."""
 
@@ -213,9 +243,8 @@ class PhraseFinder:
                     return True
         return bool(marked) or any(map(lower.__contains__, self._symbols))
 
-    def units(self, text: str, start: int, end: int) -> list[Unit]:
-        cut, starts, ends = TOKENIZER.cut(text[start:end], start)
-        words = [word if word.isalpha() else normal_form(word) for word in map(str.lower, cut)]
+    def units(self, note: Note, start: int, end: int) -> list[Unit]:
+        text, (words, starts, ends) = note.text, note.tokens(start, end)
         units = list(map(Unit, words, starts, ends, map(self._singles.get, words, _PLAIN)))
         merged: list[Unit] = []
         covered = 0

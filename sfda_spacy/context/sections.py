@@ -67,6 +67,7 @@ class Sections:
         self._category = {
             _key(heading): name for name, held in categories.items() for heading in held.headings
         }
+        self._last_words = {key.rpartition(" ")[2] for key in self._category}
         self._parts = {name: set(map(_key, held.parts)) for name, held in categories.items()}
 
     def find(self, text: str) -> list[Section]:
@@ -130,7 +131,8 @@ class Sections:
             if before:
                 start = colon - before.end()
                 heading = self._cut_heading(text, start, colon) or self._heading(text, start, colon)
-                yield from filter(None, [heading])
+                if heading:
+                    yield heading
             colon = text.find(":", colon + 1)
 
     def _cut_heading(self, text: str, start: int, colon: int) -> _Heading | None:
@@ -147,23 +149,24 @@ class Sections:
 
     def _heading(self, text: str, start: int, colon: int) -> _Heading | None:
         """The longest known heading that ends at the colon, or else a short unknown one."""
-        words = list(_WORD.finditer(text, start, colon))
-        lower = [word[0].lower() for word in words]
-        for skipped, word in enumerate(words):
-            key = " ".join(lower[skipped:])
-            # One word at the end of a longer title, as in "Smoking history", is not its heading.
-            stands_out = word[0][0].isupper() and (
-                len(words) - skipped > 1 or words[skipped - 1][0].islower()
-            )
-            if key in self._category and (not skipped or stands_out):
-                style = _style(text, word.start(), colon)
-                return _Heading(word.start(), colon + 1, key, self._category[key], style)
-        if not 0 < len(words) <= 5 or not words[0][0][0].isupper():
+        words = _WORD.findall(text, start, colon)
+        if not words:
             return None
-        if len(words) > 3 and not words[-1][0][0].isupper():
+        key = " ".join(words).lower()
+        if key not in self._category and words[-1].lower() in self._last_words:
+            for skipped, word in enumerate(list(_WORD.finditer(text, start, colon))[1:], 1):
+                # One word at the end of a longer title, as in "Smoking history", is no heading.
+                stands_out = word[0][0].isupper() and (
+                    len(words) - skipped > 1 or words[skipped - 1][0].islower()
+                )
+                if stands_out and " ".join(words[skipped:]).lower() in self._category:
+                    return self._heading(text, word.start(), colon)
+        category = self._category.get(key)
+        is_title = words[0][0].isupper() and len(words) <= (5 if words[-1][0].isupper() else 3)
+        if not (category or is_title):
             return None
-        start = words[0].start()
-        return _Heading(start, colon + 1, " ".join(lower), None, _style(text, start, colon))
+        start = text.index(words[0], start)
+        return _Heading(start, colon + 1, key, category, _style(text, start, colon))
 
     def _on_own_lines(self, text: str) -> Iterator[_Heading]:
         # In a text of one line, only its start need be searched.

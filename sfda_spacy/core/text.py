@@ -18,6 +18,8 @@ NARROWEST_WRAP = 50
 # White space that fills up a joined line end. Two spaces would read as a gap between columns.
 PADDING = "\x1f"
 
+_FIRST_LOOK = 200
+_WORD = re.compile(r"\w")
 _START, _END = itemgetter(0), itemgetter(1)
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201b\u02bc\u2032", "'")
@@ -87,6 +89,32 @@ def sentence_starts(
         return [0, *(start for start, _ in given[1:])]
     stops, goes_on = (_NOTE_STOP, _note_goes_on) if scopes else (_STOP, _goes_on)
     return [0, *(stop.end() for stop in stops.finditer(text) if not goes_on(text, *stop.span()))]
+
+
+def sentence_around(text: str, position: int, given: Sequence[Offsets] | None = None) -> Offsets:
+    """The sentence, for `scopes`, that holds this character. The rest of the text is not read."""
+    if given:
+        after = bisect_right(given, position, lo=1, key=_START)
+        start = given[after - 1][0] if after > 1 else 0
+        return start, given[after][0] if after < len(given) else len(text)
+    width = _FIRST_LOOK
+    while True:
+        # A search must not begin in the middle of a stop.
+        word = _WORD.search(text, position - width) if width < position else None
+        stops = _NOTE_STOP.finditer(text, word.start() if word else 0)
+        earlier, end = [], len(text)
+        for stop in stops:
+            if stop.end() <= position:
+                earlier.append(stop)
+            elif not _note_goes_on(text, *stop.span()):
+                end = stop.end()
+                break
+        for stop in reversed(earlier):
+            if not _note_goes_on(text, *stop.span()):
+                return stop.end(), end
+        if not word:
+            return 0, end
+        width *= 4
 
 
 def sentences(text: str, given: Sequence[Offsets] | None = None) -> list[Offsets]:

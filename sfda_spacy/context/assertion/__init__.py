@@ -7,20 +7,17 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import PlainValidator, create_model
 
 from sfda_spacy.core.records import Offsets
-from sfda_spacy.core.text import sentence_starts
 from sfda_spacy.rules.loading import RuleSet, load_rule_sets
 from sfda_spacy.rules.schema import Entry, RuleFile, one_of, validate
 
 from .. import matching
 from ..flags import FLAGS, STATUS_OF_FLAG, deciding_flag
-from ..layout import normal_text
-from ..matching import PhraseFinder
+from ..matching import Note, PhraseFinder
 from ..negation import NegationRules
 from ..sections import Category, Section, Sections
 from ..sentence import Verdict
@@ -32,7 +29,9 @@ DEFAULT_RULES = ("sfda.negation.v1", "sfda.assertion.v1")
 # A longer sentence is read in pieces, which keeps time linear.
 LONGEST_SENTENCE = 2000
 
-_PRONOUN = re.compile(r"[\s,]*s?he\b", re.IGNORECASE)
+_PRONOUN = re.compile(r"[\s,]*([Ss]?[Hh][Ee])\b")
+# "He" can go on about "her father", but after "his father" it may be the patient.
+_OWNERS = {"he": "her", "she": "his"}
 
 
 class Evidence(NamedTuple):
@@ -108,23 +107,22 @@ class AssertionRules:
         """
         if not spans:
             return []
-        text = normal_text(text)
-        starts = sentence_starts(text, sentences, scopes=True)
-        verdicts = self.negation.decide(text, spans, list(pairwise([*starts, len(text)])))
+        note = Note(text, sentences)
+        text = note.text
         sections = self.sections.find(text) if sections is None else sections
-        edges = (edge for section in sections for edge in (*section.heading, section.end))
-        bounds = _bounds({*starts, *edges}, len(text))
+        edges = sorted(edge for section in sections for edge in (*section.heading, section.end))
+        # In the order of the text, so that only one sentence is held at a time.
+        order = sorted(range(len(spans)), key=spans.__getitem__)
+        verdicts = self.negation.verdicts(note, map(spans.__getitem__, order))
         is_mothers_note = None
         found = {}
-        # In the order of the text, so that only one sentence is held at a time.
-        current, reading = -1, None
-        for position in sorted(range(len(spans)), key=spans.__getitem__):
+        current, reading = None, None
+        for position, verdict in zip(order, verdicts, strict=True):
             start, end = spans[position]
-            number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
-            if number != current:
-                current, reading = number, self._read(text, bounds, number, written, day_first)
+            if (piece := _piece(note.sentence(start), edges, start)) != current:
+                current, reading = piece, self._read(note, edges, piece, written, day_first)
             section = _section_at(sections, start)
-            flags = self._flags(reading, section, verdicts[position], (start, end))
+            flags = self._flags(reading, section, verdict, (start, end))
             category, person = section.category if section else None, flags["other_person"].cue
             is_mother = person and category != "family_history" and names_mother(text, *person)
             if is_mother and is_mothers_note is None:
@@ -135,18 +133,24 @@ class AssertionRules:
         return [found[position] for position in range(len(spans))]
 
     def _read(
-        self, text: str, bounds: Sequence[int], number: int, written: str | None, day_first: bool
+        self, note: Note, edges: Sequence[int], piece: Offsets, written: str | None, day_first: bool
     ) -> Reading | None:
         """None for a sentence that holds nothing to read."""
-        start, end = bounds[number : number + 2]
+        text, (start, end) = note.text, piece
         dates = list(past_dates(text, start, end, written, day_first))
-        follows = number > 0 and _PRONOUN.match(text, start) is not None
-        follows = follows and self._finder.may_hold_cue(text[bounds[number - 1] : start])
-        if not (dates or follows or self._finder.may_hold_cue(text[start:end])):
+        earlier = None
+        if start and (pronoun := _PRONOUN.match(text, start)):
+            earlier = _piece(note.sentence_before(start), edges, start - 1)
+            before = text[slice(*earlier)]
+            has_relative = _OWNERS[
+                pronoun[1].lower()
+            ] in before.lower() and self._finder.may_hold_cue(before)
+            earlier = earlier if has_relative else None
+        if not (dates or earlier or self._finder.may_hold_cue(text[start:end])):
             return None
-        reading = Reading(self._finder, text, start, end, dates)
-        if follows:
-            reading.follow(Reading(self._finder, text, bounds[number - 1], start))
+        reading = Reading(self._finder, note, start, end, dates)
+        if earlier:
+            reading.follow(Reading(self._finder, note, *earlier))
         return reading
 
     def _flags(
@@ -169,10 +173,14 @@ class AssertionRules:
         return flags
 
 
-def _bounds(starts: set[int], length: int) -> list[int]:
-    ordered = sorted(starts | {length})
-    pairs = pairwise(ordered)
-    return [*(at for start, end in pairs for at in range(start, end, LONGEST_SENTENCE)), length]
+def _piece(sentence: Offsets, edges: Sequence[int], position: int) -> Offsets:
+    """The part of a sentence that holds this character, between the edges of sections."""
+    start, end = sentence
+    after = bisect_right(edges, position)
+    start = max(start, edges[after - 1]) if after else start
+    end = min(end, edges[after]) if after < len(edges) else end
+    start = position - (position - start) % LONGEST_SENTENCE
+    return start, min(end, start + LONGEST_SENTENCE)
 
 
 def _section_at(sections: Sequence[Section], position: int) -> Section | None:

@@ -15,7 +15,7 @@ from sfda_spacy.temporal.cues import moment_of
 from sfda_spacy.temporal.dating import find_dates
 
 from ..layout import arrange
-from ..matching import DASH, PhraseFinder, Unit
+from ..matching import DASH, Note, PhraseFinder, Unit
 from ..sentence import Sentence
 from .people import continuation, people, pronoun_for
 from .reach import GAPPED, KINDS, around, gapped, items, statement_before
@@ -24,7 +24,7 @@ from .reach import GAPPED, KINDS, around, gapped, items, statement_before
 _SURE = frozenset({"phrase", "subject", "predicate", "name", "between", "list", "people"})
 _HOLDS_WORD = frozenset({"clause", "subject"})
 _REACH = KINDS | {"people": people}
-_GRANTED = (("from", "the"), ("to", "the"), ("for", "the"))
+_GRANTED = ("from", "to", "for")
 _CLAUSE_EDGE = frozenset({"stop", "comma", "scope_ends"})
 
 # A quick test that spares most sentences the time engine.
@@ -58,10 +58,10 @@ class Reading:
     """The marks on a sentence's units, by flag."""
 
     def __init__(
-        self, finder: PhraseFinder, text: str, start: int, end: int, dates: Iterable[PastDate] = ()
+        self, finder: PhraseFinder, note: Note, start: int, end: int, dates: Iterable[PastDate] = ()
     ) -> None:
-        units = _join_dates(arrange(text, finder.units(text, start, end)), dates)
-        self._sentence = sentence = Sentence(text, units, end)
+        units = _join_dates(arrange(note.text, finder.units(note, start, end)), dates)
+        self._sentence = sentence = Sentence(note.text, units, end)
         self._marks: dict[str, dict[int, Mark]] = {}
         self._person: tuple[str, str, Mark] | None = None
         for cue, flag, kind, scope in _cues(sentence, finder):
@@ -146,6 +146,8 @@ def _cues(
 ) -> Iterator[tuple[Offsets, str, str, list[int]]]:
     """The characters, the flag, the kind and the scope of each cue."""
     for index, unit in enumerate(sentence.units[: sentence.size]):
+        if not unit.roles:
+            continue
         if "date" in unit.roles:
             scope: Iterable[int] = _date_scope(sentence, index, "historical")
             yield sentence.span(index), "historical", "dated", list(scope)
@@ -183,13 +185,14 @@ def _is_month(sentence: Sentence, index: int) -> bool:
 
 def _without_known(sentence: Sentence, scope: Iterable[int], flag: str) -> Iterator[int]:
     """Leave out of a scope what the writer takes for granted, such as "his diabetes"."""
+    units, spares = sentence.units, f"{flag}.spares"
     spared = False
     for index in scope:
-        names = sentence.units[index].roles
+        names = units[index].roles
         # "Possible spread from the tumor" takes the tumor for granted.
-        words = (sentence.units[index - 1].text, sentence.units[index].text)
-        spared = spared or (flag == "uncertain" and words in _GRANTED)
-        spared = f"{flag}.spares" in names or (spared and "function" not in names)
+        if units[index].text == "the" and flag == "uncertain":
+            spared = spared or units[index - 1].text in _GRANTED
+        spared = spares in names or (spared and "function" not in names)
         if not spared:
             yield index
 

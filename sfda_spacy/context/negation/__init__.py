@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import starmap
 from typing import Any
 
@@ -12,8 +11,7 @@ from sfda_spacy.core.text import sentence_starts
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import VERSION
 
-from ..layout import normal_text
-from ..matching import Lexicon, PhraseFinder, merge
+from ..matching import Lexicon, Note, PhraseFinder, merge
 from ..sentence import KINDS, NO_CUE, Verdict
 from .predicates import Affixes
 from .reading import Decisions, read
@@ -58,33 +56,28 @@ class NegationRules:
         """
         if not spans:
             return []
-        text = normal_text(text)
-        if not self._finder.may_hold_cue(text):
-            return [self._affixes.decide(text, start, end) or NO_CUE for start, end in spans]
-        bounds = [*sentence_starts(text, sentences, scopes=True), len(text)]
-        known: dict[int, Decisions | None] = {}
+        if len(spans) == 1:
+            return list(self.verdicts(Note(text, sentences), spans))
+        order = sorted(range(len(spans)), key=spans.__getitem__)
+        verdicts = self.verdicts(Note(text, sentences), map(spans.__getitem__, order))
+        return [verdict for _, verdict in sorted(zip(order, verdicts, strict=True))]
 
-        def decisions(number: int) -> Decisions | None:
-            if number not in known:
-                # Keeping every sentence would make garbage collection slow on a long text.
-                if len(known) > 2:
-                    known.clear()
-                known[number] = self._read(text, bounds[number], bounds[number + 1])
-            return known[number]
-
-        verdicts = [NO_CUE] * len(spans)
-        for position in sorted(range(len(spans)), key=spans.__getitem__):
-            start, end = spans[position]
-            number = bisect_right(bounds, start, hi=len(bounds) - 1) - 1
-            found = decisions(number)
+    def verdicts(self, note: Note, spans: Iterable[Offsets]) -> Iterator[Verdict]:
+        """The verdicts on sorted spans. Holding one sentence at a time keeps time linear."""
+        text = note.text
+        current, found, beyond = None, None, None
+        for start, end in spans:
+            if (sentence := note.sentence(start)) != current:
+                # The last sentence that was read is often the one before this.
+                beyond = _beyond(found) if current and current[1] == sentence[0] else None
+                current, found = sentence, self._read(note, *sentence)
             verdict = found.decide(start, end) if found else NO_CUE
             if verdict.kind != "double":
                 verdict = self._affixes.decide(text, start, end) or verdict
-            if verdict is NO_CUE and number and _is_easily_missed(text, bounds[number]):
-                earlier = decisions(number - 1)
-                verdict = earlier.beyond() if earlier else NO_CUE
-            verdicts[position] = verdict
-        return verdicts
+            if verdict is NO_CUE and sentence[0] and _is_easily_missed(text, sentence[0]):
+                beyond = beyond or _beyond(self._read(note, *note.sentence_before(sentence[0])))
+                verdict = beyond
+            yield verdict
 
     def decide_many(self, pairs: Sequence[tuple[Any, ...]]) -> list[list[Verdict]]:
         """`decide` for each (text, spans) or (text, spans, sentences). Each text is read once."""
@@ -102,20 +95,24 @@ class NegationRules:
 
     def cues(self, text: str) -> list[Offsets]:
         """The offsets of the cues that negate, in order. Pseudo-cues and the like are left out."""
-        text = normal_text(text)
-        starts = sentence_starts(text, scopes=True)
+        note = Note(text)
+        starts = sentence_starts(note.text, scopes=True)
         return [
             verdict.cue
             for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
-            if (found := self._read(text, start, end))
+            if (found := self._read(note, start, end))
             for verdict in found.cues()
             if verdict.negated and verdict.cue
         ]
 
-    def _read(self, text: str, start: int, end: int) -> Decisions | None:
-        if end - start < len(text) and not self._finder.may_hold_cue(text[start:end]):
+    def _read(self, note: Note, start: int, end: int) -> Decisions | None:
+        if not self._finder.may_hold_cue(note.text[start:end]):
             return None
-        return Decisions(read(self._finder, text, start, end))
+        return Decisions(read(self._finder, note, start, end))
+
+
+def _beyond(earlier: Decisions | None) -> Verdict:
+    return earlier.beyond() if earlier else NO_CUE
 
 
 def _is_easily_missed(text: str, start: int) -> bool:

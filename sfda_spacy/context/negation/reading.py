@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from ..layout import arrange
-from ..matching import PhraseFinder, with_groups
+from ..matching import Note, PhraseFinder, with_groups
 from ..scope import cover
 from ..sentence import NO_CUE, Sentence, Verdict
 from ..subjects import VERB_GROUP, cover_sought, cover_subject
@@ -23,8 +23,9 @@ _EXCLUDING = ("exclude", "rule")
 _MODALS = frozenset({"to", "be", "being", "can", "could", "should", "must", "will", "would", "may"})
 
 
-def read(finder: PhraseFinder, text: str, start: int, end: int) -> Sentence:
-    units = mark_signs(text, arrange(text, finder.units(text, start, end)))
+def read(finder: PhraseFinder, note: Note, start: int, end: int) -> Sentence:
+    text = note.text
+    units = mark_signs(text, arrange(text, finder.units(note, start, end)))
     sentence = Sentence(text, units, end)
     _drop_lookalikes(sentence, finder)
     fields = find_fields(sentence)
