@@ -35,6 +35,14 @@ _RULED_LINE = re.compile(
 _MARKED_HEADING = re.compile(r"(#+) .*|\*\*[^*]+\*\*")
 _CAPITAL_HEADING = re.compile(r"(?=.*[A-Z]{4})(?=.{7})[A-Z][A-Z /&'-]{,40}")
 
+# A diagnosis may be in Title Case too, so such a heading must also be worded like one.
+_TITLE_HEADING = re.compile(
+    r"(?:(?:What|Why|How|Today's|Reason|Next)(?: (?:[A-Z][\w']*|\w{1,3}))+"
+    r"|(?:Active|Current|Presenting|Acute|New) (?:Medical )?(?:Issues|Concerns|Problems|Symptoms)"
+    r"|(?:[A-Z][\w']* (?:[a-z&]{1,3} )?)*(?:Summary|Findings|Discussion|Review|Notes?|Visit|Update"
+    r"|Handover|Comments|Overview|Assessment|Plan|Course|Orders|Progress|Events|Today|List))"
+)
+
 
 class Category(NamedTuple):
     headings: Sequence[str]
@@ -115,6 +123,8 @@ class Sections:
         for line, following in pairwise(lines):
             if marked := _MARKED_HEADING.fullmatch(line.strip()):
                 is_heading = len(marked[1]) <= before.count("#") if marked[1] else "**" in before
+            elif at > heading.end + 1 and not line.isupper():
+                is_heading = bool(_TITLE_HEADING.fullmatch(line.strip()))
             else:
                 # Among other lines in capitals, such a line is only an item of the list.
                 stands_out = heading.style[0] and has_lower_case and not following.isupper()

@@ -41,7 +41,8 @@ def people(sentence: Sentence, person: int, flag: str) -> Iterable[int]:
     ):
         before = statement_before(sentence, lead)
         return [*before, *_onward(sentence, head, flag)] if units[head].text == "with" else before
-    if _describes_patient(sentence, person):
+    is_speaker = units[person + 1].text == ":" and units[person + 2].text in ("yes", "no", "nope")
+    if _describes_patient(sentence, person) or (is_speaker and units[person + 3].text == ","):
         return ()
     if sentence.text[units[person].end - 2] == "'":
         return _owned(sentence, person, flag)

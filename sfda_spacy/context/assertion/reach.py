@@ -16,6 +16,9 @@ GAPPED = ("frame", "linked")
 _IN_SCOPE = Verdict(True, "before", None, True)
 _COMPLEMENTS = frozenset({"that", "to", "of", "from"})
 _CONTINUING = frozenset({"still", "only", "just", "yet", "how", "what"})
+_ORDERS = frozenset(
+    {"continue", "start", "give", "check", "obtain", "order", "treat", "get", "send", "add", "try"}
+)
 _CLAUSE_EDGE = frozenset({"stop", "line", "scope_ends", "colon"})
 _ITEM_EDGE = _CLAUSE_EDGE | {"comma", "finite", "subjects"}
 
@@ -95,12 +98,15 @@ def answer(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     units = sentence.units
     colon = cue - 1 - ("line" in units[cue - 1].roles)
     # The edge between two columns is a unit without text.
-    if colon < 1 or not ("colon" in units[colon].roles or units[colon].text in ("|", "")):
+    if "\t" in sentence.gap(cue) and sentence.is_content(cue - 1):
+        colon = cue
+    elif colon < 1 or not ("colon" in units[colon].roles or units[colon].text in ("|", "")):
         return ()
     label = range(sentence.find(colon - 1, _ITEM_EDGE, -1) + 1, colon)
     # In "COPD: former smoker", only the smoking is past.
     is_habit = any(f"{flag}.habits" in units[index].roles for index in label)
-    return label if is_habit or not units[cue + 1].roles.isdisjoint(("stop", "comma")) else ()
+    is_whole = units[cue + 1].roles & {"stop", "comma"} or "\t" in sentence.gap(cue + 1)
+    return label if is_habit or is_whole else ()
 
 
 def purpose(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
@@ -160,6 +166,22 @@ def opening(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     opens = is_age or not units[cue - 1].roles.isdisjoint(("stop", "colon", "comma"))
     is_list = sentence.is_content(first) and not sentence.is_verb(first)
     return items(sentence, cue, flag) if opens and is_list and not sentence.is_verb(end) else ()
+
+
+def alternatives(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
+    """The bare names after a cue that opens its statement: "Doubt ACS, PE, dissection"."""
+    units = sentence.units
+    opener = units[sentence.skip(cue - 1, {"subjects", "auxiliaries", "adverbs"}, -1)]
+    if opener.roles.isdisjoint(("stop", "colon")) and opener.text not in ("low", "high"):
+        return
+    joiner = sentence.find(cue + 1, {"function"})
+    while "joiner" in units[joiner].roles:
+        first = sentence.skip(joiner, {"joiner"})
+        joiner = sentence.find(first, {"function", "states", "affirming", f"{flag}.ends"})
+        is_name = 0 < joiner - first <= LONGEST_NAME and units[first].text not in _ORDERS
+        if not is_name or units[joiner].roles.isdisjoint(("joiner", "stop")):
+            return
+        yield from range(first, joiner)
 
 
 def clause(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
@@ -246,6 +268,7 @@ KINDS: dict[str, Callable[[Sentence, int, str], Iterable[int]]] = {
     "phrase": phrase,
     "list": items,
     "opening": opening,
+    "alternatives": alternatives,
     "clause": clause,
     "sentence": rest,
     "itself": itself,

@@ -13,6 +13,7 @@ from sfda_spacy.rules.schema import VERSION
 
 from ..matching import Lexicon, Note, PhraseFinder, merge
 from ..sentence import KINDS, NO_CUE, Verdict
+from .forms import answered_no
 from .predicates import Affixes
 from .reading import Decisions, read
 
@@ -65,6 +66,7 @@ class NegationRules:
     def verdicts(self, note: Note, spans: Iterable[Offsets]) -> Iterator[Verdict]:
         """The verdicts on sorted spans. Holding one sentence at a time keeps time linear."""
         text = note.text
+        has_question = "?" in text
         current, found, beyond = None, None, None
         for start, end in spans:
             if (sentence := note.sentence(start)) != current:
@@ -74,6 +76,8 @@ class NegationRules:
             verdict = found.decide(start, end) if found else NO_CUE
             if verdict.kind != "double":
                 verdict = self._affixes.decide(text, start, end) or verdict
+            if has_question and not verdict.negated:
+                verdict = answered_no(text, start, end) or verdict
             if verdict is NO_CUE and sentence[0] and _is_easily_missed(text, sentence[0]):
                 beyond = beyond or _beyond(self._read(note, *note.sentence_before(sentence[0])))
                 verdict = beyond

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from ..matching import ANSWER, BULLET, MINUS, PLUS, TICKED, UNTICKED, Unit, with_groups
@@ -209,6 +210,26 @@ def _label_before(sentence: Sentence, field: Field) -> tuple[int, int]:
         words = range(last, first, -1)
         first = next((i for i in words if sentence.text[slice(*sentence.span(i))].istitle()), first)
     return first, max(first, last + 1)
+
+
+_QUESTION = re.compile(
+    r"(?i)\b(?:any|you(?:\s+ever)?\s+(?:have|had|having|get|feel|felt|notic\w+|experienc\w+|been)"
+    r"|(?:are|do|did)\s+you|(?:does|did)\s+s?he\s+have|has\s+s?he\s+had)\b"
+    r"(?:(?!\b(?:the|your|his|her|this|that|since|after|when)\b)[^?.:\n])*\Z"
+)
+_REPLY = re.compile(
+    r"(?i)[^?.:\n]{0,120}\?\s*+(?:\[?[a-z][\w .]{0,20}[:\]]\s*+)?"
+    r"(no|nope|never|none|not really|not at all)(?= *(?:[.,;!\n]|\Z)| I\b)"
+)
+LONGEST_QUESTION = 120
+
+
+def answered_no(text: str, start: int, end: int) -> Verdict | None:
+    """The verdict on a mention in "Any fever or chills?", if the next speaker says no."""
+    reply = _REPLY.match(text, end)
+    if reply and _QUESTION.search(text, max(0, start - LONGEST_QUESTION), start):
+        return Verdict(True, "form", reply.span(1), True)
+    return None
 
 
 _MARK = with_groups({"mark"})

@@ -63,6 +63,11 @@ flags:
       - eval
       - check|checking|look|looking for
       - worked|work up for
+    # Where one of these opens a statement, it reaches every bare name: "Doubt ACS, PE, dissection".
+    alternatives:
+      - doubt|consider|r/o|ro|suspect|query
+      - rule out
+      - evaluate|eval|assess|suspicion|concern for
     # The rest of the clause: "the opacity may be an early pneumonia".
     clause:
       - may|might|maybe|perhaps|possibly|probably|presumably|likely|conceivably|potentially|unlikely
