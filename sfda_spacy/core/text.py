@@ -43,16 +43,21 @@ _OPEN_ENDS = (",", " of", " the", " and", " or", " with", " to", " in", " is", "
 _BLANK_LINE = r"\n[^\S\n]*\n\s*"
 _CLOSE = r"""["')\]]?\s+(?=[^\sa-z])"""
 # Where each choice begins with one plain character, `re` skips the text between them quickly.
-_STOP = re.compile(rf"\.{_CLOSE}|!{_CLOSE}|\?{_CLOSE}|{_BLANK_LINE}")
+# The stops of Chinese, Japanese, Hindi, Arabic, Urdu and Armenian need no space after them.
+_OTHER_STOPS = "|".join(rf"{stop}[。！？」』）”]*\s*" for stop in [*"。！？।؟۔։", r"．(?!\d)"])
+_STOP = re.compile(rf"\.{_CLOSE}|!{_CLOSE}|\?{_CLOSE}|{_BLANK_LINE}|{_OTHER_STOPS}")
 _ABBREVIATION = re.compile(
-    r"(?<![A-Za-z])(?:[A-Za-z]|Dr|Mr|Mrs|Ms|Prof|St|No|no|vs|Fig|approx"
+    r"(?<![A-Za-z])(?:[A-Za-z]|[A-Za-z]\.[a-z]{2}|Dr|Mr|Mrs|Ms|Prof|St|No|no|vs|Fig|approx"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec)\Z"
 )
 # A colon is matched so that it takes a blank line after it, and so keeps a heading with its list.
-_NOTE_STOP = re.compile(rf"\.[.!]*|![.!]*|:\s+|{_BLANK_LINE}")
+_NOTE_STOP = re.compile(rf"\.[.!]*|![.!]*|:\s+|{_BLANK_LINE}|{_OTHER_STOPS}")
 _NOTE_ABBREVIATION = re.compile(
     r"(?i:(?<![\w/])(?:drs?|mrs?|vs|approx|e\.g|i\.e|incl|abd|sig|st))\Z"
     r"|\n[^\S\n]*(?:\d{1,2}|[a-z])\Z"
+    # "V.a." and "z.B." lead to a noun, but English "p.o." and "a.m." often end a sentence.
+    r"|(?<![\w.])(?:[A-Z]\.[a-z]|[a-z]\.[A-Z]|[VZ]\. [an]|z\. B"
+    r"|[uvo]\. ?a|z\. ?[nb]|d\. ?h|[pt]\. ?e[jx]|bl\.a)\Z"
 )
 _NOTE_GOES_ON = re.compile(
     rf"[.!]{{3}}|[.!]+(?:\Z|[^\S\n]*\n[^\S\n]*{BULLET_SIGN})|(?<=\d)[.!]+\d"
@@ -208,7 +213,7 @@ def _goes_on(text: str, start: int, end: int) -> bool:
 
 
 def _note_goes_on(text: str, start: int, end: int) -> bool:
-    if text[start] in ":\n":
+    if text[start] not in ".!":
         return text[start] == ":"
     near = max(0, start - 12)
     return bool(

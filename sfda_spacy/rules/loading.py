@@ -121,14 +121,6 @@ def _text(path: Path) -> str:
         raise SfdaError(f"{place}: not UTF-8. Save the file as UTF-8.") from None
 
 
-_FOLDERS = {
-    "negation": _PACKAGE / "context/negation",
-    "assertion": _PACKAGE / "context/assertion",
-    "time": _PACKAGE / "temporal/lexicon",
-    "nli": _PACKAGE / "quantities",
-}
-
-
 def _register(name: str, folder: Path) -> None:
     """Name `rules/` as `sfda.NAME.v1`, and `packs/PACK.yml` as `sfda.NAME.PACK.v1`."""
     packs = {f"{name}.{path.stem}": path for path in folder.glob("packs/*.yml")}
@@ -136,12 +128,15 @@ def _register(name: str, folder: Path) -> None:
         registry.rules.register(f"sfda.{key}.v1", func=lambda path=path: path)
 
 
-for _name, _folder in _FOLDERS.items():
-    _register(_name, _folder)
+_register("negation", _PACKAGE / "context/negation")
+_register("assertion", _PACKAGE / "context/assertion")
+_register("time", _PACKAGE / "temporal/lexicon")
+_register("nli", _PACKAGE / "quantities")
 
 
 @registry.rules("sfda.negation.grammar.v1")
 def _grammar() -> dict[str, Any]:
     """The built-in small words and verbs. Without them, a cue reaches across clauses."""
-    files = [str(_FOLDERS["negation"] / "rules" / name) for name in ("grammar.yml", "verbs.yml")]
+    folder = _PACKAGE / "context/negation/rules"
+    files = [str(folder / name) for name in ("grammar.yml", "verbs.yml")]
     return {name: words for _, data in load_rule_sets(files) for name, words in data.items()}
