@@ -71,7 +71,7 @@ def checkpoint(folder, kind="RobertaModel", labels=None, markers=False, position
 
     pieces = tokenizer()
     if markers:
-        pieces.add_tokens(["<e>", "</e>"], special_tokens=True)
+        pieces.add_tokens(["<e>", "</e>"] if markers is True else markers, special_tokens=True)
     config = transformers.RobertaConfig(
         vocab_size=len(pieces),
         hidden_size=32,

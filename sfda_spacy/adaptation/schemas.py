@@ -19,6 +19,7 @@ from sfda_spacy.core.errors import Place, SfdaError, suggest
 
 _NULLABLE: dict[str, Any] = {
     "checkpoint.max_length": int | None,
+    "checkpoint.markers": str | None,
     "checkpoint.marker_spaces": bool | None,
     "component.rules": list[str] | None,
     "meta.summary": str,

@@ -19,6 +19,7 @@ class ModelOptions:
 
     normalize: bool = True
     max_length: int | None = None
+    markers: str | None = None
     marker_spaces: bool | None = None
     negated_label: str | None = None
 

@@ -25,6 +25,9 @@ _HEADS = {
     "masked": "ForMaskedLM",
 }
 
+# Markers by the model card, for a checkpoint whose tokenizer may not show them.
+_DOCUMENTED_MARKERS = {"bvanaken/clinical-assertion-negation-bert": "[entity]"}
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -100,6 +103,31 @@ def open_masked_model(name: str) -> Any:
         _config(name)
         module, missing = _module(name, "masked")
     return None if missing else module
+
+
+def mention_markers(checkpoint: Checkpoint, given: str | None) -> list[str]:
+    """What the checkpoint was trained to see before and after a mention."""
+    given = given or _DOCUMENTED_MARKERS.get(checkpoint.name)
+    found = given.split() if given else _markers_in(checkpoint.tokenizer)
+    if len(found) not in (1, 2):
+        cause = "checkpoint.markers names neither one marker nor two"
+        if not given:
+            cause = f"The tokenizer of {checkpoint.name} does not show how a mention is marked"
+        raise SfdaError(
+            f"{cause}. Pass the markers that the model was trained with, as in "
+            '--checkpoint.markers "<e> </e>", or "[entity]" for the same on both sides.'
+        )
+    return [found[0], found[-1]]
+
+
+def _markers_in(tokenizer: Any) -> list[str]:
+    """`<e>` and `</e>`, or else the only pair like them among the added tokens, or `[entity]`."""
+    if {OPEN, CLOSE} <= tokenizer.get_vocab().keys():
+        return [OPEN, CLOSE]
+    added = tokenizer.get_added_vocab().keys() - {tokenizer.bos_token, tokenizer.cls_token}
+    pairs = [[token, end] for token in added if (end := f"{token[0]}/{token[1:]}") in added]
+    pairs = pairs or [[token] for token in added if token.lower() == "[entity]"]
+    return pairs[0] if len(pairs) == 1 else []
 
 
 def add_markers(checkpoint: Checkpoint) -> None:

@@ -45,12 +45,13 @@ class Encoder(Protocol):
 
 @dataclass
 class MentionEncoder:
-    """Marks the focus with `<e>` and `</e>`, and centres the window on it."""
+    """Puts the focus between two `markers`, and centres the window on it."""
 
     tokenizer: Any
     max_length: int
     normalize: bool = True
     marker_spaces: bool = True
+    markers: Sequence[str] = (OPEN, CLOSE)
 
     def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
         parts = [self._parts(instance) for instance in instances]
@@ -65,15 +66,17 @@ class MentionEncoder:
 
     def _parts(self, instance: Instance) -> tuple[str, str, str]:
         start, end = instance.focus[0]
+        text, (opening, closing) = instance.context, self.markers
         # Markers that the text itself holds would be taken for ours.
-        text = instance.context.replace(OPEN, "[e]").replace(CLOSE, "[/e]")
+        for marker in self.markers:
+            text = text.replace(marker, _disarmed(marker))
         left, mention, right = text[:start], text[start:end], text[end:]
         if self.normalize:
             left, mention, right = (plain(t.replace("\r\n", "\n")) for t in (left, mention, right))
         if self.marker_spaces:
-            return left, f"{OPEN} {mention} {CLOSE}", right
+            return left, f"{opening} {mention} {closing}", right
         # Checkpoints from 2020 were trained with no space pieces around the markers.
-        return left.rstrip(), f"{OPEN}{mention.strip()}{CLOSE}", right.lstrip()
+        return left.rstrip(), f"{opening}{mention.strip()}{closing}", right.lstrip()
 
     def _fit(self, row: Any, parts: tuple[str, str, str]) -> Ids:
         ids = np.array(row.ids, dtype=np.int64)
@@ -90,6 +93,12 @@ class MentionEncoder:
             begin = min(max(0, opens - (room - (closes - opens)) // 2), len(ends) - room)
             kept = np.arange(begin, begin + room)
         return np.concatenate([ids[:first], ids[first + kept], ids[stop:]])
+
+
+def _disarmed(marker: str) -> str:
+    """Text of the same length that is no marker: other brackets, or else spaces."""
+    changed = marker.translate(str.maketrans("<>[]", "[]()"))
+    return changed if changed != marker else " " * len(marker)
 
 
 @dataclass

@@ -48,6 +48,7 @@ class Layout:
     reads: str = ""
     whole_words: bool = False
     hypothesis: str = ""
+    markers: Sequence[str] = (encoding.OPEN, encoding.CLOSE)
 
     def __post_init__(self) -> None:
         # Layouts that were saved without it had one kind of input for each head.
@@ -61,7 +62,9 @@ class Layout:
             return HypothesisEncoder(tokenizer, self.max_length, self.normalize, self.hypothesis)
         if self.reads == "pair":
             return PairEncoder(tokenizer, self.max_length, self.normalize)
-        return MentionEncoder(tokenizer, self.max_length, self.normalize, self.marker_spaces)
+        return MentionEncoder(
+            tokenizer, self.max_length, self.normalize, self.marker_spaces, self.markers
+        )
 
 
 class Transformer:

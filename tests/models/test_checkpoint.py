@@ -65,6 +65,33 @@ def test_marker_spacing_survives_saving(tmp_path):
     assert pieces(type(old).from_disk(tmp_path / "saved")) == pieces(old)
 
 
+@pytest.mark.parametrize("task", ["negation", "assertion"])
+@pytest.mark.parametrize("markers", [["[entity]"], ["<ent>", "</ent>"], ["[E]", "[/E]"]])
+def test_markers_come_from_the_tokenizer_and_survive_saving(task, markers, tmp_path):
+    labels = ["PRESENT", "ABSENT", *["POSSIBLE"] * (task == "assertion")]
+    model = load(task, tiny.checkpoint(tmp_path / "source", SEQUENCE, labels, markers))
+    assert f"|{markers[0]}|Ġfever|Ġ|{markers[-1]}|" in pieces(model)
+    model.to_disk(tmp_path / "saved")
+    assert pieces(type(model).from_disk(tmp_path / "saved")) == pieces(model)
+
+
+@pytest.mark.parametrize("added", [[], ["<e1>", "</e1>", "<e2>", "</e2>"]])
+def test_markers_that_cannot_be_known_must_be_named(added, tmp_path):
+    folder = tiny.checkpoint(tmp_path, SEQUENCE, markers=added)
+    with pytest.raises(SfdaError, match="--checkpoint.markers"):
+        load("negation", folder)
+    with pytest.raises(SfdaError, match="neither one marker nor two"):
+        load("negation", folder, markers="a b c")
+    assert pieces(load("negation", folder, markers="@")).count("@") == 2
+
+
+def test_marker_in_the_text_is_not_taken_for_the_mentions(tmp_path):
+    model = load("negation", tiny.checkpoint(tmp_path, SEQUENCE, markers=["[entity]"]))
+    (encoded,) = model.encoder.encode([Instance("[entity] no fever", ((12, 17),))])
+    text = model.tokenizer.decode(encoded.windows[0].ids)
+    assert "(entity) no [entity] fever [entity]" in text
+
+
 def test_2020_time_checkpoint_keeps_its_65_labels(tmp_path):
     labels = bio.tags_for(SCATE_TYPES)
     model = load("time", as_in_2020(tiny.checkpoint(tmp_path / "old", TOKEN, labels)))
@@ -73,7 +100,7 @@ def test_2020_time_checkpoint_keeps_its_65_labels(tmp_path):
 
 
 def test_negated_class_is_found_by_name(tmp_path):
-    folder = tiny.checkpoint(tmp_path / "model", SEQUENCE, ["affirmed", "negated"])
+    folder = tiny.checkpoint(tmp_path / "model", SEQUENCE, ["affirmed", "negated"], markers=True)
     before = load("negation", folder).predict([QUESTION])[0].probs
     edit_config(folder, id2label={"0": "Negated", "1": "Affirmed"}, label2id=None)
     np.testing.assert_allclose(
@@ -82,7 +109,7 @@ def test_negated_class_is_found_by_name(tmp_path):
 
 
 def test_half_precision_weights_are_widened(tmp_path):
-    folder = tiny.checkpoint(tmp_path / "model", SEQUENCE)
+    folder = tiny.checkpoint(tmp_path / "model", SEQUENCE, markers=True)
     getattr(transformers, SEQUENCE).from_pretrained(folder).half().save_pretrained(folder)
     assert load("negation", folder).module.dtype == torch.float32
 

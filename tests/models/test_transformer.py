@@ -70,7 +70,7 @@ def test_padding_does_not_mislead_a_head_that_reads_the_last_piece(tmp_path, fam
         module(**tokenizer(f"No <e> rash </e>{tail}", return_tensors="pt")).logits.softmax(-1)
         for tail in tails
     ]
-    model = get_task("negation").open_model(str(tmp_path), ModelOptions())
+    model = get_task("negation").open_model(str(tmp_path), ModelOptions(markers="<e> </e>"))
     scores = model.predict([Instance(f"No rash{tail}", ((3, 7),)) for tail in tails])
     for found, wanted in zip(scores, expected, strict=True):
         np.testing.assert_allclose(found.probs, wanted.detach(), atol=1e-5)

@@ -12,6 +12,7 @@ from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.models import ensemble
 from sfda_spacy.models.checkpoint import add_markers, open_encoder
+from sfda_spacy.models.encoding import CLOSE, OPEN
 from sfda_spacy.models.transformer import Transformer
 
 from ..run import Run
@@ -87,6 +88,7 @@ def _pretrained(name: str, run: Run) -> Transformer:
     checkpoint = open_encoder(name, layout.head, layout.labels)
     if layout.reads == "mention":
         add_markers(checkpoint)
+        layout = replace(layout, markers=(OPEN, CLOSE))
     columns, longest = list(range(len(layout.labels))), checkpoint.max_length
     model = Transformer(
         checkpoint, replace(layout, columns=columns, max_length=min(layout.max_length, longest))

@@ -12,6 +12,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import ModelOptions, Task
 from sfda_spacy.models.checkpoint import add_markers, open_encoder, save_checkpoint
+from sfda_spacy.models.encoding import CLOSE, OPEN
 from sfda_spacy.models.transformer import Transformer
 
 from ..objectives.base import CrossEntropy, Objective
@@ -29,7 +30,8 @@ class SourceTraining:
 
     def untrained(self, base: str, labels: Sequence[str]) -> Any:
         checkpoint = open_encoder(base, self.task.head, labels)
-        layout = self.task.layout(checkpoint, ModelOptions(marker_spaces=True))
+        options = ModelOptions(markers=f"{OPEN} {CLOSE}", marker_spaces=True)
+        layout = self.task.layout(checkpoint, options)
         if layout.reads == "mention":
             add_markers(checkpoint)
         return Transformer(checkpoint, layout)

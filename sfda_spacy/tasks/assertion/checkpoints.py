@@ -8,7 +8,7 @@ from dataclasses import replace
 from sfda_spacy.context.flags import STATUSES
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.task import ModelOptions
-from sfda_spacy.models.checkpoint import Checkpoint, open_classifier
+from sfda_spacy.models.checkpoint import Checkpoint, mention_markers, open_classifier
 from sfda_spacy.models.entailment import entailment_columns
 from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.tasks.kinds.attribute.task import negation_layout
@@ -67,5 +67,11 @@ def _layout(checkpoint: Checkpoint, options: ModelOptions, columns: dict[str, in
     longest = min(options.max_length or checkpoint.max_length, checkpoint.max_length)
     spaces = not checkpoint.legacy if options.marker_spaces is None else options.marker_spaces
     return Layout(
-        "sequence", list(columns), [*columns.values()], longest, spaces, options.normalize
+        "sequence",
+        list(columns),
+        [*columns.values()],
+        longest,
+        spaces,
+        options.normalize,
+        markers=mention_markers(checkpoint, options.markers),
     )

@@ -64,6 +64,7 @@ class AttributeTask(MentionTask):
         return list(self.choices)
 
     def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
+        from sfda_spacy.models.checkpoint import mention_markers
         from sfda_spacy.models.transformer import Layout
 
         if sorted(checkpoint.labels) != sorted(self.choices):
@@ -79,6 +80,7 @@ class AttributeTask(MentionTask):
             marker_spaces=options.marker_spaces is not False,
             normalize=options.normalize,
             reads="mention",
+            markers=mention_markers(checkpoint, options.markers),
         )
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
@@ -138,6 +140,7 @@ class AttributeTask(MentionTask):
 
 def negation_layout(checkpoint: Checkpoint, options: ModelOptions) -> Layout:
     """How to use a classifier of negation, or of entailment, as one of affirmed and negated."""
+    from sfda_spacy.models.checkpoint import mention_markers
     from sfda_spacy.models.entailment import entailment_columns, entailment_layout
     from sfda_spacy.models.transformer import Layout
 
@@ -156,6 +159,7 @@ def negation_layout(checkpoint: Checkpoint, options: ModelOptions) -> Layout:
         min(longest, checkpoint.max_length),
         marker_spaces=not legacy if options.marker_spaces is None else options.marker_spaces,
         normalize=options.normalize,
+        markers=mention_markers(checkpoint, options.markers),
     )
 
 
