@@ -20,6 +20,7 @@ PUBLIC = {
     "sfda_spacy.tasks.kinds.attribute.component": ["AttributeComponent"],
     "sfda_spacy.tasks.kinds.attribute.task": ["AttributeTask"],
     "sfda_spacy.tasks.kinds.factories": ["factory"],
+    "sfda_spacy.tasks.kinds.tagging.component": ["Tagger"],
     "sfda_spacy.temporal.consistency": ["count_triples", "is_consistent"],
     "sfda_spacy.temporal.cues": ["Cues"],
 }

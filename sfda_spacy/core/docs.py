@@ -31,6 +31,8 @@ ENTS = "ents"
 EXCERPT = "sfda_excerpt"
 TEXTS = "sfda_texts"
 NEGATED = "is_negated"
+# medspaCy's names, and the only extensions of ours that are stored without the prefix "sfda_".
+FLAG_EXTENSIONS = (NEGATED, "is_uncertain", "is_hypothetical", "is_historical", "is_family")
 
 T = TypeVar("T")
 
@@ -143,3 +145,23 @@ def add_extensions(owner: Any, defaults: Mapping[str, Any]) -> None:
     for name, default in defaults.items():
         if not owner.has_extension(name):
             owner.set_extension(name, default=default)
+
+
+def register_stored_extensions_on_use() -> None:
+    """Let `ent._.is_negated` read what a DocBin stored, in a process with none of our components.
+
+    Every spaCy program imports our factories, so to register the names outright would make its own
+    `set_extension("is_negated")` fail. This steps in only where spaCy is about to raise an error.
+    """
+    from spacy.tokens.underscore import Underscore
+
+    look_up = Underscore.__getattr__
+
+    def look_up_stored(self: Any, name: str) -> Any:
+        if name not in self._extensions and (name in FLAG_EXTENSIONS or name.startswith("sfda_")):
+            stored = (key for key in self._doc.user_data if isinstance(key, tuple))
+            if any(key[:2] == extension_key(name)[:2] for key in stored):
+                add_extensions(type(self._obj), {name: False if name in FLAG_EXTENSIONS else None})
+        return look_up(self, name)
+
+    Underscore.__getattr__ = look_up_stored  # type: ignore[method-assign]

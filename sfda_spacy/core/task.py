@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,6 +73,7 @@ class Task:
     name: str
     layer: Layer
     wording: Wording
+    folder: Path
     # The kind of checkpoint, and the default of `--model` if there is one.
     head: str
     checkpoint = ""
@@ -91,9 +92,11 @@ class Task:
     # The criterion behind the default strategy of `query`, if it is not the shared one.
     query_criterion = ""
 
-    @property
-    def folder(self) -> Path:
-        return Path(inspect.getfile(type(self))).parent
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # `inspect` cannot find the file of a class from `--code`, which is in no imported module.
+        # One from a notebook has no file, and gets the folder of `core`, where no config lies.
+        cls.folder = Path(sys._getframe(1).f_globals.get("__file__", __file__)).resolve().parent
 
     def instances(self, record: Record, document: int | None = None) -> list[Instance]:
         """The questions that a record holds, without targets."""

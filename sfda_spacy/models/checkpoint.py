@@ -167,6 +167,8 @@ def _config(name: str) -> dict[str, Any]:
     path = Path(name)
     if not path.exists() and (path.is_absolute() or name.startswith(".") or name.count("/") > 1):
         raise SfdaError(f"{name}: no such checkpoint folder.")
+    if (path / "config.cfg").is_file() and not (path / "config.json").is_file():
+        raise SfdaError(f"{name} is a spaCy pipeline that holds no transformer for this job.")
     if path.exists() and not (path / "config.json").is_file():
         raise SfdaError(f"{name} is not a Hugging Face checkpoint folder: it has no config.json.")
     config, _ = transformers.PretrainedConfig.get_config_dict(name)

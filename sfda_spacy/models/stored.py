@@ -1,14 +1,16 @@
-"""Saving and loading a predictor of any kind."""
+"""Saving and loading a predictor of any kind, and opening a source model."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Predictor
+from sfda_spacy.core.task import ModelOptions, Task
 
 # Named, not imported, so that a pipeline pays only for the backend that it uses.
 _KINDS = {
@@ -47,3 +49,46 @@ def load_predictor(folder: Path) -> StoredPredictor:
         )
     module, name = _KINDS[kind]
     return getattr(import_module(f".{module}", __package__), name).from_disk(folder)
+
+
+def open_source(task: Task, name: str, options: ModelOptions) -> Any:
+    """Open a checkpoint, or the model in a pipeline that `sfda adapt` or `spacy train` saved."""
+    pipeline = Path(name)
+    if (pipeline / "model" / "config.cfg").is_file():
+        pipeline /= "model"
+    saved = {path.parents[1].name: path.parent for path in pipeline.glob(f"*/model/{_KIND_FILE}")}
+    if not saved:
+        return task.open_model(name, options)
+
+    from spacy.util import load_config
+
+    from .transformer import Transformer
+
+    components = load_config(pipeline / "config.cfg")["components"]
+    own = [saved[key] for key in saved if components.get(key, {}).get("factory") == task.factory]
+    folders = own or list(saved.values())
+    if len(folders) > 1:
+        raise SfdaError(f"{name} holds several models. Pass one's folder, such as {folders[0]}.")
+    model: Any = load_predictor(folders[0])
+    if not hasattr(model, "configure"):
+        raise SfdaError(
+            f'{name} holds a model of the kind "{model.kind}", which cannot be adapted further. '
+            "Pass the pipeline or checkpoint that it was made from."
+        )
+    if options.markers or options.negated_label or options.marker_spaces is not None:
+        raise SfdaError(
+            f"{name} is a pipeline, and knows its markers and labels. Leave out the settings "
+            "checkpoint.markers, marker_spaces and negated_label."
+        )
+    if not isinstance(model, Transformer):
+        return model if own else task.open_model(name, options)
+    layout = model.layout
+    longest = min(options.max_length or layout.max_length, layout.max_length)
+    if own:
+        model.layout = replace(layout, max_length=longest, normalize=options.normalize)
+        model.encoder = model.layout.encoder(model.tokenizer)
+        return model
+    # Another task's model is a plain checkpoint, as one of negation is for assertion.
+    known: dict[str, Any] = {"markers": " ".join(layout.markers), "max_length": longest}
+    options = replace(options, marker_spaces=layout.marker_spaces, **known)
+    return task.open_model(str(folders[0]), options)

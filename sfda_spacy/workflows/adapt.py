@@ -29,6 +29,7 @@ from sfda_spacy.evaluation.sheets.answers import OnError
 from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files, write_docbin
 from sfda_spacy.formats.rows import Rows
+from sfda_spacy.models.stored import open_source
 from sfda_spacy.reporting.findings import OUTCOMES
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.storage import resumable
@@ -126,7 +127,7 @@ def adapt(
         labels = read.labelled(labelled) if labelled else None
         source_data = read.source(source) if source else None
 
-        first = job.open_model(checkpoint, ModelOptions(**options)) if checkpoint else None
+        first = open_source(job, checkpoint, ModelOptions(**options)) if checkpoint else None
         if first and isinstance(job, Growing):
             for data in filter(None, (labels, source_data)):
                 first = job.fit_labels(first, data.records)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -12,7 +12,7 @@ from sfda_spacy.context.assertion import merge
 from sfda_spacy.context.layout import normal_text
 from sfda_spacy.context.sections import BODY, LAYER, Category, Sections
 from sfda_spacy.core import registry
-from sfda_spacy.core.docs import set_group
+from sfda_spacy.core.docs import extension_key, set_group
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.tasks.kinds.attribute.component import AttributeComponent
@@ -38,6 +38,7 @@ class AssertionComponent(AttributeComponent):
 
 
 GROUP = "sfda_sections"
+CATEGORY = "section_category"
 
 
 def with_sections(record: Record, doc: Doc) -> Record:
@@ -73,6 +74,8 @@ class SectionFinder(Marker):
         return tuple(self.sections.categories) if is_safe else ()
 
     def __call__(self, doc: Doc) -> Doc:
+        # Another package may have taken the name since this component was made.
+        _register_extension()
         found = self._find(doc.text)
         set_group(doc, GROUP, found, bodies=[[item.start, item.extra[BODY]] for item in found])
         return doc
@@ -103,11 +106,23 @@ class SectionFinder(Marker):
         ]
 
 
-def _category(span: Span) -> str | None:
-    sections = span.doc.spans.get(GROUP, ())
+def _category(other: Any, span: Span) -> Any:
+    """`other` is the extension that another package had registered under the same name."""
+    default, _, getter, _ = other or (None,) * 4
+    if (key := extension_key(CATEGORY, span.start_char, span.end_char)) in span.doc.user_data:
+        return span.doc.user_data[key]
+    if (sections := span.doc.spans.get(GROUP)) is None:
+        return getter(span) if getter else default
     return next((s.label_ for s in sections if s.start_char <= span.start_char < s.end_char), None)
 
 
+def _set_category(span: Span, value: Any) -> None:
+    span.doc.user_data[extension_key(CATEGORY, span.start_char, span.end_char)] = value
+
+
 def _register_extension() -> None:
-    if not Span.has_extension("section_category"):
-        Span.set_extension("section_category", getter=_category)
+    """medspaCy has the same name, and keeps it for the documents without our sections."""
+    other = Span.get_extension(CATEGORY)
+    if not (other and getattr(other[2], "func", None) is _category):
+        setter = (other and other[3]) or _set_category
+        Span.set_extension(CATEGORY, getter=partial(_category, other), setter=setter, force=True)

@@ -62,7 +62,7 @@ def fit_head(model: Transformer, instances: Sequence[Instance], pull: float, ste
     rows = []
     with progress("Encoding", len(windows)) as advance, torch.no_grad(), fast_linear(model.device):
         for batch in batches:
-            rows.append(model.states(batch))
+            rows.append(model.features(batch)[0])
             advance(len(batch))
     states, layer = torch.cat(rows), model.output_layer
     targets = states.new_tensor(np.concatenate([w.targets for batch in batches for w in batch]))

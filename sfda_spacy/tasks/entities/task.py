@@ -11,7 +11,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Layer, Predictor, Record
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
 from sfda_spacy.models import bio
-from sfda_spacy.tasks.kinds.tagging.task import TaggingTask
+from sfda_spacy.tasks.kinds.tagging.task import TaggingTask, respelled
 
 if TYPE_CHECKING:
     from sfda_spacy.adaptation.compression.distillation import Distillation
@@ -50,7 +50,7 @@ class EntitiesTask(TaggingTask):
         return with_both_tags(super().open_model(name, options))
 
     def tags(self, checkpoint: Checkpoint) -> list[str]:
-        labels = checkpoint.labels
+        labels = respelled(checkpoint.labels)
         if bio.OUTSIDE not in labels or len(labels) < 2:
             raise SfdaError(
                 f"{checkpoint.name} has labels such as {', '.join(labels[:3])}, but an entity "

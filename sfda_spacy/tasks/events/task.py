@@ -12,7 +12,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Layer, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, Wording, without_labels
 from sfda_spacy.models import bio
-from sfda_spacy.tasks.kinds.tagging.task import TaggingTask
+from sfda_spacy.tasks.kinds.tagging.task import TaggingTask, respelled
 from sfda_spacy.temporal import SCATE_TYPES
 
 from .tags import EVENT, LABELS, event_target
@@ -58,7 +58,7 @@ class EventsTask(TaggingTask):
         return replace(without_labels(record), spans=None)
 
     def tags(self, checkpoint: Checkpoint) -> list[str]:
-        labels = [f"B-{EVENT}" if tag.upper() == EVENT else tag for tag in checkpoint.labels]
+        labels = [f"B-{EVENT}" if t.upper() == EVENT else t for t in respelled(checkpoint.labels)]
         tags = [label for label in labels if label != bio.OUTSIDE]
         found = f"{checkpoint.name} has labels such as {', '.join(checkpoint.labels[:3])}"
         if not 0 < len(tags) < len(labels) or not all(tag[:2] in ("B-", "I-") for tag in tags):

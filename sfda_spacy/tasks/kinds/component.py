@@ -298,7 +298,16 @@ def score_examples(examples: Iterable[Example], component: Any) -> dict[str, Any
         predicted = [component.collect(e.predicted, bare_record(e.predicted)) for e in examples]
     labelled = any(map(scoring.scorer_of(task).is_labelled, gold))
     found = scoring.score(task.name, gold, predicted)
-    return {
-        f"{component.factory_name}_{metric[0]}": found[metric] if labelled else None
-        for metric in scoring.METRICS
-    }
+    name, figures = component.factory_name, {key[0]: found[key] for key in scoring.METRICS}
+    scores = {f"{name}_{key}": value if labelled else None for key, value in figures.items()}
+    return scores | (_as_printed(name, figures, examples) if labelled else {})
+
+
+def _as_printed(name: str, figures: dict[str, float], examples: list[Example]) -> dict[str, Any]:
+    """The same scores as those of a span group, since `spacy evaluate` prints no key of ours.
+
+    It shows the group that `--spans-key` names. Its default, "sc", is left to a real `spancat`.
+    """
+    groups = [name] if any("sc" in item.predicted.spans for item in examples) else [name, "sc"]
+    values = {**figures, "per_type": {name: figures}}
+    return {f"spans_{group}_{key}": value for group in groups for key, value in values.items()}

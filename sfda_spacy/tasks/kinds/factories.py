@@ -13,8 +13,12 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
+from sfda_spacy.core.docs import register_stored_extensions_on_use
+
 Make = Callable[..., Any]
 Scorer = Callable[..., dict[str, Any]]
+
+register_stored_extensions_on_use()
 
 
 def factory(

@@ -154,6 +154,43 @@ def test_other_tag_schemes_become_bio(tags, tmp_path):
     assert {"B-PER", "I-PER"} <= set(labels) and {tag[:2] for tag in labels} == {"O", "B-", "I-"}
 
 
+@pytest.mark.parametrize(
+    ("tags", "types"),
+    [
+        (["B_PER", "I_PER", "B_LOC"], {"PER", "LOC"}),
+        (["PER-B", "PER-I", "B_CELL-B"], {"PER", "B_CELL"}),
+        (["b-per", "i-per"], {"per"}),
+        (["VITAMIN_B", "E_COLI"], {"VITAMIN_B", "E_COLI"}),
+    ],
+)
+def test_other_spellings_of_tags_make_no_types_of_their_own(tags, types, tmp_path):
+    folder = tiny.checkpoint(tmp_path, "RobertaForTokenClassification", ["O", *tags])
+    labels = get_task("entities").open_model(str(folder), ModelOptions()).labels
+    assert {tag[2:] for tag in labels[1:]} == types
+
+
+def test_head_is_fitted_on_what_the_output_layer_reads(tmp_path):
+    import transformers
+
+    from sfda_spacy.tasks.entities.head import fit_head
+
+    tokenizer, task = tiny.tokenizer(), get_task("entities")
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    ids = {f"{name}_token_id": 1 for name in ("pad", "bos", "eos", "cls", "sep")}
+    labels = dict(enumerate(["O", "B-LOC", "I-LOC"]))
+    config = transformers.ModernBertConfig(
+        vocab_size=len(tokenizer), num_hidden_layers=1, id2label=labels, **sizes, **ids
+    )
+    transformers.set_seed(0)
+    transformers.ModernBertForTokenClassification(config).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    model = task.open_model(str(tmp_path), ModelOptions())
+    gold = task.gold(Record(TEXT).with_layer("entities", [Annotation(18, 26, "LOC")]), model.labels)
+    fit_head(model, gold, pull=0.0, steps=50)
+    (window,) = model.windows(gold)
+    assert model.predict(gold)[0].probs == pytest.approx(window.targets, abs=0.05)
+
+
 def test_source_only_gives_the_entities_of_transformers_pipeline(tmp_path):
     import torch
     import transformers

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -25,6 +26,12 @@ if TYPE_CHECKING:
     from sfda_spacy.models.checkpoint import Checkpoint
     from sfda_spacy.models.transformer import Layout
     from sfda_spacy.reporting.subject import Subject
+
+# Other ways to write B-PER: B_PER, b-PER and B.PER; PER-B and PER_B.
+_SPELLINGS = (
+    re.compile(r"(?P<place>[BILUESbilues])[-_.:](?P<type>.+)"),
+    re.compile(r"(?P<type>.+)[-_.:](?P<place>[BILUESbilues])"),
+)
 
 
 class TaggingTask(ClassifierTask):
@@ -62,7 +69,7 @@ class TaggingTask(ClassifierTask):
 
     def tags(self, checkpoint: Checkpoint) -> list[str]:
         """A checkpoint's labels as BIO tags, unless they do not fit."""
-        labels = checkpoint.labels
+        labels = respelled(checkpoint.labels)
         tags = [label for label in labels if label != bio.OUTSIDE]
         if len(tags) == len(labels) or not all(tag[:2] in ("B-", "I-") for tag in tags):
             raise SfdaError(
@@ -123,6 +130,19 @@ class TaggingTask(ClassifierTask):
         from .evaluation import MarkupForm
 
         return MarkupForm(self)
+
+
+def respelled(labels: Sequence[str]) -> list[str]:
+    """Tags in the spelling B-PER. Bare types, such as VITAMIN_B or E_COLI, stay as they are."""
+    for spelling in _SPELLINGS:
+        parts = {label: found for label in labels if (found := spelling.fullmatch(label))}
+        tags = {
+            label: f"{found['place'].upper()}-{found['type']}" for label, found in parts.items()
+        }
+        # It takes a tag for the inside of a span to show that the letter is no part of the type.
+        if any(tag.startswith("I-") for tag in tags.values()):
+            return [tags.get(label, label) for label in labels]
+    return list(labels)
 
 
 def annotated_passages(
