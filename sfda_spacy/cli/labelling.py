@@ -32,6 +32,7 @@ def find(
     notes: options.Notes,
     output: options.OutputOrDatabase,
     terms: options.Terms = None,
+    vocabulary: options.Vocabulary = None,
     mentions: options.Mentions = None,
     pipeline: Annotated[str, Option(help="The pipeline that reads the mentions.")] = "clinical",
     per: Annotated[Per, Option(case_sensitive=False, help="What a row stands for.")] = Per.mention,
@@ -76,6 +77,7 @@ def annotate(
         str | None, Option(help="The output's format, where its ending does not tell.")
     ] = None,
     terms: options.Terms = None,
+    vocabulary: options.Vocabulary = None,
     mentions: options.Mentions = None,
     n_process: Processes = 1,
     backend: BackendOption = Backend.local,
@@ -121,6 +123,7 @@ def timeline(
     code: options.Code = None,
     *,
     terms: options.Terms = None,
+    vocabulary: options.Vocabulary = None,
     patient_column: Annotated[
         str | None, Option(help="The column or key that holds the patient's id.")
     ] = None,
@@ -137,6 +140,7 @@ def timeline(
 def serve(
     pipeline: Annotated[str, Argument(help="A pipeline's folder or package name, or clinical.")],
     terms: options.Terms = None,
+    vocabulary: options.Vocabulary = None,
     mentions: options.Mentions = None,
     host: Annotated[str, Option(help="Any but a loopback address needs a token.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8000,

@@ -73,6 +73,7 @@ def stress(
     size: Annotated[int, Option(help="The most examples for each test.")] = 100,
     json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     terms: options.Terms = None,
+    vocabulary: options.Vocabulary = None,
     mentions: options.Mentions = None,
     seed: options.Seed = 0,
     force: options.Force = False,

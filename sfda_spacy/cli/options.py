@@ -66,7 +66,11 @@ OnError = Annotated[
 ]
 Terms = Annotated[
     Path | None,
-    Option("--terms", help="A list of terms, one a line, or a table of term and concept."),
+    Option("--terms", help="Terms, one a line; a table of term and concept; or a vocabulary."),
+]
+Vocabulary = Annotated[
+    Path | None,
+    Option("--vocabulary", help="A vocabulary with synonyms and descendants for ids in --terms."),
 ]
 Mentions = Annotated[
     str | None,

@@ -103,13 +103,20 @@ class Annotation:
         return self.attributes.get("cue")
 
 
+OMOP = "OMOP"
+
+
 class Term(NamedTuple):
-    """An `excluded` term is never reported, and hides the shorter terms inside it."""
+    """An `excluded` term is never reported, and hides the shorter terms inside it.
+
+    `system` is the vocabulary that `concept_id` is from, where that is known.
+    """
 
     text: str
     concept: str = ""
     concept_id: str | None = None
     excluded: bool = False
+    system: str = ""
 
 
 ORDER_LABELS = ("before", "after", "includes", "is_included", "simultaneous")

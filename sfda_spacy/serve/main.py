@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError, require
+from sfda_spacy.formats.terms import TermSource, with_vocabulary
 
 from . import is_loopback
 
@@ -14,7 +15,8 @@ from . import is_loopback
 def serve(
     pipeline: str | Path,
     *,
-    terms: Path | None = None,
+    terms: TermSource = None,
+    vocabulary: str | Path | None = None,
     mentions: str | None = None,
     host: str = "127.0.0.1",
     port: int = 8000,
@@ -37,6 +39,7 @@ def serve(
 
     from .app import LONG_BYTES, MAX_BYTES, create_app
 
+    terms = with_vocabulary(terms, vocabulary)
     prepare(gpu_id, code)
     max_bytes = max_bytes or MAX_BYTES
     copies = [Annotator(pipeline, terms, mentions) for _ in range(1 + (max_bytes > LONG_BYTES))]

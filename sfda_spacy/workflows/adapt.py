@@ -29,6 +29,7 @@ from sfda_spacy.evaluation.sheets.answers import OnError
 from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files, write_docbin
 from sfda_spacy.formats.rows import Rows
+from sfda_spacy.formats.terms import TermSource, is_saved, term_files, with_vocabulary
 from sfda_spacy.models.stored import open_source
 from sfda_spacy.reporting.findings import OUTCOMES
 from sfda_spacy.rules.loading import load_rule_sets
@@ -68,6 +69,7 @@ def adapt(
     base: str | Path | None = None,
     seed: int = 0,
     terms: Any = None,
+    vocabulary: str | Path | None = None,
     mentions: str | None = None,
     overrides: Mapping[str, Any] | None = None,
     table: str | None = None,
@@ -91,6 +93,10 @@ def adapt(
     source = None if source is None else open_data(source, "source")
     prepare(gpu_id, code)
     job = get_task(task)
+    if listed := not is_saved(terms):
+        terms = terms if isinstance(terms, Mapping) else _listed(terms)
+    in_settings = {"terms": terms} if listed else {}
+    terms = with_vocabulary(terms, vocabulary)
     check_mentions([job], terms is not None, mentions)
     recipe_file = find_recipe(task, recipe)
     config = load_recipe(recipe_file, gpu_id >= 0, overrides or {}, task)
@@ -105,15 +111,15 @@ def adapt(
         )
 
     extras = {"base": base, "teacher": teacher, "induced": induced}
-    named = [text, checkpoint, *extras.values(), terms, mentions, code, recipe_file, *rule_sources]
+    named = [text, checkpoint, *extras.values(), mentions, code, recipe_file, *rule_sources]
+    named += term_files(terms)
     inputs = [Path(item) for item in named if isinstance(item, str | Path)] + reading.files
     inputs += [path for data in (labelled, source) if data for path in with_label_files(data)]
     header = {"task": task, "recipe": recipe_file.stem, "seed": seed, "checkpoint": checkpoint}
     settings = header | {"config": config, "reading": reading, "on_error": on_error}
     if rows := [data.digest() for data in (text, labelled, source) if isinstance(data, Rows)]:
         settings["rows"] = rows
-    if not isinstance(terms, str | Path | None):
-        settings["terms"] = terms = terms if isinstance(terms, Mapping) else _listed(terms)
+    settings |= in_settings
     settings |= {name: str(value) for name, value in extras.items() if value}
     with (
         resumable(output, settings=settings, inputs=inputs, force=force) as work,
@@ -249,7 +255,7 @@ class Inputs:
     limits: Mapping[str, int]
     seed: int
 
-    def target(self, path: Data, terms: Path | None, mentions: str | None) -> Target:
+    def target(self, path: Data, terms: TermSource, mentions: str | None) -> Target:
         records, count = self._sample(path, self.reading, labels=False)
         if not any(record.text.strip() for record in records):
             raise SfdaError(f"{path}: every note is empty, so there is no text to adapt to.")
@@ -309,7 +315,7 @@ def write_run(
     run: Run,
     header: Mapping[str, Any],
     config: Mapping[str, Any],
-    terms: Path | None = None,
+    terms: TermSource = None,
 ) -> dict[str, Any]:
     """Write the pipeline, the pseudo-annotations, the metrics and the report."""
     (folder / "pseudo").mkdir(parents=True)

@@ -34,6 +34,7 @@ from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.core.text import sentences
 from sfda_spacy.evaluation.scoring import scorer_of
 from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.formats.terms import TermSource, term_files, with_vocabulary
 from sfda_spacy.models.gate import Gated
 from sfda_spacy.storage import output_path
 
@@ -59,7 +60,8 @@ def compress(
     *,
     method: str,
     seed: int = 0,
-    terms: Path | None = None,
+    terms: TermSource = None,
+    vocabulary: str | Path | None = None,
     mentions: str | None = None,
     reading: ReadOptions = ReadOptions(),
     on_error: str = "stop",
@@ -70,8 +72,9 @@ def compress(
     """Write a faster copy of `pipeline`, and return the agreement of each model that changed."""
     if method not in METHODS:
         raise SfdaError(f'--method cannot be "{method}". {suggest(method, METHODS)}')
+    terms = with_vocabulary(terms, vocabulary)
     prepare(gpu_id, code)
-    named = [*pipeline_files(pipeline), text, terms, mentions, code]
+    named = [*pipeline_files(pipeline), text, *term_files(terms), mentions, code]
     inputs = [Path(item) for item in named if item is not None]
     with (
         output_path(output, force=force, inputs=inputs) as folder,

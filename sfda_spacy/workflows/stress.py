@@ -27,6 +27,7 @@ from sfda_spacy.formats import (
     with_label_files,
     write_records,
 )
+from sfda_spacy.formats.terms import TermSource, term_files, with_vocabulary
 from sfda_spacy.inference import annotate_records
 from sfda_spacy.storage import output_path
 
@@ -49,7 +50,8 @@ def stress(
     compare: Pipeline | None = None,
     size: int = 100,
     seed: int = 0,
-    terms: Path | None = None,
+    terms: TermSource = None,
+    vocabulary: str | Path | None = None,
     mentions: str | None = None,
     reading: ReadOptions = ReadOptions(),
     force: bool = False,
@@ -59,9 +61,10 @@ def stress(
     """Return what `sfda stress --json` prints. `output` gets the examples, as labelled data."""
     if size < 1:
         raise SfdaError(f"--size is {size}, but must be at least 1.")
+    terms = with_vocabulary(terms, vocabulary)
     prepare(gpu_id, code)
     format = output_format(Path(output), None) if output else ""
-    inputs = paths_among(pipeline, *with_label_files(data), compare, terms, code)
+    inputs = paths_among(pipeline, *with_label_files(data), compare, *term_files(terms), code)
     with output_path(output, force=force, inputs=inputs) if output else nullcontext() as target:
         nlps, names = open_pipelines(pipeline, compare)
         tasks = [task for task in map(get_task, names) if not task.layer.links]

@@ -59,7 +59,9 @@ def test_every_visible_sheet_is_read(tmp_path):
 
 @pytest.mark.parametrize("name", ["hp.obo", "hp.txt"])
 def test_obo_gives_names_and_exact_synonyms(save, name):
-    wanted = [Term(text, "Fever", "HP:1") for text in ("Fever", "Pyrexia", '"Hot" spell')]
+    wanted = [
+        Term(text, "Fever", "HP:1", system="OBO") for text in ("Fever", "Pyrexia", '"Hot" spell')
+    ]
     assert read_terms(save(name, OBO)) == wanted
 
 
@@ -68,8 +70,10 @@ def test_rrf_gives_unsuppressed_strings_under_the_preferred_one(save, name):
     french = rrf("C1", "FRE", "P", "Fièvre")
     rows = [("S", "Pyrexia"), ("P", "Fever"), ("S", "Fever NOS", "O")]
     content = french + "".join(rrf("C1", "ENG", *row) for row in rows)
-    assert read_terms(save(name, content)) == [Term(t, "Fever", "C1") for t in ("Pyrexia", "Fever")]
-    assert read_terms(save(name, french)) == [Term("Fièvre", "Fièvre", "C1")]
+    assert read_terms(save(name, content)) == [
+        Term(t, "Fever", "C1", system="UMLS") for t in ("Pyrexia", "Fever")
+    ]
+    assert read_terms(save(name, french)) == [Term("Fièvre", "Fièvre", "C1", system="UMLS")]
 
 
 @pytest.mark.parametrize(

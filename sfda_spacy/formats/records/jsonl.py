@@ -51,17 +51,17 @@ def read(source: Source, request: Request) -> Iterator[Entry]:
     if first == "{" or is_open or (is_array and first[1:].lstrip()[:1] in ("", "{")):
         return read_objects(_whole(source), request)
     # Files that were joined end to end have a byte order mark at each seam.
-    parsed = ((at, attempt(_parse, line.lstrip(BOM), at)) for at, line in source.numbered())
+    parsed = ((at, attempt(parse_json, line.lstrip(BOM), at)) for at, line in source.numbered())
     return read_objects(parsed, request)
 
 
 def _whole(source: Source) -> Iterator[tuple[Place, Any]]:
-    whole = _parse(source.text(MAX_LINE), Place(source.name))
+    whole = parse_json(source.text(MAX_LINE), Place(source.name))
     for number, fields in enumerate(whole if isinstance(whole, list) else [whole], 1):
         yield Place(f"{source.name}, record {number}"), fields
 
 
-def _parse(written: str, place: Place) -> Any:
+def parse_json(written: str, place: Place) -> Any:
     try:
         return json.loads(written, strict=False)
     except json.JSONDecodeError as error:

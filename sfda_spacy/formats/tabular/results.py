@@ -204,7 +204,7 @@ def _cell(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
-def _restore(cell: Any) -> Any:
+def undefused(cell: Any) -> Any:
     is_defused = isinstance(cell, str) and cell.startswith("'") and FORMULA.match(cell)
     return cell[1:] if is_defused else cell
 
@@ -220,7 +220,7 @@ def read_back(
     labels: LabelColumn,
     defused: bool,
 ) -> Iterator[Item]:
-    names = [_restore(name) if defused else name for name in names]
+    names = [undefused(name) if defused else name for name in names]
     for name in (*BEFORE, *AFTER, *OF_RELATIONS, NUMBER, KIND):
         for index in columns.named(names, name)[:1]:
             names[index] = name
@@ -236,7 +236,7 @@ def read_back(
         if isinstance(row, RecordError):
             yield row
             continue
-        cells = dict(zip(names, map(_restore, row[1]) if defused else row[1], strict=False))
+        cells = dict(zip(names, map(undefused, row[1]) if defused else row[1], strict=False))
         if group and _continues(group[0][1], cells):
             cells["text"] = None
         elif group:

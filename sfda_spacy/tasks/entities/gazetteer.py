@@ -21,7 +21,7 @@ from sfda_spacy.terms.matching import LONGEST_ABBREVIATION
 
 _TOKENIZER = Tokenizer(r"[\w\u0300-\u036f]+")
 _NO_ENTITY = ""
-_TERM_LISTS = (".csv", ".tsv", ".txt", ".xlsx")
+_TERM_LISTS = (".csv", ".tsv", ".txt", ".xlsx", ".obo", ".rrf")
 
 Words = tuple[str, ...]
 

@@ -176,7 +176,7 @@ def _for_other_machines(setup: Setup) -> Setup:
         setup,
         pipeline=absolute(setup.pipeline),
         mentions=setup.mentions and absolute(setup.mentions),
-        terms=setup.terms and setup.terms.resolve(),
+        terms=setup.terms.resolve() if isinstance(setup.terms, Path) else setup.terms,
         rules=tuple(map(absolute, setup.rules)),
         code=setup.code and setup.code.resolve(),
         # Ray shows each worker only the GPU that it was given.

@@ -22,6 +22,7 @@ from sfda_spacy.formats import (
     write_records,
 )
 from sfda_spacy.formats.rows import library_of
+from sfda_spacy.formats.terms import is_saved, with_vocabulary
 from sfda_spacy.storage import resumable
 
 from ..environment import prepare
@@ -48,6 +49,7 @@ def annotate(
     output: Any = None,
     *,
     terms: Any = None,
+    vocabulary: str | Path | None = None,
     mentions: str | None = None,
     format: str | None = None,
     table: str | None = None,
@@ -70,15 +72,16 @@ def annotate(
     as a compact one of the same kind, with a row for each span, and anything else as dicts. With
     `output`, a path or a URL, the records are written there and only counted.
     """
+    terms = with_vocabulary(terms, vocabulary)
     destination = Destination(output, output_table, run_name)
     data = open_notes(notes, table, query, output)
     workers = Workers(n_process, backend, address)
     if output is not None and not destination.is_database:
-        if not isinstance(pipeline, str | Path) or not isinstance(terms, str | Path | None):
+        if not isinstance(pipeline, str | Path) or not is_saved(terms):
             raise SfdaError(
                 "A run into a file can resume, so its pipeline and terms must be saved."
             )
-        terms, code = terms and Path(terms), code and Path(code)
+        code = code and Path(code)
         setup = Setup(steps, str(pipeline), terms, mentions, (), gpu_id, code, on_error == "skip")
         format = output_format(Path(output), format, compact)
         return _into_file(

@@ -25,6 +25,7 @@ from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats.options import Item
+from sfda_spacy.formats.terms import TermSource, term_files
 from sfda_spacy.inference import Chain, Sources, Step
 from sfda_spacy.storage import atomic
 
@@ -46,7 +47,7 @@ class Setup:
 
     steps: Callable[[Sources], list[Step]]
     pipeline: str
-    terms: Path | None = None
+    terms: TermSource = None
     mentions: str | None = None
     rules: tuple[str, ...] = ()
     gpu_id: int = -1
@@ -62,7 +63,8 @@ class Setup:
         """What the answers depend on, beside the notes."""
         names = filter(None, (self.pipeline, self.mentions))
         pipelines = [path for name in names for path in pipeline_files(name)]
-        return pipelines + [Path(path) for path in (self.terms, self.code, *self.rules) if path]
+        others = [Path(path) for path in (self.code, *self.rules) if path]
+        return pipelines + term_files(self.terms) + others
 
 
 class Worker:

@@ -14,7 +14,7 @@ from sfda_spacy.core.console import progress, say, warn, without_warnings
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
-from sfda_spacy.formats.terms import TermSource
+from sfda_spacy.formats.terms import TermSource, is_saved, with_vocabulary
 from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import resumable
 
@@ -50,6 +50,7 @@ def find(
     terms: TermSource = None,
     output: Any = None,
     *,
+    vocabulary: str | Path | None = None,
     mentions: str | Path | None = None,
     pipeline: str | Path | Language = "clinical",
     per: str = "mention",
@@ -75,6 +76,7 @@ def find(
     in a table of the same kind, or else as dicts. With `output`, a path or a URL, they are written
     there and only counted.
     """
+    terms = with_vocabulary(terms, vocabulary)
     columns_for(per)
     is_omop = (format or "").strip().lower() == "omop"
     if is_omop and per != "mention":
@@ -86,8 +88,8 @@ def find(
     reading = keeping_patient(reading, patient_column)
     read_records(data, reading)  # Refuses a missing input at once, and reads nothing yet.
     workers = Workers(n_process, backend, address)
-    is_saved = isinstance(pipeline, str | Path) and isinstance(terms, str | Path | None)
-    if output is None or destination.is_database or not is_saved:
+    resumes = isinstance(pipeline, str | Path) and is_saved(terms)
+    if output is None or destination.is_database or not resumes:
         workers.refuse_unless_alone("a run into a file, with a pipeline and terms that are saved")
     if gpu_id >= 0 or code:
         prepare(gpu_id if workers.alone else -1, code)
@@ -109,7 +111,7 @@ def find(
         setup = Setup(
             steps,
             str(pipeline) if isinstance(pipeline, str | Path) else "",
-            Path(terms) if isinstance(terms, str | Path) else None,
+            terms,
             str(mentions) if mentions else None,
             tuple(map(str, rules)),
             gpu_id,
@@ -124,7 +126,7 @@ def find(
             ExitStack() as stack,
         ):
             sources = load()
-            if is_saved:
+            if resumes:
                 passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
                 stack.enter_context(search.checkpointed(sources, passes, reject))
             else:
@@ -192,7 +194,8 @@ class Search:
         """The rows and the names of their columns."""
         mentions = self.mentions_in(self.records)
         if self.is_omop:
-            return omop.note_nlp(mentions, self.run), list(omop.COLUMNS)
+            known = omop.known_ids(self.finder.matcher.terms if self.finder.matcher else ())
+            return omop.note_nlp(mentions, self.run, known), list(omop.COLUMNS)
         names = [*filter(None, [self.finder.patient_column]), *columns_for(self.per)]
         return summarise(mentions, self.per), names
 

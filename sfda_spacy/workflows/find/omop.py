@@ -12,6 +12,7 @@ from sfda_spacy.about import system_name
 from sfda_spacy.context.flags import AFFIRMED, UNKNOWN
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.records import OMOP, Term
 
 from .mentions import MentionRow
 
@@ -75,6 +76,12 @@ def concept_id(code: str, vocabulary: Mapping[str, int]) -> int:
     if not found or is_snomed(code) or int(found[2]) > _LARGEST_CONCEPT_ID:
         return 0
     return int(found[2])
+
+
+def known_ids(terms: Iterable[Term]) -> dict[str, int]:
+    """Of the ids that were read from a vocabulary, only Athena's are OMOP's."""
+    systems = {term.concept_id: term.system for term in terms if term.system and term.concept_id}
+    return {id: int(id) if of == OMOP and id.isdecimal() else 0 for id, of in systems.items()}
 
 
 def vocabulary_for(codes: Iterable[str], look_up: Callable[..., list[Any]]) -> dict[str, int]:

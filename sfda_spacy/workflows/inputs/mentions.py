@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from spacy.language import Language
 
@@ -14,6 +13,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.pipelines import components_of, task_of
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task
+from sfda_spacy.formats.terms import TermSource
 from sfda_spacy.inference import Chain, Sources
 
 
@@ -28,7 +28,7 @@ def check_mentions(tasks: Sequence[Task], terms: object, pipeline: object) -> No
 
 def with_some_mentions(
     records: list[Record],
-    terms: Path | None,
+    terms: TermSource,
     pipeline: str | None,
     find: Callable[[list[Record]], list[Record]] | None = None,
 ) -> list[Record]:
@@ -46,7 +46,7 @@ def with_some_mentions(
 
 
 def with_mentions(
-    records: Iterable[Record], *, terms: Path | None = None, pipeline: str | None = None
+    records: Iterable[Record], *, terms: TermSource = None, pipeline: str | None = None
 ) -> Iterator[Record]:
     """Fill `spans` where it is None. Records that bring their own mentions keep them."""
     return Chain([Sources(terms=terms, mentions=pipeline).mentions()]).stream(records)

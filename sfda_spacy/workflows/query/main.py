@@ -19,6 +19,7 @@ from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation.sheets.answers import OnError, read_sheet
 from sfda_spacy.evaluation.sheets.form import form_of, writer_for
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
+from sfda_spacy.formats.terms import TermSource, term_files, with_vocabulary
 from sfda_spacy.storage import output_path
 
 from ..environment import prepare
@@ -54,7 +55,8 @@ def query(
     source: str | Path | None = None,
     task: str | None = None,
     seed: int = 0,
-    terms: Path | None = None,
+    terms: TermSource = None,
+    vocabulary: str | Path | None = None,
     mentions: str | None = None,
     reading: ReadOptions = ReadOptions(),
     on_error: str = "stop",
@@ -63,13 +65,17 @@ def query(
     code: Path | None = None,
 ) -> int:
     """Write a sheet of items from `text` to `output`, and return how many it has."""
+    terms = with_vocabulary(terms, vocabulary)
     prepare(gpu_id, code)
     output = Path(output)
     write = writer_for(output)
     criterion = None if strategy == query_audit.STRATEGY else get_strategy(strategy)
     check_source(strategy, source)
     size = size or (SIZE if criterion else AUDIT_SIZE)
-    inputs = paths_among(pipeline, text, compare, source, terms, mentions, code) + reading.files
+    inputs = (
+        paths_among(pipeline, text, compare, source, *term_files(terms), mentions, code)
+        + reading.files
+    )
     # A folder of sheets may well hold the output.
     inputs += with_label_files(labelled) if labelled and Path(labelled).is_file() else []
     _keep_labels(output)

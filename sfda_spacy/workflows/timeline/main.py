@@ -20,7 +20,7 @@ from sfda_spacy.formats import ReadOptions, read_records, write_records, write_r
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.notes.saved import saved_offsets
 from sfda_spacy.formats.tabular.results import defuse
-from sfda_spacy.formats.terms import TermSource
+from sfda_spacy.formats.terms import TermSource, term_files, with_vocabulary
 from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import output_path
 
@@ -48,6 +48,7 @@ def timeline(
     *,
     add: Sequence[str | Path] = (),
     terms: TermSource = None,
+    vocabulary: str | Path | None = None,
     patient_column: str | None = None,
     day_first: bool = False,
     narrative_weight: float = 3.0,
@@ -58,6 +59,7 @@ def timeline(
     code: Path | None = None,
 ) -> int:
     """Write a timeline for each record of `input` to `output`, and return their number."""
+    terms = with_vocabulary(terms, vocabulary)
     input, output = Path(input), Path(output)
     write = _WRITERS.get(".jsonl" if str(output) == "-" else output.suffix.lower())
     if write is None:
@@ -66,7 +68,7 @@ def timeline(
     names = [str(name) for name in (pipeline, *add)]
     inputs = [input, *reading.files, *([Path(code)] if code else [])]
     inputs += [path for name in names for path in pipeline_files(name)]
-    inputs += [Path(terms)] if isinstance(terms, str | Path) else []
+    inputs += term_files(terms)
     reading = keeping_patient(reading, patient_column)
     found: Counter[str] = Counter()
     with (

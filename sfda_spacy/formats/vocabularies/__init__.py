@@ -1,0 +1,1 @@
+"""Published vocabularies as term lists, whole or by a list of their ids."""
