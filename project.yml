@@ -1,8 +1,9 @@
 title: Source-free domain adaptation for negation and time expressions
 description: >
-  `demo` trains and adapts small models on a synthetic corpus, in minutes. `all` does the same on
-  public corpora, and packages the pipelines. `leaderboard` compares every recipe on those corpora,
-  and `official` writes a submission to the shared task. docs/recipes.md describes them.
+  `demo` and `offline` run in minutes. `all` adapts and packages models on public corpora, the
+  `results-` workflows measure the README's figures, and `leaderboard` and `thesis` repeat the papers'
+  experiments. docs/reproduce.md describes them. `spacy project assets` is optional, because a
+  workflow downloads what it lacks.
 
 # An override needs the folder: spacy project run all . --vars.seed 1
 vars:
@@ -38,6 +39,8 @@ vars:
   # Labelled development data, for the recipes that train on it.
   negation_labels: ""
   time_labels: ""
+  # For `results-assertion`: a Python with medspaCy, as benchmarks/requirements.txt describes.
+  medspacy: ""
   # For `nli`: labelled pairs, whose labels only score, and an NLI checkpoint.
   nli_pairs: assets/demo/nli-pairs.csv
   nli_model: cross-encoder/nli-deberta-v3-xsmall
@@ -46,9 +49,20 @@ vars:
   entities_data: assets/demo/entities.jsonl
   entities_label_map: assets/demo/entities-map.json
 
+# scripts/run.py and the manual show each one's comment. After a change: python -m scripts.workflows
 workflows:
-  demo: [demo-find, demo-prepare, demo-train, demo-adapt, demo-evaluate, demo-scores]
-  assertion: [demo-prepare, demo-train, assertion-adapt]
+  # The same as `offline`
+  demo: &offline
+    [offline-find, offline-prepare, offline-train, offline-adapt, offline-evaluate, offline-scores]
+  # Trains, adapts and scores on a synthetic corpus, whose scores say nothing about real notes
+  offline: *offline
+  # Adapts that corpus's negation model to assertion
+  assertion: [offline-prepare, offline-train, assertion-adapt]
+  # Adapts an inference model to `nli_pairs`, scores it and both baselines, and runs the stress tests
+  nli: [nli-adapt, nli-evaluate]
+  # Adapts an entity recogniser on the text of `entities_data`, and scores it on that file's labels
+  entities: [entities-adapt, entities-evaluate]
+  # Trains, adapts and scores negation and time on public corpora, and packages the pipelines as wheels
   all:
     - fetch
     - prepare
@@ -61,6 +75,7 @@ workflows:
     - evaluate
     - package
     - scores
+  # Compares every recipe on public pairs, with half of each target's labels kept for scoring
   leaderboard:
     - fetch
     - prepare
@@ -70,84 +85,137 @@ workflows:
     - train-abstracts
     - train-timebank
     - leaderboard-runs
+  # Writes `submission.zip` for the shared task, from its `negation/test.tsv` and `time/NAME/NAME`
   official: [official-submission]
-  nli: [nli-adapt, nli-evaluate]
-  entities: [entities-adapt, entities-evaluate]
+  # The README's rows for negation and time in English
+  results-english: [measure-english]
+  # The README's rows for other languages
+  results-languages: [measure-languages]
+  # The README's row for assertion, beside medspaCy if `medspacy` names a Python that has it
+  results-assertion: [measure-assertion]
+  # The README's row for time values
+  results-time-values: [measure-time-values]
+  # The README's row for entities
+  results-entities: [measure-entities]
+  # The README's row for inference
+  results-nli: [measure-nli]
+  # The README's rows for events
+  results-events: [fetch, prepare, train-timebank, measure-events]
+  # The README's rows for ordering
+  results-ordering: [measure-ordering]
 
-# The `fetch` command reads these, because `spacy project assets` can neither check out a commit
-# nor fail on a wrong checksum. `checksums` lists the files that are used, with their SHA-256.
-# `local` is the asset's folder within vars.corpora.
+# `spacy project assets` can neither check out a commit nor fail on a wrong checksum, so the next step
+# verifies what it got, and takes `commit` where that differs. `checksums` lists the files that are
+# used, with their SHA-256. `local` is the asset's folder within vars.corpora.
 assets:
-  - dest: ${vars.work}/published/news-labels
+  - dest: assets/downloads/news-labels
     description: The practice labels of SemEval-2021 Task 10 (ODbL)
-    repo: &task https://github.com/Machine-Learning-for-Medical-Language/source-free-domain-adaptation
+    git:
+      repo: &task https://github.com/Machine-Learning-for-Medical-Language/source-free-domain-adaptation
+      branch: master
+      path: practice_data/time
     commit: &task_commit a3417197abfb6abc7b7883771afc73dd553cb950
-    path: practice_data/time
     checksums: assets/corpora/news-labels.sha256
     local: time/news
-  - dest: ${vars.work}/published/news-text
+  - dest: assets/downloads/news-text
     description: TimeBank, AQUAINT and TempEval-3 documents, in TimeML
-    repo: &timeml https://github.com/qiangning/StructTempRel-EMNLP17
+    git:
+      repo: &timeml https://github.com/qiangning/StructTempRel-EMNLP17
+      branch: master
+      path: data/TempEval3
     commit: &timeml_commit d6518a5a79d940d749c95ee5b72830714b132238
-    path: data/TempEval3
     checksums: assets/corpora/news-text.sha256
     local: timeml
-  - dest: ${vars.work}/published/food-security-text
+  - dest: assets/downloads/food-security-text
     description: The test reports of SemEval-2021 Task 10 (the repository is Apache-2.0)
-    repo: *task
+    git:
+      repo: *task
+      branch: master
+      path: test_text/time
     commit: *task_commit
-    path: test_text/time
     checksums: assets/corpora/food-security-text.sha256
     local: time/food-security/unlabelled
-  - dest: ${vars.work}/published/food-security-labels
+  - dest: assets/downloads/food-security-labels
     description: The labels of five of those reports
-    repo: *task
+    git:
+      repo: *task
+      branch: master
+      path: test_data/time
     commit: *task_commit
-    path: test_data/time
     checksums: assets/corpora/food-security-labels.sha256
     local: time/food-security/dev
-  - dest: ${vars.work}/published/negex
+  - dest: assets/downloads/negex
     description: Reports 1 to 60 of the NegEx test kit
-    repo: https://github.com/chapmanbe/negex
+    git:
+      repo: https://github.com/chapmanbe/negex
+      branch: master
+      path: negex.python/Annotations-1-120.txt
     commit: d136b972b5d214959807ad5de1881a3225541fe7
-    path: negex.python/Annotations-1-120.txt
     last_report: 60
     checksums: assets/corpora/negex.sha256
     local: upstream/negex
-  - dest: ${vars.work}/published/e3c
+  - dest: assets/downloads/e3c
     description: The English training documents of the E3C corpus (CC BY-NC)
-    repo: https://github.com/hltfbk/E3C-Corpus
+    git:
+      repo: https://github.com/hltfbk/E3C-Corpus
+      branch: main
+      path: data_annotation/English/layer1
     commit: 8196181eacd5d65828d324dcc63970c503aff5e9
-    path: data_annotation/English/layer1
     checksums: assets/corpora/e3c.sha256
     local: upstream/e3c
-  - dest: ${vars.work}/published/bionlp
+  - dest: assets/downloads/bionlp
     description: The development set of BioNLP 2013 Cancer Genetics (CC BY-SA 3.0)
-    repo: https://github.com/openbiocorpora/bionlp-st-2013-cg
+    git:
+      repo: https://github.com/openbiocorpora/bionlp-st-2013-cg
+      branch: master
+      path: original-data/devel
     commit: b4a603dee25bd6ac5636017c2be41fd2edc52a3e
-    path: original-data/devel
     checksums: assets/corpora/bionlp.sha256
     local: upstream/bionlp-cg-devel
-  - dest: ${vars.work}/published/timebank
+  - dest: assets/downloads/timebank
     description: The 183 documents of TimeBank, with their events
-    repo: *timeml
+    git:
+      repo: *timeml
+      branch: master
+      path: data/TempEval3
     commit: *timeml_commit
-    path: data/TempEval3
     checksums: assets/corpora/timebank.sha256
     local: timeml/TimeBank
-  - dest: ${vars.work}/published/litbank
+  - dest: assets/downloads/litbank
     description: The events of 67 of LitBank's 100 literary texts (CC BY 4.0)
-    repo: https://github.com/dbamman/litbank
+    git:
+      repo: https://github.com/dbamman/litbank
+      branch: master
+      path: events/tsv
     commit: 3e50db0ffc033d7ccbb94f4d88f6b99210328ed8
-    path: events/tsv
     checksums: assets/corpora/litbank.sha256
     local: events/litbank
+  - dest: assets/downloads/timebank-dense
+    description: The links of TimeBank-Dense, from the copy in CATENA
+    extra: true
+    git:
+      repo: https://github.com/paramitamirza/CATENA
+      branch: master
+      path: data
+    commit: 2d826899876ff46c4523875537e9c64f483995ec
+    checksums: assets/corpora/timebank-dense.sha256
+    local: ordering
+  - dest: assets/downloads/tddiscourse
+    description: The links of TDD-Auto and TDD-Man
+    extra: true
+    git:
+      repo: https://github.com/aakanksha19/TDDiscourse
+      branch: master
+      path: ""
+    commit: f593085388ccff29e752f45f48a5dd618a6d0fbd
+    checksums: assets/corpora/tddiscourse.sha256
+    local: ordering/tddiscourse
 
 # Importing torch takes seconds, so each script runs its `sfda` commands in one process.
 # On Windows spaCy passes an argument's quotes on, and `python -m scripts` takes them off.
 commands:
   - name: fetch
-    help: Download the public corpora, or take them from vars.corpora, and verify them
+    help: Verify the public corpora, from vars.corpora, `spacy project assets` or a download
     script:
       - python -m scripts fetch "${vars.work}/published" --local "${vars.corpora}"
     deps: [assets/corpora]
@@ -320,6 +388,86 @@ commands:
         "${vars.work}/leaderboard" --pairs "${vars.pairs}" --recipes "${vars.recipes}"
         --seeds "${vars.seeds}" --scale "${vars.scale}" --refresh --gpu-id ${vars.gpu_id}
 
+  # These keep their finished runs, and go on from them.
+  - name: measure-english
+    help: Adapt and score negation and time on two English pairs
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        negation/hospital-notes negation/case-reports time/
+      - >-
+        python -m benchmarks.learning "${vars.work}/corpora" --output "${vars.work}/results/english"
+        --pairs hospital-notes--case-reports news--food-security
+        --variants source-only rules-only default --base "${vars.base}" --gpu-id ${vars.gpu_id}
+
+  - name: measure-languages
+    help: Adapt and score in Spanish and French
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        negation/hospital-notes languages/nubes-es languages/e3c-fr
+      - >-
+        python -m benchmarks.learning "${vars.work}/corpora" --output "${vars.work}/results/languages"
+        --pairs plain--nubes-es plain--e3c-fr
+        --variants source-only rules-only default --gpu-id ${vars.gpu_id}
+
+  - name: measure-assertion
+    help: Score the built-in assertion rules on four corpora
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        assertion/
+      - >-
+        python -m benchmarks.assertion.accuracy "${vars.work}/corpora" "${vars.medspacy}"
+
+  - name: measure-time-values
+    help: Score the values of time expressions on the tests of Recognizers-Text
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        time-values/
+      - >-
+        python -m benchmarks.time.suite "${vars.work}/corpora/time-values/recognizers.jsonl"
+
+  - name: measure-entities
+    help: Adapt and score an entity recogniser on seven corpora
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        entities/
+      - >-
+        python -m benchmarks.entities "${vars.work}/corpora/entities"
+        "${vars.work}/results/entities" unlabelled
+
+  - name: measure-nli
+    help: Adapt and score an inference model on EQUATE
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        nli/
+      - >-
+        python -m benchmarks.nli "${vars.work}/corpora" --output "${vars.work}/results/nli"
+
+  - name: measure-events
+    help: Adapt the TimeBank model to LitBank and E3C, and score it
+    script:
+      - >-
+        python -m scripts leaderboard "${vars.work}/corpus" "${vars.work}/source"
+        "${vars.work}/results/events" --pairs timebank-to-litbank,timebank-to-e3c
+        --recipes source-only,rules-only,default --seeds "${vars.seeds}" --gpu-id ${vars.gpu_id}
+
+  - name: measure-ordering
+    help: Train and score the order of events on TDDiscourse
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        timeml/ ordering/
+      - >-
+        python -m benchmarks.ordering "${vars.work}/corpora/timeml/TimeBank"
+        "${vars.work}/corpora/ordering/TimebankDense.T3.txt"
+        "${vars.work}/corpora/ordering/tddiscourse"
+        --work "${vars.work}/results/ordering" --parts table
+
   - name: official-submission
     help: Adapt the official checkpoints to the task's test data, and write submission.zip
     script:
@@ -357,29 +505,29 @@ commands:
     deps:
       - ${vars.work}/nli/runs
 
-  - name: demo-find
+  - name: offline-find
     help: Find who has what in the synthetic notes, with no model
     script:
-      - python -m scripts demo-find assets/example "${vars.work}/demo/find"
+      - python -m scripts demo-find assets/example "${vars.work}/offline/find"
     deps:
       - assets/example
     outputs:
-      - ${vars.work}/demo/find
+      - ${vars.work}/offline/find
 
   - name: assertion-adapt
-    help: Adapt the demo's negation model to assertion, and score its negation on the ward notes
+    help: Adapt the synthetic negation model to assertion, and score its negation on the ward notes
     script:
       - >-
-        python -m scripts adapt assertion "${vars.work}/demo/corpus/negation-unlabelled.jsonl"
-        "${vars.work}/demo/source/negation" "${vars.work}/assertion/runs"
+        python -m scripts adapt assertion "${vars.work}/offline/corpus/negation-unlabelled.jsonl"
+        "${vars.work}/offline/source/negation" "${vars.work}/assertion/runs"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
       - >-
         python -m scripts evaluate "${vars.work}/assertion/scores.json" --gpu-id ${vars.gpu_id}
-        "${vars.work}/assertion/runs" "${vars.work}/demo/corpus/negation-target.jsonl"
+        "${vars.work}/assertion/runs" "${vars.work}/offline/corpus/negation-target.jsonl"
       - python -m scripts scores "${vars.work}/assertion/scores.json" --synthetic
     deps:
-      - ${vars.work}/demo/corpus
-      - ${vars.work}/demo/source
+      - ${vars.work}/offline/corpus
+      - ${vars.work}/offline/source
       - sfda_spacy/tasks/assertion
     outputs:
       - ${vars.work}/assertion
@@ -409,48 +557,48 @@ commands:
         --compare "${vars.work}/entities/source-only/model"
         --label-map "${vars.entities_label_map}" --gpu-id ${vars.gpu_id}
 
-  - name: demo-prepare
+  - name: offline-prepare
     help: Convert the synthetic corpus to JSONL
     script:
-      - python -m scripts demo-prepare assets/demo "${vars.work}/demo/corpus"
+      - python -m scripts demo-prepare assets/demo "${vars.work}/offline/corpus"
     deps:
       - assets/demo
     outputs:
-      - ${vars.work}/demo/corpus
+      - ${vars.work}/offline/corpus
 
-  - name: demo-train
+  - name: offline-train
     help: Train two small source models on the synthetic case summaries and news
     script:
       - >-
-        python -m scripts source negation "${vars.work}/demo/corpus/negation-source.jsonl"
-        "${vars.work}/demo/source/negation" --base "${vars.demo_base}"
+        python -m scripts source negation "${vars.work}/offline/corpus/negation-source.jsonl"
+        "${vars.work}/offline/source/negation" --base "${vars.demo_base}"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
         --training.learn_rate 1e-4 --training.min_steps 80
       - >-
-        python -m scripts source time "${vars.work}/demo/corpus/time-source.jsonl"
-        "${vars.work}/demo/source/time" --base "${vars.demo_base}"
+        python -m scripts source time "${vars.work}/offline/corpus/time-source.jsonl"
+        "${vars.work}/offline/source/time" --base "${vars.demo_base}"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
         --training.learn_rate 3e-4 --training.min_steps 150
     deps:
-      - ${vars.work}/demo/corpus
+      - ${vars.work}/offline/corpus
       - configs/hardware
     outputs:
-      - ${vars.work}/demo/source
+      - ${vars.work}/offline/source
 
-  - name: demo-adapt
+  - name: offline-adapt
     help: Adapt them to the synthetic ward notes, and build both baselines
     script:
       - >-
-        python -m scripts adapt negation "${vars.work}/demo/corpus/negation-unlabelled.jsonl"
-        "${vars.work}/demo/source/negation" "${vars.work}/demo/runs/negation"
+        python -m scripts adapt negation "${vars.work}/offline/corpus/negation-unlabelled.jsonl"
+        "${vars.work}/offline/source/negation" "${vars.work}/offline/runs/negation"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
       - >-
-        python -m scripts adapt time "${vars.work}/demo/corpus/time-unlabelled.jsonl"
-        "${vars.work}/demo/source/time" "${vars.work}/demo/runs/time"
+        python -m scripts adapt time "${vars.work}/offline/corpus/time-unlabelled.jsonl"
+        "${vars.work}/offline/source/time" "${vars.work}/offline/runs/time"
         --seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps:
-      - ${vars.work}/demo/corpus
-      - ${vars.work}/demo/source
+      - ${vars.work}/offline/corpus
+      - ${vars.work}/offline/source
       - configs/base.cfg
       - configs/hardware
       - configs/source_free
@@ -459,24 +607,24 @@ commands:
       - sfda_spacy/tasks/events/recipes
       - sfda_spacy/tasks/ordering/recipes
     outputs:
-      - ${vars.work}/demo/runs
+      - ${vars.work}/offline/runs
 
-  - name: demo-evaluate
-    help: Score the demo's pipelines
+  - name: offline-evaluate
+    help: Score the synthetic corpus's pipelines
     script:
       - >-
-        python -m scripts evaluate "${vars.work}/demo/scores.json" --gpu-id ${vars.gpu_id}
-        "${vars.work}/demo/runs/negation" "${vars.work}/demo/corpus/negation-target.jsonl"
-        "${vars.work}/demo/runs/time" "${vars.work}/demo/corpus/time-target.jsonl"
+        python -m scripts evaluate "${vars.work}/offline/scores.json" --gpu-id ${vars.gpu_id}
+        "${vars.work}/offline/runs/negation" "${vars.work}/offline/corpus/negation-target.jsonl"
+        "${vars.work}/offline/runs/time" "${vars.work}/offline/corpus/time-target.jsonl"
     deps:
-      - ${vars.work}/demo/corpus
-      - ${vars.work}/demo/runs
+      - ${vars.work}/offline/corpus
+      - ${vars.work}/offline/runs
     outputs:
-      - ${vars.work}/demo/scores.json
+      - ${vars.work}/offline/scores.json
 
-  - name: demo-scores
-    help: Print the demo's scores
+  - name: offline-scores
+    help: Print their scores
     script:
-      - python -m scripts scores "${vars.work}/demo/scores.json" --synthetic
+      - python -m scripts scores "${vars.work}/offline/scores.json" --synthetic
     deps:
-      - ${vars.work}/demo/scores.json
+      - ${vars.work}/offline/scores.json

@@ -12,6 +12,7 @@ from benchmarks.leaderboard.commands import (
 )
 from sfda_spacy import SfdaError
 
+from .corpora import corpora
 from .demo import demo_find, demo_prepare
 from .fetch import fetch
 from .models import adapt, package, source
@@ -22,7 +23,7 @@ from .scores import evaluate, scores
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for step in (fetch, prepare, demo_find, demo_prepare, adapt, evaluate, package, scores, official):
     app.command()(step)
-for command in (leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables):
+for command in (corpora, leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(source)
 

@@ -18,25 +18,31 @@ _TIMEML_NAMES = {"nyt_20130321_sarkozy": "nyt_20130321_sarcozy"}
 
 def prepare(published: Path, output: Path) -> None:
     """Write marked TSV files for negation, Anafora folders for time, and JSONL for events."""
-    from sfda_spacy.formats import ReadOptions, write_records
-    from sfda_spacy.workflows.convert import convert
+    from sfda_spacy.formats import write_records
 
     with replacing(output) as corpus:
         for format, name in _NEGATION.items():
-            source, target = published / format, corpus / f"{name}.tsv"
-            if format == "negex":
-                (source,) = source.iterdir()
-            count = convert(source, target, format="marked", reading=ReadOptions(format=format))
-            say(f"{name}: converted {count:,} records.")
-        _news(published, corpus / "news")
-        _food_security(published, corpus / "food-security")
+            negation(published, format, corpus / f"{name}.tsv")
+        news(published, corpus / "news")
+        food_security(published, corpus / "food-security")
         for name, format in _EVENTS.items():
             records = read_gold(published / name, "events", format)
             write_records(records, corpus / f"{name}.jsonl", "jsonl")
             say(f"{name}: converted {sum(len(r.events or ()) for r in records):,} events.")
 
 
-def _news(published: Path, output: Path) -> None:
+def negation(published: Path, format: str, output: Path) -> None:
+    from sfda_spacy.formats import ReadOptions
+    from sfda_spacy.workflows.convert import convert
+
+    source = published / format
+    if format == "negex":
+        (source,) = source.iterdir()
+    count = convert(source, output, format="marked", reading=ReadOptions(format=format))
+    say(f"{output.stem}: converted {count:,} records.")
+
+
+def news(published: Path, output: Path) -> None:
     shutil.copytree(published / "news-labels", output)
     for document in output.glob("*/*"):
         name = _TIMEML_NAMES.get(document.name, document.name)
@@ -45,7 +51,7 @@ def _news(published: Path, output: Path) -> None:
         write(document / document.name, "".join(timeml.getroot().itertext()).encode())
 
 
-def _food_security(published: Path, output: Path) -> None:
+def food_security(published: Path, output: Path) -> None:
     shutil.copytree(published / "food-security-text", output / "unlabelled")
     shutil.copytree(published / "food-security-labels", output / "dev")
     for document in (output / "dev").iterdir():

@@ -1,7 +1,8 @@
-"""Install the project into .venv, then run the demo or the tests. Needs only Python 3.11."""
+"""Install the project into .venv, then run a workflow or the tests. Needs only Python 3.11."""
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 from hashlib import sha256
@@ -13,27 +14,40 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 TESTED_TORCH = "torch==2.13.0"
 
-JOBS = {
-    "demo": (".", ["spacy", "project", "run", "demo", "."]),
-    # A file stays with one worker, so that its fixtures are built once.
-    "test": (".[dev,serve,sql,ray]", ["pytest", "--numprocesses", "2", "--dist", "loadfile"]),
-}
+# A file stays with one worker, so that its fixtures are built once.
+TEST = ".[dev,serve,sql,ray]", ["pytest", "--numprocesses", "2", "--dist", "loadfile"]
+
+
+def workflows() -> dict[str, str]:
+    """Those of project.yml, each with the comment above it. No YAML parser is installed yet."""
+    project = (ROOT / "project.yml").read_text(encoding="utf-8")
+    section = re.split(r"\n(?=\S)", project.partition("\nworkflows:")[2])[0]
+    found = re.findall(r"^((?:  # .*\n)*)  ([\w-]+):", section, re.MULTILINE)
+    return {name: " ".join(comment.replace("  # ", "").split()) for comment, name in found}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    jobs = workflows() | {"test": "Runs the tests"}
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="jobs:\n" + "\n".join(f"  {name:20}{job}" for name, job in jobs.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--install-only", action="store_true", help="stop before the job itself")
-    parser.add_argument("job", choices=JOBS)
+    parser.add_argument("job", choices=jobs, metavar="job", help="one of those below")
     parser.add_argument("rest", nargs=argparse.REMAINDER, help="passed on to spaCy or pytest")
     arguments = parser.parse_args()
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Error: sfda_spacy needs Python 3.11 or newer. Run this with such a Python.")
-    requirement, command = JOBS[arguments.job]
+    is_test = arguments.job == "test"
+    requirement, command = (
+        TEST if is_test else (".", ["spacy", "project", "run", arguments.job, "."])
+    )
     make_venv()
-    install(arguments.job, requirement)
+    install("test" if is_test else "workflows", requirement)
     if arguments.install_only:
         return 0
-    if arguments.job == "test":
+    if is_test:
         # With more threads than cores, torch's threads spend their time waiting for each other.
         os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"

@@ -3,11 +3,13 @@
 import io
 import json
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 import zipfile
 from contextlib import chdir, redirect_stderr, redirect_stdout
+from dataclasses import replace
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +19,7 @@ import tiny
 import torch
 import yaml
 from tiny_events import event_notes
+from weasel.cli.assets import project_assets
 from weasel.cli.run import project_run
 from weasel.util.commands import split_command
 
@@ -63,6 +66,8 @@ def published_files():
         files["bionlp"][f"{name}.txt"] = f"{name} grow.\n"
         files["bionlp"][f"{name}.a2"] = "T1\tGrowth 6 10\tgrow\nE1\tGrowth:T1\n"
     files["timebank"], files["litbank"] = {}, {}
+    files["timebank-dense"] = {"TimebankDense.T3.txt": "wsj\te1\te2\tb\n"}
+    files["tddiscourse"] = {"TDDMan/TDDManTest.tsv": "wsj\te1\te2\tb\n"}
     for note in event_notes(12):
         starts = {event["start"] for event in note["events"]}
         tokens = [(m[0], m.start() in starts) for m in re.finditer(r"\w+|\.", note["text"])]
@@ -85,7 +90,11 @@ def write(path, text):
 
 def commit(folder):
     git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email="]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
+    for step in (
+        ["init", "--initial-branch", "trunk"],
+        ["add", "."],
+        ["commit", "--no-gpg-sign", "-m", "Test"],
+    ):
         subprocess.run([*git, *step], check=True, capture_output=True)
     return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
 
@@ -111,16 +120,17 @@ def template(tmp_path_factory):
             lines.append(f"{sha256(text.encode()).hexdigest()}  {name}\n")
             write(project / "copy" / asset["local"] / name, text)
             if "last_report" in asset:
-                write(repository / asset["path"], text + "61\trash\tNo RASH.\tNegated\n")
+                write(repository / asset["git"]["path"], text + "61\trash\tNo RASH.\tNegated\n")
             else:
-                write(repository / asset["path"] / "nested" / name, text)
+                write(repository / asset["git"]["path"] / "nested" / name, text)
         write(project / asset["checksums"], "".join(lines))
     write(repository / "test_text" / "time" / "unlisted", "Not in the list.")
     pinned = commit(repository)
     write(repository / "negex.python" / "Annotations-1-120.txt", "A later version.")
     commit(repository)
     for asset in config["assets"]:
-        asset.update(repo=repository.as_uri(), commit=pinned)
+        asset["git"].update(repo=repository.as_uri(), branch="trunk")
+        asset["commit"] = pinned
     (project / "project.yml").write_text(yaml.safe_dump(config))
     return project
 
@@ -136,6 +146,9 @@ def run(project, name, **variables):
     def run_script(command, capture):
         if command[1:3] == ["-m", "sfda_spacy"]:
             return import_module("scripts.common").sfda(*command[3:])
+        if command[2].startswith("benchmarks."):
+            patch.setattr(sys, "argv", command[2:])
+            return runpy.run_module(command[2], run_name="__main__")
         assert command[1:3] == ["-m", "scripts"]
         if command[3] == "source":
             command += ["--training.min_steps", "5"]
@@ -203,15 +216,15 @@ def test_all_scores_and_packages_every_pair_then_skips_what_is_unchanged(
     assert reruns == ["adapt-hospital-notes"]
 
 
-def test_demo_prints_scores_before_and_after_and_says_that_they_are_synthetic(project, encoder):
-    output = succeed(project, "demo", demo_base=encoder)
+def test_offline_prints_scores_before_and_after_and_says_that_they_are_synthetic(project, encoder):
+    output = succeed(project, "offline", demo_base=encoder)
     for task in ("negation", "time"):
         assert re.search(rf"{task} +\| source-only \(before\) +\| \d\.\d{{3}}", output)
         assert re.search(rf"{task} +\| default \(after\) +\| \d\.\d{{3}}", output)
-        unlabelled = (project / "work/demo/corpus" / f"{task}-unlabelled.jsonl").read_text()
+        unlabelled = (project / "work/offline/corpus" / f"{task}-unlabelled.jsonl").read_text()
         assert not re.search(r'"negated"|"times"|\|', unlabelled)
     assert "synthetic" in output
-    assert "other_person" in (project / "work/demo/find/patients.csv").read_text()
+    assert "other_person" in (project / "work/offline/find/patients.csv").read_text()
 
 
 def test_entities_compares_the_adapted_recogniser_with_its_source(project, entities_checkpoint):
@@ -312,9 +325,94 @@ def test_download_takes_the_listed_files_of_the_pinned_commit_as_a_local_copy_do
         Path(asset, name): text.encode()
         for asset, files in published_files().items()
         for name, text in files.items()
+        if asset not in ("timebank-dense", "tddiscourse")
     }
     assert contents(project / "downloaded" / "published") == expected
     assert contents(project / "copied" / "published") == expected
+
+
+def test_spacys_assets_are_verified_and_one_that_has_moved_on_gives_way_to_its_commit(project):
+    succeed(project, "fetch", work="copied", corpora="copy")
+    project_assets(project)
+    assert (project / "assets/downloads/negex").read_text() == "A later version."
+    output = succeed(project, "fetch")
+    assert re.findall(r"Downloading (\S+)", output) == ["negex.python/Annotations-1-120.txt"]
+    assert contents(project / "work/published") == contents(project / "copied/published")
+
+
+def test_corpora_come_from_the_assets_in_the_layout_of_the_benchmarks(project):
+    from scripts.corpora import corpora
+
+    with chdir(project):
+        corpora(Path("made"), ["ordering/", "negation/case", "assertion/case", "time/news"])
+    made = {path.as_posix() for path in contents(project / "made")}
+    files = {"ordering/TimebankDense.T3.txt", "ordering/tddiscourse/TDDMan/TDDManTest.tsv"}
+    assert made > files | {"negation/case-reports.tsv", "assertion/case-reports.jsonl"}
+    assert {path.split("/")[0] for path in made} == {"ordering", "negation", "assertion", "time"}
+
+
+def test_time_values_go_from_a_repository_to_the_figure(project, tmp_path, monkeypatch):
+    from scripts import corpora
+
+    def test(number):
+        value = {"timex": "2019-05-04", "type": "date", "value": "2019-05-04"}
+        result = {"Start": 5, "End": 12, "TypeName": "datetimeV2.date"}
+        return {
+            "Input": f"Come tomorrow{' again' * number}",
+            "Context": {"ReferenceDateTime": "2019-05-03T00:00:00"},
+            "Results": [result | {"Resolution": {"values": [value]}}],
+        }
+
+    name = "time-values/recognizers.jsonl"
+    origin, repository = corpora.CORPORA[name], tmp_path / "microsoft" / "Recognizers-Text"
+    write(repository / origin.patterns[0], json.dumps([*map(test, range(30))]))
+    monkeypatch.setitem(corpora.CORPORA, name, replace(origin, commit=commit(repository)[:7]))
+    monkeypatch.setattr(corpora, "GITHUB", tmp_path.as_uri())
+    assert "| All | 30 | 1.000 |" in succeed(project, "results-time-values")
+
+
+def test_conll_and_equate_files_become_rows(tmp_path):
+    from scripts import published
+
+    write(tmp_path / "a.conll", "@\tB-PER\njo\tB-PER\nlikes\tO\nfado\tB-musicgenre\n\nHi\tO\n")
+    first, second = published.entity_rows(tmp_path / "a.conll")
+    assert [first["text"][s["start"] : s["end"]] for s in first["spans"]] == ["@ jo", "fado"]
+    assert published.label_map([first, second]) == {"PER": "PER", "musicgenre": None}
+    write(tmp_path / "b.jsonl", '{"sentence1": "A", "sentence2": "B", "gold_label": "neutral"}\n')
+    (pair,) = published.equate_rows(tmp_path / "b.jsonl")
+    assert (pair["premise"], pair["hypothesis"], pair["label"]) == ("A", "B", "neutral")
+
+
+def test_corpus_without_a_converter_is_named_with_its_origin_before_any_download(project):
+    status, output = run(project, "results-assertion")
+    assert (status, "chapmanbe/negex" in output, "Downloading" in output) == (1, True, False)
+
+
+def test_manual_lists_every_workflow_with_its_job():
+    from scripts.run import workflows
+    from scripts.workflows import PAGE, updated
+
+    assert list(workflows()) == list(
+        yaml.safe_load((ROOT / "project.yml").read_text())["workflows"]
+    )
+    assert all(workflows().values())
+    assert updated(PAGE.read_text()) == PAGE.read_text(), "Run python -m scripts.workflows"
+
+
+def test_e3c_converts_to_the_rows_that_were_scored(corpora):
+    from scripts.published import e3c_rows
+
+    def mentions(rows):
+        return sorted(
+            (row["id"].split(":")[0], row["text"][span["start"] : span["end"]].split(), *flags)
+            for row in rows
+            for span in row["spans"]
+            for flags in [(span["negated"], span["uncertain"], span["hypothetical"])]
+        )
+
+    converted = (row for path in corpora.glob("upstream/e3c/*.xml") for row in e3c_rows(path))
+    scored = map(json.loads, (corpora / "assertion/case-reports.jsonl").read_bytes().splitlines())
+    assert mentions(converted) == mentions(scored)
 
 
 def test_wrong_checksum_fails_the_real_command_and_keeps_the_earlier_files(project):
@@ -377,7 +475,7 @@ def test_source_model_comes_from_the_hubs_cache(project, monkeypatch, negation_c
 
 
 def test_asking_for_a_gpu_that_is_not_there_is_a_clear_error(project, encoder):
-    status, output = run(project, "demo", demo_base=encoder, gpu_id=torch.cuda.device_count())
+    status, output = run(project, "offline", demo_base=encoder, gpu_id=torch.cuda.device_count())
     assert (status, "asks for a GPU" in output) == (1, True)
 
 

@@ -2,7 +2,8 @@
 
     python -m benchmarks.assertion.accuracy CORPORA PEERS/medspacy/bin/python --run RUN
 
-RUN is the folder that `python -m benchmarks.assertion.adapt` wrote.
+RUN is the folder that `python -m benchmarks.assertion.adapt` wrote. Without the peer's Python,
+the tables are printed and not recorded.
 """
 
 from __future__ import annotations
@@ -10,11 +11,12 @@ from __future__ import annotations
 import json
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from benchmarks.results import record
+from benchmarks.results import table as markdown
 from sfda_spacy.context.flags import AFFIRMED, status_of
 
 from .corpora import CREDITS, SCORED, Answers, ask, ask_medspacy, is_unread, rows_of
@@ -36,12 +38,14 @@ def f1(flag: str, rows: list[dict[str, Any]], answers: Answers, unread: bool) ->
     return 2 * sum(map(all, pairs)) / (gold + given), gold
 
 
-def main(corpora: Path, peer: Path, run: Path | None = None) -> None:
+def main(
+    corpora: Path, peer: Annotated[str, typer.Argument()] = "", run: Path | None = None
+) -> None:
     rows = {name: rows_of(corpora, name) for name, _ in SCORED}
-    systems = {
-        PEER: {name: ask_medspacy(peer, rows=held) for name, held in rows.items()},
-        RULES: {name: ask("clinical", held) for name, held in rows.items()},
-    }
+    systems = {}
+    if peer:
+        systems[PEER] = {name: ask_medspacy(Path(peer), rows=held) for name, held in rows.items()}
+    systems[RULES] = {name: ask("clinical", held) for name, held in rows.items()}
     if run:
         systems[ADAPTED] = json.loads((run / "answers.json").read_text(encoding="utf-8"))
     for unread in (True, False):
@@ -52,7 +56,10 @@ def main(corpora: Path, peer: Path, run: Path | None = None) -> None:
             row = {"Corpus and flag": f"{name}, {flag}", "With the flag": scores[RULES][1]}
             table.append(row | {system: score for system, (score, _) in scores.items()})
         means = {system: mean(row[system] for row in table) for system in systems}
-        _record([*table, {"Corpus and flag": "Mean"} | means], means, unread)
+        table.append({"Corpus and flag": "Mean"} | means)
+        print(f"{'Unread' if unread else 'All'} documents\n{markdown(table)}\n")
+        if peer:
+            _record(table, means, unread)
 
 
 def _record(table: list[dict[str, Any]], means: dict[str, float], unread: bool) -> None:
