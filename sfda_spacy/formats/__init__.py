@@ -3,28 +3,19 @@
 from .files.sources import with_label_files
 from .notes.saved import as_saved
 from .options import ReadOptions
-from .reading import INPUT_FORMATS, read_records, records_from_rows
+from .reading import read_records
 from .records.jsonl import fields_of
 from .records.packing import write_docbin
 from .tabular.results import table_rows
-from .writing import (
-    FOLDER_FORMATS,
-    OUTPUT_FORMATS,
-    output_format,
-    write_records,
-    write_rows,
-)
+from .writing import FOLDER_FORMATS, output_format, write_records, write_rows
 
 __all__ = [
     "FOLDER_FORMATS",
-    "INPUT_FORMATS",
-    "OUTPUT_FORMATS",
     "ReadOptions",
     "as_saved",
     "fields_of",
     "output_format",
     "read_records",
-    "records_from_rows",
     "table_rows",
     "with_label_files",
     "write_docbin",

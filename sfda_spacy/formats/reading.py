@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.console import without_warnings
@@ -58,8 +57,8 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Entry]]] = {
     "text": _read_text,
     "lines": _read_lines,
     "docx": documents.read_docx,
-    "rtf": documents.read_rtf,
-    "html": documents.read_html,
+    "rtf": partial(documents.read_markup_file, "text/rtf"),
+    "html": partial(documents.read_markup_file, "text/html"),
     "cda": documents.read_cda,
     "hl7": hl7.read,
     "fhir": jsonl.read,
@@ -104,7 +103,7 @@ def read_records(
     if isinstance(path, Rows):
         if options.format is not None:
             raise SfdaError(f"{path}: is no file, so it has no --input-format. Leave that out.")
-        return _from_rows(path, request, on_error)
+        return _from(path, request, on_error)
     location = None if str(path) == "-" else Path(path)
     try:
         if location:
@@ -113,40 +112,7 @@ def read_records(
         raise SfdaError(f"{path}: no such file or folder. Check the path.") from None
     except OSError as error:
         raise SfdaError(f"{path}: cannot be read ({error.strerror}).") from None
-    return _from_path(location, request, on_error)
-
-
-def records_from_rows(
-    rows: Iterable[Any],
-    options: ReadOptions = _NO_OPTIONS,
-    *,
-    labels: bool | None = False,
-    task: str | None = None,
-    on_error: Callable[[RecordError], None] | None = None,
-    passes_labels: bool = False,
-    name: str = "input",
-    table: bool = True,
-) -> Iterator[Record]:
-    """Stream mappings or strings as records, just as `read_records` would from a file.
-
-    The rows of a `table` share their keys, and are read as a CSV file's. Others are read as the
-    lines of JSONL. `name` stands in messages. No rows give no records, and no error.
-    """
-    request = _request(options, labels, task, passes_labels)
-    return _from_rows(Rows(name, lambda: rows, table), request, on_error)
-
-
-def _from_rows(
-    rows: Rows, request: Request, on_error: Callable[[RecordError], None] | None
-) -> Iterator[Record]:
-    links = None if request.options.links is None else Links(Path(request.options.links), request)
-    entries = finished(read_mappings(rows.read(), rows.name, request, rows.table), request, True)
-    items = _versions(rows.name, request).current(joined(entries))
-    yield from _records(items, rows.name, request, links, on_error)
-
-
-def _versions(name: str, request: Request) -> Versions:
-    return Versions(name, request, lambda record: attempt(_finished, record, request, True))
+    return _from(location, request, on_error)
 
 
 def _request(options: ReadOptions, labels: bool | None, task: str | None, passes: bool) -> Request:
@@ -158,30 +124,20 @@ def _request(options: ReadOptions, labels: bool | None, task: str | None, passes
     return Request(options, labels is not False, bool(labels), task, passes)
 
 
-def _from_path(
-    path: Path | None, request: Request, on_error: Callable[[RecordError], None] | None
+def _from(
+    input: Path | Rows | None, request: Request, on_error: Callable[[RecordError], None] | None
 ) -> Iterator[Record]:
+    """None is standard input. No `Rows` give no records, and no error."""
     links = None if request.options.links is None else Links(Path(request.options.links), request)
-    name, empty = str(path or "standard input"), True
-    versions = _versions(name, request)
-    items = versions.current(joined(_items(path, request, links)))
-    for record in _records(items, name, request, links, on_error):
-        empty = False
-        yield record
-    if empty and not versions.left_out:
-        raise SfdaError(f"{name}: the input is empty: it has no records. {_CHECK}")
-
-
-def _records(
-    items: Iterable[Item],
-    name: str,
-    request: Request,
-    links: Links | None,
-    on_error: Callable[[RecordError], None] | None,
-) -> Iterator[Record]:
+    name = str(input or "standard input")
+    if isinstance(input, Rows):
+        entries = finished(read_mappings(input.read(), name, request, input.table), request, True)
+    else:
+        entries = _items(input, request, links)
+    versions = Versions(name, request, lambda record: attempt(_finished, record, request, True))
     good = bad = 0
     unlabelled = request.labels_required
-    items = dated(items, request)
+    items = dated(versions.current(joined(entries)), request)
     for item in links.pick(items) if links else items:
         if isinstance(item, Record):
             good += 1
@@ -194,6 +150,8 @@ def _records(
             on_error(item)
     if bad and not good:
         raise SfdaError(f"{name}: all {bad} records are bad. {_CHECK}")
+    if not (good or versions.left_out or isinstance(input, Rows)):
+        raise SfdaError(f"{name}: the input is empty: it has no records. {_CHECK}")
     if good and unlabelled:
         hint = (request.layer or declared()[SPANS]).hint
         raise SfdaError(f"{name}: has no {request.task or 'gold'} labels. {hint}")

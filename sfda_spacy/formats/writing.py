@@ -63,9 +63,7 @@ def output_format(path: str | Path, given: str | None = None, compact: bool = Fa
             f"or .spacy, or pass --format with one of: {', '.join(OUTPUT_FORMATS)}."
         )
     format = format.removesuffix(".gz")
-    _check_known(format)
-    if compact:
-        _check_compact(format)
+    _check(format, compact)
     if format in FOLDER_FORMATS and str(path) == "-":
         raise SfdaError(f"The {format} format is a folder, which standard output cannot take.")
     if not path.name.strip().lower().endswith(".gz"):
@@ -75,8 +73,10 @@ def output_format(path: str | Path, given: str | None = None, compact: bool = Fa
     return format + ".gz"
 
 
-def _check_compact(format: str) -> None:
-    if format.removesuffix(".gz") not in _TABLES:
+def _check(format: str, compact: bool) -> None:
+    if format not in OUTPUT_FORMATS:
+        raise SfdaError(f'There is no output format "{format}". {suggest(format, OUTPUT_FORMATS)}')
+    if compact and format not in _TABLES:
         raise SfdaError(
             f"--compact is for tables, not {format}. Write one of: {', '.join(_TABLES)}."
         )
@@ -88,7 +88,7 @@ def write_records(records: Iterable[Record], path: Path, format: str, compact: b
     A `compact` table has each span's sentence in place of the whole note.
     """
     name = format.removesuffix(".gz")
-    _check_known(name)
+    _check(name, compact)
     if name in FOLDER_FORMATS:
         counted = _Counted(map(as_saved, records))
         Path(path).mkdir(parents=True, exist_ok=True)
@@ -96,7 +96,6 @@ def write_records(records: Iterable[Record], path: Path, format: str, compact: b
         return counted.count
     if not compact:
         return _write(records, path, format, _FILE_WRITERS[name])
-    _check_compact(format)
     table_of = partial(results.table_of, compact=True)
     return _write(records, path, format, partial(_FILE_WRITERS[name], table_of=table_of))
 
@@ -137,8 +136,3 @@ class _Counted:
         for item in self.items:
             self.count += 1
             yield item
-
-
-def _check_known(format: str) -> None:
-    if format not in OUTPUT_FORMATS:
-        raise SfdaError(f'There is no output format "{format}". {suggest(format, OUTPUT_FORMATS)}')

@@ -5,9 +5,10 @@ from datetime import datetime
 
 import numpy as np
 import pytest
+from from_rows import records_from_rows
 
 from sfda_spacy.core.errors import RecordError, SfdaError
-from sfda_spacy.formats import read_records, records_from_rows
+from sfda_spacy.formats import read_records
 
 BARS = "NOTE_ID|PAT_ID|NOTE_TEXT\n001|0007|No fever.\n002|0008|Has rash.\n"
 LINES = "NOTE_ID,LINE,NOTE_TEXT\n"

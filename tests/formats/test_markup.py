@@ -1,7 +1,8 @@
 import pytest
+from from_rows import records_from_rows
 
 from sfda_spacy.core.records import Annotation
-from sfda_spacy.formats import as_saved, fields_of, read_records, records_from_rows, write_records
+from sfda_spacy.formats import as_saved, fields_of, read_records, write_records
 
 RTF = r"{\rtf1\ansi{\fonttbl{\f0\fcharset0 Cough Sans;}}{\*\generator x;}\f0 "
 MARKED_UP = {

@@ -199,3 +199,9 @@ def test_utf8_line_in_a_windows_annotation_file_is_repaired(read):
     line = "-1\tCafé au lait, no <e> Ménière </e>\n"
     first, second = read("a.tsv", line.encode("cp1252") + line.encode())
     assert (second.text, second.spans) == (first.text, first.spans)
+
+
+def test_date_at_the_end_of_a_name_is_no_ending(save, tmp_path):
+    for name in ("visit 3.4.2024", "notes.csv.1"):
+        save(name, "Rash")
+    assert [record.id for record in read_records(tmp_path)] == ["visit 3.4.2024"]

@@ -6,11 +6,12 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from from_rows import records_from_rows
 
 from sfda_spacy import find
 from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Record
-from sfda_spacy.formats import as_saved, read_records, records_from_rows
+from sfda_spacy.formats import as_saved, read_records
 from sfda_spacy.workflows.find.patients import patient_of
 
 EXPORTS = Path(__file__).parent / "exports"

@@ -7,13 +7,13 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from from_rows import records_from_rows
 
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.formats import (
     ReadOptions,
     read_records,
-    records_from_rows,
     write_records,
     write_rows,
 )

@@ -166,6 +166,10 @@ HISTORIES = {
         ["Hb: 9", "Na: 140"],
     ),
     "parent of a new document": ([mdm("T02", "1", "a"), mdm("T02", "2", "b", parent="1")], ["b"]),
+    "edit that opens with an addendum": (
+        [mdm("T02", "1", "No mass."), mdm("T08", "1", "Addendum", "No mass.", hour=11)],
+        ["Addendum\nNo mass."],
+    ),
     "addendum edited": (
         [mdm("T02", "1", "a"), mdm("T05", "2", parent="1"), mdm("T08", "2", "c", parent="1")],
         ["a", "c"],

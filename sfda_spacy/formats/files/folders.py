@@ -71,7 +71,7 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
             ending in _COMPANIONS or stem.lower() in _NOT_NOTES
         ):
             continue
-        found = found or (None if ending else "text")
+        found = found or (None if _has_ending(stem, ending) else "text")
         if take_all or (found in wanted if wanted else found):
             any_notes = True
             yield path
@@ -87,6 +87,11 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
     if left_out:
         kinds = ", ".join(f"{count} {ending}" for ending, count in left_out.most_common(5))
         warn(f"{folder}: left out files of other kinds ({kinds}).")
+
+
+def _has_ending(stem: str, ending: str) -> bool:
+    """A note may be named "visit 3.4.2024". "notes.csv.1" is a backup."""
+    return any(map(str.isalpha, ending)) or bool(ending and re.search(r"\.[A-Za-z]\w+\Z", stem))
 
 
 def _stem(path: Path) -> str:

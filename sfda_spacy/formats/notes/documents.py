@@ -52,14 +52,9 @@ _FAMILY_HISTORY = "10157-6"
 _SOCIAL_SECURITY = "2.16.840.1.113883.4.1"
 
 
-def read_rtf(source: Source, request: Request) -> Iterator[Item]:
+def read_markup_file(media_type: str, source: Source, request: Request) -> Iterator[Item]:
     place = Place(source.name)
-    yield Record(text_of(source.text(MAX_LINE), "text/rtf", place), source.id, place=place)
-
-
-def read_html(source: Source, request: Request) -> Iterator[Item]:
-    place = Place(source.name)
-    yield Record(text_of(source.text(MAX_LINE), "text/html", place), source.id, place=place)
+    yield Record(text_of(source.text(MAX_LINE), media_type, place), source.id, place=place)
 
 
 def read_docx(source: Source, request: Request) -> Iterator[Item]:

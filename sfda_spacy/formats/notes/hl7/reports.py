@@ -80,6 +80,9 @@ def _versions(message: Message, report: Report, sent: Counter[Hashable]) -> Iter
             is_correction = version.rank[2] and not version.withdrawn
             summary = _Sent(is_correction, version.rank, draft.service, text if is_addendum else "")
             shares |= dict.fromkeys(draft.orders, summary)
+    else:
+        draft.orders = [("sent", name) for name in version.names]
+        shares |= dict.fromkeys(draft.orders, _Sent(False, version.rank, None, text * is_addendum))
     if text.strip() or not content.errors:
         yield replace(version, note=draft if report.groups else None, shares=shares)
         # The report's own attachment must not take its place.
