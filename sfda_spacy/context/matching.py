@@ -115,7 +115,7 @@ SECTIONS = (
     *("complete", "tests", "finding_verbs", "seen_verbs", "other_verbs", "clause_verbs", "be"),
     *("have", "auxiliaries", "links", "adverbs", "prepositions", "circumstances", "subjects"),
     *("pronouns", "articles", "possessives", "modifiers", "giving_verbs", "enumerating"),
-    *("openers", "specimens"),
+    *("openers", "specimens", "procedures"),
 )
 
 Lexicon = dict[str, list[str]]

@@ -210,6 +210,8 @@ def _shield(sentence: Sentence, start: int, index: int, verdict: Verdict) -> Ver
     names = unit.roles
     if "circumstances" in names:
         return verdict.not_negated(True)
+    if unit.text == "of" and "procedures" in sentence.units[index - 1].roles:
+        return verdict.not_negated()
     if "prepositions" in names and unit.text != "of":
         return verdict.not_negated("possessives" in sentence.units[index + 1].roles)
     carried = not sentence.units[index - 1].roles.isdisjoint(("carriers", "resumes"))

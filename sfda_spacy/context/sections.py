@@ -30,15 +30,19 @@ _BETWEEN_COMMAS = re.compile(r"\. *,([A-Z][A-Z /&]{3,60}),")
 _PARAGRAPH = re.compile(r"\S[^\S\n]*(\n[^\S\n]*\n)\s*(?![\s*•-]|\d{1,2}[.)]|[^\n:]{1,30}:)")
 # A ruled line, unless it underlines the heading or the header of a table.
 _RULED_LINE = re.compile(
-    r"(?m)^(?!.*\w(?:  +\w|\t| ?\|))(?=.*\w).*+(\n)\s*+(?:[-_=*~─━—] ?){4,}+ *$"
+    r"(?m)^(?!.*\w(?:  +\w|\t| ?\|))(?=.*\w).*+(\n)\s*+"
+    r"(?:(?:[-_=*~#+─━═—–•·] ?){3,}+|(?:\. ?){5,}+) *$"
 )
 _MARKED_HEADING = re.compile(r"(#+) .*|\*\*[^*]+\*\*")
-_CAPITAL_HEADING = re.compile(r"(?=.*[A-Z]{4})(?=.{7})[A-Z][A-Z /&'-]{,40}")
+_CAPITAL_HEADING = re.compile(
+    r"(?:\d{1,2}[.)] )?(?=.*[A-Z]{4})(?=.{7}|ISSUES|TODAY|NOTES?\Z)[A-Z][A-Z /&'-]{,40}"
+)
 
 # A diagnosis may be in Title Case too, so such a heading must also be worded like one.
 _TITLE_HEADING = re.compile(
     r"(?:(?:What|Why|How|Today's|Reason|Next)(?: (?:[A-Z][\w']*|\w{1,3}))+"
-    r"|(?:Active|Current|Presenting|Acute|New) (?:Medical )?(?:Issues|Concerns|Problems|Symptoms)"
+    r"|(?:Active|Current|Presenting|Acute|New|Hospital|Main|Ongoing|Working) (?:Medical )?"
+    r"(?:Issues?|Concerns?|Problems?|Symptoms|Status|Situation|Condition|Complaints?)|Issues"
     r"|(?:[A-Z][\w']* (?:[a-z&]{1,3} )?)*(?:Summary|Findings|Discussion|Review|Notes?|Visit|Update"
     r"|Handover|Comments|Overview|Assessment|Plan|Course|Orders|Progress|Events|Today|List))"
 )
@@ -49,6 +53,7 @@ class Category(NamedTuple):
     parts: Sequence[str] = ()
     flag: str | None = None
     denials: str | None = None
+    only: str | None = None
 
 
 class Section(NamedTuple):
@@ -87,7 +92,7 @@ class Sections:
         found: list[Section] = []
         current: _Heading | None = None
         for heading in headings:
-            if current and (heading.start < current.end or not self._ends(current, heading)):
+            if current and (heading.start < current.end or not self._ends(text, current, heading)):
                 continue
             if current:
                 found.append(self._section(text, current, heading.start))
@@ -96,9 +101,15 @@ class Sections:
             found.append(self._section(text, current, len(text)))
         return found
 
-    def _ends(self, current: _Heading, heading: _Heading) -> bool:
-        if heading.key in self._parts[current.category or ""]:
+    def _ends(self, text: str, current: _Heading, heading: _Heading) -> bool:
+        parts = self._parts[current.category or ""]
+        if heading.key in parts:
             return False
+        if self.categories[current.category or ""].only and not heading.category:
+            # In a list of allergies, "Codeine: nausea" is an item.
+            value = text[heading.end : heading.end + LONGEST_HEADING].partition("\n")[0]
+            if not parts.isdisjoint(_key(value).split()[:3]):
+                return False
         in_capitals, starts_line = current.style
         as_prominent = heading.style[0] >= in_capitals and heading.style[1] >= starts_line
         return heading.category is not None or as_prominent
@@ -109,7 +120,7 @@ class Sections:
             return Section(category, (heading.start, heading.end), end)
         end = self._unlisted_heading(text, heading, end)
         # Prose after a blank or ruled line is seldom still a list of past or family illnesses.
-        if self.categories[category].flag:
+        if self.categories[category].flag and self.categories[category].only != "procedures":
             body = text[heading.end : end]
             gaps = filter(None, [_PARAGRAPH.search(body, 1), _RULED_LINE.search(body)])
             end = min((heading.end + gap.start(1) for gap in gaps), default=end)
@@ -163,6 +174,11 @@ class Sections:
         if not words:
             return None
         key = " ".join(words).lower()
+        if key not in self._category and text[colon - 1] == ")":
+            # A remark in brackets, as in "Allergies (verified):", is no part of the heading.
+            known = self._heading(text, start, max(start, text.find("(", start, colon)))
+            if known and known.category:
+                return known._replace(end=colon + 1)
         if key not in self._category and words[-1].lower() in self._last_words:
             for skipped, word in enumerate(list(_WORD.finditer(text, start, colon))[1:], 1):
                 # One word at the end of a longer title, as in "Smoking history", is no heading.

@@ -21,6 +21,7 @@ from ..matching import Note, PhraseFinder
 from ..negation import NegationRules
 from ..sections import Category, Section, Sections
 from ..sentence import Verdict
+from . import treatments
 from .people import mother_is_patient, names_mother
 from .reach import GAPPED, KINDS
 from .reading import Reading, past_dates
@@ -32,6 +33,8 @@ LONGEST_SENTENCE = 2000
 _PRONOUN = re.compile(r"[\s,]*([Ss]?[Hh][Ee])\b")
 # "He" can go on about "her father", but after "his father" it may be the patient.
 _OWNERS = {"he": "her", "she": "his"}
+
+_UNKNOWN = Category(())
 
 
 class Evidence(NamedTuple):
@@ -119,9 +122,11 @@ class AssertionRules:
         current, reading = None, None
         for position, verdict in zip(order, verdicts, strict=True):
             start, end = spans[position]
+            section = _section_at(sections, start)
             if (piece := _piece(note.sentence(start), edges, start)) != current:
                 current, reading = piece, self._read(note, edges, piece, written, day_first)
-            section = _section_at(sections, start)
+            if not reading and section and self.sections.categories.get(section[0], _UNKNOWN).only:
+                reading = Reading(self._finder, note, *piece)
             flags = self._flags(reading, section, verdict, (start, end))
             category, person = section.category if section else None, flags["other_person"].cue
             is_mother = person and category != "family_history" and names_mother(text, *person)
@@ -159,14 +164,20 @@ class AssertionRules:
         flags = dict.fromkeys(FLAGS, NO_EVIDENCE)
         flags["negated"] = Evidence(*verdict)
         if section and span[0] >= section.heading[1]:
-            category = self.sections.categories.get(section.category, Category(()))
-            if flag := (verdict.negated and category.denials) or category.flag:
+            category = self.sections.categories.get(section.category, _UNKNOWN)
+            flag = category.flag
+            if category.only and not (reading and reading.lists(category.only, *span)):
+                flag = None
+            if flag := (verdict.negated and category.denials) or flag:
                 against = reading.overruling(flag, *span) if reading else None
                 flags[flag] = Evidence(not against, "section", against or section.heading, False)
         if verdict.kind == "resolved" and not verdict.sure:
             flags["historical"] = Evidence(True, "subject", verdict.cue, False)
         for flag, mark in reading.marks(*span).items() if reading else ():
             flags[flag] = Evidence(True, mark.kind, mark.cue, mark.sure)
+        if verdict.negated and flags["hypothetical"].kind in treatments.KINDS:
+            # "No need for dialysis" is no plan.
+            flags["hypothetical"] = Evidence(False, "negated", verdict.cue, True)
         if verdict.negated and flags["uncertain"].value:
             # "No opacity suggestive of pneumonia" leaves no doubt.
             flags["uncertain"] = Evidence(False, "negated", verdict.cue, True)
@@ -188,17 +199,18 @@ def _section_at(sections: Sequence[Section], position: int) -> Section | None:
     return sections[index] if index >= 0 and position < sections[index].end else None
 
 
-CUE_KINDS = (*KINDS, *GAPPED, "people")
+CUE_KINDS = (*KINDS, *treatments.KINDS, *GAPPED, "people")
 _LISTS = (
     *CUE_KINDS,
     *("dated", "pseudo", "ends", "spares", "overrules", "operations", "comparisons", "habits"),
-    *("has", "tells", "found_in", "he", "she"),
+    *("has", "tells", "found_in", "he", "she", "undoes"),
 )
 # What the negation rules know about English, apart from their cues.
 _GRAMMAR = (
     *("before", "not", "scope_ends", "carriers", "shields", "examples", "affirming", "describing"),
     *("clause_verbs", "be", "have", "auxiliaries", "adverbs", "prepositions", "circumstances"),
     *("subjects", "pronouns", "articles", "possessives", "modifiers", "states"),
+    "procedures",
 )
 
 _Phrases = list[Annotated[Any, PlainValidator(partial(matching.spellings, ""))]]
@@ -210,16 +222,31 @@ _fields: dict[str, Any] = dict.fromkeys(_LISTS, (_Phrases, [])) | dict.fromkeys(
 _FlagRules = create_model("_FlagRules", __base__=Entry, **_fields)
 
 
+class _TreatmentWords(Entry):
+    gives: _Phrases = []
+    keeps: _Phrases = []
+    fillers: _Phrases = []
+    passes: _Phrases = []
+    times: _Phrases = []
+    reports: _Phrases = []
+    causes: _Phrases = []
+    classes: _Phrases = []
+    findings: _Phrases = []
+    drugs: _Phrases = []
+
+
 class _SectionRules(Entry):
     headings: _Phrases = []
     parts: _Phrases = []
     flag: Annotated[str, one_of("flag", (*FLAGS[1:], "none"))] | None = None
     denials: _Flag | None = None
+    only: Annotated[str, one_of("kind of mention", ("treatments", "procedures"))] | None = None
 
 
 class _File(RuleFile):
     flags: dict[_Flag, _FlagRules] = {}  # type: ignore[valid-type]
     sections: dict[str, _SectionRules] = {}
+    treatments: _TreatmentWords | None = None
 
 
 @dataclass(frozen=True)
@@ -229,14 +256,16 @@ class AssertionLexicon:
     negation: matching.Lexicon
     flags: dict[str, dict[str, list[str]]]
     sections: dict[str, Category]
+    treatments: dict[str, list[str]]
 
     def to_data(self) -> dict[str, Any]:
         sections = {name: category._asdict() for name, category in self.sections.items()}
-        return {"flags": self.flags, "sections": sections}
+        return {"flags": self.flags, "sections": sections, "treatments": self.treatments}
 
     def finder(self) -> PhraseFinder:
         """Gives a flag's phrases roles such as "historical.list", beside their part in grammar."""
         lexicon = {section: list(self.negation.get(section, ())) for section in _GRAMMAR}
+        lexicon |= self.treatments
         for flag, lists in self.flags.items():
             lexicon |= {f"{flag}.{kind}": phrases for kind, phrases in lists.items()}
             lexicon["clause_verbs"] += [*lists.get("subject", ()), *lists.get("predicate", ())]
@@ -247,14 +276,17 @@ class AssertionLexicon:
 def merge(rule_sets: Iterable[RuleSet]) -> AssertionLexicon:
     """A later rule set adds phrases, and can move a heading or change a section's flag.
 
-    Keys other than `flags` and `sections` go to the negation rules.
+    Keys other than `flags`, `sections` and `treatments` go to the negation rules.
     """
     others = []
     flags: dict[str, dict[str, list[str]]] = {}
     sections: dict[str, Category] = {}
+    words: dict[str, list[str]] = {}
     for name, data in rule_sets:
         ours = {key: value for key, value in data.items() if key in _File.model_fields}
-        others.append((name, {key: data[key] for key in data.keys() - {"flags", "sections"}}))
+        others.append(
+            (name, {key: data[key] for key in data.keys() - {"flags", "sections", "treatments"}})
+        )
         rules = validate(_File, name, ours)
         for flag, lists in rules.flags.items():
             held = flags.setdefault(flag, {})
@@ -263,7 +295,9 @@ def merge(rule_sets: Iterable[RuleSet]) -> AssertionLexicon:
             }
         for category, entry in rules.sections.items():
             _add_section(sections, category, entry)
-    return AssertionLexicon(matching.merge(others), flags, sections)
+        for role, new in rules.treatments or ():
+            words[role] = _added(words.get(role, ()), new)
+    return AssertionLexicon(matching.merge(others), flags, sections, words)
 
 
 def _add_section(sections: dict[str, Category], name: str, entry: _SectionRules) -> None:
@@ -276,6 +310,7 @@ def _add_section(sections: dict[str, Category], name: str, entry: _SectionRules)
         _added(old.parts, entry.parts),
         None if entry.flag == "none" else entry.flag or old.flag,
         entry.denials or old.denials,
+        entry.only or old.only,
     )
 
 

@@ -21,6 +21,7 @@ _OWNED = re.compile(rf"(?i){_OWNER}(?:[\w-]+\s+)?\Z")
 _IN_CHILDBIRTH = re.compile(
     r"(?i)\b(?:mother|mom|mum)\b[^.]{0,80}?\b(?:G\d+\s*P\d|gravida|primi|multip|in\s+labou?r"
     r"|post-?\s*(?:partum|natal)|weeks'?\s+(?:pregnant|(?:of\s+)?gestation))"
+    r"|\bpost-?\s*(?:partum|natal)\s+(?:day|check|visit|note|progress|review)"
 )
 _CHILD_IS_PATIENT = re.compile(
     r"(?i)\b(?:born\s+(?:to|at|via|by)|(?:birth|maternal|prenatal|perinatal)\s+history|NICU"

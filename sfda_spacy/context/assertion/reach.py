@@ -16,9 +16,8 @@ GAPPED = ("frame", "linked")
 _IN_SCOPE = Verdict(True, "before", None, True)
 _COMPLEMENTS = frozenset({"that", "to", "of", "from"})
 _CONTINUING = frozenset({"still", "only", "just", "yet", "how", "what"})
-_ORDERS = frozenset(
-    {"continue", "start", "give", "check", "obtain", "order", "treat", "get", "send", "add", "try"}
-)
+_ORDERS = frozenset({"gives", "keeps"})
+_NOUNS = frozenset({"findings", "drugs", "procedures"})
 _CLAUSE_EDGE = frozenset({"stop", "line", "scope_ends", "colon"})
 _ITEM_EDGE = _CLAUSE_EDGE | {"comma", "finite", "subjects"}
 
@@ -30,7 +29,11 @@ def phrase(sentence: Sentence, cue: int, flag: str) -> Iterable[int]:
     found = _in_scope(sentence, lambda s: cover(s, cue, first, _IN_SCOPE, tight=True))
     end = sentence.find(first, {f"{flag}.ends"})
     found = [index for index in found if index < end]
-    if found and _is_link(sentence, found[-1] + 1):
+    if found and flag == "historical" and units[found[-1] + 1].text == "of":
+        # What a past operation was done on is past too: "prior repair of a hernia".
+        if "procedures" in units[found[-1]].roles:
+            found += phrase(sentence, found[-1] + 1, flag)
+    elif found and _is_link(sentence, found[-1] + 1):
         # In "possible toxicity associated with digoxin", the link is in doubt too.
         found.append(found[-1] + 1)
     elif found and _is_bare_item(sentence, found[-1] + 1):
@@ -178,7 +181,7 @@ def alternatives(sentence: Sentence, cue: int, flag: str) -> Iterator[int]:
     while "joiner" in units[joiner].roles:
         first = sentence.skip(joiner, {"joiner"})
         joiner = sentence.find(first, {"function", "states", "affirming", f"{flag}.ends"})
-        is_name = 0 < joiner - first <= LONGEST_NAME and units[first].text not in _ORDERS
+        is_name = 0 < joiner - first <= LONGEST_NAME and units[first].roles.isdisjoint(_ORDERS)
         if not is_name or units[joiner].roles.isdisjoint(("joiner", "stop")):
             return
         yield from range(first, joiner)
@@ -337,7 +340,7 @@ def _is_bare_item(sentence: Sentence, joiner: int) -> bool:
         "and" in units[joiner].roles
         and end - joiner <= LONGEST_NAME
         and "stop" in units[end].roles
-        and not any(unit.roles for unit in units[joiner + 1 : end])
+        and all(unit.roles <= _NOUNS for unit in units[joiner + 1 : end])
     )
 
 

@@ -17,13 +17,14 @@ from sfda_spacy.temporal.dating import find_dates
 from ..layout import arrange
 from ..matching import DASH, Note, PhraseFinder, Unit
 from ..sentence import Sentence
+from . import treatments
 from .people import continuation, people, pronoun_for
 from .reach import GAPPED, KINDS, around, gapped, items, statement_before
 
 # Cues of these kinds stand next to their finding, and seldom mislead.
 _SURE = frozenset({"phrase", "subject", "predicate", "name", "between", "list", "people"})
 _HOLDS_WORD = frozenset({"clause", "subject"})
-_REACH = KINDS | {"people": people}
+_REACH = KINDS | treatments.KINDS | {"people": people}
 _GRANTED = ("from", "to", "for")
 _CLAUSE_EDGE = frozenset({"stop", "comma", "scope_ends"})
 
@@ -66,7 +67,9 @@ class Reading:
         self._person: tuple[str, str, Mark] | None = None
         for cue, flag, kind, scope in _cues(sentence, finder):
             mark = Mark(cue, kind, kind in _SURE)
-            self._marks.setdefault(flag, {}).update(dict.fromkeys(scope, mark))
+            marks = self._marks.setdefault(flag, {})
+            # In "due for a flu shot", "shot" is no cue for the mention "flu shot", but "due" is.
+            marks.update({at: mark for at in scope if kind != "name" or at not in marks})
             is_person = kind == "people" and scope
             if is_person and (pronoun := pronoun_for(sentence, sentence.between(*cue)[0], flag)):
                 self._person = pronoun, flag, mark._replace(sure=False)
@@ -88,6 +91,10 @@ class Reading:
             if mark and not start < mark.cue[0] < end:
                 found[flag] = mark
         return found
+
+    def lists(self, only: str, start: int, end: int) -> bool:
+        """Whether the mention is one of the treatments or procedures that its section lists."""
+        return treatments.is_listed(self._sentence, *self._sentence.between(start, end), only)
 
     def overruling(self, flag: str, start: int, end: int) -> Offsets | None:
         """A word in the mention's clause that speaks against its section's flag."""
@@ -160,7 +167,11 @@ def _cues(
                 scope = _REACH[kind](sentence, index, flag)
             # A hedge can hold the very word that it hedges, as "may occur" does.
             own = [index] if flag == "uncertain" and kind in _HOLDS_WORD else []
-            scope = scope if kind == "name" else _without_known(sentence, scope, flag)
+            scope = (
+                scope
+                if kind == "name" or kind in treatments.KINDS
+                else _without_known(sentence, scope, flag)
+            )
             yield sentence.span(index), flag, kind, [*scope, *own]
 
 

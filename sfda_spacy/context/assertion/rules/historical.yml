@@ -27,6 +27,7 @@ flags:
       - medical|surgical|personal|psychiatric history|hx
       - history|hx |is|was |also significant|notable|remarkable|positive|pertinent for
       - history includes|included|including
+      - history|hx of being on
       - background of
       - b/g
       - family history|hx of
@@ -41,7 +42,6 @@ flags:
     subject:
       - is|are|was|were|has|have|had|which |since|now|been|all |completely|fully|spontaneously resolved|cured
       - was|were|been |successfully eradicated|outgrown
-      - was|were|been discontinued
       - in |complete|full remission
     trailing:
       - quit|remote|cured|resolved|healed|discontinued

@@ -26,7 +26,6 @@ flags:
       - future|impending|anticipated|eventual
       - prone|predisposed|predisposition|susceptible|susceptibility|predispose|predisposes to
       - fear|afraid of
-      - scheduled|planned|candidate for
       - exposure|exposed to
       - risk factor|factors for
       - insensitive for|to
@@ -113,12 +112,14 @@ flags:
       - feel|feels|felt|feeling|sensation as if|though he|she|i|they might|may|would|could|will
       - thought|feared|fears|afraid|scared|frightened|worried |that he|she|i|they would|will
       - as if|though about|going to
+      - thought|feared|afraid|scared|worried |that he|she|i might
       - came|come|comes close to
     # The cue is its own finding.
     itself:
       - nearly|almost fainted|fell|fallen|collapsed|vomited|choked|drowned|died|arrested|tripped|seized
       - nearly|almost passed|blacked out
       - nearly|almost lost consciousness
+      - near fall|falls|faint|collapse
     # What follows in the whole sentence, whose list is often long and holds verbs.
     sentence:
       - risks

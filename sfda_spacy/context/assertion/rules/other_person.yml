@@ -43,6 +43,7 @@ flags:
       - his|her|their students|pupils|clients|shipmates|caregiver|carer
       - fellow traveler|traveller|passenger|worker|student|resident|inmate|soldier
       - children|kids|others at |the camp|work|church|party
+      - others at|in |the home|house|household|school
       - neighbor's|neighbour's|friend's|coworker's|sister's|brother's child|children|kid|kids|baby
       - roommate|roommates|housemate|flatmate|friend|friends|neighbor|neighbour|neighbors|neighbours
       - classmate|classmates|schoolmates|playmate|coworker|coworkers|co-worker|co-workers|colleague|colleagues

@@ -15,6 +15,7 @@ flags:
       - question
       - hypothesis|impression of
       - concern|concerns|concerned|concerning|worrisome|worrying|suspicious|equivocal for|about|of
+      - concern|concerns|suspicion|question |was|were|is raised for|of|about|regarding
       - suggestive|reminiscent|evocative of|for
       - compatible with
       # After a biopsy or a culture, the same words state a diagnosis.
@@ -32,7 +33,7 @@ flags:
       - favor|favour|favors|favours|favoring|favouring
       - favored|favoured to be|represent|reflect
       - concern|worry is for|of
-      - main|primary|biggest|chief concern is|was
+      - the|my|our|main|primary|biggest|chief concern is|was
       - main|primary|biggest|chief concern would be
       - i'm|am|we're worried about
       - treat|treated|treating|manage|managed as
@@ -179,7 +180,8 @@ flags:
       - if|when|where|whenever|wherever possible
       - not|worst|best|lowest|highest possible
       - may|might |also|now take|use|resume|return|shower|drive|continue|go|eat|start|repeat|call|follow|give|apply
-      - will|would likely|probably need|require
+      - will|would|may|might|could |likely|probably|eventually|also need|require
+      - will|would|may|might|could |likely|probably|also benefit from
       - may be discharged|given|used|taken|repeated
       - in|on|of|since|until|from|last|early|late|mid|by May
       - action|evoked|membrane|malignant|rehabilitation|rehab potential|potentials

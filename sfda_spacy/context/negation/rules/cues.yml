@@ -34,8 +34,12 @@ before:
   - inconsistent|incompatible with
   - no evidence|sign|signs|indication|suggestion that
   - was|were|been r/o for
-  - refused|refuses|refusing|declined|declines
+  - refuses|refusing|declined|declines
   - refusal of
+  - decide|decides|decided|opted|elected against
+  - opted|opts out of
+  - turned down
+  - cancel|cancelling|canceling|withholding|forgo|forego|forwent
 
 # Negates the subject before it: "the murmur is inaudible".
 after:
@@ -44,9 +48,12 @@ after:
   - nowhere to be seen|found
   - not|never come|came back
   - didn't|hasn't|haven't come back
+  - is|are|was|were|been |also|again|subsequently|therefore declined
 
 # Either of the two, by grammar: "he denied pain", "pain was denied".
 either_side:
+  - cancelled|canceled|withheld|refused
+  - called off
   - denied|excluded|refuted|disproved|disproven|lacking|discounted|eliminated
   - neither seen|found|noted|observed|detected|identified|reported|felt|palpated|heard|present
   - ruled out

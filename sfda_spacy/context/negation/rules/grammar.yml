@@ -38,7 +38,8 @@ circumstances:
   - after|before|during|following|since|despite|beyond|amid|regarding|given|post
   - due|owing|secondary|related|attributable|prior|compared|relative to
   - because of
-  - in spite of
+  - in spite|view|light of
+  - on account of
   - in the setting|context|presence of
   - as a result of
   - caused by

@@ -44,6 +44,7 @@ carriers:
   - contact|contacts|treatment|therapy|infection with
   - exposure|exposures to
   - h/o|e/o|c/o
+  - history|hx of being on
   - any of
   - test|tests|testing|screen|screening|workup|work-up|evaluation|serology|serologies for
   - culture|cultures|stain|stains|staining|swab|pcr|search|assay|examination|studies for
@@ -140,3 +141,14 @@ tests:
   - margin|margins|sample|samples|specimen|specimens|assessment|consultation|analyses|exams
   - review of systems
   - ros
+
+# What these are done on is there, even if they are not done: "refused a biopsy of the mass".
+procedures:
+  - biopsy|biopsies|resection|excision|removal|repair|drainage|debridement|ablation|fixation|reconstruction|revision
+  - surgery|operation|procedure|replacement|transplant|transplantation|amputation|fusion|bypass|stent|stenting|pacemaker
+  - cabg|pci|orif|tka|tha|turp|tavr|avr|egd|ercp|lp|cath|catheterization|catheterisation|cardioversion|intubation|puncture
+  - ct|cta|mri|mra|pet|dexa|ultrasound|echo|tte|tee|ecg|ekg|eeg|emg|holter|cxr|x-ray|x-rays|xray|scan|imaging|mammo|pfts
+  - dialysis|hemodialysis|haemodialysis|transfusion|injection|injections|physiotherapy|fna|colonoscopy|endoscopy
+  - stress test|testing
+  - sleep study
+  - physical therapy

@@ -12,6 +12,7 @@ finding_verbs:
   - develop|developed|developing|get|got|gotten|getting|become|became|sustain|sustained|suffer
   - suggest|suggested|indicate|indicated|support|supported|represent|contain|contained|include
   - grow|grew|grown|yield|yielded|produce|produced|cause|caused|causing|carry|harbor|pass|passed
+  - fill|filled|took|lose|lost
   - take|taken|taking|use|used|using|receive|received|receiving|undergo|undergone|given|wear
   - require|required|requiring|need|needed|needing|smoke|smoked|smoking|drink|drank|drinking
   - consume|consumed|abuse|abused|suspect|look|looks|sound|appear|appears|seem|meet|present
@@ -32,7 +33,7 @@ finding_verbs:
 
 # What would have been given or done is absent: "he was not given heparin".
 giving_verbs:
-  - give|gives|gave|given|provide|provided|administer|administered|prescribe|prescribed|offer|offered
+  - give|gives|gave|given|provide|provided|administer|administered|prescribe|prescribed|offer|offered|pursue
   - start|started|initiate|initiated|commence|commenced|perform|performed|order|ordered
 
 # The subject is absent: "a fracture was not seen", "the pain did not recur".
@@ -46,6 +47,7 @@ seen_verbs:
   - expressed|supported|suggested|reproduced|redemonstrated|undertaken|prescribed|attempted
   - measured|offered|started|initiated|employed|established|objectified|depicted|evidenced
   - carried out
+  - pursued|instituted|taken|placed|inserted
   - seen|found|observed|noted|reported|shown to date
   - come back
   - reappear|reappeared
