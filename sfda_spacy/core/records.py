@@ -109,7 +109,8 @@ OMOP = "OMOP"
 class Term(NamedTuple):
     """An `excluded` term is never reported, and hides the shorter terms inside it.
 
-    `system` is the vocabulary that `concept_id` is from, where that is known.
+    `system` is the vocabulary that `concept_id` is from, where that is known. An
+    `exact` one has no variants. A match near any word or phrase of `unless` is no mention.
     """
 
     text: str
@@ -117,6 +118,8 @@ class Term(NamedTuple):
     concept_id: str | None = None
     excluded: bool = False
     system: str = ""
+    exact: bool = False
+    unless: tuple[str, ...] = ()
 
 
 ORDER_LABELS = ("before", "after", "includes", "is_included", "simultaneous")

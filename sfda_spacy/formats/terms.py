@@ -24,7 +24,7 @@ from .tabular import delimited, excel
 from .tabular.results import undefused
 from .vocabularies import concepts, layouts, lists, medspacy
 from .vocabularies.concepts import LONGEST_TERM, UNDECODED
-from .vocabularies.tables import TITLE_ROWS, ZIP_MAGIC, is_kept, numbered
+from .vocabularies.tables import TITLE_ROWS, ZIP_MAGIC, is_kept, is_yes, numbered
 
 # A file, a data frame, terms, rows with the keys of a table, or a mapping from term to concept.
 TermSource = Any
@@ -45,6 +45,8 @@ _BULLET = re.compile(
 _EMPHASIS = re.compile(r"(?:\*\*|`)([^*`]+)(?:\*\*|`)")
 # Not inside brackets, as in "t(9;22)", and not the end of an HTML entity.
 _SEVERAL = re.compile(r"(?<!&nbsp)(?<!&amp)[;|](?![^()]{0,40}\))")
+# Also the items of a Python list, which a cell of a data frame may be.
+_SEVERAL_WORDS = re.compile(r"""\A[\[(]['"]?|['"]?,?[\])]\Z|['"]?[;|,] *['"]?""")
 _LIST_END = re.compile(r"(?:[,;]|(?<=[a-z]{4})\.)\Z")
 _WILDCARD = re.compile(r"[a-z]{3}\*+\Z")
 _NO_ROWS = 'terms: each must be a string, or a row with a "term" and a "concept".'
@@ -162,7 +164,7 @@ def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term | ReadRow]:
         return
     names = _names(rows[header][1])
     concept, id = (columns.among(names, choice)[:1] for choice in (_CONCEPT, ["conceptid"]))
-    keep = columns.among(names, ["keep"])
+    keep, exact, unless = (columns.among(names, [name]) for name in ("keep", "exact", "unless"))
     for place, row in rows[header + 1 :]:
         if len(names) == 1:
             yield _term(place, ", ".join(_filled(row)))
@@ -178,7 +180,12 @@ def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term | ReadRow]:
         texts = _filled(chain.from_iterable(listed)) or [""]
         # A row's synonyms are one concept, even if it has no name.
         named = (cells[concept[0]] if concept else "") or (texts[0] if texts[1:] else "")
-        yield fields, [_term(place, text, named, cells[id[0]] if id else "") for text in texts]
+        terms = [_term(place, text, named, cells[id[0]] if id else "") for text in texts]
+        if exact and is_yes(cells[exact[0]], place, "exact", if_empty=False):
+            terms = [term._replace(exact=True) for term in terms]
+        if words := unless and _filled(_SEVERAL_WORDS.split(cells[unless[0]])):
+            terms = [term._replace(unless=tuple(words)) for term in terms]
+        yield fields, terms
 
 
 def _term(place: Place, text: str, concept: str = "", concept_id: str = "") -> Term:

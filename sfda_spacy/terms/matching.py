@@ -1,177 +1,315 @@
-"""Find a list's terms in text, whatever their letter case, number and hyphens."""
+"""Find a list's terms in text, however they are written.
+
+Each term is indexed by its rarest word. A note is first cut at spaces, and what each run of
+characters can stand for is remembered, so a note without such a word costs one pass in C. Only the
+passages around a hit are tokenised and read.
+"""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any, NamedTuple
 
-from sfda_spacy.core.records import Term
-from sfda_spacy.rules.tokens import Tokenizer, fold
+from sfda_spacy.core.records import Offsets, Term
+
+from .names import other_wordings
+from .overlaps import KINDS, Candidate, TermMatch, resolved, with_definitions
+from .phrases import REACH, Passage, Phrase, Placed, needed_words, words_in
+from .senses import may_be_lower_case, means_something_else, stands_for_eponym
+from .tokens import chunks_of, composed, cut, fold, is_hangul, is_katakana, is_unspaced, words_of
+from .words import Reading, Vocabulary
+
+__all__ = ["KINDS", "LONGEST_ABBREVIATION", "TermMatch", "TermMatcher"]
 
 # "DM", "MI" and "AIDS" are other words in lower case.
 LONGEST_ABBREVIATION = 4
 
-_TOKENIZER = Tokenizer(r"[\w\u0300-\u036f]+", r"'s\b", r"\n\s*\n")
-_SKIPPED = frozenset({"-", "'s", "'"})
-# A dash that ends a word is a sign, as in "ER-". One that joins two words is not.
-_MINUS = "\u2212"
-_SIGN = re.compile(r"[-\u2013](?<=\w.)(?![\w\u2013-])")
-_PREFIX = "non"
-_PREFIXED = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
-_PLURALS = (
-    *(("y", "ies"), ("is", "es"), ("itis", "itides"), ("us", "i"), ("um", "a"), ("a", "ae")),
-    *(("ix", "ices"), ("ex", "ices"), ("oma", "omata"), ("foot", "feet"), ("tooth", "teeth")),
-)
-_SIBILANT = ("s", "x", "z", "ch", "sh")
-_SINGULAR = re.compile(r"(?<=\w{3})(?:ies|(?:(?<=ss)|(?<=[xz])|(?<=[cs]h))es|(?<![sui])s)\Z")
-
-# Each holds the name of a condition and is not that condition. A term list can claim any of them.
-LOOKALIKES = (
-    *("pulmonary hypertension", "pulmonary arterial hypertension", "pulmonary artery hypertension"),
-    *("portal hypertension", "intracranial hypertension", "ocular hypertension"),
-    *("diabetes insipidus", "hay fever", "heat stroke", "stroke volume", "cancer center"),
-    *("cancer centre", "ST depression", "ST segment depression", "respiratory depression"),
-)
+# The characters that are read on each side of a hit, beyond the length of its term.
+_MARGIN, _MARGIN_FOR_PIECES = 12, 90
+# With more distinct hits than this, reading the whole note is quicker than looking for each.
+_MOST_SEARCHES = 40
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 200_000, 60
+# The length of a prefix that the negation rules read. The mention is the rest of the word.
+_NEGATING = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
+_GRADE = re.compile(r"[1-5][a-c]?(?![^\W_]|\.\d)")
+_SUBGRADE = re.compile(r"[a-c](?![^\W_])")
+_TYPE = re.compile(r"\bt[12]\Z")
+_EPONYM = re.compile(r"\w+['\u2019]s")
+_AFTER_SIGN = re.compile(r"(?<=[+\u2212])ve\b")
 
 
-class TermMatch(NamedTuple):
-    start: int
-    end: int
+class Wording(NamedTuple):
     term: Term
+    text: str
+    kind: str
+
+    @property
+    def may_come_apart(self) -> bool:
+        return not (self.term.exact or self.term.excluded or self.kind == "spacing")
+
+
+class Word(NamedTuple):
+    """What a word of a note can stand for, after `prefix` characters. `reach` is 0 for no hit."""
+
+    readings: Mapping[str, Reading]
+    prefix: int
+    reach: int
+
+
+_NO_WORD = Word({}, 0, 0)
 
 
 class TermMatcher:
     """Takes the longest match where several overlap. A term with two concepts matches twice.
 
-    >>> TermMatcher([Term("fever", "Fever")]).find("No fevers.")[0][:2]
-    (3, 9)
+    >>> [match] = TermMatcher([Term("lung cancer")]).find("No cancer of the lung.")
+    >>> match.start, match.end, match.kind
+    (3, 21, 'word_order')
     """
 
     def __init__(self, terms: Iterable[Term]) -> None:
         self.terms = list(dict.fromkeys(terms))
-        self._phrases: dict[str, list[Term]] = {}
-        self._openings: set[str] = set()
         # A list that was typed wholly in capitals does not mark its abbreviations by them.
         texts = [term.text for term in self.terms]
         is_shouted = all(map(str.isupper, texts)) and any(len(text) > 5 for text in texts)
         self._longest_abbreviation = LONGEST_ABBREVIATION - is_shouted
-        spelt = [(term, _words(term.text)) for term in self.terms]
-        for term, words in spelt:
-            self._add(words, term)
-        listed = set(self._phrases)
-        for term, words in spelt:
-            for variant in self._variants(term, words):
-                if " ".join(variant) not in listed:
-                    self._add(variant, term)
-        self._hide_lookalikes()
-        self._has_signs = any(_MINUS in phrase for phrase in self._phrases)
-        self._first = {phrase.partition(" ")[0] for phrase in self._phrases}
-        # The length of the prefix in words like "nonsmoker", which the negation rules then read.
-        self._prefixed = {_PREFIX + word: len(_PREFIX) for word in self._first if len(word) > 3}
-        self._prefixed |= _PREFIXED
-        self._first |= self._prefixed.keys()
+        # By the rarest word, and then by the next rarest, which is "" for a term of one word.
+        self._index: dict[str, dict[str, list[Wording]]] = {}
+        self._reach: dict[str, int] = {}
+        spelt = [(wording, words_in(wording.text)) for wording in _wordings(self.terms)]
+        counts = Counter(chain.from_iterable(words for _, words in spelt))
+        # Among words that are as rare in the list, a long one is rarer in notes than a number.
+        rarity = {word: (word.isdigit(), n, -len(word)) for word, n in counts.items()}
+        for wording, words in spelt:
+            if needed := sorted(needed_words(words), key=rarity.__getitem__):
+                self._add(wording, len(words), *needed[:2])
+        self._vocabulary = Vocabulary(counts)
+        self._forget()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The terms alone are saved, as what is remembered holds the words of notes."""
+        return type(self), (self.terms,)
 
     def find(self, text: str) -> list[TermMatch]:
         """The matches in the order of the text."""
-        words, starts, ends = _TOKENIZER.cut(_signed(text) if self._has_signs else fold(text))
-        if not text.isascii():
-            words = list(map(_composed, words))
-        found = []
-        for first in compress(count(), map(self._first.__contains__, words)):
-            start, word = starts[first], words[first]
-            if word not in self._phrases and word not in self._openings:
-                start, word = start + self._prefixed[word], word[self._prefixed[word] :]
-            for last, terms in self._from(word, words, first):
-                written = text[start : ends[last]]
-                if terms := [term for term in terms if self._fits(term, written)]:
-                    found.append((start, ends[last], terms))
-        return [
-            TermMatch(start, end, term)
-            for start, end, terms in _longest(found, len(text))
-            if not any(term.excluded for term in terms)
-            for term in terms
+        hits = self._hits(text)
+        if not hits:
+            return []
+        folded = fold(text)
+        found = [
+            candidate
+            for start, end in _passages(folded, hits)
+            for candidate in self._candidates(text, self._passage(folded, start, end))
         ]
+        return with_definitions(resolved(found), text, folded)
 
-    def _add(self, words: Sequence[str], term: Term) -> None:
-        held = self._phrases.setdefault(" ".join(words), [])
-        if not any(old[1:] == term[1:] and self._fits(old, term.text) for old in held):
-            held.append(term)
-        self._openings.update(" ".join(words[:size]) for size in range(1, len(words)))
+    def _add(self, wording: Wording, size: int, word: str, other: str = "") -> None:
+        self._index.setdefault(word, {}).setdefault(other, []).append(wording)
+        reach = len(wording.text) + (_MARGIN_FOR_PIECES if size > 1 else _MARGIN)
+        if reach > self._reach.get(word, 0):
+            self._reach[word] = reach
 
-    def _hide_lookalikes(self) -> None:
-        for text in LOOKALIKES:
-            words = _words(text)
-            if " ".join(words) not in self._phrases:
-                for spelling in (words, [*words[:-1], words[-1] + "s"]):
-                    self._add(spelling, Term(text, "", excluded=True))
+    def _forget(self) -> None:
+        self._idle: set[bytes] = set()
+        self._busy: dict[bytes, dict[str, int]] = {}
+        self._words: dict[str, Word] = {}
+        self._phrases: dict[str, Phrase] = {}
 
-    def _variants(self, term: Term, words: list[str]) -> Iterator[list[str]]:
-        if not words or not words[-1].isalpha():
+    def _hits(self, text: str) -> dict[str, int]:
+        """The note's words that a term is indexed by, each with how far that term may reach."""
+        chunks = chunks_of(text)
+        if self._idle.issuperset(chunks):
+            return {}
+        if len(self._idle) + len(self._busy) + len(self._words) > _MOST_REMEMBERED:
+            self._forget()
+        hits: dict[str, int] = {}
+        for chunk in set(chunks) - self._idle:
+            if (own := self._busy.get(chunk)) is None:
+                run = chunk.decode()
+                words = [run] if chunk.isalpha() else words_of(fold(run))
+                own = {word: reach for word in words if (reach := self._word(word).reach)}
+                if len(chunk) <= _LONGEST_REMEMBERED and own:
+                    self._busy[chunk] = own
+                elif len(chunk) <= _LONGEST_REMEMBERED:
+                    self._idle.add(chunk)
+            hits |= own
+        return hits
+
+    def _word(self, written: str) -> Word:
+        if (known := self._words.get(written)) is not None:
+            return known
+        word, prefix = composed(written), 0
+        readings = self._vocabulary.readings(word)
+        if not readings and (word in _NEGATING or (word.startswith("non") and len(word) > 6)):
+            prefix = _NEGATING.get(word, len("non"))
+            readings = self._vocabulary.readings(word[prefix:])
+        reach = max((self._reach.get(own, 0) for own in readings), default=0)
+        known = Word(readings, prefix, reach) if readings else _NO_WORD
+        if len(written) <= _LONGEST_REMEMBERED:
+            self._words[written] = known
+        return known
+
+    def _passage(self, folded: str, start: int, end: int) -> Passage:
+        tokens = cut(folded, start, end)
+        words = list(map(self._word, tokens.words))
+        for at, word in enumerate(words):
+            tokens.starts[at] += word.prefix
+        return Passage(tokens, [word.readings for word in words])
+
+    def _candidates(self, text: str, passage: Passage) -> Iterator[Candidate]:
+        for at, readings in enumerate(passage.readings):
+            for word in readings:
+                for wording in self._indexed(passage, word, at):
+                    if (phrase := self._phrases.get(wording.text)) is None:
+                        phrase = self._phrases[wording.text] = Phrase.of(wording.text)
+                    placed = passage.side_by_side(phrase, word, at)
+                    if not placed and wording.may_come_apart:
+                        placed = passage.in_pieces(phrase, word, at)
+                    if placed and (candidate := self._checked(wording, placed, text, passage)):
+                        yield candidate
+
+    def _indexed(self, passage: Passage, word: str, at: int) -> Iterator[Wording]:
+        """The wordings that are indexed by this word and another one nearby."""
+        if not (by_other := self._index.get(word)):
             return
-        last = words[-1]
-        forms = [last + "s"] if self._is_abbreviation(term) else _other_numbers(last)
-        yield from ([*words[:-1], form] for form in forms)
-        if "'s" in (folded := fold(term.text)):
-            yield _words(folded.replace("'s", "s"))
+        others: Iterable[str] = by_other
+        if len(by_other) > 2:
+            reach = max(REACH, self._reach[word] - _MARGIN_FOR_PIECES)
+            near = chain([""], *passage.readings[max(0, at - reach) : at + reach + 1])
+            others = dict.fromkeys(filter(by_other.__contains__, near))
+        for other in others:
+            yield from by_other[other]
 
-    def _from(self, phrase: str, words: list[str], at: int) -> Iterator[tuple[int, list[Term]]]:
-        """The last token and the terms of each phrase that begins with this word."""
-        while True:
-            if phrase in self._phrases:
-                yield at, self._phrases[phrase]
-            after = words[at + 1] if at + 1 < len(words) else ""
-            if after == _MINUS and phrase in self._openings:
-                yield from self._from(f"{phrase} {_MINUS}", words, at + 1)
-            at += 1 + (after in _SKIPPED or after == _MINUS)
-            if phrase not in self._openings or at >= len(words):
-                return
-            phrase += " " + words[at]
+    def _checked(
+        self, wording: Wording, placed: Placed, text: str, passage: Passage
+    ) -> Candidate | None:
+        """The match, unless its edges, its letter case or its context speak against it."""
+        term, tokens, folded = wording.term, passage.tokens, passage.tokens.text
+        pieces = [(tokens.starts[at], tokens.ends[at]) for at in placed.tokens]
+        start, end = tokens.starts[placed.first], _end(wording.text, folded, pieces[-1][1])
+        kinds = [wording.kind, *placed.kinds, _edges(wording.text, folded, pieces[0][0], end)]
+        if self._is_abbreviation(wording.text):
+            kinds.append(_letter_case(wording.text, text, folded, start, end))
+        elif len(wording.text) <= 3 and wording.text.isalnum() and " " in folded[start:end]:
+            return None
+        elif wording.kind == "short_name" and _EPONYM.fullmatch(wording.text):
+            kinds.append("exact" if stands_for_eponym(folded, end) else None)
+        if None in kinds:
+            return None
+        kind = max(filter(None, kinds), key=KINDS.index)
+        if term.exact and kind != "exact":
+            return None
+        if not term.excluded and means_something_else(term, text, folded, start, end):
+            return None
+        if "glued" in kinds:
+            start, end = _with_grade(folded, start, end)
+        elif placed.kinds[-1] == "ending" and not placed.is_in_pieces:
+            end = _before_long_ending(wording.text, folded, pieces[-1])
+        elif folded.startswith(")", end) and folded.rfind("(", start, end) > folded.rfind(
+            ")", start, end
+        ):
+            end += 1
+        return Candidate(TermMatch(start, end, term, kind), pieces, placed.is_in_pieces)
 
-    def _is_abbreviation(self, term: Term) -> bool:
-        text = term.text
+    def _is_abbreviation(self, text: str) -> bool:
         return len(text) <= self._longest_abbreviation and text.isupper() and text.isalpha()
 
-    def _fits(self, term: Term, written: str) -> bool:
-        return not self._is_abbreviation(term) or written.removesuffix("s") == term.text
+
+def _wordings(terms: Iterable[Term]) -> Iterator[Wording]:
+    for term in terms:
+        yield Wording(term, term.text, "exact")
+        if not term.exact:
+            for text, kind in other_wordings(term.text):
+                yield Wording(term, text, kind)
 
 
-def _signed(text: str) -> str:
-    return _SIGN.sub(_MINUS, fold(text))
+def _passages(folded: str, hits: Mapping[str, int]) -> Iterator[Offsets]:
+    """The stretches around the hits, joined where they touch."""
+    if len(hits) > _MOST_SEARCHES:
+        yield 0, len(folded)
+        return
+    stretches = []
+    for word, reach in hits.items():
+        at = folded.find(word)
+        while at >= 0:
+            end = at + len(word)
+            # Most places of a short word lie inside longer ones.
+            if not (word.isascii() and word.isalpha() and "a" <= folded[end : end + 1] <= "z"):
+                stretches.append((max(0, at - reach), min(len(folded), end + reach)))
+            at = folded.find(word, end)
+    start = stop = 0
+    for first, last in sorted(stretches):
+        if first > stop:
+            yield from [(start, stop)][:stop]
+            start = first
+        stop = max(stop, last)
+    yield from [(start, stop)][:stop]
 
 
-def _words(text: str) -> list[str]:
-    signed = _signed(text[:-2] + "-" if text.endswith(" -") else text)
-    words = [word for word in _TOKENIZER.words(signed) if word not in _SKIPPED]
-    return words if text.isascii() else list(map(_composed, words))
+def _end(wording: str, folded: str, end: int) -> int:
+    if folded.endswith("'s", 0, end) and not wording.lower().endswith(("'s", "\u2019s")):
+        return end - 2
+    closing = _AFTER_SIGN.match(folded, end)
+    return closing.end() if closing else end
 
 
-def _composed(word: str) -> str:
-    return unicodedata.normalize("NFC", word.casefold())
+def _edges(wording: str, folded: str, start: int, end: int) -> str | None:
+    """The kind of variant that the characters next to a match make it, or None for no match."""
+    before, after = folded[start - 1 : start], folded[end : end + 1]
+    first, last = folded[start], folded[end - 1]
+    if is_unspaced(first) or is_unspaced(last):
+        return "exact" if _is_whole(wording, folded[start:end], before, after) else None
+    is_word = len(wording) > LONGEST_ABBREVIATION
+    kind = "exact"
+    if before.isdigit() and first.isalpha():
+        kind = "glued"
+        if not (is_word or _TYPE.search(folded[max(0, start - 3) : start])):
+            return None
+    elif first.isdigit() and before.isascii() and before.isalpha():
+        return None
+    if last.isalpha() and after.isdigit():
+        is_long_word = folded[max(start, end - 4) : end].isalpha() and is_word
+        is_graded = len(wording) > 1 and wording[-2:].isalpha() and _GRADE.match(folded, end)
+        return "glued" if is_long_word or is_graded else None
+    if last.isdigit() and after.isascii() and after.isalpha():
+        return "glued" if is_word and _SUBGRADE.match(folded, end) else None
+    return kind
 
 
-def _other_numbers(word: str) -> list[str]:
-    """Plurals of a singular, and the singular of a plural. Forms that do not exist do no harm."""
-    if len(word) < 3:
-        return []
-    if ending := _SINGULAR.search(word):
-        stem = word[: ending.start()]
-        return {"ies": [stem + "y", word[:-1]], "es": [stem, word[:-1]], "s": [stem]}[ending[0]]
-    latin = [word.removesuffix(one) + many for one, many in _PLURALS if word.endswith(one)]
-    return [word + ("es" if word.endswith(_SIBILANT) else "s"), *latin]
+def _with_grade(folded: str, start: int, end: int) -> Offsets:
+    """The whole of "DM2" and "T2DM"."""
+    grade = _GRADE.match(folded, end) or _SUBGRADE.match(folded, end)
+    has_type = _TYPE.search(folded[max(0, start - 3) : start])
+    return start - 2 * bool(has_type), grade.end() if grade else end
 
 
-def _longest(
-    found: list[tuple[int, int, list[Term]]], length: int
-) -> list[tuple[int, int, list[Term]]]:
-    if len(found) < 2:
-        return found
-    taken = bytearray(length)
-    kept = []
-    for start, end, terms in sorted(found, key=lambda match: (match[0] - match[1], match[0])):
-        if taken.find(1, start, end) < 0:
-            taken[start:end] = b"\1" * (end - start)
-            kept.append((start, end, terms))
-    return sorted(kept, key=lambda match: match[0])
+def _before_long_ending(wording: str, folded: str, word: Offsets) -> int:
+    """A long ending is left out of the mention, for it may be a cue, as in "fieberfrei"."""
+    own = words_in(wording)[-1]
+    start, end = word
+    return start + len(own) if folded.startswith(own, start) and end - start > len(own) + 2 else end
+
+
+def _is_whole(wording: str, written: str, before: str, after: str) -> bool:
+    """Short terms in syllables turn up by chance inside other words, and across two."""
+    if is_hangul(written[0]):
+        if len(written) == 1:
+            return not (is_hangul(before) or is_hangul(after))
+        return not (is_hangul(before) and " " in written and " " not in wording)
+    if len(written) <= 3 and all(map(is_katakana, written)):
+        return not (is_katakana(before) or is_katakana(after))
+    return True
+
+
+def _letter_case(wording: str, text: str, folded: str, start: int, end: int) -> str | None:
+    written = text[start:end]
+    letters = composed(wording.lower())
+    if composed(folded[start:end]) not in (letters, letters + "s"):
+        return None
+    if written[: len(wording)].isupper() and written[len(wording) :] in ("", "s", "'s"):
+        return "exact"
+    is_plain = written.islower() or (written.istitle() and len(wording) > 2)
+    return "lower_case" if is_plain and may_be_lower_case(folded, start, end) else None

@@ -42,7 +42,11 @@ def test_other_words_do_not_match(term, text):
 
 
 def test_list_in_capitals_still_matches_short_words():
-    assert found(["GOUT", "DIABETES", "DM"], "gout, diabetes, dm, DM") == ["gout", "diabetes", "DM"]
+    assert found(["GOUT", "DIABETES", "DM"], "gout, diabetes, 1 dm, DM") == [
+        "gout",
+        "diabetes",
+        "DM",
+    ]
 
 
 def test_longest_match_wins_and_an_exclusion_hides_what_it_holds():

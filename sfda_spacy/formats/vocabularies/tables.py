@@ -20,12 +20,15 @@ ZIP_MAGIC = b"PK\x03\x04"
 _YES, _NO = ("", "yes", "y", "true", "1", "x", "keep"), ("no", "n", "false", "0")
 
 
-def is_kept(cell: Any, place: Place) -> bool:
-    """By the row's `keep`, which may be empty."""
+def is_yes(cell: Any, place: Place, column: str, *, if_empty: bool) -> bool:
     word = columns.as_string(cell).strip(" .").casefold()
     if word not in (*_YES, *_NO):
-        raise SfdaError(f'{place}: "keep" is neither yes nor no. Write one of them.')
-    return word in _YES
+        raise SfdaError(f'{place}: "{column}" is neither yes nor no. Write one of them.')
+    return word in _YES if word else if_empty
+
+
+def is_kept(cell: Any, place: Place) -> bool:
+    return is_yes(cell, place, "keep", if_empty=True)
 
 
 def id_key(id: str) -> str:

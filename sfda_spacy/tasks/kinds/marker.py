@@ -123,4 +123,5 @@ class Terms(Marker):
         return {"terms": list(map(list, self.matcher.terms))}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.matcher = TermMatcher(Term(*row) for row in state["terms"])
+        terms = (Term(*row) for row in state["terms"])
+        self.matcher = TermMatcher(term._replace(unless=tuple(term.unless)) for term in terms)

@@ -27,6 +27,7 @@ Answerer = Callable[[Iterable[Record]], Iterator[Record]]
 
 MENTION_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("note_id", "date", "concept", "concept_id", "status", "mention"), str),
+    **{"term": str, "match": str},
     **{"start": int, "end": int, "section": str, "cue": str, "score": float},
     **dict.fromkeys(FLAGS, bool),
     **{"mention_date": str, "mention_date_end": str, "date_approximate": bool, "when": str},
@@ -133,6 +134,8 @@ class MentionFinder:
                 "concept_id": span.extra.get("concept_id"),
                 "status": (status := status_of(values)),
                 "mention": written,
+                "term": span.extra.get("term"),
+                "match": span.extra.get("match"),
                 "start": saved.start,
                 "end": saved.end,
                 "section": values.get("section"),

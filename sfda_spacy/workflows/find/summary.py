@@ -16,7 +16,7 @@ from .mentions import MENTION_COLUMNS, MentionRow
 LEVELS = ("mention", "note", "patient")
 _COUNTS = {f"n_{status}": int for status in RANKED}
 _DATES: dict[str, type] = {"first_date": str, "last_date": str}
-_EVIDENCE = ("note_id", "date", "mention", "section", "cue", "sentence")
+_EVIDENCE = ("note_id", "date", "mention", "term", "match", "section", "cue", "sentence")
 _RANK = {status: rank for rank, status in enumerate(RANKED)}
 
 

@@ -75,3 +75,18 @@ def test_saved_pipeline_finds_concepts_after_the_file_is_deleted(tmp_path):
         [span] = doc.spans["sfda_mentions"]
         assert (span.label_, span.id_, span.kb_id_) == ("Smoking", "Smoking", "42")
         assert (span.start_char, span._.is_negated) == (5, True)
+
+
+def test_exact_and_unless_are_read_from_a_table_and_saved_with_a_pipeline(tmp_path):
+    (tmp_path / "terms.csv").write_text("term,Exact,unless\nscar,Yes,\nMS,,echo; mitral valve\n")
+    wanted = [Term("scar", exact=True), Term("MS", unless=("echo", "mitral valve"))]
+    rows = [{"term": "scar", "exact": True}, {"term": "MS", "unless": ["echo", "mitral valve"]}]
+    assert read_terms(tmp_path / "terms.csv") == read_terms(rows) == wanted
+    nlp = spacy.blank("en")
+    saved = nlp.add_pipe("sfda_terms", config={"terms": str(tmp_path / "terms.csv")}).to_bytes()
+    assert nlp.add_pipe("sfda_terms", name="copy").from_bytes(saved).matcher.terms == wanted
+
+
+def test_exact_that_is_neither_yes_nor_no_is_refused():
+    with pytest.raises(SfdaError, match='"exact" is neither yes nor no'):
+        read_terms([{"term": "scar", "exact": "mostly"}])

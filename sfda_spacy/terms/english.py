@@ -1,0 +1,51 @@
+"""The matcher's English: its rule files, its dictionary, and whether a passage is in it."""
+
+from __future__ import annotations
+
+import gzip
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+from sfda_spacy.core.language import other_language
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+# The characters on each side of a word that speak for its language.
+_AROUND = 100
+# The shares of English words above which a passage is English, and below which it is not.
+_MOSTLY, _HARDLY = 0.8, 0.5
+
+
+@cache
+def rules(name: str) -> dict[str, Any]:
+    text = (files(__package__) / "rules" / f"{name}.yml").read_text(encoding="utf-8")
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+@cache
+def listed(name: str, key: str) -> frozenset[str]:
+    return frozenset(rules(name)[key].split())
+
+
+@cache
+def dictionary() -> frozenset[str]:
+    """The 160,000 English words of pyspellchecker, in American spelling."""
+    import spellchecker
+
+    # The library's own loader also counts and indexes the words, which takes five times as long.
+    counts = gzip.decompress((files(spellchecker) / "resources" / "en.json.gz").read_bytes())
+    return frozenset(counts.decode().split('"')[1::2])
+
+
+def is_foreign(folded: str, start: int, end: int) -> bool:
+    """Whether the word at these offsets stands in another language than English."""
+    passage, known = folded[max(0, start - _AROUND) : end + _AROUND], dictionary()
+    word = folded[start:end]
+    words = [other for other in _WORD.findall(passage) if other != word]
+    share = sum(map(known.__contains__, words)) / len(words) if words else float(word in known)
+    if share >= _MOSTLY:
+        return False
+    return (share < _HARDLY and word not in known) or bool(other_language(passage))
