@@ -9,6 +9,7 @@ FORMAT_VERSIONS = {
     "docbin": 1,
     "recipe": 1,
     "sheet": 1,
+    "audit": 1,
     "profile": 1,
     "pairs": 1,
     "timeline": 1,

@@ -201,7 +201,7 @@ class Search:
 
     def write(self, path: Path, format: str) -> int:
         if format == "html":
-            return write_page(self.mentions_in(self.records), self.per, path)
+            return write_page(self.finder.by_note(self._counted(self.records)), self.per, path)
         rows, names = self.table()
         return write_rows(rows, path, format, names)
 

@@ -108,11 +108,14 @@ class MentionFinder:
     _has_column: bool = field(default=False, init=False)
 
     def rows(self, records: Iterable[Record]) -> Iterator[MentionRow]:
-        """A note without an id is given its number, counted from 1."""
+        return (row for _, rows in self.by_note(records) for row in rows)
+
+    def by_note(self, records: Iterable[Record]) -> Iterator[tuple[Record, Iterator[MentionRow]]]:
+        """A row for each span. A note without an id is given its number, counted from 1."""
         for record in self.answer(map(self._numbered, records)):
             if record.spans:
                 self.unknown += is_unknown(record)
-                yield from self._rows(record)
+                yield record, self._rows(record)
 
     def _numbered(self, record: Record) -> Record:
         self.notes += 1
