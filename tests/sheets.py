@@ -7,14 +7,14 @@ import openpyxl
 import tiny
 
 from benchmarks.simulation.gold import fill_in
+from sfda_spacy.core.task import get_task
 from sfda_spacy.formats import ReadOptions, read_records
-from sfda_spacy.workflows.inputs.sampling import read_answers
+from sfda_spacy.workflows.inputs import labelled
 from sfda_spacy.workflows.query.main import query
 
 
 def read_labelled(path, task, on_error=None):
-    answers, records = read_answers(path, task, ReadOptions(), on_error)
-    return [answer.record for answer in answers if answer.record] + records
+    return labelled.read_labelled(path, get_task(task), ReadOptions(), on_error).records
 
 
 def rows_of(path):

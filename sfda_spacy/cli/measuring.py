@@ -15,7 +15,9 @@ from . import options
 @options.with_reading
 def evaluate(
     pipeline: Annotated[str, Argument(help="A pipeline's folder or package name.")],
-    gold: Annotated[Path, Argument(help="Labelled data, or a filled-in audit sheet.")],
+    gold: Annotated[
+        Path, Argument(help="Labelled data, a filled-in audit, or a folder with each reviewer's.")
+    ],
     json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     compare: Annotated[
         str | None, Option(metavar="PIPELINE", help="Test the gain over this pipeline.")
@@ -35,6 +37,9 @@ def evaluate(
     gpu_id: options.GpuId = -1,
     code: options.Code = None,
     *,
+    notes: Annotated[
+        Path | None, Option(help="For a checked table from `find`: the notes that it comes from.")
+    ] = None,
     label_map: Annotated[
         Path | None, Option(help="Entities: a JSON file that renames types before scoring.")
     ] = None,

@@ -12,14 +12,16 @@ from sfda_spacy.core.records import Offsets, Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.core.text import enclosing, passages
 
+from .review.figures import as_lines
 from .scoring import METRICS, Outcome, scorer_of
 
 _NAMES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 
 
 def as_text(result: Mapping[str, Any]) -> str:
-    parts = result.get("tasks", {"": result}).values()
-    return "\n\n".join("\n".join(_lines(part)) for part in parts)
+    parts = [_lines(part) for part in result.get("tasks", {"": result}).values() if "f1" in part]
+    parts += [as_lines(result)] if "review" in result else []
+    return "\n\n".join(map("\n".join, parts))
 
 
 def _lines(result: Mapping[str, Any]) -> Iterator[str]:

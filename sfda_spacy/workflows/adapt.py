@@ -6,7 +6,7 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
@@ -25,6 +25,7 @@ from sfda_spacy.core.language import ENGLISH, languages_of
 from sfda_spacy.core.pipelines import BROKEN, LANGUAGES, build_pipeline
 from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import ModelOptions, Task, get_task
+from sfda_spacy.evaluation.learnt import LEARNT
 from sfda_spacy.evaluation.sheets.answers import OnError
 from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files, write_docbin
@@ -37,8 +38,9 @@ from sfda_spacy.storage import resumable
 
 from .environment import prepare
 from .inputs.data import Data, open_data, rejects
+from .inputs.labelled import Labelled, read_labelled
 from .inputs.mentions import check_mentions, with_some_mentions
-from .inputs.sampling import for_labels, read_answers, sample_instances, sample_records
+from .inputs.sampling import for_labels, sample_instances, sample_records
 
 _PACKAGES = ("spacy", "spacy-transformers", "thinc", "torch", "transformers")
 
@@ -129,8 +131,8 @@ def adapt(
         corrected = load_rule_sets([str(induced)])[0] if induced else None
         # Everything is read before the model loads, so that a bad file is reported at once.
         read = Inputs(job, reading, reject, config["data"], seed)
-        target = read.target(text, terms, mentions)
         labels = read.labelled(labelled) if labelled else None
+        target = read.target(text, terms, mentions, labels)
         source_data = read.source(source) if source else None
 
         first = open_source(job, checkpoint, ModelOptions(**options)) if checkpoint else None
@@ -161,7 +163,7 @@ def adapt(
         if run.labelled and not run.labels_used:
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
         header |= {"records": target.count, "teacher": teacher and str(teacher)}
-        metrics = write_run(work.result, adapted, run, header, config, terms)
+        metrics = write_run(work.result, adapted, run, header, config, terms, labels)
         is_refused = metrics.get("verdict") == "broken" and not (
             keep_broken or _is_as_asked(run, config, metrics)
         )
@@ -232,20 +234,6 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """Records with labels. `answered` are those among them that a sheet had asked about."""
-
-    path: Data
-    records: list[Record]
-    answered: list[Record] = field(default_factory=list)
-
-    def instances(self, task: Task, labels: Sequence[str]) -> list[Instance]:
-        if instances := _gold(task, self.records, labels):
-            return instances
-        raise SfdaError(f"{self.path}: no item has a label yet.")
-
-
-@dataclass(frozen=True)
 class Inputs:
     """`limits` is the recipe's [data] section."""
 
@@ -255,8 +243,12 @@ class Inputs:
     limits: Mapping[str, int]
     seed: int
 
-    def target(self, path: Data, terms: TermSource, mentions: str | None) -> Target:
-        records, count = self._sample(path, self.reading, labels=False)
+    def target(
+        self, path: Data, terms: TermSource, mentions: str | None, labelled: Labelled | None = None
+    ) -> Target:
+        """The rows of a review are given their notes on the way."""
+        notes = self._read(path, self.reading, labels=False)
+        records, count = self._sample(labelled.tying(notes, path) if labelled else notes)
         if not any(record.text.strip() for record in records):
             raise SfdaError(f"{path}: every note is empty, so there is no text to adapt to.")
         if self.task.takes_mentions:
@@ -268,25 +260,23 @@ class Inputs:
         return Target([record.text for record in records], instances, count)
 
     def labelled(self, path: Data) -> Labelled:
-        answers, others = read_answers(path, self.task.name, self.reading, self.reject)
-        answered = [answer.record for answer in answers if answer.record]
-        return Labelled(path, answered + others, answered)
+        return read_labelled(path, self.task, self.reading, self.reject).for_training()
 
     def source(self, path: Data) -> Labelled:
-        return Labelled(path, self._sample(path, for_labels(self.reading), labels=True)[0])
+        records = self._read(path, for_labels(self.reading), labels=True)
+        return Labelled(path, self._sample(records)[0])
 
-    def _sample(
-        self, path: Data, reading: ReadOptions, *, labels: bool
-    ) -> tuple[list[Record], int]:
-        task = self.task.name
-        records = read_records(path, reading, labels=labels, task=task, on_error=self.reject)
+    def _read(self, path: Data, reading: ReadOptions, *, labels: bool) -> Iterable[Record]:
+        return read_records(path, reading, labels=labels, task=self.task.name, on_error=self.reject)
+
+    def _sample(self, records: Iterable[Record]) -> tuple[list[Record], int]:
         return sample_records(records, self.limits["max_characters"], self.seed)
 
 
 def add_labels(run: Run, labelled: Labelled) -> None:
     labels = run.labeller(run.source).labels
     run.labelled = labelled.instances(run.task, labels)
-    run.answered = {item.key for item in _gold(run.task, labelled.answered, labels)}
+    run.answered = {item.key for one in labelled.answered for item in run.task.gold(one, labels)}
 
 
 def add_induced(run: Run, name: str, data: Mapping[str, Any]) -> None:
@@ -305,10 +295,6 @@ def add_source_data(run: Run, source: Labelled, most: int) -> None:
     run.source_data = [replace(item, domain="source", document=None) for item in chosen]
 
 
-def _gold(task: Task, records: Iterable[Record], labels: Sequence[str]) -> list[Instance]:
-    return [instance for record in records for instance in task.gold(record, labels)]
-
-
 def write_run(
     folder: Path,
     model: Any,
@@ -316,6 +302,7 @@ def write_run(
     header: Mapping[str, Any],
     config: Mapping[str, Any],
     terms: TermSource = None,
+    labelled: Labelled | None = None,
 ) -> dict[str, Any]:
     """Write the pipeline, the pseudo-annotations, the metrics and the report."""
     (folder / "pseudo").mkdir(parents=True)
@@ -329,6 +316,8 @@ def write_run(
         finder: Any = nlp.add_pipe("sfda_terms", first=True)
         finder.source = terms
     nlp.meta[LANGUAGES] = _languages(model, run)
+    if labelled:
+        nlp.meta[LEARNT] = labelled.fingerprints(run.task, labeller.labels)
     nlp.to_disk(folder / "model")
     for number, done in enumerate(run.rounds, start=1):
         distinct = {id(item): item for item in done.instances if item.target is not None}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -11,8 +12,9 @@ from typing import Any, NamedTuple
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import RecordError, SfdaError
 from sfda_spacy.core.records import Record
-from sfda_spacy.core.task import get_task, is_linked
+from sfda_spacy.core.task import Task, get_task, is_linked
 from sfda_spacy.evaluation import resampling, scoring
+from sfda_spacy.evaluation.learnt import Learnt
 from sfda_spacy.evaluation.profile import by_vocabulary, known_words, words
 from sfda_spacy.evaluation.scoring import (
     Comparison,
@@ -21,17 +23,20 @@ from sfda_spacy.evaluation.scoring import (
     read_label_map,
     scorer_of,
 )
-from sfda_spacy.evaluation.sheets.answers import read_sheet
+from sfda_spacy.evaluation.sheets.form import form_of
 from sfda_spacy.evaluation.sheets.keys import KEY
 from sfda_spacy.evaluation.tables import mistakes
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.storage import output_path
 
+from .audit import read_review, score_review
 from .environment import prepare
-from .inputs.data import check_policy, open_data
+from .inputs.data import check_policy, open_data, warning
+from .inputs.reviews import tying
 from .judging import Pipeline, open_pipelines, paths_among, predict, set_aside
-from .query.audit import as_in_notes, audit_scores, labelled_rows
+from .query.audit import Filled, as_in_notes, audit_scores, read_filled
+from .query.statuses import status_figures
 
 _MOST_NAMED = 20
 
@@ -40,6 +45,7 @@ def evaluate(
     pipeline: Pipeline,
     gold: Any,
     *,
+    notes: Any = None,
     compare: Pipeline | None = None,
     errors: str | Path | None = None,
     source_vocabulary: str | Path | None = None,
@@ -54,18 +60,34 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score a pipeline on `gold`, and return what `sfda evaluate --json` prints.
 
-    `gold` is a path, a table, or a list of dicts.
+    `gold` is a path, a table, or a list of dicts. If it is a review of what `find` found, `notes`
+    may give the notes that its rows come from.
     """
     gold = open_data(gold, "gold")
     prepare(gpu_id, code)
     inputs = paths_among(pipeline, *with_label_files(gold), compare, source_vocabulary, code)
-    inputs += reading.files + paths_among(label_map)
+    inputs += reading.files + paths_among(label_map, notes)
     options = Comparison(
         read_label_map(label_map, Path(str(gold)).stem) if label_map else None, coarse
     )
     with output_path(errors, force=force, inputs=inputs) if errors else nullcontext() as target:
+        if reviewed := read_review(gold, warning(on_error)):
+            if source_vocabulary or options != Comparison():
+                raise SfdaError(
+                    "A review has statuses. Drop --source-vocabulary, --label-map and --coarse."
+                )
+            if notes is not None:
+                read = read_records(open_data(notes, "notes"), reading, on_error=warning(on_error))
+                deque(tying(reviewed, read, notes if isinstance(notes, str | Path) else "notes"), 0)
+            result, found = score_review([pipeline, *filter(None, [compare])], reviewed, gold)
+            _write(found, target)
+            return result
+        if notes is not None:
+            raise SfdaError(f"--notes is for a table from `sfda find`, and {gold} is none.")
         nlps, tasks = open_pipelines(pipeline, compare)
-        labelled, audit, skipped = read_gold(gold, tasks, reading, on_error)
+        learnt = Learnt.of(nlp.meta for nlp in nlps)
+        labelled, sheet, skipped = read_gold(gold, tasks, reading, on_error, learnt)
+        audit = sheet.rows if sheet else []
         if audit and source_vocabulary:
             raise SfdaError(
                 "An audit is too small to split by vocabulary. Drop --source-vocabulary."
@@ -77,6 +99,9 @@ def evaluate(
         runs: dict[object, list[list[Record]]] = {}
         for task, records in labelled.items():
             job = get_task(task)
+            records, seen = (
+                (records, sheet.learnt) if sheet else _unseen(job, records, learnt, gold)
+            )
             # One run serves all the tasks that are shown the same.
             shown = id(records), type(job).without_labels, *set_aside(nlps[0], task)
             if shown not in runs:
@@ -97,13 +122,33 @@ def evaluate(
             else:
                 results[task] = _scores(task, records, systems, seed)
                 results[task] |= scorer_of(job).details(systems[0], answers[0])
+            if sheet and audit and form_of(job).asks_status:
+                results[task] |= status_figures(audit, answers[0], sheet.answers, seen)
+            elif seen:
+                results[task]["learnt"] = seen
+                warn(f"{gold}: left out {seen:,} items that the pipeline learnt from.")
             if known is not None:
                 results[task]["vocabulary"] = by_vocabulary(task, records, systems[0], known)
             found += list(mistakes(task, records, systems[0])) if target else []
-        if target:
-            target.write_text("".join(json.dumps(row) + "\n" for row in found), encoding="utf-8")
+        _write(found, target)
     first = next(iter(results.values())) | ({"skipped": skipped} if skipped else {})
     return first if len(results) == 1 else first | {"tasks": results}
+
+
+def _unseen(
+    task: Task, records: list[Record], learnt: Learnt, name: object
+) -> tuple[list[Record], int]:
+    """Labels that all were learnt from can only be meant as a check of that."""
+    kept, count = learnt.left_out(task, records)
+    if count and not any(is_labelled(task.name, record) for record in kept):
+        warn(f"{name}: the pipeline learnt from all of this, so expect lower scores on other text.")
+        return records, 0
+    return (kept if count else records), count
+
+
+def _write(mistakes: Sequence[dict[str, Any]], target: Path | None) -> None:
+    if target:
+        target.write_text("".join(json.dumps(row) + "\n" for row in mistakes), encoding="utf-8")
 
 
 def _scores(
@@ -137,31 +182,26 @@ def _vocabulary(path: str | Path) -> set[str]:
 
 
 class Gold(NamedTuple):
-    """The records of each task that has labels, an audit's rows, and what was skipped."""
+    """The records of each task that has labels, the sheet if it is one, and what was skipped."""
 
     records: dict[str, list[Record]]
-    audit: list[Any]
+    sheet: Filled | None
     skipped: list[dict[str, Any]]
 
 
 def read_gold(
-    path: str | Path | Rows, tasks: Sequence[str], reading: ReadOptions, on_error: str
+    path: str | Path | Rows,
+    tasks: Sequence[str],
+    reading: ReadOptions,
+    on_error: str,
+    learnt: Learnt,
 ) -> Gold:
     check_policy(on_error)
     bad: list[RecordError] = []
-    audit: list[Any] = []
     reject = bad.append if on_error == "skip" else None
-    answers = None if isinstance(path, Rows) else read_sheet(Path(path), reading, reject)
-    if answers is not None:
-        for other in {answer.question.task for answer in answers} - set(tasks):
-            raise SfdaError(
-                f"{path}: this sheet is for the {other} task, which the pipeline does not do. "
-                "Pass the pipeline that it was drawn with."
-            )
-        records, audit = labelled_rows(answers, path)
-        read = dict.fromkeys(tasks, records)
-    else:
-        read = _read(path, tasks, reading, reject)
+    is_rows = isinstance(path, Rows)
+    sheet = None if is_rows else read_filled(Path(str(path)), tasks, reading, reject, learnt)
+    read = dict.fromkeys(tasks, sheet.records) if sheet else _read(path, tasks, reading, reject)
     labelled = {task: read[task] for task in read if any(is_labelled(task, r) for r in read[task])}
     # Labels of another scheme are passed over, unless they are all that there is.
     fitting = {
@@ -176,7 +216,7 @@ def read_gold(
     if len(bad) > _MOST_NAMED:
         warn(f"Skipped {len(bad) - _MOST_NAMED:,} more. --json lists them all.")
     skipped = [{"file": e.place.file, "line": e.place.line, "cause": e.cause} for e in bad]
-    return Gold(labelled, audit, skipped)
+    return Gold(labelled, sheet, skipped)
 
 
 def _read(

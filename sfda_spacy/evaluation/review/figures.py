@@ -18,10 +18,6 @@ from .sampling import MENTION, PATIENT
 # The answers beside the statuses.
 WRONG_CONCEPT, UNSURE = "wrong_concept", "unsure"
 _TAIL = 0.025
-NOT_MEASURED = (
-    "Sensitivity is not measured: a mention in a wording that the term list lacks is never found, "
-    "so no reviewer saw it."
-)
 
 Figure = dict[str, Any]
 
@@ -130,7 +126,29 @@ def _kappa(pairs: Sequence[tuple[object, object]]) -> float | None:
     return (same - chance) / (1 - chance) if chance < 1 else None
 
 
+def remarks(answers: Sequence[Mapping[str, str]], learnt: int) -> list[str]:
+    """What a reader of the figures must know about the rows behind them."""
+    said = []
+    if learnt:
+        said.append(f"Left out {learnt:,} rows that the pipeline learnt from.")
+    if unsure := sum(set(row.values()) == {UNSURE} for row in answers):
+        said.append(
+            f"Left out {unsure:,} rows marked unsure. If the pipeline is wrong on those, the "
+            "figures are too high."
+        )
+    if any(len(set(row.values()) - {UNSURE}) > 1 for row in answers):
+        said.append("Where the reviewers differ, the pipeline counts as wrong.")
+    return [
+        *said,
+        "Sensitivity is not measured: a mention in a wording that the term list lacks is never "
+        "found, so no reviewer saw it.",
+    ]
+
+
 def as_lines(result: Mapping[str, Any]) -> Iterator[str]:
+    review = result["review"]
+    basis = "a random audit of" if review["random"] else "a table with"
+    yield f"From {basis} {review['rows']:,} reviewed rows, with 95% intervals"
     yield from _scores(result)
     for pair in result["agreement"]:
         kappa, has_it = (
@@ -139,7 +157,7 @@ def as_lines(result: Mapping[str, Any]) -> Iterator[str]:
         )
         yield (
             f"\n{' and '.join(pair['reviewers'])} gave the same answer on {pair['same']:,} of "
-            f"{pair['rows']:,} rows. Cohen's kappa is {kappa}, and {has_it} for \"has it\" alone."
+            f'{pair["rows"]:,} rows. Cohen\'s kappa is {kappa}, and {has_it} for "has it" alone.'
         )
     if reviewed := result.get("as_reviewed"):
         yield "\nThe run that was reviewed"
@@ -152,7 +170,7 @@ def as_lines(result: Mapping[str, Any]) -> Iterator[str]:
 
 def _scores(result: Mapping[str, Any]) -> Iterator[str]:
     yield f"Accuracy of status: {_shown(result['accuracy'])}"
-    yield '\nPositive predictive value of "has it" (present or historical), with 95% intervals'
+    yield '\nPositive predictive value of "has it" (present or historical)'
     rows = [*result["concepts"].items(), ("All concepts", result["ppv"])]
     cells = ([name, _shown(ppv[MENTION]), _shown(ppv[PATIENT])] for name, ppv in rows)
     yield table(["Concept", "By mention", "By patient"], cells, "left")

@@ -12,8 +12,10 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import get_task
 from sfda_spacy.formats import ReadOptions
 from sfda_spacy.formats.fields.checks import checked
+from sfda_spacy.formats.fields.columns import key
 from sfda_spacy.formats.fields.labels import LabelColumn
 
+from ..review.figures import WRONG_CONCEPT
 from .form import CSV_PREFIX, form_of
 from .keys import KEY, Question, SheetRow, question_of, sheet_rows
 
@@ -22,11 +24,15 @@ _ERRORS_SHOWN = 20
 
 
 class Answer(NamedTuple):
-    """`record` holds the label. It is None where the row is blank or the person was `unsure`."""
+    """`record` holds the label. It is None where the row is blank or the person was `unsure`.
+
+    They count as unsure of the label too if they marked the mention as the `wrong_concept`.
+    """
 
     question: Question
     record: Record | None
     unsure: bool = False
+    wrong_concept: bool = False
 
 
 def read_sheet(
@@ -68,10 +74,10 @@ def merged(answers: Iterable[Answer], on_error: OnError) -> list[Answer]:
 
 
 def _add(answers: dict[str, Answer], answer: Answer) -> None:
-    key = answer.question.key
-    earlier = answers[key].record if key in answers else None
+    asked = answer.question.key
+    earlier = answers[asked].record if asked in answers else None
     if earlier is None:
-        answers[key] = answer
+        answers[asked] = answer
     elif answer.record is not None and answer.record != earlier:
         place = answer.record.place or Place("A sheet")
         raise RecordError(place, f"repeats {earlier.place} with another label. Keep one.")
@@ -93,6 +99,8 @@ def _answer(row: SheetRow, labels: LabelColumn) -> Answer:
     label = form.label_in_json(question, row) if row.is_json else fields["label"]
     if str(label).strip().lower() in _UNSURE:
         return Answer(question, None, unsure=True)
+    if form.asks_status and key(str(label)) == key(WRONG_CONCEPT):
+        return Answer(question, None, unsure=True, wrong_concept=True)
     record = form.read(question, row, label, labels)
     return Answer(question, record and checked(replace(record, place=place)))
 

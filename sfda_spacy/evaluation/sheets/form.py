@@ -9,12 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
+from sfda_spacy.context.flags import FLAGS
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record
 from sfda_spacy.core.task import Labeller, Task, get_task
 from sfda_spacy.formats.fields.labels import LabelColumn
 from sfda_spacy.formats.tabular.results import LONGEST_CELL
 
+from ..review.figures import WRONG_CONCEPT
 from .keys import GUIDE_PAGE, ITEM, ITEMS_PAGE, KEY, Entity, Question, SheetRow, displayed
 
 # Excel would run a CSV cell that starts with "=", and turn "May 2019" into a date.
@@ -29,6 +31,7 @@ class Form:
 
     def __init__(self, task: Task) -> None:
         self.task, self.layer = task, task.layer.name
+        self.asks_status = task.layer.attributes.keys() >= set(FLAGS)
 
     def suggest(self, pipeline: Labeller, chosen: Sequence[Instance]) -> list[tuple[Entity, ...]]:
         """For each instance, the marks that a person starts from."""
@@ -151,13 +154,14 @@ def _excel(questions: Sequence[Question], path: Path) -> None:
             if isinstance(cell.value, str):
                 cell.data_type, cell.quotePrefix = "s", True
         if header.value == "label":
-            words = ",".join([*form.choices, "unsure"])
+            words = ",".join([*form.choices, *[WRONG_CONCEPT] * form.asks_status, "unsure"])
             choices = DataValidation(type="list", formula1=f'"{words}"', allow_blank=True)
             choices.add(f"{cells[0].coordinate}:{cells[-1].coordinate}")
             sheet.add_data_validation(choices)
     guide = book.create_sheet(GUIDE_PAGE)
     guide.column_dimensions["A"].width = 100
-    for number, line in enumerate([*form.guide, *_ALWAYS], start=1):
+    other_sense = [f"{WRONG_CONCEPT}: the marked words mean something else."] * form.asks_status
+    for number, line in enumerate([*form.guide, *other_sense, *_ALWAYS], start=1):
         guide.cell(number, 1, line).alignment = Alignment(wrap_text=True)
     book.save(path)
 

@@ -31,7 +31,7 @@ _USUAL: dict[str, dict[type, Any]] = {
 
 
 def read(source: Source, request: Request) -> Iterator[Entry]:
-    rows = _rows(source)
+    rows = rows_of(source)
     place, columns = next(rows)
     names = [name for name, _ in columns]
     if any(nested and name in (SPANS, TIMES, request.target) for name, nested in columns):
@@ -41,7 +41,7 @@ def read(source: Source, request: Request) -> Iterator[Entry]:
     return read_table(chain([(place, names)], rows), source.name, request, False, has_header=True)
 
 
-def _rows(source: Source) -> Iterator[tuple[Place, list[Any]]]:
+def rows_of(source: Source) -> Iterator[tuple[Place, list[Any]]]:
     """First each column's name and whether it nests, then the rows."""
     import pyarrow as pa
     import pyarrow.parquet as pq

@@ -56,7 +56,9 @@ class Census:
         patient = row["patient"]
         self.numbers.append(self.concepts.setdefault(row["concept"], len(self.concepts)))
         self.numbers.append(RANKED.index(row["status"]))
-        self.numbers.append(self.patients.setdefault(patient, len(self.patients)) if patient else -1)
+        self.numbers.append(
+            self.patients.setdefault(patient, len(self.patients)) if patient else -1
+        )
         self.numbers.append(self.notes.setdefault((patient, row["note_id"]), len(self.notes)))
         self.digest.update(ascii(row).encode())
 
@@ -145,7 +147,9 @@ def _contents(census: Census, shown: Sequence[str], spool: Spool) -> dict[str, A
     }
 
 
-def _with_text(row: dict[str, Any], text: str, blocks: int, texts: dict[str, int]) -> dict[str, Any]:
+def _with_text(
+    row: dict[str, Any], text: str, blocks: int, texts: dict[str, int]
+) -> dict[str, Any]:
     """Rows of one note share its text, or the same blocks of a long one."""
     start = max(0, row["at"][0] // _BLOCK - blocks) * _BLOCK
     end = (row["at"][-1] // _BLOCK + blocks + 1) * _BLOCK

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 
 from sfda_spacy.core.console import warn
-from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.errors import OnError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, get_task
 from sfda_spacy.evaluation import audit, scoring
 from sfda_spacy.evaluation.audit import decisions_of, items_of
+from sfda_spacy.evaluation.learnt import Learnt
+from sfda_spacy.evaluation.review.figures import UNSURE, WRONG_CONCEPT
 from sfda_spacy.evaluation.scoring import scorer_of
-from sfda_spacy.evaluation.sheets.answers import Answer
-from sfda_spacy.evaluation.sheets.form import form_of
+from sfda_spacy.evaluation.sheets.answers import Answer, read_sheet
+from sfda_spacy.evaluation.sheets.form import Form, form_of
 from sfda_spacy.evaluation.sheets.keys import Question, digest
+from sfda_spacy.formats import ReadOptions
 
+from ..inputs.labelled import files_of
 from ..judging import predict
+from .statuses import described
 
 STRATEGY = "audit"
 
@@ -37,11 +44,9 @@ def draw_audit(
     """`records` are a random sample of a corpus that is `scale` times as large."""
     instances = [task.instances(record) for record in records]
     keys = [instance.key for some in instances for instance in some]
-    systems = [
-        [item for item, key in zip(items, keys, strict=True) if key not in excluded]
-        for nlp in nlps
-        for items in [items_of(task.name, instances, predict(nlp, records))]
-    ]
+    offered = [number for number, key in enumerate(keys) if key not in excluded]
+    whole = [items_of(task.name, instances, predict(nlp, records)) for nlp in nlps]
+    systems = [[items[number] for number in offered] for items in whole]
     if not systems[0]:
         return []
     strata = audit.stratify(*decisions_of(task.name, systems))
@@ -55,11 +60,13 @@ def draw_audit(
         "sizes": [round(len(stratum) * scale) for stratum in strata],
     }
     questions, form = [], form_of(task)
+    about = form.asks_status and described(records, list(map(form.answer, whole[0])), scale == 1)
     for row, ((index, stratum), item) in enumerate(zip(drawn, chosen, strict=True)):
         answers = {
             "stratum": stratum,
             "in_note": [form.answer(items[index]) for items in systems],
             "alone": [form.answer(items[row]) for items in alone],
+            **(about[offered[index]] if about else {}),
         }
         # No suggestion: it would draw the labels towards the pipeline that they are to judge.
         question = Question(row + 1, task.name, STRATEGY, item.text, form.span(item), id=item.id)
@@ -67,8 +74,66 @@ def draw_audit(
     return questions
 
 
-def labelled_rows(answers: Sequence[Answer], name: object) -> tuple[list[Record], list[Any]]:
-    """The labelled records of a sheet and their places in its audit, if it is one."""
+class Filled(NamedTuple):
+    """The labelled `records` of a sheet, and their `rows` in its audit, if it is one.
+
+    `answers` has each reviewer's word for those, and then for the items that nobody was sure of.
+    `learnt` counts the items that were left out because the pipeline learnt from them.
+    """
+
+    records: list[Record]
+    rows: list[Any]
+    answers: list[dict[str, str]]
+    learnt: int
+
+
+def read_filled(
+    path: Path, tasks: Sequence[str], reading: ReadOptions, on_error: OnError, learnt: Learnt
+) -> Filled | None:
+    """A sheet, or a folder with each reviewer's copy of it. None if it is anything else."""
+    copies: dict[str, dict[str, Answer]] = defaultdict(dict)
+    for file in map(Path, map(str, files_of(path))):
+        if (sheet := read_sheet(file, reading, on_error)) is None:
+            return None
+        for answer in sheet:
+            copies[answer.question.key][file.name] = answer
+    if not copies:
+        return None
+    answers, given, left_out = [], [], 0
+    for same in copies.values():
+        answer = max(
+            same.values(), key=lambda one: (bool(one.record), one.wrong_concept, one.unsure)
+        )
+        if answer.question.task not in tasks:
+            raise SfdaError(
+                f"{path}: this sheet is for the {answer.question.task} task, which the pipeline "
+                "does not do. Pass the pipeline that it was drawn with."
+            )
+        form = form_of(get_task(answer.question.task))
+        if len(same) > 1 and not form.asks_status:
+            raise SfdaError(f"{path}: holds several copies of one sheet. Score each by itself.")
+        bare = form.unlabelled(answer.question)
+        is_seen = any(learnt.has(None, instance) for instance in form.task.instances(bare))
+        if is_seen and (answer.record or answer.unsure):
+            left_out += 1
+            continue
+        answers.append(answer._replace(record=bare) if answer.wrong_concept else answer)
+        words = {name: _word(one, form) for name, one in same.items() if one.record or one.unsure}
+        given += [(not answers[-1].record, words)] if words else []
+    _check_sample([next(iter(same.values())) for same in copies.values()], path)
+    if left_out and not any(answer.record for answer in answers):
+        raise SfdaError(f"{path}: the pipeline learnt from all of these items. Draw a new audit.")
+    ordered = [words for _, words in sorted(given, key=lambda pair: pair[0])]
+    return Filled(*_labelled_rows(answers, path, left_out), ordered, left_out)
+
+
+def _word(answer: Answer, form: Form) -> str:
+    if answer.record:
+        return str(form.answer(answer.record))
+    return WRONG_CONCEPT if answer.wrong_concept else UNSURE
+
+
+def _check_sample(answers: Sequence[Answer], name: object) -> None:
     designs = [answer.question.audit for answer in answers]
     for strategy in {answer.question.strategy for answer in answers} - {STRATEGY, "random"}:
         raise SfdaError(
@@ -77,6 +142,11 @@ def labelled_rows(answers: Sequence[Answer], name: object) -> tuple[list[Record]
         )
     if len({design and design["sheet"] for design in designs}) > 1:
         raise SfdaError(f"{name}: mixes an audit with rows of another sheet. Keep them apart.")
+
+
+def _labelled_rows(
+    answers: Sequence[Answer], name: object, left_out: int
+) -> tuple[list[Record], list[Any]]:
     records = [answer.record for answer in answers if answer.record]
     if not records:
         raise SfdaError(f"{name}: no item has a label yet.")
@@ -91,10 +161,10 @@ def labelled_rows(answers: Sequence[Answer], name: object) -> tuple[list[Record]
         way = f"Label the items {', '.join(map(str, wanted))}." if wanted else "Draw a larger one."
         raise SfdaError(f"{name}: the audit has no label for some kinds of decision. {way}")
     reached = max(a.question.number for a in answers if a.record or a.unsure)
-    if rows and reached > len(rows):
+    if rows and reached > len(rows) + left_out:
         warn(
-            f"{name}: no label for {reached - len(rows):,} of the first {reached:,} items. "
-            "If those are the hard ones, the scores are too high."
+            f"{name}: no label for {reached - len(rows) - left_out:,} of the first {reached:,} "
+            "items. If those are the hard ones, the scores are too high."
         )
     return records, rows
 

@@ -10,13 +10,14 @@ import numpy as np
 from spacy.language import Language
 
 from sfda_spacy.adaptation.criteria.strategies import get_strategy
+from sfda_spacy.context.flags import FLAGS, STATUSES
 from sfda_spacy.core import registry
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import Task, get_task
-from sfda_spacy.evaluation.sheets.answers import OnError, read_sheet
+from sfda_spacy.evaluation.sheets.answers import read_sheet
 from sfda_spacy.evaluation.sheets.form import form_of, writer_for
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files
 from sfda_spacy.formats.terms import TermSource, term_files, with_vocabulary
@@ -24,8 +25,9 @@ from sfda_spacy.storage import output_path
 
 from ..environment import prepare
 from ..inputs.data import rejects
+from ..inputs.labelled import Labelled, read_labelled
 from ..inputs.mentions import check_mentions, mention_pipes, with_mentions
-from ..inputs.sampling import read_answers, sample_instances, sample_records
+from ..inputs.sampling import sample_instances, sample_records
 from ..judging import Pipeline, open_pipelines, paths_among, predict, without_labels
 from . import audit as query_audit
 from .choosing import (
@@ -88,9 +90,11 @@ def query(
         if strategy == "default" and job.query_criterion:
             criterion = get_strategy(job.query_criterion)
         check_mentions([job], terms, mentions)
-        done = _already(labelled, job, nlps[0], reading, reject) if labelled else []
+        known = read_labelled(Path(labelled), job, reading, reject) if labelled else None
         stream = read_records(text, reading, task=job.name, on_error=reject)
+        stream = known.tying(stream, text) if known else stream
         records, count = sample_records(stream, MAX_CHARACTERS, seed)
+        done = _already(known, job, nlps[0]) if known else []
         if job.takes_mentions:
             records = _with_mentions(
                 with_mentions(records, terms=terms, pipeline=mentions), nlps[0], job
@@ -125,6 +129,9 @@ def query(
 def _one_task(tasks: Sequence[str], chosen: str | None) -> str:
     # A pipeline that finds spans and relates them is asked about its spans.
     tasks = [task for task in tasks if not get_task(task).layer.links] or tasks
+    # The statuses of mentions are what a clinical pipeline is for, and times only date them.
+    judges = [task for task in tasks if get_task(task).layer.attributes.keys() >= set(FLAGS)]
+    chosen = chosen or next(iter(judges), None)
     if chosen is None and len(tasks) > 1:
         raise SfdaError(f"The pipeline does {' and '.join(tasks)}. Choose one with --task.")
     if chosen is not None and chosen not in tasks:
@@ -149,19 +156,15 @@ def _with_mentions(records: Iterable[Record], nlp: Language, task: Task) -> list
     return [next(found) if record.spans is None else record for record in records]
 
 
-def _already(
-    path: str | Path, task: Task, nlp: Language, reading: ReadOptions, reject: OnError
-) -> list[Instance]:
+def _already(labelled: Labelled, task: Task, nlp: Language) -> list[Instance]:
     """What has been labelled, and what a person was unsure of, which abstains."""
-    answers, records = read_answers(path, task.name, reading, reject)
     labels = components_of(nlp)[task.name].labeller.labels
-    records += [answer.record for answer in answers if answer.record]
+    form = form_of(task)
+    passed = [form.unlabelled(one.question) for one in labelled.answers if one.unsure]
+    passed += [row.record for row in labelled.reviewed if row.answer not in STATUSES]
     nothing = Scores.of([], np.zeros((0, len(labels))))
-    return [instance for record in records for instance in task.gold(record, labels)] + [
-        replace(instance, target=nothing)
-        for answer in answers
-        if answer.unsure
-        for instance in task.instances(form_of(task).unlabelled(answer.question))
+    return [instance for record in labelled.records for instance in task.gold(record, labels)] + [
+        replace(instance, target=nothing) for one in passed for instance in task.instances(one)
     ]
 
 

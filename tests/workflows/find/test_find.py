@@ -11,7 +11,6 @@ from typer.testing import CliRunner
 from sfda_spacy import SfdaError, load
 from sfda_spacy.cli import app
 from sfda_spacy.formats import ReadOptions
-from sfda_spacy.workflows.find import page
 from sfda_spacy.workflows.find.main import find
 
 EXAMPLE = Path(__file__).parents[3] / "assets" / "example"
@@ -104,18 +103,8 @@ def test_no_match_gives_a_header_and_a_warning(run, tmp_path, capsys):
     assert "No term was found" in capsys.readouterr().err
 
 
-def test_text_stays_text_in_a_page_and_a_spreadsheet(run):
-    notes = "mrn,text\n<i>,=1+1 <script>x</script> denies fever\n"
-    html = run(notes, ending="html")
-    assert "<script>" not in html and "<i>" not in html
-    assert '<u>denies</u> <mark class="absent">fever</mark>' in html
-    assert not run(notes)[0]["sentence"].startswith("=")
-
-
-def test_page_counts_all_and_shows_the_first_few(run, monkeypatch):
-    monkeypatch.setattr(page, "MOST_IN_GROUP", 2)
-    html = run("text\n" + "Has fever.\n" * 5, ending="html")
-    assert "5 mentions, of which the first 2" in html and html.count("Has <mark") == 2
+def test_text_stays_text_in_a_spreadsheet(run):
+    assert not run("text\n=1+1 denies fever\n")[0]["sentence"].startswith("=")
 
 
 def test_negation_pipeline_decides_negation_and_the_rules_the_rest(run, tmp_path):

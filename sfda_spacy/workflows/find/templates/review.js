@@ -8,6 +8,7 @@ const STORE = `sfda-review-${name}`;
 const ROWS_LISTED = 20;
 const audited = new Set(audit.flatMap((draw) => draw.rows));
 const spoken = (word) => word.replaceAll("_", " ");
+const counted = (number) => number.toLocaleString("en");
 const say = (message) => (byId("message").textContent = message);
 
 // What is stored.
@@ -208,7 +209,7 @@ function drawQueue() {
     correct: "Correct: the most useful rows come first. Stop when you like.",
     browse: `Mentions of ${rows[state.like].concept} read as ${spoken(rows[state.like].status)}`,
   }[state.view];
-  byId("position").textContent = isPast ? "" : `${place + 1} of ${total.toLocaleString("en")}`;
+  byId("position").textContent = isPast ? "" : `${counted(place + 1)} of ${counted(total)}`;
   Object.assign(byId("progress"), { max: total || 1, value: done });
   byId("finished").textContent = total
     ? `That was the last row. You answered ${done} of ${total}. Press S to save.`
