@@ -120,7 +120,8 @@ def _contents(census: Census, shown: Sequence[str], spool: Spool) -> dict[str, A
     audited = {mention for _, mentions in draws for mention in mentions}
 
     shuffled = np.random.default_rng(0).permutation(len(concepts))
-    chosen = set(shuffled[:MOST_ROWS].tolist()) | audited
+    sample = shuffled[:MOST_ROWS].tolist()
+    chosen = {*sample, *audited}
     left = shuffled[np.isin(concepts[shuffled], [census.concepts[one] for one in shown])]
     for _ in range(_FEWEST_IN_GROUP):
         firsts = np.unique(concepts[left] * len(RANKED) + statuses[left], return_index=True)[1]
@@ -137,7 +138,7 @@ def _contents(census: Census, shown: Sequence[str], spool: Spool) -> dict[str, A
                 places[number] = len(rows)
                 blocks = _BLOCKS_IN_AUDIT if number in audited else _BLOCKS_AROUND
                 rows.append(_with_text(row, text, blocks, texts))
-    pool = [places[number] for number in shuffled[:_POOL].tolist() if number not in audited]
+    pool = [places[number] for number in sample[:_POOL] if number not in audited]
     return {
         "name": name,
         "rows": rows,

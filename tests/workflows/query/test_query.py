@@ -266,6 +266,7 @@ def test_evaluate_refuses_actively_chosen_labels(cues, negation_data, tmp_path):
     sheet = filled(cues, negation_data, tmp_path / "chosen" / "a.jsonl", size=5)
     with pytest.raises(SfdaError, match="--strategy audit"):
         evaluate(cues, sheet)
+    (sheet.parent / "other.tsv").write_bytes(negation_data.read_bytes())
     with pytest.raises(SfdaError, match="comes from `sfda query`"):
         evaluate(cues, sheet.parent)
     audits = [
