@@ -2,6 +2,7 @@ import csv
 import json
 import re
 import shutil
+from html import escape
 
 import pytest
 
@@ -153,7 +154,7 @@ def test_audit_asks_about_a_patients_other_mentions_only_until_one_is_right(tab,
 
 
 def test_markup_in_notes_ids_and_concepts_stays_text(tab, tmp_path):
-    notes = [{"note_id": "<b>1", "mrn": "<i>", "text": MARKUP}]
+    notes = [{"note_id": "<b>1", "mrn": "<i>", "text": f"<p>{escape(MARKUP)}</p>"}]
     _, _, contents = written(tmp_path, notes, {"fever": '"><img src=x>'})
     tab.goto((tmp_path / "review.html").as_uri())
     tab.click("[data-status=absent]")
