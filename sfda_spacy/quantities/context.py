@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .lexicon import Lexicon, Token
+from .lexicon import Lexicon, Token, words_of
+from .numerals import is_digits
 from .numset import NumSet
 
 _REACH = 10
@@ -36,6 +37,8 @@ def describe(
 
     nouns, used = _noun_phrase(right, 0, lexicon)
     words = [token.text for token in right]
+    if nouns and _opens_next_result(tokens, first, end, used, lexicon):
+        nouns, used = [], 0
     whole = _noun_phrase(right, used + 1, lexicon)[0] if words[used : used + 1] == ["of"] else []
     unit = quantity.unit
     if quantity.measured:
@@ -58,6 +61,19 @@ def describe(
         frequency=quantity.frequency or _frequency(left, right, lexicon),
         flux=_flux([token.text for token in left], lexicon),
     )
+
+
+def _opens_next_result(
+    tokens: Sequence[Token], first: int, end: int, size: int, lexicon: Lexicon
+) -> bool:
+    """Whether the `size` words after a number name the next one: "Sodium 128 Potassium 5.9"."""
+    before = [token.text for token in tokens[max(0, first - 2) : first] if token.text not in ":=-"]
+    after = [token.text for token in tokens[end + size : end + size + 2] if token.text not in ":=-"]
+    if not before or not lexicon.is_content(before[-1]):
+        return False
+    if before[-1] in words_of("measures") and tokens[end].text not in words_of("counted_units"):
+        return True
+    return not lexicon.is_verb(before[-1]) and bool(after) and is_digits(after[0])
 
 
 def _clause(tokens: Sequence[Token], text: str) -> Sequence[Token]:
@@ -104,7 +120,8 @@ def _subject(left: Sequence[Token], lexicon: Lexicon) -> list[Token]:
     for token in left:
         word = token.text
         link = word in _LINKS or lexicon.is_verb(word) or lexicon.stem(word) in changes
-        if lexicon.is_content(word) and not link and len(phrase) < 4:
+        is_name = lexicon.is_content(word) or word == "t" and not phrase
+        if is_name and not link and len(phrase) < 4:
             phrase.append(token)
         elif phrase or not link:
             break

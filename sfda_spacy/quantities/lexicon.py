@@ -19,12 +19,20 @@ DEFAULT_RULES = "sfda.nli.v1"
 RULES_FOLDER = Path(__file__).parent / "rules"
 Bound = Literal["<", "<=", ">", ">="]
 
-# A numeral stays whole, and so does a name with digits in it, such as HbA1c.
+# Vital signs and tests that are typed with no space before a whole number, as in HR104.
+SHORT_NAMES = (
+    "bp|sbp|dbp|hr|rr|temp|tmax|sats?|wt|ht|bmi|gcs|ef|lvef|hb|hgb|hct|wbc|wcc|plts?|mcv|inr|na|cl"
+    "|bun|cr|glu|gluc|egfr|gfr|crp|esr|ast|alt|alp|ggt|ldh|ldl|hdl|bnp|psa|tsh"
+)
+# A numeral stays whole, and so does a name with digits in it, such as HbA1c or the code E11.9.
 _TOKENIZER = Tokenizer(
     r"\d{1,3}(?:,\d{2,3}){0,5},\d{3}(?!\d)(?:\.\d+)?",
     r"\d+(?:\.\d+)?(?:e[-+]?\d\d?\b)?",
     r"(?<![\w.])\.\d+",
     r"[¼-¾⅐-⅞º]|x(?=\d)",
+    rf"(?:{SHORT_NAMES})(?=\d\d)|t(?=(?:3[4-9]|4[0-2]|9[4-9]|10[0-7])(?!\d))|k(?=\d\.\d)",
+    r"[a-z][a-z\d]{0,18}[a-z](?=\d+\.\d)",
+    r"[a-z]\d\d\.\d+",
     r"[^\W\d_][^\W_]*",
 )
 
@@ -38,6 +46,18 @@ class Token(NamedTuple):
 def tokenize(text: str) -> list[Token]:
     """Numerals, words and single marks, in lower case."""
     return list(map(Token, *_TOKENIZER.cut(fold(text))))
+
+
+@cache
+def words_of(name: str) -> frozenset[str]:
+    """One of the lists that tie a value to its name."""
+    return frozenset(_value_words()[name])
+
+
+@cache
+def _value_words() -> dict[str, Any]:
+    [(_, lists)] = load_rule_sets([str(Path(__file__).with_name("values.yml"))])
+    return lists
 
 
 class _Sections(RuleFile):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from sfda_spacy.rules.numbers import CARDINALS, ORDINALS, read_cardinal
 from sfda_spacy.rules.tokens import Tokens
 
-from .lexicon import Token
+from .lexicon import Token, words_of
 
 _PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if 2 < n <= 10}
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7}
@@ -22,6 +23,17 @@ _DENOMINATORS = (2, 3, 4, 5, 6, 8, 10, 16, 100)
 _VULGAR = frozenset("¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
 _OPENERS = frozenset([*CARDINALS, *ORDINALS, *_SCALES, *_MULTIPLES, *_VULGAR, "half", "a"])
 _LONGEST_NUMERAL = 24
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6}
+# A stage may have a letter: IIIB.
+_GRADES = {f"{word}{letter}": n for word, n in _ROMAN.items() for letter in ("", *"abc")}
+del _GRADES["via"]
+_COUNTED = ("/", "per", "cells", "copies", "units", "iu", "u")
+# The power in a cell count's unit. Copying often flattens 10⁹ to 109.
+_POWER = re.compile(
+    r" ?(?:[x×*] ?10 ?|10(?=[\^*e(³⁶⁹¹]|9/l))(?:\^|\*\*?|e|\()?(?P<power>[369³⁶⁹]|12|¹²)\)?"
+    r"(?= ?(?:cells ?)?(?:/|per\b))",
+    re.IGNORECASE,
+)
 
 
 class Numeral(NamedTuple):
@@ -49,6 +61,8 @@ class Numerals(Tokens):
         word = self.word(at)
         if is_digits(word):
             found = self._digits(at) if len(word) <= _LONGEST_NUMERAL else None
+        elif word in _GRADES:
+            return Numeral(float(_GRADES[word]), at + 1) if self._is_grade(at) else None
         else:
             found = self._spelt(at) if word in _OPENERS else None
         if found is None or found.kind == "ordinal":
@@ -56,6 +70,27 @@ class Numerals(Tokens):
         if self.words[found.end : found.end + 3] == ["and", "a", "half"]:
             found = Numeral(found.value + found.scale / 2, found.end + 3, 0.1)
         return self._scaled(found, money)
+
+    def starts_line(self, at: int) -> bool:
+        return 0 < at < len(self) and "\n" in self.text[self.ends[at - 1] : self.starts[at]]
+
+    def power(self, at: int) -> tuple[str, int]:
+        """The 10^9 of "4.5 x10⁹/L" if it starts at this token, and the index after it."""
+        found = _POWER.match(self.text, self.ends[at - 1])
+        if not found:
+            return "", at
+        power = unicodedata.normalize("NFKC", found["power"])
+        return f"10^{power}", self.between(*found.span()).stop
+
+    def _is_grade(self, at: int) -> bool:
+        """Roman numerals are read in "class III", "stage II-III" and "II/VI"."""
+        if self.words[at] == "i" and self.written(at) == "i":
+            return False
+        before = at - 1
+        if self.word(before) in ("-", "–", "/", "to", "or") and self.word(at - 2) in _GRADES:
+            before -= 2
+        before -= self.word(before) in (":", "-", "=", "is", "was", "of")
+        return self.word(before) in words_of("graded") or self.words[at + 1 : at + 3] == ["/", "vi"]
 
     def _digits(self, at: int) -> Numeral:
         word, following = self.words[at].replace(",", ""), self.word(at + 1)
@@ -67,6 +102,10 @@ class Numerals(Tokens):
             in_list = self.word(at - 1) == "," and self.joined(at) or self.word(at + 3) == ","
             if decimals.isdecimal() and len(decimals) < 3 and not in_list:
                 return Numeral(float(f"{word}.{decimals}"), at + 3, 10.0 ** -len(decimals))
+        if self.power(at + 1)[0]:
+            return Numeral(value, at + 1, step)
+        if (end := self._spaced_thousands(at)) > at + 1:
+            return Numeral(float("".join(self.words[at:end])), end)
         if following in ("x", "×", "*") and self.words[at + 2 : at + 4] == ["10", "^"]:
             power = self.word(at + 4)
             if power.isdecimal() and len(power) < 3:
@@ -76,6 +115,26 @@ class Numerals(Tokens):
         if word.isdecimal() and (fraction := self._fraction(at + 1)):
             return Numeral(value + fraction.value, fraction.end, fraction.step)
         return Numeral(value, at + 1, step)
+
+    def _spaced_thousands(self, at: int) -> int:
+        """The end of "250 000". "140 102" is two numbers, and so is "take 2 500 mg tablets"."""
+        if not self.words[at].isdecimal() or len(self.words[at]) > 3:
+            return at + 1
+        end = at + 1
+        while (
+            end < at + 4
+            and len(self.word(end)) == 3
+            and self.words[end].isdecimal()
+            and self.starts[end] == self.ends[end - 1] + 1
+            and self.text[self.ends[end - 1]] not in "\t\r\n"
+        ):
+            end += 1
+        groups, following = self.words[at + 1 : end], self.word(end)
+        counted = following in _COUNTED and not is_digits(self.word(end + 1))
+        alone = not is_digits(self.word(at - 1)) and not is_digits(following)
+        is_round = self.words[end - 1].endswith("00") and following not in ("mg", "mcg", "ml")
+        padded = any(group[0] == "0" for group in groups)
+        return end if padded or alone and (counted or is_round) else at + 1
 
     def _fraction(self, at: int) -> Numeral | None:
         top, bottom = self.word(at), self.word(at + 2)

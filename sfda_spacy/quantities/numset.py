@@ -11,6 +11,8 @@ APPROXIMATION = 0.02
 PERIODS = ("second", "minute", "hour", "day", "week", "month", "year")
 # Each has a dimension of its own: no text gives an exchange rate or an ion's charge.
 _OWN_DIMENSION = ("USD", "EUR", "GBP", "INR", "JPY", "IU", "Eq")
+# The thousands and millions of a cell count. To Pint, K is a kelvin.
+_COUNTS = {"K": 1e3, "M": 1e6} | {f"10^{power}": 10.0**power for power in (3, 6, 9, 12)}
 
 
 def same(left: float, right: float) -> bool:
@@ -139,7 +141,11 @@ def _pint() -> Any:
 @lru_cache(maxsize=4096)
 def measure_of(unit: str) -> Measure | None:
     """None for a unit that Pint does not know, or cannot convert."""
-    units = _pint()
+    top, _, bottom = unit.removesuffix("/1.73m2").partition("/")
+    if top in _COUNTS:
+        each = measure_of(f"1/{bottom}")
+        return each and each._replace(scale=each.scale * _COUNTS[top])
+    units, unit = _pint(), unit.removesuffix("/1.73m2")
     try:
         zero, one = (units.Quantity(value, unit).to_base_units() for value in (0.0, 1.0))
     except Exception:  # Pint's parser also raises AssertionError, TypeError and TokenError.

@@ -9,18 +9,23 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from .context import describe
-from .lexicon import Lexicon, Token, default_lexicon, tokenize
+from .lexicon import SHORT_NAMES, Lexicon, Token, default_lexicon, tokenize
+from .lists import listed_names
 from .numerals import Numeral, Numerals, is_digits
-from .numset import PERIODS, Interval, NumSet, convert
+from .numset import PERIODS, Interval, NumSet
 
 _DASHES = ("-", "–", "—", "−")
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-_PARTS = {"foot": "inch", "lb": "oz", "hour": "minute", "minute": "second", "year": "month"}
+# A unit with its part, and how many of those it holds.
+_PARTS = {("foot", "inch"): 12, ("lb", "oz"): 16, ("year", "month"): 12}
+_PARTS |= {("hour", "minute"): 60, ("minute", "second"): 60}
+_COUNTED = ("cells", "cell", "breaths", "cycles", "beats")
 _NAMING = ("in", "since", "by", "until", "of", "from", "before", "after", "during", "to")
 # Dates, clock times, telephone and version numbers, and names such as COVID-19.
 _NOT_QUANTITY = re.compile(
-    r"(?<![\d.])\d{1,4}([/.-])\d{1,4}\1\d{1,4}(?:\1\d+)?|\b\d{1,2}:\d\d(?::\d\d)?\b"
-    r"|\(\d{3}\) ?\d{3}-\d{4}|\b[A-Z]{2,}-\d+\b(?![.,]\d| ?%)"
+    r"(?<![\d.])\d{1,4}([.-])\d{1,4}\1\d{1,4}(?:\1\d+)?|\b\d{1,2}:\d\d(?::\d\d)?\b"
+    r"|(?<![\d.])(?:[0-3]?\d|\d{4})/[0-3]?\d/\d{1,4}(?:/\d+)?|\(\d{3}\) ?\d{3}-\d{4}"
+    rf"|\b(?!(?i:{SHORT_NAMES})-)[A-Z]{{2,}}-\d+\b(?![.,/]\d| ?%| ?[a-zA-Z]{{1,4}}/)"
 )
 
 
@@ -28,13 +33,22 @@ def find_quantities(
     text: str, lexicon: Lexicon | None = None, tokens: Sequence[Token] | None = None
 ) -> list[NumSet]:
     """The quantities of a text, in order. Pass `tokens` if the text is already tokenized."""
-    return _Parser(text, lexicon or default_lexicon(), tokens or tokenize(text)).parse()
+    parser = Parser(text, lexicon or default_lexicon(), tokens or tokenize(text))
+    found = parser.parse()
+    for at, name in listed_names(parser, found, parser.lexicon).items():
+        entity = text[parser.starts[name.start] : parser.ends[name.stop - 1]]
+        found[at] = replace(found[at], entity=entity)
+    return found
 
 
-class _Parser(Numerals):
-    def __init__(self, text: str, lexicon: Lexicon, tokens: Sequence[Token]) -> None:
+class Parser(Numerals):
+    """Without `described`, the fields that come from the surrounding words stay empty."""
+
+    def __init__(
+        self, text: str, lexicon: Lexicon, tokens: Sequence[Token], described: bool = True
+    ) -> None:
         super().__init__(text, tokens)
-        self.tokens, self.lexicon = tokens, lexicon
+        self.tokens, self.lexicon, self.described = tokens, lexicon, described
         self.taken = 0
 
     def parse(self) -> list[NumSet]:
@@ -48,7 +62,7 @@ class _Parser(Numerals):
                 found[-1:] = self._combined(found[-1], quantity)
             else:
                 found.append(quantity)
-        return found
+        return _with_shared_units(self.text, found)
 
     def _quantity(self, at: int) -> tuple[NumSet, int]:
         first, bound, approximate, currency, negative = self._prefixes(at)
@@ -91,7 +105,9 @@ class _Parser(Numerals):
             bool(unit),
             frequency=frequency,
         )
-        return describe(quantity, self.text, self.tokens, first, end, self.lexicon), end
+        if self.described:
+            quantity = describe(quantity, self.text, self.tokens, first, end, self.lexicon)
+        return quantity, end
 
     def _prefixes(self, at: int) -> tuple[int, str, bool, str, bool]:
         """Read leftwards from the number. Of two bounds, the nearer one counts."""
@@ -124,8 +140,10 @@ class _Parser(Numerals):
         return first, bound, approximate, currency, negative
 
     def _unit(self, number: Numeral) -> tuple[str, int]:
-        if number.kind == "ordinal":
+        if number.kind == "ordinal" or self.starts_line(number.end) or self._is_name(number.end):
             return "", number.end
+        if (special := self.power(number.end))[0] or (special := self._length_mark(number))[0]:
+            return special
         hyphen = self.word(number.end) == "-" and self.joined(number.end)
         unit, end = self.lexicon.units.after(self.words, number.end + hyphen)
         # A lone letter is a unit in "5 g of", and none in "2 C-sections" or "45 F with".
@@ -137,15 +155,46 @@ class _Parser(Numerals):
             return "", number.end
         return unit, end
 
+    def _is_name(self, at: int) -> bool:
+        """Whether it is the heart rate of "T 37 HR 80", the magnesium of "K 4 Mg 2", or "high"."""
+        word = self.word(at)
+        if word not in ("h", "hr", "mg") or self.joined(at):
+            return False
+        if word == "h":
+            return self.written(at) == "H"
+        number = self.word(at + 1 + (self.word(at + 1) in (":", "-", "=", "of", "is", "was")))
+        return is_digits(number) and (word == "hr" or self.written(at) == "Mg" or "." in number)
+
+    def _length_mark(self, number: Numeral) -> tuple[str, int]:
+        """The units of 5'10", of 5 ft 10 in, and of 70 in."""
+        at, word = number.end, self.word(number.end)
+        feet = not {"'", "ft", "feet", "foot"}.isdisjoint(self.words[max(0, at - 3) : at - 1])
+        if word == "in" and (feet or not self.word(at + 1)[:1].isalnum()):
+            return "inch", at + 1
+        if self.joined(at) and word in ("'", '"', "″"):
+            twice = word == self.word(at + 1) == "'"
+            if word == "'" and not twice:
+                inches = number.value < 9 and is_digits(self.word(at + 1))
+                return ("foot", at + 1) if inches else ("", at)
+            if feet or word not in self.words[max(0, at - 40) : at]:  # Else it ends a quotation.
+                return "inch", at + 1 + twice
+        if feet and number.value < 12 and self.word(at - 2) == "'":
+            return "inch", at
+        return "", at
+
     def _denominators(self, unit: str, end: int) -> tuple[str, str, int]:
         """In mg/kg/day the unit is mg/kg, and the frequency is a day."""
         frequency = ""
+        if self.word(end) in _COUNTED and self.word(end + 1) in ("/", "per"):
+            end += bool(self.lexicon.units.after(self.words, end + 2)[0])
         for _ in range(3):
             if self.word(end) not in ("/", "per"):
                 break
             below, after = self.lexicon.units.after(self.words, end + 1)
             if self.words[end + 1 : end + 3] == ["1.73", "m2"]:
                 below, after = "1.73m2", end + 3
+            elif (below, self.word(after)) in (("mm", "3"), ("m", "2")):  # A lost superscript
+                below, after = "uL" if below == "mm" else "m^2", after + 1
             if not below:
                 break
             if below in PERIODS and not frequency:
@@ -176,9 +225,12 @@ class _Parser(Numerals):
         if link not in (*_DASHES, "to", "or") and (link, before) != ("and", "between"):
             return None
         at = end + 1 + (self.lexicon.currencies.after(self.words, end + 1)[0] != "")
-        high = self.read(at, money)
-        if high is None or high.kind == "ordinal" or low.kind == "ordinal":
+        negative = low.value < 0 and self.word(at) in _DASHES
+        high = self.read(at + negative, money)
+        if high is None or "ordinal" in (high.kind, low.kind) or self.starts_line(end):
             return None
+        if negative:
+            high = high._replace(value=-high.value)
         # "Rose from 5 to 8" gives two values, where "ranges from 5 to 8" gives a range.
         recent = {self.lexicon.stem(word) for word in self.words[max(0, end - 7) : end]}
         if link == "to" and recent & (self.lexicon.increases | self.lexicon.decreases) - {"up"}:
@@ -186,11 +238,11 @@ class _Parser(Numerals):
         value = low.value
         if low.scale == 1 and value * high.scale < high.value:
             value *= high.scale
-        if value >= high.value or (unit and self._unit(high)[0] not in (unit, "")):
+        if value >= high.value and not negative or (unit and self._unit(high)[0] not in (unit, "")):
             return None
         if link == "or" and high.value - value > high.step:
             return None
-        return Interval(value, high.value), high
+        return Interval(min(value, high.value), max(value, high.value)), high
 
     def _combined(self, left: NumSet, right: NumSet) -> list[NumSet]:
         """Two neighbours may be one amount (5 ft 4 inches), or share a unit (120/80 mmHg)."""
@@ -211,12 +263,12 @@ class _Parser(Numerals):
             return [left, replace(right, entity=entity)]
         if gap in _DASHES and not left.measured and not right.measured:  # A score: 2-0
             return [replace(left, kind="score"), replace(right, kind="score")]
-        if gap == "" and _PARTS.get(left.unit) == right.unit and right.stated.is_point:
-            part = convert(right, left)
-            if part and part.stated.low < 1:
-                low, high = (end + part.stated.low for end in left.stated[:2])
-                stated = left.stated._replace(low=low, high=high)
-                return [replace(left, end=right.end, stated=stated, step=part.step)]
+        parts = _PARTS.get((left.unit, right.unit), 0)
+        adjoins = gap == "" or gap in (".", ",") and left.unit in ("foot", "lb")
+        if adjoins and right.stated.is_point and 0 <= right.stated.low < parts:
+            low, high = (end + right.stated.low / parts for end in left.stated[:2])
+            stated = left.stated._replace(low=low, high=high)
+            return [replace(left, end=right.end, stated=stated, step=right.step / parts)]
         return [left, right]
 
     def _is_content(self, at: int) -> bool:
@@ -230,6 +282,18 @@ class _Parser(Numerals):
         if len(word) == 4 and 1800 <= int(word) <= 2100:
             return self.word(at - 1) in (*_NAMING, "the", ",", *self.lexicon.months)
         return int(word) <= 31 and bool({self.word(at - 1), following} & self.lexicon.months)
+
+
+def _with_shared_units(text: str, found: list[NumSet]) -> list[NumSet]:
+    """The last unit of "4 x 3 x 2 cm" is that of all three."""
+    for at in range(len(found) - 2, -1, -1):
+        left, right = found[at : at + 2]
+        if right.measured and not left.measured:
+            if text[left.end : right.start].strip().lower() in ("x", "×", "*", "by"):
+                entity = left.entity or right.entity
+                found[at] = replace(left, unit=right.unit, measured=True, entity=entity)
+                found[at + 1] = replace(right, entity=entity)
+    return found
 
 
 def _is_pressure(left: NumSet, right: NumSet) -> bool:

@@ -45,7 +45,7 @@ def one(text):
         ("3.5 ± 0.2 cm", "3.3 to 3.7 cm"),
         ("fewer than 10 apples", "< 10"),
         ("no more than 10", "<= 10"),
-        ("≥100 x 10^9/L", ">= 100000000000 1/L"),
+        ("≥100 x 10^9/L", ">= 100 10^9/L"),
         ("18 years or older", ">= 18 year"),
         ("about 1900 soldiers", "about 1900"),
         ("5-10 mg/kg/day", "5 to 10 mg/kg/day"),
@@ -70,6 +70,34 @@ def test_numset_has_the_fields_of_the_thesis():
     assert (found["verb"], found["frequency"]) == ("sold", "day")
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Sodium 128 Potassium 5.9 Creatinine 2.4", "Sodium=128 Potassium=5.9 Creatinine=2.4"),
+        ("T 37.9 HR 104 RR 22", "T=37.9 HR=104 RR=22"),
+        ("K 4.1 Mg 2.0", "K=4.1 Mg=2"),
+        ("WBC-11.2 Hgb-9.8 PLT-310", "WBC=11.2 Hgb=9.8 PLT=310"),
+        ("T38.4 overnight, Hb10.6, code E11.9", "T=38.4 Hb=10.6"),
+        ("AST/ALT 52/71", "AST=52 ALT=71"),
+        ("Sodium and potassium were 133 and 5.2.", "Sodium=133 potassium=5.2"),
+        ("Na K Cl\n140 4.1 102", "Na=140 K=4.1 Cl=102"),
+        ("Platelets were 250 000 /uL.", "Platelets=250000 1/uL"),
+        ("Platelets 180 K/uL", "Platelets=180 K/uL"),
+        ("T-score -2.5 to -1.0", "score=-2.5 to -1"),
+        ("Mass is 4.2 x 3.1 x 2.7 cm.", "Mass=4.2 cm Mass=3.1 cm Mass=2.7 cm"),
+        ("Height 5'6\"", "Height=5.5 foot"),
+        ("NYHA class III", "NYHA class=3"),
+    ],
+)
+def test_clinical_values_keep_their_names(text, expected):
+    assert " ".join(f"{each.entity}={each}" for each in find_quantities(text)) == expected
+
+
+def test_spaces_in_thousands_are_not_those_between_numbers():
+    assert [str(each) for each in find_quantities("5 000 units")] == ["5000"]
+    assert [str(each) for each in find_quantities("take 2 500 mg tablets")] == ["2", "500 mg"]
+
+
 def test_change_gives_two_values_of_one_entity():
     before, after = find_quantities("Ejection fraction fell from 55 to 35%.")
     assert (str(before), before.flux, before.entity) == (
@@ -91,6 +119,7 @@ def test_blood_pressure_is_two_values_and_no_fraction():
         ("0.5 g", "1 mg", 500),
         ("37 C", "99 F", 98.6),
         ("9.1 g/dL", "1 g/L", 91),
+        ("180 K/uL", "1 x 10^9/L", 180),
         ("50 cents", "$1", 0.5),
         ("500 mg twice daily", "1 g a day", 1),
         ("60 mph", "1 mile per minute", 1),
@@ -145,7 +174,7 @@ def test_component_keeps_offsets_and_its_rules_when_saved(tmp_path):
     nlp.add_pipe("sfda_quantities", config={"rules": ["sfda.nli.v1", str(rules)]})
     nlp.to_disk(tmp_path / "model")
     rules.unlink()
-    doc = spacy.load(tmp_path / "model")("In 2019 weight was under 11 stone, BP120 EF=35%.")
+    doc = spacy.load(tmp_path / "model")("In 2019 weight was under 11 stone, EF=35%.")
     found = [
         (doc.text[s.start_char : s.end_char], s._.sfda_quantity)
         for s in doc.spans["sfda_quantities"]
