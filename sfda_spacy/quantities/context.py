@@ -69,11 +69,10 @@ def _opens_next_result(
     """Whether the `size` words after a number name the next one: "Sodium 128 Potassium 5.9"."""
     before = [token.text for token in tokens[max(0, first - 2) : first] if token.text not in ":=-"]
     after = [token.text for token in tokens[end + size : end + size + 2] if token.text not in ":=-"]
-    if not before or not lexicon.is_content(before[-1]):
+    if not before or tokens[end].text in words_of("counted_units"):
         return False
-    if before[-1] in words_of("measures") and tokens[end].text not in words_of("counted_units"):
-        return True
-    return not lexicon.is_verb(before[-1]) and bool(after) and is_digits(after[0])
+    is_name = lexicon.is_content(before[-1]) and not lexicon.is_verb(before[-1])
+    return before[-1] in words_of("measures") or is_name and bool(after) and is_digits(after[0])
 
 
 def _clause(tokens: Sequence[Token], text: str) -> Sequence[Token]:

@@ -97,15 +97,20 @@ def _name_start(tokens: Numerals, end: int, lexicon: Lexicon) -> int:
         aside = tokens.words[max(0, start - _LONGEST_ASIDE) : start]
         if word == ")" and "(" in aside:
             start -= aside[::-1].index("(") + 1
-        elif word == "-" and tokens.joined(start) and start < end:
-            start -= 1
-        elif word and lexicon.is_content(word) and not lexicon.is_verb(word) and word != "w":
+        elif _is_in_name(tokens, start, lexicon) and (word != "-" or start < end):
             start -= 1
         else:
             break
         if tokens.starts_line(start):
             break
     return start
+
+
+def _is_in_name(tokens: Numerals, end: int, lexicon: Lexicon) -> bool:
+    word = tokens.word(end - 1)
+    if word in ("", "w", "-"):  # "w/" is "with".
+        return word == "-" and tokens.joined(end)
+    return lexicon.is_content(word) and not lexicon.is_verb(word)
 
 
 def _table_cells(text: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:

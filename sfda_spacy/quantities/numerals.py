@@ -30,7 +30,7 @@ del _GRADES["via"]
 _COUNTED = ("/", "per", "cells", "copies", "units", "iu", "u")
 # The power in a cell count's unit. Copying often flattens 10⁹ to 109.
 _POWER = re.compile(
-    r" ?(?:[x×*] ?10 ?|10(?=[\^*e(³⁶⁹¹]|9/l))(?:\^|\*\*?|e|\()?(?P<power>[369³⁶⁹]|12|¹²)\)?"
+    r" ?(?:[x×*] ?10 ?|10 ?(?=[\^*e(³⁶⁹¹]|9 ?/l))(?:\^|\*\*?|e|\()?(?P<power>[369³⁶⁹]|12|¹²)\)?"
     r"(?= ?(?:cells ?)?(?:/|per\b))",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 APPROXIMATION = 0.02
 PERIODS = ("second", "minute", "hour", "day", "week", "month", "year")
+LENGTHS = ("um", "mm", "cm", "m", "inch")
 # Each has a dimension of its own: no text gives an exchange rate or an ion's charge.
 _OWN_DIMENSION = ("USD", "EUR", "GBP", "INR", "JPY", "IU", "Eq")
 # The thousands and millions of a cell count. To Pint, K is a kelvin.

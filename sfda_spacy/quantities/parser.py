@@ -6,13 +6,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from string import ascii_lowercase
 
 from .context import describe
 from .lexicon import SHORT_NAMES, Lexicon, Token, default_lexicon, tokenize
 from .lists import listed_names
 from .numerals import Numeral, Numerals, is_digits
-from .numset import PERIODS, Interval, NumSet
+from .numset import LENGTHS, PERIODS, Interval, NumSet
 
 _DASHES = ("-", "–", "—", "−")
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -288,11 +289,12 @@ def _with_shared_units(text: str, found: list[NumSet]) -> list[NumSet]:
     """The last unit of "4 x 3 x 2 cm" is that of all three."""
     for at in range(len(found) - 2, -1, -1):
         left, right = found[at : at + 2]
-        if right.measured and not left.measured:
-            if text[left.end : right.start].strip().lower() in ("x", "×", "*", "by"):
-                entity = left.entity or right.entity
-                found[at] = replace(left, unit=right.unit, measured=True, entity=entity)
-                found[at + 1] = replace(right, entity=entity)
+        gap = text[left.end : right.start].strip().lower()
+        if gap in ("x", "×", "*", "by", "/") and right.unit in LENGTHS and not left.measured:
+            found[at] = replace(left, unit=right.unit, measured=True)
+    for at, (left, right) in enumerate(pairwise(found), 1):
+        if text[left.end : right.start].strip() in ("x", "×") and right.unit in LENGTHS:
+            found[at] = replace(right, entity=found[at - 1].entity or right.entity)
     return found
 
 

@@ -9,11 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .lexicon import default_lexicon, tokenize, words_of
-from .numset import PERIODS, NumSet, measure_of
+from .numset import LENGTHS, PERIODS, NumSet, measure_of
 from .parser import Parser
 
 DURATIONS = (*PERIODS[1:], "decade", "century")
-LENGTHS = ("mm", "cm", "m", "um", "inch")
 
 _SHORT_PERIODS = {"second": "s", "minute": "min", "hour": "h"}
 # Units that need no conversion, and so no Pint.
@@ -21,7 +20,8 @@ _SAME = {"bpm": "1/min", "K/uL": "10^9/L", "10^3/uL": "10^9/L", "mL/min/1.73m2":
 _SAME |= {"units": "IU", "M/uL": "10^12/L", "10^6/uL": "10^12/L"}
 _SCALES = (4, 5, 6, 10, 15, 30)
 _PAIR = re.compile(
-    r"(\d{1,3}(?:\.\d)?)(?:-(\d{1,3}))?\+? ?(/|out of|over) ?(\d{1,4})(?![.,]?\d)(?: ?mm ?hg)?",
+    r"(\d{1,3}(?:\.\d)?)(?:-(\d{1,3}))?\+? ?([/\\]|out of|over|[x×](?= ?\d+ ?mm ?hg))"
+    r" ?(\d{1,4})(?![.,/]?\d)(?: ?mm ?hg)?",
     re.IGNORECASE,
 )
 _TITRE = re.compile(r"1 ?[:/] ?(\d{1,5})(?![.,/:]?\d)")
@@ -65,7 +65,7 @@ def result_of(
     value = Value(low, high, _unit(quantity, text), quantity.start, quantity.end)
     if titre := _titre(text, first, name):
         return _as(value, titre[0], titre[0], "titer", titre[1])
-    if not listed and (pair := _PAIR.match(text, first)):
+    if not listed and value.unit in ("", "mmHg") and (pair := _PAIR.match(text, first)):
         return _paired(value, pair, name)
     if quantity.kind == "fraction" and not value.unit:
         return None
@@ -74,7 +74,7 @@ def result_of(
         return _as(value, float(tens[1]), last, "", tens.end()) if is_measure(name) else None
     if value.unit in DURATIONS and name.isdisjoint(words_of("timed")):
         return None
-    return _in_plain_unit(_with_whole_unit(value, tokens, name), name)
+    return _in_plain_unit(_with_whole_unit(value, tokens, name), text[first : value.end], name)
 
 
 def is_measure(name: Iterable[str]) -> bool:
@@ -114,7 +114,8 @@ def _paired(value: Value, pair: re.Match[str], name: Set[str]) -> Value | None:
         if name & {"diastolic", "dbp"} and "systolic" not in name:
             top = last = bottom
         return _as(value, top, max(top, last), "mmHg", pair.end())
-    scored = pair[3] != "/" or not name.isdisjoint(words_of("scored"))
+    scored = pair[3] != "/" or top > 12 and bottom in _SCALES
+    scored = scored or not name.isdisjoint(words_of("scored"))
     if top <= last <= bottom and scored and (bottom in _SCALES or top > 12 or pair[3] != "/"):
         return _as(value, top, last, "", pair.end())
     return None
@@ -149,7 +150,7 @@ def _with_whole_unit(value: Value, tokens: Parser, name: Set[str]) -> Value:
     return value
 
 
-def _in_plain_unit(value: Value, name: Set[str]) -> Value:
+def _in_plain_unit(value: Value, written: str, name: Set[str]) -> Value:
     """Where the number itself shows the unit, or a note's unit is awkward."""
     size = value.high if value.high is not None else value.low or 0
     if value.unit == "foot":
@@ -157,6 +158,8 @@ def _in_plain_unit(value: Value, name: Set[str]) -> Value:
     if value.unit in ("", "degrees") and name & {"t", "temp", "temperature", "tmax", "fever"}:
         unit = "degC" if 25 <= size <= 45 else "degF" if 77 <= size <= 113 else value.unit
         return value._replace(unit=unit)
+    if value.unit == "1/uL" and value.is_point and re.fullmatch(r"\d+\.\d{3}\D.*", written):
+        return _scaled(value, 1000, 0, "1/uL")  # A point for thousands
     if not value.unit and name & {"ef", "lvef", "ejection"}:
         return _scaled(value, 100 if size < 1 else 1, 0, "percent")
     return value

@@ -12,9 +12,9 @@ from sfda_spacy.core.text import plain
 from .lexicon import default_lexicon, tokenize, words_of
 from .lists import listed_names
 from .numerals import is_digits
-from .numset import NumSet
+from .numset import LENGTHS
 from .parser import Parser
-from .results import LENGTHS, Value, is_measure, result_of
+from .results import Value, is_measure, result_of
 
 # Characters that are searched for a number, on each side of a mention.
 _BEFORE, _AFTER = 50, 120
@@ -28,8 +28,9 @@ _STOP = re.compile(
     r"(?<!\btemp.)(?<!\b[wh]t.))|[!?]|\n[^\S\n]*\n"
 )
 _ARROW = re.compile(r" ?(?:-+>|=>|→|>>) ?")
+_ICD_9 = re.compile(r"\d{3}\.\d\d?")
 _DOSES = ("mg", "g", "ug", "mL", "L", "IU", "mEq", "units")
-_SIGNS = frozenset([*":=|-–—~*", "of", "at", "to", "from"])
+_SIGNS = frozenset([*":=|-–—~*\\", "of", "at", "to", "from"])
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -42,10 +43,10 @@ def mention_values(text: str, mentions: Iterable[Offsets]) -> Iterator[Value | N
             continue
         straight = straight or plain(text)
         left, right = _sentence(straight, start, end)
-        if not _NUMBER.search(straight, max(left, start - _BEFORE), start):
-            if not _NUMBER.search(straight, end, min(right, end + _AFTER)):
-                yield None
-                continue
+        near = straight[max(left, start - _BEFORE) : start], straight[end:right][:_AFTER]
+        if not any(map(_NUMBER.search, near)):
+            yield None
+            continue
         if sentence is None or place != (left, right):
             place, sentence = (left, right), _Sentence(straight[left:right])
         value = sentence.value_of(start - left, end - left)
@@ -129,7 +130,7 @@ class _Sentence(Parser):
                 return None
             if word in _CLOSERS:
                 at = self._past_bracket(at, own, name, link)
-            elif (end := self._phrase_end(at, link)) > at:
+            elif (end := self._phrase_end(at, own, link)) > at:
                 at = end
             elif quantity := self.at.get(at):
                 value = result_of(quantity, self, name.union(link))
@@ -180,14 +181,30 @@ class _Sentence(Parser):
             return bool({"at", "within", "the"}.intersection(link[-2:])) or word == "range"
         if word == ",":
             described = _has(link[-1:], "qualifiers") or link[-1:] == ["#"]
-            return described or following in ("which", "measuring", "stage", "grade", "class")
-        if word in ("week", "month", "year", "visit", "admission") and link[-1:] in (["last"], ["this"]):
+            describes = following in ("which", "measuring", "stage", "grade", "class")
+            return described or describes or self._stands_alone(at + 1)
+        if word == "with":
+            return self._stands_alone(at + 1)
+        if word in ("week", "month", "year", "visit", "admission") and link[-1:] in (
+            ["last"],
+            ["this"],
+        ):
             return True
-        if word == ".":
+        if word in (".", "+", "i", "%"):  # "Troponin I", "CD4+"
             return at == own.stop
-        if word.endswith("ed") and following in ("to", "at"):  # "Flexion was restricted to 90°"
-            return at + 2 in self.at and self.at[at + 2].measured
-        return _has([word], "occasions") or word.endswith("ly") or word in ("h", "l") and bool(link)
+        if _has([word], "occasions") or word.endswith("ly") or word in ("h", "l") and link:
+            return True
+        # Any word may say how it was, where the unit makes sure: "flexion was limited to 90°".
+        says_how = word.endswith(("ed", "ing")) or _has(link, "verbs") and self._is_noun(at)
+        return says_how and following in ("to", "at", "(") and self._stands_alone(at + 2)
+
+    def _stands_alone(self, at: int) -> bool:
+        """Whether a value with a unit starts here, and describes no word after it."""
+        value = result_of(self.at[at], self, set()) if at in self.at else None
+        if not value or not value.unit or self.starts_line(at):
+            return False
+        stop = self._stop(value)
+        return self.word(stop) != "of" and not self._is_noun(stop)
 
     def _past_number(self, at: int) -> int:
         """The end of a date, a time of day or a length of time."""
@@ -225,24 +242,37 @@ class _Sentence(Parser):
         name = " ".join(self.words[max(0, own.start - 3) : own.stop])
         return bool(letters and re.search(r"\b" + ".*?".join(letters[:2]), name))
 
-    def _phrase_end(self, at: int, link: list[str]) -> int:
+    def _phrase_end(self, at: int, own: range, link: list[str]) -> int:
         """The verb after a phrase such as "on 2 L of oxygen", or else `at`."""
         if not _has([self.words[at]], "prepositions") or _has(link, "qualifiers"):
             return at
-        if at + 1 in self.at and self.words[at] in ("of", "at", "from"):
-            if result_of(self.at[at + 1], self, set()):
-                return at
+        leads = at + 1 in self.at and self.words[at] in ("of", "at", "from")
+        if leads and result_of(self.at[at + 1], self, set()):
+            return at
+        # In "the level of CRP" the name goes on.
+        is_open = self.words[at] in ("of", "in") and _has([self.words[at - 1]], "nouns")
+        takes_number = is_open or is_measure(self.words[own.start : at])
         for end in range(at + 1, min(len(self), at + _LONGEST_PHRASE + 1)):
             word = self.words[end]
             if self.starts_line(end) or word in (";", "and", "with", "but", "when", "his", "her"):
                 break
-            if word == "," and not is_digits(self.word(end + 1)) or _has([word], "measures"):
+            if word == "," and not is_digits(self.word(end + 1)):
+                break
+            if is_measure([word]) and not is_open:
                 break
             if word in ("is", "was", "were", "are", "equals", "measured", "measuring", "measures"):
                 return end
-            if word in ("showed", "rose", "fell", "dropped", ":") and not self.joined(end + 1):
-                return end if is_measure(self.words[max(0, at - 3) : at]) else at
+            if takes_number and end > at + 1 and self._ends_phrase(end, is_open):
+                return end
         return at
+
+    def _ends_phrase(self, at: int, is_open: bool) -> bool:
+        word = self.words[at]
+        if word in ("of", "at", "to", "("):
+            return self._stands_alone(at + 1)
+        if word in (":", "="):
+            return not (self.joined(at) and is_digits(self.word(at - 1)))
+        return _has([word], "verbs") or is_open and self._stands_alone(at)
 
     def _is_passed(self, value: Value, name: set[str], link: list[str]) -> bool:
         """Whether a number is a reference range or part of a name, and the value may follow."""
@@ -292,9 +322,9 @@ class _Sentence(Parser):
             return None
         stop, last = self._stop(value), link[-1] if link else ""
         following = "" if self.starts_line(stop) else self.word(stop)
-        if self.text[value.start] == "-" and not link and not _has(name, "signed"):
-            if value.is_point and value.low:  # "Hgb -9.8"
-                value = value._replace(low=-value.low, high=-value.low, start=value.start + 1)
+        dashed = self.text[value.start] == "-" and not link and not _has(name, "signed")
+        if dashed and value.is_point and value.low:  # "Hgb -9.8"
+            value = value._replace(low=-value.low, high=-value.low, start=value.start + 1)
         if link == ["-"] and _has(name, "signed") and self.text[value.start - 1] == "-":
             return None
         if last in ("by", "up", "down", "on", "in", "drop", "fall", "rise", "increase", "decrease"):
@@ -313,12 +343,14 @@ class _Sentence(Parser):
         if value.unit:
             is_dose = value.unit in _DOSES and not _has([following], "after_dose")
             return None if is_dose and describes_next and not _has(link, "verbs") else value
-        if "." in self.text[value.start : value.end]:
-            return None if last == "(" and not _has(link, "qualifiers") else value
-        if self.text[value.start : value.end].isdecimal() or not value.is_point:
+        written = self.text[value.start : value.end]
+        if "." in written:
+            return None if _ICD_9.fullmatch(written) and last in ("(", "-", "") else value
+        if written.isdecimal() or not value.is_point:
             # An age, a citation, or what follows a date.
             doubtful = last in ("at", "(", ",", "#", "to", "the") and not _has(link, "qualifiers")
-            return None if doubtful or describes_next else value
+            is_small = (value.high or value.low or 0) <= 100
+            return None if is_small and (doubtful or describes_next) else value
         return value
 
     def _is_noun(self, at: int) -> bool:
@@ -358,10 +390,11 @@ class _Sentence(Parser):
         written = self.text[value.start : value.end]
         is_score = not value.unit and (written.endswith("+") or "/" in written)
         adjoins = self._stop(value) > last
-        if not (value.unit in LENGTHS or is_score or value.unit and adjoins):
-            if value.unit != "percent" or self.word(last + 1) == "of" or last - at > 2:
-                return None
-        if self.word(last + 1) == "of" and value.unit == "percent":
+        if value.unit == "percent":  # "30% of strokes" is a share of them.
+            fits = is_measure(name) if self.word(last + 1) == "of" else last - at <= 2
+        else:
+            fits = value.unit in LENGTHS or is_score or bool(value.unit and adjoins)
+        if not fits:
             return None
         return None if self._has_name_before(first) and self.word(last + 1) != "in" else value
 

@@ -4,7 +4,8 @@
 measures: [t, temp, temperature, tmax, fever, hr, rr, bp, sbp, dbp, map, pulse, rate, respirations,
   resp, pressure, pressures, sat, sats, saturation, saturations, spo2, sao2, fio2, oximetry, wt,
   weight, ht, height, bmi, gcs, ef, lvef, fraction, hb, hgb, hemoglobin, haemoglobin, hct,
-  hematocrit, haematocrit, wbc, wcc, rbc, leukocytes, neutrophils, lymphocytes, anc, plt, plts,
+  hematocrit, haematocrit, wbc, wcc, rbc, leukocytes, neutrophils, lymphocytes,
+  monocytes, eosinophils, basophils, bands, blasts, anc, plt, plts,
   platelet, platelets, mcv, inr, ptt, aptt, na, sodium, k, potassium, cl, chloride, co2, hco3,
   bicarbonate, bicarb, bun, urea, cr, creatinine, egfr, gfr, clearance, glucose, sugar, sugars,
   calcium, mg, magnesium, phosphate, phosphorus, albumin, protein, bilirubin, ast, alt, alp, ggt,
@@ -17,7 +18,7 @@ graded: [class, grade, stage, nyha, asa, ccs, killip, figo, mallampati, rads, bi
 # With one of these, 7/10 is a score and no date.
 scored: [pain, ache, headache, discomfort, nausea, score, scale, rated, rates, severity, intensity,
   strength, power, weakness, murmur, reflexes, pulses, edema, oedema, grade, gcs, mmse, moca, apgar,
-  vas, nrs]
+  vas, nrs, glasgow]
 # A whole number straight after one of these is part of the name.
 numbered: [covid, ki, antigen, il, hiv, hsv, hpv, cov, icd, phq, gad, sf, chem, trisomy, her, type, b,
   factor, diabetes, mellitus, dm]
@@ -30,7 +31,8 @@ volumes: [oxygen, o2, fvc, fev1, tlc, volume, capacity, output, intake, loss, sa
 # Between a name and its value.
 nouns: [level, levels, count, counts, value, values, result, results, reading, readings, score,
   scores, concentration, concentrations, measurement, titer, titre, titers, titres, index, rate,
-  size, diameter, length, thickness, dimensions, volume, dose, dosage, test, activity, percentage,
+  size, diameter, length, thickness, dimensions, volume, dose, density, area, circumference, amount,
+  dosage, test, activity, percentage,
   total, scale, status, nadir, peak, max, maximum, minimum, trough, severity, intensity, serum,
   plasma, assay, class, grade, stage, functional, performance, time]
 verbs: [is, was, are, were, be, been, being, equals, equal, equaled, equalled, measures, measured,
@@ -42,7 +44,8 @@ verbs: [is, was, are, were, be, been, being, equals, equal, equaled, equalled, m
   dropping, increased, increasing, decreased, decreasing, declined, declining, improved, improving,
   worsened, climbed, jumped, dipped, trended, trending, downtrended, uptrended, normalized,
   normalised, stabilized, stabilised, recovered, changed, checked, rechecked, repeated, drawn, done,
-  obtained, taken, performed, assessed, appears, appeared]
+  obtained, taken, performed, assessed, evaluated, quantified, determined, detected, demonstrated,
+  indicated, became, appears, appeared]
 qualifiers: [high, higher, low, lower, elevated, raised, reduced, depressed, diminished, preserved,
   normal, abnormal, stable, unchanged, steady, borderline, critical, positive, negative, prolonged,
   therapeutic, subtherapeutic, supratherapeutic, suppressed, controlled, good, better, worse, mild,
@@ -72,7 +75,7 @@ references: [ref, reference, nr, nv, rr, range, norm, goal, target]
 
 # After a number.
 counted_units: [units, unit, points, degrees, degree, cells, copies, breaths, beats, mets, sd, log,
-  "°", mitoses, blasts, diopters, db]
+  "°", mitoses, diopters, db, hu, hounsfield, cpm, cycles, ds, elements]
 counted: [times, episodes, episode, x, am, pm, o, nights, occasions, views, tablet, tablets, tab,
   tabs, capsule, capsules, puff, puffs, drops, doses, patients]
 after_dose: [po, p, iv, im, sc, sq, subq, sl, pr, oral, tablet, tablets, tab, tabs, capsule, capsules,

@@ -5,11 +5,11 @@ bounds:
   "<": [less than, fewer than, lower than, smaller than, younger than, shorter than, under, below,
         "<"]
   "<=": [at most, up to, upto, within, a maximum of, maximum of, "<=", "=<", "≤", "</=",
-         less than or equal to, at or below, equal to or less than]
+         less than or equal to, at or below, equal to or less than, equal or less than]
   ">": [more than, greater than, higher than, larger than, older than, longer than, over, above,
         in excess of, exceed, exceeds, exceeded, exceeding, upwards of, ">"]
   ">=": [at least, a minimum of, minimum of, ">=", "=>", "≥", ">/=", greater than or equal to,
-         at or above, equal to or greater than]
+         at or above, equal to or greater than, equal or greater than]
 
 # After the number or its unit.
 trailing_bounds:
@@ -28,7 +28,7 @@ approximators: [roughly, approximately, about, nearly, roundabout, around, circa
 units:
   percent: ["%", percent, per cent, pct]
   kg: [kg, kgs, kilo, kilos, kilogram, kilograms]
-  g: [g, gm, gms, gram, grams]
+  g: [g, gm, gms, gr, gram, grams, gramme, grammes]
   mg: [mg, mgs, milligram, milligrams]
   ug: [mcg, ug, µg, μg, microgram, micrograms]
   ng: [ng, nanogram, nanograms]
@@ -91,13 +91,13 @@ units:
   nmol: [nmol]
   pmol: [pmol]
   mEq: [meq]
-  IU: [iu, u, ui, international units]
+  IU: [iu, i.u, u, ui, international units]
   mIU: [miu, mu, mui]
   uIU: [uiu, µiu, μiu, uu, µu, μu]
   kIU: [kiu, ku]
   kcal: [kcal, kilocalories]
   kJ: [kj, kilojoules]
-  Gy: [gy]
+  Gy: [gy, gray, grays]
   cGy: [cgy]
   Hz: [hz, hertz]
   MHz: [mhz, megahertz]
