@@ -77,6 +77,13 @@ clause: [";", but, which, who, whom, whose, that, when, where, while, whereas, b
   though, if, unless, after, before, since, until, then, however, following, prior, so, "--", "—"]
 # A date reaches across these to further events: "fever, cough and a rash".
 list: [",", and, or, nor, a, an, the, "no", with, /]
+# What one of these describes has its own length: "aspirin lifelong and Plavix for a year".
+endless: [lifelong, life, lifetime, indefinitely, indefinite, forever, permanently, chronically]
+# Two of these that are named together share a date: "a normal MRI and examination on 3 March".
+examination: [examination, exam, mri, mra, ct, pet, scan, ultrasound, sonogram, ray, xray, cxr,
+  radiograph, imaging, echo, echocardiogram, ecg, ekg, eeg, emg, mammogram, smear, biopsy, egd,
+  endoscopy, colonoscopy, angiogram, test, tests, testing, study, studies, labs, cbc, urinalysis,
+  culture, cultures, puncture]
 # After these, an expression describes the next noun: "the March scan".
 determiner: [the, a, an, his, her, their, its, my, your, our]
 # After "two days before", these start something new rather than say before what.

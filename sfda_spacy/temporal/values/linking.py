@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from . import clauses
 from .expressions import Expression
@@ -63,6 +64,7 @@ class _Linker:
             back = self._last_of_history(item, back)
         elif not back:
             back = list(self._subjects(verb))
+        back = [event for event in back if not self._is_endless(event, item)]
         leads = item.function == "history" and self.tokens.word(item.stop).isalpha()
         if back and not leads and not self._opens_clause(item):
             return self._link(item, back)
@@ -102,9 +104,26 @@ class _Linker:
         if item.function == "since" and "year" not in fields_of(node):
             return back
         for index in range(item.first - 2, self.events[back[-1]].start, -1):
-            if self._separates_items(index):
+            if self._separates_items(index) and not self._joins_examinations(index):
                 return [event for event in back if self.events[event].stop > index]
         return back
+
+    def _list_item(self, index: int, step: int) -> list[int]:
+        """The tokens beyond `index`, up to the next comma or "and"."""
+        path = clauses.outward(self.tokens, index, step)
+        return list(takewhile(lambda at: self.tokens.words[at] not in (",", "and"), path))
+
+    def _says(self, places: Iterable[int], name: str) -> bool:
+        return any(words_of(name).has(self.tokens.words[at]) for at in places)
+
+    def _is_endless(self, event: int, item: Expression) -> bool:
+        start = self.events[event].start
+        own = [*self._list_item(start, -1), *self._list_item(start, 1)]
+        return item.first not in own and self._says(own, "endless") and not self._is_verb(event)
+
+    def _joins_examinations(self, index: int) -> bool:
+        sides = (self._list_item(index, step) for step in (-1, 1))
+        return self.tokens.word(index) != ":" and all(self._says(s, "examination") for s in sides)
 
     def _separates_items(self, index: int) -> bool:
         word = self.tokens.word
