@@ -134,6 +134,8 @@ class Parser(Numerals):
                     start -= self.word(start - 1) in ("do", "does", "did")
                 bound = bound or name
             elif phrases is self.lexicon.currencies:
+                if self.words[start] == "inr" and (self.read(at) or [0])[0] < 20:
+                    break  # The clotting test, and not rupees
                 currency = name
             else:
                 approximate = True
@@ -163,6 +165,8 @@ class Parser(Numerals):
             return False
         if word == "h":
             return self.written(at) == "H"
+        if self.written(at) == "HR" and (self.word(at + 1) == "(" or self.word(at - 2) == "/"):
+            return True
         number = self.word(at + 1 + (self.word(at + 1) in (":", "-", "=", "of", "is", "was")))
         return is_digits(number) and (word == "hr" or self.written(at) == "Mg" or "." in number)
 

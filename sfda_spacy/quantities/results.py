@@ -110,7 +110,9 @@ def _paired(value: Value, pair: re.Match[str], name: Set[str]) -> Value | None:
     top, last, bottom = float(pair[1]), float(pair[2] or pair[1]), float(pair[4])
     if name & {"acuity", "vision", "va", "bcva"} and bottom:
         return _as(value, round(top / bottom, 3), round(top / bottom, 3), "", pair.end())
-    if 40 <= top <= last <= 320 and 10 <= bottom < top or pair[0].lower().endswith("hg"):
+    named = bool(name & {"bp", "pressure"}) and top > 31
+    is_pressure = bottom < top <= last <= 320 and (named or top >= 40 and bottom >= 10)
+    if is_pressure or pair[0].lower().endswith("hg"):
         if name & {"diastolic", "dbp"} and "systolic" not in name:
             top = last = bottom
         return _as(value, top, max(top, last), "mmHg", pair.end())

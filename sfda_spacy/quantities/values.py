@@ -138,6 +138,8 @@ class _Sentence(Parser):
                     return self._checked(self._last_of_change(value, name, link), name, link)
                 link.append("#")
                 at = self._stop(value) if value else self._past_number(at)
+                if not value and quantity.measured and not _has([self.word(at)], "relative"):
+                    return None
             elif is_digits(word):
                 link.append("#")
                 at = self._past_number(at)
@@ -183,6 +185,8 @@ class _Sentence(Parser):
             described = _has(link[-1:], "qualifiers") or link[-1:] == ["#"]
             describes = following in ("which", "measuring", "stage", "grade", "class")
             return described or describes or self._stands_alone(at + 1)
+        if word == "and":
+            return _has([self.word(at - 1)], "verbs") and _has([following], "verbs")
         if word == "with":
             return self._stands_alone(at + 1)
         if word in ("week", "month", "year", "visit", "admission") and link[-1:] in (
@@ -222,7 +226,11 @@ class _Sentence(Parser):
         first = at + 1
         if self.word(first + 1) in (",", ":", ";", "=") and self._abbreviates(first, own):
             first += 2  # "Alanine aminotransferase (ALT, 56 U/L)"
-        while _has([self.word(first)], "verbs", "nouns") or self.word(first) in (":", "of"):
+        while first not in self.at and (
+            _has([self.word(first)], "verbs", "nouns", "small_words")
+            or self.word(first) in (":", "of", "at")
+            or self.word(first).endswith("ly")
+        ):
             first += 1
         quantity = self.at.get(first)
         value = quantity and result_of(quantity, self, name)
@@ -244,25 +252,31 @@ class _Sentence(Parser):
 
     def _phrase_end(self, at: int, own: range, link: list[str]) -> int:
         """The verb after a phrase such as "on 2 L of oxygen", or else `at`."""
-        if not _has([self.words[at]], "prepositions") or _has(link, "qualifiers"):
+        loosely = self.words[at] in ("with", "for", "that") and is_measure(
+            self.words[own.start : at]
+        )
+        if not (loosely or _has([self.words[at]], "prepositions")) or _has(link, "qualifiers"):
             return at
         leads = at + 1 in self.at and self.words[at] in ("of", "at", "from")
         if leads and result_of(self.at[at + 1], self, set()):
             return at
         # In "the level of CRP" the name goes on.
-        is_open = self.words[at] in ("of", "in") and _has([self.words[at - 1]], "nouns")
+        is_open = self.words[at] in ("of", "in", "for") and _has([self.words[at - 1]], "nouns")
         takes_number = is_open or is_measure(self.words[own.start : at])
         for end in range(at + 1, min(len(self), at + _LONGEST_PHRASE + 1)):
             word = self.words[end]
             if self.starts_line(end) or word in (";", "and", "with", "but", "when", "his", "her"):
                 break
+            if word == "," and self.word(end + 1) == "measuring":
+                return end
             if word == "," and not is_digits(self.word(end + 1)):
                 break
             if is_measure([word]) and not is_open:
                 break
             if word in ("is", "was", "were", "are", "equals", "measured", "measuring", "measures"):
                 return end
-            if takes_number and end > at + 1 and self._ends_phrase(end, is_open):
+            is_size = word in ("of", "(") and end + 1 in self.at and self.at[end + 1].unit in LENGTHS
+            if (takes_number or is_size) and end > at + 1 and self._ends_phrase(end, is_open):
                 return end
         return at
 
@@ -335,9 +349,10 @@ class _Sentence(Parser):
             return None
         if value.unit in ("1/day", "1/week", "1/month", "1/year"):
             return None
-        if not value.unit and _has([following], "counted") and not self._names_next(stop):
+        counts = _has([following], "counted") and not self.word(stop + 1).startswith("10")
+        if counts and not value.unit and not self._names_next(stop):
             return None
-        if is_measure(name) or _has(link, "nouns"):
+        if is_measure(name) or _has([*name, *link], "nouns"):
             return None if last == "," and not value.unit and "#" in link else value
         describes_next = following == "of" or self._is_noun(stop) and not self._names_next(stop)
         if value.unit:

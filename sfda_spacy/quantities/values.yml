@@ -2,7 +2,7 @@
 
 # Names that take a number. Others get one too, but only where it cannot be an age or a count.
 measures: [t, temp, temperature, tmax, fever, hr, rr, bp, sbp, dbp, map, pulse, rate, respirations,
-  resp, pressure, pressures, sat, sats, saturation, saturations, spo2, sao2, fio2, oximetry, wt,
+  resp, pressure, pressures, sat, sats, saturation, saturations, spo2, sao2, fio2, oximetry, ox, wt,
   weight, ht, height, bmi, gcs, ef, lvef, fraction, hb, hgb, hemoglobin, haemoglobin, hct,
   hematocrit, haematocrit, wbc, wcc, rbc, leukocytes, neutrophils, lymphocytes,
   monocytes, eosinophils, basophils, bands, blasts, anc, plt, plts,
@@ -18,7 +18,7 @@ graded: [class, grade, stage, nyha, asa, ccs, killip, figo, mallampati, rads, bi
 # With one of these, 7/10 is a score and no date.
 scored: [pain, ache, headache, discomfort, nausea, score, scale, rated, rates, severity, intensity,
   strength, power, weakness, murmur, reflexes, pulses, edema, oedema, grade, gcs, mmse, moca, apgar,
-  vas, nrs, glasgow]
+  vas, nrs, glasgow, measured]
 # A whole number straight after one of these is part of the name.
 numbered: [covid, ki, antigen, il, hiv, hsv, hpv, cov, icd, phq, gad, sf, chem, trisomy, her, type, b,
   factor, diabetes, mellitus, dm]
@@ -34,11 +34,11 @@ nouns: [level, levels, count, counts, value, values, result, results, reading, r
   size, diameter, length, thickness, dimensions, volume, dose, density, area, circumference, amount,
   dosage, test, activity, percentage,
   total, scale, status, nadir, peak, max, maximum, minimum, trough, severity, intensity, serum,
-  plasma, assay, class, grade, stage, functional, performance, time]
+  plasma, assay, nitrogen, excretion, hs, suv, suvmax, class, grade, stage, functional, performance, time]
 verbs: [is, was, are, were, be, been, being, equals, equal, equaled, equalled, measures, measured,
   measuring, measure, weighs, weighed, weighing, sized, estimated, calculated, recorded, reported,
   noted, found, documented, showed, shows, showing, revealed, reveals, came, returned, resulted,
-  remains, remained, stays, stayed, reached, reaching, reaches, peaked, peaking, spiked, spiking,
+  remains, remained, stays, stayed, reach, reached, reaching, reaches, peaked, peaking, spiked, spiking,
   ranged, ranges, ranging, varied, varying, runs, running, ran, averaged, averaging, rated, rates,
   scored, graded, went, gone, rose, risen, rising, rises, fell, fallen, falling, falls, dropped,
   dropping, increased, increasing, decreased, decreasing, declined, declining, improved, improving,
@@ -51,7 +51,7 @@ qualifiers: [high, higher, low, lower, elevated, raised, reduced, depressed, dim
   therapeutic, subtherapeutic, supratherapeutic, suppressed, controlled, good, better, worse, mild,
   moderate, severe, regular, irregular, up, down, wnl, limits, elevation, increase, rise, drop, fall,
   decrease, limited, restricted]
-small_words: [has, had, have, a, an, the, as, only, just, still, again, also, now, then, very, quite,
+small_words: [out, both, each, has, had, have, a, an, the, as, only, just, still, again, also, now, then, very, quite,
   little, bit, somewhat, well, back, within, which, that, s, "'", today, yesterday, tonight,
   overnight, this, last, morning, evening, afternoon, night, am, pm, ago, earlier, later, fasting,
   random, repeat, supine, sitting, standing, lying, resting, oral, rectal, axillary, systolic,
@@ -59,7 +59,9 @@ small_words: [has, had, have, a, an, the, as, only, just, still, again, also, no
 # These open a phrase that runs up to the verb: "the EF by Simpson's method was 35%".
 prepositions: ["on", in, at, by, from, of, during, after, before, upon, prior, following, via, per,
   using, under, "off", post, pre]
-occasions: [admission, arrival, presentation, discharge, exam, examination, echo, echocardiogram,
+relative: [ago, earlier, later, prior, after, before, post]
+occasions: [postop, preop, postoperative, preoperative, postprocedure,
+  admission, arrival, presentation, discharge, exam, examination, echo, echocardiogram,
   tte, triage, rest, recheck, diagnosis, birth, air, ra]
 
 # Before a name, these make its number a target or a condition.
