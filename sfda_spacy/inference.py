@@ -32,6 +32,7 @@ from .core.records import Annotation, Layer, Record
 from .core.task import Labeller, declared_layers, get_task
 from .core.text import sentences
 from .formats.terms import TermSource, read_terms
+from .quantities.mentions import concept_units, with_values
 from .terms.matching import TermMatcher
 from .terms.mentions import term_mentions
 
@@ -237,6 +238,16 @@ class Sources:
         if has_own_rules or component.checkpoint is not None:
             return []
         return [] if getattr(component.labeller, "induced", None) else [ENGLISH]
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        """Those that the term list gives its concepts."""
+        return concept_units(self.term_matcher.terms if self.term_matcher else ())
+
+    def values(self, layer: str = "spans") -> Step:
+        """The value of each mention or event, in its concept's unit. It follows the flags."""
+        step = each(partial(with_values, layer=layer, units=self.units))
+        return where(lambda record: record.layers.get(layer), step)
 
     def unknown(self) -> Step:
         """The status `unknown` in the place of all flags, throughout a note in another language."""

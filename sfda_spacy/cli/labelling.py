@@ -36,6 +36,9 @@ def find(
     mentions: options.Mentions = None,
     pipeline: Annotated[str, Option(help="The pipeline that reads the mentions.")] = "clinical",
     per: Annotated[Per, Option(case_sensitive=False, help="What a row stands for.")] = Per.mention,
+    wide: Annotated[
+        bool, Option("--wide", help="With --per patient: one row each, and columns by concept.")
+    ] = False,
     patient_column: Annotated[
         str | None, Option(help="The column or key that holds the patient's id.")
     ] = None,

@@ -120,6 +120,7 @@ class Term(NamedTuple):
     system: str = ""
     exact: bool = False
     unless: tuple[str, ...] = ()
+    unit: str = ""
 
 
 ORDER_LABELS = ("before", "after", "includes", "is_included", "simultaneous")

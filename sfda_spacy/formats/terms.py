@@ -165,6 +165,7 @@ def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term | ReadRow]:
     names = _names(rows[header][1])
     concept, id = (columns.among(names, choice)[:1] for choice in (_CONCEPT, ["conceptid"]))
     keep, exact, unless = (columns.among(names, [name]) for name in ("keep", "exact", "unless"))
+    unit = columns.among(names, ("unit", "units"))[:1]
     for place, row in rows[header + 1 :]:
         if len(names) == 1:
             yield _term(place, ", ".join(_filled(row)))
@@ -185,6 +186,8 @@ def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term | ReadRow]:
             terms = [term._replace(exact=True) for term in terms]
         if words := unless and _filled(_SEVERAL_WORDS.split(cells[unless[0]])):
             terms = [term._replace(unless=tuple(words)) for term in terms]
+        if unit and cells[unit[0]]:
+            terms = [t._replace(concept=t.concept or t.text, unit=cells[unit[0]]) for t in terms]
         yield fields, terms
 
 

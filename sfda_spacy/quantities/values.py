@@ -275,7 +275,9 @@ class _Sentence(Parser):
                 break
             if word in ("is", "was", "were", "are", "equals", "measured", "measuring", "measures"):
                 return end
-            is_size = word in ("of", "(") and end + 1 in self.at and self.at[end + 1].unit in LENGTHS
+            is_size = (
+                word in ("of", "(") and end + 1 in self.at and self.at[end + 1].unit in LENGTHS
+            )
             if (takes_number or is_size) and end > at + 1 and self._ends_phrase(end, is_open):
                 return end
         return at

@@ -8,20 +8,23 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from sfda_spacy.core.records import Offsets, Record
+from sfda_spacy.core.records import Annotation, Offsets, Record
 
 from .cues import Cues
 from .lexicon import TimeLexicon
+from .values import clauses
 from .values.intervals import CALENDAR, MINUTE
 from .values.lexemes import may_name_time
 from .values.linking import links
-from .values.tokens import Stretch
+from .values.tokens import Stretch, Tokens
 from .values.vocabulary import DEFAULT_HINTS, Hints
 
 Cue = Mapping[str, Any]
 
 # A long sentence may have been cut short.
 _AFTER_LAST_SENTENCE = 200
+# The characters on each side of a mention that can tell its tense.
+_CLAUSE = 250
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +66,18 @@ def find_dates(
         start, end = tokens.starts[item.first], tokens.ends[item.stop - 1]
         found.append(Dated(start, end, item.function, first, last, time.grain, side, link.dated))
     return found
+
+
+def is_told_as_past(text: str, start: int, end: int) -> bool:
+    """Whether the clause of these characters is in the past tense, as "she had a biopsy" is."""
+    left = max(0, start - _CLAUSE)
+    own = Annotation(start - left, end - left)
+    tokens = Tokens(text[left : end + _CLAUSE], [own], None, DEFAULT_HINTS)
+    places = tokens.between(own.start, own.end)
+    if not places:
+        return False
+    is_verb = clauses.tense_at(tokens, places[-1]) == "past"
+    return is_verb or clauses.tense(tokens, places.start, places.stop) == "past"
 
 
 def _side(first: date | None, last: date | None, today: date) -> str:

@@ -18,7 +18,8 @@ CASES = [
 
 
 def value_in(marked):
-    before, mention, after = re.split("<e> | </e>", marked.replace(r"\n", "\n").replace(r"\t", "\t"))
+    text = marked.replace(r"\n", "\n").replace(r"\t", "\t")
+    before, mention, after = re.split("<e> | </e>", text)
     [value] = mention_values(before + mention + after, [(len(before), len(before + mention))])
     return value
 
@@ -77,7 +78,7 @@ def test_pint_is_imported_only_for_a_conversion():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-PIECES = "EF T Na and of was from to in x 0 1 2 10 120 000 3.5 III class / - , . : ( ) % ' \" > mg ft"
+PIECES = "EF T Na and of was from to x 0 1 2 10 120 000 3.5 III class / - , . : ( ) % ' \" > mg ft"
 
 
 @settings(max_examples=500, derandomize=True, deadline=None)

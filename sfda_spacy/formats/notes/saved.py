@@ -140,10 +140,20 @@ def _moved(record: Record, move: Callable[[Offsets], Offsets], **changes: Any) -
         if not isinstance(item, Annotation):
             return item
         start, end = move((item.start, item.end))
-        return replace(item, start=start, end=end, fragments=tuple(map(move, item.fragments)))
+        fragments, extra = tuple(map(move, item.fragments)), _value_moved(item.extra, move)
+        return replace(item, start=start, end=end, fragments=fragments, extra=extra)
 
     layers = {name: tuple(map(moved, items)) for name, items in record.layers.items()}
     return replace(record, layers=layers, **changes)
+
+
+def _value_moved(keys: Any, move: Callable[[Offsets], Offsets]) -> Any:
+    """The keys of a mention, with the offsets of its value moved."""
+    start, end = keys.get("value_start"), keys.get("value_end")
+    if type(start) is not int or type(end) is not int:
+        return keys
+    start, end = move((start, end))
+    return {**keys, "value_start": start, "value_end": end}
 
 
 def saved_offsets(value: Any, record: Record) -> Any:
@@ -158,4 +168,4 @@ def saved_offsets(value: Any, record: Record) -> Any:
         value["start_char"], value["end_char"] = record.saved.to_saved(span)
         if "mentions" in value:
             value["mentions"] = [list(record.saved.to_saved(tuple(at))) for at in value["mentions"]]
-    return value
+    return _value_moved(value, record.saved.to_saved)

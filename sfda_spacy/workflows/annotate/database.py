@@ -11,6 +11,7 @@ from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats import table_rows
 from sfda_spacy.formats.files.targets import Spool
 from sfda_spacy.formats.tabular.results import KIND, SPAN_PREFIX, kind_of
+from sfda_spacy.quantities.mentions import VALUE_COLUMNS
 
 from ..inputs.data import OnError
 from ..inputs.destination import Destination, spooling
@@ -35,7 +36,8 @@ def annotate_into(
     the layers that its pipeline gives.
     """
     found: Counter[str] = Counter()
-    table = destination.writer(TABLE, _COLUMNS, list(_COLUMNS))
+    values = {SPAN_PREFIX + name: kind for name, kind in VALUE_COLUMNS.items()}
+    table = destination.writer(TABLE, _COLUMNS | values, list(_COLUMNS))
     matcher = annotator.sources.term_matcher
     subjects = {term.concept for term in matcher.terms if not term.excluded} if matcher else set()
     kinds: set[str | None] = {None}

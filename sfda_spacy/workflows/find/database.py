@@ -24,7 +24,8 @@ from ..inputs.destination import Destination, spooling
 from . import omop
 from .mentions import MentionFinder, MentionRow
 from .patients import patient_of
-from .summary import columns_for, merged, summarise
+from .summary import Totals, columns_for, summarise, warning_of_units
+from .wide import Wide, by_name, check_names, column_names, wide_concepts
 
 if TYPE_CHECKING:
     from sfda_spacy.formats.sql.writing import Cells, OwnRows, TableWriter
@@ -37,6 +38,10 @@ _REQUIRED = {
 }
 # `note_key` stands for a patient's note by its id, and `text_key` for a note's id, date and text.
 _NOTE_KEYS: dict[str, type | int] = {"patient": 250, "note_key": 32, "text_key": 32}
+# Only a wide table has this column. Without it, another kind of table could be taken for one.
+_LAYOUT = "nlp_layout"
+# PostgreSQL cuts a longer name short, and MySQL refuses it.
+_LONGEST_NAME = {"postgresql": 63, "mysql": 64, "mariadb": 64, "mssql": 128, "oracle": 128}
 _HAS_NO_ID = "sfda_has_no_id"
 
 
@@ -56,13 +61,17 @@ class TableRun:
         self.terms = [term for term in listed if not term.excluded]
         self.concepts |= {term.concept or term.text for term in self.terms}
 
-    def write(self, per: str) -> tuple[object, int]:
+    def write(self, per: str, wide: bool = False) -> tuple[object, int]:
         """The table, and the number of rows that were written."""
+        if wide:
+            writer = self.destination.writer("sfda_patients_wide", {_LAYOUT: str}, [_LAYOUT])
+            return writer, _WidePatients(self, writer).write()
         writer = self.destination.writer(f"sfda_{per}s", columns_for(per), _REQUIRED[per])
         if per == "patient":
             return writer, _Patients(self, writer).write()
         with spooling() as keys:
-            rows = summarise(self.rows(lambda record: keys.add(writer.id_of(record))), per)
+            mentions = self.rows(lambda record: keys.add(writer.id_of(record)))
+            rows = warning_of_units(summarise(mentions, per, self.finder.units))
             return writer, writer.write(rows, "note_id", keys, self.is_redone)
 
     def write_omop(self) -> tuple[object, int]:
@@ -138,11 +147,21 @@ class _Patients:
                 unbacked = self._reconcile(totals, notes, column)
                 self._forget(notes, keys)
                 notes.insert(found)
-                rows = list(self._totals(notes, unbacked, column))
-                totals.delete(column, self.patients.values(), self.run.is_redone)
-                totals.insert(rows)
+                rows = warning_of_units(self._totals(notes, unbacked, column))
+                totals, count = self._replace(writer, totals, rows, column)
         totals.report("Updated")
-        return len(rows)
+        return count
+
+    def _replace(
+        self, writer: TableWriter, totals: OwnRows, rows: Iterable[MentionRow], column: str
+    ) -> tuple[OwnRows, int]:
+        new = list(rows)
+        totals.delete(column, self.patients.values(), self.run.is_redone)
+        totals.insert(new)
+        return totals, len(new)
+
+    def _merged(self, notes: list[Cells]) -> Iterator[MentionRow]:
+        return Totals("patient", notes).rows(self.run.finder.units)
 
     def _by_note(self, keys: Spool) -> Iterator[MentionRow]:
         def on_note(record: Record) -> None:
@@ -160,7 +179,7 @@ class _Patients:
 
         names = columns_for("note")
         for note, mentions in groupby(self.run.rows(on_note), lambda row: self.current):
-            for row in summarise(mentions, "note"):
+            for row in summarise(mentions, "note", self.run.finder.units):
                 yield note | {name: row[name] for name in names}
 
     def _reconcile(self, totals: OwnRows, notes: OwnRows, column: str) -> dict[str, list[Cells]]:
@@ -212,8 +231,58 @@ class _Patients:
                     "run did not read, or in which it no longer finds the concept. Nothing was "
                     "changed. Read all of these patients' notes once, or delete their rows first."
                 )
-            for total in merged(own):
+            for total in self._merged(own):
                 yield {column: self.patients[patient]} | total
+
+
+class _WidePatients(_Patients):
+    """A patient's one row keeps the columns of the concepts that this run did not look for."""
+
+    def __init__(self, run: TableRun, writer: TableWriter) -> None:
+        self.concepts = wide_concepts(run.finder.matcher)
+        longest = _LONGEST_NAME.get(writer.database.dialect)
+        for concept in self.concepts:
+            if longest and max(len(name.encode()) for name in column_names(concept)) > longest:
+                raise SfdaError(
+                    f'{writer}: the concept "{concept}" is too long for the name of a column, '
+                    f"which has at most {longest} bytes with its ending. Shorten it."
+                )
+        super().__init__(run, writer)
+
+    def _reconcile(self, totals: OwnRows, notes: OwnRows, column: str) -> dict[str, list[Cells]]:
+        check_names(self.concepts, [column, _LAYOUT, "nlp_system"])
+        rows = totals.select(column, self.patients.values())
+        standing = {as_string(row[column.casefold()]) for row in rows}
+        notes.delete("patient", self.patients, lambda note: note["patient"] not in standing)
+        return {}
+
+    def _merged(self, notes: list[Cells]) -> Iterator[MentionRow]:
+        return super()._merged(list(by_name(notes)))
+
+    def _replace(
+        self, writer: TableWriter, totals: OwnRows, rows: Iterable[MentionRow], column: str
+    ) -> tuple[OwnRows, int]:
+        wide = Wide(rows, self.concepts, self.run.finder.units)
+        redone = {name.casefold() for concept in self.concepts for name in column_names(concept)}
+        ours = {*redone, column.casefold(), _LAYOUT, "nlp_system"}
+        # Those that the database fills in itself are left to it.
+        others = {
+            name: str
+            for name, one in totals.columns.items()
+            if name not in ours and one.computed is None and not one.primary_key
+        }
+        earlier = {
+            as_string(row[column.casefold()]): {name: row[name] for name in others}
+            for row in totals.select(column, self.patients.values())
+        }
+        writer = replace(writer, types={column: str, _LAYOUT: str} | others | wide.columns)
+        totals = writer.open(totals.connection, column)
+        totals.delete(column, self.patients.values(), lambda row: True)
+        totals.insert(
+            row | earlier.get(patient, {}) | {_LAYOUT: "wide"}
+            for patient, row in zip(self.patients, wide.rows(column, self.patients), strict=True)
+        )
+        return totals, len(self.patients)
 
 
 def _covers(notes: list[Cells], row: Cells) -> bool:

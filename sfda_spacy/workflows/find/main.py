@@ -14,6 +14,7 @@ from sfda_spacy.core.console import progress, say, warn, without_warnings
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
+from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.terms import TermSource, is_saved, with_vocabulary
 from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import resumable
@@ -36,13 +37,15 @@ from . import omop
 from .database import TableRun
 from .mentions import MentionFinder, MentionRow, steps, with_patients
 from .page import write_page
-from .patients import keeping_patient
-from .summary import columns_for, summarise
+from .patients import PATIENT_NAMES, keeping_patient, patient_of
+from .summary import columns_for, summarise, warning_of_units
+from .wide import Wide, by_name, check_names, wide_concepts
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl", "html")
+NOTHING_FOUND = "No term was found in any note. Check --terms and --text-column."
 
 
 def find(
@@ -54,6 +57,7 @@ def find(
     mentions: str | Path | None = None,
     pipeline: str | Path | Language = "clinical",
     per: str = "mention",
+    wide: bool = False,
     patient_column: str | None = None,
     rules: Sequence[str | Path] = (),
     format: str | None = None,
@@ -81,6 +85,8 @@ def find(
     is_omop = (format or "").strip().lower() == "omop"
     if is_omop and per != "mention":
         raise SfdaError(f"NOTE_NLP has a row for each mention. Leave out --per {per}.")
+    if wide and per != "patient":
+        raise SfdaError("--wide has a row for each patient. Add --per patient.")
     destination = Destination(output, output_table, None if is_omop else run_name)
     if format and not is_omop and (output is None or destination.is_database):
         raise SfdaError(f'--format cannot be "{format}" for anything but a file. Only omop can.')
@@ -94,7 +100,7 @@ def find(
     if gpu_id >= 0 or code:
         prepare(gpu_id if workers.alone else -1, code)
     load = partial(Sources, pipeline, terms=terms, mentions=mentions, rules=rules)
-    search = Search(data, reading, terms, per, patient_column, is_omop, run_name)
+    search = Search(data, reading, terms, per, patient_column, is_omop, run_name, wide)
 
     if output is None:
         search.stream(load(), warning(on_error))
@@ -105,9 +111,9 @@ def find(
         search.stream(load(), warning(on_error))
         destination = replace(destination, run=run_name)
         run = TableRun(search.finder, search.mentions_in, search.records, destination)
-        output, count = run.write_omop() if is_omop else run.write(per)
+        output, count = run.write_omop() if is_omop else run.write(per, wide)
     else:
-        format = _file_format(output, format, is_omop)
+        format = _file_format(output, format, is_omop, wide)
         setup = Setup(
             steps,
             str(pipeline) if isinstance(pipeline, str | Path) else "",
@@ -135,16 +141,18 @@ def find(
     say(f"Wrote {output} (notes read: {search.finder.notes:,}, rows by {per}: {count:,}).")
     warn_of_unknown(search.finder.unknown)
     if not count:
-        warn("No term was found in any note. Check --terms and --text-column.")
+        warn(NOTHING_FOUND)
     return count
 
 
-def _file_format(output: Path, asked: str | None, is_omop: bool) -> str:
+def _file_format(output: Path, asked: str | None, is_omop: bool, wide: bool) -> str:
     format = output_format(output, None if is_omop else asked)
     if format.removesuffix(".gz") not in FORMATS or format == "html.gz":
         raise SfdaError(f"{output}: `find` writes one of {', '.join(FORMATS)}, not {format}.")
     if is_omop and format == "html":
         raise SfdaError(f"{output}: NOTE_NLP is a table. End the name in .csv or .parquet.")
+    if wide and format == "html":
+        raise SfdaError(f"{output}: --wide writes a table. End the name in .csv or .xlsx.")
     return format
 
 
@@ -162,6 +170,7 @@ class Search:
     patient_column: str | None
     is_omop: bool
     run: str | None
+    wide: bool = False
     finder: MentionFinder = field(init=False)
     records: Iterator[Record] = field(init=False)
 
@@ -192,12 +201,34 @@ class Search:
 
     def table(self) -> tuple[Iterator[MentionRow], list[str]]:
         """The rows and the names of their columns."""
+        if self.wide:
+            return self._wide_table()
         mentions = self.mentions_in(self.records)
         if self.is_omop:
             known = omop.known_ids(self.finder.matcher.terms if self.finder.matcher else ())
             return omop.note_nlp(mentions, self.run, known), list(omop.COLUMNS)
         names = [*filter(None, [self.finder.patient_column]), *columns_for(self.per)]
-        return summarise(mentions, self.per), names
+        return warning_of_units(summarise(mentions, self.per, self.finder.units)), names
+
+    def _wide_table(self) -> tuple[Iterator[MentionRow], list[str]]:
+        finder, answer, patients = self.finder, self.finder.answer, dict[str, object]()
+        concepts = wide_concepts(finder.matcher)
+
+        def answered(records: Iterable[Record]) -> Iterator[Record]:
+            for record in answer(records):
+                patient = patient_of(record, finder.patient_column or "")
+                patients.setdefault(as_string(patient), patient)
+                yield record
+
+        finder.answer = answered
+        mentions = by_name(self.mentions_in(self.records))
+        column = finder.patient_column or PATIENT_NAMES[0]
+        check_names(concepts, [column])
+        totals = warning_of_units(summarise(mentions, "patient", finder.units))
+        wide = Wide(totals, concepts, finder.units)
+        if patients and not wide.cells:
+            warn(NOTHING_FOUND)
+        return wide.rows(column, patients), [column, *wide.columns]
 
     def write(self, path: Path, format: str) -> int:
         if format == "html":

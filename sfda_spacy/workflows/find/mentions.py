@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from sfda_spacy.context.flags import FLAGS, UNKNOWN, deciding_flag, status_of
@@ -14,6 +14,7 @@ from sfda_spacy.core.records import Annotation, Offsets, Record
 from sfda_spacy.core.text import enclosing, plain, sentence_starts
 from sfda_spacy.formats import as_saved
 from sfda_spacy.inference import Sources, Step, each, where
+from sfda_spacy.quantities.mentions import VALUE_COLUMNS, concept_units
 from sfda_spacy.temporal.dating import mention_dates
 from sfda_spacy.temporal.lexicon import hints_for
 from sfda_spacy.temporal.values.vocabulary import DEFAULT_HINTS, Hints
@@ -32,6 +33,7 @@ MENTION_COLUMNS: dict[str, type] = {
     **dict.fromkeys(FLAGS, bool),
     **{"mention_date": str, "mention_date_end": str, "date_approximate": bool, "when": str},
     **{"sentence": str, "start_in_sentence": int},
+    **VALUE_COLUMNS,
 }
 # The most characters of its sentence that are shown on each side of a mention.
 CONTEXT = 300
@@ -52,6 +54,7 @@ def steps(sources: Sources) -> list[Step]:
         sources.mentions(named=True),
         where(lambda record: record.spans != (), sources.flags()),
         where(lambda record: record.spans, each(partial(_dated, hints))),
+        sources.values(),
         sources.unknown(),
     ]
 
@@ -107,6 +110,10 @@ class MentionFinder:
     unknown: int = 0
     _has_column: bool = field(default=False, init=False)
 
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return concept_units(self.matcher.terms if self.matcher else ())
+
     def rows(self, records: Iterable[Record]) -> Iterator[MentionRow]:
         return (row for _, rows in self.by_note(records) for row in rows)
 
@@ -153,6 +160,7 @@ class MentionFinder:
                 "when": dates["when"],
                 "sentence": text[start:end],
                 "start_in_sentence": span.start - start,
+                **{name: saved.extra[name] for name in VALUE_COLUMNS},
             }
 
 

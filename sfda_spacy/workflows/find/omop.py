@@ -13,6 +13,7 @@ from sfda_spacy.context.flags import AFFIRMED, UNKNOWN
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import OMOP, Term
+from sfda_spacy.quantities.numset import show
 
 from .mentions import MentionRow
 
@@ -179,6 +180,9 @@ def _modifiers(row: MentionRow, code: str, in_bytes: bool) -> str:
         "section": row["section"],
         "concept": row["concept"],
         "code": code,
+        "value_low": row["value_low"] is not None and show(row["value_low"]),
+        "value_high": row["value_high"] is not None and show(row["value_high"]),
+        "value_unit": row["value_unit"],
     }
     pairs = ((key, as_modifier(value, in_bytes)) for key, value in modifiers.items() if value)
     return ",".join(f"{key}={value}" for key, value in pairs)

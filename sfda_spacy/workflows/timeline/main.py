@@ -35,9 +35,9 @@ from .steps import built_in, orderer, steps
 
 _ROW = [field.name for field in fields(TimelineRow)]
 # Columns of later releases stand last, so that the others keep their places.
-_LATER = _ROW[_ROW.index("phrase") :]
-_COLUMNS = ["id", "date", *_ROW[: -len(_LATER)], "ordered_by", "caveats", *_LATER]
-_COLUMNS += ["patient", "patient_position"]
+_PHRASE, _VALUE = _ROW.index("phrase"), _ROW.index("value_low")
+_COLUMNS = ["id", "date", *_ROW[:_PHRASE], "ordered_by", "caveats", *_ROW[_PHRASE:_VALUE]]
+_COLUMNS += ["patient", "patient_position", *_ROW[_VALUE:]]
 _MOST_NOTES_ON_A_PAGE = 1000
 
 

@@ -93,16 +93,26 @@ def _section(chart: Chart) -> dict[str, Any]:
     placed = chart.placed()
     taken = {(entry.number, entry.row.event) for entry in placed}
     others = [entry for entry in chart.entries() if (entry.number, entry.row.event) not in taken]
-    undated: dict[tuple[str, str], list[Entry]] = {}
+    drawing = chart.lanes()
+    marks = (mark for lane in drawing[1].values() for mark in lane) if drawing else ()
+    drawn = {(mark.entry.number, mark.entry.row.event) for mark in marks if not mark.own}
+    noted: dict[tuple[str | None, ...], list[Entry]] = {}
+    undated: dict[tuple[str | None, ...], list[Entry]] = {}
     for entry in others:
         if entry.row.status not in ASIDE:
-            undated.setdefault((entry.name, entry.row.status), []).append(entry)
+            groups = noted if (entry.number, entry.row.event) in drawn else undated
+            groups.setdefault((entry.name, entry.row.status, entry.row.value_text), []).append(
+                entry
+            )
     return {
         "chart": chart,
         "notes": {number: _note(made) for number, made in chart.notes},
-        "drawing": chart.lanes(),
+        "drawing": drawing,
         "placed": placed,
-        "undated": list(undated.values()),
+        "undated": {
+            "At the date of their note": list(noted.values()),
+            "Not placed in time": list(undated.values()),
+        },
         "aside": [entry for entry in others if entry.row.status in ASIDE],
     }
 

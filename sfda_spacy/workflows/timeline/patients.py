@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from dateutil.rrule import DAILY, HOURLY, MONTHLY, YEARLY, rrule
 
+from sfda_spacy.temporal.dating import is_told_as_past
 from sfda_spacy.temporal.values.intervals import around
 
 from .rows import ASIDE, Timeline, TimelineRow
@@ -101,12 +102,20 @@ def charts(timelines: Iterable[Timeline]) -> Iterator[Chart]:
         yield chart
 
 
+def stands_at_note(entry: Entry) -> bool:
+    """Whether an event without a date is told as being so on the day of writing."""
+    row, record = entry.row, entry.timeline.record
+    if row.start or row.end or row.offset or row.status == "historical" or not record.date:
+        return False
+    return not is_told_as_past(record.text, row.start_char, row.end_char)
+
+
 def _stretch(entry: Entry) -> Stretch | None:
     row = entry.row
     if row.status in ASIDE:
         return None
     start, end = row.start or row.end, row.end or row.start
-    if not start and row.status != "historical" and not row.offset:
+    if not start and stands_at_note(entry):
         start = end = entry.timeline.record.date
     if not (start and end):
         return None

@@ -18,6 +18,7 @@ from sfda_spacy.context.flags import UNKNOWN, status_of
 from sfda_spacy.core.docs import CAVEATS, TIME_CUES
 from sfda_spacy.core.records import CONVERSE_ORDER, Annotation, Offsets, Record
 from sfda_spacy.core.text import enclosing, sentences
+from sfda_spacy.quantities.mentions import VALUE_COLUMNS
 from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
 from sfda_spacy.temporal.dating import Cue, dates_of, linked
 from sfda_spacy.temporal.values.operators import DOCUMENT
@@ -73,6 +74,12 @@ class TimelineRow:
     phrase: str = ""
     concept: str | None = None
     status: str = "present"
+    value_low: float | None = None
+    value_high: float | None = None
+    value_unit: str | None = None
+    value_text: str | None = None
+    value_start: int | None = None
+    value_end: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +136,7 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
                 concept=event.extra.get("concept"),
                 status=statuses[index],
                 **dates[index],
+                **{name: event.extra[name] for name in VALUE_COLUMNS},
             )
         )
     caveats = list(record.extra.get(CAVEATS, ())) if has_model else []

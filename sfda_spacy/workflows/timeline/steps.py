@@ -44,6 +44,7 @@ def steps(sources: Sources, day_first: bool, narrative_weight: float) -> list[St
         time.label,
         _events(sources),
         partial(_with_status, list(map(sources.judge, judges))),
+        sources.values("events"),
         sources.unknown(),
         each(partial(_ordered, order and order.labeller, day_first, hints_for(time.rules))),
     ]
