@@ -136,7 +136,7 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
                 concept=event.extra.get("concept"),
                 status=statuses[index],
                 **dates[index],
-                **{name: event.extra[name] for name in VALUE_COLUMNS},
+                **{name: event.extra.get(name) for name in VALUE_COLUMNS},
             )
         )
     caveats = list(record.extra.get(CAVEATS, ())) if has_model else []

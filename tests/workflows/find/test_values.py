@@ -7,6 +7,7 @@ import pytest
 
 import sfda_spacy
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.workflows.timeline.main import timeline
 
 TERMS = [
     {"term": "heart failure", "concept": "HF"},
@@ -62,7 +63,7 @@ def test_offsets_of_a_value_count_the_markup(tmp_path):
     (terms := tmp_path / "terms.txt").write_text("LVEF")
     sfda_spacy.annotate("clinical", tmp_path / "notes.jsonl", tmp_path / "a.jsonl", terms=terms)
     [span] = json.loads((tmp_path / "a.jsonl").read_text())["spans"]
-    sfda_spacy.timeline("clinical", tmp_path / "notes.jsonl", tmp_path / "t.csv", terms=TERMS)
+    timeline("clinical", tmp_path / "notes.jsonl", tmp_path / "t.csv", terms=TERMS)
     [event] = csv.DictReader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines())
     for row in (found, span, event):
         assert text[int(row["value_start"]) : int(row["value_end"])] == row["value_text"] == "35%"

@@ -1,0 +1,3 @@
+title: Values of mentions
+position: 45
+tables: {}
