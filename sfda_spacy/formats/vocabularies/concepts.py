@@ -177,7 +177,8 @@ def expanded(listed: Sequence[Term], place: str, vocabulary: Path) -> list[Term]
             ids = below[key] if term.excluded or key in left_out else below[key] - left_out
             found = (concepts[id] for id in (key, *sorted(ids - {key})) if id in concepts)
             # What a row says of its own words, such as their letter case, is not said of others.
-            model = Term("", term.concept, root.id, system=layout.system) if term.text else term
+            bare = Term("", term.concept, root.id, system=layout.system, unit=term.unit)
+            model = bare if term.text else term
             terms += [model._replace(text=text) for one in found for text in one.texts]
     kept = {term.text.casefold() for term in terms if not term.excluded}
     terms = [t for t in terms if not (t.excluded and t.concept_id and t.text.casefold() in kept)]
