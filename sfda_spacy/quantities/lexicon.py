@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.rules.loading import load_rule_sets, place_of
+from sfda_spacy.rules.numbers import GLUED_NAME
 from sfda_spacy.rules.schema import RuleFile, validate
 from sfda_spacy.rules.tokens import Tokenizer, fold
 
@@ -19,19 +20,13 @@ DEFAULT_RULES = "sfda.nli.v1"
 RULES_FOLDER = Path(__file__).parent / "rules"
 Bound = Literal["<", "<=", ">", ">="]
 
-# Vital signs and tests that are typed with no space before a whole number, as in HR104.
-SHORT_NAMES = (
-    "bp|sbp|dbp|hr|rr|temp|tmax|sats?|wt|ht|bmi|gcs|ef|lvef|hb|hgb|hct|wbc|wcc|plts?|mcv|inr|na|cl"
-    "|bun|cr|glu|gluc|egfr|gfr|crp|esr|ast|alt|alp|ggt|ldh|ldl|hdl|bnp|psa|tsh"
-)
 # A numeral stays whole, and so does a name with digits in it, such as HbA1c or the code E11.9.
 _TOKENIZER = Tokenizer(
     r"\d{1,3}(?:,\d{2,3}){0,5},\d{3}(?!\d)(?:\.\d+)?",
     r"\d+(?:\.\d+)?(?:e[-+]?\d\d?\b)?",
     r"(?<![\w.])\.\d+",
     r"[¼-¾⅐-⅞º]|x(?=\d)",
-    rf"(?:{SHORT_NAMES})(?=\d\d)|t(?=(?:3[4-9]|4[0-2]|9[4-9]|10[0-7])(?!\d))|k(?=\d\.\d)",
-    r"[a-z][a-z\d]{0,18}[a-z](?=\d+\.\d)",
+    GLUED_NAME,
     r"[a-z]\d\d\.\d+",
     r"[^\W\d_][^\W_]*",
 )

@@ -9,8 +9,10 @@ from dataclasses import replace
 from itertools import pairwise
 from string import ascii_lowercase
 
+from sfda_spacy.rules.numbers import SHORT_NAMES
+
 from .context import describe
-from .lexicon import SHORT_NAMES, Lexicon, Token, default_lexicon, tokenize
+from .lexicon import Lexicon, Token, default_lexicon, tokenize
 from .lists import listed_names
 from .numerals import Numeral, Numerals, is_digits
 from .numset import LENGTHS, PERIODS, Interval, NumSet

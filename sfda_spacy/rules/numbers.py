@@ -1,4 +1,4 @@
-"""English numbers in words, for the engines that read times and quantities."""
+"""How numbers are written in English notes, for the engines that read them."""
 
 from __future__ import annotations
 
@@ -16,6 +16,17 @@ CARDINALS = {word: value for value, word in enumerate(f"{_ONES} {_TEENS}".split(
 ORDINALS = {
     word.replace("ty", "tie") + "th": value for word, value in CARDINALS.items() if value > 12
 } | {word: value for value, word in enumerate(_RANKS.split(), 1)}
+
+# Vital signs and tests that are typed with no space before a whole number, as in HR104.
+SHORT_NAMES = (
+    "bp|sbp|dbp|hr|rr|temp|tmax|sats?|wt|ht|bmi|gcs|ef|lvef|hb|hgb|hct|wbc|wcc|plts?|mcv|inr|na|cl"
+    "|bun|cr|glu|gluc|egfr|gfr|crp|esr|ast|alt|alp|ggt|ldh|ldl|hdl|bnp|psa|tsh"
+)
+# A name that touches its value, in lower case. T38.4 is a temperature, and T12 a vertebra.
+GLUED_NAME = (
+    rf"(?:{SHORT_NAMES})(?=\d\d)|t(?=(?:3[4-9]|4[0-2]|9[4-9]|10[0-7])(?!\d))|k(?=\d\.\d)"
+    r"|[a-z][a-z\d]{0,18}[a-z](?=\d+\.\d)"
+)
 
 
 def read_cardinal(
