@@ -33,6 +33,7 @@ from .core.task import Labeller, declared_layers, get_task
 from .core.text import sentences
 from .formats.terms import TermSource, read_terms
 from .quantities.mentions import concept_units, with_values
+from .terms.exclusions import EXCLUSIONS, Exclusion, with_exclusions
 from .terms.matching import TermMatcher
 from .terms.mentions import term_mentions
 
@@ -133,9 +134,13 @@ class Sources:
                 "rules: pass yours to `sfda adapt` as --component.rules."
             )
         self.site_rules = list(map(str, rules))
-        self.matcher = None if terms is None else TermMatcher(read_terms(terms))
+        listed = None if terms is None else read_terms(terms)
         self.recogniser = load_pipeline(mentions) if mentions else None
         self.pipelines = dict(_opened(one) for one in pipelines if not is_clinical(one))
+        # What a pipeline has learnt of a term's senses holds for a list that is passed beside it.
+        learnt = (nlp.meta.get(EXCLUSIONS, ()) for nlp in self.pipelines.values())
+        self.exclusions = [Exclusion(*one) for some in learnt for one in some]
+        self.matcher = TermMatcher(with_exclusions(listed, self.exclusions)) if listed else None
         self.components: dict[str, Any] = {}
         self.owners: dict[str, str] = {}
         for name, nlp in self.pipelines.items():

@@ -30,14 +30,17 @@ from sfda_spacy.evaluation.sheets.answers import OnError
 from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files, write_docbin
 from sfda_spacy.formats.rows import Rows
-from sfda_spacy.formats.terms import TermSource, is_saved, term_files, with_vocabulary
+from sfda_spacy.formats.terms import TermSource, is_saved, read_terms, term_files, with_vocabulary
 from sfda_spacy.models.stored import open_source
 from sfda_spacy.reporting.findings import OUTCOMES
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.storage import resumable
+from sfda_spacy.terms.exclusions import EXCLUSIONS, Exclusion, with_exclusions
+from sfda_spacy.terms.matching import TermMatcher
 
 from .environment import prepare
 from .inputs.data import Data, open_data, rejects
+from .inputs.exclusions import exclusions_from
 from .inputs.labelled import Labelled, read_labelled
 from .inputs.mentions import check_mentions, with_some_mentions
 from .inputs.sampling import for_labels, sample_instances, sample_records
@@ -146,6 +149,7 @@ def adapt(
         run.threshold = config["component"]["threshold"]
         if labels:
             add_labels(run, labels)
+        exclusions = exclusions_from(labels, terms, target.records, run) if labels else []
         if corrected:
             add_induced(run, *corrected)
         if first:
@@ -163,7 +167,7 @@ def adapt(
         if run.labelled and not run.labels_used:
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
         header |= {"records": target.count, "teacher": teacher and str(teacher)}
-        metrics = write_run(work.result, adapted, run, header, config, terms, labels)
+        metrics = write_run(work.result, adapted, run, header, config, terms, labels, exclusions)
         is_refused = metrics.get("verdict") == "broken" and not (
             keep_broken or _is_as_asked(run, config, metrics)
         )
@@ -231,6 +235,7 @@ class Target:
     texts: list[str]
     instances: list[Instance]
     count: int
+    records: list[Record]
 
 
 @dataclass(frozen=True)
@@ -257,7 +262,7 @@ class Inputs:
         if not instances:
             raise SfdaError(f"{path}: {self.task.wording.nothing}")
         say(f"Read {count:,} records, and took {len(instances):,} distinct instances from them.")
-        return Target([record.text for record in records], instances, count)
+        return Target([record.text for record in records], instances, count, records)
 
     def labelled(self, path: Data) -> Labelled:
         return read_labelled(path, self.task, self.reading, self.reject).for_training()
@@ -303,6 +308,7 @@ def write_run(
     config: Mapping[str, Any],
     terms: TermSource = None,
     labelled: Labelled | None = None,
+    exclusions: Sequence[Exclusion] = (),
 ) -> dict[str, Any]:
     """Write the pipeline, the pseudo-annotations, the metrics and the report."""
     (folder / "pseudo").mkdir(parents=True)
@@ -314,10 +320,12 @@ def write_run(
     if terms is not None:
         # Not in the config, where the file's path would mean nothing at the next site.
         finder: Any = nlp.add_pipe("sfda_terms", first=True)
-        finder.source = terms
+        finder.matcher = TermMatcher(with_exclusions(read_terms(terms), exclusions))
     nlp.meta[LANGUAGES] = _languages(model, run)
     if labelled:
         nlp.meta[LEARNT] = labelled.fingerprints(run.task, labeller.labels)
+    if exclusions:
+        nlp.meta[EXCLUSIONS] = list(map(list, exclusions))
     nlp.to_disk(folder / "model")
     for number, done in enumerate(run.rounds, start=1):
         distinct = {id(item): item for item in done.instances if item.target is not None}

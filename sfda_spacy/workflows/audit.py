@@ -9,11 +9,11 @@ from typing import Any
 from sfda_spacy.context.flags import AFFIRMED, status_of
 from sfda_spacy.core.errors import OnError, SfdaError
 from sfda_spacy.core.passages import mention_instances
-from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.learnt import Learnt
 from sfda_spacy.evaluation.review.figures import UNSURE, Judged, Unit, agreement, figures, remarks
 from sfda_spacy.evaluation.review.sampling import MENTION, PATIENT, Draw
 from sfda_spacy.inference import Chain, Sources
+from sfda_spacy.terms.exclusions import Mark, is_excluded
 
 from .inputs.data import Data
 from .inputs.labelled import files_of
@@ -130,15 +130,14 @@ def _was_learnt(row: Reviewed, learnt: Learnt) -> bool:
 def _statuses(sources: Sources, rows: Sequence[Reviewed]) -> list[str | None]:
     """None for a mention that the pipeline has learnt to be another concept."""
     labelled = Chain([sources.flags(), sources.unknown()]).stream(row.record for row in rows)
-    return [
-        None if _is_excluded(sources, record, row.concept) else status_of(span.attributes)
-        for row, record in zip(rows, labelled, strict=True)
-        for span in [mention_of(record)]
-    ]
-
-
-def _is_excluded(sources: Sources, record: Record, concept: str) -> bool:
-    return False
+    statuses: list[str | None] = []
+    for row, record in zip(rows, labelled, strict=True):
+        span = mention_of(record)
+        mark = Mark(record.text, span.start, span.end, row.concept, False)
+        statuses.append(
+            None if is_excluded(sources.exclusions, mark) else status_of(span.attributes)
+        )
+    return statuses
 
 
 def _mistakes(

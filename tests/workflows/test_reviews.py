@@ -10,7 +10,7 @@ from sheets import rows_of, save
 from sfda_spacy import SfdaError, adapt, evaluate, find
 from sfda_spacy.core.task import get_task
 from sfda_spacy.evaluation.tables import as_text
-from sfda_spacy.formats import ReadOptions, records_from_rows, write_rows
+from sfda_spacy.formats import ReadOptions, read_records, write_rows
 from sfda_spacy.workflows.inputs.data import open_data
 from sfda_spacy.workflows.inputs.labelled import read_labelled
 from sfda_spacy.workflows.query.main import query
@@ -43,7 +43,7 @@ def corrected(found):
 def read(data, notes=NOTES):
     labelled = read_labelled(open_data(data, "rows"), get_task("assertion"), ReadOptions(), None)
     labelled = labelled.for_training()
-    list(labelled.tying(records_from_rows(notes), "notes"))
+    list(labelled.tying(read_records(open_data(notes, "notes")), "notes"))
     return labelled
 
 
@@ -194,3 +194,19 @@ def test_audit_rows_never_train(audit, found, tmp_path):
         with pytest.raises(SfdaError, match="never trains"):
             read(only)
     assert labels_in(in_audit + rows) == EXPECTED[1:]
+
+
+def test_wrong_concept_marks_hold_with_the_pipelines_terms_and_with_a_list_beside_it(tmp_path):
+    notes = [f"Uses cold packs {when}." for when in ("daily", "at night", "often")]
+    notes += ["Has a cold.", "No cold."]
+    rows, model = find(notes, ["cold"]), tmp_path / "out" / "model"
+    rows[0]["status"] = "wrong concept"
+    settings = {"recipe": "rules-only", "overrides": {"report.write": False}, "terms": ["cold"]}
+    adapt("assertion", notes, model.parent, labelled=rows, **settings)
+    assert "cold,,packs,1,3" in (model.parent / "exclusions.csv").read_text()
+    for terms in (None, ["cold"]):
+        assert [row["note_id"] for row in find(notes, terms, pipeline=model)] == ["4", "5"]
+    rows[1]["status"] = "wrong"
+    result = evaluate(model, [row | {"checked": 1} for row in rows[1:] if row is not rows[2]])
+    assert (result["accuracy"]["value"], result["as_reviewed"]["accuracy"]["right"]) == (1, 2)
+    assert result["as_reviewed"]["accuracy"]["read"] == 3

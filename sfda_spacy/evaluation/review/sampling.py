@@ -21,8 +21,8 @@ from sfda_spacy.storage import check_version
 MENTION, PATIENT = "mention", "patient"
 # About an hour of reading, unless that would keep more than this share of the mentions.
 SIZE, LARGEST_SHARE = 400, 1 / 3
-# A patient of whose mentions this many were wrong is taken not to have it.
-MOST_OF_PATIENT = 8
+# A patient is taken not to have it once the reviewer has affirmed none of so many mentions.
+MOST_OF_PATIENT = 12
 # Mentions that are not affirmed serve only the accuracy, so they get at most so many turns for
 # each turn of the affirmed ones.
 _OTHERS_PACE = 0.6
@@ -84,17 +84,21 @@ def draw_audit(
         for rank, mentions in enumerate(units):
             turns.append(((rank + phase) / pace, unit, pace / count, count, mentions))
 
-    strata = list(_grouped(by_lot[affirmed[by_lot]], concepts))
-    for mentions in strata:
-        count, phase = len(mentions), 1 - random.random()
+    pace = 0.0
+    for everything in _grouped(np.concatenate([by_lot[affirmed[by_lot]], others]), concepts):
+        if not (count := len(mentions := everything[affirmed[everything]])):
+            continue
+        phase = 1 - random.random()
         take_turns(MENTION, list(mentions[:SIZE, None]), count, count**0.5, phase)
-        people = list(_grouped(mentions[patients[mentions] >= 0], patients))
-        # The lowest of a patient's lots, made uniform again. So every patient has the same chance,
-        # and the two samples share many mentions, which are then read only once.
-        people.sort(key=lambda own: 1 - (1 - lots[own[0]]) ** len(own))
-        first = [own[:MOST_OF_PATIENT] for own in people[:SIZE]]
-        take_turns(PATIENT, first, len(people), len(people) ** 0.5, phase)
-    pace = sum(len(mentions) ** 0.5 for mentions in strata)
+        pace += count**0.5
+        # A patient's affirmed mentions come first. If they are wrong, another may still be right.
+        people = _grouped(everything[patients[everything] >= 0], patients)
+        listed = [own for own in people if affirmed[own[0]]]
+        # The lowest of those mentions' lots, made uniform again. So every patient has the same
+        # chance, and the two samples share many mentions, which are then read only once.
+        listed.sort(key=lambda own: 1 - (1 - lots[own[0]]) ** affirmed[own].sum())
+        first = [own[:MOST_OF_PATIENT] for own in listed[:SIZE]]
+        take_turns(PATIENT, first, len(listed), len(listed) ** 0.5, phase)
     pace *= min(_OTHERS_PACE, len(others) / max(1, len(lots) - len(others)))
     take_turns(MENTION, list(others[:SIZE, None]), len(others), pace or 1.0, 1 - random.random())
 

@@ -50,7 +50,8 @@ class Labelled:
             for number, record in enumerate(self.records)
             for instance in task.gold(record, labels)
         ]
-        if not found and not any(row.answer == WRONG_CONCEPT for row in self.reviewed):
+        marks = [row.answer == WRONG_CONCEPT for row in self.reviewed]
+        if not (found or any(marks) or any(answer.wrong_concept for answer in self.answers)):
             raise SfdaError(f"{self.path}: no item has a label yet.")
         return found
 

@@ -164,7 +164,7 @@ def test_markup_in_notes_ids_and_concepts_stays_text(tab, tmp_path):
     assert "<b>1" in tab.inner_text("#source") and not tab.query_selector("img, i")
     press(tab, "1")
     [row] = save(tab, tmp_path / "saved.csv")
-    assert (row["sentence"], row["mention"]) == ("'" + MARKUP, "fever")
+    assert row["sentence"] == "'-- <script>alert(2)</script> denies fever"
 
 
 def test_last_of_ten_thousand_mentions_can_be_reached(tab, tmp_path):

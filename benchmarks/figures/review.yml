@@ -1,0 +1,3 @@
+title: Audits of what was found
+position: 45
+tables: {}
