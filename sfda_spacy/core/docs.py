@@ -31,6 +31,8 @@ ENTS = "ents"
 EXCERPT = "sfda_excerpt"
 TEXTS = "sfda_texts"
 NEGATED = "is_negated"
+# The extensions that say which term found a span, and how, by their keys in a mention's `extra`.
+TERM_EXTENSIONS = {"term": "sfda_term", "match": "sfda_match"}
 # medspaCy's names, and the only extensions of ours that are stored without the prefix "sfda_".
 FLAG_EXTENSIONS = (NEGATED, "is_uncertain", "is_hypothetical", "is_historical", "is_family")
 
@@ -72,6 +74,10 @@ def mentions_in(doc: Doc, groups: Sequence[str]) -> list[Span]:
 def mention_of(span: Span, shift: int = 0) -> Annotation:
     """A ruler's `id` is the concept, and an entity linker's `kb_id` the concept's id."""
     concept = {"concept": span.id_, "concept_id": span.kb_id_}
+    for key, name in TERM_EXTENSIONS.items():
+        concept[key] = span.doc.user_data.get(
+            extension_key(name, span.start_char, span.end_char), ""
+        )
     extra = {key: value for key, value in concept.items() if value}
     return Annotation(span.start_char + shift, span.end_char + shift, span.label_, extra=extra)
 

@@ -53,6 +53,12 @@ def is_adjective(word: str) -> bool:
     return _is_content(word) and bool(_ADJECTIVE.fullmatch(word))
 
 
+def _is_technical(word: str) -> bool:
+    """An adjective such as "ductal", which seldom begins a phrase of its own."""
+    is_plain = _is("adjectives", word) or _is("degrees", word) or word.endswith(("ed", "ly"))
+    return is_adjective(word) and not is_plain
+
+
 def _is_modifier(word: str) -> bool:
     is_ordinal = word[0].isdigit() and word[-1].isalpha()
     return is_adjective(word) or _is("fillers", word) or is_ordinal
@@ -131,6 +137,8 @@ class Gap:
         if self.has_cue:
             is_label = self.has_but and len(words) == 1 and self._are_labels(words[0], self.right)
             return SHARED if is_label and self._ends_phrase() else None
+        if (self.left, *words) == ("acute", "on", "chronic"):
+            return BETWEEN
         if _is("links", words[0]):
             return ORDER if self.is_derived and self._is_link() else None
         if len(items := _items(words)) > 1:
@@ -162,6 +170,11 @@ class Gap:
             return ORDER if self._is_link() else None
         return SHARED if self._shares_site() else None
 
+    def site_goes_on(self) -> bool:
+        """Whether the word after the last piece names the same site: "the aortic valve"."""
+        is_vessel = _is_technical(self.last) and _is("vessels", self.after)
+        return self.space == " " and (is_vessel or (_is_part(self.last) and _is_place(self.after)))
+
     def _follows_qualities(self) -> bool:
         """As in "thumb broad and long"."""
         items = _items(self.words)
@@ -177,7 +190,11 @@ class Gap:
             return False
         if _is_part(self.left) and not is_adjective(self.left):
             # In "chest showed pain" and "neck mild pain", a new phrase has begun.
-            return _all(lambda w: _is_place(w) or (_is_part(w) and is_adjective(w)), self.words)
+            return _all(lambda word: _is_place(word) or _is_technical(word), self.words)
+        # As in "aortic valve stenosis". Renal artery disease is no renal disease.
+        is_site = _all(lambda word: _is_place(word) or _is("vessels", word), self.words)
+        if is_site and _is_technical(self.left) and self.right not in ("disease", "failure"):
+            return True
         if is_adjective(self.left) and not (_is_part(self.left) or _is_part(self.right)):
             # As in "calcified 5 mm right upper lobe granuloma".
             return len(self.words) <= _MOST_FOR_A_SITE and all(map(_describes, self.words))
@@ -265,12 +282,12 @@ class Gap:
     def _ends_phrase(self) -> bool:
         """Whether the last piece modifies nothing else, as it does in "pain in the chest tube"."""
         after = self.after
-        if self.space == "-":
+        # The head of the femur is no head.
+        if self.space == "-" or (after == "of" and self.last in ("head", "neck", "body", "back")):
             return False
         if "\n" in self.space or not after.isalpha() or _LABEL.fullmatch(self.last):
             return True
-        is_same_site = _is_part(self.last) and _is_place(after)
-        return after in _function_words() or after.endswith(("ed", "ly")) or is_same_site
+        return after in _function_words() or after.endswith(("ed", "ly")) or self.site_goes_on()
 
     def _has_own_site(self) -> bool:
         """As the last piece has in "chest tightness and pain in the knee"."""

@@ -29,6 +29,8 @@ LONGEST_ABBREVIATION = 4
 
 # The characters that are read on each side of a hit, beyond the length of its term.
 _MARGIN, _MARGIN_FOR_PIECES = 12, 90
+# The words of a term this short are all within reach of each other, with a dash or two between.
+_NEIGHBOURS = REACH - 2
 # With more distinct hits than this, reading the whole note is quicker than looking for each.
 _MOST_SEARCHES = 40
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 200_000, 60
@@ -76,7 +78,7 @@ class TermMatcher:
         texts = [term.text for term in self.terms]
         is_shouted = all(map(str.isupper, texts)) and any(len(text) > 5 for text in texts)
         self._longest_abbreviation = LONGEST_ABBREVIATION - is_shouted
-        # By the rarest word, and then by the next rarest, which is "" for a term of one word.
+        # By the rarest word, and then by the next rarest, which is "" for one word or many.
         self._index: dict[str, dict[str, list[Wording]]] = {}
         self._reach: dict[str, int] = {}
         spelt = [(wording, words_in(wording.text)) for wording in _wordings(self.terms)]
@@ -84,8 +86,9 @@ class TermMatcher:
         # Among words that are as rare in the list, a long one is rarer in notes than a number.
         rarity = {word: (word.isdigit(), n, -len(word)) for word, n in counts.items()}
         for wording, words in spelt:
-            if needed := sorted(needed_words(words), key=rarity.__getitem__):
-                self._add(wording, len(words), *needed[:2])
+            needed = sorted(needed_words(words), key=rarity.__getitem__)
+            if needed:
+                self._add(wording, len(words), *needed[: 2 if len(words) <= _NEIGHBOURS else 1])
         self._vocabulary = Vocabulary(counts)
         self._forget()
 
@@ -128,15 +131,18 @@ class TermMatcher:
         hits: dict[str, int] = {}
         for chunk in set(chunks) - self._idle:
             if (own := self._busy.get(chunk)) is None:
-                run = chunk.decode()
-                words = [run] if chunk.isalpha() else words_of(fold(run))
-                own = {word: reach for word in words if (reach := self._word(word).reach)}
+                own = self._hits_in(chunk.decode())
                 if len(chunk) <= _LONGEST_REMEMBERED and own:
                     self._busy[chunk] = own
                 elif len(chunk) <= _LONGEST_REMEMBERED:
                     self._idle.add(chunk)
             hits |= own
         return hits
+
+    def _hits_in(self, run: str) -> dict[str, int]:
+        if run.isascii() and run.isalpha():
+            return {run: reach} if (reach := self._word(run).reach) else {}
+        return {word: reach for word in words_of(fold(run)) if (reach := self._word(word).reach)}
 
     def _word(self, written: str) -> Word:
         if (known := self._words.get(written)) is not None:
@@ -146,8 +152,9 @@ class TermMatcher:
         if not readings and (word in _NEGATING or (word.startswith("non") and len(word) > 6)):
             prefix = _NEGATING.get(word, len("non"))
             readings = self._vocabulary.readings(word[prefix:])
-        reach = max((self._reach.get(own, 0) for own in readings), default=0)
-        known = Word(readings, prefix, reach) if readings else _NO_WORD
+        known = _NO_WORD
+        if readings:
+            known = Word(readings, prefix, max(self._reach.get(own, 0) for own in readings))
         if len(written) <= _LONGEST_REMEMBERED:
             self._words[written] = known
         return known
@@ -175,13 +182,10 @@ class TermMatcher:
         """The wordings that are indexed by this word and another one nearby."""
         if not (by_other := self._index.get(word)):
             return
-        others: Iterable[str] = by_other
-        if len(by_other) > 2:
-            reach = max(REACH, self._reach[word] - _MARGIN_FOR_PIECES)
-            near = chain([""], *passage.readings[max(0, at - reach) : at + reach + 1])
-            others = dict.fromkeys(filter(by_other.__contains__, near))
-        for other in others:
-            yield from by_other[other]
+        yield from by_other.get("", ())
+        if len(by_other) > 1 or "" not in by_other:
+            for other in sorted(by_other.keys() & passage.words_near(at)):
+                yield from by_other[other]
 
     def _checked(
         self, wording: Wording, placed: Placed, text: str, passage: Passage
@@ -189,7 +193,10 @@ class TermMatcher:
         """The match, unless its edges, its letter case or its context speak against it."""
         term, tokens, folded = wording.term, passage.tokens, passage.tokens.text
         pieces = [(tokens.starts[at], tokens.ends[at]) for at in placed.tokens]
-        start, end = tokens.starts[placed.first], _end(wording.text, folded, pieces[-1][1])
+        start, end = (
+            tokens.starts[placed.first],
+            _end(wording.text, folded, tokens.ends[placed.last]),
+        )
         kinds = [wording.kind, *placed.kinds, _edges(wording.text, folded, pieces[0][0], end)]
         if self._is_abbreviation(wording.text):
             kinds.append(_letter_case(wording.text, text, folded, start, end))

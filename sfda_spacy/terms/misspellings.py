@@ -15,8 +15,12 @@ SHORTEST, SHORTEST_ALONE = 5, 6
 # From this length on, any letter may be missing or extra.
 _LONG = 7
 _LONGEST = 40
-# "macro" and "micro" differ this early.
+# "macro" and "micro" differ this early. So do "ileo" and "ilio".
 _FIXED_LETTERS = 3
+_PREFIXES = frozenset({"hemi", "hemo", "ante", "anti"})
+_UNSTRESSED = (frozenset("ei"), frozenset("iy"))
+# People who cannot spell "hemorrhoids" or "diarrhea" get several of these wrong at once.
+_UNHEARD = re.compile(r"(.)(?=\1)|(?<=r)h|(?<=[aeiou])h(?=r)")
 _VOWELS = frozenset("aeiouy")
 _ALIKE = tuple(map(frozenset, ("ck", "cs", "sz", "mn", "gq", "gj", "fv")))
 # An ostomy is no otomy, and an enzyme is not its sugar.
@@ -30,6 +34,8 @@ class Misspellings:
         self._words = words
         self._forwards = sorted(word for word in words if len(word) >= SHORTEST and word.isalpha())
         self._backwards = sorted(word[::-1] for word in self._forwards)
+        hard = (word for word in self._forwards if len(word) >= _LONG and _UNHEARD.search(word))
+        self._heard = {_UNHEARD.sub("", word): word for word in hard}
         self._initials = {word[0] for word in self._forwards}
 
     def of(self, word: str) -> Iterator[tuple[str, bool, bool]]:
@@ -43,6 +49,9 @@ class Misspellings:
         if word in self._words:
             return
         for written in dict.fromkeys((word, word.removesuffix("s"))):
+            alike = self._heard.get(_UNHEARD.sub("", written), written) if self._heard else written
+            if alike != written and not _is_real(word):
+                yield alike, False, False
             for meant in self._candidates(written):
                 is_plain = _is_plain_slip(written, meant)
                 if is_plain is not None and not _is_real(word) and not _has_rival(written, meant):
@@ -75,13 +84,19 @@ def _is_plain_slip(written: str, meant: str) -> bool | None:
         letters = {written[at], meant[at]}
         is_alike = letters <= _VOWELS or letters in _ALIKE
         is_alike |= letters <= set("cst") and written.startswith("ion", at + 1)
-        is_slip = is_alike and at >= _FIXED_LETTERS and written[at + 1 :] == meant[at + 1 :]
-        return False if is_slip else None
+        # The last letter tells a colonoscope from a colonoscopy.
+        is_unstressed = letters in _UNSTRESSED and len(meant) > _LONG and meant[:2] != "il"
+        is_inside = (1 if is_unstressed else _FIXED_LETTERS) <= at < len(meant) - 1
+        is_other_prefix = at == _FIXED_LETTERS and {written[:4], meant[:4]} <= _PREFIXES
+        is_slip = is_alike and is_inside and not is_other_prefix
+        return False if is_slip and written[at + 1 :] == meant[at + 1 :] else None
     shorter, longer = sorted((written, meant), key=len)
     if shorter[at:] != longer[at + 1 :]:
         return None
     if longer[at] == longer[at - 1]:
         return True
+    if at == len(meant):
+        return None
     if len(meant) >= _LONG or longer[at] in _VOWELS or longer[at] == "h":
         return len(meant) > _LONG + 1 and _FIXED_LETTERS <= at < len(shorter) - 1
     return None

@@ -64,9 +64,10 @@ class Placed(NamedTuple):
 
     tokens: Sequence[int]
     kinds: Sequence[str]
+    # The mention's own tokens. It begins after any cue between the pieces.
+    first: int
+    last: int
     is_in_pieces: bool = False
-    # The mention begins here, which is after any cue between the pieces.
-    first: int = 0
 
 
 class Passage:
@@ -74,6 +75,9 @@ class Passage:
 
     def __init__(self, tokens: Tokens, readings: Sequence[Mapping[str, Reading]]) -> None:
         self.tokens, self.readings = tokens, readings
+
+    def words_near(self, at: int) -> set[str]:
+        return set().union(*self.readings[max(0, at - REACH) : at + REACH + 1])
 
     def side_by_side(self, phrase: Phrase, word: str, at: int) -> Placed | None:
         """The whole phrase in order, where the token `at` is its `word`."""
@@ -84,7 +88,7 @@ class Passage:
             return None
         places = [*reversed(before), at, *after]
         kinds = self._kinds(words, places)
-        return None if kinds is None else Placed(places, kinds, first=places[0])
+        return None if kinds is None else Placed(places, kinds, places[0], places[-1])
 
     def in_pieces(self, phrase: Phrase, word: str, at: int) -> Placed | None:
         """The closest arrangement of the phrase's pieces that grammar allows."""
@@ -122,10 +126,10 @@ class Passage:
             return None
         # Pieces with nothing between them are a variant where the term has them in another order.
         joins = [join for join in joins if join != gaps.ADJACENT] or ["word_order"]
-        return Placed(tokens, kinds + joins, True, first)
+        return Placed(tokens, kinds + joins, first, tokens[-1] + gap.site_goes_on(), True)
 
     def _walk(self, words: Sequence[str], at: int, step: int) -> list[int] | None:
-        places, tokens = [], self.tokens
+        places = []
         for word in words:
             at += step
             if not self._reads(at, word) and self._is_passed_over(at, word):
@@ -133,18 +137,17 @@ class Passage:
             if not self._reads(at, word):
                 return None
             places.append(at)
-        # A dash that begins a line is a bullet.
-        for one, other in pairwise(sorted(places) and sorted([places[0] - step, *places])):
-            if other - one > 1 and "\n" in tokens.text[tokens.ends[one] : tokens.starts[one + 1]]:
-                return None
         return places
 
     def _reads(self, at: int, word: str) -> bool:
         return 0 <= at < len(self.readings) and word in self.readings[at]
 
     def _is_passed_over(self, at: int, wanted: str) -> bool:
-        word = self.tokens.word(at)
-        return word in DASHES or (word == "(" and wanted in _SIGNS)
+        tokens, word = self.tokens, self.tokens.word(at)
+        if word not in DASHES or not at:
+            return word == "(" and wanted in _SIGNS
+        # A dash that begins a line is a bullet.
+        return "\n" not in tokens.text[tokens.ends[at - 1] : tokens.starts[at]]
 
     def _kinds(self, words: Sequence[str], places: Sequence[int]) -> list[str] | None:
         kinds, tokens = [], self.tokens

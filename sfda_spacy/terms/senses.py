@@ -100,8 +100,11 @@ def _is_other_abbreviation(term: Term, text: str, folded: str, start: int, end: 
         return bool(names) and not any(name in concept for name in names)
 
     colon = _COLON.match(folded, end)
-    if colon and is_among("headings") and _LINE_START.search(before):
-        return not _problem().match(folded, colon.end())
+    if colon and _LINE_START.search(before):
+        if is_among("headings"):
+            return not _after_colon("problem").match(folded, colon.end())
+        if letters not in _senses("headings") and text[start:end].isupper():
+            return bool(_after_colon("examination").match(folded, colon.end()))
     if is_among("units") and _AMOUNT.search(before):
         return True
     if letters in ("MR", "MS") and _is_title(text, before, end):
@@ -134,8 +137,8 @@ def _lookalikes() -> tuple[re.Pattern[str], frozenset[str]]:
 
 
 @cache
-def _problem() -> re.Pattern[str]:
-    return re.compile(rules("senses")["problem"].replace(" |", "|").strip())
+def _after_colon(kind: str) -> re.Pattern[str]:
+    return re.compile(rules("senses")[kind].replace(" |", "|").strip())
 
 
 @cache

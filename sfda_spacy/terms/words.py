@@ -86,13 +86,16 @@ class Vocabulary:
             for root in _shortened(key):
                 self._roots[root] = (*self._roots.get(root, ()), key)
         self._openings = {key[:3] for key in self._spelt}
+        self._openings |= {key + "s" for key in self._spelt if len(key) == 2}
+        # What a slip in a word's first letters leaves as it was.
+        self._outlines = {key[0] + key.removesuffix("s")[-2:] for key in self._spelt}
         self._closings = {key[-4:-1] for key in self._spelt if len(key) >= _SHORTEST_HEAD}
         self._misspellings = Misspellings(self._spelt)
 
     def readings(self, word: str) -> dict[str, Reading]:
         """By the list's word. `word` is folded and composed."""
         found: dict[str, Reading] = {}
-        for key in _keys(word):
+        for key in filter(self._may_be_listed, _keys(word)):
             for own in self._spelt.get(key, ()):
                 found[own] = _respelling(word, own)
             if is_unspaced(word):
@@ -102,15 +105,24 @@ class Vocabulary:
                     found[own] = _either(found[own], reading) if own in found else reading
         return found
 
+    def _may_be_listed(self, key: str) -> bool:
+        """A quick test that turns away nearly every word of a note, where the list is short."""
+        if key[:3] in self._openings or key in _irregular() or not key.isascii():
+            return True
+        if key[0] + key.removesuffix("s")[-2:] in self._outlines:
+            return True
+        endings = (key[-4:-1], key[-5:-2], key[-6:-3]) if len(key) > _SHORTEST_HEAD + 2 else ()
+        return not self._closings.isdisjoint(endings)
+
     def _variants(self, key: str) -> Iterator[tuple[str, Reading]]:
         """The nearest kinds come first."""
         forms = _irregular().get(key, [])
-        if is_opening := (key[:3] in self._openings or len(key) < 5):
+        if is_opening := key[:3] in self._openings:
             forms = sorted([*forms, *self._regular_forms(key)])
         yield from ((other, _FORMS[rank]) for rank, other in forms)
         if is_opening:
             yield from self._inflections(key)
-        if side := _narrowing().match(key):
+        if (side := _narrowing().match(key)) and key not in listed("forms", "own_sense"):
             for other in (head := key[side.end() :], head.removesuffix("s")):
                 yield other, Reading("compound", "compound")
         if _is_abjad(key):
@@ -152,6 +164,9 @@ class Vocabulary:
                 # A vowel gives way to a vowel: pneumonitis is no form of Pneumonie.
                 if lost and lost[0] in _VOWELS and (ending or lost)[0] not in _VOWELS:
                     continue
+                # So little is left of a short word that "massive" would be a form of "masse".
+                if lost and size < 5 and len(ending) > 2 and key.isascii():
+                    continue
                 if len(key) - len(other) <= (2 if len(other) < 5 else 4) and (ending or size > 4):
                     yield other, reading
 
@@ -172,13 +187,13 @@ class Vocabulary:
 
 def _keys(word: str) -> list[str]:
     """A word without its accents, in American spelling. An umlaut may also be spelt out."""
-    if word.isascii():
+    if word.isascii() and word:
         return [_BRITISH.sub(_american, word)]
     if is_unspaced(word):
         return [word]
     spellings = dict.fromkeys((word, word.translate(_UMLAUTS)))
     keys = [_BRITISH.sub(_american, _unaccented(spelling)) for spelling in spellings]
-    return [key.removeprefix(_ARTICLE) if len(key) > 4 else key for key in keys]
+    return [key.removeprefix(_ARTICLE) if len(key) > 4 else key for key in keys if key]
 
 
 def _american(found: re.Match[str]) -> str:

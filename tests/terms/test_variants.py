@@ -1,5 +1,6 @@
 """Each line of variants.tsv has a kind, a term, and a text in which its matches are marked."""
 
+import random
 import re
 from pathlib import Path
 
@@ -97,7 +98,6 @@ def rules():
         ("femur fracture", "Fracture of the left femur was ruled out.", "absent"),
         ("pleural effusion", "Pleural thickening or effusion is not seen.", "absent"),
         ("fever", "She is afebrile.", "absent"),
-        ("HER2-", "The tumour is HER2 negative.", "present"),
     ],
 )
 def test_mention_in_pieces_has_the_status_of_its_finding(rules, term, text, status):
@@ -113,3 +113,17 @@ def test_answers_do_not_depend_on_the_notes_before_or_on_the_place_in_a_note():
     for (_, text), matches in zip(cases, first, strict=True):
         shifted = [(start + len(padding), end + len(padding)) for start, end, *_ in matches]
         assert [match[:2] for match in matcher.find(f"{padding}{text}\n\n{padding}")] == shifted
+
+
+def test_any_jumble_gives_matches_in_order_and_inside_the_text():
+    words = [word for _, *case in CASES for word in re.findall(r"\w+|\W", " ".join(case))]
+    words += ["\n\n", "\r\n", "\u0301", "\u00ad", "\ud800", "İ", "ﬁ", "'s", "_", "²", "\u0640"]
+    matcher, choose = TermMatcher(Term(term) for _, term, _ in CASES), random.Random(0).choices
+    total = 0
+    for _ in range(300):
+        text = "".join(choose(words[-11:] * 20 + words, k=30))
+        places = [match[:2] for match in matcher.find(text)]
+        assert places == sorted(places)
+        assert all(0 <= start < end <= len(text) for start, end in places)
+        total += len(places)
+    assert total > 100

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sfda_spacy.context.assertion import Assertion
+from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion
 from sfda_spacy.context.flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
 from sfda_spacy.context.sections import sections_in
 from sfda_spacy.core.records import Annotation, Instance, Record
 from sfda_spacy.tasks.kinds.attribute.flags import FlagLabeller, Flags, Table
+from sfda_spacy.terms.mentions import is_negative_result
 
 
 class AssertionLabeller(FlagLabeller):
@@ -44,7 +45,7 @@ class AssertionLabeller(FlagLabeller):
 
     def _decide(self, record: Record) -> list[Assertion]:
         spans = [(span.start, span.end) for span in record.spans or ()]
-        return self.rules.decide(
+        found = self.rules.decide(
             record.text,
             spans,
             record.sentences,
@@ -52,6 +53,10 @@ class AssertionLabeller(FlagLabeller):
             written=record.written,
             day_first=record.day_first,
         )
+        for span, assertion in zip(record.spans or (), found, strict=True):
+            if assertion.flags["negated"].kind == "inside" and is_negative_result(span):
+                assertion.flags["negated"] = NO_EVIDENCE
+        return found
 
     def _answer(
         self,

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 import srsly
 from spacy.scorer import Scorer
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from sfda_spacy.about import FORMAT_VERSIONS
-from sfda_spacy.core.docs import MENTIONS, set_group
+from sfda_spacy.core.docs import MENTIONS, TERM_EXTENSIONS, add_extensions, extension_key, set_group
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record, Term
 from sfda_spacy.storage import check_version
@@ -73,7 +73,8 @@ def score_group(examples: Iterable[Example], *, component: Marker) -> dict[str, 
 class Terms(Marker):
     """Puts a list's terms in `doc.spans["sfda_mentions"]`, unless the input brought its own.
 
-    A span's `id_` is its concept, and its `kb_id_` the concept's id:
+    A span's `id_` is its concept, and its `kb_id_` the concept's id. `span._.sfda_term` is the term
+    that found it, and `span._.sfda_match` says how:
 
         nlp.add_pipe("sfda_terms", first=True, config={"terms": "terms.csv"})
 
@@ -86,6 +87,7 @@ class Terms(Marker):
 
     def __init__(self, name: str, source: TermSource) -> None:
         self.name, self.source = name, source
+        add_extensions(Span, dict.fromkeys(TERM_EXTENSIONS.values()))
 
     @cached_property
     def matcher(self) -> TermMatcher:
@@ -105,6 +107,10 @@ class Terms(Marker):
                 span.id_ = mention.extra["concept"]
                 span.kb_id_ = mention.extra.get("concept_id", "")
                 group[index] = span
+                for key, name in TERM_EXTENSIONS.items():
+                    doc.user_data[extension_key(name, mention.start, mention.end)] = mention.extra[
+                        key
+                    ]
         return doc
 
     def label(self, records: Sequence[Record]) -> list[Record]:

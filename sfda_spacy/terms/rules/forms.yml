@@ -1,8 +1,8 @@
 # English word families. Any ending in a line can stand for any other, and "-" is no ending.
 # The number is the fewest letters that must come before the ending.
 plurals:
-  2: [ss sses, sh shes, ch ches, x xes, z zes]
-  3: ["- s", s ses, o oes, y ies, is es, itis itides, us i, um a, a ae, ix ices, ex ices, ax aces,
+  2: [ss sses, sh shes, ch ches, x xes, "- s"]
+  3: [s ses, z zes, o oes, y ies, is es, itis itides, us i, um a, a ae, ix ices, ex ices, ax aces,
       oma omata, nx nges, lion lia, f ves, men mina, mur mora]
 listed_plurals: [foot feet, tooth teeth, naris nares, ovum ova, child children, woman women, man men]
 
@@ -10,13 +10,14 @@ listed_plurals: [foot feet, tooth teeth, naris nares, ovum ova, child children, 
 forms:
   3: [osis otic osed oses, itis itic, esis etic, psis ptic, psy ptic psies, lysis lytic lyzed, asis atic,
       etes etic etics, ma mas matic matics matous, ism istic, e es ed ing, "- s ed ing", sion sions sive,
-      sion sions sed, sion sions ded ding des, version verted, tion tions ted ting t ts te tes,
+      sion sions sed, sion sions ded ding des, version verted, tion tions ted ting,
       ication ications ied, y iness, ing y iness, b bs bbed bbing, d ds dded dding, g gs gged gging,
       m ms mmed mming, p ps pped pping, r rs rred rring, t ts tted tting]
   4: [ia ias ic ics iac, ea eic eal eous eated, "- ness", "- s ful ish ous", ity ities e, ility le led,
       ence ency ent, ance ancy ancies ant, ium ious, ea eas eal, ope opal, ysm ysms ysmal, age ages agic]
   5: [y ies ic ics ied, ism isms ic, ity ities - ed, ation ations ated ed, "- s ation ations ated",
-      a as ation ations ated, ment ments ed, yte ytes ytic ytosis, ytosis ytic]
+      a as ation ations ated, ment ments ed,
+      tion tions t ts, tion tions te tes, yte ytes ytic ytosis, ytosis ytic]
   7: [us al ic]
   9: ["- ism"]
 listed_forms: [fever fevers febrile feverish, anxiety anxious, dementia demented, bleeding bleed bleeds bled,
@@ -57,9 +58,12 @@ own_sense: >
   aspirate aspirates contraction contracted contract contracts retention retent reflexed
   perfusion infusion fusion fused effusive impression impressive impressed irritation irritating
   irritate irritates confusing stones stoning shingle sting masses piled piling gassed scalded
+  extremity extremities extensive cardia evening lining contention hemostasis hemostatic hemothorax
   mobility mobile stability stable acidity acid density dense cavity gravity gravid majority major
 # A plural by its look, but another word.
-not_plurals: pneumoniae aid shingle rabie measle mump hive rickets ricket pile news lens caries carry
+not_plurals: >
+  graves gravis magnesia was has his its yes gas as is us pneumoniae aid
+  shingle rabie measle mump hive rickets ricket pile news lens caries carry
 # These describe a person only where a person is their subject: a fracture can be depressed too.
 of_a_person: depressed confused agitated excited
 two_letter_words: am an as at be by do go he hi if in is it me my no of oh ok on or pm so to up us we pt
@@ -82,6 +86,7 @@ last_parts: >
 
 # Real words that the dictionary lacks, each a letter or two from another one.
 real_words: >
+  explantation tensilon hypertropic habitus lingula cornual surgicel portio globus maximus tibialis
   pneumoniae peroneal perineural aphagia myosis anuresis trachelitis myoma atopic anergia ileal ilial osteal ostial
   osteum vesical humeral humoral mucus malleus malleolus sacculitis choroidal chorial chordal cordal
   thymoma myositis myelosis arthrosis ketotic keratotic dysphagic dysphasic palpation palpitation

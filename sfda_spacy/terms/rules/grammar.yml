@@ -38,6 +38,7 @@ parts: >
 places: >
   wall joint muscle bone skin nerve tendon area region side lobe base apex tip shaft neck head body part
   half end portion surface cavity field zone tissue
+vessels: valve artery arteries vein veins
 # A label that a number or letter follows.
 counters: type stage grade class phase level factor group degree
 fillers: mellitus appearing looking sided shaped

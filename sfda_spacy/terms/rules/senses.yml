@@ -4,7 +4,7 @@ lookalikes: [
   pulmonary venous hypertension, pulmonary hypertensive, portal hypertension, portal hypertensive,
   intracranial hypertension, ocular hypertension, diabetes insipidus, hay fever, heat stroke,
   stroke volume, cancer center, cancer centre, ST depression, ST segment depression,
-  respiratory depression, septic tank, manic monday]
+  respiratory depression]
 
 # A short term before a colon, where these letters head a part of a note.
 headings:
@@ -23,7 +23,9 @@ headings:
   vital signs: VS BP HR RR PR
   identifier: MR MRN DOB DOS ADD RE PS
   allergies: ALL
-# After the colon, these show a problem in a list, or a question on a form.
+# After the colon, these show that any letters head an examination.
+examination: alert|awake|oriented|a&o|soft|supple|clear|rrr|regular rate|vitals|vss|nad|no acute distress|full rom|intact
+# These show a problem in a list, or a question on a form.
 problem: >
   continue|cont\b|start|stop|hold|resume|on (?!exam)|treat|s/p|status post|diagnosed|dx|since|history|hx|h/o
   |relapsing|progressive|remission|flare|stable on|followed|follow|managed|controlled|resolved|ruled out|r/o

@@ -5,8 +5,9 @@ import spacy
 from openpyxl import Workbook
 
 from sfda_spacy import SfdaError
-from sfda_spacy.core.records import Term
+from sfda_spacy.core.records import Record, Term
 from sfda_spacy.formats.terms import read_terms
+from sfda_spacy.inference import annotate_records
 
 WANTED = [Term("pain, chest", "Angina", "7"), Term("DM", "Diabetes")]
 ROWS = [["term", "concept", "concept_id"], ["pain, chest", "Angina", 7], ["DM", "Diabetes", None]]
@@ -90,3 +91,17 @@ def test_exact_and_unless_are_read_from_a_table_and_saved_with_a_pipeline(tmp_pa
 def test_exact_that_is_neither_yes_nor_no_is_refused():
     with pytest.raises(SfdaError, match='"exact" is neither yes nor no'):
         read_terms([{"term": "scar", "exact": "mostly"}])
+
+
+def test_term_and_match_reach_a_record_through_a_pipeline_that_needs_documents():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("sfda_terms", config={"terms": ["anemia"]})
+    nlp.add_pipe("sfda_negation_cues")
+    doc = nlp("No anaemia.")
+    [span] = doc.spans["sfda_mentions"]
+    assert (span._.sfda_term, span._.sfda_match) == ("anemia", "british")
+    [record] = annotate_records(nlp, [Record("No anaemia.")])
+    assert [(one.extra["term"], one.extra["match"]) for one in record.spans] == [
+        ("anemia", "british")
+    ]

@@ -139,3 +139,14 @@ def test_default_gives_what_clinical_does_and_imports_neither_spacy_nor_torch(ru
     assert not {"spacy", "torch"} & set(modules)
     run()
     assert (tmp_path / "default.csv").read_bytes() == (tmp_path / "found.csv").read_bytes()
+
+
+@pytest.mark.parametrize("per", ["mention", "note"])
+def test_row_says_which_term_matched_and_how(run, per):
+    notes = "text\nNo pain or swelling of the knee. The tumour is HER2 negative. Has gout.\n"
+    rows = run(notes, ["knee pain", "HER2-", "gout"], per=per)
+    assert {(row["term"], row["match"], row["status"]) for row in rows} == {
+        ("knee pain", "shared_head", "absent"),
+        ("HER2-", "sign", "present"),
+        ("gout", "exact", "present"),
+    }
