@@ -97,6 +97,15 @@ def open_encoder(name: str, head: str, labels: Sequence[str]) -> Checkpoint:
         return Checkpoint(name, module, _tokenizer(name, module))
 
 
+def is_encoder(name: str) -> bool:
+    """Whether a checkpoint is a pretrained encoder, with no head that classifies."""
+    if Path(name).is_dir() and not (Path(name) / "config.json").is_file():
+        return False
+    with _loading(name):
+        kinds = _config(name).get("architectures") or []
+    return bool(kinds) and not any(kind.endswith("Classification") for kind in kinds)
+
+
 def open_masked_model(name: str) -> Any:
     """A pretrained encoder with its masked-word head, or None if it was saved without one."""
     with _loading(name):

@@ -102,6 +102,47 @@ def _disarmed(marker: str) -> str:
 
 
 @dataclass
+class SpanEncoder:
+    """Reads the text as it is, and scores the focus by the mean of its pieces.
+
+    Mentions of one sentence thus share one pass through the network.
+    """
+
+    tokenizer: Any
+    max_length: int
+    normalize: bool = True
+
+    def encode(self, instances: Sequence[Instance]) -> list[Encoded]:
+        texts = list(dict.fromkeys(instance.context for instance in instances))
+        rows = tokenize(self.tokenizer, [plain(t) if self.normalize else t for t in texts])
+        known = {
+            text: (np.array(row.ids, np.int64), np.array(row.offsets).reshape(-1, 2), *_body(row))
+            for text, row in zip(texts, rows, strict=True)
+        }
+        return [
+            Encoded(np.array(i.focus[:1], np.int64), [self._window(*known[i.context], *i.focus[0])])
+            for i in instances
+        ]
+
+    def target(self, target: Scores, units: Ids, labels: Sequence[str]) -> Scores:
+        return target
+
+    def _window(
+        self, ids: Ids, offsets: Ids, first: int, stop: int, start: int, end: int
+    ) -> Window:
+        inside = np.flatnonzero((offsets[:, 1] > start) & (offsets[:, 0] < end))
+        # A mention of nothing but white space has no piece.
+        inside = inside if len(inside) else np.array([first])
+        if len(ids) <= self.max_length:
+            return Window(ids, inside)
+        room = self.max_length - (len(ids) - (stop - first))
+        inside = inside[:room]
+        begin = min(max(first, inside[0] - (room - len(inside)) // 2), stop - room)
+        kept = np.concatenate([ids[:first], ids[begin : begin + room], ids[stop:]])
+        return Window(kept, inside - begin + first)
+
+
+@dataclass
 class PairEncoder:
     """The text before the focus and the focus, as a pair. Of the two, the longer is cut first."""
 
@@ -278,12 +319,20 @@ def predict(
     unique = {instance.key: instance for instance in instances}
     encoded = encoder.encode(list(unique.values()))
     windows = [window for item in encoded for window in item.windows]
+    sharing: dict[bytes, list[int]] = {}
+    for index, window in enumerate(windows):
+        sharing.setdefault(window.ids.tobytes(), []).append(index)
+    groups = list(sharing.values())
+    inputs = [windows[group[0]].ids for group in groups]
     rows: list[Any] = [None] * len(windows)
-    for batch in by_length([len(window.ids) for window in windows], budget, padding=padding):
-        logits = forward(*pad([windows[i].ids for i in batch], encoder.tokenizer.pad_token_id or 0))
-        for index, probs in zip(batch, softmax(logits), strict=True):
-            positions = windows[index].positions
-            rows[index] = probs[None] if positions is None else probs[positions]
+    for batch in by_length(list(map(len, inputs)), budget, padding=padding):
+        logits = forward(*pad([inputs[n] for n in batch], encoder.tokenizer.pad_token_id or 0))
+        for number, table in zip(batch, logits, strict=True):
+            for index in groups[number]:
+                positions = windows[index].positions
+                own = table[None] if positions is None else table[positions]
+                pooled = isinstance(encoder, SpanEncoder)
+                rows[index] = softmax(own.mean(axis=0, keepdims=True) if pooled else own)
     remaining = iter(rows)
     scores = {
         key: Scores.of(item.units, np.concatenate([next(remaining) for _ in item.windows]))

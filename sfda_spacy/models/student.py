@@ -58,7 +58,7 @@ class Student:
             spans = asked.setdefault(item.context, [])
             rows.append(slice(len(spans), len(spans) + 1) if item.focus else slice(None))
             spans += item.focus[:1]
-        by_mention = self.teacher.layout.reads == "mention"
+        by_mention = self.teacher.layout.reads_mentions
         readings = read(
             self.teacher.tokenizer, list(asked), list(asked.values()) if by_mention else None
         )

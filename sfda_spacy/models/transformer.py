@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import weakref
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,14 @@ from . import encoding
 from .batching import Ids, Window, pad
 from .checkpoint import Checkpoint, model_class, open_classifier, save_checkpoint
 from .device import current_device, fast_linear, first_piece_only, precision
-from .encoding import Encoder, HypothesisEncoder, MentionEncoder, PairEncoder, PieceEncoder
+from .encoding import (
+    Encoder,
+    HypothesisEncoder,
+    MentionEncoder,
+    PairEncoder,
+    PieceEncoder,
+    SpanEncoder,
+)
 
 _BATCH_PIECES = {"cpu": 1024, "cuda": 32768}
 
@@ -35,8 +43,9 @@ class Layout:
     """How a checkpoint's inputs are written and its outputs read.
 
     `columns` gives, for each of `labels`, the output of the network that stands for it. `reads`
-    is what an instance becomes: "pieces" to tag, a text with a marked "mention", or a "pair".
-    With a `hypothesis`, that pair is a mention's passage and a statement about the mention.
+    is what an instance becomes: "pieces" to tag, a text with a marked "mention", one with an
+    unmarked "span", or a "pair". With a `hypothesis`, that pair is a mention's passage and a
+    statement about the mention.
     """
 
     head: str
@@ -55,9 +64,15 @@ class Layout:
         if not self.reads:
             object.__setattr__(self, "reads", "pieces" if self.head == "token" else "mention")
 
+    @property
+    def reads_mentions(self) -> bool:
+        return self.reads in ("mention", "span")
+
     def encoder(self, tokenizer: Any) -> Encoder:
         if self.reads == "pieces":
             return PieceEncoder(tokenizer, self.max_length, self.normalize, self.whole_words)
+        if self.reads == "span":
+            return SpanEncoder(tokenizer, self.max_length, self.normalize)
         if self.hypothesis:
             return HypothesisEncoder(tokenizer, self.max_length, self.normalize, self.hypothesis)
         if self.reads == "pair":
@@ -107,6 +122,8 @@ class Transformer:
 
     def windows(self, instances: Sequence[Instance]) -> list[Window]:
         """Training inputs: targets moved onto word pieces, weighed, and without abstentions."""
+        if self.layout.reads == "span":
+            return self._shared_windows([item for item in instances if item.target is not None])
         windows = []
         for instance, item in zip(instances, self.encoder.encode(instances), strict=True):
             if instance.target is None:
@@ -162,6 +179,10 @@ class Transformer:
         twin.configure(vars(self))
         return twin
 
+    def with_layout(self, **changes: Any) -> Transformer:
+        checkpoint = Checkpoint("", self.module, self.tokenizer)
+        return Transformer(checkpoint, replace(self.layout, **changes))
+
     def to_disk(self, folder: Path) -> None:
         save_checkpoint(self.module, self.tokenizer, folder)
         srsly.write_json(folder / "layout.json", asdict(self.layout))
@@ -170,6 +191,25 @@ class Transformer:
     def from_disk(cls, folder: Path) -> Transformer:
         layout = read_layout(folder)
         return cls(open_classifier(str(folder), layout.head), layout)
+
+    def _shared_windows(self, instances: Sequence[Instance]) -> list[Window]:
+        """One window for the mentions of a sentence, and a further one for each repetition."""
+        repeats: Counter[Any] = Counter()
+        sharing: dict[Any, list[tuple[Any, Any]]] = {}
+        for instance, item in zip(instances, self.encoder.encode(instances), strict=True):
+            repeats[instance.key] += 1
+            key = item.windows[0].ids.tobytes(), instance.domain, repeats[instance.key]
+            sharing.setdefault(key, []).append((instance, item.windows[0]))
+        windows = []
+        for group in sharing.values():
+            sizes = np.array([len(window.positions) for _, window in group])
+            targets = np.array([item.target.probs[0] for item, _ in group], np.float32)
+            weights = np.array([item.weight * item.target.mask[0] for item, _ in group]) / sizes
+            positions = np.concatenate([window.positions for _, window in group])
+            rows = targets.repeat(sizes, axis=0), weights.astype(np.float32).repeat(sizes)
+            if weights.any():
+                windows.append(Window(group[0][1].ids, positions, *rows, group[0][0].domain))
+        return windows
 
     def _infer(self, ids: Ids, mask: Ids) -> NDArray[np.float32]:
         if len(ids) == 1 or ids.size <= self.batch_pieces:

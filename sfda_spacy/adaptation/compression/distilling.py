@@ -52,7 +52,7 @@ def lessons(teacher: Int8, labelled: Sequence[Instance]) -> list[Lesson]:
     for item in labelled:
         if item.target is not None and len(item.target.units):
             targets[item.context].append(item.target)
-    if teacher.layout.reads == "mention":
+    if teacher.layout.reads_mentions:
         spans = [np.concatenate([one.units for one in same]) for same in targets.values()]
         probs = [np.concatenate([one.probs for one in same]) for same in targets.values()]
         return list(map(Lesson, read(teacher.tokenizer, list(targets), spans), probs))
@@ -70,7 +70,7 @@ def common_pieces(teacher: Int8, own: Sequence[Instance], public: Sequence[str])
     All others keep their pretrained vectors, so the table shows no word of a single document.
     """
     texts = {item.context: item.document for item in own}
-    whole = [[(0, 1)]] * (len(texts) + len(public)) if teacher.layout.reads == "mention" else None
+    whole = [[(0, 1)]] * (len(texts) + len(public)) if teacher.layout.reads_mentions else None
     readings = read(teacher.tokenizer, [*texts, *public], whole)
     pairs = {
         (piece, document)
