@@ -13,14 +13,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, cast, runtime_checkable
 
-from .context.flags import FLAGS, UNKNOWN, status_of
+from .context.flags import FLAGS, STATUS_OF_FLAG, UNKNOWN, status_of
 from .core.docs import batches, doc_of, mention_of
 from .core.errors import OnError, RecordError, SfdaError
 from .core.language import ENGLISH, other_language
 from .core.pipelines import (
     LANGUAGES,
+    UNLEARNT,
     bounded_vocab,
     components_of,
     load_pipeline,
@@ -33,6 +34,7 @@ from .core.task import Labeller, declared_layers, get_task
 from .core.text import sentences
 from .formats.terms import TermSource, read_terms
 from .quantities.mentions import concept_units, with_values
+from .rules.loading import RuleSet, load_rule_sets
 from .terms.exclusions import EXCLUSIONS, Exclusion, with_exclusions
 from .terms.matching import TermMatcher
 from .terms.mentions import term_mentions
@@ -133,8 +135,8 @@ class Sources:
                 "--rules adds to the built-in clinical pipeline. A saved pipeline holds its own "
                 "rules: pass yours to `sfda adapt` as --component.rules."
             )
-        self.site_rules = list(map(str, rules))
         listed = None if terms is None else read_terms(terms)
+        self.site_rules, self.induced = _written_and_induced(list(map(str, rules)))
         self.recogniser = load_pipeline(mentions) if mentions else None
         self.pipelines = dict(_opened(one) for one in pipelines if not is_clinical(one))
         # What a pipeline has learnt of a term's senses holds for a list that is passed beside it.
@@ -173,8 +175,37 @@ class Sources:
         if name in self.components:
             return self.components[name].labeller
         task = get_task(name)
-        added = self.site_rules if task.layer.attributes.keys() >= set(FLAGS) else []
-        return task.labeller(None, task.load_rules([*task.builtin_rules, *added]))
+        if not task.layer.attributes.keys() >= set(FLAGS):
+            return task.labeller(None, task.load_rules(task.builtin_rules))
+        is_replaced = self._induced_language and not self.site_rules
+        rules = None if is_replaced else task.load_rules([*task.builtin_rules, *self.site_rules])
+        labeller: Any = task.labeller(None, rules)
+        if self.induced:
+            file, data = self.induced
+            labeller.induced = cast(Any, task).induced_from_data(data, labeller.labels, file)
+            if is_replaced and not labeller.induced.cued_labels:
+                raise SfdaError(f"{file}: holds no cue, so every mention would be present.")
+        return labeller
+
+    @property
+    def _induced_language(self) -> str:
+        """That of the induced rules, if it is not English."""
+        language = str(self.induced[1].get("language", "")).lower() if self.induced else ""
+        return "" if language == ENGLISH else language
+
+    @cached_property
+    def silent_flags(self) -> list[str]:
+        """Those that are never set, so that their mentions pass for present."""
+        if self.has_clinical:
+            if self.site_rules or not self._induced_language:
+                return []
+            cued = cast(Any, self.labeller("assertion")).induced.cued_labels
+            return [flag for flag in FLAGS if STATUS_OF_FLAG[flag] not in cued]
+        nlp = self.whole_pipeline[1]
+        answered = {name for one in self.components.values() for name in one.task.layer.attributes}
+        has_stand_ins = not self.languages or ENGLISH in self.languages
+        unlearnt = nlp.meta.get(UNLEARNT, ())
+        return [f for f in FLAGS if f in unlearnt or not (f in answered or has_stand_ins)]
 
     def mentions(self, *, named: bool = False) -> Step:
         """Mentions for records that bring none. With `named`, a term is its own concept."""
@@ -231,7 +262,9 @@ class Sources:
         """Those in which mentions can be judged. Empty where any may be."""
         stated = [self._languages_of(task) for task in self.judges]
         if self.has_clinical or not stated:
-            stated.append([] if self.site_rules else [ENGLISH])
+            # Induced rules that name no language may be for any.
+            is_open = self.site_rules or (self.induced and not self.induced[1].get("language"))
+            stated.append([] if is_open else [self._induced_language or ENGLISH])
         return sorted(set().union(*stated)) if all(stated) else []
 
     def _languages_of(self, task: str) -> list[str]:
@@ -266,6 +299,18 @@ class Sources:
 
 def is_clinical(pipeline: object) -> bool:
     return pipeline == "clinical" and not Path("clinical/config.cfg").is_file()
+
+
+def _written_and_induced(sources: list[str]) -> tuple[list[str], RuleSet | None]:
+    if not sources:
+        return [], None
+    from .rules.induced.schema import holds_cues
+
+    read = {source: load_rule_sets([source]) for source in sources}
+    induced = {s: sets[0] for s, sets in read.items() if sets and holds_cues(sets[0][1])}
+    if len(induced) > 1:
+        raise SfdaError(f"{' and '.join(induced)} both hold induced rules. Pass only one of them.")
+    return [one for one in sources if one not in induced], next(iter(induced.values()), None)
 
 
 def _opened(pipeline: str | Path | Language) -> tuple[str, Language]:

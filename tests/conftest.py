@@ -37,6 +37,14 @@ def shelf(tmp_path_factory):
     return tmp_path_factory.mktemp("shelf")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(shelf):
+    """A built-in source model of a tiny encoder must not land in the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SFDA_CACHE", str(shelf / "cache"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def encoder(shelf):
     return tiny.checkpoint(shelf / "encoder")

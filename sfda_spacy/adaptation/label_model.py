@@ -51,15 +51,6 @@ def consensus(opinions: Sequence[Floats], background: int = 0) -> Floats:
     return (claimed + len(others) * posterior) / len(opinions)
 
 
-def reliability(opinion: Floats, truth: Floats, background: int = 0) -> tuple[float, float]:
-    """A witness's expected precision and recall, if `truth` holds each label's probability."""
-    said = opinion.argmax(axis=1)
-    finds = np.flatnonzero(said != background)
-    right = truth[finds, said[finds]].sum()
-    wanted = (1 - truth[:, background]).sum()
-    return float(right / max(1, len(finds))), float(right / max(1, wanted))
-
-
 def agreement(first: Floats, second: Floats, background: int = 0) -> float:
     """The F1 of either witness against the other."""
     one, other = first.argmax(axis=1), second.argmax(axis=1)

@@ -55,7 +55,7 @@ class Run:
 
     `induced` are the rules learnt from the text, which the pipeline also gets, and `teacher` is the
     model passed with `--teacher`, which it does not. `consensus` holds instances as the label model
-    labelled them, and `witnesses` what it thought of each voter.
+    labelled them, and `witnesses` who voted.
 
     `repetition` is the innermost Repeat's number and count of rounds, and a feed ends that Repeat
     by setting `converged`. A part keeps what it must remember in `state`, under its own `id`.

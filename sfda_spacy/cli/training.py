@@ -20,8 +20,9 @@ def adapt(
     model: Annotated[
         str | None,
         Option(
-            help="The source checkpoint: a folder or a hub name.",
-            show_default="the task's official checkpoint",
+            help="The source checkpoint, or for assertion and negation a bare encoder to build one "
+            "from: a folder or a hub name.",
+            show_default="the built-in source, or the task's official checkpoint",
         ),
     ] = None,
     recipe: Annotated[

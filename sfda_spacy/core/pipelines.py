@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 LANGUAGES = "sfda_languages"
 # The key that marks a pipeline which was saved in spite of its verdict.
 BROKEN = "sfda_broken"
+# The flags that a pipeline never set in the text that it was adapted to.
+UNLEARNT = "sfda_unlearnt_flags"
 # Inside a memory zone the tokenizer caches nothing, so the commonest words are let in first.
 KEPT_STRINGS = 50_000
 

@@ -68,7 +68,6 @@ class RoundPoint:
 class Evidence:
     """`sample` is drawn at random. `extra` adds likely positives to it, where those are rare.
 
-    `wider` goes on with the random sample, where changed decisions are all the evidence there is.
     In `labelled`, the user's own label stands in the place of the reference's answer.
     `terms` holds the text, the label and the number of documents of each learnt term.
     """
@@ -88,9 +87,10 @@ class Evidence:
     english: bool = True
     # Whether the pipeline holds written rules, whose agreement is then no evidence for it.
     holds_rules: bool = True
-    wider: Sequence[Decision] = ()
     second_look: SecondLook | None = None
-    witnesses: Sequence[Mapping[str, Any]] = ()
+    flags: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # Whether the user gave rules, induced rules or labels, which the pipeline is meant to follow.
+    follows_user: bool = False
     induced: str = ""
 
     def has(self, system: str) -> bool:

@@ -70,7 +70,7 @@ def direction(evidence: Evidence) -> Finding:
         text += f" The pipeline adds {added:,} {evidence.finds} and drops {dropped:,}."
         return Finding("direction", "neutral", text)
     towards = away = 0
-    for decision in (*evidence.sample, *evidence.wider):
+    for decision in evidence.sample:
         old, new, rules = (decision.answers[name].found for name in (SOURCE, PIPELINE, REFERENCE))
         towards += len((old ^ new) & (old ^ rules))
         away += len((old ^ new) - (old ^ rules))
@@ -92,10 +92,18 @@ def second_look(evidence: Evidence, look: SecondLook) -> Finding:
         lean = _lean(sum(look.dropped), len(look.dropped) - sum(look.dropped))
         return Finding("second_look", "neutral" if lean == "for" else lean, f"{text}{drops}.")
     won, count = sum(look.added) + sum(look.dropped), len(look.added) + len(look.dropped)
-    finds = sum(len(d.answers[SOURCE].found) for d in (*evidence.sample, *evidence.wider))
+    finds = sum(len(d.answers[SOURCE].found) for d in evidence.sample)
     lean = _lean(won, count - won) if abs(2 * won - count) >= _SMALLEST_NET * finds else "neutral"
     text += f"{drops}, and {sum(look.added):,} of the {len(look.added):,} that were added."
     return Finding("second_look", lean, text)
+
+
+def unlearnt(evidence: Evidence) -> list[Finding]:
+    flags = ", ".join(flag for flag, row in evidence.flags.items() if not row["learnt"])
+    text = (
+        f"Not learnt: {flags}. The pipeline set none of these, so such mentions pass for present."
+    )
+    return [Finding("flags", "neutral", text)] if flags else []
 
 
 def language() -> Finding:
@@ -227,7 +235,8 @@ def judge(evidence: Evidence) -> Verdict:
         if evidence.own_rules and evidence.has(REFERENCE):
             found += [rate(evidence, PIPELINE), settled(evidence, PIPELINE)]
         broken = any(finding.lean == "broken" for finding in found)
-        return Verdict("broken" if broken else "no-comparison", found)
+        failed = "unclear" if evidence.follows_user else "broken"
+        return Verdict(failed if broken else "no-comparison", found)
     # The model is checked alone too, because strong rules can hide that training ruined it.
     systems = [system for system in (PIPELINE, MODEL) if evidence.has(system)]
     found = [language()]
@@ -244,15 +253,17 @@ def judge(evidence: Evidence) -> Verdict:
         found.append(labels(evidence))
     if evidence.rounds:
         found.append(guard(evidence.guard))
+    found[:0] = unlearnt(evidence)
     found.sort(key=lambda finding: finding.lean != "broken")
     return Verdict(_outcome(evidence, {finding.check: finding.lean for finding in found}), found)
 
 
 def _outcome(evidence: Evidence, leans: dict[str, Lean]) -> str:
-    # The user's labels may teach a meaning that neither the rules nor the stress tests share.
-    taught = leans.get("labels") == "for"
-    if "broken" in leans.values():
-        return "unclear" if taught else "broken"
+    if failed := [check for check, lean in leans.items() if lean == "broken"]:
+        # The user's labels and rules may teach a meaning that the checks do not share.
+        has_sound_model = not any(check.startswith(MODEL) for check in failed)
+        is_excused = leans.get("labels") == "for" or (evidence.follows_user and has_sound_model)
+        return "unclear" if is_excused else "broken"
     changed = evidence.differing(SOURCE, PIPELINE)
     could_change = changed or evidence.has(MODEL) or evidence.has(RULES)
     if could_change and len(evidence.sample) < FEWEST_INSTANCES:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import describe
@@ -34,32 +35,28 @@ _WIDEST = 2000
 def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Evidence:
     """Without `metrics`, it is the evidence on a run that is not over."""
     component = metrics["config"]["component"] if metrics else {}
-    is_baseline = model is run.source is not None and not (run.rounds or run.induced)
     threshold = component.get("threshold", run.threshold)
     systems = systems_of(model, run, threshold)
-    is_baseline &= run.rules is None and threshold in (None, 0, 0.5)
-    effort = _LIGHT if is_baseline else _FULL
-    sample = decide(run.monitor_sample[: effort.sample], systems, run)
+    effort = _LIGHT if _is_baseline(model, run, threshold) else _FULL
+    sample = decide(_sample(model, run, threshold), systems, run)
+    has_mentions = SOURCE in systems and run.task.takes_mentions
     positives = _more_positives(run, sample, systems.get(REFERENCE), effort.positives)
     extra = decide(positives, systems, run)
     stress = _stress(sample + extra, systems, run, effort.each_test) if run.english else []
-    has_mentions = SOURCE in systems and run.task.takes_mentions
-    wider = []
-    if has_mentions and not is_baseline and (run.induced and not run.rules or not run.english):
-        wider = decide(run.instances[len(sample) : _WIDEST], systems, run)
     look = None
     if has_mentions and (run.rules is not None or REFERENCE not in systems):
         cues_follow = bool(run.induced) and run.induced.cues_follow
         # Where English rules have read a cue, the model is known to be the weaker judge of scope.
-        asked = [item for item in sample + wider if not (item.cue and REFERENCE in systems)]
+        asked = [item for item in sample if not (item.cue and REFERENCE in systems)]
         look = second_look(asked, systems[SOURCE], cues_follow)
+    own_rules = run.own_rules or bool({*component.get("rules", ())} - {*run.task.builtin_rules})
     return Evidence(
         run.task.name,
         sample,
         stress,
         extra=extra,
         labelled=_labelled(run.labelled[: effort.labelled], systems, run),
-        own_rules=run.own_rules or bool({*component.get("rules", ())} - {*run.task.builtin_rules}),
+        own_rules=own_rules,
         rounds=rounds_of(run),
         rules_rate=_rules_rate(run),
         terms=[(term.text, term.label, term.documents) for term in run.terms],
@@ -68,9 +65,9 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Ev
         facts=facts_of(metrics, run) if metrics else {},
         english=run.english,
         holds_rules=run.rules is not None,
-        wider=wider,
         second_look=look,
-        witnesses=run.witnesses,
+        flags=metrics.get("flags", {}) if metrics else {},
+        follows_user=bool(own_rules or run.induced_given or run.labels_used),
         induced=run.induced.to_text() if run.induced else "",
     )
 
@@ -86,6 +83,41 @@ def _stress(
         seed=run.seed,
         warn=lambda message: None if message in run.warnings else run.warn(message),
     )
+
+
+def flags_learnt(model: Any, run: Run) -> dict[str, dict[str, Any]]:
+    """For a pipeline without written rules: how often it sets each flag, and whether at all."""
+    if run.rules is not None:
+        return {}
+    pipeline: Any = run.labeller(model)
+    records = [run.task.record(item, pipeline.labels) for item in _sample(model, run, None)]
+    before, after = (
+        [record.spans[0].attributes for record in labeller.label(records)]
+        for labeller in (replace(cast(Any, run.labeller(run.source)), induced=None), pipeline)
+    )
+    entries = [*run.induced.file.cues, *run.induced.file.headings] if run.induced else []
+    rows = {}
+    for flag in pipeline.flags.names:
+        cues = sum(entry.label == pipeline.flags.ranking[flag] for entry in entries)
+        source, count = (sum(bool(one.get(flag)) for one in found) for found in (before, after))
+        learnt = bool(count or cues)
+        rows[flag] = {"learnt": learnt, "cues": cues, "source": source, "pipeline": count}
+    return rows
+
+
+def _sample(model: Any, run: Run, threshold: float | None) -> list[Instance]:
+    """The one sample from which the report counts."""
+    if _is_baseline(model, run, threshold):
+        return run.monitor_sample[: _LIGHT.sample]
+    # Where changed decisions are all the evidence there is, more of them are drawn.
+    is_wide = not run.english or (run.induced and not run.rules)
+    has_mentions = run.source is not None and run.task.takes_mentions
+    return run.instances[:_WIDEST] if is_wide and has_mentions else run.monitor_sample
+
+
+def _is_baseline(model: Any, run: Run, threshold: float | None) -> bool:
+    is_source = model is run.source is not None and not (run.rounds or run.induced)
+    return is_source and run.rules is None and threshold in (None, 0, 0.5)
 
 
 def stress_figures(evidence: Evidence) -> dict[str, Any]:

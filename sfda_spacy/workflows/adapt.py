@@ -18,11 +18,13 @@ import srsly
 from sfda_spacy.about import FORMAT_VERSIONS, __version__
 from sfda_spacy.adaptation.configs import build, check_needs, find_recipe, load_recipe
 from sfda_spacy.adaptation.run import Budget, Round, Run, inducible
+from sfda_spacy.adaptation.teaching import is_built_in
+from sfda_spacy.adaptation.teaching.source import built_in_source, check_reads
 from sfda_spacy.adaptation.training.balancing import background_of, is_positive
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.language import ENGLISH, languages_of
-from sfda_spacy.core.pipelines import BROKEN, LANGUAGES, build_pipeline
+from sfda_spacy.core.language import ENGLISH, is_english, languages_of
+from sfda_spacy.core.pipelines import BROKEN, LANGUAGES, UNLEARNT, build_pipeline
 from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.evaluation.learnt import LEARNT
@@ -31,8 +33,10 @@ from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.formats import ReadOptions, read_records, with_label_files, write_docbin
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.formats.terms import TermSource, is_saved, read_terms, term_files, with_vocabulary
+from sfda_spacy.models.checkpoint import is_encoder
 from sfda_spacy.models.stored import open_source
 from sfda_spacy.reporting.findings import OUTCOMES
+from sfda_spacy.reporting.gathering import flags_learnt
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.storage import resumable
 from sfda_spacy.terms.exclusions import EXCLUSIONS, Exclusion, with_exclusions
@@ -53,6 +57,13 @@ class Growing(Protocol):
     """A task whose source model can be given the labels of new records, with the same answers."""
 
     def fit_labels(self, model: Any, records: Sequence[Record]) -> Any: ...
+
+
+@runtime_checkable
+class Teachable(Protocol):
+    """A task whose labels the teaching text has, so that a bare encoder can become its source."""
+
+    def default_source(self, english: bool) -> str: ...
 
 
 @runtime_checkable
@@ -107,8 +118,7 @@ def adapt(
     config = load_recipe(recipe_file, gpu_id >= 0, overrides or {}, task)
     check_needs(recipe_file.stem, config["meta"], task, labelled=labelled, source=source)
     stage = build(config["recipe"])
-    options = dict(config["checkpoint"])
-    checkpoint = _checkpoint(job, model) if options.pop("use") else None
+    checkpoint = _checkpoint(job, model) if config["checkpoint"]["use"] else None
     rule_sources = _complete_component(config["component"], job, checkpoint)
     if teacher and "sfda.Consensus" not in str(config["recipe"]):
         raise SfdaError(
@@ -138,7 +148,9 @@ def adapt(
         target = read.target(text, terms, mentions, labels)
         source_data = read.source(source) if source else None
 
-        first = open_source(job, checkpoint, ModelOptions(**options)) if checkpoint else None
+        # The default can depend on the text's language.
+        header["checkpoint"] = checkpoint = checkpoint and _checkpoint(job, model, target.texts)
+        first = _open_source(job, checkpoint, config) if checkpoint else None
         if first and isinstance(job, Growing):
             for data in filter(None, (labels, source_data)):
                 first = job.fit_labels(first, data.records)
@@ -159,6 +171,9 @@ def adapt(
                 run.teacher.configure(config["hardware"])
             if source_data:
                 add_source_data(run, source_data, config["data"]["max_instances"])
+        is_source_only = config["recipe"].get("@sfda_stages") == "sfda.Keep.v1" and rules is None
+        if is_built_in(first) and not (run.english or labels or is_source_only):
+            check_reads(run, str(checkpoint))
         adapted = stage(first, run)
         if run.rules is None:
             config["component"]["rules"] = []
@@ -168,9 +183,7 @@ def adapt(
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
         header |= {"records": target.count, "teacher": teacher and str(teacher)}
         metrics = write_run(work.result, adapted, run, header, config, terms, labels, exclusions)
-        is_refused = metrics.get("verdict") == "broken" and not (
-            keep_broken or _is_as_asked(run, config, metrics)
-        )
+        is_refused = metrics.get("verdict") == "broken" and not (keep_broken or is_source_only)
         if is_refused:
             shutil.rmtree(work.result / "model")
         elif metrics.get("verdict") == "broken" and keep_broken:
@@ -186,15 +199,6 @@ def adapt(
     return metrics
 
 
-def _is_as_asked(run: Run, config: Mapping[str, Any], metrics: Mapping[str, Any]) -> bool:
-    """Whether it fails checks only for being the source model, or for following the user."""
-    if config["recipe"].get("@sfda_stages") == "sfda.Keep.v1" and run.rules is None:
-        return True
-    failed = [one["check"] for one in metrics["findings"] if one["lean"] == "broken"]
-    follows_user = run.own_rules or run.induced_given or run.labels_used
-    return bool(follows_user) and not any(check.startswith("model_") for check in failed)
-
-
 def _languages(model: Any, run: Run) -> list[str]:
     """Those that the pipeline reads. The user's own rules may be for any."""
     if run.own_rules:
@@ -208,7 +212,20 @@ def _listed(terms: Any) -> list[Any]:
     return list(rows.read())
 
 
-def _checkpoint(task: Task, model: str | Path | None) -> str:
+def _open_source(task: Task, name: str, config: Mapping[str, Any]) -> Any:
+    options = ModelOptions(**{k: v for k, v in config["checkpoint"].items() if k != "use"})
+    if not (isinstance(task, Teachable) and is_encoder(name)):
+        return open_source(task, name, options)
+    if replace(options, normalize=True, max_length=None) != ModelOptions():
+        raise SfdaError(f"{name} is a bare encoder, with no markers or labels for [checkpoint].")
+    model = built_in_source(task, name, config["hardware"])
+    longest = min(options.max_length or model.layout.max_length, model.layout.max_length)
+    return model.with_layout(normalize=options.normalize, max_length=longest)
+
+
+def _checkpoint(task: Task, model: str | Path | None, texts: Sequence[str] = ()) -> str:
+    if isinstance(task, Teachable) and not model:
+        return task.default_source(is_english(texts))
     if name := model or task.checkpoint:
         return str(name)
     raise SfdaError(
@@ -321,6 +338,10 @@ def write_run(
         # Not in the config, where the file's path would mean nothing at the next site.
         finder: Any = nlp.add_pipe("sfda_terms", first=True)
         finder.matcher = TermMatcher(with_exclusions(read_terms(terms), exclusions))
+    flags = flags_learnt(model, run) if isinstance(run.task, Teachable) else {}
+    nlp.meta[UNLEARNT] = [flag for flag, row in flags.items() if not row["learnt"]]
+    if nlp.meta[UNLEARNT]:
+        run.warn(f"The pipeline never set {', '.join(nlp.meta[UNLEARNT])} in your text.")
     nlp.meta[LANGUAGES] = _languages(model, run)
     if labelled:
         nlp.meta[LEARNT] = labelled.fingerprints(run.task, labeller.labels)
@@ -349,6 +370,7 @@ def write_run(
         "trust": run.trust,
         "learnt_terms": len(run.terms),
         "induced_rules": len(run.induced or ()),
+        "flags": flags,
         "english": run.english,
         "witnesses": run.witnesses,
         "guard": run.checks,

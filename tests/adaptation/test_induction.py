@@ -13,8 +13,9 @@ import spacy
 from sfda_spacy import SfdaError, adapt
 from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
 from sfda_spacy.adaptation.induction.conventions import learn_conventions
-from sfda_spacy.adaptation.induction.cues import reactions
-from sfda_spacy.adaptation.label_model import consensus, reliability
+from sfda_spacy.adaptation.induction.probing import reactions
+from sfda_spacy.adaptation.induction.selection import Neighbours
+from sfda_spacy.adaptation.label_model import consensus
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.language import is_english
 from sfda_spacy.core.records import Instance, Record, Scores
@@ -129,10 +130,14 @@ def gold_of(instances, truth):
 
 
 def test_a_word_that_only_keeps_a_cue_company_gets_no_reaction():
-    found = reactions(Vague(), 1, ["нема", "безо", *FILLERS], NOUNS[:3], {})
+    def reacting(words):
+        found = reactions(Vague(), [(word, True) for word in words], NOUNS[:3], Neighbours([], ()))
+        return {word: row[1] for (word, _), row in found.items()}
+
+    found = reacting(["нема", "безо", *FILLERS])
     assert found["нема"] == 1 and found["безо"] > 0.8
     assert max(found[word] for word in FILLERS) == 0
-    assert reactions(Vague(), 1, FILLERS, NOUNS[:3], {}) == {}
+    assert reacting(FILLERS) == {}
 
 
 def test_a_convention_that_misleads_in_other_sentences_is_dropped():
@@ -184,7 +189,6 @@ def test_label_model_finds_the_witness_that_guesses_and_lets_two_overrule_the_an
     posterior = consensus(votes)
     errors = [((table[:, 1] > 0.5) != truth).sum() for table in (posterior, *votes)]
     assert errors[0] < min(errors[1:]) / 2
-    assert reliability(votes[3], posterior) == pytest.approx((0.2, 0.5), abs=0.05)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from sfda_spacy.core.records import Instance, Predictor
 
 from ..run import Run
 from ..stages.witnesses import WeighWitnesses
+from ..teaching import is_built_in
 from ..training.balancing import background_of, is_positive
 from .base import hardened
 
@@ -19,7 +21,8 @@ from .base import hardened
 @dataclass
 class Consensus:
     """What `sfda.WeighWitnesses.v1` labelled with `min_confidence`: up to `per_group` instances
-    with a find, as many without one that the model finds hardest, and as many of the rest.
+    with a find of each label, as many without one that the model finds hardest, and as many of the
+    rest. A model that reads a sentence once for all its mentions gets their neighbours too.
     """
 
     per_group: int = 300
@@ -40,7 +43,22 @@ class Consensus:
         ease = [s.probs[:, background].min(initial=1) for s in run.cached(model).predict(empty)]
         hardest, rest = np.split(np.argsort(ease, kind="stable"), [self.per_group])
         chosen = [*hardest, *np.sort(rest)[: self.per_group]]
-        return finds[: self.per_group] + [empty[index] for index in chosen]
+        taken = self._of_each_label(finds) + [empty[index] for index in chosen]
+        if not is_built_in(model):
+            return taken
+        sentences = {item.context for item in taken}
+        return [item for item in sure if item.context in sentences]
+
+    def _of_each_label(self, finds: list[Instance]) -> list[Instance]:
+        counts: Counter[int] = Counter()
+        taken = []
+        for item in finds:
+            # A passage to tag has many labels, and counts as one group.
+            label = int(item.target.probs.argmax()) if item.focus and item.target else 0
+            counts[label] += 1
+            if counts[label] <= self.per_group:
+                taken.append(item)
+        return taken
 
 
 @registry.feeds("sfda.Corrections.v1")

@@ -13,6 +13,8 @@ from sfda_spacy.rules.induced.context import cut
 from sfda_spacy.rules.induced.schema import WordEntry, WordFile
 from sfda_spacy.rules.induced.words import InducedWords, by_word
 
+from .selection import phrases
+
 _SMALLEST_SHARE = 0.2
 
 
@@ -43,11 +45,11 @@ def induce_words(
 
 
 def common_words(instances: Iterable[Instance], min_documents: int) -> set[str]:
-    """Those in that many documents and as many distinct passages, as rows can repeat a sentence."""
+    """The tokens and phrases of that many documents and passages, as rows can repeat a sentence."""
     documents, passages = defaultdict(set), defaultdict(set)
     for text, document in {(item.context, item.document) for item in instances}:
         key = dedup_key(text)
-        for word in set(cut(text)[0]):
+        for word in {phrase for _, _, phrase in phrases(cut(text)[0])}:
             documents[word].add(key if document is None else document)
             passages[word].add(key)
     return {w for w in documents if min(len(documents[w]), len(passages[w])) >= min_documents}

@@ -12,6 +12,7 @@ from sfda_spacy.evaluation.stress.suite import subject_of
 from sfda_spacy.models import bio
 
 from ..run import Run
+from ..teaching import is_built_in
 from ..training.balancing import background_of, positive_rate
 from .base import Stage, describe, needed
 
@@ -123,6 +124,17 @@ class IfLabelled:
     def __call__(self, model: Any, run: Run) -> Any:
         chosen = self.stage if run.labelled else self.otherwise
         return chosen(model, run) if chosen else model
+
+
+@registry.stages("sfda.UnlessBuiltIn.v1")
+@dataclass
+class UnlessBuiltIn:
+    """Runs `stage` only for a checkpoint of the user's, and not for the built-in source."""
+
+    stage: Stage
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        return model if is_built_in(model) else self.stage(model, run)
 
 
 def probe_score(model: Predictor, questions: Sequence[Instance]) -> float:

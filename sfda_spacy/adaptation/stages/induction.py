@@ -11,9 +11,12 @@ from scipy.special import softmax
 from sfda_spacy.core import registry
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.language import language_of
 from sfda_spacy.core.records import Instance
+from sfda_spacy.rules.induced.cues import InducedCues
 
 from ..induction.conventions import learn_conventions
+from ..induction.headings import induce_headings
 from ..induction.words import common_words
 from ..run import Run, inducible
 from .base import needed
@@ -42,11 +45,13 @@ class Induce(_Private):
     """Learns rules from the answers of the model, and of the source model, on `sample` instances.
 
     Their words stand in `min_documents` documents. Rules passed with `--induced` stay as they are.
-    Without `beside_rules`, it does nothing in a run that has written rules.
+    Without `beside_rules`, it does nothing in a run that has written rules. Without `with_source`,
+    the source model is not asked, as it may lack labels that the model has since been taught.
     """
 
     sample: int = 4000
     beside_rules: bool = True
+    with_source: bool = True
 
     def __call__(self, model: Any, run: Run) -> Any:
         if run.induced_given or (run.rules is not None and not self.beside_rules):
@@ -55,8 +60,14 @@ class Induce(_Private):
         labelled = {item.key: item for item in run.labelled[: self.sample]}
         pool = {item.key: item for item in run.instances[: self.sample - len(labelled)]} | labelled
         instances = list(pool.values())
-        models = [run.cached(member) for member in dict.fromkeys([needed(model), run.source])]
+        members = [needed(model), run.source] if self.with_source else [needed(model)]
+        models = [run.cached(member) for member in dict.fromkeys(members)]
         induced = inducible(run.task).induce(instances, models, self.allowed(run))
+        if isinstance(induced, InducedCues) and run.texts:
+            found = induce_headings(
+                run.instances, run.texts, models[0], induced.flags, self.min_documents
+            )
+            induced = induced.changed(headings=list(found), language=language_of(run.texts))
         run.induced = induced.after(run.induced)
         return model
 

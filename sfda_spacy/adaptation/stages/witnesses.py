@@ -13,7 +13,7 @@ from sfda_spacy.core.records import Instance, Predictor, Scores
 from sfda_spacy.models import bio
 from sfda_spacy.rules.induced import blended
 
-from ..label_model import Floats, agreement, consensus, reliability
+from ..label_model import Floats, agreement, consensus
 from ..run import Run
 from ..training.balancing import background_of
 from .base import needed
@@ -40,7 +40,7 @@ class Weighing(Protocol):
 @registry.stages("sfda.WeighWitnesses.v1")
 @dataclass
 class WeighWitnesses:
-    """Labels `sample` instances by a label model, and notes how reliable each witness seems.
+    """Labels `sample` instances by a label model.
 
     The induced rules were learnt from the model, so the two share one vote. Written rules stay in
     text that is not English only if their F1 against that vote is `min_agreement`, which is lower
@@ -60,12 +60,11 @@ class WeighWitnesses:
             return _on_units(witness.predict(instances), answers, labels)
 
         tables = {LEARNT: _on_units(answers, answers, labels)}
-        others = {"model": votes(own)}
+        run.witnesses = []
         if run.rules is not None:
             written: Any = run.labeller(None)
             written.induced = None
-            others[WRITTEN] = votes(written)
-            if self._fit(agreement(others[WRITTEN], tables[LEARNT], background), run):
+            if self._fit(agreement(votes(written), tables[LEARNT], background), run):
                 if run.induced and not run.induced_given and isinstance(run.task, Confirming):
                     silent = np.array(written.groups(instances)) == "none"
                     gaps = [item for item, gap in zip(instances, silent, strict=True) if gap]
@@ -73,19 +72,11 @@ class WeighWitnesses:
                 tables = {WRITTEN: votes(run.labeller(None))} | tables
             else:
                 run.rules = None
+                run.witnesses = [{"name": WRITTEN, "voted": False}]
         if run.teacher is not None:
             tables[TEACHER] = votes(run.cached(run.teacher))
         posterior = consensus(list(tables.values()), background)
-        run.witnesses = [
-            {
-                "name": name,
-                "voted": name != WRITTEN or name in tables,
-                "precision": round(precision, 3),
-                "recall": round(recall, 3),
-            }
-            for name, table in (others | tables).items()
-            for precision, recall in [reliability(table, posterior, background)]
-        ]
+        run.witnesses += [{"name": name, "voted": True} for name in tables]
         rows = np.split(posterior, np.cumsum([len(answer.units) for answer in answers])[:-1])
         run.consensus = list(map(_labelled, instances, answers, rows))
         return model

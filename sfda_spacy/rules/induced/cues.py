@@ -1,12 +1,12 @@
-"""Cues with a direction and a reach, and the conventions that labels have shown."""
+"""Cues with a direction and a reach, headings, and the conventions that labels have shown."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from math import log1p
 from typing import Any, NamedTuple
@@ -18,51 +18,80 @@ from sfda_spacy.core.records import Instance, Offsets, Scores
 
 from ..schema import validate
 from ..tokens import fold
-from .context import NUMBER, Context, contexts, cut
+from .context import (
+    ANY_LETTERS,
+    LINE_BREAK,
+    NUMBER,
+    Context,
+    contexts,
+    cut,
+    section_at,
+    sections,
+    spelt,
+)
+from .flags import Flags, Table, log_odds, probability
 from .schema import CueEntry, CueFile, as_file, check_labels
 
-# The log odds that a cue gives the word beside it, and those of a mention that no cue reaches.
+# The log odds that a cue gives the word beside it, and a mention that it does not reach.
 ADJACENT, UNREACHED = 3.5, -2.4
 _SUREST_MODEL = 4.0
+_WORDS_REMEMBERED = 50_000
 _HEADER = """\
-# Rules learnt from your text. Correct them, and pass this file back with `sfda adapt --induced`.
-# A cue gives the mention beside it log odds of 3.5, which fall to 0 over `reach` tokens in its
-# `direction`. Each stop on the way takes off its `cost`. The network's log odds are added, times
-# `model_weight`. A convention comes from labels: it shifts the log odds where its words are in
-# the mention, or are the cue. Beside written rules, cues count only where those read none.
+# Rules learnt from your text. Correct them, and pass this file to `sfda find --rules` or to
+# `sfda adapt --induced`.
+#
+# A cue gives its label to the mentions that stand after it (forward) or before it (backward), up to
+# `reach` words away. A * stands for the rest of a word. A heading gives its label to its section.
+# A stop between a cue and a mention shortens the reach: at a `cost` of 3.5 no cue gets past it.
+# `model_weight` is how much the network counts beside the cues, and `log_odds_without_cue` is what
+# it has to overcome to set a label with no cue in sight. Beside written rules, cues count only
+# where those read none. A convention comes from your labels, and shifts the odds of a label.
 """
 
 
 class Reading(NamedTuple):
-    """The strongest cue of one label, and its log odds at the mention."""
+    """The strongest cue or heading of one label, and its log odds at the mention."""
 
     log_odds: float
-    cue: CueEntry
+    words: str
     place: Offsets
+
+
+Readings = dict[str, Reading]
 
 
 @dataclass(frozen=True, eq=False)
 class InducedCues:
-    """For tasks that label mentions. The first of `labels` is the one that needs no cue."""
+    """For tasks that label mentions. Each label but the first is a flag, with cues of its own."""
 
-    labels: Sequence[str]
+    flags: Flags
     file: CueFile
 
     @classmethod
-    def from_data(cls, data: Mapping[str, Any], labels: Sequence[str], name: str) -> InducedCues:
+    def from_data(cls, data: Mapping[str, Any], flags: Flags, name: str) -> InducedCues:
         file = validate(CueFile, name, data)
-        check_labels(name, "cues", file.cues, labels[1:])
-        check_labels(name, "conventions", file.conventions, labels[1:])
-        return cls(labels, file)
+        for section in ("cues", "headings", "stops", "conventions"):
+            check_labels(name, section, getattr(file, section), flags.labels[1:], flags.ranking)
+        return cls(flags, file)
 
     def to_data(self) -> dict[str, Any]:
         return self.file.model_dump()
 
     def to_text(self) -> str:
-        return as_file(_HEADER, self.to_data())
+        data = self.to_data()
+        data["stops"] = [{k: v for k, v in stop.items() if v != ""} for stop in data["stops"]]
+        return as_file(_HEADER, data)
 
     def __len__(self) -> int:
-        return len(self.file.cues) + len(self.file.conventions)
+        return len(self.file.cues) + len(self.file.headings) + len(self.file.conventions)
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.flags.labels
+
+    @property
+    def cued_labels(self) -> set[str]:
+        return {entry.label for entry in (*self.file.cues, *self.file.headings)}
 
     @property
     def cues_follow(self) -> bool:
@@ -76,23 +105,41 @@ class InducedCues:
         """These cues, with the conventions that were learnt before them."""
         return self.changed(conventions=earlier.file.conventions) if earlier else self
 
-    def read(self, instances: Sequence[Instance]) -> list[dict[str, Reading]]:
-        """For each instance, by label."""
+    def read(self, instances: Sequence[Instance], notes: Sequence[str] = ()) -> list[Readings]:
+        """For each instance, by label. Headings are looked for in `notes`, the whole texts."""
         # Most sentences hold no cue, which a search shows sooner than cutting them does.
-        cued = [self._may_hold_cue(fold(item.context)) is not None for item in instances]
+        texts = {item.context for item in instances}
+        searched = {text: self._may_hold_cue(fold(text)) is not None for text in texts}
+        cued = [searched[item.context] for item in instances]
         found = map(self._read, contexts(compress(instances, cued)))
-        return [next(found) if is_cued else {} for is_cued in cued]
+        readings = [next(found) if is_cued else {} for is_cued in cued]
+        if self.file.headings:
+            for own, more in zip(readings, self._read_headings(instances, notes), strict=True):
+                own.update(more)
+        return readings
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
-        return _scores(instances, self._log_odds(instances))
+        return self._scores(instances, self.flag_probs(self.read(instances)))
 
     def blend(self, instances: Sequence[Instance], answers: Sequence[Scores]) -> list[Scores]:
-        if not self.file.cues or not instances:
+        if not self.cued_labels or not instances:
             return list(answers)
-        model_log_odds = log_odds_of(answers).clip(-_SUREST_MODEL, _SUREST_MODEL)
-        return _scores(
-            instances, self._log_odds(instances) + self.file.model_weight * model_log_odds
-        )
+        return self._scores(instances, self.flag_probs(self.read(instances), answers))
+
+    def flag_probs(self, readings: Sequence[Readings], answers: Sequence[Scores] = ()) -> Table:
+        """By the cues, and by a model's `answers`, which alone decide a flag that has no cue."""
+        labels = [self.flags.ranking[flag] for flag in self.flags.names]
+        uncued = self.file.log_odds_without_cue if answers else UNREACHED
+        rows = [[one[n].log_odds if n in one else uncued for n in labels] for one in readings]
+        odds = np.array(rows).reshape(-1, len(labels))
+        if not answers:
+            return probability(odds)
+        predicted = self.flags.probs(answers)
+        # A model says nothing of a flag that another outranks.
+        model_log_odds = np.nan_to_num(log_odds(predicted, _SUREST_MODEL))
+        blend = probability(odds + self.file.model_weight * model_log_odds)
+        has_cues = [label in self.cued_labels for label in labels]
+        return np.where(has_cues | np.isnan(predicted), blend, predicted)
 
     def shifts(self, instances: Sequence[Instance], cues: Sequence[str]) -> NDArray[np.float64]:
         """What the conventions add to each label's log odds, given the cue behind each answer."""
@@ -102,55 +149,92 @@ class InducedCues:
                 row += self._conventions[key]
         return table
 
-    def _log_odds(self, instances: Sequence[Instance]) -> NDArray[np.float64]:
-        table = np.zeros((len(instances), len(self.labels)))
-        table[:, 1:] = UNREACHED
-        for row, readings in zip(table, self.read(instances), strict=True):
-            for label, reading in readings.items():
-                row[self.labels.index(label)] = reading.log_odds
-        return table
+    def _scores(self, instances: Sequence[Instance], flags: Table) -> list[Scores]:
+        rows = zip(instances, self.flags.label_probs(flags), strict=True)
+        return [Scores.of(item.focus[:1], [row]) for item, row in rows]
 
-    def _read(self, context: Context) -> dict[str, Reading]:
-        found: dict[str, Reading] = {}
-        if self._nearest_words.isdisjoint(context.words):
-            return found
+    def _read(self, context: Context) -> Readings:
+        found: Readings = {}
         for forward in (True, False):
-            cost, passed = 0.0, set()
-            for distance, at in enumerate(context.outwards(forward)):
+            distance, passed = 0, set()
+            for at in context.outwards(forward):
                 word = context.words[at]
-                for words, cue in self._cues.get((forward, word), ()):
-                    first = at + 1 - len(words) if forward else at
-                    odds = ADJACENT * (1 - log1p(distance) / log1p(cue.reach)) - cost
-                    best = found[cue.label].log_odds if cue.label in found else UNREACHED
-                    if odds > best and context.words[first : first + len(words)] == words:
+                for words, cue in self._cues_at(word):
+                    is_forward = cue.direction == "forward"
+                    first = at + 1 - len(words) if is_forward else at
+                    if len(words) > 1 and context.words[first : first + len(words)] != words:
+                        continue
+                    stops = self._stops[cue.label]
+                    odds = ADJACENT * (1 - log1p(distance) / log1p(cue.reach))
+                    odds -= sum(stops[stop] for stop in sorted(stops.keys() & passed))
+                    odds = max(odds, UNREACHED) if is_forward == forward else UNREACHED
+                    if cue.label not in found or odds > found[cue.label].log_odds:
                         place = context.starts[first], context.ends[first + len(words) - 1]
-                        found[cue.label] = Reading(odds, cue, place)
-                if word not in passed:
-                    cost += self._stops.get(word, 0.0)
-                    passed.add(word)
+                        found[cue.label] = Reading(odds, cue.words, place)
+                distance += word != LINE_BREAK
+                passed.add(word)
+        return found
+
+    def _read_headings(
+        self, instances: Sequence[Instance], notes: Sequence[str]
+    ) -> Iterator[Readings]:
+        sections_of = lru_cache(1)(sections)
+        for number, item in enumerate(instances):
+            note, offset = (notes[number], item.offset) if notes else (item.context, 0)
+            section = section_at(sections_of(note), offset + item.focus[0][0])
+            if section is None:
+                yield {}
+            else:
+                place = section.heading[0] - offset, section.heading[1] - offset
+                reading = Reading(ADJACENT, section.words, place)
+                yield dict.fromkeys(self._headings.get(section.words, ()), reading)
+
+    @cached_property
+    def _patterns(self) -> list[tuple[str, list[str], CueEntry]]:
+        """Each cue, after a pattern for its word that is nearest to the mention, and its words."""
+        found = []
+        for cue in self.file.cues:
+            words = cut(cue.words)[0]
+            if len(words) == 2 and ANY_LETTERS in words:
+                words = ["".join(words)]
+            nearest = words[-1 if cue.direction == "forward" else 0]
+            is_part = len(nearest) > 1 and ANY_LETTERS in nearest
+            pattern = re.escape(nearest).replace(r"\*", ".*") if is_part else re.escape(nearest)
+            found.append((pattern, words, cue))
         return found
 
     @cached_property
-    def _cues(self) -> dict[tuple[bool, str], list[tuple[list[str], CueEntry]]]:
-        """By direction, and by the word that is nearest to the mention."""
-        cues = defaultdict(list)
-        for cue in self.file.cues:
-            words, forward = cut(cue.words)[0], cue.direction == "forward"
-            cues[forward, words[-1 if forward else 0]].append((words, cue))
-        return dict(cues)
-
-    @cached_property
-    def _nearest_words(self) -> frozenset[str]:
-        return frozenset(word for _, word in self._cues)
+    def _cues_at(self) -> Callable[[str], list[tuple[list[str], CueEntry]]]:
+        """Gives the cues that can have this word nearest to the mention."""
+        patterns = [(re.compile(pattern), words, cue) for pattern, words, cue in self._patterns]
+        return lru_cache(_WORDS_REMEMBERED)(
+            lambda word: [(words, cue) for one, words, cue in patterns if one.fullmatch(word)]
+        )
 
     @cached_property
     def _may_hold_cue(self) -> Callable[[str], object]:
-        words = (r"\d" if word == NUMBER else re.escape(word) for word in self._nearest_words)
-        return re.compile("|".join(words) or "(?!)").search
+        longest = {max(words, key=len).strip(ANY_LETTERS) for _, words, _ in self._patterns}
+        choices = (r"\d" if word == NUMBER else re.escape(word) for word in sorted(longest))
+        return re.compile("|".join(choices) if longest else "(?!)").search
 
     @cached_property
-    def _stops(self) -> dict[str, float]:
-        return {word: stop.cost for stop in self.file.stops for word in cut(stop.word)[0]}
+    def _stops(self) -> dict[str, dict[str, float]]:
+        """By label and word."""
+        stops = {label: {LINE_BREAK: self.file.line_break_cost} for label in self.labels}
+        for stop in sorted(self.file.stops, key=lambda stop: stop.label):
+            for label in [stop.label] if stop.label else self.labels:
+                stops[label] |= dict.fromkeys(cut(stop.word)[0], stop.cost)
+        return stops
+
+    @cached_property
+    def _headings(self) -> dict[str, list[str]]:
+        labels = defaultdict(list)
+        for heading in self.file.headings:
+            labels[spelt(cut(heading.words.strip(" :：【】"))[0])].append(heading.label)
+        return dict(labels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.flags, self.file)
 
     @cached_property
     def _conventions(self) -> dict[tuple[str, str], NDArray[np.float64]]:
@@ -171,9 +255,3 @@ def log_odds_of(answers: Sequence[Scores]) -> NDArray[np.float64]:
     """Of each label against the first, for answers with one unit each."""
     logs = np.log(np.array([answer.probs[0] for answer in answers], dtype=float).clip(1e-6))
     return logs - logs[:, :1]
-
-
-def _scores(instances: Sequence[Instance], log_odds: NDArray[np.float64]) -> list[Scores]:
-    odds = np.exp(log_odds)
-    probs = odds / odds.sum(axis=1, keepdims=True)
-    return [Scores.of(item.focus[:1], [row]) for item, row in zip(instances, probs, strict=True)]

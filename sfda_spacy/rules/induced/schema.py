@@ -38,8 +38,16 @@ class CueEntry(Entry):
 
 
 class StopEntry(Entry):
+    """Without a label, it stops every cue."""
+
     word: Text
     cost: Number = 3.0
+    label: str = ""
+
+
+class HeadingEntry(Entry):
+    words: Text
+    label: Text
 
 
 class ConventionEntry(Entry):
@@ -50,9 +58,15 @@ class ConventionEntry(Entry):
 
 
 class CueFile(RuleFile):
+    """Rules for a `language` other than English stand in the place of the written ones."""
+
+    language: str = ""
     model_weight: Annotated[float, _between(0, 5)] = 0.5
+    log_odds_without_cue: Number = -2.4
     cues: list[CueEntry] = []
+    headings: list[HeadingEntry] = []
     stops: list[StopEntry] = []
+    line_break_cost: Number = 0.0
     conventions: list[ConventionEntry] = []
 
 
@@ -67,12 +81,27 @@ class WordFile(RuleFile):
     words: list[WordEntry] = []
 
 
-def check_labels(name: str, section: str, entries: Iterable[Any], known: Sequence[str]) -> None:
+def holds_cues(data: Mapping[str, Any]) -> bool:
+    """Whether a rule file is one of induced cues, and not of written rules."""
+    lists = (data.get(name) for name in ("cues", "headings", "conventions"))
+    return "model_weight" in data or any(
+        isinstance(entries, list) and any(isinstance(e, dict) and "words" in e for e in entries)
+        for entries in lists
+    )
+
+
+def check_labels(
+    name: str,
+    section: str,
+    entries: Iterable[Any],
+    known: Sequence[str],
+    other_names: Mapping[str, str] | None = None,
+) -> None:
     """Also gives each label the letter case that the model has."""
-    spellings = {label.lower(): label for label in known}
+    spellings = {**(other_names or {}), **{label.lower(): label for label in known}}
     for index, entry in enumerate(entries):
         entry.label = spellings.get(entry.label.lower(), entry.label)
-        if entry.label not in known:
+        if entry.label and entry.label not in known:
             place, advice = place_of(name, section, index), suggest(entry.label, known)
             raise SfdaError(f'{place}: unknown label "{entry.label}". {advice}')
 

@@ -9,7 +9,8 @@ from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion
 from sfda_spacy.context.flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
 from sfda_spacy.context.sections import sections_in
 from sfda_spacy.core.records import Annotation, Instance, Record
-from sfda_spacy.tasks.kinds.attribute.flags import FlagLabeller, Flags, Table
+from sfda_spacy.rules.induced.flags import Flags, Table
+from sfda_spacy.tasks.kinds.attribute.flags import FlagLabeller
 from sfda_spacy.terms.mentions import is_negative_result
 
 

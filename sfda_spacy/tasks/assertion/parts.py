@@ -14,6 +14,7 @@ import numpy as np
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import Stage
+from sfda_spacy.adaptation.teaching import is_built_in, teaching_instances, with_mentions
 from sfda_spacy.context.flags import STATUSES
 from sfda_spacy.core import registry
 from sfda_spacy.core.records import Instance, Predictor, Scores
@@ -28,19 +29,26 @@ _TURNS = tuple(status for other in STATUSES[1:] for status in (other, STATUSES[0
 @registry.feeds("sfda.StatusSentences.v1")
 @dataclass
 class StatusSentences:
-    """Puts the user's mentions in English sentences of every status."""
+    """About `size` of the user's mentions, in the sentences of the English teaching text.
+
+    With `built_in_only`, a checkpoint of the user's gets none.
+    """
 
     size: int = 600
+    built_in_only: bool = False
 
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
-        random = Random(int(run.random.integers(2**31)))
-        return status_sentences(run.instances, "train", self.size, random)
+        if self.built_in_only and not is_built_in(model):
+            return []
+        mentions = [item.context[slice(*item.focus[0])] for item in run.instances]
+        mentions = list(filter(fits_template, mentions)) if run.english else mentions
+        lines = with_mentions(mentions, Random(int(run.random.integers(2**31))))
+        return list(islice(teaching_instances(run.task, lines), self.size))
 
 
-def status_sentences(
-    pool: Sequence[Instance], use: str, size: int, random: Random
-) -> list[Instance]:
-    templates = read_wording(Path(__file__).with_name("templates.yml"))[use]
+def probe_sentences(pool: Sequence[Instance], size: int, random: Random) -> list[Instance]:
+    """Sentences of known status, in wordings that no model was taught."""
+    templates = read_wording(Path(__file__).with_name("templates.yml"))["probes"]
     mentions = list(filter(fits_template, (item.context[slice(*item.focus[0])] for item in pool)))
     instances = []
     for status in islice(cycle(_TURNS), size if mentions else 0):

@@ -8,13 +8,13 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.about import __version__
+from sfda_spacy.adaptation.teaching import ENCODER
 from sfda_spacy.context.flags import AFFIRMED, FLAGS, STATUSES, flags_of, status_of
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
 from sfda_spacy.tasks.kinds.attribute.task import (
-    NEGATION_CHECKPOINT,
     AttributeTask,
 )
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from sfda_spacy.evaluation.scoring import Scorer
     from sfda_spacy.evaluation.sheets.form import Form
     from sfda_spacy.reporting.subject import Subject
+    from sfda_spacy.rules.induced.flags import Flags
 
 
 _OPEN = 0.01
@@ -65,7 +66,6 @@ class AssertionTask(AttributeTask):
     attribute = "status"
     choices = STATUSES
     denial = "absent"
-    checkpoint = NEGATION_CHECKPOINT
     factory = "sfda_assertion"
     rules_factory = "sfda_assertion_cues"
     builtin_rules = ("sfda.negation.v1", "sfda.assertion.v1")
@@ -121,15 +121,23 @@ class AssertionTask(AttributeTask):
 
         return AssertionLabeller(model, rules)
 
+    def default_source(self, english: bool) -> str:
+        return ENCODER
+
+    def flags(self, labels: Sequence[str]) -> Flags:
+        from .labeller import AssertionLabeller
+
+        return AssertionLabeller.flags
+
     def scorer(self) -> Scorer:
         from .evaluation import AssertionScorer
 
         return AssertionScorer(self)
 
     def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
-        from .parts import status_sentences
+        from .parts import probe_sentences
 
-        return status_sentences(run.instances, "probes", _PROBES, Random(run.seed))
+        return probe_sentences(run.instances, _PROBES, Random(run.seed))
 
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
         from sfda_spacy.tasks.kinds.attribute import trust

@@ -9,7 +9,8 @@ from typing import Any
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
 from sfda_spacy.context.negation import Verdict
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
-from sfda_spacy.tasks.kinds.attribute.flags import FlagLabeller, Flags, Table
+from sfda_spacy.rules.induced.flags import Flags, Table
+from sfda_spacy.tasks.kinds.attribute.flags import FlagLabeller
 
 from . import LABELS
 
@@ -39,12 +40,12 @@ class NegationLabeller(FlagLabeller):
         return self.group_table(instances)[:, 0].tolist()
 
     def read_records(self, records: Sequence[Record]) -> list[Assertion]:
-        return self._read(
+        return self._decide(
             [(r.text, list(map(_PLACE, r.spans)), r.sentences) for r in records if r.spans]
         )
 
     def read_instances(self, instances: Sequence[Instance]) -> list[Assertion]:
-        return self._read([(instance.context, instance.focus) for instance in instances])
+        return self._decide([(instance.context, instance.focus) for instance in instances])
 
     def answers(
         self,
@@ -71,7 +72,7 @@ class NegationLabeller(FlagLabeller):
                 attributes=span.attributes,
             )
 
-    def _read(self, questions: Sequence[tuple[Any, ...]]) -> list[Assertion]:
+    def _decide(self, questions: Sequence[tuple[Any, ...]]) -> list[Assertion]:
         return [_as_flag(verdict) for some in self.rules.decide_many(questions) for verdict in some]
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from sfda_spacy.adaptation.teaching import ENCODER
 from sfda_spacy.core import registry
 from sfda_spacy.core.records import Annotation, Instance, Layer, Predictor
 from sfda_spacy.core.task import Labeller, ModelOptions, Wording
@@ -84,6 +85,9 @@ class NegationTask(AttributeTask):
 
     def layout(self, checkpoint: Checkpoint, options: ModelOptions) -> Layout:
         return negation_layout(checkpoint, options)
+
+    def default_source(self, english: bool) -> str:
+        return self.checkpoint if english else ENCODER
 
     def load_rules(self, sources: Sequence[str]) -> Any:
         from sfda_spacy.context.negation import NegationRules

@@ -237,6 +237,11 @@ class Search:
         return write_rows(rows, path, format, names)
 
     def _read(self, source: Data, sources: Sources, reject: OnError) -> Iterator[Record]:
+        if sources.silent_flags:
+            warn(
+                f"Not learnt, and never set: {', '.join(sources.silent_flags)}. "
+                "Mentions that should have such a flag pass for present."
+            )
         records = read_records(source, self.reading, on_error=reject)
         records = readable(records, sources.languages, self.data, self.terms)
         return with_patients(records, self.patient_column, reject, required=self.per == "patient")

@@ -24,7 +24,9 @@ SENTENCES = {
 }
 QUESTIONS = [Instance("She denies fever.", ((11, 16),)), Instance("Has rash.", ((4, 8),))]
 QUICK = {"budget.max_examples": 32, "hardware.mixed_precision": False}
-QUICK |= {f"recipe.learn.stage.{feed}.size": 20 for feed in ("teach.feed", "train.feed.generated")}
+QUICK |= {
+    f"recipe.learn.stage.{feed}.size": 20 for feed in ("teach.stage.feed", "train.feed.generated")
+}
 
 
 def notes(sentences=SENTENCES, **labels):

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from typing import Any, ClassVar
@@ -24,9 +24,8 @@ from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced import SUREST_ANSWER
-
-# A row for each mention, and a column for each flag or label.
-Table = NDArray[np.float64]
+from sfda_spacy.rules.induced.cues import UNREACHED, Readings
+from sfda_spacy.rules.induced.flags import Flags, Table, log_odds, probability
 
 GROUPS = ("sure-yes", "likely-yes", "sure-no", "likely-no", "none")
 SETTINGS = ("prior", "override_threshold", "model_weight")
@@ -41,44 +40,6 @@ def group_of(evidence: Evidence) -> str:
     if evidence.value:
         return "sure-yes" if evidence.sure else "likely-yes"
     return "sure-no" if evidence.sure else "likely-no"
-
-
-def log_odds(probs: Any, surest: float = np.inf) -> Table:
-    probs = np.clip(probs, 1e-9, 1 - 1e-9)
-    return np.log(probs / (1 - probs)).clip(-surest, surest)
-
-
-def probability(odds: Any) -> Table:
-    return 1 / (1 + np.exp(-odds))
-
-
-class Flags:
-    """A mention has the label of the first flag in `ranking` that is set, or else `labels[0]`."""
-
-    def __init__(
-        self, names: Sequence[str], labels: Sequence[str], ranking: Mapping[str, str]
-    ) -> None:
-        self.names, self.labels, self.ranking = names, labels, ranking
-        # For each flag, the column of its label.
-        self.columns = [labels.index(ranking[flag]) for flag in names]
-        self._by_rank = [names.index(flag) for flag in ranking]
-        self._by_name = np.argsort(self._by_rank)
-
-    def probs(self, answers: Iterable[Scores | None]) -> Table:
-        """Each flag's probability, given that none outranks it. NaN where one likely does."""
-        rows = [item.probs[0] for item in answers if item is not None]
-        ranked = np.array(rows, float).reshape(-1, len(self.labels))[:, self.columns]
-        ranked = ranked[:, self._by_rank]
-        left = 1 - (ranked.cumsum(axis=1) - ranked)
-        return np.where(left > 0.5, ranked / left.clip(0.5), np.nan).clip(0, 1)[:, self._by_name]
-
-    def label_probs(self, flags: Table) -> Table:
-        ranked = flags[:, self._by_rank]
-        left = np.cumprod(np.hstack([np.ones((len(flags), 1)), 1 - ranked]), axis=1)
-        table = np.empty((len(flags), len(self.labels)))
-        table[:, self.columns] = (ranked * left[:, :-1])[:, self._by_name]
-        table[:, 0] = left[:, -1]
-        return table
 
 
 @dataclass
@@ -131,19 +92,19 @@ class FlagLabeller(ABC):
         spans = [span for r in records for span in r.spans or ()]
         texts = [r.text for r in records for _ in r.spans or ()]
         written = self.read_records(records) if self.rules else self._nothing_read(len(spans))
-        found = self._with_induced(instances, written)
-        answers = iter(self.answers(texts, spans, found, self._probs(instances, found, texts)))
+        found, readings = self._with_induced(instances, written, texts)
+        probs = self._probs(instances, found, readings, texts)
+        answers = iter(self.answers(texts, spans, found, probs))
         return [r.with_layer("spans", islice(answers, len(r.spans or ()))) for r in records]
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         texts = [instance.context for instance in instances]
-        table = self.flags.label_probs(self._probs(instances, self.evidence(instances), texts))
+        table = self.flags.label_probs(self._probs(instances, *self._read(instances), texts))
         return [Scores.of(item.focus, [row]) for item, row in zip(instances, table, strict=True)]
 
     def evidence(self, instances: Sequence[Instance]) -> list[Assertion]:
         """What the written rules read, and induced cues in their gaps."""
-        found = self.read_instances(instances) if self.rules else self._nothing_read(len(instances))
-        return self._with_induced([replace(item, offset=0) for item in instances], found)
+        return self._read(instances)[0]
 
     def group_table(self, instances: Sequence[Instance]) -> NDArray[np.str_]:
         """The group of each instance, for each flag."""
@@ -175,46 +136,52 @@ class FlagLabeller(ABC):
             for group, flag in np.argwhere(idle).tolist()
         }
 
+    def _read(self, instances: Sequence[Instance]) -> tuple[list[Assertion], Sequence[Readings]]:
+        found = self.read_instances(instances) if self.rules else self._nothing_read(len(instances))
+        return self._with_induced(instances, found)
+
     def _nothing_read(self, count: int) -> list[Assertion]:
         return [Assertion(dict.fromkeys(self.flags.names, NO_EVIDENCE), None)] * count
 
     def _with_induced(
-        self, instances: Sequence[Instance], found: list[Assertion]
-    ) -> list[Assertion]:
+        self, instances: Sequence[Instance], found: list[Assertion], notes: Sequence[str] = ()
+    ) -> tuple[list[Assertion], Sequence[Readings]]:
+        """The evidence with induced cues in its gaps, and what those read."""
         if not self.induced:
-            return found
-        weakest = -np.inf if self.names_distant_cues and self.rules is None else 0
-        gaps = [n for n, one in enumerate(found) if "none" in map(group_of, one.flags.values())]
-        for at, read in zip(gaps, self.induced.read([instances[n] for n in gaps]), strict=True):
-            flags = dict(found[at].flags)
+            return found, ()
+        weakest = UNREACHED if self.names_distant_cues and self.rules is None else 0
+        readings = self.induced.read(instances, notes)
+        for at, read in enumerate(readings):
+            if not read:
+                continue
+            flags, offset = dict(found[at].flags), instances[at].offset if notes else 0
             for flag, label in self.flags.ranking.items():
                 if flags[flag].kind == "none" and label in read and read[label].log_odds > weakest:
-                    start, end = (instances[at].offset + edge for edge in read[label].place)
+                    start, end = (offset + edge for edge in read[label].place)
                     flags[flag] = Evidence(True, "induced", (start, end), False)
             found[at] = found[at]._replace(flags=flags)
-        return found
+        return found, readings
 
     def _probs(
-        self, instances: Sequence[Instance], found: Sequence[Assertion], texts: Sequence[str]
+        self,
+        instances: Sequence[Instance],
+        found: Sequence[Assertion],
+        readings: Sequence[Readings],
+        texts: Sequence[str],
     ) -> Table:
-        probs = self._with_rules(instances, found) if self.rules else self._without_rules(instances)
+        if self.rules:
+            probs = self._with_rules(instances, found)
+        elif self.induced:
+            answers = self.model.predict(instances) if self.model else ()
+            probs = self.induced.flag_probs(readings, answers)
+        else:
+            probs = self.flags.probs(self.model.predict(instances))
+            probs = np.nan_to_num(probs, nan=self.defaults["none"][0])
         if not (self.induced and self.induced.file.conventions):
             return probs
         cues = list(map(_cue, texts, found))
         shifts = self.induced.shifts(instances, cues)[:, self.flags.columns]
         return np.where(shifts == 0, probs, probability(log_odds(probs, SUREST_ANSWER) + shifts))
-
-    def _without_rules(self, instances: Sequence[Instance]) -> Table:
-        """The model's answers, blended with the induced cues for the flags that have any."""
-        answers = self.model.predict(instances)
-        probs = self.flags.probs(answers)
-        if self.induced:
-            cued = {cue.label for cue in self.induced.file.cues}
-            blend = self.flags.probs(self.induced.blend(instances, answers))
-            probs = np.where(
-                [self.flags.ranking[f] in cued for f in self.flags.names], blend, probs
-            )
-        return np.nan_to_num(probs, nan=self.defaults["none"][0])
 
     def _with_rules(self, instances: Sequence[Instance], found: Sequence[Assertion]) -> Table:
         settings = self._settings()[:, self._group_numbers(found), range(len(self.flags.names))]

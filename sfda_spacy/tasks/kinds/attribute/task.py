@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sfda_spacy.models.checkpoint import Checkpoint
     from sfda_spacy.models.transformer import Layout
     from sfda_spacy.reporting.subject import Subject
+    from sfda_spacy.rules.induced.flags import Flags
 
 # The shared task's, which both negation and assertion start from.
 NEGATION_CHECKPOINT = "tmills/roberta_sfda_sharpseed"
@@ -88,19 +89,25 @@ class AttributeTask(MentionTask):
 
         return AttributeLabeller(model, rules, self.choices, self)
 
+    def flags(self, labels: Sequence[str]) -> Flags:
+        """Where cues of several labels reach a mention, the earlier label wins."""
+        from sfda_spacy.rules.induced.flags import Flags
+
+        return Flags(labels[1:], labels, {label: label for label in labels[1:]})
+
     def induce(
         self, instances: Sequence[Instance], models: Sequence[Predictor], allowed: Collection[str]
     ) -> Any:
         from sfda_spacy.adaptation.induction.cues import induce_cues
 
-        return induce_cues(instances, models, allowed)
+        return induce_cues(instances, models, self.flags(models[0].labels), allowed)
 
     def induced_from_data(
         self, data: Mapping[str, Any], labels: Sequence[str], name: str = "The induced rules"
     ) -> Any:
         from sfda_spacy.rules.induced.cues import InducedCues
 
-        return InducedCues.from_data(data, labels, name)
+        return InducedCues.from_data(data, self.flags(labels), name)
 
     def confirm_induced(
         self, induced: Any, instances: Sequence[Instance], answers: Sequence[Scores]

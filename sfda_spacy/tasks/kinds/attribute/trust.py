@@ -16,8 +16,9 @@ from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import needed
 from sfda_spacy.adaptation.stages.witnesses import ramp, updated_rate
 from sfda_spacy.core.records import Instance, Predictor
+from sfda_spacy.rules.induced.flags import log_odds, probability
 
-from .flags import GROUPS, FlagLabeller, log_odds, probability
+from .flags import GROUPS, FlagLabeller
 
 # One error of the rules may be a slip of the person who labelled.
 _FEWEST_ERRORS = 2

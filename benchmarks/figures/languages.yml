@@ -1,0 +1,3 @@
+title: Other languages
+position: 5
+tables: {}
