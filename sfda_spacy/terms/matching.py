@@ -7,7 +7,6 @@ passages around a hit are tokenised and read.
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
@@ -15,17 +14,16 @@ from typing import Any, NamedTuple
 
 from sfda_spacy.core.records import Offsets, Term
 
+from . import edges
+from .edges import LONGEST_ABBREVIATION
 from .names import other_wordings
 from .overlaps import KINDS, Candidate, TermMatch, resolved, with_definitions
 from .phrases import REACH, Passage, Phrase, Placed, needed_words, words_in
-from .senses import may_be_lower_case, means_something_else, stands_for_eponym
-from .tokens import chunks_of, composed, cut, fold, is_hangul, is_katakana, is_unspaced, words_of
+from .senses import means_something_else
+from .tokens import chunks_of, composed, cut, fold, words_of
 from .words import Reading, Vocabulary
 
 __all__ = ["KINDS", "LONGEST_ABBREVIATION", "TermMatch", "TermMatcher"]
-
-# "DM", "MI" and "AIDS" are other words in lower case.
-LONGEST_ABBREVIATION = 4
 
 # The characters that are read on each side of a hit, beyond the length of its term.
 _MARGIN, _MARGIN_FOR_PIECES = 12, 90
@@ -36,11 +34,6 @@ _MOST_SEARCHES = 40
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 200_000, 60
 # The length of a prefix that the negation rules read. The mention is the rest of the word.
 _NEGATING = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
-_GRADE = re.compile(r"[1-5][a-c]?(?![^\W_]|\.\d)")
-_SUBGRADE = re.compile(r"[a-c](?![^\W_])")
-_TYPE = re.compile(r"\bt[12]\Z")
-_EPONYM = re.compile(r"\w+['\u2019]s")
-_AFTER_SIGN = re.compile(r"(?<=[+\u2212])ve\b")
 
 
 class Wording(NamedTuple):
@@ -193,17 +186,17 @@ class TermMatcher:
         """The match, unless its edges, its letter case or its context speak against it."""
         term, tokens, folded = wording.term, passage.tokens, passage.tokens.text
         pieces = [(tokens.starts[at], tokens.ends[at]) for at in placed.tokens]
-        start, end = (
-            tokens.starts[placed.first],
-            _end(wording.text, folded, tokens.ends[placed.last]),
-        )
-        kinds = [wording.kind, *placed.kinds, _edges(wording.text, folded, pieces[0][0], end)]
+        start = tokens.starts[placed.first]
+        end = edges.end_of_word(wording.text, folded, tokens.ends[placed.last])
+        kinds = [
+            wording.kind,
+            *placed.kinds,
+            edges.kind_of(wording.text, folded, pieces[0][0], end),
+        ]
         if self._is_abbreviation(wording.text):
-            kinds.append(_letter_case(wording.text, text, folded, start, end))
-        elif len(wording.text) <= 3 and wording.text.isalnum() and " " in folded[start:end]:
+            kinds.append(edges.letter_case(wording.text, text, folded, start, end))
+        if wording.kind == "short_name" and edges.is_possessive(wording.text, folded, end):
             return None
-        elif wording.kind == "short_name" and _EPONYM.fullmatch(wording.text):
-            kinds.append("exact" if stands_for_eponym(folded, end) else None)
         if None in kinds:
             return None
         kind = max(filter(None, kinds), key=KINDS.index)
@@ -211,14 +204,9 @@ class TermMatcher:
             return None
         if not term.excluded and means_something_else(term, text, folded, start, end):
             return None
-        if "glued" in kinds:
-            start, end = _with_grade(folded, start, end)
-        elif placed.kinds[-1] == "ending" and not placed.is_in_pieces:
-            end = _before_long_ending(wording.text, folded, pieces[-1])
-        elif folded.startswith(")", end) and folded.rfind("(", start, end) > folded.rfind(
-            ")", start, end
-        ):
-            end += 1
+        if placed.kinds[-1] == "ending" and not placed.is_in_pieces:
+            end = edges.before_long_ending(wording.text, folded, pieces[-1])
+        start, end = edges.completed(folded, start, end)
         return Candidate(TermMatch(start, end, term, kind), pieces, placed.is_in_pieces)
 
     def _is_abbreviation(self, text: str) -> bool:
@@ -240,11 +228,12 @@ def _passages(folded: str, hits: Mapping[str, int]) -> Iterator[Offsets]:
         return
     stretches = []
     for word, reach in hits.items():
-        at = folded.find(word)
+        at, is_plain = folded.find(word), word.isascii() and word.isalpha()
         while at >= 0:
             end = at + len(word)
             # Most places of a short word lie inside longer ones.
-            if not (word.isascii() and word.isalpha() and "a" <= folded[end : end + 1] <= "z"):
+            beside = (folded[at - 1 : at], folded[end : end + 1]) if is_plain else ()
+            if not any("a" <= letter <= "z" for letter in beside):
                 stretches.append((max(0, at - reach), min(len(folded), end + reach)))
             at = folded.find(word, end)
     start = stop = 0
@@ -254,69 +243,3 @@ def _passages(folded: str, hits: Mapping[str, int]) -> Iterator[Offsets]:
             start = first
         stop = max(stop, last)
     yield from [(start, stop)][:stop]
-
-
-def _end(wording: str, folded: str, end: int) -> int:
-    if folded.endswith("'s", 0, end) and not wording.lower().endswith(("'s", "\u2019s")):
-        return end - 2
-    closing = _AFTER_SIGN.match(folded, end)
-    return closing.end() if closing else end
-
-
-def _edges(wording: str, folded: str, start: int, end: int) -> str | None:
-    """The kind of variant that the characters next to a match make it, or None for no match."""
-    before, after = folded[start - 1 : start], folded[end : end + 1]
-    first, last = folded[start], folded[end - 1]
-    if is_unspaced(first) or is_unspaced(last):
-        return "exact" if _is_whole(wording, folded[start:end], before, after) else None
-    is_word = len(wording) > LONGEST_ABBREVIATION
-    kind = "exact"
-    if before.isdigit() and first.isalpha():
-        kind = "glued"
-        if not (is_word or _TYPE.search(folded[max(0, start - 3) : start])):
-            return None
-    elif first.isdigit() and before.isascii() and before.isalpha():
-        return None
-    if last.isalpha() and after.isdigit():
-        is_long_word = folded[max(start, end - 4) : end].isalpha() and is_word
-        is_graded = len(wording) > 1 and wording[-2:].isalpha() and _GRADE.match(folded, end)
-        return "glued" if is_long_word or is_graded else None
-    if last.isdigit() and after.isascii() and after.isalpha():
-        return "glued" if is_word and _SUBGRADE.match(folded, end) else None
-    return kind
-
-
-def _with_grade(folded: str, start: int, end: int) -> Offsets:
-    """The whole of "DM2" and "T2DM"."""
-    grade = _GRADE.match(folded, end) or _SUBGRADE.match(folded, end)
-    has_type = _TYPE.search(folded[max(0, start - 3) : start])
-    return start - 2 * bool(has_type), grade.end() if grade else end
-
-
-def _before_long_ending(wording: str, folded: str, word: Offsets) -> int:
-    """A long ending is left out of the mention, for it may be a cue, as in "fieberfrei"."""
-    own = words_in(wording)[-1]
-    start, end = word
-    return start + len(own) if folded.startswith(own, start) and end - start > len(own) + 2 else end
-
-
-def _is_whole(wording: str, written: str, before: str, after: str) -> bool:
-    """Short terms in syllables turn up by chance inside other words, and across two."""
-    if is_hangul(written[0]):
-        if len(written) == 1:
-            return not (is_hangul(before) or is_hangul(after))
-        return not (is_hangul(before) and " " in written and " " not in wording)
-    if len(written) <= 3 and all(map(is_katakana, written)):
-        return not (is_katakana(before) or is_katakana(after))
-    return True
-
-
-def _letter_case(wording: str, text: str, folded: str, start: int, end: int) -> str | None:
-    written = text[start:end]
-    letters = composed(wording.lower())
-    if composed(folded[start:end]) not in (letters, letters + "s"):
-        return None
-    if written[: len(wording)].isupper() and written[len(wording) :] in ("", "s", "'s"):
-        return "exact"
-    is_plain = written.islower() or (written.istitle() and len(wording) > 2)
-    return "lower_case" if is_plain and may_be_lower_case(folded, start, end) else None

@@ -29,9 +29,6 @@ _PERSON = re.compile(
 _ENDS_STATE = re.compile(
     r" *(?:[^\w ]|\Z|(?:mood|affect|and|or|but|for|since|about|at|all|when)\b)"
 )
-_AFTER_EPONYM = re.compile(
-    r"(?<=s) *(?:[^\w ]|\Z|(?:and|or|with|since|for|on|in|is|was|who|dementia|flare|diagnos\w+)\b)"
-)
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xz]+")
 _DIAGNOSES = re.compile(r"(?:\b(?:h/o|hx|history of|hx of|s/p|with|has|no|known|for)|w/|[,:]) *\Z")
 
@@ -61,11 +58,6 @@ def may_be_lower_case(folded: str, start: int, end: int) -> bool:
         return False
     # No dictionary says what is a word of another language, but its words have vowels.
     return bool(_CONSONANTS.fullmatch(word)) or not is_foreign(folded, start, end)
-
-
-def stands_for_eponym(folded: str, end: int) -> bool:
-    """As in "has Parkinson's.", and not in "Mr Wilson's pain" or "sat down"."""
-    return bool(_AFTER_EPONYM.match(folded, end))
 
 
 def _is_of_a_person(before: str, folded: str, end: int) -> bool:
