@@ -95,6 +95,8 @@ workflows:
   results-assertion: [measure-assertion]
   # The README's row for time values
   results-time-values: [measure-time-values]
+  # The README's row for the values of mentions
+  results-values: [measure-values]
   # The README's row for entities
   results-entities: [measure-entities]
   # The README's row for inference
@@ -428,6 +430,15 @@ commands:
         time-values/
       - >-
         python -m benchmarks.time.suite "${vars.work}/corpora/time-values/recognizers.jsonl"
+
+  - name: measure-values
+    help: Score the values that measures get
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        values/
+      - >-
+        python -m benchmarks.values.measures "${vars.work}/corpora"
 
   - name: measure-entities
     help: Adapt and score an entity recogniser on seven corpora

@@ -130,7 +130,8 @@ class Numerals(Tokens):
         ):
             end += 1
         groups, following = self.words[at + 1 : end], self.word(end)
-        counted = following in _COUNTED and not is_digits(self.word(end + 1))
+        is_unit = following in _COUNTED or self.word(end + 1) == "/" and following != "mg"
+        counted = is_unit and not is_digits(self.word(end + 1))
         alone = not is_digits(self.word(at - 1)) and not is_digits(following)
         is_round = self.words[end - 1].endswith("00") and following not in ("mg", "mcg", "ml")
         padded = any(group[0] == "0" for group in groups)
@@ -143,6 +144,8 @@ class Numerals(Tokens):
         # 120/80 is two pressures, and 9/11 a date.
         short = top.isdecimal() and bottom.isdecimal() and len(top + bottom) < 6
         if not short or self.word(at + 1) != "/" or int(bottom) not in _DENOMINATORS:
+            return None
+        if self.word(at - 2) == "/" and self.word(at - 3).isalpha():  # "AST/ALT 8/10"
             return None
         if int(top) < max(10, int(bottom)):
             return Numeral(int(top) / int(bottom), at + 3, 0.01, "fraction")
@@ -200,7 +203,7 @@ class Numerals(Tokens):
                 )
                 if money and (self.joined(at) or word in ("m", "k")) or counted:
                     scale = _MONEY_SCALES.get(word)
-                elif word == "k" and self.joined(at):
+                elif word == "k" and self.joined(at) and self.word(at + 1) != "/":
                     scale = 1e3
             if scale is None:
                 break

@@ -142,10 +142,10 @@ def _pint() -> Any:
 @lru_cache(maxsize=4096)
 def measure_of(unit: str) -> Measure | None:
     """None for a unit that Pint does not know, or cannot convert."""
-    top, _, bottom = unit.removesuffix("/1.73m2").partition("/")
-    if top in _COUNTS:
+    count, _, bottom = unit.removesuffix("/1.73m2").partition("/")
+    if count in _COUNTS:
         each = measure_of(f"1/{bottom}")
-        return each and each._replace(scale=each.scale * _COUNTS[top])
+        return each and each._replace(scale=each.scale * _COUNTS[count])
     units, unit = _pint(), unit.removesuffix("/1.73m2")
     try:
         zero, one = (units.Quantity(value, unit).to_base_units() for value in (0.0, 1.0))

@@ -175,7 +175,8 @@ class Parser(Numerals):
     def _length_mark(self, number: Numeral) -> tuple[str, int]:
         """The units of 5'10", of 5 ft 10 in, and of 70 in."""
         at, word = number.end, self.word(number.end)
-        feet = not {"'", "ft", "feet", "foot"}.isdisjoint(self.words[max(0, at - 3) : at - 1])
+        mark = at - 2 - (self.word(at - 2) in (".", ","))
+        feet = self.word(mark) in ("'", "ft", "feet", "foot") and is_digits(self.word(mark - 1))
         if word == "in" and (feet or not self.word(at + 1)[:1].isalnum()):
             return "inch", at + 1
         if self.joined(at) and word in ("'", '"', "″"):
@@ -185,7 +186,7 @@ class Parser(Numerals):
                 return ("foot", at + 1) if inches else ("", at)
             if feet or word not in self.words[max(0, at - 40) : at]:  # Else it ends a quotation.
                 return "inch", at + 1 + twice
-        if feet and number.value < 12 and self.word(at - 2) == "'":
+        if feet and number.value < 12 and self.word(at - 2) != "," and not word.isalpha():
             return "inch", at
         return "", at
 

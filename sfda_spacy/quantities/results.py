@@ -25,6 +25,7 @@ _PAIR = re.compile(
     re.IGNORECASE,
 )
 _TITRE = re.compile(r"1 ?[:/] ?(\d{1,5})(?![.,/:]?\d)")
+_SUM = re.compile(r"([1-5]) ?\+ ?([1-5])\b(?: ?= ?\d+)?")
 _TENS = re.compile(r"(\d{1,2}0)'?s\b(?: ?(?:-|to) ?(\d{1,2}0)'?s\b)?")
 _MORE_SIDES = re.compile(r"(?: ?(?:[x×*]|by) ?\d+(?:[.,]\d+)?(?: ?[cm]m(?![a-wyz]))?){1,2}", re.I)
 _OF_UPPER_LIMIT = re.compile(r" ?(?:[x×]|times|-?fold) ?(?:the )?(?:uln|upper limit|normal)", re.I)
@@ -65,6 +66,9 @@ def result_of(
     value = Value(low, high, _unit(quantity, text), quantity.start, quantity.end)
     if titre := _titre(text, first, name):
         return _as(value, titre[0], titre[0], "titer", titre[1])
+    if "gleason" in name and (parts := _SUM.match(text, first)):
+        total = float(parts[1]) + float(parts[2])
+        return Value(total, total, "", first, parts.end())
     if not listed and value.unit in ("", "mmHg") and (pair := _PAIR.match(text, first)):
         return _paired(value, pair, name)
     if quantity.kind == "fraction" and not value.unit:

@@ -34,13 +34,13 @@ nouns: [level, levels, count, counts, value, values, result, results, reading, r
   size, diameter, length, thickness, dimensions, volume, dose, density, area, circumference, amount,
   dosage, test, activity, percentage,
   total, scale, status, nadir, peak, max, maximum, minimum, trough, severity, intensity, serum,
-  plasma, assay, nitrogen, excretion, hs, suv, suvmax, class, grade, stage, functional, performance, time]
+  plasma, assay, proliferation, labeling, labelling, nitrogen, excretion, hs, suv, suvmax, class, grade, stage, functional, performance, time]
 verbs: [is, was, are, were, be, been, being, equals, equal, equaled, equalled, measures, measured,
   measuring, measure, weighs, weighed, weighing, sized, estimated, calculated, recorded, reported,
   noted, found, documented, showed, shows, showing, revealed, reveals, came, returned, resulted,
   remains, remained, stays, stayed, reach, reached, reaching, reaches, peaked, peaking, spiked, spiking,
   ranged, ranges, ranging, varied, varying, runs, running, ran, averaged, averaging, rated, rates,
-  scored, graded, went, gone, rose, risen, rising, rises, fell, fallen, falling, falls, dropped,
+  scored, graded, went, gone, crept, grew, grown, shrank, shrunk, rose, risen, rising, rises, fell, fallen, falling, falls, dropped,
   dropping, increased, increasing, decreased, decreasing, declined, declining, improved, improving,
   worsened, climbed, jumped, dipped, trended, trending, downtrended, uptrended, normalized,
   normalised, stabilized, stabilised, recovered, changed, checked, rechecked, repeated, drawn, done,
@@ -49,8 +49,13 @@ verbs: [is, was, are, were, be, been, being, equals, equal, equaled, equalled, m
 qualifiers: [high, higher, low, lower, elevated, raised, reduced, depressed, diminished, preserved,
   normal, abnormal, stable, unchanged, steady, borderline, critical, positive, negative, prolonged,
   therapeutic, subtherapeutic, supratherapeutic, suppressed, controlled, good, better, worse, mild,
-  moderate, severe, regular, irregular, up, down, wnl, limits, elevation, increase, rise, drop, fall,
+  moderate, severe, regular, irregular, up, down, wnl, limits, minimal,
+  detectable, undetectable, elevation, increase, rise, drop, fall,
   decrease, limited, restricted]
+after_comma: [which, measuring, stage, grade, class, total, serum, plasma, fasting, normal]
+# Between a drug and its dose.
+forms: [succinate, tartrate, hydrochloride, hcl, sulfate, sulphate, besylate, maleate, er, xr, xl, sr,
+  cr, ec, iv, po, im, sc, tablet, tablets, tab, capsule, injection, infusion, patch]
 small_words: [out, both, each, has, had, have, a, an, the, as, only, just, still, again, also, now, then, very, quite,
   little, bit, somewhat, well, back, within, which, that, s, "'", today, yesterday, tonight,
   overnight, this, last, morning, evening, afternoon, night, am, pm, ago, earlier, later, fasting,

@@ -134,7 +134,7 @@ class Totals:
     def rows(self, units: Units) -> Iterator[MentionRow]:
         columns = columns_for(self.per)
         for total in self.concepts.values():
-            row = {
+            row: MentionRow = {
                 name: total.get(name, 0 if kind is int else None) for name, kind in columns.items()
             }
             _, row["latest_status"], row["latest_date"] = total.get(
@@ -170,9 +170,9 @@ def _in_one_unit(by_unit: Mapping[str, _Values], unit: str | None, left_out: int
             left_out += values.size
     if not kept:
         return {"n_values_left_out": left_out}
-    _, date, *numbers, size = _joined(kept)
+    _, date, *figures, size = _joined(kept)
     return dict(
-        zip(_VALUES | _VALUE_COUNTS, (*numbers, unit or None, date, size, left_out), strict=True)
+        zip(_VALUES | _VALUE_COUNTS, (*figures, unit or None, date, size, left_out), strict=True)
     )
 
 

@@ -135,8 +135,7 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
                 phrase=" ".join(record.text[slice(*words[index])].split()),
                 concept=event.extra.get("concept"),
                 status=statuses[index],
-                **dates[index],
-                **{name: event.extra.get(name) for name in VALUE_COLUMNS},
+                **dates[index] | {name: event.extra.get(name) for name in VALUE_COLUMNS},
             )
         )
     caveats = list(record.extra.get(CAVEATS, ())) if has_model else []
