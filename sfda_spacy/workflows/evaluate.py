@@ -33,7 +33,7 @@ from sfda_spacy.storage import output_path
 from .audit import read_review, score_review
 from .environment import prepare
 from .inputs.data import check_policy, open_data, warning
-from .inputs.reviews import tying
+from .inputs.reviews import Reviewed, tying
 from .judging import Pipeline, open_pipelines, paths_among, predict, set_aside
 from .query.audit import Filled, as_in_notes, audit_scores, read_filled
 from .query.statuses import status_figures
@@ -76,9 +76,7 @@ def evaluate(
                 raise SfdaError(
                     "A review has statuses. Drop --source-vocabulary, --label-map and --coarse."
                 )
-            if notes is not None:
-                read = read_records(open_data(notes, "notes"), reading, on_error=warning(on_error))
-                deque(tying(reviewed, read, notes if isinstance(notes, str | Path) else "notes"), 0)
+            _give_notes(reviewed, notes, reading, on_error)
             result, found = score_review([pipeline, *filter(None, [compare])], reviewed, gold)
             _write(found, target)
             return result
@@ -133,6 +131,16 @@ def evaluate(
         _write(found, target)
     first = next(iter(results.values())) | ({"skipped": skipped} if skipped else {})
     return first if len(results) == 1 else first | {"tasks": results}
+
+
+def _give_notes(rows: Sequence[Reviewed], notes: Any, reading: ReadOptions, on_error: str) -> None:
+    if notes is not None:
+        data = open_data(notes, "notes")
+        deque(tying(rows, read_records(data, reading, on_error=warning(on_error)), data), maxlen=0)
+    elif reading != ReadOptions():
+        raise SfdaError(
+            "With a review, the flags for reading describe --notes. Pass it, or drop them."
+        )
 
 
 def _unseen(

@@ -95,6 +95,21 @@ def test_an_unchanged_row_counts_only_if_it_is_checked(found):
     assert labels_in(rows) == [("007", "Gout too.", "other_person", False)]
 
 
+def test_flags_that_were_changed_count_with_their_status_and_are_refused_without(found):
+    flags = {0: {"other_person": False}, 2: {"negated": True}}
+    rows = [row | flags.get(number, {}) for number, row in enumerate(found)]
+    for number, status in ((0, "present"), (2, "absent")):
+        with pytest.raises(SfdaError, match=f"row {number + 1}: the flags were changed"):
+            read(rows)
+        rows[number]["status"] = status
+    assert [status for _, _, status, _ in labels_in(rows)] == ["present", "absent"]
+
+
+def test_a_flag_that_a_model_set_without_a_cue_is_no_correction(found):
+    rows = [row | {"cue": None, "score": n / 10} for n, row in enumerate(corrected(found))]
+    assert labels_in(rows) == EXPECTED
+
+
 def test_a_row_without_its_note_keeps_its_section(found, capsys):
     [record] = read(corrected(found)[:1], NOTES[1:]).records
     assert (record.text, record.layers["sections"][0].label) == ("Gout too.", "family_history")

@@ -78,15 +78,16 @@ def mention_of(record: Record) -> Annotation:
 
 def read_reviewed(data: Path | Rows, on_error: OnError) -> list[Reviewed] | None:
     """The rows that have an answer or are in an audit. None if `find` did not write this."""
-    kept, count = [], 0
-    listed = Counter[tuple[str, str]]()
+    kept, listed = [], Counter[tuple[str, str]]()
+    cueless = _cueless_scores(data)
+    count = 0
     for row in found_rows(data):
         count += 1
         try:
             if isinstance(row, RecordError):
                 raise row
             place, cells = row
-            found, answer = _statuses(cells, place)
+            found, answer = _statuses(cells, place, cueless)
             listed[_patient(cells), cells["concept"].strip()] += found in AFFIRMED
             if answer or cells.get("sfdaaudit", "").strip():
                 kept.append(_reviewed(cells, place, found, answer, str(data)))
@@ -118,7 +119,21 @@ def by_row(rows: Iterable[Reviewed]) -> list[list[Reviewed]]:
     return [list(copies.values()) for copies in groups.values()]
 
 
-def _statuses(cells: Mapping[str, str], place: Place) -> tuple[str, str | None]:
+def _cueless_scores(data: Path | Rows) -> set[str]:
+    """The scores of `present` rows, if the table's flags never come without a cue.
+
+    Rules give a cue with every flag, and few distinct scores. So a row with a flag, no cue and one
+    of these scores was found as present. A model sets flags without cues, with scores of their own.
+    """
+    scores: dict[bool, set[str]] = {True: set(), False: set()}
+    for row in found_rows(data):
+        if not isinstance(row, RecordError) and _has_flags(row[1]) and is_null(row[1].get("cue")):
+            is_flagged = any(_word(row[1][key(flag)]) in _TRUE for flag in FLAGS)
+            scores[is_flagged].add(row[1].get("score", ""))
+    return scores[False] - {""} if scores[True] <= scores[False] else set()
+
+
+def _statuses(cells: Mapping[str, str], place: Place, cueless: set[str]) -> tuple[str, str | None]:
     """What `find` said, and what a person did. A row counts if it was changed or checked."""
     for name in _NEEDED:
         if name not in cells:
@@ -130,12 +145,22 @@ def _statuses(cells: Mapping[str, str], place: Place) -> tuple[str, str | None]:
             'were changed. Add a column "checked", and write yes in the rows that were read.'
         )
     is_checked = _truth(cells.get("checked", ""), "checked", place)
-    # `find` gives no cue with this status, so somebody changed the flags along with it.
-    is_changed = status != (found or status) or (
-        status == "present" and not is_null(cells.get("cue")) and cells.get("cue") != "0"
-    )
+    is_changed = status != (found or status)
+    has_cue = not is_null(cells.get("cue"))
+    was_present = not has_cue and cells.get("score") in cueless
+    # `find` gives no cue with `present`. Either way, somebody has changed the flags.
+    if _has_flags(cells) and (has_cue if found == "present" else was_present):
+        if is_changed and status in STATUSES:
+            raise RecordError(
+                place, "the flags were changed, and the status does not match. Correct the status."
+            )
+        found, is_changed = "present" if was_present else UNKNOWN, True
     is_answer = (is_checked or is_changed) and status != UNKNOWN
     return found or UNKNOWN, status if is_answer else None
+
+
+def _has_flags(cells: Mapping[str, str]) -> bool:
+    return all(key(flag) in cells for flag in FLAGS)
 
 
 def _status(cell: str, place: Place) -> str | None:
@@ -151,7 +176,7 @@ def _found_status(cells: Mapping[str, str], place: Place) -> str | None:
     """A person changes `status`, and the columns that it was made from stay as they were."""
     if "foundstatus" in cells:
         return _status(cells["foundstatus"], place)
-    if all(key(flag) in cells for flag in FLAGS):
+    if _has_flags(cells):
         flags = {flag: _truth(cells[key(flag)], flag, place) for flag in FLAGS}
         return UNKNOWN if set(flags.values()) == {None} else status_of(flags)
     if all(key(f"n_{status}") in cells for status in STATUSES):
@@ -159,8 +184,12 @@ def _found_status(cells: Mapping[str, str], place: Place) -> str | None:
     return None
 
 
+def _word(cell: str) -> str:
+    return (identifier(cell) or "").casefold()
+
+
 def _truth(cell: str, column: str, place: Place) -> bool | None:
-    word = (identifier(cell) or "").casefold()
+    word = _word(cell)
     if word and word not in _TRUE | _FALSE:
         raise RecordError(place, f'"{column}" is none of yes, no, true, false, 1 and 0.')
     return word in _TRUE if word else None

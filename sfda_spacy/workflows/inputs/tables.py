@@ -11,6 +11,7 @@ from typing import Any
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.formats.fields.columns import as_string, key
+from sfda_spacy.formats.files.detection import by_name
 from sfda_spacy.formats.files.sources import BOM, Source, open_source
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.formats.tabular import delimited, excel, parquet, results
@@ -27,6 +28,7 @@ _SIGNS = (
     {"noteid", "concept", "status", "cue", "sentence"},
 )
 _READ = {"status", "concept", "mention", "sentence", "checked"}
+_TABLES = (None, "text", "csv", "tsv", "xlsx", "parquet", "jsonl")
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 10
 
@@ -36,7 +38,7 @@ def found_rows(data: Path | Rows) -> Iterator[Cells]:
     if isinstance(data, Rows):
         numbered = enumerate(data.read(), 1)
         yield from _objects((Place(f"{data}, row {number}"), row) for number, row in numbered)
-    elif data.is_file():
+    elif data.is_file() and by_name(data) in _TABLES:
         with open_source(data, None) as source:
             yield from _file_rows(source)
 

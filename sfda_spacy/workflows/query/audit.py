@@ -23,8 +23,9 @@ from sfda_spacy.evaluation.sheets.answers import Answer, read_sheet
 from sfda_spacy.evaluation.sheets.form import Form, form_of
 from sfda_spacy.evaluation.sheets.keys import Question, digest
 from sfda_spacy.formats import ReadOptions
+from sfda_spacy.formats.files.detection import by_name
+from sfda_spacy.formats.files.folders import files_in
 
-from ..inputs.labelled import files_of
 from ..judging import predict
 from .statuses import described
 
@@ -92,7 +93,10 @@ def read_filled(
 ) -> Filled | None:
     """A sheet, or a folder with each reviewer's copy of it. None if it is anything else."""
     copies: dict[str, dict[str, Answer]] = defaultdict(dict)
-    for file in map(Path, map(str, files_of(path))):
+    files = list(files_in(path, None)) if path.is_dir() else [path]
+    if path.is_dir() and not all(by_name(file) in ("csv", "xlsx", "jsonl") for file in files):
+        return None
+    for file in files:
         if (sheet := read_sheet(file, reading, on_error)) is None:
             return None
         for answer in sheet:
