@@ -193,3 +193,8 @@ def test_concepts_names_stay_text_as_columns(tmp_path):
 def test_wide_refuses_what_it_cannot_write(terms, options, message):
     with pytest.raises(SfdaError, match=message):
         sfda_spacy.find(NOTES, terms, **{"per": "patient", "wide": True} | options)
+
+
+def test_name_that_touches_its_value_is_found_with_it():
+    rows = sfda_spacy.find(["T38.4 HR104 Hb10.6. Fracture of T12."], ["T", "HR", "Hb"])
+    assert [row["value_low"] for row in rows] == [38.4, 104, 10.6]
