@@ -10,9 +10,9 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from sfda_spacy.core.records import Instance, Scores
-from sfda_spacy.rules.induced import SUREST_ANSWER
 from sfda_spacy.rules.induced.context import contexts
-from sfda_spacy.rules.induced.cues import convention_keys, log_odds_of
+from sfda_spacy.rules.induced.conventions import SUREST_ANSWER, Setting, wordings
+from sfda_spacy.rules.induced.cues import log_odds_of
 from sfda_spacy.rules.induced.schema import ConventionEntry
 
 from .scope import indicators
@@ -32,7 +32,11 @@ def learn_conventions(
     allowed: Collection[str],
 ) -> list[ConventionEntry]:
     """Logistic regression on top of the pipeline's `answers`, which had these `cues`."""
-    found = [convention_keys(*pair) for pair in zip(contexts(labelled), cues, strict=True)]
+    found = [
+        {key for key in wordings(Setting(item, cue, ""), context) if key[0] == "cue"}
+        | {("mention", words) for words in (*context.mention, " ".join(context.mention))}
+        for item, context, cue in zip(labelled, contexts(labelled), cues, strict=True)
+    ]
     # A whole mention of several words could be a name, however common each of them is.
     keys = sorted(
         (place, words)

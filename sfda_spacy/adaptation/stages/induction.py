@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.language import language_of
 from sfda_spacy.core.records import Instance
+from sfda_spacy.rules.induced.conventions import Setting
 from sfda_spacy.rules.induced.cues import InducedCues
 
 from ..induction.conventions import learn_conventions
@@ -94,8 +96,8 @@ class LearnConventions(_Private):
         run.induced = induced.changed(conventions=[*induced.file.conventions, *learnt])
         run.learnt_from.update(item.key for item in run.labelled)
         if run.consensus:
-            shifts = induced.changed(conventions=learnt).shifts(
-                run.consensus, labeller.cues(run.consensus)
+            shifts = induced.changed(conventions=learnt).conventions.shifts(
+                list(map(Setting, run.consensus, labeller.cues(run.consensus), repeat("")))
             )
             run.consensus = list(map(_shifted, run.consensus, shifts))
         say(f"Learnt {len(learnt)} conventions from {len(run.labelled):,} labels.")

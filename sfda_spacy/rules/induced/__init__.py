@@ -8,9 +8,6 @@ from typing import Any
 
 from sfda_spacy.core.records import Instance, Predictor, Scores
 
-# Conventions shift log odds that were cut off here, so that they can overturn any answer.
-SUREST_ANSWER = 4.6
-
 
 def blended(model: Any, induced: Any) -> Any:
     """The model as it is where there are no induced rules, and None without a model."""

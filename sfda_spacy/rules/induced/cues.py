@@ -29,6 +29,7 @@ from .context import (
     sections,
     spelt,
 )
+from .conventions import Conventions
 from .flags import Flags, Table, log_odds, probability
 from .schema import CueEntry, CueFile, as_file, check_labels
 
@@ -45,7 +46,11 @@ _HEADER = """\
 # A stop between a cue and a mention shortens the reach: at a `cost` of 3.5 no cue gets past it.
 # `model_weight` is how much the network counts beside the cues, and `log_odds_without_cue` is what
 # it has to overcome to set a label with no cue in sight. Beside written rules, cues count only
-# where those read none. A convention comes from your labels, and shifts the odds of a label.
+# where those read none.
+#
+# A convention comes from your labels. It adds `shift` to the log odds of its label where its words
+# stand `before` or `after` a mention within `reach`, are the rules' `cue`, or name the `section`.
+# `labelled` holds your labelled rows as hashes, so that each keeps the answer that it was given.
 """
 
 
@@ -141,13 +146,9 @@ class InducedCues:
         has_cues = [label in self.cued_labels for label in labels]
         return np.where(has_cues | np.isnan(predicted), blend, predicted)
 
-    def shifts(self, instances: Sequence[Instance], cues: Sequence[str]) -> NDArray[np.float64]:
-        """What the conventions add to each label's log odds, given the cue behind each answer."""
-        table = np.zeros((len(instances), len(self.labels)))
-        for row, context, cue in zip(table, contexts(instances), cues, strict=True):
-            for key in convention_keys(context, cue) & self._conventions.keys():
-                row += self._conventions[key]
-        return table
+    @cached_property
+    def conventions(self) -> Conventions:
+        return Conventions(self.file.conventions, self.labels)
 
     def _scores(self, instances: Sequence[Instance], flags: Table) -> list[Scores]:
         rows = zip(instances, self.flags.label_probs(flags), strict=True)
@@ -235,20 +236,6 @@ class InducedCues:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.flags, self.file)
-
-    @cached_property
-    def _conventions(self) -> dict[tuple[str, str], NDArray[np.float64]]:
-        shifts: dict[tuple[str, str], Any] = defaultdict(lambda: np.zeros(len(self.labels)))
-        for entry in self.file.conventions:
-            key = entry.place, " ".join(cut(entry.words)[0])
-            shifts[key][self.labels.index(entry.label)] += entry.shift
-        return dict(shifts)
-
-
-def convention_keys(context: Context, cue: str) -> set[tuple[str, str]]:
-    """The mention, each of its words, and its cue if it has one."""
-    keys = {("mention", words) for words in (*context.mention, " ".join(context.mention))}
-    return keys | {("cue", " ".join(cut(cue)[0]))} if cue else keys
 
 
 def log_odds_of(answers: Sequence[Scores]) -> NDArray[np.float64]:

@@ -27,6 +27,7 @@ def _between(low: float, high: float) -> BeforeValidator:
 
 
 _ANY_CASE = BeforeValidator(lambda value: str(value).lower())
+_PLACES = ("before", "after", "cue", "section", "mention")
 Number = Annotated[float, _between(-20, 20)]
 
 
@@ -52,7 +53,8 @@ class HeadingEntry(Entry):
 
 class ConventionEntry(Entry):
     words: Text
-    place: Annotated[str, one_of("place", ("mention", "cue")), _ANY_CASE] = "mention"
+    place: Annotated[str, one_of("place", _PLACES), _ANY_CASE] = "mention"
+    reach: Annotated[int, _between(1, WINDOW)] = WINDOW
     label: Text
     shift: Number
 

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
-from sfda_spacy.rules.induced import SUREST_ANSWER
+from sfda_spacy.rules.induced.conventions import SUREST_ANSWER, Setting
 from sfda_spacy.rules.induced.cues import UNREACHED, Readings
 from sfda_spacy.rules.induced.flags import Flags, Table, log_odds, probability
 
@@ -179,8 +179,8 @@ class FlagLabeller(ABC):
             probs = np.nan_to_num(probs, nan=self.defaults["none"][0])
         if not (self.induced and self.induced.file.conventions):
             return probs
-        cues = list(map(_cue, texts, found))
-        shifts = self.induced.shifts(instances, cues)[:, self.flags.columns]
+        settings = list(map(_setting, instances, texts, found))
+        shifts = self.induced.conventions.shifts(settings)[:, self.flags.columns]
         return np.where(shifts == 0, probs, probability(log_odds(probs, SUREST_ANSWER) + shifts))
 
     def _with_rules(self, instances: Sequence[Instance], found: Sequence[Assertion]) -> Table:
@@ -222,3 +222,7 @@ def _settings_table(kind: type[FlagLabeller], own: tuple[tuple[str, float], ...]
 def _cue(text: str, found: Assertion) -> str:
     cue = found.flags[found.deciding_flag].cue if found.deciding_flag else None
     return text[slice(*cue)] if cue else ""
+
+
+def _setting(instance: Instance, text: str, found: Assertion) -> Setting:
+    return Setting(instance, _cue(text, found), found.section or "")
