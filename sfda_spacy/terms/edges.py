@@ -7,6 +7,7 @@ import re
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.rules.numbers import GLUED_NAME
 
+from .english import dictionary, listed
 from .phrases import words_in
 from .senses import may_be_lower_case
 from .tokens import composed, is_hangul, is_katakana, is_unspaced
@@ -68,6 +69,13 @@ def letter_case(wording: str, text: str, folded: str, start: int, end: int) -> s
         return "exact"
     is_plain = written.islower() or (written.istitle() and len(wording) > 2)
     return "lower_case" if is_plain and may_be_lower_case(folded, start, end) else None
+
+
+def are_initials(letters: str, written: str) -> bool:
+    """Letters that nobody listed must be capitals, and no word."""
+    word = letters.lower()
+    is_word = word in dictionary() and word not in listed("forms", "lower_case_abbreviations")
+    return written == letters and not is_word
 
 
 def is_possessive(wording: str, folded: str, end: int) -> bool:

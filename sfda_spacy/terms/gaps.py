@@ -29,7 +29,7 @@ def _is(kind: str, word: str) -> bool:
     return word in listed("grammar", kind)
 
 
-def _is_part(word: str) -> bool:
+def is_part(word: str) -> bool:
     return _is("parts", word) or _is("parts", word.removesuffix("s"))
 
 
@@ -72,15 +72,15 @@ def _describes(word: str) -> bool:
         or is_participle
         or _is_modifier(word)
         or _is_place(word)
-        or _is_part(word.removeprefix("mid"))
+        or is_part(word.removeprefix("mid"))
     )
 
 
 def _is_site(item: Sequence[str]) -> bool:
     """Such as "the left knee"."""
-    if not item or not (_is_part(item[-1]) or _is_place(item[-1])):
+    if not item or not (is_part(item[-1]) or _is_place(item[-1])):
         return False
-    return all(_is_part(word) or _opens_site(word) for word in item[:-1])
+    return all(is_part(word) or _opens_site(word) for word in item[:-1])
 
 
 def _opens_site(word: str) -> bool:
@@ -133,10 +133,10 @@ class Gap:
         if not words:
             return None if self.has_cue and not self._is_predicate() else self._nothing_between()
         if self._is_predicate() and (self.is_derived or words[0] in _COLONS):
-            return ORDER if self._ends_phrase() and not self._has_own_site() else None
+            return ORDER if self.ends_phrase() and not self._has_own_site() else None
         if self.has_cue:
             is_label = self.has_but and len(words) == 1 and self._are_labels(words[0], self.right)
-            return SHARED if is_label and self._ends_phrase() else None
+            return SHARED if is_label and self.ends_phrase() else None
         if (self.left, *words) == ("acute", "on", "chronic"):
             return BETWEEN
         if _is("links", words[0]):
@@ -149,22 +149,22 @@ class Gap:
         """The kind of variant, where the head comes first."""
         words = self.words
         if self._is_predicate():
-            is_quality = not _is_part(self.right) or words[:1] == [":"]
-            return ORDER if is_quality and self._ends_phrase() else None
+            is_quality = not is_part(self.right) or words[:1] == [":"]
+            return ORDER if is_quality and self.ends_phrase() else None
         # As in "pain, mostly in the legs".
         start = 1 + (words[:1] == [","])
         if len(words) > start and words[start - 1].endswith("ly") and _is("links", words[start]):
             return ORDER if not self.has_cue and self._is_link(start) else None
-        if self.has_cue or not self._ends_phrase() or self._has_other_site():
+        if self.has_cue or not self.ends_phrase() or self._has_other_site():
             return None
         if not words or _all(_is_modifier, words):
             is_movable = is_adjective(self.right) or _is("counters", self.right)
-            return ORDER if is_movable or _is_part(self.right) or self.is_derived else None
+            return ORDER if is_movable or is_part(self.right) or self.is_derived else None
         if self._follows_qualities():
             return ORDER
         if words[-1] in (",", "(") and _all(lambda word: _is("fillers", word), words[:-1]):
             # "Cancer, lung or heart disease" is a list.
-            is_list = _is("conjunctions", self.after) or (self.after == "," and _is_part(self.last))
+            is_list = _is("conjunctions", self.after) or (self.after == "," and is_part(self.last))
             return None if is_list or _is("links", self.after) else ORDER
         if _is("links", words[0]):
             return ORDER if self._is_link() else None
@@ -173,13 +173,13 @@ class Gap:
     def site_goes_on(self) -> bool:
         """Whether the word after the last piece names the same site: "the aortic valve"."""
         is_vessel = _is_technical(self.last) and _is("vessels", self.after)
-        return self.space == " " and (is_vessel or (_is_part(self.last) and _is_place(self.after)))
+        return self.space == " " and (is_vessel or (is_part(self.last) and _is_place(self.after)))
 
     def _follows_qualities(self) -> bool:
         """As in "thumb broad and long"."""
         items = _items(self.words)
         is_list = bool(items[0]) and all(_all(is_adjective, item) for item in items)
-        return is_list and _is_part(self.left) and is_adjective(self.right)
+        return is_list and is_part(self.left) and is_adjective(self.right)
 
     def _nothing_between(self) -> str:
         return ORDER if self.has_cue else ADJACENT
@@ -188,14 +188,14 @@ class Gap:
         """As in "pulmonary vascular congestion", and not in "heart valve failure"."""
         if _LABEL.fullmatch(self.right) or self.left.isdigit() or not self.right.isalpha():
             return False
-        if _is_part(self.left) and not is_adjective(self.left):
+        if is_part(self.left) and not is_adjective(self.left):
             # In "chest showed pain" and "neck mild pain", a new phrase has begun.
             return _all(lambda word: _is_place(word) or _is_technical(word), self.words)
         # As in "aortic valve stenosis". Renal artery disease is no renal disease.
         is_site = _all(lambda word: _is_place(word) or _is("vessels", word), self.words)
         if is_site and _is_technical(self.left) and self.right not in ("disease", "failure"):
             return True
-        if is_adjective(self.left) and not (_is_part(self.left) or _is_part(self.right)):
+        if is_adjective(self.left) and not (is_part(self.left) or is_part(self.right)):
             # As in "calcified 5 mm right upper lobe granuloma".
             return len(self.words) <= _MOST_FOR_A_SITE and all(map(_describes, self.words))
         is_verb = self.words[-1].endswith("ed") and not is_adjective(self.left)
@@ -206,7 +206,7 @@ class Gap:
         words = self.words
         if not words:
             return self.has_cue and not self.has_but and is_adjective(self.right)
-        opening = 1 if words[0] in _COLONS else 0
+        opening = 1 if words[0] in (*_COLONS, "size") else 0
         while opening < len(words) and _is("copulas", words[opening]):
             opening += 1
         items = _items(words[opening:])
@@ -219,9 +219,9 @@ class Gap:
         if "of" in own and _is_site(own[: own.index("of")]):
             own = own[own.index("of") + 1 :]
         is_shared = all(_is_site(item) or (item and _all(_opens_site, item)) for item in others)
-        if others and not (is_shared and _is_part(self.last)):
+        if others and not (is_shared and is_part(self.last)):
             return False
-        return _all(_opens_site, own) and self._ends_phrase()
+        return _all(_opens_site, own) and self.ends_phrase()
 
     def _shares_site(self) -> bool:
         """As in "pain or swelling of the knee"."""
@@ -241,7 +241,7 @@ class Gap:
             is_chain = is_adjective(self.left) or self.left == "set"
             return is_chain and is_adjective(self.right) and len(items) == 2
         is_list = any(_is("conjunctions", word) for word in self.words)
-        if _is_part(self.left):
+        if is_part(self.left):
             is_taken = _is("states", self.before) or (self.before in ("in", "on") and not is_list)
             return not is_taken and all(map(_is_site, others))
         if _LABEL.fullmatch(self.left):
@@ -265,11 +265,11 @@ class Gap:
                 self.right in ("a", "i") and self.after.isalpha() and _is_content(self.after)
             )
             return not is_name and all(self._are_labels(*item) for item in others)
-        if _is_part(self.right):
-            return all(map(_is_site, others)) and self._ends_phrase()
+        if is_part(self.right):
+            return all(map(_is_site, others)) and self.ends_phrase()
         is_list = any(_is("conjunctions", word) for word in self.words)
         is_single = all(len(item) == 1 and not _is("states", item[0]) for item in others)
-        return is_list and is_single and self._ends_phrase() and not self._has_own_site()
+        return is_list and is_single and self.ends_phrase() and not self._has_own_site()
 
     @staticmethod
     def _is_a(item: Sequence[str]) -> bool:
@@ -279,7 +279,7 @@ class Gap:
     def _are_labels(*words: str) -> bool:
         return all(map(_LABEL.fullmatch, words))
 
-    def _ends_phrase(self) -> bool:
+    def ends_phrase(self) -> bool:
         """Whether the last piece modifies nothing else, as it does in "pain in the chest tube"."""
         after = self.after
         # The head of the femur is no head.
@@ -295,4 +295,4 @@ class Gap:
 
     def _has_other_site(self) -> bool:
         """As the first piece has in "breast cancer in the lung"."""
-        return _is_part(self.before) and not _is_place(self.before) and _is_part(self.last)
+        return is_part(self.before) and not _is_place(self.before) and is_part(self.last)

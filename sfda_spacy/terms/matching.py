@@ -8,7 +8,7 @@ passages around a hit are tokenised and read.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from sfda_spacy.core.records import Offsets, Term
 
 from . import edges
 from .edges import LONGEST_ABBREVIATION
-from .names import other_wordings
+from .names import initials, other_wordings
 from .overlaps import KINDS, Candidate, TermMatch, resolved, with_definitions
 from .phrases import REACH, Passage, Phrase, Placed, needed_words, words_in
 from .senses import means_something_else
@@ -31,6 +31,8 @@ _MARGIN, _MARGIN_FOR_PIECES = 12, 90
 _NEIGHBOURS = REACH - 2
 # With more distinct hits than this, reading the whole note is quicker than looking for each.
 _MOST_SEARCHES = 40
+# In a whole vocabulary, almost any four letters are the initials of something.
+_MOST_FOR_INITIALS = 2000
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 200_000, 60
 # The length of a prefix that the negation rules read. The mention is the rest of the word.
 _NEGATING = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
@@ -168,7 +170,12 @@ class TermMatcher:
                     placed = passage.side_by_side(phrase, word, at)
                     if not placed and wording.may_come_apart:
                         placed = passage.in_pieces(phrase, word, at)
-                    if placed and (candidate := self._checked(wording, placed, text, passage)):
+                    is_own = wording.kind != "word_parts"
+                    if not placed or passage.describes_something_else(
+                        phrase, placed, is_own=is_own
+                    ):
+                        continue
+                    if candidate := self._checked(wording, placed, text, passage):
                         yield candidate
 
     def _indexed(self, passage: Passage, word: str, at: int) -> Iterator[Wording]:
@@ -197,6 +204,8 @@ class TermMatcher:
             kinds.append(edges.letter_case(wording.text, text, folded, start, end))
         if wording.kind == "short_name" and edges.is_possessive(wording.text, folded, end):
             return None
+        if wording.kind == "initials" and not edges.are_initials(wording.text, text[start:end]):
+            return None
         if None in kinds:
             return None
         kind = max(filter(None, kinds), key=KINDS.index)
@@ -213,12 +222,14 @@ class TermMatcher:
         return len(text) <= self._longest_abbreviation and text.isupper() and text.isalpha()
 
 
-def _wordings(terms: Iterable[Term]) -> Iterator[Wording]:
+def _wordings(terms: Sequence[Term]) -> Iterator[Wording]:
     for term in terms:
         yield Wording(term, term.text, "exact")
         if not term.exact:
             for text, kind in other_wordings(term.text):
                 yield Wording(term, text, kind)
+            if len(terms) <= _MOST_FOR_INITIALS and (letters := initials(term.text)):
+                yield Wording(term, letters, "initials")
 
 
 def _passages(folded: str, hits: Mapping[str, int]) -> Iterator[Offsets]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
-from .english import listed
+from .english import listed, rules
 
 _TAGS = (
     "disorder|finding|disease|diagnosis|procedure|situation|event|substance|product|organism|symptom"
@@ -55,12 +56,21 @@ def other_wordings(text: str) -> Iterator[tuple[str, str]]:
     for name in names:
         yield name, "short_name"
     for name in names or [text]:
+        for other in _compounds().get(name.lower(), ()):
+            yield other, "word_parts"
         if "-" in name and (joined := _HYPHEN.sub("", name)) != name:
             yield joined, "spacing"
         elif (pair := _TWO_WORDS.fullmatch(name)) and pair[2].lower() in _last_parts():
             yield pair[1] + pair[2], "spacing"
         if (apart := _parts().sub(r"\g<0> ", name.lower())) != name.lower():
             yield apart, "spacing"
+
+
+def initials(text: str) -> str | None:
+    """Those of a name so long that they are unlikely to stand for anything else."""
+    words = re.split("[ -]", text.lower())
+    is_plain = all(word.isalpha() and word.isascii() and len(word) > 3 for word in words)
+    return "".join(word[0] for word in words).upper() if is_plain and len(words) > 3 else None
 
 
 def abbreviates(short: str, long: str) -> bool:
@@ -88,6 +98,21 @@ def _short_names(text: str) -> list[str]:
     if _INNER_BRACKETS.search(names[0]):
         names = [_INNER_BRACKETS.sub("", names[0]).strip(), _BRACKETS.sub(r"\1", names[0])]
     return [name for name in names if name != text and any(map(str.isalpha, name))]
+
+
+@cache
+def _compounds() -> dict[str, list[str]]:
+    """Each Greek compound with its plain words, and the other way round."""
+    table: dict[str, list[str]] = {}
+    for (root, part), (phrase, patterns) in product(
+        rules("forms")["roots"].items(), rules("forms")["compounds"].items()
+    ):
+        for pattern in patterns:
+            # One "o" joins the parts: microtia.
+            word = pattern.replace("o_", "_" if root[0] == "o" else "o_").replace("_", root)
+            table.setdefault(word, []).append(phrase.replace("_", part))
+            table.setdefault(phrase.replace("_", part), []).append(word)
+    return table
 
 
 @cache

@@ -17,7 +17,7 @@ from .senses import means_something_else
 KINDS = (
     *("exact", "lower_case", "accents", "british", "plural", "numeral", "sign", "glued", "spacing"),
     *("short_name", "ending", "word_form", "compound", "word_between", "word_order"),
-    *("shared_head", "defined_here", "misspelt"),
+    *("shared_head", "word_parts", "initials", "defined_here", "misspelt"),
 )
 
 _SHORT = r"[^\W_]{2,8}"

@@ -108,6 +108,18 @@ class Passage:
                 return placed
         return None
 
+    def describes_something_else(self, phrase: Phrase, placed: Placed, *, is_own: bool) -> bool:
+        """Whether the part that ends a phrase only modifies the next word: "large renal cyst".
+
+        The words that the user listed (`is_own`) are taken wherever they stand.
+        """
+        part, at = phrase.words[-1], placed.tokens[-1]
+        if not (gaps.is_part(part) and len(phrase.words) > 1 and part in self.readings[at]):
+            return False
+        if is_own and self.readings[at][part].english != "word_form":
+            return False
+        return not gaps.Gap(self.tokens, placed.tokens, at, at, False).ends_phrase()
+
     def _arranged(self, places: Sequence[int], kinds: list[str]) -> Placed | None:
         order = sorted(range(len(places)), key=places.__getitem__)
         tokens = sorted(places)

@@ -68,7 +68,7 @@ not_plurals: >
 of_a_person: depressed confused agitated excited
 two_letter_words: am an as at be by do go he hi if in is it me my no of oh ok on or pm so to up us we pt
 # Common in notes in lower case, although a dictionary has them as words.
-lower_case_abbreviations: cad hiv uti copd gerd chf cva tia afib dvt ckd osa adhd ptsd ibs bph cabg
+lower_case_abbreviations: cad hiv uti copd gerd chf cva tia afib dvt ckd osa adhd ptsd ibs bph cabg ards
 
 listed_numerals: [1 i one, 2 ii two, 3 iii three, 4 iv four, 5 v five, 6 vi six, 7 vii seven, 8 viii eight,
   9 ix nine, 10 x ten, 11 xi eleven, 12 xii twelve, 13 xiii, 1st first, 2nd second, 3rd third, 4th fourth,
@@ -77,6 +77,19 @@ listed_signs: [+ positive pos, "\u2212 negative neg"]
 
 # A word after one of these is that word, with its side or site: dextroscoliosis, bronchopneumonia.
 narrowing: dextro levo roto kypho broncho pleuro adeno hemi poly multi uro pan rhino tachy brady thrombo hemo
+
+# Greek compounds and their plain words: any root in any pattern, as in hepatomegaly and enlarged liver.
+roots: {aden: gland, arthr: joint, blephar: eyelid, cardi: heart, cephal: head, cheil: lip, cholecyst: gallbladder,
+  cyst: bladder, dactyl: finger, dermat: skin, gastr: stomach, gingiv: gum, gloss: tongue, gnath: jaw,
+  hepat: liver, hyster: uterus, mast: breast, my: muscle, nephr: kidney, neur: nerve, odont: tooth,
+  oophor: ovary, ophthalm: eye, orchi: testicle, oste: bone, ot: ear, phleb: vein, prostat: prostate,
+  rhin: nose, splen: spleen, stom: mouth, thyr: thyroid, thyroid: thyroid, tonsill: tonsil, append: appendix}
+compounds:
+  enlarged _: [_omegaly]
+  _ pain: [_algia, _odynia]
+  _ removal: [_ectomy]
+  small _: [micro_ia, micro_y]
+  large _: [macro_ia, macro_y]
 
 # Written as one word, with a hyphen or as two.
 first_parts: pre post peri infra supra intra inter extra sub over under anti non hyper hypo micro macro retro up down

@@ -37,7 +37,7 @@ parts: >
 # Nouns that only say where in a part: "chest wall pain", "pain in the knee joint".
 places: >
   wall joint muscle bone skin nerve tendon area region side lobe base apex tip shaft neck head body part
-  half end portion surface cavity field zone tissue
+  half end portion surface cavity field zone tissue size silhouette shadow circumference
 vessels: valve artery arteries vein veins
 # A label that a number or letter follows.
 counters: type stage grade class phase level factor group degree
