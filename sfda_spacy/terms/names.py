@@ -62,8 +62,9 @@ def other_wordings(text: str) -> Iterator[tuple[str, str]]:
             yield joined, "spacing"
         elif (pair := _TWO_WORDS.fullmatch(name)) and pair[2].lower() in _last_parts():
             yield pair[1] + pair[2], "spacing"
-        if (apart := _parts().sub(r"\g<0> ", name.lower())) != name.lower():
-            yield apart, "spacing"
+        words = name.lower().split()
+        if (apart := list(map(_apart, words))) != words:
+            yield " ".join(apart), "spacing"
 
 
 def initials(text: str) -> str | None:
@@ -120,8 +121,18 @@ def _last_parts() -> frozenset[str]:
     return listed("forms", "last_parts") | {"pain", "attack", "failure", "bottom"}
 
 
+def _apart(word: str) -> str:
+    """A word that is also written as two: "gall bladder"."""
+    first, last = _parts()
+    if word.startswith(first):
+        cuts = [len(part) for part in first if word[:-5].startswith(part)]
+    elif word.endswith(last):
+        cuts = [len(word) - len(part) for part in last if word[3:].endswith(part)]
+    else:
+        return word
+    return f"{word[: cuts[0]]} {word[cuts[0] :]}" if cuts else word
+
+
 @cache
-def _parts() -> re.Pattern[str]:
-    """The first part of a word that is also written as two."""
-    first, last = ("|".join(sorted(listed("forms", key))) for key in ("first_parts", "last_parts"))
-    return re.compile(rf"\b(?:(?:{first})(?=[a-z]{{5}})|[a-z]{{3,7}}?(?=(?:{last})\b))")
+def _parts() -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(sorted(listed("forms", key))) for key in ("first_parts", "last_parts"))

@@ -117,7 +117,7 @@ def with_definitions(matches: list[TermMatch], text: str, folded: str) -> list[T
     uses = [
         TermMatch(*word.span(), term, "defined_here")
         for word in _outside(kept, _WORD.finditer(text))
-        for term in defined.get(word[0]) or defined.get(word[0].removesuffix("s"), ())
+        for term in defined.get(word[0] if word[0] in defined else word[0].removesuffix("s"), ())
         if word.start() not in definitions
         and not (term.exact or means_something_else(term, text, folded, *word.span()))
     ]

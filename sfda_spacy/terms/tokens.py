@@ -70,7 +70,9 @@ def words_of(folded: str) -> list[str]:
 def cut(folded: str, start: int, end: int) -> tokens.Tokens:
     """The whole tokens between two offsets."""
     words, starts, ends = _TOKENIZER.cut(folded[start:end], start)
-    kept = slice(start > 0, len(words) - (end < len(folded)))
+    is_first_cut = start > 0 and starts[:1] == [start]
+    is_last_cut = end < len(folded) and ends[-1:] == [end]
+    kept = slice(is_first_cut, len(words) - is_last_cut)
     return tokens.Tokens(folded, words[kept], starts[kept], ends[kept])
 
 

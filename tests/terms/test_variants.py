@@ -39,6 +39,10 @@ def test_match_names_its_kind_and_an_exact_term_takes_only_its_own_words(written
     assert bool(found([Term("lung tumor", exact=True)], text)) == (kind == "exact")
 
 
+def test_term_is_found_in_a_column_between_wide_gaps():
+    assert found(["gout"], f"Problem{' ' * 80}gout{' ' * 80}2019") == [("gout", "gout")]
+
+
 def test_listed_word_is_no_misspelling_of_another():
     assert found(["zolmitran", "zolmitrin"], "She takes zolmitrin.") == [("zolmitrin", "zolmitrin")]
 

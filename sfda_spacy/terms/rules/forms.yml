@@ -58,7 +58,7 @@ own_sense: >
   aspirate aspirates contraction contracted contract contracts retention retent reflexed
   perfusion infusion fusion fused effusive impression impressive impressed irritation irritating
   irritate irritates confusing stones stoning shingle sting masses piled piling gassed scalded
-  extremity extremities extensive cardia evening lining contention hemostasis hemostatic hemothorax
+  hernia hernias extremity extremities extensive cardia evening lining contention hemostasis hemostatic hemothorax
   mobility mobile stability stable acidity acid density dense cavity gravity gravid majority major
 # A plural by its look, but another word.
 not_plurals: >

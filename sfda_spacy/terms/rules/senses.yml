@@ -4,7 +4,7 @@ lookalikes: [
   pulmonary venous hypertension, pulmonary hypertensive, portal hypertension, portal hypertensive,
   intracranial hypertension, ocular hypertension, diabetes insipidus, hay fever, heat stroke,
   stroke volume, cancer center, cancer centre, ST depression, ST segment depression,
-  respiratory depression]
+  respiratory depression, fall asleep, falls asleep, fell asleep, smoke detector, smoke alarm]
 
 # A short term before a colon, where these letters head a part of a note.
 headings:
