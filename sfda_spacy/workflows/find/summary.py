@@ -221,13 +221,13 @@ def warning_of_units(rows: Iterable[MentionRow]) -> Iterator[MentionRow]:
     # A concept that is not from a term list is a note's own words, so none is named.
     if count := left_out.total():
         warn(
-            f"{count:,} values are left out, as they cannot be converted to their concept's unit. "
-            "--per mention shows them."
+            "Values that cannot be converted to their concept's unit are left out "
+            f"(values: {count:,}). --per mention shows them."
         )
     if count := sum(len(own) > 1 for own in units.values()):
         warn(
-            f"The values of {count:,} concepts are in different units from row to row. Before you "
-            "filter on them, give each a unit in the term table's column `unit`."
+            f"Values are in different units from row to row (concepts: {count:,}). Before you "
+            "filter on them, give each concept a unit in the term table's column `unit`."
         )
 
 

@@ -112,7 +112,7 @@ def test_relatives_and_unconvertible_values_are_left_out(capsys):
     assert cells(rows["HF"], "latest_status", "latest_date") == ["absent", "2020-01-01"]
     assert rows["EF"]["value"] is None
     assert cells(rows["Creatinine"], "value", "value_max", "n_values_left_out") == [1.1, 1.1, 1]
-    assert "1 values are left out" in capsys.readouterr().err
+    assert "left out (values: 1)" in capsys.readouterr().err
 
 
 def test_without_a_unit_in_the_terms_a_patients_values_take_the_latest_one(capsys):
