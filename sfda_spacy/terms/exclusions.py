@@ -24,6 +24,7 @@ EXCLUSIONS = "sfda_exclusions"
 FEWEST_PATIENTS = 3
 # How seldom chance alone may give a term a word that stands near several of its marks.
 _CHANCE = 0.05
+_SEVERAL_NOTES = 3
 _LONGEST_PHRASE = 3
 _WORD = re.compile(r"[^\W\d_]+")
 _NEXT_WORDS = re.compile(r"(?:[ -][^\W\d_]+)*")
@@ -111,7 +112,8 @@ def learn_exclusions(
     """
     uses = [use for number, (_, text) in enumerate(notes) for use in _uses(matcher, text, number)]
     site = Site(notes, uses)
-    wrong, right = defaultdict(list), defaultdict(list)
+    wrong: dict[Term, list[Use]] = defaultdict(list)
+    right: dict[Term, list[Use]] = defaultdict(list)
     numbers: dict[str, int] = {}
     for mark in marks:
         number = numbers.setdefault(mark.text, len(numbers))
@@ -182,13 +184,19 @@ class Site:
             yield from self._wordings(use, own)
 
     def _companions(self, marked: Sequence[Use], own: Sequence[Use]) -> list[str]:
-        """A word next to a mark that mostly occurs with this term, as in "cold compress"."""
+        """A word next to a mark that mostly occurs with this term, as in "cold compress".
+
+        A common word will do if it follows several marks, as in "discharge medications".
+        """
+        after = {(run[0], use.note) for use in marked for run in use.runs()[:1] if run}
+        follows = Counter(word for word, _ in after)
         beside = Counter(run[0] for use in marked for run in use.runs() if run)
         with_term = Counter(run[0] for use in own for run in use.runs() if run)
         return [
             word
             for word, _ in beside.most_common()
-            if _has_content(word) and with_term[word] * 2 > self.counts[word]
+            if _has_content(word)
+            and (with_term[word] * 2 > self.counts[word] or follows[word] >= _SEVERAL_NOTES)
         ]
 
     def _shared_by_marks(self, marked: Sequence[Use], own: Sequence[Use]) -> list[str]:

@@ -33,6 +33,11 @@ def test_one_mark_teaches_a_word_that_keeps_the_terms_company():
     assert not matcher.find("Prefers cold packs.") and matcher.find("Apply rest for the cold.")
 
 
+def test_a_common_word_is_learnt_once_it_follows_three_marks():
+    wrong = [f"{verb} cold cream." for verb in ("Uses", "Buys", "Likes")]
+    assert "cream" in learn(wrong)[0] and "cream" not in learn(wrong[:1], unmarked=wrong[1:])[0]
+
+
 def test_several_marks_teach_a_word_further_off():
     wrong = [
         f"{who} attends mass at {what} church." for who, what in zip("ABC", "xyz", strict=True)
