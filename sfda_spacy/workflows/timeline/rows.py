@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import yaml
 
@@ -121,6 +121,7 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
         event = events[index]
         above = placed[rank - 1] if 0 < rank < len(placed) else index
         order, basis = orders.get((index, above), (None, None))
+        measured: dict[str, Any] = {name: event.extra.get(name) for name in VALUE_COLUMNS}
         rows.append(
             TimelineRow(
                 position=rank + 1 if rank < len(placed) else None,
@@ -135,7 +136,8 @@ def timeline_of(record: Record, has_model: bool, patient: str | None = None) -> 
                 phrase=" ".join(record.text[slice(*words[index])].split()),
                 concept=event.extra.get("concept"),
                 status=statuses[index],
-                **dates[index] | {name: event.extra.get(name) for name in VALUE_COLUMNS},
+                **dates[index],
+                **measured,
             )
         )
     caveats = list(record.extra.get(CAVEATS, ())) if has_model else []
