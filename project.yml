@@ -11,6 +11,7 @@ vars:
   # -1 is the CPU with configs/hardware/cpu.cfg. A GPU's number brings configs/hardware/gpu.cfg.
   gpu_id: -1
   base: distilbert/distilroberta-base
+  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   demo_base: sentence-transformers/all-MiniLM-L6-v2
   work: work
   # A local copy of the corpora, to use in place of downloading them.
@@ -51,11 +52,11 @@ vars:
 
 # scripts/run.py and the manual show each one's comment. After a change: python -m scripts.workflows
 workflows:
-  # The same as `offline`
-  demo: &offline
-    [offline-find, offline-prepare, offline-train, offline-adapt, offline-evaluate, offline-scores]
+  # Finds patients in English notes, then learns Italian from notes alone, and scores that
+  demo: [demo-find, demo-adapt, demo-scores]
   # Trains, adapts and scores on a synthetic corpus, whose scores say nothing about real notes
-  offline: *offline
+  offline:
+    [offline-find, offline-prepare, offline-train, offline-adapt, offline-evaluate, offline-scores]
   # Adapts that corpus's negation model to assertion
   assertion: [offline-prepare, offline-train, assertion-adapt]
   # Adapts an inference model to `nli_pairs`, scores it and both baselines, and runs the stress tests
@@ -403,15 +404,15 @@ commands:
         --variants source-only rules-only default --base "${vars.base}" --gpu-id ${vars.gpu_id}
 
   - name: measure-languages
-    help: Adapt and score in Spanish and French
+    help: Adapt with no checkpoint, and score in German, Spanish, French and Japanese
     script:
       - >-
         python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
-        negation/hospital-notes languages/nubes-es languages/e3c-fr
+        negation/hospital-notes languages/ex4cds-de languages/nubes-es languages/e3c-fr
+        languages/ct-ebm-es languages/medtxt-cr-ja
       - >-
-        python -m benchmarks.learning "${vars.work}/corpora" --output "${vars.work}/results/languages"
-        --pairs plain--nubes-es plain--e3c-fr
-        --variants source-only rules-only default --gpu-id ${vars.gpu_id}
+        python -m benchmarks.languages "${vars.work}/corpora" --output "${vars.work}/results/languages"
+        --encoder "${vars.encoder}" --trained
 
   - name: measure-assertion
     help: Score the built-in assertion rules on four corpora
@@ -515,6 +516,34 @@ commands:
         --compare "${vars.work}/nli/runs/pairs/source-only/model" --gpu-id ${vars.gpu_id}
     deps:
       - ${vars.work}/nli/runs
+
+  - name: demo-find
+    help: Find who has what in the English example, with no model
+    script:
+      - python -m scripts demo-find assets/example "${vars.work}/demo/english"
+    deps:
+      - assets/example
+    outputs:
+      - ${vars.work}/demo/english
+
+  - name: demo-adapt
+    help: Adapt to the Italian example, with no checkpoint and no label
+    script:
+      - >-
+        python -m sfda_spacy adapt assertion assets/italian/notes.csv --terms assets/italian/terms.csv
+        --model "${vars.encoder}" --output "${vars.work}/demo/italian" --force
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps:
+      - assets/italian
+    outputs:
+      - ${vars.work}/demo/italian
+
+  - name: demo-scores
+    help: Print a table of the Italian patients, and the scores before and after adapting
+    script:
+      - >-
+        python -m scripts demo-scores assets/italian "${vars.work}/demo/italian"
+        "${vars.work}/demo/patients.csv" --encoder "${vars.encoder}"
 
   - name: offline-find
     help: Find who has what in the synthetic notes, with no model

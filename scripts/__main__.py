@@ -13,7 +13,7 @@ from benchmarks.leaderboard.commands import (
 from sfda_spacy import SfdaError
 
 from .corpora import corpora
-from .demo import demo_find, demo_prepare
+from .demo import demo_find, demo_prepare, demo_scores
 from .fetch import fetch
 from .models import adapt, package, source
 from .official import official
@@ -21,7 +21,9 @@ from .prepare import prepare
 from .scores import evaluate, scores
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for step in (fetch, prepare, demo_find, demo_prepare, adapt, evaluate, package, scores, official):
+for step in (demo_find, demo_prepare, demo_scores):
+    app.command()(step)
+for step in (fetch, prepare, adapt, evaluate, package, scores, official):
     app.command()(step)
 for command in (corpora, leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables):
     app.command()(command)

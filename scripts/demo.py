@@ -1,12 +1,21 @@
-"""The demo's own steps: `find` on the example notes, and its bracketed corpus as JSONL."""
+"""The own steps of the workflows `demo` and `offline`."""
 
+import csv
 import json
 import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
 
 from .common import replacing, write
 
+_ROWS_SHOWN = 12
 _MARKED = re.compile(r"\[([^\[\]|]+)\|([\w-]+)\]")
 
 
@@ -29,6 +38,35 @@ def demo_find(example: Path, output: Path) -> None:
         find(example / "notes.csv", example / "terms.csv", output / name, per="patient", force=True)
     notes, terms = example / "notes.csv", example / "terms.csv"
     timeline("clinical", notes, output / "timelines.html", terms=terms, force=True)
+
+
+def demo_scores(
+    example: Path, run: Path, output: Path, encoder: Annotated[str, typer.Option()]
+) -> None:
+    """Print the first patients of an adapted pipeline, and its F1 beside the source model's."""
+    from sfda_spacy import adapt, evaluate, find
+
+    notes, pipeline = example / "notes.csv", run / "model"
+    find(notes, output=output, pipeline=pipeline, per="patient", force=True)
+    with output.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(islice(csv.DictReader(file), _ROWS_SHOWN))
+    columns = ("patient_id", "concept", "status", "sentence")
+    _print(f"The first rows of {output}", columns, ([row[c] for c in columns] for row in rows))
+    with TemporaryDirectory() as folder:
+        source, terms = Path(folder, "source"), example / "terms.csv"
+        options: Any = {"recipe": "source-only", "overrides": {"report.write": False}}
+        adapt("assertion", notes, source, model=encoder, terms=terms, **options)
+        gold = example / "labels.jsonl"
+        before, after = (evaluate(one, gold)["labels"] for one in (source / "model", pipeline))
+    scores = ([flag, *(f"{one[flag]['f1']:.3f}" for one in (before, after))] for flag in after)
+    _print("F1 on model-written, model-labelled notes", ("flag", "source", "adapted"), scores)
+
+
+def _print(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(*columns, title=title)
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False).print(table)
 
 
 def _convert(path: Path, output: Path, task: str, labels: bool) -> None:

@@ -70,7 +70,8 @@ def furnished(tmp_path_factory, negation_pipeline, time_pipeline, negation_check
     shutil.copytree(time_pipeline.parent, folder / "time-out")
     shutil.copytree(negation_checkpoint, folder / "source-model")
     shutil.copytree(encoder, folder / "encoder")
-    shutil.copytree(ROOT / "assets/example", folder / "assets/example")
+    for name in ("example", "italian"):
+        shutil.copytree(ROOT / "assets" / name, folder / "assets" / name)
     tiny.write_jsonl(folder / "notes.jsonl", notes())
     tiny.write_tsv(folder / "gold.tsv", tiny.marked_rows(40, seed=1))
     (folder / "terms.txt").write_text("\n".join(tiny.FINDINGS))

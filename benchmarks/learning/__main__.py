@@ -2,7 +2,7 @@
 
     python -m benchmarks.learning CORPORA --output RESULTS [--record HARDWARE]
 
-CORPORA holds negation/, languages/ and time/. Finished runs are not made again.
+CORPORA holds negation/ and time/. Finished runs are not made again.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 
 from ..processes import in_processes
-from .corpora import LANGUAGES, PAIRS, task_of, train_source
+from .corpora import PAIRS, task_of, train_source
 from .runs import VARIANTS, measure, result_path, results
 from .tables import show
 
@@ -23,10 +23,7 @@ _FOR_TIME = ("source-only", "rules-only", "default", "rule-free", "high-threshol
 def applies(pair: str, variant: str, seed: int) -> bool:
     if seed and variant not in _SEEDED:
         return False
-    if task_of(pair) == "time":
-        return variant in _FOR_TIME
-    # Without written rules that fit, these two recipes are one.
-    return not (pair.endswith(LANGUAGES) and variant.endswith(("labels", "teacher", "rule-free")))
+    return task_of(pair) != "time" or variant in _FOR_TIME
 
 
 def main() -> None:
@@ -35,9 +32,6 @@ def main() -> None:
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--sources", type=Path, help="source checkpoints; missing ones are trained")
     parser.add_argument("--base", default="distilbert/distilroberta-base")
-    parser.add_argument(
-        "--multilingual", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    )
     parser.add_argument("--teacher", default="cross-encoder/nli-deberta-v3-xsmall")
     parser.add_argument("--pairs", nargs="*", default=PAIRS, choices=PAIRS)
     parser.add_argument("--variants", nargs="+", default=list(VARIANTS), choices=list(VARIANTS))
@@ -48,9 +42,8 @@ def main() -> None:
     args = parser.parse_args()
     args.sources = args.sources or args.output / "sources"
     args.output.mkdir(parents=True, exist_ok=True)
-    bases = dict.fromkeys(("plain", "multilingual"), args.multilingual)
     missing = [
-        (args.corpora, name, bases.get(name, args.base), args.sources / name, args.gpu_id)
+        (args.corpora, name, args.base, args.sources / name, args.gpu_id)
         for name in {pair.split("--")[0] for pair in args.pairs}
         if not (args.sources / name).exists()
     ]

@@ -8,12 +8,12 @@ from statistics import mean
 from typing import Any
 
 from ..results import record, table
-from .corpora import LANGUAGES, PAIRS
+from .corpora import PAIRS
 
 Found = Mapping[tuple[str, str], Sequence[Mapping[str, Any]]]
 
 _COMMAND = "python -m benchmarks.learning CORPORA --output RESULTS"
-_CREDITS = "Labels: NUBes, E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10."
+_CREDITS = "Labels: E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10."
 _RECIPES = ("source-only", "rules-only", "rule-free", "default")
 _CHANGES = {
     "Fell by over 0.01": (-1, -0.01),
@@ -76,8 +76,6 @@ def headline(found: Found, names: Mapping[str, str]) -> list[dict]:
 
 def show(found: Found, hardware: str | None) -> None:
     """Print the tables, and record them if it is said what they were measured on."""
-    foreign = [pair for pair in PAIRS if pair.endswith(LANGUAGES)]
-    english = [pair for pair in PAIRS if pair not in foreign]
     shared = (
         "F1 on the half of the documents that was held out while settings were chosen. Adaptation "
         "reads the whole corpus without labels. A figure is one run, or the mean of as many seeds "
@@ -85,25 +83,11 @@ def show(found: Found, hardware: str | None) -> None:
     )
     ablated = ("source-only", "default", "no-training", "no-induction", "teacher")
     labelled = ("rules-only", "default", "96-labels", "all-labels", "rules-and-labels")
-    with_labels = [pair for pair in english if any((pair, v) in found for v in labelled[2:])]
+    with_labels = [pair for pair in PAIRS if any((pair, v) in found for v in labelled[2:])]
     sections: dict[str, dict[str, Any]] = {
-        "learning/languages": {
-            "title": "Negation in other languages, from English labels",
-            "rows": with_costs(found, foreign),
-            "method": f"{shared} The source is a multilingual MiniLM trained on hospital-notes. "
-            "*plain* is trained as plain transformers would, with untrained markers and no "
-            "repeats of the rare label, and is weaker than what `sfda train` makes.",
-            "headline": headline(
-                found,
-                {
-                    "plain--nubes-es": "Negation F1: English → Spanish hospital notes",
-                    "plain--e3c-fr": "Negation F1: English → French case reports",
-                },
-            ),
-        },
         "learning/default": {
             "title": "English",
-            "rows": with_costs(found, english),
+            "rows": with_costs(found, PAIRS),
             "method": f"{shared} The written rules were made with these corpora at hand.",
             "unseen": False,
             "headline": headline(
