@@ -84,7 +84,7 @@ def test_initials_take_the_meaning_of_the_words_that_the_notes_spell_out():
 
 
 def test_a_heading_carries_its_flag_to_the_lines_below_it():
-    clauses = ["Рода:\\n- {m}\\n- {m}", "Жалобы:\\n- {m}\\n- {m}"]
+    clauses = ["Рода:\\n- {m}, {m}", "Жалобы:\\n- {m}\\n- {m}"]
     rules = induced(clauses, {"Рода": "other_person"}, "\\n\\n")
     assert [(one.words, one.label) for one in rules.file.headings] == [("рода", "other_person")]
 

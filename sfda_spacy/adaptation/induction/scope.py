@@ -22,7 +22,7 @@ _STOP_SPREAD, _DECAY_SPREAD = 0.7, 0.7
 class Scope(NamedTuple):
     """`costs` are those of the words between cue and mention, beyond those of punctuation.
 
-    `explained` is how many of the model's finds each cue accounts for.
+    `explained` is how many of the model's finds each cue, and no other, accounts for.
     """
 
     strengths: dict[Cue, float]
@@ -78,7 +78,7 @@ def fit_scope(
     strength, decay, costs = np.split(found, [count, 2 * count])
     reaches = np.expm1(ADJACENT / (DECAY + decay)).round().clip(1, WINDOW).astype(int)
     reached, fired, missed = firing(strength, decay, costs)
-    shares = (reached > 0.5) * fired * (targets / (1 - missed))[rows]
+    shares = (reached > 0.5) * fired / (1 - fired) * (targets * missed)[rows]
     return Scope(
         dict(zip(cues, strength.tolist(), strict=True)),
         dict(zip(cues, reaches.tolist(), strict=True)),

@@ -49,11 +49,13 @@ class Induce(_Private):
     Their words stand in `min_documents` documents. Rules passed with `--induced` stay as they are.
     Without `beside_rules`, it does nothing in a run that has written rules. Without `with_source`,
     the source model is not asked, as it may lack labels that the model has since been taught.
+    `log_odds_without_cue` overrules the estimate: at 0 the model alone decides where no cue is.
     """
 
     sample: int = 4000
     beside_rules: bool = True
     with_source: bool = True
+    log_odds_without_cue: float | None = None
 
     def __call__(self, model: Any, run: Run) -> Any:
         if run.induced_given or (run.rules is not None and not self.beside_rules):
@@ -70,6 +72,8 @@ class Induce(_Private):
                 run.instances, run.texts, models[0], induced.flags, self.min_documents
             )
             induced = induced.changed(headings=list(found), language=language_of(run.texts))
+            if self.log_odds_without_cue is not None:
+                induced = induced.changed(log_odds_without_cue=self.log_odds_without_cue)
         run.induced = induced.after(run.induced)
         return model
 

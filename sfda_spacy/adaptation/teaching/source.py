@@ -61,7 +61,8 @@ def check_reads(run: Run, encoder: str) -> None:
     Every language negates, in notes more than anywhere, so a model that finds next to no negation
     has not understood them. Other words than the mentions are tried too, as those may be affirmed.
     """
-    column = list(run.task.choices).index(run.task.denial)
+    task: Any = run.task
+    column = list(task.choices).index(task.denial)
     mentions = run.instances[:_MOST_CHECKED]
     passages = (text[:SHORT_TEXT] for text in run.texts)
     words = (Instance(text, (word.span(),)) for text in passages for word in _WORD.finditer(text))

@@ -134,17 +134,17 @@ class InducedCues:
     def flag_probs(self, readings: Sequence[Readings], answers: Sequence[Scores] = ()) -> Table:
         """By the cues, and by a model's `answers`, which alone decide a flag that has no cue."""
         labels = [self.flags.ranking[flag] for flag in self.flags.names]
-        uncued = self.file.log_odds_without_cue if answers else UNREACHED
-        rows = [[one[n].log_odds if n in one else uncued for n in labels] for one in readings]
+        rows = [[one[n].log_odds if n in one else np.nan for n in labels] for one in readings]
         odds = np.array(rows).reshape(-1, len(labels))
+        alone = probability(np.nan_to_num(odds, nan=UNREACHED))
         if not answers:
-            return probability(odds)
+            return alone
         predicted = self.flags.probs(answers)
-        # A model says nothing of a flag that another outranks.
-        model_log_odds = np.nan_to_num(log_odds(predicted, _SUREST_MODEL))
-        blend = probability(odds + self.file.model_weight * model_log_odds)
+        odds = np.nan_to_num(odds, nan=self.file.log_odds_without_cue)
+        blend = probability(odds + self.file.model_weight * log_odds(predicted, _SUREST_MODEL))
         has_cues = [label in self.cued_labels for label in labels]
-        return np.where(has_cues | np.isnan(predicted), blend, predicted)
+        # A model says nothing of a flag that another outranks.
+        return np.where(np.isnan(predicted), alone, np.where(has_cues, blend, predicted))
 
     @cached_property
     def conventions(self) -> Conventions:
