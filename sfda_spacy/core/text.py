@@ -102,6 +102,8 @@ def sentence_around(text: str, position: int, given: Sequence[Offsets] | None = 
         after = bisect_right(given, position, lo=1, key=_START)
         start = given[after - 1][0] if after > 1 else 0
         return start, given[after][0] if after < len(given) else len(text)
+    if len(text) < SHORT_TEXT and not _NOTE_STOP.search(text.rstrip(".")):
+        return 0, len(text)
     width = _FIRST_LOOK
     while True:
         # A search must not begin in the middle of a stop.

@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import Any
 
 from sfda_spacy.core.records import Offsets
-from sfda_spacy.core.text import sentence_starts
+from sfda_spacy.core.text import SHORT_TEXT, sentence_starts
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import VERSION
 
@@ -57,16 +57,21 @@ class NegationRules:
         """
         if not spans:
             return []
+        note = Note(text, sentences)
         if len(spans) == 1:
-            return list(self.verdicts(Note(text, sentences), spans))
+            return list(self.verdicts(note, spans))
         order = sorted(range(len(spans)), key=spans.__getitem__)
-        verdicts = self.verdicts(Note(text, sentences), map(spans.__getitem__, order))
+        verdicts = self.verdicts(note, map(spans.__getitem__, order))
         return [verdict for _, verdict in sorted(zip(order, verdicts, strict=True))]
 
     def verdicts(self, note: Note, spans: Iterable[Offsets]) -> Iterator[Verdict]:
         """The verdicts on sorted spans. Holding one sentence at a time keeps time linear."""
         text = note.text
         has_question = "?" in text
+        if len(text) < SHORT_TEXT and not has_question and not self._finder.may_hold_cue(text):
+            for start, end in spans:
+                yield self._affixes.decide(text, start, end) or NO_CUE
+            return
         current, found, beyond = None, None, None
         for start, end in spans:
             if (sentence := note.sentence(start)) != current:
@@ -110,7 +115,9 @@ class NegationRules:
         ]
 
     def _read(self, note: Note, start: int, end: int) -> Decisions | None:
-        if not self._finder.may_hold_cue(note.text[start:end]):
+        # `verdicts` has tested a short text as a whole.
+        is_whole = end - start == len(note.text) < SHORT_TEXT
+        if not (is_whole or self._finder.may_hold_cue(note.text[start:end])):
             return None
         return Decisions(read(self._finder, note, start, end))
 

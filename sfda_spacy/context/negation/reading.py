@@ -27,12 +27,13 @@ def read(finder: PhraseFinder, note: Note, start: int, end: int) -> Sentence:
     text = note.text
     units = mark_signs(text, arrange(text, finder.units(note, start, end)))
     sentence = Sentence(text, units, end)
-    _drop_lookalikes(sentence, finder)
+    active = [index for index, unit in enumerate(units) if not _ACTIVE.isdisjoint(unit.roles)]
+    _drop_lookalikes(sentence, active, finder)
     fields = find_fields(sentence)
     supposed = False
     used = -1
-    for index, unit in enumerate(units):
-        names = unit.roles
+    for index in active:
+        names = units[index].roles
         if _ACTIVE.isdisjoint(names) or index <= used:
             continue
         if "cue" in names:
@@ -57,9 +58,10 @@ def read(finder: PhraseFinder, note: Note, start: int, end: int) -> Sentence:
     return sentence
 
 
-def _drop_lookalikes(sentence: Sentence, finder: PhraseFinder) -> None:
+def _drop_lookalikes(sentence: Sentence, active: list[int], finder: PhraseFinder) -> None:
     """Make plain words of "no. 2", and of a "ruled" that no "out" follows."""
-    for index, unit in enumerate(sentence.units[: sentence.size]):
+    for index in active:
+        unit = sentence.units[index]
         if "cue" not in unit.roles:
             continue
         numbered = unit.text == "no" and (
