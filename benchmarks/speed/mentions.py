@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -40,6 +41,7 @@ def beside_negspacy(corpus: Path, pipelines: Mapping[str, Path]) -> list[dict[st
     distinct = {record.text: record for record in read_records(corpus)}
     sentences = list(distinct.values())[-SENTENCES:]
     rows: dict[str, dict[str, Any]] = {name: {"System": name} for name in systems}
+    gc.freeze()  # So that the collection between passes is quick.
     for size, title in ((1, "Single sentences"), (200, "Notes of 200")):
         notes = [joined(sentences[at : at + size]) for at in range(0, len(sentences), size)]
         taken = seconds({name: partial(run, notes) for name, run in systems.items()}, passes=21)

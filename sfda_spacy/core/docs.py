@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from .records import Annotation, Layer, Record
+from .records import Annotation, Layer, Offsets, Record
 
 # The readers and writers use the names below, and most of them need no spaCy.
 if TYPE_CHECKING:
@@ -133,16 +133,21 @@ def times_in(doc: Doc) -> tuple[Annotation, ...]:
     return annotations_in(doc.spans[TIMES])
 
 
+def sentences_of(doc: Doc) -> tuple[Offsets, ...] | None:
+    """The sentences that the user's pipeline has set, if it has."""
+    is_split = len(doc) > 1 and doc.has_annotation("SENT_START")
+    return tuple((s.start_char, s.end_char) for s in doc.sents) if is_split else None
+
+
 def bare_record(doc: Doc, **layers: tuple[Annotation, ...]) -> Record:
     """A document's text, with its date and the sentences that the user's pipeline has set."""
-    is_split = len(doc) > 1 and doc.has_annotation("SENT_START")
     return Record(
         doc.text,
         layers=layers,
         excerpt=EXCERPT in doc.user_data,
         date=doc.user_data.get(extension_key(DATE)),
         day_first=DAY_FIRST in doc.user_data,
-        sentences=tuple((s.start_char, s.end_char) for s in doc.sents) if is_split else None,
+        sentences=sentences_of(doc),
     )
 
 

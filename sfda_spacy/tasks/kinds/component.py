@@ -27,7 +27,7 @@ from sfda_spacy.storage import check_version
 from sfda_spacy.storage.migrations import migrated_trust
 
 # Bounds the memory that a batch of long documents takes.
-_TOKENS_IN_BATCH = 100_000
+TOKENS_IN_BATCH = 100_000
 
 
 class Component(ABC):
@@ -102,7 +102,7 @@ class Component(ABC):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in batches(stream, batch_size, _TOKENS_IN_BATCH, len):
+        for docs in batches(stream, batch_size, TOKENS_IN_BATCH, len):
             self.set_annotations(docs, self.predict(docs))
             yield from docs
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from spacy.tokens import Doc
+
+from sfda_spacy.core.docs import batches, extension_key, sentences_of
 from sfda_spacy.tasks.kinds.attribute.component import AttributeComponent
+from sfda_spacy.tasks.kinds.component import TOKENS_IN_BATCH
 
 
 class Negation(AttributeComponent):
@@ -35,3 +39,26 @@ class Negation(AttributeComponent):
     @property
     def extensions(self) -> dict[str, str]:
         return super().extensions | {"negated": self.extension}
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        labeller: Any = self.labeller
+        if (read := labeller.rule_reader()) is None:
+            yield from super().pipe(stream, batch_size=batch_size)
+            return
+        flag, score, cue = (self.extensions[name] for name in ("negated", "score", "cue"))
+        # Taking each step for a whole batch is far quicker than taking turns with the tokenizer.
+        for docs in batches(stream, batch_size, TOKENS_IN_BATCH, len):
+            asked = [
+                (doc.user_data, doc.text, places, sentences_of(doc))
+                for doc in docs
+                if (places := self.places(doc))
+            ]
+            for values, text, places, sentences in asked:
+                for (start, end), answer in zip(places, read(text, places, sentences), strict=True):
+                    values[extension_key(flag, start, end)] = answer[0]
+                    values[extension_key(score, start, end)] = answer[1]
+                    values[extension_key(cue, start, end)] = answer[2]
+            yield from docs

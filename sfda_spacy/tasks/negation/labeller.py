@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
 from sfda_spacy.context.negation import Verdict
-from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Scores
 from sfda_spacy.rules.induced.flags import Flags, Table
-from sfda_spacy.tasks.kinds.attribute.flags import FlagLabeller
+from sfda_spacy.tasks.kinds.attribute.flags import GROUPS, FlagLabeller, group_of
 
 from . import LABELS
+
+Places = Sequence[Offsets]
+# Whether a mention is negated, the score, and the cue.
+Answer = tuple[bool, float, str | None]
+RuleReader = Callable[[str, Places, Places | None], Iterator[Answer]]
 
 _PLACE = attrgetter("start", "end")
 _NOTHING_READ = Assertion({"negated": NO_EVIDENCE}, None)
@@ -55,25 +60,48 @@ class NegationLabeller(FlagLabeller):
         probs: Table,
     ) -> Iterable[Annotation]:
         for text, span, one, prob in zip(texts, spans, found, probs[:, 0].tolist(), strict=True):
-            negated, evidence, cue = prob >= self.threshold, one.flags["negated"], None
-            if evidence.cue and (
-                negated or not (evidence.value or evidence.kind == "out_of_scope")
-            ):
-                cue = text[slice(*evidence.cue)]
+            negated = prob >= self.threshold
             yield Annotation(
                 span.start,
                 span.end,
                 span.label,
                 negated=negated,
                 score=round(prob, 6),
-                cue=cue,
+                cue=_cue(text, one.flags["negated"], negated),
                 fragments=span.fragments,
                 extra=span.extra,
                 attributes=span.attributes,
             )
 
+    def rule_reader(self) -> RuleReader | None:
+        """Where the written rules decide alone, a function that gives the answers of `label`.
+
+        It makes no records or arrays, which on one sentence cost as much as the rules do.
+        """
+        if self.model or self.induced or not self.rules:
+            return None
+        decide, priors = self.rules.decide, self._settings()[0, :, 0].tolist()
+        by_group = {
+            group: (prior >= self.threshold, round(prior, 6))
+            for group, prior in zip(GROUPS, priors, strict=True)
+        }
+
+        def read(text: str, spans: Places, sentences: Places | None) -> Iterator[Answer]:
+            for verdict in decide(text, spans, sentences):
+                evidence = _as_flag(verdict).flags["negated"]
+                negated, score = by_group[group_of(evidence)]
+                yield negated, score, _cue(text, evidence, negated)
+
+        return read
+
     def _decide(self, questions: Sequence[tuple[Any, ...]]) -> list[Assertion]:
         return [_as_flag(verdict) for some in self.rules.decide_many(questions) for verdict in some]
+
+
+def _cue(text: str, evidence: Evidence, negated: bool) -> str | None:
+    if evidence.cue and (negated or not (evidence.value or evidence.kind == "out_of_scope")):
+        return text[slice(*evidence.cue)]
+    return None
 
 
 def _as_flag(verdict: Verdict) -> Assertion:

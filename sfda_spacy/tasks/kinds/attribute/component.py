@@ -18,7 +18,7 @@ from sfda_spacy.core.docs import (
     mention_of,
     mentions_in,
 )
-from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.records import Annotation, Offsets, Record
 from sfda_spacy.core.task import declared_layers
 
 from ..component import TrainableComponent
@@ -62,9 +62,13 @@ class AttributeComponent(TrainableComponent):
             labelled.append(self._with_others(record, lambda s, a=answers: a[s.start, s.end]))
         return labelled
 
-    def question(self, doc: Doc) -> Record:
+    def places(self, doc: Doc) -> list[Offsets]:
+        """The characters of the document's mentions, in order and each once."""
         found = {(span.start_char, span.end_char) for span in mentions_in(doc, self.span_groups)}
-        spans = tuple(Annotation(start, end) for start, end in sorted(found) if start < end)
+        return sorted([place for place in found if place[0] < place[1]])
+
+    def question(self, doc: Doc) -> Record:
+        spans = tuple(Annotation(start, end) for start, end in self.places(doc))
         return bare_record(doc, spans=spans) if spans else Record("", spans=())
 
     def set_annotations(self, docs: Sequence[Doc], records: Sequence[Record]) -> None:
