@@ -12,12 +12,12 @@ tables:
     - ['hospital-notes, historical', '58', '0.865', '0.901']
     - ['hospital-notes, hypothetical', '3', '0.000', '0.000']
     - ['case-reports, uncertain', '12', '0.154', '0.421']
-    - ['phee, uncertain', '136', '0.337', '0.615']
+    - ['phee, uncertain', '136', '0.337', '0.623']
     - ['mtsamples, not_affirmed', '18', '0.762', '0.900']
-    - [Mean, '', '0.424', '0.567']
+    - [Mean, '', '0.424', '0.569']
     headline:
     - [Job and test data, Other, Rules alone, sfda_spacy]
-    - ['Assertion F1: mean over four corpora', 0.424 (medspaCy), '0.567', '0.567']
+    - ['Assertion F1: mean over four corpora', 0.424 (medspaCy), '0.569', '0.569']
   all:
     title: F1 by flag, on whole corpora
     unseen: false
@@ -29,6 +29,6 @@ tables:
     - ['hospital-notes, historical', '138', '0.757', '0.831']
     - ['hospital-notes, hypothetical', '31', '0.875', '0.949']
     - ['case-reports, uncertain', '34', '0.233', '0.525']
-    - ['phee, uncertain', '339', '0.309', '0.637']
+    - ['phee, uncertain', '339', '0.309', '0.639']
     - ['mtsamples, not_affirmed', '84', '0.772', '0.872']
     - [Mean, '', '0.589', '0.763']

@@ -5,15 +5,15 @@ tables:
     title: Negation, mentions a CPU second
     unseen: true
     command: python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
-    method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. The student is the English one of the table of students, fitted on case reports. Its gate lets few of these sentences through, and it hands none over. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. The student is the English one of the table of students, fitted on case reports. Its gate lets few of these sentences through, and it hands none over. Its ratios are from a run of their own, with earlier rules. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
     credits: The text is NegEx's.
     table:
     - [System, Single sentences, Notes of 200]
-    - [negspaCy, '19,050 (1.00 ×)', '5,110 (1.00 ×)']
-    - ['spaCy alone, with no component', '36,399 (1.91 ×)', '53,997 (10.57 ×)']
-    - [Rules, '10,549 (0.55 ×)', '13,484 (2.64 ×)']
-    - ['Rules, without Docs', '21,037 (1.10 ×)', '18,633 (3.65 ×)']
-    - [Student and rules, '7,158 (0.38 ×)', '9,367 (1.83 ×)']
+    - [negspaCy, '13,227 (1.00 ×)', '3,290 (1.00 ×)']
+    - ['spaCy alone, with no component', '28,600 (2.16 ×)', '37,129 (11.28 ×)']
+    - [Rules, '8,602 (0.65 ×)', '7,794 (2.37 ×)']
+    - ['Rules, without Docs', '16,485 (1.25 ×)', '10,954 (3.33 ×)']
+    - [Student and rules, 0.38 ×, 1.83 ×]
   time:
     title: Time entities with their values, notes a CPU second
     unseen: true

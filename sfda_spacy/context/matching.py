@@ -188,7 +188,9 @@ class Note:
         return self._sentence
 
     def sentence_before(self, start: int) -> Offsets:
-        return sentence_around(self.text, start - 1, self._given)
+        """The sentence that holds the character before `start`."""
+        is_same = self._sentence[0] < start <= self._sentence[1]
+        return self._sentence if is_same else sentence_around(self.text, start - 1, self._given)
 
     def tokens(self, start: int, end: int) -> tuple[list[str], list[int], list[int]]:
         """The normal form, the start and the end of each token."""

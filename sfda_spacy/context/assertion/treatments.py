@@ -330,7 +330,7 @@ def _antecedent(sentence: Sentence, cue: int) -> int | None:
         return None
     start = sentence.find(lead - 1, {"stop"}, -1) + 1
     for at in range(lead - 1, start - 1, -1):
-        is_taken = units[at - 1].text == "on" and units[at - 2].roles & {"be", "gives"}
+        is_taken = units[at - 1].text == "on" and bool(units[at - 2].roles & {"be", "gives"})
         is_taken = is_taken or units[at - 1].text in ("took", "taking", "tried", "prescribed")
         is_given = "be" in units[at + 1].roles and units[at + 2].roles & {"gives", "keeps"}
         is_named = is_drug(units[at]) or is_procedure(units[at])

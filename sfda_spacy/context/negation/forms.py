@@ -12,6 +12,7 @@ LONGEST_LABEL = 4
 
 _ANSWERS = frozenset({"answers_no", "answers_yes"})
 _IN_FIELD = _ANSWERS | {"mark"}
+_COURSES = frozenset({"better", "worse", "improved", "improving", "worsening", "controlled"})
 _CELL_STARTS = ("|", "(", "[")
 _ANSWER_TAIL = frozenset({"adverbs", "seen_verbs", "answer_tails"})
 
@@ -150,6 +151,8 @@ def cover_labels(sentence: Sentence, fields: list[Field]) -> None:
 
 
 def _cover_label(sentence: Sentence, first: int, stop: int, verdict: Verdict) -> None:
+    if sentence.units[stop - 1].text in _COURSES:
+        verdict = verdict.not_negated()  # After "Pain better? No", there is still pain.
     for index in range(first, stop):
         unit = sentence.units[index]
         if "possessives" in unit.roles or unit.text == "the" or "prepositions" in unit.roles:
