@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .workflows.adapt import adapt
     from .workflows.evaluate import evaluate
     from .workflows.find.main import find
+    from .workflows.terms.main import suggest_terms
 
 # Imported on first use, because spaCy imports this package for every pipeline that it makes.
 _HOMES = {
@@ -42,6 +43,7 @@ _HOMES = {
     "ReadOptions": "formats",
     "evaluate": "workflows.evaluate",
     "load": "core.pipelines",
+    "suggest_terms": "workflows.terms.main",
 }
 
 __all__ = [
@@ -65,6 +67,7 @@ __all__ = [
     "evaluate",
     "find",
     "load",
+    "suggest_terms",
 ]
 
 

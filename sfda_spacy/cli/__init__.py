@@ -20,6 +20,7 @@ from . import labelling, measuring, training
 
 COMMANDS: list[Callable[..., None]] = [
     labelling.find,
+    training.terms,
     training.adapt,
     training.train,
     labelling.annotate,

@@ -1,4 +1,4 @@
-"""The commands that make or improve a model: adapt, train, compress, query and recipes."""
+"""The commands that learn from notes: terms, adapt, train, compress, query and recipes."""
 
 from __future__ import annotations
 
@@ -9,6 +9,35 @@ from typing import Annotated
 from typer import Argument, Context, Option, echo
 
 from . import options
+
+
+@options.with_reading
+def terms(
+    notes: options.Notes,
+    terms: options.Terms,
+    output: options.Output,
+    vocabulary: options.Vocabulary = None,
+    model: Annotated[
+        str | None,
+        Option(
+            help="A sentence encoder: a folder or a hub name.",
+            show_default="a MiniLM for the language",
+        ),
+    ] = None,
+    table: options.Table = None,
+    query: options.Query = None,
+    seed: options.Seed = 0,
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    force: options.Force = False,
+    gpu_id: options.GpuId = -1,
+    *,
+    reading: options.Reading,
+) -> None:
+    """Add to a term list the synonyms, abbreviations and misspellings that your notes use."""
+    arguments = options.passed_on(locals())
+    from sfda_spacy.workflows.terms.main import suggest_terms
+
+    suggest_terms(**arguments)
 
 
 @options.with_reading

@@ -1,0 +1,3 @@
+title: Your site's terms
+position: 42
+tables: {}

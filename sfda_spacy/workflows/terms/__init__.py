@@ -1,0 +1,1 @@
+"""`sfda terms`: the words that a site's notes use for the concepts of a term list."""
