@@ -5,7 +5,7 @@ Output is built in a hidden, owner-only folder beside its final name and renamed
 
 from .guards import MARKER, fingerprint
 from .output import atomic, explained, output_path
-from .resuming import WorkArea, check_version, resumable
+from .resuming import WorkArea, check_version, resumable, resumable_elsewhere
 
 __all__ = [
     "MARKER",
@@ -16,4 +16,5 @@ __all__ = [
     "fingerprint",
     "output_path",
     "resumable",
+    "resumable_elsewhere",
 ]

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from stat import filemode
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from sfda_spacy.about import FORMAT_VERSIONS, __version__
-from sfda_spacy.core.console import say
+from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.errors import SfdaError
 
 from .guards import digest_of, fingerprint, has_content
-from .output import CHECKPOINTS, atomic, output_path, remove
+from .output import CHECKPOINTS, atomic, explained, output_path, remove
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,39 @@ def resumable(
         scratch = result.with_name(f"{result.name}.scratch")
         scratch.mkdir()
         yield WorkArea(folder, result, scratch)
+
+
+@contextmanager
+def resumable_elsewhere(
+    job: object, settings: Mapping[str, Any], inputs: Sequence[Path]
+) -> Iterator[WorkArea]:
+    """A work area in the temporary folder, for an output that is no file.
+
+    A later run with the same `job` finds it again. Without one, a failure leaves nothing behind.
+    """
+    with ExitStack() as stack:
+        with explained(Path(gettempdir())):
+            own = _private_folder() if job else None
+            folder = own or Path(stack.enter_context(TemporaryDirectory(prefix="sfda-")))
+        path = folder / digest_of(json.dumps(job, default=str))[:16]
+        with resumable(path, settings=settings, inputs=inputs, force=True) as work:
+            yield work
+            work.result.touch()
+        path.unlink(missing_ok=True)
+
+
+def _private_folder() -> Path | None:
+    """None if someone else could read or plant checkpoints there: anyone may take the name."""
+    user = os.getuid() if hasattr(os, "getuid") else None
+    folder = Path(gettempdir(), f"sfda-runs-{user or 0}")
+    with suppress(FileExistsError):
+        folder.mkdir(mode=0o700)
+    found = folder.lstat()
+    # Windows gives each user a temporary folder of their own.
+    if user is None or (found.st_uid, filemode(found.st_mode)) == (user, "drwx------"):
+        return folder
+    warn(f"{folder} is not a private folder of yours, so this run cannot be resumed.")
+    return None
 
 
 def _is_same_job(manifest: Path, job: Mapping[str, Any], path: Path) -> bool:

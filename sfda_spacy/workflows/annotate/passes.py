@@ -1,15 +1,17 @@
 """A chain over an input of any size, in workers, with a checkpoint for each chunk.
 
-The first pass finds bad records before any work is spent, and cuts the rest into chunks. Workers
-answer these in any order, and each answer is a checkpoint. The second pass puts the answers on the
-records, in their order and with all their other fields. One process can do without the first.
+The records are cut into chunks. Workers answer these in any order, and each answer is a checkpoint.
+The answers are then put on the records, in their order and with all their other fields. `first` and
+`second` do that in two readings, so that bad records are found before any work is spent, and
+`single` in one.
 """
 
 from __future__ import annotations
 
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,9 +26,13 @@ from sfda_spacy.inference import Sources, accepted, chunks
 from sfda_spacy.storage.guards import check_output
 
 from ..inputs.data import Data
-from .workers import Setup, Shards, Worker, in_processes
+from .workers import Processes, Setup, Shards, Worker, in_processes
 
 BACKENDS = ("local", "ray")
+# For each worker, the chunks that are read beyond the one whose answer is awaited.
+_CHUNKS_AHEAD = 4
+
+Named = tuple[str, list[Record]]
 
 
 @dataclass(frozen=True)
@@ -68,14 +74,64 @@ class Passes:
 
     def first(self, records: Iterable[Record]) -> None:
         """Have every chunk answered."""
+        self._answer_all(records, lambda named: None)
+
+    def second(self, records: Iterable[Record], input: Data, reject: OnError) -> Iterator[Record]:
+        """The records of `first`, read again, with their answers."""
+        numbered = enumerate(chunks(records))
+        named = ((self.shards.name_of(number, chunk), chunk) for number, chunk in numbered)
+        return self._merged(named, input, reject)
+
+    def single(
+        self, records: Iterable[Record], input: Data, reject: OnError
+    ) -> Generator[Record, None, None]:
+        """The records with their answers, from one reading."""
+        if self.workers.backend == "ray":
+            # Ray takes the names of all chunks at once, so the records wait on disk.
+            with (self.shards.questions / "records").open("wb") as beside, Spool(beside) as spool:
+                self._answer_all(records, spool.add)
+                yield from self._merged(spool, input, reject)
+        else:
+            with closing(self._in_order(records)) as answered:
+                yield from self._merged(answered, input, reject)
+
+    def _in_order(self, records: Iterable[Record]) -> Generator[Named, None, None]:
+        """Each chunk once it has its answer. Workers go on while this process reads and writes."""
+        ahead = 0 if self.worker else _CHUNKS_AHEAD * self.workers.count
+        held: deque[Named] = deque()
+        unanswered: set[str] = set()
+        with closing(Processes(self.setup, self.shards, self.workers.count)) as processes:
+
+            def oldest() -> Named:
+                while held[0][0] in unanswered:
+                    unanswered.difference_update(processes.finished())
+                return held.popleft()
+
+            for number, chunk in enumerate(chunks(records)):
+                name, is_answered = self.shards.ask(number, chunk)
+                held.append((name, chunk))
+                if not is_answered and self.worker:
+                    self.worker.answer(name)
+                elif not is_answered:
+                    unanswered.add(name)
+                    processes.submit(name)
+                    unanswered.difference_update(processes.finished(timeout=0))
+                if len(held) > ahead:
+                    yield oldest()
+            while held:
+                yield oldest()
+
+    def _answer_all(self, records: Iterable[Record], keep: Callable[[Named], None]) -> None:
         self.count = reused = 0
         waiting = {}
         with progress("Reading", None) as advance:
             for number, chunk in enumerate(chunks(records)):
-                if name := self.shards.ask(number, chunk):
-                    waiting[name] = sum(len(record.text) + 1 for record in chunk)
-                else:
+                name, is_answered = self.shards.ask(number, chunk)
+                keep((name, chunk))
+                if is_answered:
                     reused += len(chunk)
+                else:
+                    waiting[name] = sum(len(record.text) + 1 for record in chunk)
                 self.count += len(chunk)
                 advance(len(chunk))
         if reused:
@@ -95,31 +151,27 @@ class Passes:
             for name in done:
                 advance(waiting[name])
 
-    def second(self, records: Iterable[Record], input: Data, reject: OnError) -> Iterator[Record]:
-        """The records with their answers. Without a first pass, chunks are answered on the way."""
+    def _merged(self, named: Iterable[Named], input: Data, reject: OnError) -> Iterator[Record]:
         changed = SfdaError(f"{input}: changed during the run. Run the command again.")
-        read = refused = 0
-        for number, chunk in enumerate(chunks(records)):
-            if self.count is None and self.worker and (name := self.shards.ask(number, chunk)):
-                self.worker.answer(name)
-            else:
-                name = self.shards.name_of(number, chunk)
+        read, refused, error = 0, 0, None
+        for name, chunk in named:
             if (items := self.shards.answered(name, chunk)) is None:
                 raise changed
             yield from accepted(items, reject)
-            errors = [item for item in items if isinstance(item, RecordError)]
-            read, refused = read + len(chunk), refused + len(errors)
-            if errors and refused == self.count:
-                raise SfdaError(f"{input}: the pipeline refused every record. {errors[-1]}")
+            read += len(chunk)
+            if errors := [item for item in items if isinstance(item, RecordError)]:
+                refused, error = refused + len(errors), errors[-1]
         if self.count not in (None, read):
             raise changed
+        if error and refused == read:
+            raise SfdaError(f"{input}: the pipeline refused every record. {error}")
 
 
 def files_of(input: Data, output: Path, force: bool) -> list[Path]:
     """What to fingerprint. A stream has none, but its chunks have, so it resumes all the same."""
     if isinstance(input, Rows):
         return []
-    if not _is_stream(input):
+    if not is_stream(input):
         return [input]
     if str(output) != "-":
         # The shell may have opened the output itself as the stream.
@@ -127,7 +179,7 @@ def files_of(input: Data, output: Path, force: bool) -> list[Path]:
     return []
 
 
-def _is_stream(input: Path) -> bool:
+def is_stream(input: Path) -> bool:
     return str(input) == "-" or not (input.is_file() or input.is_dir())
 
 
@@ -141,7 +193,7 @@ def rereadable(input: Data, scratch: Path) -> Iterator[Callable[[], Data]]:
                 spool.add({key: plain_cell(row[key]) for key in row} if input.table else row)
             yield lambda: Rows(input.name, lambda: spool, input.table)
         return
-    if not _is_stream(input):
+    if not is_stream(input):
         yield lambda: input
         return
     with (scratch / "input").open("w+", encoding="utf-8") as copy:

@@ -12,8 +12,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -39,6 +40,10 @@ WORKER_DIED = (
 Rows = list[Any] | None
 # The layers that a worker is sent, and that its answer therefore replaces.
 _SENT = ("spans", "events", "relations")
+# With a second chunk, a worker need not wait while the parent reads or writes.
+_CHUNKS_IN_HAND = 2
+# The answer for most notes of an archive.
+_NO_MENTION = {"layers": {"spans": []}, "attributes": {}, "extra": {}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,48 +93,79 @@ def threads_each(workers: int) -> int:
     return max(1, torch.get_num_threads() // workers) if torch else 0
 
 
-def in_processes(
-    setup: Setup, shards: Shards, names: Iterable[str], workers: int
-) -> Generator[str, None, None]:
-    """Have the chunks answered, and yield their names as they are done.
+class Processes:
+    """Workers on this machine. Each starts when there is a chunk for it, and ends with `close`.
 
     The standard library's pools hang when a worker dies in mid-message, or leave their workers
     behind when the parent is killed. One pipe for each worker shows both deaths.
     """
-    context = multiprocessing.get_context("spawn")
-    waiting = iter(names)
-    processes = []
-    busy: list[Any] = []
-    try:
-        for _ in range(workers):
-            ours, theirs = context.Pipe()
-            arguments = (theirs, setup, shards, threads_each(workers))
-            process = context.Process(target=_serve, args=arguments, daemon=True)
-            with _interrupts_ignored():
-                process.start()
-                processes.append(process)
-            theirs.close()
-            busy.append(ours)
-        while busy:
-            pipe: Any = wait(busy)[0]
-            name = next(waiting, None)
+
+    def __init__(self, setup: Setup, shards: Shards, count: int) -> None:
+        self.count, self._arguments = count, (setup, shards, threads_each(count))
+        self._processes: list[Any] = []
+        # For each worker's pipe, the chunks that it was sent and has not answered.
+        self._sent: dict[Any, deque[str]] = {}
+        self._waiting: deque[str] = deque()
+
+    def submit(self, name: str) -> None:
+        self._waiting.append(name)
+        self._hand_out()
+
+    def finished(self, timeout: float | None = None) -> list[str]:
+        """The chunks that were answered since the last call. It waits for at least one."""
+        names = []
+        pipe: Any
+        for pipe in wait(list(self._sent), timeout):
             try:
                 reply = pipe.recv()
-                if not isinstance(reply, Exception):
-                    pipe.send(name)
             except (EOFError, OSError):
                 raise SfdaError(WORKER_DIED) from None
             if isinstance(reply, Exception):
                 raise reply
-            busy.remove(pipe)
-            if name is not None:
-                busy.append(pipe)
-            if reply is not None:
-                yield reply
-    finally:
-        for process in processes:
+            names.append(self._sent[pipe].popleft())
+        self._hand_out()
+        return names
+
+    def close(self) -> None:
+        for process in self._processes:
             process.kill()
             process.join()
+
+    def _hand_out(self) -> None:
+        while self._waiting:
+            if len(self._sent) < self.count and all(self._sent.values()):
+                self._start()
+            pipe = min(self._sent, key=lambda one: len(self._sent[one]))
+            if len(self._sent[pipe]) == _CHUNKS_IN_HAND:
+                return
+            self._sent[pipe].append(name := self._waiting.popleft())
+            # `finished` reports a worker that has died.
+            with suppress(OSError):
+                pipe.send(name)
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, *self._arguments), daemon=True)
+        with _interrupts_ignored():
+            process.start()
+            self._processes.append(process)
+        theirs.close()
+        self._sent[ours] = deque()
+
+
+def in_processes(
+    setup: Setup, shards: Shards, names: Collection[str], workers: int
+) -> Generator[str, None, None]:
+    """Have the chunks answered, and yield their names as they are done."""
+    with closing(Processes(setup, shards, workers)) as processes:
+        for name in names:
+            processes.submit(name)
+        left = len(names)
+        while left:
+            done = processes.finished()
+            left -= len(done)
+            yield from done
 
 
 def _serve(pipe: Any, setup: Setup, shards: Shards, threads: int) -> None:
@@ -141,13 +177,14 @@ def _serve(pipe: Any, setup: Setup, shards: Shards, threads: int) -> None:
         torch.set_num_threads(threads)
     try:
         worker = Worker(setup, shards)
-        pipe.send(None)
-        while (name := pipe.recv()) is not None:
-            pipe.send(worker.answer(name))
+        while True:
+            pipe.send(worker.answer(pipe.recv()))
     except (EOFError, ConnectionError):
         return
     except (SfdaError, OSError) as error:
         pipe.send(error)
+        # Closing a pipe that holds unread names would lose the error on some systems.
+        threading.Event().wait()
 
 
 def _die_with_parent() -> None:
@@ -180,15 +217,15 @@ class Shards:
     answers: Path
     placed: bool = False
 
-    def ask(self, number: int, chunk: Sequence[Record]) -> str | None:
-        """Store a chunk for the workers and return its name, or None if it has its answer."""
+    def ask(self, number: int, chunk: Sequence[Record]) -> tuple[str, bool]:
+        """Store a chunk for the workers. Return its name, and whether it has its answer already."""
         name, question = _question(number, chunk, self.placed)
         if (self.answers / name).exists():
-            return None
+            return name, True
         path = self.questions / name
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(question)
-        return name
+        return name, False
 
     def take(self, name: str) -> list[Record] | None:
         """The records to annotate, or None if a worker that died had got as far as answering."""
@@ -239,7 +276,7 @@ class Shards:
     def _not_shared(self) -> SfdaError:
         return SfdaError(
             f"{self.questions}: a worker cannot find its input here. "
-            "Put the output on a file system that all workers share."
+            "Put the output, or for a database TMPDIR, on a file system that all workers share."
         )
 
 
@@ -301,6 +338,8 @@ def _answer(record: Record) -> dict[str, Any]:
 
 
 def _merged(record: Record, answer: dict[str, Any]) -> Record:
+    if answer == _NO_MENTION and not record.layers:
+        return record.with_layer("spans", ())
     layers = {name: items for name, items in record.layers.items() if name not in _SENT}
     for name, rows in answer["layers"].items():
         items = tuple(map(_item, rows))

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sfda_spacy.core.console import progress, say, warn, without_warnings
-from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.console import progress, say, warn
+from sfda_spacy.core.errors import SfdaError, is_url
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.terms import TermSource, is_saved, with_vocabulary
 from sfda_spacy.inference import Chain, Sources
-from sfda_spacy.storage import resumable
+from sfda_spacy.storage import resumable, resumable_elsewhere
 
-from ..annotate.passes import Passes, Workers, files_of, rereadable
+from ..annotate.passes import Passes, Workers, files_of, is_stream
 from ..annotate.workers import Setup, Shards
 from ..environment import prepare
 from ..inputs.data import (
@@ -36,7 +36,6 @@ from ..inputs.destination import Destination
 from . import omop
 from .database import TableRun
 from .mentions import MentionFinder, MentionRow, steps, with_patients
-from .page import write_page
 from .patients import PATIENT_NAMES, keeping_patient, patient_of
 from .summary import columns_for, summarise, warning_of_units
 from .wide import Wide, by_name, check_names, wide_concepts
@@ -46,6 +45,8 @@ if TYPE_CHECKING:
 
 FORMATS = ("csv", "tsv", "xlsx", "parquet", "jsonl", "html")
 NOTHING_FOUND = "No term was found in any note. Check --terms and --text-column."
+# Moving the progress bar for every note would slow the search for a rare term.
+_NOTES_IN_STEP = 20
 
 
 def find(
@@ -95,8 +96,10 @@ def find(
     read_records(data, reading)  # Refuses a missing input at once, and reads nothing yet.
     workers = Workers(n_process, backend, address)
     resumes = isinstance(pipeline, str | Path) and is_saved(terms)
-    if output is None or destination.is_database or not resumes:
-        workers.refuse_unless_alone("a run into a file, with a pipeline and terms that are saved")
+    if output is None or not resumes:
+        workers.refuse_unless_alone(
+            "a run into a file or a database, with a pipeline and terms that are saved"
+        )
     if gpu_id >= 0 or code:
         prepare(gpu_id if workers.alone else -1, code)
     load = partial(Sources, pipeline, terms=terms, mentions=mentions, rules=rules)
@@ -107,42 +110,52 @@ def find(
         rows = like(notes, *search.table())
         warn_of_unknown(search.finder.unknown)
         return rows
-    if destination.is_database:
-        search.stream(load(), warning(on_error))
-        destination = replace(destination, run=run_name)
-        run = TableRun(search.finder, search.mentions_in, search.records, destination)
-        output, count = run.write_omop() if is_omop else run.write(per, wide)
-    else:
-        format = _file_format(output, format, is_omop, wide)
-        setup = Setup(
-            steps,
-            str(pipeline) if isinstance(pipeline, str | Path) else "",
-            terms,
-            str(mentions) if mentions else None,
-            tuple(map(str, rules)),
-            gpu_id,
-            code and Path(code),
-            skips=on_error == "skip",
-        )
-        inputs = [*files_of(data, output, force), *reading.files, *setup.files]
-        settings = {"job": "find", "gpu": gpu_id >= 0}
-        with (
-            resumable(output, settings=settings, inputs=inputs, force=force, stdout=True) as work,
-            rejects(output, on_error, inputs=inputs) as reject,
-            ExitStack() as stack,
-        ):
-            sources = load()
-            if resumes:
-                passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
-                stack.enter_context(search.checkpointed(sources, passes, reject))
-            else:
-                search.stream(sources, reject)
-            count = search.write(work.result, format)
+    setup = Setup(
+        steps,
+        str(pipeline) if isinstance(pipeline, str | Path) else "",
+        terms,
+        str(mentions) if mentions else None,
+        tuple(map(str, rules)),
+        gpu_id,
+        code and Path(code),
+        skips=on_error == "skip",
+    )
+    settings = {"job": "find", "gpu": gpu_id >= 0, "pipeline": setup.pipeline, "rules": setup.rules}
+    with ExitStack() as stack:
+        if destination.is_database:
+            # A stream or a list in memory has no name by which a later run could know it.
+            source = notes if is_url(notes) else _lasting_name(data)
+            job = source and [source, table, query, output, output_table, run_name, per, terms]
+            work = stack.enter_context(resumable_elsewhere(job, settings, setup.files))
+            reject = warning(on_error)
+        else:
+            format = _file_format(output, format, is_omop, wide)
+            inputs = [*files_of(data, output, force), *reading.files, *setup.files]
+            work = stack.enter_context(
+                resumable(output, settings=settings, inputs=inputs, force=force, stdout=True)
+            )
+            reject = stack.enter_context(rejects(output, on_error, inputs=inputs))
+        sources = load()
+        if resumes:
+            passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
+            search.checkpointed(sources, passes, reject, stack)
+        else:
+            search.stream(sources, reject)
+        if destination.is_database:
+            destination = replace(destination, run=run_name)
+            run = TableRun(search.finder, search.mentions_in, search.records, destination)
+            output, count = run.write_omop() if is_omop else run.write(per, wide)
+        else:
+            count = search.write(work.result, str(format))
     say(f"Wrote {output} (notes read: {search.finder.notes:,}, rows by {per}: {count:,}).")
     warn_of_unknown(search.finder.unknown)
     if not count:
         warn(NOTHING_FOUND)
     return count
+
+
+def _lasting_name(data: Data) -> Path | None:
+    return data.resolve() if isinstance(data, Path) and not is_stream(data) else None
 
 
 def _file_format(output: Path, asked: str | None, is_omop: bool, wide: bool) -> str:
@@ -177,21 +190,18 @@ class Search:
     def stream(self, sources: Sources, reject: OnError) -> None:
         answer = partial(Chain(steps(sources)).stream, reject=reject)
         self.finder = MentionFinder(answer, sources.term_matcher, self.patient_column)
-        self.records = self._read(self.data, sources, reject)
+        self.records = self._read(sources, reject)
 
-    @contextmanager
-    def checkpointed(self, sources: Sources, passes: Passes, reject: OnError) -> Iterator[None]:
-        answer = partial(passes.second, input=self.data, reject=reject)
+    def checkpointed(
+        self, sources: Sources, passes: Passes, reject: OnError, stack: ExitStack
+    ) -> None:
+        """The workers end with the `stack`, also if writing fails."""
+
+        def answer(records: Iterable[Record]) -> Iterator[Record]:
+            return stack.enter_context(closing(passes.single(records, self.data, reject)))
+
         self.finder = MentionFinder(answer, sources.term_matcher, self.patient_column)
-        if passes.workers.alone:
-            self.records = self._read(self.data, sources, reject)
-            yield
-            return
-        with rereadable(self.data, passes.shards.questions) as rewound:
-            passes.first(self._read(rewound(), sources, reject))
-            with without_warnings():
-                self.records = self._read(rewound(), sources, reject and (lambda _: None))
-                yield
+        self.records = self._read(sources, reject)
 
     def mentions_in(self, records: Iterable[Record]) -> Iterator[MentionRow]:
         rows = self.finder.rows(self._counted(records))
@@ -232,24 +242,29 @@ class Search:
 
     def write(self, path: Path, format: str) -> int:
         if format == "html":
+            from .page import write_page
+
             return write_page(self.finder.by_note(self._counted(self.records)), self.per, path)
         rows, names = self.table()
         return write_rows(rows, path, format, names)
 
-    def _read(self, source: Data, sources: Sources, reject: OnError) -> Iterator[Record]:
+    def _read(self, sources: Sources, reject: OnError) -> Iterator[Record]:
         if sources.silent_flags:
             warn(
                 f"Not learnt, and never set: {', '.join(sources.silent_flags)}. "
                 "Mentions that should have such a flag pass for present."
             )
-        records = read_records(source, self.reading, on_error=reject)
+        records = read_records(self.data, self.reading, on_error=reject)
         records = readable(records, sources.languages, self.data, self.terms)
         return with_patients(records, self.patient_column, reject, required=self.per == "patient")
 
     def _counted(self, records: Iterable[Record]) -> Iterator[Record]:
+        number = 0
         with progress("Reading", None) as advance:
-            for record in records:
+            for number, record in enumerate(records, 1):
                 if self.is_omop:
                     omop.note_id(record.id, record.place)
-                advance(1)
+                if not number % _NOTES_IN_STEP:
+                    advance(_NOTES_IN_STEP)
                 yield record
+            advance(number % _NOTES_IN_STEP)

@@ -48,7 +48,8 @@ class Census:
 
     concepts: dict[str, int] = field(default_factory=dict)
     patients: dict[str, int] = field(default_factory=dict)
-    notes: dict[tuple[str, str], int] = field(default_factory=dict)
+    notes: int = 0
+    last_note: tuple[str, str] | None = None
     numbers: array[int] = field(default_factory=lambda: array("i"))
     digest: Any = field(default_factory=hashlib.sha256)
 
@@ -59,7 +60,9 @@ class Census:
         self.numbers.append(
             self.patients.setdefault(patient, len(self.patients)) if patient else -1
         )
-        self.numbers.append(self.notes.setdefault((patient, row["note_id"]), len(self.notes)))
+        self.notes += self.last_note != (patient, row["note_id"])
+        self.last_note = patient, row["note_id"]
+        self.numbers.append(self.notes - 1)
         self.digest.update(ascii(row).encode())
 
     def columns(self) -> Numbers:
@@ -197,7 +200,7 @@ def _render(census: Census, ranked: Sequence[str], per: str, contents: Mapping[s
         concepts={name: census.concepts[name] for name in ranked[:MOST_CONCEPTS]},
         left_out=len(ranked[MOST_CONCEPTS:]),
         counts={unit: table.tolist() for unit, table in counts.items()},
-        totals={"mention": int(counts["mention"].sum()), "note": len(census.notes)}
+        totals={"mention": int(counts["mention"].sum()), "note": census.notes}
         | {"patient": len(census.patients)},
         contents={**contents, "affirmed": AFFIRMED},
         script=script,

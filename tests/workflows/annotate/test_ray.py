@@ -21,7 +21,7 @@ def test_chunk_that_kills_every_worker_ends_the_run(tmp_path, monkeypatch):
 
     monkeypatch.setattr(annotate_ray, "Worker", die)
     shards = Shards(tmp_path, tmp_path / "answers")
-    row = {"name": shards.ask(0, [Record("note")])}
+    row = {"name": shards.ask(0, [Record("note")])[0]}
     for _ in range(annotate_ray.ATTEMPTS):
         with pytest.raises(SystemExit):
             annotate_ray._Actor(SETUP, shards)(row)

@@ -1,17 +1,25 @@
 """`find` into a file: workers, resuming, and what a failure leaves behind."""
 
+import csv
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from sfda_spacy import SfdaError, find, inference
-from sfda_spacy.workflows.annotate.workers import Worker
+from sfda_spacy.core.records import Record
+from sfda_spacy.storage import resumable_elsewhere
+from sfda_spacy.workflows.annotate import passes
+from sfda_spacy.workflows.annotate.workers import Setup, Shards, Worker
+from sfda_spacy.workflows.find.mentions import steps
 
 NOTES = "id,mrn,date,text\n" + "".join(
     f"n{n},p{n % 3},2020-01-0{n + 1},{'No' if n % 2 else 'Has had'} fever since May.\n"
@@ -53,6 +61,101 @@ def test_interrupted_run_answers_only_the_chunks_that_are_left(monkeypatch):
         found(per="patient")
     assert found(per="patient") == unbroken
     assert begun == ["0/000", "0/001", "0/002", "0/002"]
+
+
+LAYOUTS = {
+    "mention": ("out.csv", {}),
+    "note": ("out.csv", {"per": "note"}),
+    "wide": ("out.csv", {"per": "patient", "wide": True}),
+    "page": ("out.html", {"per": "patient"}),
+}
+
+
+@pytest.mark.parametrize(("name", "options"), LAYOUTS.values(), ids=LAYOUTS)
+def test_output_is_the_same_for_any_number_of_processes(name, options, monkeypatch):
+    monkeypatch.setattr(passes, "_CHUNKS_AHEAD", 1)
+    monkeypatch.setattr(inference, "CHUNK_RECORDS", 1)
+    find("notes.csv", "terms.txt", f"one-{name}", **options)
+    find("notes.csv", "terms.txt", name, n_process=2, **options)
+    assert Path(name).read_bytes() == Path(f"one-{name}").read_bytes()
+
+
+def test_workers_are_given_notes_that_are_read_once_and_only_a_few_ahead(tmp_path):
+    read = []
+
+    def notes():
+        for number in range(100):
+            read.append(number)
+            yield Record(f"Fever {number}.")
+
+    setup = Setup(steps, "clinical", "terms.txt")
+    (answers := tmp_path / "answers").mkdir()
+    run = passes.Passes(setup, setup.sources(), Shards(tmp_path, answers), passes.Workers(2))
+    answered = run.single(notes(), Path("notes"), None)
+    assert next(answered).spans and len(read) < 25
+    assert [one.text for one in answered] == [f"Fever {number}." for number in range(1, 100)]
+    assert len(read) == 100
+
+
+KILLED = """
+import os, signal, sys
+from sfda_spacy import find, inference
+from sfda_spacy.workflows.annotate.workers import Shards
+
+answered = Shards.answered
+
+def dying(shards, name, chunk):
+    if name.startswith("0/001"):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return answered(shards, name, chunk)
+
+inference.CHUNK_RECORDS, Shards.answered = 2, dying
+find(sys.argv[1], "terms.txt", sys.argv[2], table=sys.argv[3] or None, per="patient", n_process=2)
+"""
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    (folder := tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def stored(name, table="sfda_patients"):
+    with closing(sqlite3.connect(name)) as db:
+        return db.execute(f"SELECT * FROM {table}").fetchall()
+
+
+@pytest.mark.parametrize("is_database", [False, True])
+def test_killed_run_resumes_and_gives_the_same_output(is_database, temporary, monkeypatch):
+    notes, table, whole, resumed, read = "notes.csv", None, "a.csv", "b.csv", Path.read_bytes
+    if is_database:
+        pytest.importorskip("sqlalchemy")
+        with closing(sqlite3.connect("notes.db")) as db, db:
+            db.execute("CREATE TABLE note (id, mrn, date, text)")
+            db.executemany("INSERT INTO note VALUES (?,?,?,?)", csv.reader(NOTES.split("\n")[1:-1]))
+        notes, table, read = "sqlite:///notes.db", "note", stored
+        whole, resumed = "sqlite:///a.db", "sqlite:///b.db"
+        Path("a.db").touch(), Path("b.db").touch()
+    find(notes, "terms.txt", whole, table=table, per="patient")
+    killed = subprocess.run([sys.executable, "-c", KILLED, notes, resumed, table or ""])
+    assert killed.returncode == -signal.SIGKILL
+
+    begun, answer = [], Worker.answer
+    monkeypatch.setattr(Worker, "answer", lambda *given: begun.append(answer(*given)[:5]))
+    assert find(notes, "terms.txt", resumed, table=table, per="patient") == 3
+    assert set(begun) <= {"0/002"}
+    assert read(Path(Path(resumed).name)) == read(Path(Path(whole).name))
+    assert not [path for path in temporary.rglob("*") if path.is_file()]
+
+
+def test_checkpoints_of_a_database_are_kept_in_no_folder_that_others_can_read(temporary, capsys):
+    (planted := temporary / f"sfda-runs-{os.getuid()}").mkdir()
+    planted.chmod(0o777)
+    with resumable_elsewhere("job", {}, []) as work:
+        assert planted not in work.folder.parents
+    assert "cannot be resumed" in capsys.readouterr().err
 
 
 def test_note_without_a_patient_is_a_bad_record_whose_id_is_not_shown():
