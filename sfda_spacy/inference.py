@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, cast, runtime_checkable
@@ -106,6 +106,8 @@ def where(wanted: Callable[[Record], object], step: Step) -> Step:
 
     def run(records: list[Record]) -> list[Record]:
         chosen = list(map(wanted, records))
+        if not any(chosen):
+            return records
         pairs = list(zip(records, chosen, strict=True))
         answers = iter(step([record for record, is_chosen in pairs if is_chosen]))
         return [next(answers) if is_chosen else record for record, is_chosen in pairs]
@@ -224,8 +226,12 @@ class Sources:
 
     def flags(self) -> Step:
         """All five flags of each mention."""
-        if self.has_clinical:
+        if self.has_clinical and (self.site_rules or self.induced):
             return self.labeller("assertion").label
+        if self.has_clinical:
+            # They hold no mistake to report, and a process that meets no mention never needs them.
+            built_in = cache(partial(self.labeller, "assertion"))
+            return lambda records: built_in().label(records)
         nlp = self.whole_pipeline[1]
         if not self.judges:
             raise SfdaError(

@@ -13,7 +13,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Offsets, Record
 
 from .values import clauses
-from .values.choosing import Memory
+from .values.choosing import EarlierTimeNeeded, Memory, NoMemory
 from .values.expressions import Expression, expressions
 from .values.interpreting import Meaning, meaning_of
 from .values.intervals import CALENDAR, Interval, first_moment, iso, last_moment, rank
@@ -91,6 +91,14 @@ class Cues:
                 memory.previous, named_in = meaning.named, sentences[item.first]
         return found
 
+    def stands_alone(self, item: Expression) -> bool:
+        """Whether its meaning is the same whatever times were named before it."""
+        try:
+            meaning_of(item, NoMemory(self.written, ASSUMED_DAYS[0]))
+        except EarlierTimeNeeded:
+            return False
+        return True
+
     def timexes(self) -> list[Timex]:
         found = []
         for item, meaning in zip(self.expressions, self.meanings, strict=True):
@@ -121,12 +129,12 @@ class Cues:
         )
         places = [(mention.start, mention.end) for mention in mentions]
         return [
-            self._to_dict(item, meaning)
+            self.to_dict(item, meaning)
             | {"events": [*one.dated], "mentions": [[*places[index]] for index in other.dated]}
             for item, meaning, one, other in found
         ]
 
-    def _to_dict(self, item: Expression, meaning: Meaning) -> dict[str, Any]:
+    def to_dict(self, item: Expression, meaning: Meaning) -> dict[str, Any]:
         start, end = self.tokens.starts[item.first], self.tokens.ends[item.stop - 1]
         node, opening, closing = item.node, meaning.opening, meaning.closing
         value = meaning.values[0]

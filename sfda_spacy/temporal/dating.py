@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -9,13 +10,18 @@ from functools import cache
 from typing import Any
 
 from sfda_spacy.core.records import Annotation, Offsets, Record
+from sfda_spacy.core.text import enclosing, plain
+from sfda_spacy.core.text import sentences as text_sentences
 
 from .cues import Cues
 from .lexicon import TimeLexicon
+from .lexicon.lexicon import TimeMatch
 from .values import clauses
+from .values.expressions import Expression
 from .values.intervals import CALENDAR, MINUTE
 from .values.lexemes import may_name_time
 from .values.linking import links
+from .values.numerals import may_write_day_first
 from .values.tokens import Stretch, Tokens
 from .values.vocabulary import DEFAULT_HINTS, Hints
 
@@ -23,6 +29,8 @@ Cue = Mapping[str, Any]
 
 # A long sentence may have been cut short.
 _AFTER_LAST_SENTENCE = 200
+# The characters on each side of a sentence that the lexicon's patterns may look at.
+_CONTEXT = 100
 # The characters on each side of a mention that can tell its tense.
 _CLAUSE = 250
 
@@ -122,23 +130,55 @@ def mention_dates(
 ) -> list[dict[str, Any]]:
     """`dates_of` each mention. If none of their `sentences` names a time, none has a date.
 
-    `hints` go with the record's own time entities. Without those, the built-in lexicon is run.
+    `hints` go with the record's own time entities. Without those, the built-in lexicon is run on
+    the mentions' sentences, and on the rest of the note only if a date there depends on it.
     """
     spans = record.spans or ()
     undated = [dates_of(())] * len(spans)
     if record.times is not None:
-        cues = Cues.of(record, hints=hints)
-    else:
-        stretches = _merged(sentences)
-        if not any(may_name_time(record.text[start:end]) for start, end in stretches):
-            return undated
-        # A value can count from an earlier time, but never from a later one.
-        read = record.text[: stretches[-1][1] + _AFTER_LAST_SENTENCE]
-        cues = Cues.of(record.with_layer("times", _lexicon().find(read).entities))
-        timed = {item.stop - 1 for item in cues.expressions if item.kind in ("point", "length")}
-        if all(timed.isdisjoint(cues.tokens.between(*stretch)) for stretch in stretches):
-            return undated
-    return list(map(dates_of, linked(cues.to_dicts(spans), len(spans))))
+        return _dates(_dating(Cues.of(record, hints=hints), spans), spans)
+    stretches = _merged(sentences)
+    if not any(may_name_time(record.text[start:end]) for start, end in stretches):
+        return undated
+    # A value can count from an earlier time, but never from a later one.
+    read = record.text[: stretches[-1][1] + _AFTER_LAST_SENTENCE]
+    is_partial = record.day_first or not may_write_day_first(plain(read))
+    times = _times_near(record, read, stretches) if is_partial else _lexicon().find(read).entities
+    cues = Cues.of(record.with_layer("times", times))
+    timed = {item.stop - 1 for item in cues.expressions if item.kind in ("point", "length")}
+    if all(timed.isdisjoint(cues.tokens.between(*stretch)) for stretch in stretches):
+        return undated
+    dating = _dating(cues, spans)
+    if is_partial and not all(cues.stands_alone(item) for item, _ in dating):
+        dating = _dating(Cues.of(record.with_layer("times", _lexicon().find(read).entities)), spans)
+    return _dates(dating, spans)
+
+
+def _times_near(record: Record, read: str, stretches: Sequence[Offsets]) -> list[TimeMatch]:
+    """The time entities of the sentences that the stretches touch."""
+    whole = text_sentences(record.text, record.sentences)
+    own = _merged([enclosing(whole, start, end) for start, end in stretches])
+    margins = _merged([(max(0, start - _CONTEXT), end + _CONTEXT) for start, end in own])
+    starts = [start for start, _ in own]
+    found = _lexicon().find(read, stretches=margins).entities
+    places = ((time, bisect_left(starts, time.end) - 1) for time in found)
+    return [time for time, at in places if at >= 0 and time.start < own[at][1]]
+
+
+def _dating(cues: Cues, spans: Sequence[Annotation]) -> list[tuple[Expression, Cue]]:
+    """The expressions that date a mention, each also as a cue."""
+    found = links(cues.tokens, cues.expressions, spans)
+    return [
+        (item, cues.to_dict(item, meaning) | {"events": link.dated})
+        for item, meaning, link in zip(cues.expressions, cues.meanings, found, strict=True)
+        if link.dated
+    ]
+
+
+def _dates(
+    dating: Sequence[tuple[Expression, Cue]], spans: Sequence[Annotation]
+) -> list[dict[str, Any]]:
+    return list(map(dates_of, linked([cue for _, cue in dating], len(spans))))
 
 
 def _merged(stretches: Sequence[Offsets]) -> list[Offsets]:

@@ -46,6 +46,7 @@ _CUT = (
     "breaks in double quotes."
 )
 _BEGUN, _GOES_ON = _CUT.format("begins in the", "above"), _CUT.format("goes on in the", "below")
+_NUMBER = int | float
 
 
 def read(source: Source, request: Request, likely: str = ",") -> Iterator[Entry]:
@@ -138,11 +139,13 @@ def _only_negated(record: Record) -> bool:
 
 
 def _written(value: Any) -> Any:
-    if isinstance(value, bool):
-        return str(value).lower()
+    if value is None:
+        return None
     if isinstance(value, str):
         return results.defuse(value)
-    return value if isinstance(value, int | float | None) else plain_value(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return value if isinstance(value, _NUMBER) else plain_value(value)
 
 
 class Header(NamedTuple):

@@ -98,8 +98,14 @@ class TimeLexicon:
                 known.append(term.text)
         return type(self)(data)
 
-    def find(self, text: str, sentences: Sequence[Offsets] | None = None) -> Findings:
-        tokens = MarkedTokens(text, sentences)
+    def find(
+        self,
+        text: str,
+        sentences: Sequence[Offsets] | None = None,
+        stretches: Sequence[Offsets] | None = None,
+    ) -> Findings:
+        """With `stretches`, only those are read, so what is found at their edges may be wrong."""
+        tokens = MarkedTokens(text, sentences, stretches)
         claimed = bytearray(len(tokens.words))
         entities: list[TimeMatch] = []
         vetoes: list[Offsets] = []

@@ -39,12 +39,24 @@ def _fold(text: str) -> str:
 class MarkedTokens(Tokens):
     """`words` ends with an empty string, which a look past either end of the text finds.
 
-    The start of a given sentence counts as a line break.
+    The start of a given sentence counts as a line break. With `stretches`, which are in order and
+    apart, the rest of the text has no tokens.
     """
 
-    def __init__(self, text: str, sentences: Sequence[Offsets] | None = None) -> None:
+    def __init__(
+        self,
+        text: str,
+        sentences: Sequence[Offsets] | None = None,
+        stretches: Sequence[Offsets] | None = None,
+    ) -> None:
+        super().__init__(text, [], [], [])
         self.folded = _fold(text)
-        super().__init__(text, *_TOKENIZER.cut(self.folded))
+        self.stretches = [(0, len(text))] if stretches is None else stretches
+        for start, end in self.stretches:
+            words, starts, ends = _TOKENIZER.cut(self.folded[start:end], start)
+            self.words += words
+            self.starts += starts
+            self.ends += ends
         self.words.append("")
         self.starts.append(len(text))
         self._given = {bisect_left(self.starts, start) for start, _ in sentences or ()}

@@ -186,7 +186,8 @@ class Scanner:
 
 
 def _names(tokens: MarkedTokens) -> Iterator[int]:
-    for found in _CAPITALISED.finditer(tokens.text):
-        index = bisect_left(tokens.starts, found.start())
-        if tokens.starts[index] == found.start() and tokens.is_name(index):
-            yield index
+    for start, end in tokens.stretches:
+        for found in _CAPITALISED.finditer(tokens.text, start, end):
+            index = bisect_left(tokens.starts, found.start())
+            if tokens.starts[index] == found.start() and tokens.is_name(index):
+                yield index

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
+from typing import Any, NoReturn, cast
 
 from . import placing
 from .intervals import CALENDAR, DAY, Interval, around, rank
@@ -71,6 +72,20 @@ class Memory:
         """The "POD 3" of this stay does not count from an operation in the patient's history."""
         gap = self._latest_origin - day.start
         return day.frame == CALENDAR and (gap - SAME_EPISODE).days > days
+
+
+class EarlierTimeNeeded(Exception):  # noqa: N818  It is no error.
+    """Raised by `NoMemory`."""
+
+
+def _not_remembered(memory: Memory) -> NoReturn:
+    raise EarlierTimeNeeded
+
+
+class NoMemory(Memory):
+    """Knows the day of writing alone, and so shows whether an expression needs any other time."""
+
+    previous = quarter = origins = cast(Any, property(_not_remembered, lambda memory, value: None))
 
 
 @dataclass(frozen=True, slots=True)

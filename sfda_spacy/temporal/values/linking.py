@@ -31,14 +31,17 @@ def links(tokens: Tokens, items: Sequence[Expression], events: Sequence[Stretch]
     if not events:
         return [Link()] * len(items)
     linker = _Linker(tokens, items, events)
-    found = [linker.link(item) for item in items]
+    # A link stays within a sentence, but may take a word or two from the next entry of a list.
+    near = {tokens.sentences[index] + step for index in linker.at for step in range(-2, 3)}
+    is_near = [tokens.sentences[item.first] in near for item in items]
+    found = [linker.link(item) if is_near[n] else Link() for n, item in enumerate(items)]
     for implied in (described_phrase, findings):
         pairs = list(zip(items, found, strict=True))
         # An event that has its own time does not take one from another clause.
         timed = (link for item, link in pairs if item.kind in ("point", "length"))
         taken = {event for link in timed for event in link.dated}
         for number, (item, link) in enumerate(pairs):
-            if item.kind == "point" and item.function in ("", "at"):
+            if is_near[number] and item.kind == "point" and item.function in ("", "at"):
                 places = filter(linker.at.__contains__, implied(tokens, item, linker.timed))
                 more = {linker.at[index] for index in places} - taken
                 found[number] = Link(tuple(sorted(more.union(link.dated))), link.sure)

@@ -19,6 +19,7 @@ _INSIDE = re.compile(r"(?<=\d[./:])|(?<=\d,)\d{3}(?!\d)")
 _NUMBER = re.compile(r"(\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(\.\d{1,4})?(?:(st|nd|rd|th)\b)?(?![.:]?\d)")
 _FRACTION = re.compile(r"(?:(\d\d?)[-\s])?([13])/([24])" + _END)
 _DATE = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)(?![/:]?\d)")
+_DATE_START = re.compile(r"(?=(\d\d) ?[-/.] ?(\d\d?) ?[-/.] ?\d)")
 _SPACED = re.compile(r"(\d{4}|\d\d?)( )(\d\d?) (\d{4}|\d\d?)" + _END)
 _PACKED = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(?:\d\d)?)?(?!\d)")
 _PAIR = re.compile(r"(\d{4}|\d\d?)([-/.])(\d{4}|\d\d?)" + _END)
@@ -139,6 +140,11 @@ def writes_day_first(tokens: Tokens) -> bool:
     dates = (_DATE.match(text, start) for start in starts if not _INSIDE.match(text, start))
     pairs = [(int(date[1]), int(date[3])) for date in dates if date and len(date[1]) < 3]
     return {one > 12 for one, two in pairs if min(one, two) <= 12 < max(one, two) <= 31} == {True}
+
+
+def may_write_day_first(text: str) -> bool:
+    """A quick test of a plain text, which is true wherever `writes_day_first` is."""
+    return any(int(two) <= 12 < int(one) <= 31 for one, two in _DATE_START.findall(text))
 
 
 def _date(match: re.Match[str], day_first: bool) -> Time:

@@ -13,6 +13,7 @@ from typing import Any
 from sfda_spacy.core.console import progress, without_warnings
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats import (
     ReadOptions,
     fields_of,
@@ -140,7 +141,8 @@ def _into_file(
         check_format(tasks, setup.pipeline, format)
         finishers = annotator.finishers(format)
         task = reading_task(tasks, setup.pipeline, reading)
-        shards = Shards(work.scratch, work.folder, placed=any(one.layer.links for one in tasks))
+        texts = {name for layer in declared_layers() for name in layer.texts}
+        shards = Shards(work.scratch, work.folder, any(one.layer.links for one in tasks), texts)
         passes = Passes(setup, annotator.sources, shards, workers)
         if not workers.alone:
             del annotator

@@ -24,7 +24,6 @@ from sfda_spacy.core.docs import CAVEATS
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Annotation, Record, Relation
-from sfda_spacy.core.task import declared_layers
 from sfda_spacy.formats.options import Item
 from sfda_spacy.formats.terms import TermSource, term_files
 from sfda_spacy.inference import Chain, Sources, Step
@@ -211,15 +210,17 @@ class Shards:
     """The files through which the reader, the workers and the writer pass chunks.
 
     With `placed`, workers learn where each record was read, for their errors and warnings.
+    `texts` name the keys, such as a premise, that a task reads beside the text.
     """
 
     questions: Path
     answers: Path
     placed: bool = False
+    texts: Collection[str] = ()
 
     def ask(self, number: int, chunk: Sequence[Record]) -> tuple[str, bool]:
         """Store a chunk for the workers. Return its name, and whether it has its answer already."""
-        name, question = _question(number, chunk, self.placed)
+        name, question = _question(number, chunk, self.placed, self.texts)
         if (self.answers / name).exists():
             return name, True
         path = self.questions / name
@@ -254,7 +255,7 @@ class Shards:
         (self.questions / name).unlink(missing_ok=True)
 
     def name_of(self, number: int, chunk: Sequence[Record]) -> str:
-        return _question(number, chunk, self.placed)[0]
+        return _question(number, chunk, self.placed, self.texts)[0]
 
     def answered(self, name: str, chunk: Sequence[Record]) -> list[Item] | None:
         """The chunk with its answers in it, or None if there are none."""
@@ -280,15 +281,15 @@ class Shards:
         )
 
 
-def _question(number: int, chunk: Sequence[Record], placed: bool) -> tuple[str, bytes]:
-    texts = {name for layer in declared_layers() for name in layer.texts}
+def _question(
+    number: int, chunk: Sequence[Record], placed: bool, texts: Collection[str]
+) -> tuple[str, bytes]:
     question = json.dumps([_given(record, placed, texts) for record in chunk]).encode()
     folder, file = divmod(number, 1000)
     return f"{folder}/{file:03}-{hashlib.sha256(question).hexdigest()[:32]}.json", question
 
 
-def _given(record: Record, placed: bool, texts: set[str]) -> list[Any]:
-    """`texts` name the keys, such as a premise, that a task reads beside the text."""
+def _given(record: Record, placed: bool, texts: Collection[str]) -> list[Any]:
     row = [record.text, record.spans and [_place(span) for span in record.spans], record.excerpt]
     extra = texts and {name: value for name, value in record.extra.items() if name in texts}
     # Most records need no more than that.

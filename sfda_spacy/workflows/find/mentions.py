@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from sfda_spacy.context.flags import FLAGS, UNKNOWN, deciding_flag, status_of
 from sfda_spacy.core.errors import OnError, Place, RecordError, SfdaError
 from sfda_spacy.core.records import Annotation, Offsets, Record
-from sfda_spacy.core.text import enclosing, plain, sentence_starts
+from sfda_spacy.core.text import plain, sentence_around
 from sfda_spacy.formats import as_saved
 from sfda_spacy.inference import Sources, Step, each, where
 from sfda_spacy.quantities.mentions import VALUE_COLUMNS, concept_units
@@ -46,7 +46,8 @@ def steps(sources: Sources) -> list[Step]:
     if sources.has_clinical and not sources.finds_mentions:
         raise SfdaError("Say what to look for: pass --terms, or --mentions.")
     # A term list stands above the notes' own mentions.
-    forget = [each(lambda record: record.with_layer("spans", None))] if sources.matcher else []
+    without = each(lambda record: record.with_layer("spans", None))
+    forget = [where(lambda record: record.spans is not None, without)] if sources.matcher else []
     time = sources.components.get("time")
     hints = hints_for(time.labeller.rules) if time else DEFAULT_HINTS
     return [
@@ -62,9 +63,14 @@ def steps(sources: Sources) -> list[Step]:
 def _dated(hints: Hints, record: Record) -> Record:
     """Each mention with the part of its sentence that a row shows, and with its dates."""
     text, spans = record.text, record.spans or ()
-    starts = sentence_starts(plain(text), record.sentences, scopes=True)
-    sentences = list(zip(starts, [*starts[1:], len(text)], strict=True))
-    shown = [_shown(text, sentences, span) for span in spans]
+    straight, shown, sentence = plain(text), [], (0, 0)
+    for span in spans:
+        if not sentence[0] <= span.start < sentence[1]:
+            sentence = sentence_around(straight, span.start, record.sentences)
+        start = sentence[0]
+        if span.end > sentence[1]:
+            sentence = sentence_around(straight, span.end - 1, record.sentences)
+        shown.append(_shown(text, start, sentence[1], span))
     found = zip(spans, shown, mention_dates(record, shown, hints), strict=True)
     dated = (replace(s, extra={**s.extra, _SHOWN: at, _DATES: dates}) for s, at, dates in found)
     return record.with_layer("spans", dated)
@@ -164,8 +170,7 @@ class MentionFinder:
             }
 
 
-def _shown(text: str, sentences: Sequence[Offsets], span: Annotation) -> Offsets:
-    start, end = enclosing(sentences, span.start, span.end)
+def _shown(text: str, start: int, end: int, span: Annotation) -> Offsets:
     start, end = max(start, span.start - CONTEXT), min(end, span.end + CONTEXT)
     before, after = text[start : span.start], text[span.end : end]
     # The rules keep lines together that end in no full stop, but a heading starts afresh.

@@ -130,10 +130,14 @@ def readable(
     size = SAMPLE if languages else 1
     first = next(batches(records, size, _SAMPLED_CHARACTERS, lambda one: len(one.text)), [])
     tally = Tally(languages)
-    for record in first if languages else ():
-        tally.add(record.text)
+    texts = [record.text for record in first if languages and record.text.strip()]
     # One note alone is nothing to adapt to.
-    if (others := tally.others()).total() > max(1, tally.notes / 2):
+    tolerated = max(1, len(texts) / 2)
+    for text in texts:
+        if tally.doubted + len(texts) - tally.notes <= tolerated:
+            break
+        tally.add(text)
+    if (others := tally.others()).total() > tolerated:
         command = f"{_shown(notes, 'NOTES')} --terms {_shown(terms, 'TERMS')} --output out"
         raise SfdaError(
             f'{notes}: most notes are in another language ("{others.most_common()[0][0]}") than '
