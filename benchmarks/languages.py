@@ -14,8 +14,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
-from tempfile import TemporaryDirectory
-from time import monotonic, process_time
+from time import process_time
 from typing import Any
 from zlib import crc32
 
@@ -43,6 +42,7 @@ CORPORA = {
     "ct-ebm-es": ("Spanish trials", ("negated", "uncertain", "historical")),
     "medtxt-cr-ja": ("Japanese case reports", ("negated", "uncertain")),
 }
+_FROM_TRAINED = ("nubes-es", "e3c-fr")
 RULES, SOURCE, INDUCED, ADAPTED = "English rules", "Source", "Induced rules alone", "Adapted"
 _COMMAND = "python -m benchmarks.languages CORPORA --output RESULTS --trained"
 _CREDITS = (
@@ -70,13 +70,11 @@ def measure(args: argparse.Namespace, corpus: str, source: str, seed: int) -> No
     task = get_task("assertion" if source == "built-in" else "negation")
     model = args.encoder if source == "built-in" else args.output / "trained"
     path = args.corpora / f"languages/{corpus}.jsonl"
-    with TemporaryDirectory() as folder:
-        wall, cpu = monotonic(), process_time()
-        run = Path(folder, "run")
-        metrics = adapt(task.name, path, run, model=model, seed=seed, keep_broken=True)
-        minutes = {"minutes": (monotonic() - wall) / 60, "cpu_minutes": (process_time() - cpu) / 60}
-        gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-        adapted = components_of(spacy.load(run / "model"))[task.name].labeller
+    run, start = args.output / f"{corpus}-{source}-{seed}", process_time()
+    metrics = adapt(task.name, path, run, model=model, seed=seed, keep_broken=True, force=True)
+    minutes = {"cpu_minutes": (process_time() - start) / 60}
+    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    adapted = components_of(spacy.load(run / "model"))[task.name].labeller
     if source == "built-in":
         hardware = load_recipe(find_recipe(task.name, "default"), False, {}, task.name)["hardware"]
         first = built_in_source(task, args.encoder, hardware)
@@ -97,7 +95,7 @@ def measure(args: argparse.Namespace, corpus: str, source: str, seed: int) -> No
             answers = labeller.label(list(map(without_labels, some)))
             found[name] = {flag: f1(some, answers, flag) for flag in flags}
     result = scores | minutes | {"gigabytes": gigabytes, "verdict": metrics["verdict"]}
-    result |= {"mentions": metrics["instances"], "induced": adapted.induced.to_text()}
+    result |= {"mentions": metrics["instances"]}
     srsly.write_json(args.output / f"{corpus}.{source}.{seed}.json", result)
 
 
@@ -140,7 +138,7 @@ def show(args: argparse.Namespace) -> None:
     def headline(title: str, some: Sequence[dict[str, Any]]) -> dict[str, Any]:
         columns = {"Source model": SOURCE, "Rules alone": RULES, "sfda_spacy": ADAPTED}
         means = {column: mean(row[name] for row in some) for column, name in columns.items()}
-        return {"Job and test data": f"{title}: German, Spanish, French, Japanese"} | means
+        return {"Job and test data": title} | means
 
     sections: dict[str, dict[str, Any]] = {
         "built-in": {
@@ -152,8 +150,8 @@ def show(args: argparse.Namespace) -> None:
             "by up to 0.1. The corpora do not share one idea of each flag: the Spanish trials "
             "count an exception as negated, a risk as uncertain and a known allergy as historical.",
             "headline": [
-                headline("Negation F1, built-in source", negated),
-                headline("Assertion F1, 11 flags and corpora, built-in source", held_out[:-1]),
+                headline("Negation F1: German, Spanish, French and Japanese", negated),
+                headline("The same, with uncertainty and history", held_out[:-1]),
             ],
         },
         "trained": {
@@ -161,7 +159,7 @@ def show(args: argparse.Namespace) -> None:
             "rows": trained,
             "method": f"`sfda adapt negation --model`, {seeds}, on the same halves. The source is "
             "the same encoder, trained for four epochs on the English labels of hospital-notes.",
-            "headline": [headline("Negation F1, source of `sfda train`", trained[:-1])]
+            "headline": [headline("Negation F1 from `sfda train`: Spanish, French", trained[:-1])]
             if trained
             else [],
         },
@@ -205,6 +203,7 @@ def main() -> None:
         for seed in args.seeds
         for source in ("built-in", "trained")[: 1 + args.trained]
         for corpus in args.only
+        if source == "built-in" or corpus in _FROM_TRAINED
         if not (args.output / f"{corpus}.{source}.{seed}.json").exists()
     ]
     in_processes(measure, waiting, 1)

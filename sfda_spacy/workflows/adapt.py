@@ -19,7 +19,8 @@ from sfda_spacy.about import FORMAT_VERSIONS, __version__
 from sfda_spacy.adaptation.configs import build, check_needs, find_recipe, load_recipe
 from sfda_spacy.adaptation.run import Budget, Round, Run, inducible
 from sfda_spacy.adaptation.teaching import is_built_in
-from sfda_spacy.adaptation.teaching.source import built_in_source, check_reads
+from sfda_spacy.adaptation.teaching.checking import check_reads
+from sfda_spacy.adaptation.teaching.source import built_in_source
 from sfda_spacy.adaptation.training.balancing import background_of, is_positive
 from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError

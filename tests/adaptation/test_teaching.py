@@ -125,7 +125,9 @@ def test_without_a_model_the_language_chooses_negations_source(
 def test_an_encoder_that_cannot_read_the_language_gives_no_pipeline(small_text, encoder, tmp_path):
     lines = [line.format(n) for n in range(60) for line in RUSSIAN]
     notes = notes_of(tmp_path / "notes.jsonl", lines)
-    with pytest.raises(SfdaError, match=r'cannot read .*"ru".*--model FacebookAI/xlm-roberta-base'):
+    with pytest.raises(
+        SfdaError, match=r'cannot read .*"ru".*--model, pass FacebookAI/xlm-roberta-base'
+    ):
         adapt("assertion", notes, tmp_path / "out", model=encoder, overrides=QUICK)
     assert not (tmp_path / "out").exists()
 

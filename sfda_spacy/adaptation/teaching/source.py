@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,27 +13,19 @@ import torch
 from filelock import FileLock
 
 from sfda_spacy.core.console import say
-from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.language import language_of
-from sfda_spacy.core.records import Instance
-from sfda_spacy.core.text import SHORT_TEXT
 from sfda_spacy.models.checkpoint import open_encoder
 from sfda_spacy.models.transformer import Layout, Transformer
 from sfda_spacy.storage import atomic, fingerprint
 
 from ..objectives.base import CrossEntropy
-from ..run import Run
 from ..training.loop import fit
 from ..training.schedule import Schedule
-from . import WIDER_ENCODER, teaching_instances, teaching_text
+from . import teaching_instances, teaching_text
 
 _LONGEST_INPUT = 256
 # For an encoder of MiniLM's width and depth. The lowest layers hold what languages share.
 _SCHEDULE = Schedule(epochs=2, learn_rate=1e-4, head_rate_factor=20, frozen_layers=4, batch_size=16)
 _WIDTH = 384
-_WORD = re.compile(r"[^\W\d_]{4,}")
-_FEWEST_CHECKED, _MOST_CHECKED = 200, 1000
-_SURE, _LEAST_SHARE = 0.9, 0.02
 
 
 def built_in_source(task: Any, encoder: str, hardware: Mapping[str, Any]) -> Transformer:
@@ -53,33 +43,6 @@ def built_in_source(task: Any, encoder: str, hardware: Mapping[str, Any]) -> Tra
                 model.to_disk(temporary)
             snapshot.unlink()
     return Transformer.from_disk(folder)
-
-
-def check_reads(run: Run, encoder: str) -> None:
-    """Refuse an encoder that cannot read the text's language.
-
-    Every language negates, in notes more than anywhere, so a model that finds next to no negation
-    has not understood them. Other words than the mentions are tried too, as those may be affirmed.
-    """
-    task: Any = run.task
-    column = list(task.choices).index(task.denial)
-    mentions = run.instances[:_MOST_CHECKED]
-    passages = (text[:SHORT_TEXT] for text in run.texts)
-    words = (Instance(text, (word.span(),)) for text in passages for word in _WORD.finditer(text))
-    counted = 0
-    for questions in (mentions, list(islice(words, _MOST_CHECKED))):
-        answers = run.cached(run.source).predict(questions)
-        counted += len(answers)
-        if sum(answer.probs[0, column] > _SURE for answer in answers) > _LEAST_SHARE * len(answers):
-            return
-    if counted >= _FEWEST_CHECKED:
-        other = (
-            "an encoder that was" if encoder == WIDER_ENCODER else f"{WIDER_ENCODER}, or another"
-        )
-        raise SfdaError(
-            f'{encoder} cannot read the language of these notes ("{language_of(run.texts)}"): it '
-            f"finds next to no negation in them. Run again with --model {other} pretrained on it."
-        )
 
 
 def cache_folder() -> Path:
