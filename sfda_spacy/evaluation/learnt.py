@@ -15,7 +15,7 @@ from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Instance, Record
 from sfda_spacy.core.task import Task
 
-# The key in a pipeline's meta.
+# The key in a pipeline's meta. It lists its own fingerprints, and those of what it was made from.
 LEARNT = "sfda_learnt"
 _NO_ID, _SOME_ID = "\0none", "\0some"
 
@@ -39,7 +39,7 @@ class Learnt:
 
     @classmethod
     def of(cls, metas: Iterable[Mapping[str, Any]]) -> Learnt:
-        stored = filter(None, (meta.get(LEARNT) for meta in metas))
+        stored = (one for meta in metas for one in meta.get(LEARNT, ()))
         return cls({(one["task"], one["salt"]): frozenset(one["rows"].split()) for one in stored})
 
     def has(self, id: str | None, instance: Instance) -> bool:

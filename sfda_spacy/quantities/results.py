@@ -18,6 +18,8 @@ _SHORT_PERIODS = {"second": "s", "minute": "min", "hour": "h"}
 # Units that need no conversion, and so no Pint.
 _SAME = {"bpm": "1/min", "K/uL": "10^9/L", "10^3/uL": "10^9/L", "mL/min/1.73m2": "mL/min"}
 _SAME |= {"units": "IU", "M/uL": "10^12/L", "10^6/uL": "10^12/L"}
+# More than a result has, and fewer than a database's shortest float keeps.
+_DIGITS_OF_BOUND = 5
 _SCALES = (4, 5, 6, 10, 15, 30)
 _PAIR = re.compile(
     r"(\d{1,3}(?:\.\d)?)(?:-(\d{1,3}))?\+? ?([/\\]|out of|over|[x×](?= ?\d+ ?mm ?hg))"
@@ -183,6 +185,19 @@ def unit_named(written: str) -> str:
     text = f"100 {written.removeprefix('1') if written.startswith('1/') else written}"
     found = Parser(text, default_lexicon(), tokenize(text), described=False).parse()
     return _unit(found[0], text) or written if found and found[0].end == len(text) else written
+
+
+def nearest_within(low: float | None, high: float | None, written: str) -> float:
+    """The number that stands for a bound: 39.999 for "<40", and 40 for "at most 40".
+
+    It meets the bound, so the filter `< 40` finds it and `>= 40` does not.
+    """
+    limit, side = (high or 0, -1) if low is None else (low, 1)
+    found = Parser(written, default_lexicon(), tokenize(written), described=False).parse()
+    if found and not (found[0].stated.high_open if side < 0 else found[0].stated.low_open):
+        return limit
+    step = 10.0 ** (math.floor(math.log10(abs(limit) or 1)) - _DIGITS_OF_BOUND + 1)
+    return float(f"{limit + side * step:.10g}")
 
 
 def converted(value: Value, unit: str) -> Value | None:

@@ -162,7 +162,10 @@ def adapt(
         run.threshold = config["component"]["threshold"]
         if labels:
             add_labels(run, labels)
-        exclusions = exclusions_from(labels, terms, target.records, run) if labels else []
+        learnt, exclusions = _inherited(checkpoint, teacher, induced and Path(induced).parent)
+        if labels:
+            learnt.append(labels.fingerprints(task, run.labeller(first).labels))
+            exclusions += exclusions_from(labels, terms, target.records, run)
         if corrected:
             add_induced(run, *corrected)
         if first:
@@ -183,7 +186,7 @@ def adapt(
         if run.labelled and not run.labels_used:
             run.warn(f"The recipe did not train on --labelled. `sfda recipes {task}` lists others.")
         header |= {"records": target.count, "teacher": teacher and str(teacher)}
-        metrics = write_run(work.result, adapted, run, header, config, terms, labels, exclusions)
+        metrics = write_run(work.result, adapted, run, header, config, terms, learnt, exclusions)
         is_refused = metrics.get("verdict") == "broken" and not (keep_broken or is_source_only)
         if is_refused:
             shutil.rmtree(work.result / "model")
@@ -198,6 +201,15 @@ def adapt(
     advice = f" Read {Path(output) / 'report.html'}." if config["report"]["write"] else ""
     say(f"Saved the pipeline in {Path(output) / 'model'}.{advice}")
     return metrics
+
+
+def _inherited(*parents: str | Path | None) -> tuple[list[dict[str, str]], list[Exclusion]]:
+    """The hashes and exclusions of those that are an earlier run's folder or pipeline."""
+    folders = dict.fromkeys(Path(one) / part for one in parents if one for part in ("", "model"))
+    saved = [folder / "meta.json" for folder in folders if (folder / "config.cfg").is_file()]
+    metas = [json.loads(file.read_bytes()) for file in saved if file.is_file()]
+    exclusions = [Exclusion(*one) for meta in metas for one in meta.get(EXCLUSIONS, ())]
+    return [one for meta in metas for one in meta.get(LEARNT, ())], exclusions
 
 
 def _languages(model: Any, run: Run) -> list[str]:
@@ -325,7 +337,7 @@ def write_run(
     header: Mapping[str, Any],
     config: Mapping[str, Any],
     terms: TermSource = None,
-    labelled: Labelled | None = None,
+    learnt: Sequence[Mapping[str, str]] = (),
     exclusions: Sequence[Exclusion] = (),
 ) -> dict[str, Any]:
     """Write the pipeline, the pseudo-annotations, the metrics and the report."""
@@ -344,10 +356,10 @@ def write_run(
     if nlp.meta[UNLEARNT]:
         run.warn(f"The pipeline never set {', '.join(nlp.meta[UNLEARNT])} in your text.")
     nlp.meta[LANGUAGES] = _languages(model, run)
-    if labelled:
-        nlp.meta[LEARNT] = labelled.fingerprints(run.task, labeller.labels)
+    if learnt:
+        nlp.meta[LEARNT] = list(learnt)
     if exclusions:
-        nlp.meta[EXCLUSIONS] = list(map(list, exclusions))
+        nlp.meta[EXCLUSIONS] = list(map(list, dict.fromkeys(exclusions)))
     nlp.to_disk(folder / "model")
     for number, done in enumerate(run.rounds, start=1):
         distinct = {id(item): item for item in done.instances if item.target is not None}

@@ -65,5 +65,5 @@ def test_a_learnt_row_is_left_out_but_not_its_sentence_in_another_note():
     task, spans = get_task("negation"), (Annotation(3, 7), Annotation(11, 16))
     notes = [Record("No gout or fever.", id, spans=spans) for id in ("007", "8", None)]
     stored = fingerprints(task.name, [("7", task.instances(notes[0])[0])])
-    kept, count = Learnt.of([{LEARNT: stored}]).left_out(task, notes)
+    kept, count = Learnt.of([{LEARNT: [stored]}]).left_out(task, notes)
     assert count == 2 and [record.spans for record in kept] == [spans[1:], spans, spans[1:]]

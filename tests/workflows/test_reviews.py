@@ -5,6 +5,7 @@ import json
 
 import openpyxl
 import pytest
+import tiny
 from sheets import rows_of, save
 
 from sfda_spacy import SfdaError, adapt, evaluate, find
@@ -95,7 +96,18 @@ def test_an_unchanged_row_counts_only_if_it_is_checked(found):
     assert labels_in(rows) == [("007", "Gout too.", "other_person", False)]
 
 
-def test_flags_that_were_changed_count_with_their_status_and_are_refused_without(found):
+def test_flags_changed_from_one_status_to_another_are_never_read_backwards(found):
+    found = [dict(row) for row in found]
+    found[0] |= {"other_person": False, "historical": True}
+    with pytest.raises(SfdaError, match="row 1: the flags were changed"):
+        read(found)
+    found[0]["status"] = "historical"
+    assert [status for _, _, status, _ in labels_in(found)] == ["historical"]
+
+
+@pytest.mark.parametrize("left_out", ["", "found_status"])
+def test_flags_that_were_changed_count_with_their_status_and_are_refused_without(found, left_out):
+    found = [{name: row[name] for name in row if name != left_out} for row in found]
     flags = {0: {"other_person": False}, 2: {"negated": True}}
     rows = [row | flags.get(number, {}) for number, row in enumerate(found)]
     for number, status in ((0, "present"), (2, "absent")):
@@ -106,7 +118,8 @@ def test_flags_that_were_changed_count_with_their_status_and_are_refused_without
 
 
 def test_a_flag_that_a_model_set_without_a_cue_is_no_correction(found):
-    rows = [row | {"cue": None, "score": n / 10} for n, row in enumerate(corrected(found))]
+    blank = {"cue": None, "found_status": None}
+    rows = [row | blank | {"score": n / 10} for n, row in enumerate(corrected(found))]
     assert labels_in(rows) == EXPECTED
 
 
@@ -170,6 +183,20 @@ def test_a_pipeline_is_not_scored_on_the_rows_that_it_learnt_from(found, tmp_pat
         assert "Left out 3 rows that the pipeline learnt from" in as_text(result)
     with pytest.raises(SfdaError, match="learnt from all"):
         evaluate(tmp_path / "out" / "model", rows[:1])
+
+
+def test_what_a_pipeline_learnt_from_passes_to_one_adapted_from_it(found, tmp_path):
+    heads = get_task("assertion").choices
+    source = tiny.checkpoint(tmp_path / "tiny", "RobertaForSequenceClassification", list(heads))
+    settings = {"recipe": "source-only", "overrides": {"report.write": False}, "terms": TERMS}
+    adapt("assertion", NOTES, tmp_path / "one", model=source, labelled=corrected(found), **settings)
+    meta = tmp_path / "one" / "model" / "meta.json"
+    exclusions = {"sfda_exclusions": [["gout", "Gout", "too"]]}
+    meta.write_text(json.dumps(json.loads(meta.read_text()) | exclusions))
+    adapt("assertion", NOTES, tmp_path / "two", model=tmp_path / "one", **settings)
+    pipeline = tmp_path / "two" / "model"
+    assert evaluate(pipeline, [row | {"checked": True} for row in corrected(found)])["learnt"] == 3
+    assert "Gout too." not in {row["sentence"] for row in find(NOTES, pipeline=pipeline)}
 
 
 @pytest.fixture(scope="module")

@@ -34,6 +34,8 @@ MENTION_COLUMNS: dict[str, type] = {
     **{"mention_date": str, "mention_date_end": str, "date_approximate": bool, "when": str},
     **{"sentence": str, "start_in_sentence": int},
     **VALUE_COLUMNS,
+    # A copy of the status, which shows what a person has since corrected.
+    "found_status": str,
 }
 # The most characters of its sentence that are shown on each side of a mention.
 CONTEXT = 300
@@ -167,6 +169,7 @@ class MentionFinder:
                 "sentence": text[start:end],
                 "start_in_sentence": span.start - start,
                 **{name: saved.extra[name] for name in VALUE_COLUMNS},
+                "found_status": status,
             }
 
 

@@ -15,7 +15,7 @@ from sfda_spacy.context.flags import AFFIRMED, RANKED
 from sfda_spacy.core.console import warn
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.formats.fields.columns import as_string
-from sfda_spacy.quantities.results import Value, converted
+from sfda_spacy.quantities.results import Value, converted, nearest_within
 
 from .mentions import MENTION_COLUMNS, MentionRow
 
@@ -177,13 +177,15 @@ def _in_one_unit(by_unit: Mapping[str, _Values], unit: str | None, left_out: int
 
 
 def _as_total(row: MentionRow) -> MentionRow:
-    """A mention as the total of itself. A range counts as its middle, and a bound as its number."""
+    """A mention as the total of itself. A range counts as its middle."""
     days, day = _days(row), _latest_day(row)
     total = row | {"n_mentions": 1, f"n_{row['status']}": 1}
     total |= {"first_date": min(days, default=None), "last_date": max(days, default=None)}
     total |= {"latest_status": row["status"], "latest_date": day}
     ends = [end for end in (row["value_low"], row["value_high"]) if end is not None]
     if ends and row["status"] in _MEASURED:
+        if len(ends) == 1:
+            ends = [nearest_within(row["value_low"], row["value_high"], row["value_text"])]
         numbers = round(sum(ends) / len(ends), 10), ends[0], ends[-1]
         total |= dict(zip(_NUMBERS, numbers, strict=True)) | {"value_date": day, "n_values": 1}
     return total

@@ -146,17 +146,29 @@ def _statuses(cells: Mapping[str, str], place: Place, cueless: set[str]) -> tupl
         )
     is_checked = _truth(cells.get("checked", ""), "checked", place)
     is_changed = status != (found or status)
-    has_cue = not is_null(cells.get("cue"))
-    was_present = not has_cue and cells.get("score") in cueless
-    # `find` gives no cue with `present`. Either way, somebody has changed the flags.
-    if _has_flags(cells) and (has_cue if found == "present" else was_present):
-        if is_changed and status in STATUSES:
+    if _has_flags(cells):
+        flagged = _flagged(cells, place)
+        if is_null(cells.get("foundstatus")):
+            found = _before_edits(cells, flagged, cueless)
+        if flagged != found and status in STATUSES and status != flagged:
             raise RecordError(
                 place, "the flags were changed, and the status does not match. Correct the status."
             )
-        found, is_changed = "present" if was_present else UNKNOWN, True
+        is_changed |= flagged != found
     is_answer = (is_checked or is_changed) and status != UNKNOWN
     return found or UNKNOWN, status if is_answer else None
+
+
+def _before_edits(cells: Mapping[str, str], flagged: str, cueless: set[str]) -> str:
+    """For a table without `found_status`. `find` gives no cue with `present`."""
+    if is_null(cells.get("cue")):
+        return "present" if cells.get("score") in cueless else flagged
+    return UNKNOWN if flagged == "present" else flagged
+
+
+def _flagged(cells: Mapping[str, str], place: Place) -> str:
+    flags = {flag: _truth(cells[key(flag)], flag, place) for flag in FLAGS}
+    return UNKNOWN if set(flags.values()) == {None} else status_of(flags)
 
 
 def _has_flags(cells: Mapping[str, str]) -> bool:
@@ -174,11 +186,10 @@ def _status(cell: str, place: Place) -> str | None:
 
 def _found_status(cells: Mapping[str, str], place: Place) -> str | None:
     """A person changes `status`, and the columns that it was made from stay as they were."""
-    if "foundstatus" in cells:
+    if not is_null(cells.get("foundstatus")):
         return _status(cells["foundstatus"], place)
     if _has_flags(cells):
-        flags = {flag: _truth(cells[key(flag)], flag, place) for flag in FLAGS}
-        return UNKNOWN if set(flags.values()) == {None} else status_of(flags)
+        return _flagged(cells, place)
     if all(key(f"n_{status}") in cells for status in STATUSES):
         return next((one for one in STATUSES if _number(cells[key(f"n_{one}")])), UNKNOWN)
     return None
@@ -249,7 +260,7 @@ def _reviewed(
         _number(cells.get("start", "")),
         tuple(Draw.from_key(word, place) for word in cells.get("sfdaaudit", "").split()),
         is_checked=bool(_truth(cells.get("checked", ""), "checked", place)),
-        is_from_page="foundstatus" in cells,
+        is_from_page="sfdaaudit" in cells or "sfdawritten" in cells,
     )
     if text := cells.get("sfdanote"):
         note = replace(passage, text=text, layers={}, excerpt=False)

@@ -137,6 +137,20 @@ def test_audit_hides_the_answers_and_its_file_gives_the_figures(tab, tmp_path):
         assert figure["value"] == 1 and 0 < figure["interval"][0] < 0.9
 
 
+def test_counts_list_the_rows_of_the_audit_only_on_request(tab, tmp_path):
+    _, _, contents = written(tmp_path, [f"Has fever on day {n}." for n in range(18)])
+    audited = {row for draw in contents["audit"] for row in draw["rows"]}
+
+    def listed():
+        return {int(day) for day in re.findall(r"day (\d+)", tab.inner_text("#list"))}
+
+    tab.goto((tmp_path / "review.html").as_uri())
+    tab.click("[data-status=present]")
+    assert audited and listed() == set(range(18)) - audited
+    tab.click("#show-kept")
+    assert listed() == set(range(18))
+
+
 def test_audit_asks_about_a_patients_other_mentions_only_until_one_is_right(tab, tmp_path):
     notes = [{"mrn": n // 3, "text": f"Has fever on day {n}."} for n in range(90)]
     _, _, contents = written(tmp_path, notes)

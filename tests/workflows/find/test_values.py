@@ -198,3 +198,30 @@ def test_wide_refuses_what_it_cannot_write(terms, options, message):
 def test_name_that_touches_its_value_is_found_with_it():
     rows = sfda_spacy.find(["T38.4 HR104 Hb10.6. Fracture of T12."], ["T", "HR", "Hb"])
     assert [row["value_low"] for row in rows] == [38.4, 104, 10.6]
+
+
+@pytest.mark.parametrize(
+    ("written", "number"),
+    [
+        ("<40%", 39.999),
+        ("is less than 40%", 39.999),
+        ("below 0.40", 39.999),
+        (">55%", 55.001),
+        ("≤40%", 40),
+        ("<= 40%", 40),
+        ("is at least 50%", 50),
+        ("40% or less", 40),
+    ],
+)
+def test_a_bound_counts_as_a_number_that_meets_it(written, number):
+    notes = notes_of(("a", "2024-03-01", f"Heart failure, LVEF {written}."))
+    [row] = sfda_spacy.find(notes, TERMS, per="patient", wide=True)
+    assert cells(row, "EF_value", "EF_min", "EF_max") == [number] * 3
+
+
+def test_annotate_gives_values_with_an_adapted_pipeline(tmp_path):
+    quiet = {"recipe": "rules-only", "overrides": {"report.write": False}}
+    sfda_spacy.adapt("assertion", NOTES, tmp_path / "out", terms=TERMS, **quiet)
+    sfda_spacy.annotate(tmp_path / "out" / "model", NOTES[:1], tmp_path / "out.jsonl")
+    spans = json.loads((tmp_path / "out.jsonl").read_text())["spans"]
+    assert [span["value_unit"] for span in spans] == [None, "percent", None, "kg"]

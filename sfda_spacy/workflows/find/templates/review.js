@@ -27,6 +27,7 @@ const fresh = () => ({
 });
 let state = fresh();
 let isStored = true;
+let showsAudited = false;
 
 function restore() {
   try {
@@ -63,11 +64,16 @@ function auditSoFar() {
   return { asked: [...asked], settled };
 }
 
+function rowsOfCount() {
+  const { concept, status } = rows[state.like];
+  return [...rows.keys()].filter((n) => rows[n].concept === concept && rows[n].status === status);
+}
+
 function queue() {
   if (state.view === "audit") return auditSoFar().asked;
   if (state.view === "correct") return correct;
-  const { concept, status } = rows[state.like];
-  return [...rows.keys()].filter((n) => rows[n].concept === concept && rows[n].status === status);
+  // To list a row under a count tells its status, so the audit's rows are listed only on request.
+  return rowsOfCount().filter((number) => showsAudited || !audited.has(number));
 }
 
 const position = (numbers) => Math.min(state.positions[state.view] ?? 0, numbers.length);
@@ -214,7 +220,10 @@ function drawQueue() {
   byId("finished").textContent = total
     ? `That was the last row. You answered ${done} of ${total}. Press S to save.`
     : "There are too few mentions for this queue.";
-  byId("finished").hidden = !isPast;
+  const kept = state.view === "browse" ? rowsOfCount().length - numbers.length : 0;
+  byId("kept").hidden = !kept;
+  byId("kept-count").textContent = counted(kept);
+  byId("finished").hidden = !isPast || (!total && kept > 0);
   byId("row").hidden = byId("more").hidden = isPast;
   byId("note").hidden = isPast || !state.showsNote;
   byId("more").setAttribute("aria-expanded", state.showsNote);
@@ -312,6 +321,7 @@ for (const button of all("[data-concept]")) {
     const { concept, status } = button.dataset;
     state.like = rows.findIndex((row) => row.concept === concept && row.status === status);
     state.positions.browse = 0;
+    showsAudited = false;
     open("browse");
     scrollTo(0, 0);
   };
@@ -320,6 +330,10 @@ byId("back").onclick = () => move(-1);
 byId("next").onclick = () => move(1);
 byId("remove").onclick = () => answer(null);
 byId("save").onclick = save;
+byId("show-kept").onclick = () => {
+  showsAudited = true;
+  goTo(0);
+};
 byId("more").onclick = () => {
   state.showsNote = !state.showsNote;
   update();
