@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from .clause import NOUN, UNLISTED, is_own, past_unlisted
 from .lexicon import words_of
 from .numerals import is_digits
 from .numset import LENGTHS, PERIODS
@@ -15,10 +16,16 @@ from .results import Value, is_measure, result_of
 from .sentence import SIGNS, Sentence, has, links
 
 # In tokens.
-_LONGEST_LINK, _LONGEST_ASIDE, _LONGEST_PHRASE = 40, 16, 9
+_LONGEST_LINK, _LONGEST_ASIDE, _LONGEST_PHRASE = 40, 16, 12
 _ARROW = re.compile(r" ?(?:[-=>]*>|→) ?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ICD_9 = re.compile(r"\d{3}\.\d\d?")
+# Names whose number stands apart: the tumour marker CA 125, and a lost subscript.
+_NUMBERED = re.compile(
+    r"(?:CA[ -]125|C[Aa][ -](?:19[-.]9|15-3|27[-.]29)|(?i:[sp][ap]c?o|fio) 2)\b(?![.,]\d| ?%)"
+)
 _DOSES = ("mg", "g", "ug", "mL", "L", "IU", "mEq", "units")
+_OF = ("ratio", "elevation", "increase", "rise", "decrease", "drop", "fall")
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -35,6 +42,8 @@ def value_after(sentence: Sentence, own: range, name: set[str]) -> Value | None:
             at = _past_bracket(sentence, at, own, name, link)
         elif (end := _phrase_end(sentence, at, own, link)) > at:
             at = end
+        elif at == own.stop and (rest := _NUMBERED.match(sentence.text, sentence.starts[at - 1])):
+            at = max(at + 1, sentence.between(*rest.span()).stop)
         elif quantity := sentence.at.get(at):
             value = result_of(quantity, sentence, name.union(link))
             if value and not _is_passed(sentence, value, name, link):
@@ -42,7 +51,7 @@ def value_after(sentence: Sentence, own: range, name: set[str]) -> Value | None:
             link.append("#")
             at = sentence.stop(value) if value else _past_number(sentence, at)
             if not value and quantity.measured and not has([sentence.word(at)], "relative"):
-                return None
+                link.insert(-1, UNLISTED)  # "Rose over 3 days to 2.5"
         elif word == "x" and is_measure(name) and sentence.word(at + 1).isdecimal():
             at += 2  # "Troponin x2 <0.01"
         elif is_digits(word):
@@ -51,6 +60,8 @@ def value_after(sentence: Sentence, own: range, name: set[str]) -> Value | None:
         elif _is_link(sentence, at, own, link):
             link.append(word)
             at += 1
+        elif (end := past_unlisted(sentence, at, own, link)) > at:
+            at = end
         else:
             return None
     return None
@@ -85,7 +96,8 @@ def _is_link(sentence: Sentence, at: int, own: range, link: list[str]) -> bool:
     word, following = sentence.words[at], sentence.word(at + 1)
     measured = is_measure(sentence.words[own.start : own.stop])
     if word in ("+", "i", "t", "%"):  # "Troponin T", "CD4+"
-        return at == own.stop and (word != "t" or sentence.words[at - 1] == "troponin")
+        is_first = at == own.stop or word == "+" and set(link) == {"+"}
+        return is_first and (word != "t" or sentence.words[at - 1] == "troponin")
     if is_measure([word]) and not has([word], "nouns"):
         return False
     if word in links() or word in sentence.lexicon.months or word in (")", "]"):
@@ -94,10 +106,17 @@ def _is_link(sentence: Sentence, at: int, own: range, link: list[str]) -> bool:
         dated = is_digits(following) or following in sentence.lexicon.months
         return dated or has([following], "occasions") or following in ("the", "room")
     if word in ("goal", "target", "range"):  # "At goal", "in the normal range at 4"
-        return bool({"at", "within", "the"}.intersection(link[-2:])) or word == "range"
+        return (
+            bool({"at", "within", "the", "above", "below"}.intersection(link[-2:]))
+            or word == "range"
+        )
     if word == ",":
         described = has(link[-1:], "qualifiers") or link[-1:] == ["#"]
         listed = measured and at + 1 in sentence.at and sentence.word(at + 2) == ";"
+        is_last = at + 1 in sentence.at and sentence.at[at + 1].end == len(
+            sentence.text.rstrip(". \n")
+        )
+        described |= measured and is_last and has(link, "verbs") and NOUN not in link
         return (
             described or listed or has([following], "after_comma") or sentence.stands_alone(at + 1)
         )
@@ -105,8 +124,10 @@ def _is_link(sentence: Sentence, at: int, own: range, link: list[str]) -> bool:
         return has([sentence.word(at - 1)], "verbs") and has([following], "verbs")
     if word == "with":
         return sentence.stands_alone(at + 1)
-    if word in ("week", "month", "year", "visit"):
-        return sentence.words[at - 1] in ("last", "this")
+    if word == "for":
+        return sentence.words[at - 1].startswith("account")
+    if word in ("hour", "week", "month", "year", "visit"):
+        return sentence.words[at - 1] in ("last", "this", "first") or link[-1:] == ["#"]
     if word == ".":  # After an abbreviation, or in a row of dots
         return set(link) <= {"."}
     if has([word], "occasions", "forms") or word.endswith("ly") or word in ("h", "l") and link:
@@ -144,13 +165,15 @@ def _past_bracket(sentence: Sentence, at: int, own: range, name: set[str], link:
         first += 1
     quantity = sentence.at.get(first)
     value = quantity and result_of(quantity, sentence, name)
-    if not value:
+    is_year = _YEAR.fullmatch(" ".join(sentence.words[at + 1 : after - 1]))
+    if not value or is_year and (after in sentence.at or sentence.word(after) in (":", "was")):
         return after
     if not value.is_point:
         ahead = sentence.words[after : after + 3]
         followed = after in sentence.at or has(ahead[:1], "verbs") or ahead[:1] in ([":"], ["of"])
         is_range = None not in value[:2] and value.unit not in ("percent", *LENGTHS)
-        if followed and not has(ahead, "qualifiers") or is_range and not link:
+        is_norm = not link or link[-1] == "normal" or has(link[-1:], "references")
+        if followed and not has(ahead, "qualifiers") or is_range and is_norm:
             return after
     link += ["(", *sentence.words[at + 1 : first]]
     return first
@@ -172,13 +195,16 @@ def _phrase_end(sentence: Sentence, at: int, own: range, link: list[str]) -> int
     if leads and result_of(sentence.at[at + 1], sentence, set()):
         return at
     # In "the level of CRP" the name goes on.
-    is_open = sentence.words[at] in ("of", "in", "for") and has([sentence.words[at - 1]], "nouns")
+    is_open = sentence.words[at] in ("of", "in", "for") and (
+        has([sentence.words[at - 1]], "nouns") or at == own.stop and sentence.words[at - 1] in _OF
+    )
     takes_number = is_open or measured
     for end in range(at + 1, min(len(sentence), at + _LONGEST_PHRASE + 1)):
         word = sentence.words[end]
         if sentence.starts_line(end) or word in (";", "and", "with", "but", "when", "his", "her"):
             break
-        if word == "," and sentence.word(end + 1) == "measuring":
+        is_size = end + 1 in sentence.at and sentence.at[end + 1].unit in LENGTHS
+        if word == "," and (sentence.word(end + 1) == "measuring" or is_size):
             return end
         if word == "," and not is_digits(sentence.word(end + 1)):
             break
@@ -186,9 +212,7 @@ def _phrase_end(sentence: Sentence, at: int, own: range, link: list[str]) -> int
             break
         if word in ("is", "was", "were", "are", "equals", "measured", "measuring", "measures"):
             return end
-        is_size = (
-            word in ("of", "(") and end + 1 in sentence.at and sentence.at[end + 1].unit in LENGTHS
-        )
+        is_size &= word in ("of", "(")
         if (takes_number or is_size) and end > at + 1 and _ends_phrase(sentence, end, is_open):
             return end
     return at
@@ -259,7 +283,7 @@ def _checked(
     sentence: Sentence, value: Value | None, name: set[str], link: list[str]
 ) -> Value | None:
     """Refuse a number that counts, or measures, something else."""
-    if value is None:
+    if value is None or UNLISTED in link and not is_own(sentence, value, name, link):
         return None
     stop, last = sentence.stop(value), link[-1] if link else ""
     following = "" if sentence.starts_line(stop) else sentence.word(stop)
@@ -274,6 +298,8 @@ def _checked(
         return None
     if value.unit in LENGTHS and has([following], "distances") and not has(link, "verbs"):
         return None
+    if value.unit in ("L", "L/min") and any(word.startswith(("sat", "spo2")) for word in name):
+        return None  # The oxygen that was given
     if value.unit in ("1/day", "1/week", "1/month", "1/year"):
         return None
     counts = has([following], "counted") and not sentence.word(stop + 1).startswith("10")
@@ -286,7 +312,11 @@ def _checked(
     describes_next = following == "of" or sentence.is_noun(stop) and not sentence.names_next(stop)
     if value.unit:
         is_dose = value.unit in _DOSES and not has([following], "after_dose")
-        return None if is_dose and describes_next and not has(link, "verbs") else value
+        return (
+            None
+            if is_dose and describes_next and not has(link, "verbs") and link != ["of"]
+            else value
+        )
     written = sentence.text[value.start : value.end]
     if "." in written:
         return None if _ICD_9.fullmatch(written) and last in ("(", "-", "") else value

@@ -7,13 +7,18 @@ from .results import Value, is_measure, result_of
 from .sentence import Sentence, has
 
 _LONGEST_LIST = 9
+_EXTENTS = {"long", "wide", "thick", "deep", "tall"}
 
 
 def value_before(sentence: Sentence, own: range, name: set[str]) -> Value | None:
     """As in "a 3 cm renal mass", "5 mg of warfarin", "stage IV cancer" and "2+ edema"."""
+    if score := _score_on(sentence, own, name):
+        return score
     at = own.start - 1
     is_side = has(name, "nouns") or bool(name & {"height", "weight", "width", "depth"})
-    at -= sentence.word(at) == "of" or sentence.word(at) == "in" and is_side
+    while is_side and has([sentence.word(at)], "of_sides"):
+        at -= 1
+    at -= sentence.word(at) == "of" or sentence.word(at) in ("in", "for") and is_side
     last = at
     while at >= 0 and at not in sentence.at and last - at < 5 and _describes(sentence, at):
         at -= 1
@@ -36,10 +41,31 @@ def value_before(sentence: Sentence, own: range, name: set[str]) -> Value | None
     if value.unit == "percent":  # "30% of strokes" is a share of them.
         fits = is_measure(name) if sentence.word(last + 1) == "of" else last - at <= 2
     else:
-        fits = value.unit in LENGTHS or is_score or bool(value.unit and adjoins)
+        is_weight = value.unit in ("g", "kg") and sentence.word(first - 1) in ("a", "an")
+        is_amount = bool(value.unit) and (adjoins or sentence.word(sentence.stop(value)) == "of")
+        is_count = last - at <= 2 and has(name, "cells") and sentence.word(last + 1) != "of"
+        fits = value.unit in LENGTHS or is_score or is_amount or is_weight or is_count
     if not fits:
         return None
-    return None if _has_name_before(sentence, first) and sentence.word(last + 1) != "in" else value
+    is_extent = sentence.word(last + 1) == "in" or value.unit in LENGTHS and name <= _EXTENTS
+    return None if _has_name_before(sentence, first) and not is_extent else value
+
+
+def _score_on(sentence: Sentence, own: range, name: set[str]) -> Value | None:
+    """As in "scored 24/30 on the MMSE" and "7 on a visual analogue scale"."""
+    if not has([*name, *sentence.words[own.stop : own.stop + 3]], "scales"):
+        return None
+    at = own.start - 1
+    while own.start - at < 6 and (sentence.is_noun(at) or sentence.word(at) in ("the", "a", "-")):
+        at -= 1
+    if sentence.word(at) != "on":
+        return None
+    at -= 1 + (sentence.word(at - 1) == "points")
+    if sentence.word(at - 1) in ("/", "of") and at in sentence.at:
+        top = at - 2 - (sentence.word(at - 2) == "out")
+        at = top if top in sentence.at and sentence.word(top + 1) != "of" else at
+    value = result_of(sentence.at[at], sentence, name | {"score"}) if at in sentence.at else None
+    return value if value and value.unit in ("", "points") else None
 
 
 def _describes(sentence: Sentence, at: int) -> bool:

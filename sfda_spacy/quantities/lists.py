@@ -13,8 +13,9 @@ from .numset import NumSet
 _LONGEST_NAME, _LONGEST_LINK, _LONGEST_ASIDE = 5, 8, 8
 # What parts two values of a list, after a unit that is not known or a reference range.
 _SEPARATOR = re.compile(
-    r"(?: ?[^\W\d]*/[^\W\d]+)?(?: ?\([^()]*\))? ?(?P<mark>/|,? ?and|,) ?", re.IGNORECASE
+    r"(?: ?[^\W\d]*/[^\W\d]+| ?s)?(?: ?\([^()]*\))? ?(?P<mark>/|,? ?and|,) ?", re.IGNORECASE
 )
+_ASIDE = re.compile(r" ?\([^()]{1,60}\)(?= ?(?:,|and) )")
 _MARKS = (",", "/", "and", "&")
 # From the surest way to cut a row into cells to the least sure.
 _CELLS = tuple(
@@ -28,10 +29,12 @@ _NUMBER = re.compile(r"(?<![\w.^])\d")
 def listed_names(tokens: Numerals, found: Sequence[NumSet], lexicon: Lexicon) -> dict[int, range]:
     """The tokens that name a quantity, by its index, for those that stand in a list or a table."""
     names: dict[int, range] = {}
-    for run, marks in _runs(tokens.text, found):
-        first = tokens.between(found[run.start].start, found[run.start].end).start
+    kept = _outside_asides(tokens.text, found)
+    for run, marks in _runs(tokens.text, [found[at] for at in kept]):
+        leader = found[kept[run.start]]
+        first = tokens.between(leader.start, leader.end).start
         listed = _names_before(tokens, first, len(run), marks, lexicon)
-        names.update(zip(run, listed, strict=False))
+        names.update(zip((kept[at] for at in run), listed, strict=False))
     if found and "\n" in tokens.text:
         starts = {quantity.start: at for at, quantity in enumerate(found)}
         for head, cell in _table_cells(tokens.text):
@@ -39,6 +42,17 @@ def listed_names(tokens: Numerals, found: Sequence[NumSet], lexicon: Lexicon) ->
             if own and (name := tokens.between(*head)):
                 names[own[0]] = name
     return names
+
+
+def _outside_asides(text: str, found: Sequence[NumSet]) -> list[int]:
+    """The indices of the quantities, but for the 40 of "120 U/L (normal < 40) and 200 U/L"."""
+    kept, end = [], 0
+    for at, quantity in enumerate(found):
+        if quantity.start >= end:
+            kept.append(at)
+            aside = _ASIDE.match(text, quantity.end)
+            end = aside.end() if aside else 0
+    return kept
 
 
 def _runs(text: str, found: Sequence[NumSet]) -> Iterator[tuple[range, list[str]]]:
@@ -64,6 +78,8 @@ def _names_before(
     while first - end < _LONGEST_LINK and _is_link(tokens.word(end - 1)):
         end -= 1
     link = set(tokens.words[end:first])
+    if link & {"are", "were"}:
+        end = _before_phrase(tokens, end)
     if marks[0] != "/" and link & {"is", "was"}:
         return []
     if marks[-1] == "," and not link & {"are", "were", ":"}:
@@ -83,6 +99,17 @@ def _names_before(
         if len(names) == 1 and mark == "," and marks[-1] == "and":
             return []
         end = start - 1 - (tokens.word(start - 2) == ",")
+
+
+def _before_phrase(tokens: Numerals, end: int) -> int:
+    """The end of the names in "height and weight on admission were"."""
+    found = end
+    for at in range(end - 1, max(0, end - _LONGEST_ASIDE), -1):
+        if tokens.words[at] in _MARKS:
+            break
+        if tokens.words[at] in words_of("prepositions"):
+            found = at
+    return found
 
 
 def _is_link(word: str) -> bool:
@@ -110,6 +137,9 @@ def _is_in_name(tokens: Numerals, end: int, lexicon: Lexicon) -> bool:
     word = tokens.word(end - 1)
     if word in ("", "w", "-"):  # "w/" is "with".
         return word == "-" and tokens.joined(end)
+    if word.isdecimal():  # CA-125
+        is_hyphenated = tokens.word(end - 2) == "-" and tokens.joined(end - 1)
+        return tokens.word(end - 2 - is_hyphenated) in ("ca", *words_of("numbered"))
     return lexicon.is_content(word) and not lexicon.is_verb(word)
 
 

@@ -130,7 +130,8 @@ class Numerals(Tokens):
         ):
             end += 1
         groups, following = self.words[at + 1 : end], self.word(end)
-        is_unit = following in _COUNTED or self.word(end + 1) == "/" and following != "mg"
+        is_dose = following == "mg" and self.word(end + 2) not in ("dl", "l")
+        is_unit = following in _COUNTED or self.word(end + 1) == "/" and not is_dose
         counted = is_unit and not is_digits(self.word(end + 1))
         alone = not is_digits(self.word(at - 1)) and not is_digits(following)
         is_round = self.words[end - 1].endswith("00") and following not in ("mg", "mcg", "ml")

@@ -83,6 +83,8 @@ class Parser(Numerals):
             last_unit, end = self._unit(number)
             unit = last_unit or unit
             first -= self.word(first - 1) == "between"
+        if bound and not stated.is_point and self.words[first] == "within":
+            bound = ""
         unit = unit or currency
         unit, frequency, end = self._denominators(unit, end)
         if unit and not frequency:
@@ -163,6 +165,8 @@ class Parser(Numerals):
     def _is_name(self, at: int) -> bool:
         """Whether it is the heart rate of "T 37 HR 80", the magnesium of "K 4 Mg 2", or "high"."""
         word = self.word(at)
+        if self.text.startswith(("FT3", "FT4", "fT3", "fT4"), self.starts[min(at, len(self) - 1)]):
+            return not self.joined(at)  # Thyroid hormones
         if word not in ("h", "hr", "mg") or self.joined(at):
             return False
         if word == "h":

@@ -26,9 +26,11 @@ _PAIR = re.compile(
     r" ?(\d{1,4})(?![.,/]?\d)(?: ?mm ?hg)?",
     re.IGNORECASE,
 )
+_REACHED = re.compile(r"\b(?:to|reach\w*|with) a (?:max|min)imum of $")
 _TITRE = re.compile(r"1 ?[:/] ?(\d{1,5})(?![.,/:]?\d)")
 _SUM = re.compile(r"([1-5]) ?\+ ?([1-5])\b(?: ?= ?\d+)?")
 _TENS = re.compile(r"(\d{1,2}0)'?s\b(?: ?(?:-|to) ?(\d{1,2}0)'?s\b)?")
+_SLASHED_SIDES = re.compile(r"(\d+(?:\.\d+)?)(?:/\d+(?:\.\d+)?){1,2} ?([cm]m)(?! ?hg|\w)", re.I)
 _MORE_SIDES = re.compile(r"(?: ?(?:[x×*]|by) ?\d+(?:[.,]\d+)?(?: ?[cm]m(?![a-wyz]))?){1,2}", re.I)
 _OF_UPPER_LIMIT = re.compile(r" ?(?:[x×]|times|-?fold) ?(?:the )?(?:uln|upper limit|normal)", re.I)
 _OTHER_UNIT = re.compile(r" ?([^\W\d]{0,10} ?/ ?(?:\d+ ?)?[^\W\d]{1,6}\d?)\b(?![ :=-]{0,2}\d|/)")
@@ -63,6 +65,8 @@ def result_of(
     low, high = (end if math.isfinite(end) else None for end in quantity.stated[:2])
     if text[quantity.start : first].lower().startswith("up to"):  # A peak, in a note
         low = high
+    if _REACHED.search(text, max(0, first - 30), first):
+        low = high = high if low is None else low
     if text[quantity.end - 1] == "+" and quantity.stated.low <= 4:  # "2+ edema"
         high = low
     value = Value(low, high, _unit(quantity, text), quantity.start, quantity.end)
@@ -71,6 +75,9 @@ def result_of(
     if "gleason" in name and (parts := _SUM.match(text, first)):
         total = float(parts[1]) + float(parts[2])
         return Value(total, total, "", first, parts.end())
+    sides = None if listed else _SLASHED_SIDES.match(text, first)
+    if sides and float(sides[1]) > 7:  # "100/80 mm", and no "1/2 cm"
+        return _as(value, float(sides[1]), float(sides[1]), sides[2].lower(), sides.end())
     if not listed and value.unit in ("", "mmHg") and (pair := _PAIR.match(text, first)):
         return _paired(value, pair, name)
     if quantity.kind == "fraction" and not value.unit:

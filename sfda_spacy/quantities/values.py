@@ -109,7 +109,9 @@ def _is_no_result(sentence: Sentence, own: range, value: Value) -> bool:
     """Whether it is a target, a condition, a normal range or a risk."""
     clause = _clause_before(sentence, min(own.start, sentence.first(value)))
     phrase = list(takewhile(lambda word: word not in (",", "#", ")", "and"), clause[:5]))
-    is_chance = phrase[:1] == ["of"] and has(phrase[1:2], "chances")
+    is_chance = (
+        phrase[:1] == ["of"] and has(phrase[1:2], "chances") and value.unit in ("", "percent")
+    )
     is_order = "for" in phrase and has(phrase[phrase.index("for") :], "orders")
     if has(phrase, "targets", "conditions") or is_chance or is_order:
         return True
@@ -120,7 +122,7 @@ def _is_no_result(sentence: Sentence, own: range, value: Value) -> bool:
         return True
     # "Normal potassium is 3.5-5", unlike "normal EF of 55-60%".
     is_norm = phrase[:1] == ["normal"] and sentence.word(own.stop) in ("is", "are")
-    if is_norm or has(phrase[:3], "references") and "for" in phrase[:2]:
+    if is_norm or has(phrase[:3], "references") and {"for", "of"} & set(phrase[:2]):
         return True
     is_bound = None in value[:2]
     is_finding = {"significant", "notable", "remarkable", "positive"}.intersection(clause)

@@ -164,7 +164,7 @@ def adapt(
             add_labels(run, labels)
         learnt, exclusions = _inherited(checkpoint, teacher, induced and Path(induced).parent)
         if labels:
-            learnt.append(labels.fingerprints(task, run.labeller(first).labels))
+            learnt.append(labels.fingerprints(job, run.labeller(first).labels))
             exclusions += exclusions_from(labels, terms, target.records, run)
         if corrected:
             add_induced(run, *corrected)

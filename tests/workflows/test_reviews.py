@@ -145,7 +145,10 @@ def test_a_summary_row_labels_its_sentence_if_the_mention_is_there_once(per):
         (lambda row: row | {"status": "absnet"}, "row 1: the status is none of"),
         (lambda row: row | {"status": "absent", "sentence": "Other."}, "not in its sentence"),
         (lambda row: row | {"checked": "perhaps"}, '"checked" is none of'),
-        (lambda row: {k: v for k, v in row.items() if k != "negated"}, "which rows were changed"),
+        (
+            lambda row: {k: v for k, v in row.items() if k not in ("negated", "found_status")},
+            "which rows were changed",
+        ),
         (lambda row: {k: v for k, v in row.items() if k != "mention"}, '"mention" is missing'),
         (lambda row: {"note_nlp_id": 1, "lexical_variant": "gout"}, "--format omop"),
     ],
@@ -187,7 +190,9 @@ def test_a_pipeline_is_not_scored_on_the_rows_that_it_learnt_from(found, tmp_pat
 
 def test_what_a_pipeline_learnt_from_passes_to_one_adapted_from_it(found, tmp_path):
     heads = get_task("assertion").choices
-    source = tiny.checkpoint(tmp_path / "tiny", "RobertaForSequenceClassification", list(heads))
+    source = tiny.checkpoint(
+        tmp_path / "tiny", "RobertaForSequenceClassification", list(heads), markers=True
+    )
     settings = {"recipe": "source-only", "overrides": {"report.write": False}, "terms": TERMS}
     adapt("assertion", NOTES, tmp_path / "one", model=source, labelled=corrected(found), **settings)
     meta = tmp_path / "one" / "model" / "meta.json"

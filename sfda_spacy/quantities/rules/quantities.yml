@@ -5,11 +5,13 @@ bounds:
   "<": [less than, fewer than, lower than, smaller than, younger than, shorter than, under, below,
         "<"]
   "<=": [at most, up to, upto, within, a maximum of, maximum of, "<=", "=<", "≤", "</=",
-         less than or equal to, at or below, equal to or less than, equal or less than]
+         less than or equal to, at or below, equal to or less than, equal or less than,
+         less or equal to]
   ">": [more than, greater than, higher than, larger than, older than, longer than, over, above,
         in excess of, exceed, exceeds, exceeded, exceeding, upwards of, ">"]
   ">=": [at least, a minimum of, minimum of, ">=", "=>", "≥", ">/=", greater than or equal to,
-         at or above, equal to or greater than, equal or greater than]
+         at or above, equal to or greater than, equal or greater than,
+         greater or equal to, equal or more than]
 
 # After the number or its unit.
 trailing_bounds:
