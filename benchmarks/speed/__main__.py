@@ -1,12 +1,16 @@
 """Measures one part and records it. Run it on Linux, with OMP_NUM_THREADS=1.
 
+    python -m benchmarks.speed find CORPORA --release PYTHON
+    python -m benchmarks.speed processes CORPORA
+    python -m benchmarks.speed spanish CORPORA --run ADAPTED --work WORK
     python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
     python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
     python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
     python -m benchmarks.speed time CORPORA
     python -m benchmarks.speed startup
 
-`negation` needs negspaCy, as in benchmarks/requirements.txt. `students` keeps what it has in WORK.
+`processes` needs two idle cores, and `negation` negspaCy, as in benchmarks/requirements.txt.
+`spanish` and `students` keep what they have in WORK.
 """
 
 from __future__ import annotations
@@ -17,10 +21,32 @@ from typing import Any
 
 from benchmarks.results import record, table
 
-from . import commands, mentions, students
+from . import commands, finding, mentions, students
 from .timing import ONE_CORE
 
 TITLES_AND_METHODS = {
+    "find": (
+        "`find` beside the release before",
+        "Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 "
+        "patients each, and on ten copies of them. In brackets is the speed against release "
+        "e9c3074, which finds no variants or values, checks no language and keeps no checkpoints. "
+        "The rate without start-up is that of the further 4,500 notes, whose words the matcher has "
+        "met before. The rare term is in one note of the 500. " + ONE_CORE,
+    ),
+    "processes": (
+        "`find` in two processes",
+        "Wall time of whole commands with 15 common terms, on copies of the 500 MTSamples notes. "
+        "One run each on two cores of an AMD EPYC, which the reading process shares with the "
+        "workers. Both runs write the same bytes.",
+    ),
+    "spanish": (
+        "`find` in another language",
+        "The steps of `find`, without start-up, reading or writing, on notes of 20 NUBes sentences "
+        "and their 15 commonest mentions as terms. The English rules run on the same notes, where "
+        "they meet few cues and so are at their fastest. ADAPTED is the folder of `sfda adapt "
+        "assertion` on all of the text, with no label. The student is fitted on one half, at one "
+        "seed. Speed and F1 are measured on the other half. " + ONE_CORE,
+    ),
     "negation": (
         "Negation, mentions a CPU second",
         "Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same "
@@ -54,6 +80,14 @@ TITLES_AND_METHODS = {
 
 
 def rows_of(args: argparse.Namespace) -> list[dict[str, Any]]:
+    notes = args.folder and args.folder / "text/mtsamples.csv"
+    if args.part == "find":
+        return finding.beside_release(notes, args.release, args.passes)
+    if args.part == "processes":
+        return finding.two_processes(notes, args.notes)
+    if args.part == "spanish":
+        corpus = args.folder / "languages/nubes-es.jsonl"
+        return finding.in_spanish(corpus, args.run, args.work, args.passes)
     if args.part == "startup":
         return commands.startup()
     if args.part == "students":
@@ -62,7 +96,7 @@ def rows_of(args: argparse.Namespace) -> list[dict[str, Any]]:
             for name, pipeline, gold, *text in args.add
         ]
     if args.part == "time":
-        return commands.time_values(args.folder / "text/mtsamples.csv")
+        return commands.time_values(notes)
     measure = mentions.beside_negspacy if args.part == "negation" else commands.scaling
     pipelines = {name: Path(path) for name, path in args.pipeline}
     return measure(args.folder / "negation/hospital-notes.tsv", pipelines)
@@ -76,6 +110,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--add", nargs="+", action="append", default=[])
     parser.add_argument("--pipeline", nargs=2, action="append", default=[])
+    parser.add_argument("--release", type=Path, help="a Python that has the earlier release")
+    parser.add_argument("--run", type=Path)
+    parser.add_argument("--work", type=Path)
+    parser.add_argument("--notes", type=int, default=30_000, help="for `processes`")
+    parser.add_argument("--passes", type=int, default=3, help="for `find` and `spanish`")
     parser.add_argument("--credits", default="", help="who labelled the corpora")
     parser.add_argument("--dry", action="store_true", help="print the table and record nothing")
     args = parser.parse_args()

@@ -103,8 +103,10 @@ def test_flags_that_were_not_learnt_are_named_in_the_run_and_by_find(
     [row] = find(["She denies rash."], ["rash"], pipeline=out / "model")
     assert row["status"] == "absent"
     assert "never set: uncertain, hypothetical" in " ".join(capsys.readouterr().err.split())
-    compress(out / "model", notes, tmp_path / "small", method="int8")
-    assert find(["She denies rash."], ["rash"], pipeline=tmp_path / "small")[0]["negated"]
+    for method in ("int8", "student"):
+        compress(out / "model", notes, tmp_path / method, method=method)
+        rows = find(["She denies rash.", "She reports rash."], ["rash"], pipeline=tmp_path / method)
+        assert [row["status"] for row in rows] == ["absent", "present"]
 
 
 def test_without_a_model_the_language_chooses_negations_source(

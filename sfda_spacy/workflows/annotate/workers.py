@@ -5,6 +5,7 @@ A chunk is named after its content, so an answer is never put on any other text.
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import json
 import multiprocessing
@@ -100,7 +101,8 @@ class Processes:
     """
 
     def __init__(self, setup: Setup, shards: Shards, count: int) -> None:
-        self.count, self._arguments = count, (setup, shards, threads_each(count))
+        self.count = count
+        self._arguments = setup, shards, threads_each(count), gc.get_threshold()[0]
         self._processes: list[Any] = []
         # For each worker's pipe, the chunks that it was sent and has not answered.
         self._sent: dict[Any, deque[str]] = {}
@@ -167,7 +169,8 @@ def in_processes(
             yield from done
 
 
-def _serve(pipe: Any, setup: Setup, shards: Shards, threads: int) -> None:
+def _serve(pipe: Any, setup: Setup, shards: Shards, threads: int, gc_threshold: int) -> None:
+    gc.set_threshold(gc_threshold)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     if threads:
         import torch

@@ -184,3 +184,16 @@ def test_sigterm_leaves_nothing_in_the_temporary_folder(tmp_path):
         process.terminate()
         assert process.wait() == 128 + signal.SIGTERM
     assert not list(area.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("earlier", "sentence", "day"),
+    [
+        ("Appendectomy was done on 2 March 2019.", "Fever began on POD 3.", "2019-03-05"),
+        ("Seen on 25/12/2018.", "Fever began on 3/4/2019.", "2019-04-03"),
+        ("Seen on 12/25/2018.", "Fever began on 3/4/2019.", "2019-03-04"),
+    ],
+)
+def test_date_of_a_mention_can_depend_on_a_sentence_far_before_it(earlier, sentence, day):
+    [row] = find([f"{earlier} {'She slept well. ' * 40}{sentence}"], ["fever"])
+    assert row["mention_date"] == day

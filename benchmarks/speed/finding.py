@@ -1,0 +1,154 @@
+"""`sfda find` beside an earlier release, in two processes, and in another language."""
+
+from __future__ import annotations
+
+import csv
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from filecmp import cmp
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+from benchmarks.assertion.find import TERMS
+from sfda_spacy.core.records import Record
+from sfda_spacy.core.task import without_labels
+from sfda_spacy.formats import read_records, write_records
+from sfda_spacy.inference import Chain, Sources
+from sfda_spacy.workflows.find.mentions import steps
+
+from .timing import seconds
+
+Row = dict[str, Any]
+FEW, MANY, PATIENTS = 500, 5000, 200
+SEARCHES = {"15 common terms": TERMS, "One rare term": ("myasthenia",)}
+_SENTENCES_IN_NOTE = 20
+# `getrusage` would count this process's peak too.
+_WITH_PEAK = """
+import sys
+from sfda_spacy.cli import main
+try:
+    main()
+finally:
+    print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+def beside_release(corpus: Path, release: Path, passes: int) -> list[Row]:
+    """`release` is the Python of an environment that has the earlier release."""
+    rows = []
+    with TemporaryDirectory() as name:
+        notes = {size: _repeated(corpus, size, Path(name)) for size in (FEW, MANY)}
+        for search, terms in SEARCHES.items():
+            peaks: dict[Any, int] = {}
+
+            def run(python: Any, size: int, terms: Any = terms, peaks: Any = peaks) -> None:
+                peaks[python, size] = _find(python, notes[size], terms, "found.csv")
+
+            runs = [(python, size) for python in (release, sys.executable) for size in notes]
+            taken = seconds({key: partial(run, *key) for key in runs}, passes)
+            old_few, old_many, few, many = taken.values()
+            old_rate, rate = (MANY - FEW) / (old_many - old_few), (MANY - FEW) / (many - few)
+            rows.append(
+                {
+                    "Search": search,
+                    "500 notes, with start-up": f"{few:.1f} s ({old_few / few:.2f} ×)",
+                    "Notes a CPU second, without": f"{rate:,.0f} ({rate / old_rate:.2f} ×)",
+                    "CPU hours for a million": f"{1e6 / rate / 3600:.2f}",
+                    "Time, 10 × notes": f"{many / few:.1f}",
+                    "Peak memory, 10 × notes": f"{peaks[runs[3]] / peaks[runs[2]]:.2f}",
+                }
+            )
+    return rows
+
+
+def two_processes(corpus: Path, size: int) -> list[Row]:
+    taken = {}
+    with TemporaryDirectory() as name:
+        notes = _repeated(corpus, size, Path(name))
+        for count in (1, 2):
+            start = perf_counter()
+            _find(sys.executable, notes, TERMS, f"{count}.csv", "--n-process", str(count))
+            taken[count] = perf_counter() - start
+        if not cmp(Path(name, "1.csv"), Path(name, "2.csv"), shallow=False):
+            raise SystemExit("Two processes gave other rows than one.")
+    return [
+        {
+            "Processes": count,
+            "Notes": f"{size:,}",
+            "Seconds": f"{spent:.0f}",
+            "Speed": f"{taken[1] / spent:.2f} ×",
+            "Hours for a million": f"{1e6 / size * spent / 3600:.2f}",
+        }
+        for count, spent in taken.items()
+    ]
+
+
+def in_spanish(corpus: Path, run: Path, work: Path, passes: int) -> list[Row]:
+    """`run` is the folder that `sfda adapt assertion` wrote. The student is kept in `work`."""
+    from benchmarks.languages import f1, is_held_out
+    from sfda_spacy.workflows.compress import compress
+
+    gold = list(read_records(corpus, labels=True, task="assertion"))
+    scored = list(filter(is_held_out, gold))
+    if not (student := work / "student").exists():
+        work.mkdir(parents=True, exist_ok=True)
+        fitted = (without_labels(record) for record in gold if not is_held_out(record))
+        write_records(fitted, work / "fitted.jsonl", "jsonl")
+        compress(run / "model", work / "fitted.jsonl", student, method="student")
+    counts = Counter(r.text[s.start : s.end].lower() for r in scored for s in r.spans or ())
+    terms = [term for term, _ in counts.most_common(len(TERMS))]
+    notes = [
+        Record(" ".join(record.text for record in scored[at : at + _SENTENCES_IN_NOTE]))
+        for at in range(0, len(scored), _SENTENCES_IN_NOTE)
+    ]
+    systems = {
+        # Any further rules lift the check of the notes' language.
+        "English rules": Sources("clinical", terms=terms, rules=["sfda.assertion.keywords.v1"]),
+        "Induced rules": Sources("clinical", terms=terms, rules=[run / "induced.yml"]),
+        "Student": Sources(student, terms=terms),
+        "Adapted pipeline": Sources(run / "model", terms=terms),
+    }
+    questions = list(map(without_labels, scored))
+    answers = {name: one.labeller("assertion").label(questions) for name, one in systems.items()}
+    runs = {name: partial(_drain, Chain(steps(one)), notes) for name, one in systems.items()}
+    slowest = dict([runs.popitem()])
+    taken = seconds(runs, passes) | seconds(slowest, 1)
+    return [
+        {
+            "System": name,
+            "Notes a CPU second": f"{len(notes) / spent:,.0f}",
+            "Speed": f"{taken['English rules'] / spent:.2f} ×",
+            **{f"F1, {flag}": f1(scored, answers[name], flag) for flag in ("negated", "uncertain")},
+        }
+        for name, spent in taken.items()
+    ]
+
+
+def _drain(chain: Chain, notes: Sequence[Record]) -> None:
+    for _ in chain.stream(notes):
+        pass
+
+
+def _repeated(corpus: Path, size: int, folder: Path) -> Path:
+    texts = islice(cycle([record.text for record in read_records(corpus)]), size)
+    with (path := folder / f"notes-{size}.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["note_id", "patient_id", "date", "text"])
+        writer.writerows([n, n % PATIENTS, "2019-03-13", text] for n, text in enumerate(texts))
+    return path
+
+
+def _find(python: Any, notes: Path, terms: Sequence[str], output: str, *flags: str) -> int:
+    """Run the command beside the notes, and return its peak memory."""
+    (notes.parent / "terms.txt").write_text("\n".join(terms))
+    command = [python, "-c", _WITH_PEAK, "find", notes, "--terms", "terms.txt", "--force", *flags]
+    done = subprocess.run([*command, "--output", output], cwd=notes.parent, capture_output=True)
+    if done.returncode:
+        raise SystemExit(done.stderr.decode())
+    return int(done.stdout)
