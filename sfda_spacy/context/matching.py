@@ -10,7 +10,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, pairwise, product, repeat
+from functools import cache
+from itertools import chain, compress, count, pairwise, product, repeat
 from math import prod
 from typing import Any
 
@@ -91,7 +92,8 @@ _GROUPS = {
 }
 
 
-def with_groups(sections: set[str]) -> frozenset[str]:
+@cache
+def with_groups(sections: frozenset[str]) -> frozenset[str]:
     """A phrase's sections, with the groups that they belong to."""
     names = set(sections)
     for group, members in _GROUPS.items():
@@ -214,7 +216,9 @@ class PhraseFinder:
                 sections[words].add(section)
                 if closing:
                     self.closers[" ".join(words)].update(words_of(closing))
-        self._phrases = {w: (" ".join(w), with_groups(names)) for w, names in sections.items()}
+        self._phrases = {
+            w: (" ".join(w), with_groups(frozenset(names))) for w, names in sections.items()
+        }
         self._singles = {w[0]: names for w, (_, names) in self._phrases.items() if len(w) == 1}
         # For the first two words of longer phrases, the lengths to try.
         self._lengths: dict[tuple[str, ...], list[int]] = {}
@@ -269,11 +273,12 @@ def _triggers(
     cues = sorted((w for w, names in sections.items() if names & wanted), key=len)
     triggers: dict[str, list[set[str]]] = {}
     symbols: set[str] = set()
+    rarity = {w: (w.isalpha(), (w,) not in sections, len(w)) for w in set().union(*cues)}
     for words in cues:
-        rarest = max(words, key=lambda w: (w.isalpha(), (w,) not in sections, len(w)))
-        needed = {word for word in words if word.isalpha()}
+        rarest = max(words, key=rarity.__getitem__)
+        needed = set(filter(str.isalpha, words))
         if not rarest[0].isalnum():
             symbols.add(rarest)
-        elif not any(rest <= needed for word in words for rest in triggers.get(word, ())):
+        elif not any(map(needed.issuperset, chain(*filter(None, map(triggers.get, words))))):
             triggers.setdefault(rarest, []).append(needed)
     return triggers, symbols

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 
@@ -18,6 +19,7 @@ NARROWEST_WRAP = 50
 # White space that fills up a joined line end. Two spaces would read as a gap between columns.
 PADDING = "\x1f"
 
+_NOTES_REMEMBERED = 4
 _FIRST_LOOK = 200
 _WORD = re.compile(r"\w")
 _START, _END = itemgetter(0), itemgetter(1)
@@ -147,6 +149,8 @@ def enclosing(stretches: Sequence[Offsets], start: int, end: int) -> Offsets:
     return min(start, stretches[first][0]), max(end, stretches[last][1])
 
 
+# Dating a note's mentions asks for its plain text several times.
+@lru_cache(_NOTES_REMEMBERED)
 def _unwrapped(text: str, padding: str) -> str:
     # A second conversion of line ends can leave a blank line after every line.
     separator = "\n" if _SINGLE_BREAK.search(text) else "\n\n"

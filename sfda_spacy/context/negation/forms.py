@@ -235,7 +235,7 @@ def answered_no(text: str, start: int, end: int) -> Verdict | None:
     return None
 
 
-_MARK = with_groups({"mark"})
+_MARK = with_groups(frozenset({"mark"}))
 
 
 def mark_signs(text: str, units: list[Unit]) -> list[Unit]:

@@ -70,7 +70,7 @@ def _drop_lookalikes(sentence: Sentence, active: list[int], finder: PhraseFinder
         if numbered or "pseudo" in unit.roles:
             unit.roles = frozenset({"pseudo"})
         elif "around" in unit.roles and _closer(sentence, index, finder) is None:
-            unit.roles = with_groups(set(unit.roles - {"around", "cue", "boundary", "function"}))
+            unit.roles = with_groups(unit.roles - {"around", "cue", "boundary", "function"})
 
 
 def _closer(sentence: Sentence, index: int, finder: PhraseFinder) -> int | None:
