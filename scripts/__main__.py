@@ -21,8 +21,8 @@ from .prepare import prepare
 from .scores import evaluate, scores
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for step in (demo_find, demo_prepare, demo_scores):
-    app.command()(step)
+for demo in (demo_find, demo_prepare, demo_scores):
+    app.command()(demo)
 for step in (fetch, prepare, adapt, evaluate, package, scores, official):
     app.command()(step)
 for command in (corpora, leaderboard, leaderboard_pair, leaderboard_split, leaderboard_tables):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from itertools import compress
 
 import numpy as np
 
@@ -56,7 +55,8 @@ def induce_cues(
         for own, probs in zip(targets.T, tables[0].T, strict=True)
     ]
     asked = dict.fromkeys(cue for one in selections for cue in one.candidates)
-    mentions = probe_mentions(list(compress(instances, (tables[-1] > 0.5).any(axis=1))))
+    flagged = np.flatnonzero((tables[-1] > 0.5).any(axis=1)).tolist()
+    mentions = probe_mentions([instances[row] for row in flagged])
     probed = reactions(models[-1], list(asked), mentions, neighbours)
 
     cues: list[CueEntry] = []

@@ -45,7 +45,7 @@ def induce_headings(
         if len(pairs) >= min_documents:
             kinds = zip(*list(pairs.values())[:_MOST_ASKED], strict=True)
             shares = [(flags.probs(model.predict(kind)) > 0.5).mean(axis=0) for kind in kinds]
-            for column in np.flatnonzero(np.min(shares, axis=0) >= _LEAST_SHARE):
+            for column in np.flatnonzero(np.min(shares, axis=0) >= _LEAST_SHARE).tolist():
                 yield HeadingEntry(words=words, label=flags.ranking[flags.names[column]])
 
 

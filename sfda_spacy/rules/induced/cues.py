@@ -96,7 +96,7 @@ class InducedCues:
 
     @property
     def cued_labels(self) -> set[str]:
-        return {entry.label for entry in (*self.file.cues, *self.file.headings)}
+        return {cue.label for cue in self.file.cues} | {one.label for one in self.file.headings}
 
     @property
     def cues_follow(self) -> bool:
@@ -157,7 +157,8 @@ class InducedCues:
     def _read(self, context: Context) -> Readings:
         found: Readings = {}
         for forward in (True, False):
-            distance, passed = 0, set()
+            distance = 0
+            passed: set[str] = set()
             for at in context.outwards(forward):
                 word = context.words[at]
                 for words, cue in self._cues_at(word):
