@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -15,7 +15,7 @@ import numpy as np
 from sfda_spacy.core.console import progress, warn
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.language import is_english
-from sfda_spacy.core.records import Instance, Predictor, Scores
+from sfda_spacy.core.records import Annotation, Instance, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, Task
 
 _INSTANCES_IN_STEP = 512
@@ -50,6 +50,7 @@ class Run:
 
     A stage may replace `rules` and `trust`, which end up in the pipeline. `labelled` is empty
     unless the user passed labels, and `answered` holds the keys of those that came from sheets.
+    `records` and `labelled_records` are the whole records that the two were cut from, if known.
     `source_data` is empty unless the recipe declares that it needs it and the user passed it.
     `files` are texts by name, which are written beside the pipeline for a person to read.
 
@@ -76,6 +77,8 @@ class Run:
     warnings: list[str] = field(default_factory=list)
     answered: set[Any] = field(default_factory=set, kw_only=True)
     files: dict[str, str] = field(default_factory=dict, kw_only=True)
+    records: list[Record] = field(default_factory=list, kw_only=True)
+    labelled_records: list[Record] = field(default_factory=list, kw_only=True)
     source_data: list[Instance] = field(default_factory=list, kw_only=True)
     base: str | None = field(default=None, kw_only=True)
     budget: Budget = field(default=Budget(), kw_only=True)
@@ -151,6 +154,18 @@ class Run:
             if seen[group] <= per_group:
                 chosen.append(instance)
         return chosen
+
+    def in_notes(self, mentions: Sequence[Instance]) -> list[Record]:
+        """The records of some of `instances`, with those mentions alone and without labels."""
+        notes: dict[object, tuple[Record, list[Annotation]]] = {}
+        for item in mentions:
+            if self.records and item.document is not None:
+                record, offset = self.records[item.document], item.offset
+            else:
+                record, offset = Record(item.context, excerpt=True), 0
+            span = Annotation(*(offset + edge for edge in item.focus[0]))
+            notes.setdefault(id(record), (record, []))[1].append(span)
+        return [replace(record, spans=tuple(spans)) for record, spans in notes.values()]
 
     def warn(self, message: str) -> None:
         self.warnings.append(message)

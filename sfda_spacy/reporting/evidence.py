@@ -65,6 +65,14 @@ class RoundPoint:
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """A convention, and each mention that it changed, before and after."""
+
+    entry: Any
+    changes: list[tuple[Example, Example]]
+
+
+@dataclass(frozen=True)
 class Evidence:
     """`sample` is drawn at random. `extra` adds likely positives to it, where those are rare.
 
@@ -92,6 +100,8 @@ class Evidence:
     # Whether the user gave rules, induced rules or labels, which the pipeline is meant to follow.
     follows_user: bool = False
     induced: str = ""
+    # With the number of mentions that they were tried on.
+    lessons: tuple[Sequence[Lesson], int] = ((), 0)
 
     def has(self, system: str) -> bool:
         return system in self.sample[0].answers

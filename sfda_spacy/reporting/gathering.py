@@ -13,6 +13,7 @@ from sfda_spacy.adaptation.training.balancing import positive_rate
 from sfda_spacy.core.records import Instance
 from sfda_spacy.evaluation.stress.suite import StressResult, System, run_stress_tests, subject_of
 
+from .conventions import lessons_of
 from .evidence import MODEL, PIPELINE, REFERENCE, SOURCE, Decision, Evidence, RoundPoint
 from .systems import decide, second_look, systems_of
 
@@ -69,6 +70,7 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Ev
         flags=metrics.get("flags", {}) if metrics else {},
         follows_user=bool(own_rules or run.induced_given or run.labels_used),
         induced=run.induced.to_text() if run.induced else "",
+        lessons=lessons_of(model, run),
     )
 
 

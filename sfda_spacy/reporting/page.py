@@ -19,6 +19,7 @@ from .findings import OUTCOMES, Verdict
 from .templating import environment
 
 _MOST_EXAMPLES, _MOST_FAILURES, _MOST_ROWS = 40, 20, 200
+_MOST_CHANGES = 20
 
 
 def render(evidence: Evidence, verdict: Verdict) -> str:
@@ -37,6 +38,7 @@ def render(evidence: Evidence, verdict: Verdict) -> str:
         changes=_differences(evidence, SOURCE, PIPELINE),
         disputes=_differences(evidence, model, RULES),
         passes=passes,
+        most_changes=_MOST_CHANGES,
     )
 
 

@@ -156,6 +156,7 @@ def adapt(
             for data in filter(None, (labels, source_data)):
                 first = job.fit_labels(first, data.records)
         run = Run(job, first, rules, target.instances, target.texts, seed=seed, folder=work.folder)
+        run.records = target.records
         run.base = str(base) if base else None
         run.budget, run.monitor_size = Budget(**config["budget"]), max(1, config["data"]["watched"])
         run.own_rules = bool(set(rule_sources) - set(job.builtin_rules))
@@ -311,6 +312,7 @@ class Inputs:
 def add_labels(run: Run, labelled: Labelled) -> None:
     labels = run.labeller(run.source).labels
     run.labelled = labelled.instances(run.task, labels)
+    run.labelled_records = labelled.records
     run.answered = {item.key for one in labelled.answered for item in run.task.gold(one, labels)}
 
 

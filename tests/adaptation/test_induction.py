@@ -12,7 +12,6 @@ import spacy
 
 from sfda_spacy import SfdaError, adapt
 from sfda_spacy.adaptation.configs import build, find_recipe, load_recipe
-from sfda_spacy.adaptation.induction.conventions import learn_conventions
 from sfda_spacy.adaptation.induction.probing import reactions
 from sfda_spacy.adaptation.induction.selection import Neighbours
 from sfda_spacy.adaptation.label_model import consensus
@@ -117,9 +116,9 @@ def test_a_cue_that_few_documents_hold_stays_out_of_the_pipeline():
 
 def test_labels_overturn_a_cue_in_sentences_that_were_not_labelled():
     instances, truth = corpus()
-    excepted = np.array([item.context[slice(*item.focus[0])] == "рана" for item in instances])
-    run = adapted(instances, labelled=gold_of(instances, truth | excepted)[:300])
-    assert (answers(run, instances[300:]) == (truth | excepted)[300:]).all()
+    excepted = np.array([item.context[: item.focus[0][0]].endswith("безо ") for item in instances])
+    run = adapted(instances, labelled=gold_of(instances, truth & ~excepted)[:300])
+    assert (answers(run, instances[300:]) == (truth & ~excepted)[300:]).all()
 
 
 def gold_of(instances, truth):
@@ -138,22 +137,6 @@ def test_a_word_that_only_keeps_a_cue_company_gets_no_reaction():
     assert found["нема"] == 1 and found["безо"] > 0.8
     assert max(found[word] for word in FILLERS) == 0
     assert reacting(FILLERS) == {}
-
-
-def test_a_convention_that_misleads_in_other_sentences_is_dropped():
-    text = "no rash, " * 6
-    slipped = [Instance(text, ((m.start(), m.end()),)) for m in re.finditer("rash", text)]
-    others = [Instance("no rash at all", ((3, 7),))]
-    others += [Instance(f"no cough {n}", ((3, 8),)) for n in range(19)]
-    spread = [Instance(f"no rash {n}", ((3, 7),)) for n in range(6)]
-
-    def learnt(departing):
-        gold = gold_of(departing + others, [False] * 6 + [True] * 20)
-        said = [negation_scores(item, 0.85) for item in gold]
-        found = learn_conventions(gold, said, [""] * 26, LABELS, {"rash", "cough"})
-        return [entry.words for entry in found if entry.shift < 0]
-
-    assert learnt(slipped) == [] and learnt(spread) == ["rash"]
 
 
 def test_labels_that_became_conventions_do_not_move_the_rates_too():

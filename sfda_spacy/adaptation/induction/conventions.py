@@ -1,92 +1,139 @@
-"""Where a site's labels depart from a pipeline: at certain mentions, and at certain cues."""
+"""The wordings at which a site's labels depart from a pipeline."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
-from sfda_spacy.core.records import Instance, Scores
-from sfda_spacy.rules.induced.context import contexts
-from sfda_spacy.rules.induced.conventions import SUREST_ANSWER, Setting, wordings
-from sfda_spacy.rules.induced.cues import log_odds_of
+from sfda_spacy.core.passages import dedup_key
+from sfda_spacy.rules.induced.context import LINE_BREAK, WINDOW, spelt
+from sfda_spacy.rules.induced.conventions import Setting, Wording
+from sfda_spacy.rules.induced.flags import Flags, Table
 from sfda_spacy.rules.induced.schema import ConventionEntry
 
+from .regression import Sample, validated_shifts
 from .scope import indicators
-from .selection import Floats
 
-# The prior's spread in log odds: two labels that agree can overturn a rule, and one cannot.
-_SPREAD = 2.0
-_SMALLEST_SHIFT = 1.0
-_FOLDS = 5
+# What a convention must pay, by its reach. The further a word stands, the likelier it is chance.
+_COSTS = {1: 1.0, 3: 1.02, 8: 1.4, WINDOW: 2.0}
+_COST_OF_CUE = 0.7
+# Two to learn a convention from, and one to check it on.
+FEWEST_DOCUMENTS = 3
+# Rows are worded alike if they share so many tokens before the mention and after it.
+_ALIKE_BEFORE, _ALIKE_AFTER = 2, 1
 
 
-def learn_conventions(
-    labelled: Sequence[Instance],
-    answers: Sequence[Scores],
-    cues: Sequence[str],
-    labels: Sequence[str],
-    allowed: Collection[str],
-) -> list[ConventionEntry]:
-    """Logistic regression on top of the pipeline's `answers`, which had these `cues`."""
-    found = [
-        {key for key in wordings(Setting(item, cue, ""), context) if key[0] == "cue"}
-        | {("mention", words) for words in (*context.mention, " ".join(context.mention))}
-        for item, context, cue in zip(labelled, contexts(labelled), cues, strict=True)
-    ]
-    # A whole mention of several words could be a name, however common each of them is.
-    keys = sorted(
-        (place, words)
-        for place, words in set().union(*found)
-        if all(word in allowed for word in (words.split() if place == "cue" else [words]))
-        and any(map(str.isalpha, words))
-    )
-    if not keys:
+@dataclass(frozen=True)
+class Rows:
+    """Mentions, and for each flag the pipeline's log odds and the label, or NaN without one.
+
+    `usual_errors` is the largest share of mentions on which such a pipeline is likely to be wrong.
+    """
+
+    settings: Sequence[Setting]
+    odds: Table
+    truth: Table
+    documents: Any
+    usual_errors: float
+
+    @property
+    def labelled(self) -> Any:
+        return ~np.isnan(self.truth).all(axis=1)
+
+    @property
+    def corrected(self) -> Any:
+        return (self.truth == (self.odds <= 0)).any(axis=1)
+
+    @property
+    def passed_over(self) -> int:
+        """How many right rows a person must have read and left, to find so many wrong ones.
+
+        Unlabelled rows stand in for these. Otherwise corrections alone would show that the pipeline
+        is always wrong.
+        """
+        return max(0, round(self.corrected.sum() / self.usual_errors) - self.labelled.sum())
+
+    def sample(self, table: Any, flag: int, weights: Any) -> Sample:
+        """An unlabelled row has the pipeline's answer. Rows of no weight are left out."""
+        odds, truth = self.odds[:, flag], self.truth[:, flag]
+        answers = np.where(self.labelled, truth == 1, odds > 0)
+        counts = (weights > 0) & ~(self.labelled & np.isnan(truth))
+        return Sample(table, odds, answers, weights, self.documents).rows(counts)
+
+
+def learn_conventions(rows: Rows, flags: Flags, allowed: Collection[str]) -> list[ConventionEntry]:
+    """Their words are among `allowed`, and never those of the mention."""
+    weights = _weights(rows)
+    counts = Counter(w for one in compress(rows.settings, rows.corrected) for w in one.wordings)
+    usable = {w for w, n in counts.items() if n >= FEWEST_DOCUMENTS and _is_allowed(w, allowed)}
+    if not usable:
         return []
-    table = indicators(found, {key: column for column, key in enumerate(keys)})
-    offsets = log_odds_of(answers).clip(-SUREST_ANSWER, SUREST_ANSWER)
-    truth = np.array([item.target.probs[0] for item in labelled if item.target])
-
-    at_cue = np.array([place == "cue" for place, _ in keys])
-    sentences = np.unique([item.context for item in labelled], return_inverse=True)[1]
-
-    def fitted(rows: Any, columns: Any) -> Floats:
-        shifts = np.zeros((len(keys), len(labels)))
-        if len(columns):
-            shifts[columns, 1:] = _regression(table[rows][:, columns], offsets[rows], truth[rows])
-        return np.where(abs(shifts) >= _SMALLEST_SHIFT, shifts, 0)
-
-    def errors_left_out(columns: Any) -> int:
-        errors = 0
-        for fold in range(_FOLDS):
-            rows = sentences % _FOLDS == fold
-            said = (offsets + table @ fitted(np.flatnonzero(~rows), columns)).argmax(axis=1)
-            errors += int((said != truth.argmax(axis=1))[rows].sum())
-        return errors
-
-    # Labels have slips too, so a kind of convention is dropped if it misleads in other sentences.
-    kinds = [np.arange(len(keys)), np.flatnonzero(~at_cue), np.flatnonzero(at_cue), np.arange(0)]
-    shifts = fitted(np.arange(len(labelled)), min(kinds, key=errors_left_out))
-    entries = [
-        ConventionEntry(words=words, place=place, label=label, shift=round(shift, 1))
-        for (place, words), row in zip(keys, shifts.clip(-20, 20).tolist(), strict=True)
-        for label, shift in zip(labels, row, strict=True)
-        if shift
+    found = (
+        one.wordings if weight else {} for one, weight in zip(rows.settings, weights, strict=True)
+    )
+    features = [
+        [
+            (wording, reach)
+            for wording in one.keys() & usable
+            for reach in (_COSTS if one[wording] else [WINDOW])
+            if one[wording] <= reach
+        ]
+        for one in found
     ]
+    keys = sorted(set().union(*features))
+    table = indicators(features, {key: column for column, key in enumerate(keys)})
+    costs = np.array([_cost(*key) for key in keys])
+    entries = []
+    for at, flag in enumerate(flags.names):
+        sample = rows.sample(table, at, weights)
+        shifts = validated_shifts(sample, costs).clip(-20, 20).round(1).tolist()
+        label = flags.ranking[flag]
+        entries += [
+            ConventionEntry(
+                words=spelt(words.split()), place=place, reach=reach, label=label, shift=shift
+            )
+            for ((place, words), reach), shift in zip(keys, shifts, strict=True)
+            if shift
+        ]
     return sorted(entries, key=lambda entry: -abs(entry.shift))
 
 
-def _regression(table: Any, offsets: Floats, truth: Floats) -> Floats:
-    """For each column, its shift of each label but the first."""
-    shape = table.shape[1], truth.shape[1] - 1
+def _weights(rows: Rows) -> Any:
+    """Labels in one sentence share its weight in part, as one slip can be behind them all.
 
-    def cost(values: Floats) -> tuple[float, Floats]:
-        shifts = np.pad(values.reshape(shape), ((0, 0), (1, 0)))
-        logs = log_softmax(offsets + table @ shifts, axis=1)
-        slope = (table.T @ (np.exp(logs) - truth))[:, 1:].ravel()
-        return values @ values / 2 / _SPREAD**2 - (truth * logs).sum(), slope + values / _SPREAD**2
+    An unlabelled row that is worded just as a corrected one says nothing for the pipeline.
+    """
+    sentences = [dedup_key(setting.instance.context) for setting in rows.settings]
+    counts = Counter(compress(sentences, rows.labelled))
+    own = np.array([counts[sentence] or 1 for sentence in sentences]) ** -0.5
+    frames = list(map(_frame, rows.settings))
+    doubted = set(compress(frames, rows.corrected))
+    share = min(1, rows.passed_over / max(1, (~rows.labelled).sum()))
+    return np.where(rows.labelled, own, [share * (frame not in doubted) for frame in frames])
 
-    return minimize(cost, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x.reshape(shape)
+
+def _frame(setting: Setting) -> tuple[str, ...]:
+    words, _, _, first, stop = setting.context
+    return setting.section, *words[:first][-_ALIKE_BEFORE:], "", *words[stop:][:_ALIKE_AFTER]
+
+
+def _is_allowed(wording: Wording, allowed: Collection[str]) -> bool:
+    """Two common words in a row could be a name, so the pair must be common too."""
+    place, text = wording
+    words = text.split(" ")
+    if place == "section":
+        return True
+    pairs = [spelt(pair) for pair in pairwise(words) if "".join(pair).isalpha()]
+    return LINE_BREAK not in words and all(part in allowed for part in (*words, *pairs))
+
+
+def _cost(wording: Wording, reach: int) -> float:
+    """Of phrases that the labels cannot tell apart, the longest is a little cheaper."""
+    place, words = wording
+    cost = _COST_OF_CUE if place in ("cue", "section") else _COSTS[reach]
+    return cost - 0.005 * words.count(" ")

@@ -1,23 +1,15 @@
-"""Stages that learn readable rules: from a model's answers, and from the user's labels."""
+"""Stages that learn readable rules from a model's answers."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from itertools import repeat
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from scipy.special import softmax
-
 from sfda_spacy.core import registry
-from sfda_spacy.core.console import say
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.language import language_of
-from sfda_spacy.core.records import Instance
-from sfda_spacy.rules.induced.conventions import Setting
 from sfda_spacy.rules.induced.cues import InducedCues
 
-from ..induction.conventions import learn_conventions
 from ..induction.headings import induce_headings
 from ..induction.words import common_words
 from ..run import Run, inducible
@@ -25,7 +17,9 @@ from .base import needed
 
 
 @dataclass
-class _Private:
+class Private:
+    """A stage whose rules hold only words that stand in `min_documents` documents."""
+
     min_documents: int = 5
 
     def __post_init__(self) -> None:
@@ -43,7 +37,7 @@ class _Private:
 
 @registry.stages("sfda.Induce.v1")
 @dataclass
-class Induce(_Private):
+class Induce(Private):
     """Learns rules from the answers of the model, and of the source model, on `sample` instances.
 
     Their words stand in `min_documents` documents. Rules passed with `--induced` stay as they are.
@@ -76,42 +70,3 @@ class Induce(_Private):
                 induced = induced.changed(log_odds_without_cue=self.log_odds_without_cue)
         run.induced = induced.after(run.induced)
         return model
-
-
-@registry.stages("sfda.LearnConventions.v1")
-@dataclass
-class LearnConventions(_Private):
-    """Learns from `--labelled` the words and cues at which the pipeline's answer must change."""
-
-    def __call__(self, model: Any, run: Run) -> Any:
-        if not run.labelled:
-            return model
-        labeller: Any = run.labeller(model)
-        if not hasattr(labeller, "cues"):
-            raise SfdaError(
-                f"The {run.task.name} rules cannot learn from --labelled by themselves. Leave it "
-                "out, or use the default recipe, which has a model."
-            )
-        induced = run.induced
-        if induced is None:
-            induced = inducible(run.task).induced_from_data({}, labeller.labels)
-        answers, cues = labeller.predict(run.labelled), labeller.cues(run.labelled)
-        learnt = learn_conventions(run.labelled, answers, cues, labeller.labels, self.allowed(run))
-        run.induced = induced.changed(conventions=[*induced.file.conventions, *learnt])
-        run.learnt_from.update(item.key for item in run.labelled)
-        if run.consensus:
-            shifts = induced.changed(conventions=learnt).conventions.shifts(
-                list(map(Setting, run.consensus, labeller.cues(run.consensus), repeat("")))
-            )
-            run.consensus = list(map(_shifted, run.consensus, shifts))
-        say(f"Learnt {len(learnt)} conventions from {len(run.labelled):,} labels.")
-        return model
-
-
-def _shifted(instance: Instance, shift: Any) -> Instance:
-    assert instance.target is not None
-    probs = softmax(np.log(instance.target.probs.clip(0.01)) + shift, axis=1).astype(np.float32)
-    target = replace(instance.target, probs=probs)
-    return (
-        replace(instance, target=target, confidence=float(probs.max())) if shift.any() else instance
-    )

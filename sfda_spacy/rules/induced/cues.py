@@ -29,8 +29,9 @@ from .context import (
     sections,
     spelt,
 )
-from .conventions import Conventions
+from .conventions import AFTER, BEFORE, Conventions
 from .flags import Flags, Table, log_odds, probability
+from .labelled import LabelledRows, check_flags
 from .schema import CueEntry, CueFile, as_file, check_labels
 
 # The log odds that a cue gives the word beside it, and a mention that it does not reach.
@@ -77,6 +78,7 @@ class InducedCues:
         file = validate(CueFile, name, data)
         for section in ("cues", "headings", "stops", "conventions"):
             check_labels(name, section, getattr(file, section), flags.labels[1:], flags.ranking)
+        check_flags(name, file.labelled, flags.names)
         return cls(flags, file)
 
     def to_data(self) -> dict[str, Any]:
@@ -85,10 +87,16 @@ class InducedCues:
     def to_text(self) -> str:
         data = self.to_data()
         data["stops"] = [{k: v for k, v in stop.items() if v != ""} for stop in data["stops"]]
+        for entry in data["conventions"]:
+            if entry["place"] not in (BEFORE, AFTER):
+                del entry["reach"]
         return as_file(_HEADER, data)
 
     def __len__(self) -> int:
         return len(self.file.cues) + len(self.file.headings) + len(self.file.conventions)
+
+    def __bool__(self) -> bool:
+        return bool(len(self) or self.file.labelled)
 
     @property
     def labels(self) -> Sequence[str]:
@@ -107,8 +115,10 @@ class InducedCues:
         return replace(self, file=self.file.model_copy(update=sections))
 
     def after(self, earlier: InducedCues | None) -> InducedCues:
-        """These cues, with the conventions that were learnt before them."""
-        return self.changed(conventions=earlier.file.conventions) if earlier else self
+        """These cues, with what was learnt from labels before them."""
+        if not earlier:
+            return self
+        return self.changed(conventions=earlier.file.conventions, labelled=earlier.file.labelled)
 
     def read(self, instances: Sequence[Instance], notes: Sequence[str] = ()) -> list[Readings]:
         """For each instance, by label. Headings are looked for in `notes`, the whole texts."""
@@ -149,6 +159,10 @@ class InducedCues:
     @cached_property
     def conventions(self) -> Conventions:
         return Conventions(self.file.conventions, self.labels)
+
+    @cached_property
+    def labelled(self) -> LabelledRows:
+        return LabelledRows(self.file.labelled, self.flags.names)
 
     def _scores(self, instances: Sequence[Instance], flags: Table) -> list[Scores]:
         rows = zip(instances, self.flags.label_probs(flags), strict=True)

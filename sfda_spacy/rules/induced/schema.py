@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, ValidationInfo
 from sfda_spacy.core.errors import SfdaError, suggest
 
 from ..loading import place_of
-from ..schema import Entry, RuleFile, Text, one_of
+from ..schema import Entry, RuleFile, Text, Texts, one_of
 from .context import WINDOW
 
 
@@ -59,6 +59,15 @@ class ConventionEntry(Entry):
     shift: Number
 
 
+class LabelledEntry(Entry):
+    """The hashes of labelled `rows` that have some flags and lack others."""
+
+    has: Texts = []
+    lacks: Texts = []
+    salt: Text
+    rows: Text
+
+
 class CueFile(RuleFile):
     """Rules for a `language` other than English stand in the place of the written ones."""
 
@@ -70,6 +79,7 @@ class CueFile(RuleFile):
     stops: list[StopEntry] = []
     line_break_cost: Number = 0.0
     conventions: list[ConventionEntry] = []
+    labelled: list[LabelledEntry] = []
 
 
 class WordEntry(Entry):

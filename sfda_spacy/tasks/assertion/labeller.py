@@ -9,9 +9,12 @@ from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion
 from sfda_spacy.context.flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
 from sfda_spacy.context.sections import sections_in
 from sfda_spacy.core.records import Annotation, Instance, Record
+from sfda_spacy.core.task import get_task
 from sfda_spacy.rules.induced.flags import Flags, Table
 from sfda_spacy.tasks.kinds.attribute.flags import FlagLabeller
 from sfda_spacy.terms.mentions import is_negative_result
+
+from . import NOT_AFFIRMED
 
 
 class AssertionLabeller(FlagLabeller):
@@ -27,6 +30,13 @@ class AssertionLabeller(FlagLabeller):
 
     def groups(self, instances: Sequence[Instance]) -> list[str]:
         return [found.deciding_flag or "none" for found in self.evidence(instances)]
+
+    def known_flags(self, span: Annotation) -> dict[str, bool]:
+        """That a mention is not affirmed does not say which flag it has."""
+        known = get_task("assertion").known_flags(span)  # type: ignore[attr-defined]
+        if known.pop(NOT_AFFIRMED, True):
+            return known
+        return {flag: False for flag in FLAGS if flag != "historical"} | known
 
     def read_records(self, records: Sequence[Record]) -> list[Assertion]:
         return [found for record in records for found in self._decide(record)]

@@ -70,6 +70,7 @@ class AssertionTask(AttributeTask):
     rules_factory = "sfda_assertion_cues"
     builtin_rules = ("sfda.negation.v1", "sfda.assertion.v1")
     standalone_rules = True
+    query_criterion = "sfda.LikelyErrors.v1"
     rank = 25
 
     def label_of(self, span: Annotation) -> str | None:
@@ -142,8 +143,7 @@ class AssertionTask(AttributeTask):
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
         from sfda_spacy.tasks.kinds.attribute import trust
 
-        steps = trust.add_where_no_cue, trust.prefer_where_better
-        return trust.estimate(model, run, per_group, steps)
+        return trust.estimate(model, run, per_group, [trust.add_where_no_cue])
 
     def subject(self) -> Subject:
         from .evaluation import AssertionSubject

@@ -6,6 +6,9 @@ and `trust` holds three settings for each flag and group, as "FLAG.GROUP.SETTING
 - `prior`: the share of such mentions that is taken to have the flag.
 - `override_threshold`: the model's probability at which the decision turns.
 - `model_weight`: how much of the answer is the model's. At 0 the model is not asked.
+
+A model that was trained on labels has three more, as "FLAG.labels.SETTING". Its log odds times
+`model_weight`, the pipeline's own times `own_weight`, and `bias` are added to the pipeline's own.
 """
 
 from __future__ import annotations
@@ -31,6 +34,7 @@ GROUPS = ("sure-yes", "likely-yes", "sure-no", "likely-no", "none")
 SETTINGS = ("prior", "override_threshold", "model_weight")
 # A model's log odds are cut off here.
 _SUREST_MODEL = 6.0
+_LABEL_SETTINGS = ("model_weight", "own_weight", "bias")
 
 
 def group_of(evidence: Evidence) -> str:
@@ -47,7 +51,8 @@ class FlagLabeller(ABC):
     """Follows the rules, unless the model has weight in a group and passes its threshold there.
 
     Induced cues fill in where the written rules read no cue. Without written rules, they are
-    blended with the model. Conventions that were learnt from labels have the last word.
+    blended with the model. Then come conventions and a model that were learnt from labels, and a
+    row that a person labelled has the last word.
     """
 
     model: Any
@@ -87,13 +92,12 @@ class FlagLabeller(ABC):
         """Each span with its answer, given its record's text, its evidence and its row."""
 
     def label(self, records: Sequence[Record]) -> list[Record]:
-        needed = self.model or self.induced
-        instances = [i for r in records for i in mention_instances(r)] if needed else []
+        instances = _instances(records) if self.model or self.induced else []
         spans = [span for r in records for span in r.spans or ()]
-        texts = [r.text for r in records for _ in r.spans or ()]
-        written = self.read_records(records) if self.rules else self._nothing_read(len(spans))
-        found, readings = self._with_induced(instances, written, texts)
+        texts, found, readings = self._read_notes(records, instances)
         probs = self._probs(instances, found, readings, texts)
+        if self.induced:
+            self.induced.labelled.overrule(probs, instances, texts)
         answers = iter(self.answers(texts, spans, found, probs))
         return [r.with_layer("spans", islice(answers, len(r.spans or ()))) for r in records]
 
@@ -101,6 +105,22 @@ class FlagLabeller(ABC):
         texts = [instance.context for instance in instances]
         table = self.flags.label_probs(self._probs(instances, *self._read(instances), texts))
         return [Scores.of(item.focus, [row]) for item, row in zip(instances, table, strict=True)]
+
+    def settings_and_odds(self, records: Sequence[Record]) -> tuple[list[Setting], Table]:
+        """What conventions see of each mention, and the log odds that further ones would shift."""
+        instances = _instances(records)
+        texts, found, readings = self._read_notes(records, instances)
+        settings = list(map(_setting, instances, texts, found))
+        odds = log_odds(self._unshifted(instances, found, readings), SUREST_ANSWER)
+        return settings, odds + self._shifts(settings)
+
+    def model_log_odds(self, instances: Sequence[Instance]) -> Table:
+        """NaN for a flag that another outranks."""
+        return log_odds(self.flags.probs(self.model.predict(instances)), _SUREST_MODEL)
+
+    def known_flags(self, span: Annotation) -> dict[str, bool]:
+        """Those that a labelled span gives."""
+        return {flag: span.attributes[flag] for flag in self.flags.names if flag in span.attributes}
 
     def evidence(self, instances: Sequence[Instance]) -> list[Assertion]:
         """What the written rules read, and induced cues in their gaps."""
@@ -125,7 +145,8 @@ class FlagLabeller(ABC):
 
     def skip_model_where_idle(self) -> None:
         """Stop asking the model in the groups where no answer of its own can turn a decision."""
-        if not self.rules or (self.induced and self.induced.file.conventions):
+        is_shifted = self._label_weights() or (self.induced and self.induced.file.conventions)
+        if not self.rules or is_shifted:
             return
         settings = self._settings()
         ruled = settings[0] >= self.threshold
@@ -139,6 +160,14 @@ class FlagLabeller(ABC):
     def _read(self, instances: Sequence[Instance]) -> tuple[list[Assertion], Sequence[Readings]]:
         found = self.read_instances(instances) if self.rules else self._nothing_read(len(instances))
         return self._with_induced(instances, found)
+
+    def _read_notes(
+        self, records: Sequence[Record], instances: Sequence[Instance]
+    ) -> tuple[list[str], list[Assertion], Sequence[Readings]]:
+        """For each mention: its note, the evidence, and what induced cues read."""
+        texts = [r.text for r in records for _ in r.spans or ()]
+        written = self.read_records(records) if self.rules else self._nothing_read(len(texts))
+        return texts, *self._with_induced(instances, written, texts)
 
     def _nothing_read(self, count: int) -> list[Assertion]:
         return [Assertion(dict.fromkeys(self.flags.names, NO_EVIDENCE), None)] * count
@@ -169,19 +198,44 @@ class FlagLabeller(ABC):
         readings: Sequence[Readings],
         texts: Sequence[str],
     ) -> Table:
-        if self.rules:
-            probs = self._with_rules(instances, found)
-        elif self.induced:
-            answers = self.model.predict(instances) if self.model else ()
-            probs = self.induced.flag_probs(readings, answers)
-        else:
-            probs = self.flags.probs(self.model.predict(instances))
-            probs = np.nan_to_num(probs, nan=self.defaults["none"][0])
-        if not (self.induced and self.induced.file.conventions):
+        probs = self._unshifted(instances, found, readings)
+        weights = self._label_weights()
+        if not (weights or (self.induced and self.induced.file.conventions)):
             return probs
-        settings = list(map(_setting, instances, texts, found))
-        shifts = self.induced.conventions.shifts(settings)[:, self.flags.columns]
-        return np.where(shifts == 0, probs, probability(log_odds(probs, SUREST_ANSWER) + shifts))
+        odds = log_odds(probs, SUREST_ANSWER)
+        shifts = self._shifts(list(map(_setting, instances, texts, found)))
+        alone = self.model_log_odds(instances) if weights else odds
+        for at, (of_model, of_own, bias) in weights.items():
+            own = odds[:, at] + shifts[:, at]
+            shifts[:, at] += np.nan_to_num(of_model * alone[:, at] + of_own * own + bias)
+        return np.where(shifts == 0, probs, probability(odds + shifts))
+
+    def _unshifted(
+        self,
+        instances: Sequence[Instance],
+        found: Sequence[Assertion],
+        readings: Sequence[Readings],
+    ) -> Table:
+        if self.rules:
+            return self._with_rules(instances, found)
+        if self.induced:
+            answers = self.model.predict(instances) if self.model else ()
+            return self.induced.flag_probs(readings, answers)
+        probs = self.flags.probs(self.model.predict(instances))
+        return np.nan_to_num(probs, nan=self.defaults["none"][0])
+
+    def _shifts(self, settings: Sequence[Setting]) -> Table:
+        if not self.induced:
+            return np.zeros((len(settings), len(self.flags.names)))
+        return self.induced.conventions.shifts(settings)[:, self.flags.columns]
+
+    def _label_weights(self) -> dict[int, list[float]]:
+        """By the column of each flag that has them."""
+        return {
+            at: [self.trust.get(f"{flag}.labels.{name}", 0.0) for name in _LABEL_SETTINGS]
+            for at, flag in enumerate(self.flags.names)
+            if self.model is not None and f"{flag}.labels.model_weight" in self.trust
+        }
 
     def _with_rules(self, instances: Sequence[Instance], found: Sequence[Assertion]) -> Table:
         settings = self._settings()[:, self._group_numbers(found), range(len(self.flags.names))]
@@ -226,3 +280,7 @@ def _cue(text: str, found: Assertion) -> str:
 
 def _setting(instance: Instance, text: str, found: Assertion) -> Setting:
     return Setting(instance, _cue(text, found), found.section or "")
+
+
+def _instances(records: Sequence[Record]) -> list[Instance]:
+    return [instance for record in records for instance in mention_instances(record)]

@@ -159,18 +159,3 @@ def add_where_no_cue(state: Estimate) -> None:
         added = (column[silent] > threshold).sum()
         if recall >= _LEAST_RECALL and added <= _MOST_ADDED * ruled.sum() + 1:
             state.set(flag, "none", override_threshold=threshold, model_weight=1.0)
-
-
-def prefer_where_better(state: Estimate) -> None:
-    """The model decides in each group where the labels show it to be right more often."""
-    labelled = state.run.labelled
-    truth, known = state.targets(labelled)
-    ruled, predicted = (
-        state.predicted(one, labelled) == truth for one in (state.rules, state.model)
-    )
-    gains = known * (predicted.astype(int) - ruled)
-    for flag, group, at, members in state.cells(labelled):
-        if gains[members, at].sum() >= _FEWEST_ERRORS:
-            # It was trained on these labels, so it must be surer than even.
-            threshold = 0.25 if group.endswith("yes") else 0.75
-            state.set(flag, group, override_threshold=threshold, model_weight=1.0)

@@ -1,0 +1,145 @@
+"""Sparse logistic regression on top of given log odds, checked on unseen documents."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from .selection import Floats
+
+_FOLDS = 5
+# A feature must first pay one of these L1 penalties, the most cautious first.
+_PENALTIES = (1.6, 0.8)
+_RIDGE = 0.7
+# Rules are less often right than they claim, and F1 gains from finds that are a little under even.
+_OFFSET_FACTOR, _POSITIVE_WEIGHT = 0.7, 2.0
+_SMALLEST_SHIFT = 0.5
+# How many more rows than it spoils a fit must mend in documents that it has not seen.
+_LEAST_GAIN = 1.5
+_LEAST_HELD = 0.5
+
+
+@dataclass(frozen=True)
+class Sample:
+    """For each row: its features, its log odds so far, its answer, its weight and its document."""
+
+    table: Any
+    offsets: Floats
+    truth: Any
+    weights: Floats
+    documents: Any
+
+    def rows(self, chosen: Any) -> Sample:
+        return Sample(*(values[chosen] for values in vars(self).values()))
+
+    def right(self, shifts: Floats | float = 0.0) -> Any:
+        return (self.offsets + shifts > 0) == self.truth
+
+    def gain(self, shifts: Floats) -> float:
+        return self.weights @ self.right(shifts) - self.weights @ self.right()
+
+    def f1(self, shifts: Floats | float = 0.0) -> float:
+        said = self.offsets + shifts > 0
+        marked = self.weights @ said + self.weights @ self.truth
+        return 2 * self.weights @ (said & self.truth) / marked if marked else 1.0
+
+    def is_improved_by(self, shifts: Floats) -> bool:
+        """F1 alone would take a lucky guess, and errors alone would stop setting a hard flag."""
+        return self.gain(shifts) >= _LEAST_GAIN and self.f1(shifts) > self.f1()
+
+    def is_surely_improved_by(self, shifts: Floats) -> bool:
+        """By a standard error of the sign test."""
+        changed = self.weights @ (self.right(shifts) != self.right())
+        return self.is_improved_by(shifts) and self.gain(shifts) >= changed**0.5
+
+    def losses(self, shifts: Floats) -> Floats:
+        odds = _OFFSET_FACTOR * (self.offsets + shifts)
+        return self._loss_weights * (np.logaddexp(0, odds) - self.truth * odds)
+
+    def slopes(self, shifts: Floats) -> Floats:
+        odds = _OFFSET_FACTOR * (self.offsets + shifts)
+        return _OFFSET_FACTOR * self._loss_weights * (expit(odds) - self.truth)
+
+    @property
+    def _loss_weights(self) -> Floats:
+        return self.weights * np.where(self.truth, _POSITIVE_WEIGHT, 1)
+
+
+def validated_shifts(sample: Sample, costs: Floats) -> Floats:
+    """Each feature's shift, or 0 unless it also helped where it was learnt without the document.
+
+    `costs` multiply the penalties. Of these, the one with the best F1 on unseen documents is taken.
+    """
+    if sample.right().all():
+        return np.zeros(len(costs))
+    folds = folds_of(sample.documents, ~sample.right(), _FOLDS)
+    parts = [(sample.rows(folds != n), sample.rows(folds == n), folds == n) for n in set(folds)]
+    best, chosen = sample.f1(), np.zeros(len(costs))
+    for penalty in _PENALTIES:
+        unseen, help = np.zeros(len(folds)), np.zeros(len(costs))
+        for rest, held, rows in parts:
+            shifts = _fitted(rest, _selected(rest, penalty, costs), costs)
+            unseen[rows] = held.table @ shifts
+            for column in np.flatnonzero(shifts):
+                own = held.table[:, [column]] @ shifts[[column]]
+                help[column] += (held.losses(unseen[rows] - own) - held.losses(unseen[rows])).sum()
+        if sample.is_improved_by(unseen) and sample.f1(unseen) > best:
+            columns = _selected(sample, penalty, costs)
+            best = sample.f1(unseen)
+            chosen = _fitted(sample, columns[help[columns] > _LEAST_HELD], costs)
+    return chosen
+
+
+def folds_of(documents: Any, wrong: Any, count: int) -> Any:
+    """Documents are dealt out by their errors, so that each fold gets some."""
+    documents = np.unique(documents, return_inverse=True)[1]
+    order = np.argsort(-np.bincount(documents, wrong), kind="stable")
+    return (np.argsort(order) % count)[documents]
+
+
+def regression(sample: Sample, ridge: Any, lasso: Any = 0.0) -> Floats:
+    """A weight is a positive part less a negative one, which makes the L1 penalty smooth."""
+    count, transposed = sample.table.shape[1], sample.table.T
+
+    def cost(parts: Floats) -> tuple[float, Floats]:
+        values = parts[:count] - parts[count:]
+        shifts = sample.table @ values
+        slope = transposed @ sample.slopes(shifts) + ridge * values
+        penalty = lasso * (parts[:count] + parts[count:]) + ridge * values**2 / 2
+        return sample.losses(shifts).sum() + penalty.sum(), np.r_[lasso + slope, lasso - slope]
+
+    start = np.zeros(2 * count)
+    parts = minimize(cost, start, jac=True, bounds=[(0, None)] * len(start), tol=1e-5).x
+    return parts[:count] - parts[count:]
+
+
+def _selected(sample: Sample, penalty: float, costs: Floats) -> Any:
+    """The lasso's choice among the features that stand at errors in at least two documents."""
+    wrong = np.flatnonzero(~sample.right())
+    places = sample.documents[wrong], wrong
+    shape = sample.documents.max(initial=0) + 1, len(sample.truth)
+    documents = (csr_array((np.ones(len(wrong)), places), shape) @ sample.table > 0).sum(axis=0)
+    lasso = _OFFSET_FACTOR * penalty * costs
+    is_steep = abs(sample.table.T @ sample.slopes(np.zeros(shape[1]))) > lasso
+    columns = np.flatnonzero((documents >= 2) & is_steep)
+    return columns[_on(sample, columns, 0.01, lasso[columns]) != 0]
+
+
+def _fitted(sample: Sample, columns: Any, costs: Floats) -> Floats:
+    """Without the L1 penalty, under which few labels could never overturn a rule."""
+    shifts = np.zeros(len(costs))
+    shifts[columns] = _on(sample, columns, _OFFSET_FACTOR**2 * _RIDGE * costs[columns] ** 2)
+    return np.where(abs(shifts) >= _SMALLEST_SHIFT, shifts, 0)
+
+
+def _on(sample: Sample, columns: Any, ridge: Any, lasso: Any = 0.0) -> Floats:
+    if not len(columns):
+        return np.zeros(0)
+    table = sample.table[:, columns]
+    narrow = replace(sample, table=table)
+    return regression(narrow.rows(table.sum(axis=1) > 0), ridge, lasso)

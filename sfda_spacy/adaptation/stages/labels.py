@@ -1,0 +1,256 @@
+"""Stages that learn from the user's labels, and keep only what holds in other documents."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, repeat
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from sfda_spacy.core import registry
+from sfda_spacy.core.console import say
+from sfda_spacy.core.errors import SfdaError
+from sfda_spacy.core.language import ENGLISH
+from sfda_spacy.core.passages import dedup_key
+from sfda_spacy.core.records import Instance, Record, Scores
+from sfda_spacy.rules.induced.conventions import Setting
+from sfda_spacy.rules.induced.flags import Table, probability
+from sfda_spacy.rules.induced.labelled import labelled_entries
+
+from ..induction.conventions import Rows, learn_conventions
+from ..induction.regression import folds_of, regression
+from ..objectives.base import CrossEntropy
+from ..run import Round, Run, inducible
+from ..training.balancing import balance
+from ..training.loop import fit
+from ..training.schedule import Schedule
+from .base import describe, needed, trainable
+from .induction import Private
+
+# The largest share of mentions that a pipeline is taken to get wrong, by whether it has rules.
+_USUAL_ERRORS = {True: 0.15, False: 0.5}
+_MOST_UNLABELLED = 4000
+# The share of examples with a flag that a model is trained on.
+_LEAST_FLAGGED = 0.2
+_RIDGE = 2.0
+# What a new model may cost one flag in F1, for its gain on the others.
+_MOST_FALL = 0.01
+
+
+@registry.stages("sfda.LearnConventions.v1")
+@dataclass
+class LearnConventions(Private):
+    """Learns from `--labelled` the wordings around a mention at which the answer must change.
+
+    The labelled rows themselves keep their labels, whatever is learnt.
+    """
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        if not run.labelled:
+            return model
+        labeller: Any = run.labeller(model)
+        if not hasattr(labeller, "cues"):
+            raise SfdaError(
+                f"The {run.task.name} rules cannot learn from --labelled by themselves. Leave it "
+                "out, or use the default recipe, which has a model."
+            )
+        induced = run.induced
+        if induced is None:
+            is_english = run.english and not run.own_rules
+            data = {"language": ENGLISH} if is_english else {}
+            induced = inducible(run.task).induced_from_data(data, labeller.labels)
+        records = _labelled_records(run, labeller.labels)
+        rows = rows_of(labeller, records)
+        if rows.passed_over:
+            rows = rows_of(labeller, records + _unlabelled_records(run, _MOST_UNLABELLED))
+        learnt = learn_conventions(rows, labeller.flags, self.allowed(run))
+        instances = [setting.instance for setting in compress(rows.settings, rows.labelled)]
+        notes = [record.text for record in records for _ in record.spans or ()]
+        kept = labelled_entries(instances, notes, rows.truth[rows.labelled], labeller.flags.names)
+        run.induced = induced.changed(
+            conventions=[*induced.file.conventions, *learnt],
+            labelled=[*(entry for entry in induced.file.labelled if entry not in kept), *kept],
+        )
+        run.learnt_from.update(item.key for item in run.labelled)
+        if run.consensus:
+            settings = list(map(Setting, run.consensus, labeller.cues(run.consensus), repeat("")))
+            shifts = induced.changed(conventions=learnt).conventions.shifts(settings)
+            run.consensus = list(map(_shifted, run.consensus, shifts))
+        say(
+            f"Of {len(instances):,} labels, {rows.corrected.sum():,} correct the pipeline. They "
+            f"gave {len(learnt)} conventions that hold in other documents."
+        )
+        return model
+
+
+@registry.stages("sfda.FitLabels.v1")
+@dataclass(frozen=True, kw_only=True)
+class FitLabels(Schedule):
+    """Trains the model on `--labelled`, and weighs it for each flag on documents that it left out.
+
+    It leaves out one of `folds` parts at a time, until `min_held_out` rows have been. If that took
+    several models, a last one is trained on all. It needs `min_labels`, or `min_labels_with_rules`
+    where the pipeline has written rules, which are harder to beat.
+    """
+
+    folds: int = 4
+    min_held_out: int = 300
+    min_labels: int = 50
+    min_labels_with_rules: int = 200
+
+    def __call__(self, model: Any, run: Run) -> Any:
+        fewest = self.min_labels if run.rules is None else self.min_labels_with_rules
+        if len(run.labelled) < max(1, fewest):
+            return model
+        labeller: Any = run.labeller(needed(model))
+        records = _labelled_records(run, labeller.labels)
+        records += _unlabelled_records(run, rows_of(labeller, records).passed_over)
+        rows = rows_of(labeller, records)
+        examples = _examples(rows, labeller.flags)
+        folds = folds_of(rows.documents, rows.corrected, self.folds)
+        if not folds.any():
+            say("The labels come from one document, so no model could be checked on another.")
+            return model
+        odds, alone = rows.odds.copy(), np.full_like(rows.odds, np.nan)
+        held = np.zeros(len(folds), bool)
+        for fold in sorted(set(folds)):
+            left_out = folds == fold
+            rest = list(compress(examples, ~left_out))
+            student, done = self._trained(model, run, rest, f"fold-{fold + 1}")
+            judge: Any = run.labeller(student)
+            odds[left_out] = judge.settings_and_odds(_with_rows(records, left_out))[1]
+            alone[left_out] = judge.model_log_odds(list(compress(examples, left_out)))
+            held |= left_out
+            if held.sum() >= self.min_held_out:
+                break
+        weights = _model_weights(rows, odds, alone, held, labeller.flags.names)
+        if weights is None:
+            say("A model trained on the labels did no better in other documents, and was dropped.")
+            return model
+        run.trust = run.trust | weights
+        say("A model trained on the labels did better in other documents, and was kept.")
+        if fold:
+            student, done = self._trained(model, run, examples, "all")
+        run.rounds.append(Round(*done, *describe(student, run)))
+        return student
+
+    def _trained(
+        self, model: Any, run: Run, examples: list[Instance], name: str
+    ) -> tuple[Any, tuple[list[Instance], int]]:
+        """A trained copy of the model, with its examples and its number of steps."""
+        student, examples = trainable(model).copy(), balance(examples, _LEAST_FLAGGED, run.random)
+        steps = fit(
+            student,
+            examples,
+            CrossEntropy(),
+            self,
+            seed=int(run.random.integers(2**31)),
+            title=f"Labels, {name}",
+            snapshot=run.folder and run.folder / f"labels-{name}.safetensors",
+            max_examples=run.budget.max_examples,
+            seen=run.seen,
+        )
+        return student, (examples, steps)
+
+
+def _model_weights(
+    rows: Rows, odds: Table, alone: Table, held: Any, flags: Sequence[str]
+) -> dict[str, float] | None:
+    """The new model's place in `trust`, or None if the pipeline is no better for it.
+
+    `odds` are those of the pipeline with that model in the place of the old, and `alone` its own.
+    """
+    trust, is_better = {}, False
+    for at, flag in enumerate(flags):
+        own = odds[:, at]
+        table = np.c_[alone[:, at], own, np.ones(len(own))]
+        table[np.isnan(alone[:, at])] = 0
+        sample = rows.sample(np.c_[own, table], at, held.astype(float))
+        table, shifts = sample.table[:, 1:], sample.table[:, 0] - sample.offsets
+        swapped = replace(sample, table=table, offsets=sample.offsets + shifts)
+        values = regression(swapped, _RIDGE)
+        if values[0] > 0 and swapped.is_surely_improved_by(table @ values):
+            shifts = shifts + table @ values
+            names = (f"{flag}.labels.{name}" for name in ("model_weight", "own_weight", "bias"))
+            trust |= dict(zip(names, values.round(4).tolist(), strict=True))
+        if sample.f1(shifts) < sample.f1() - _MOST_FALL and sample.gain(shifts) < -1:
+            return None
+        is_better |= sample.is_surely_improved_by(shifts)
+    return trust if is_better else None
+
+
+def _examples(rows: Rows, flags: Any) -> list[Instance]:
+    """A flag without a label has the pipeline's answer."""
+    answers = np.where(np.isnan(rows.truth), probability(rows.odds).round(), rows.truth)
+    return [
+        replace(one, target=Scores.of(one.focus, [row]), origin="gold" if is_gold else "consensus")
+        for one, row, is_gold in zip(
+            (setting.instance for setting in rows.settings),
+            flags.label_probs(answers),
+            rows.labelled,
+            strict=True,
+        )
+    ]
+
+
+def _labelled_records(run: Run, labels: Sequence[str]) -> list[Record]:
+    """The labelled mentions in their whole notes, where the rules also see sections and dates."""
+    task: Any = run.task
+    labeller: Any = run.labeller(run.source)
+    completed = {item.key: task.record(item, labels) for item in run.labelled}
+    records = []
+    for record in run.labelled_records or completed.values():
+        spans = []
+        for span, item in zip(record.spans or (), task.instances(record), strict=True):
+            if labeller.known_flags(span):
+                spans.append(span)
+            elif item.key in completed and task.gold(record.with_layer("spans", [span]), labels):
+                # A label that names no flag, such as "not affirmed", has been given a status.
+                spans.append(replace(span, attributes=completed[item.key].spans[0].attributes))
+        records += [record.with_layer("spans", spans)] if spans else []
+    return records
+
+
+def _unlabelled_records(run: Run, count: int) -> list[Record]:
+    """The notes of so many random mentions, with only those mentions and none of their labels."""
+    labelled = {item.key for item in run.labelled}
+    chosen = [item for item in run.instances if item.key not in labelled][:count]
+    return run.in_notes(chosen)
+
+
+def rows_of(labeller: Any, records: Sequence[Record]) -> Rows:
+    settings, odds = labeller.settings_and_odds(records)
+    known = [labeller.known_flags(span) for record in records for span in record.spans or ()]
+    truth = np.array([[one.get(flag, np.nan) for flag in labeller.flags.names] for one in known])
+    notes = [record.id or record.text for record in records for _ in record.spans or ()]
+    documents = _documents(notes, [setting.instance.context for setting in settings])
+    return Rows(settings, odds, truth.astype(float), documents, _USUAL_ERRORS[bool(labeller.rules)])
+
+
+def _documents(notes: Sequence[str], sentences: Sequence[str]) -> Any:
+    """A number for each row's note. A copied sentence belongs to the note that had it first."""
+    numbers: dict[str, int] = {}
+    owners: dict[str, int] = {}
+    return np.array(
+        [
+            owners.setdefault(dedup_key(sentence), numbers.setdefault(note, len(numbers)))
+            for note, sentence in zip(notes, sentences, strict=True)
+        ]
+    )
+
+
+def _with_rows(records: Sequence[Record], chosen: Any) -> list[Record]:
+    marks = iter(chosen)
+    return [r.with_layer("spans", [s for s in r.spans or () if next(marks)]) for r in records]
+
+
+def _shifted(instance: Instance, shift: Any) -> Instance:
+    assert instance.target is not None
+    probs = softmax(np.log(instance.target.probs.clip(0.01)) + shift, axis=1).astype(np.float32)
+    target = replace(instance.target, probs=probs)
+    return (
+        replace(instance, target=target, confidence=float(probs.max())) if shift.any() else instance
+    )
