@@ -90,7 +90,7 @@ def main() -> None:
             "marked one, and wrong if it lies elsewhere; the rest get none. The number and the "
             "unit as read are not scored. The documents were halved by a hash, and the rules were "
             "written on one half and on unlabelled case reports. The other half's errors were "
-            "never read, but its score was seen five times as the rules grew: it was 0.716 "
+            "never read, but its score was seen six times as the rules grew: it was 0.716 "
             "at first. With so few measures, expect 0.08 more or less on yours. "
             "The baseline takes the first number within 40 characters, so it also gives one to "
             "mentions that have none. Trial criteria state conditions, which are meant to get no "

@@ -186,7 +186,7 @@ def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term | ReadRow]:
             terms = [term._replace(exact=True) for term in terms]
         if words := unless and _filled(_SEVERAL_WORDS.split(cells[unless[0]])):
             terms = [term._replace(unless=tuple(words)) for term in terms]
-        if unit and cells[unit[0]]:
+        if unit and not columns.is_null(cells[unit[0]].strip(" -–")):
             terms = [t._replace(concept=t.concept or t.text, unit=cells[unit[0]]) for t in terms]
         yield fields, terms
 

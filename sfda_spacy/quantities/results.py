@@ -20,6 +20,9 @@ _SAME = {"bpm": "1/min", "K/uL": "10^9/L", "10^3/uL": "10^9/L", "mL/min/1.73m2":
 _SAME |= {"units": "IU", "M/uL": "10^12/L", "10^6/uL": "10^12/L"}
 # More than a result has, and fewer than a database's shortest float keeps.
 _DIGITS_OF_BOUND = 5
+# A laboratory's dictionary has "mm[Hg]" and "mL/min/{1.73_m2}".
+_UCUM_MARKS = re.compile(r"\{[^{}]*\}|_(?:av|i)(?=\])|[][]")
+_UCUM_NAMES = {"Cel": "°C", "degF": "°F", "iU/L": "IU/L"}
 _SCALES = (4, 5, 6, 10, 15, 30)
 _PAIR = re.compile(
     r"(\d{1,3}(?:\.\d)?)(?:-(\d{1,3}))?\+? ?([/\\]|out of|over|[x×](?= ?\d+ ?mm ?hg))"
@@ -188,7 +191,8 @@ def _scaled(value: Value, scale: float, shift: float, unit: str) -> Value:
 @lru_cache(maxsize=1024)
 def unit_named(written: str) -> str:
     """The name that a value would have for this unit. An unknown one stays as it is written."""
-    written = written.strip()
+    written = _UCUM_MARKS.sub("", written).strip().removesuffix("/")
+    written = _UCUM_NAMES.get(written, written)
     text = f"100 {written.removeprefix('1') if written.startswith('1/') else written}"
     found = Parser(text, default_lexicon(), tokenize(text), described=False).parse()
     return _unit(found[0], text) or written if found and found[0].end == len(text) else written
@@ -212,6 +216,8 @@ def converted(value: Value, unit: str) -> Value | None:
     source, target = _SAME.get(value.unit, value.unit), _SAME.get(unit, unit)
     if not source and target == "10^9/L" and (value.low or value.high or 0) >= 2000:
         return _scaled(value, 1e-3, 0, unit)  # "Platelets 250,000"
+    if not source and target in ("kg", "lb"):  # One hospital's notes may mean either.
+        return None
     if source in ("", target):
         return value._replace(unit=unit)
     old, new = measure_of(source), measure_of(target)

@@ -225,3 +225,10 @@ def test_annotate_gives_values_with_an_adapted_pipeline(tmp_path):
     sfda_spacy.annotate(tmp_path / "out" / "model", NOTES[:1], tmp_path / "out.jsonl")
     spans = json.loads((tmp_path / "out.jsonl").read_text())["spans"]
     assert [span["value_unit"] for span in spans] == [None, "percent", None, "kg"]
+
+
+@pytest.mark.parametrize("blank", ["N/A", "-", "none"])
+def test_a_unit_that_says_there_is_none_is_no_unit(blank):
+    terms = [{"term": "weight", "concept": "Weight", "unit": blank}]
+    [row] = sfda_spacy.find(NOTES[:1], terms, per="patient")
+    assert cells(row, "value", "value_unit") == [176, "lb"]
