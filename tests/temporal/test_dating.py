@@ -35,7 +35,9 @@ def test_without_a_day_of_writing_a_date_has_days_and_no_side():
 def test_the_lexicon_reads_a_long_sentence_once(monkeypatch):
     read, find = [], TimeLexicon.find
     monkeypatch.setattr(
-        TimeLexicon, "find", lambda self, text: read.append(text) or find(self, text)
+        TimeLexicon,
+        "find",
+        lambda self, text, **part: read.append(text) or find(self, text, **part),
     )
     text = "fever on 3/4/2019, " * 100
     spans = tuple(Annotation(start, start + 5) for start in range(0, len(text), 19))

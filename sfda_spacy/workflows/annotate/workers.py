@@ -43,7 +43,7 @@ _SENT = ("spans", "events", "relations")
 # With a second chunk, a worker need not wait while the parent reads or writes.
 _CHUNKS_IN_HAND = 2
 # The answer for most notes of an archive.
-_NO_MENTION = {"layers": {"spans": []}, "attributes": {}, "extra": {}}
+_NO_MENTION: dict[str, Any] = {"layers": {"spans": []}, "attributes": {}, "extra": {}}
 
 
 @dataclass(frozen=True, slots=True)
