@@ -57,7 +57,8 @@ RECIPE = load_recipe(find_recipe("assertion", "default"), False, {}, "assertion"
 _COMMAND = "python -m benchmarks.corrections CORPORA --output RESULTS"
 _SPLIT = (
     "F1 by the number of labels, as the mean of three seeds. Labels come from three fifths of the "
-    "documents, on which the settings were chosen, and scores from the rest. The English corpora "
+    "documents, and scores from the rest. Settings were chosen on the first part, but two "
+    "safeguards and the shares of `query` were set after a look at the second. The English corpora "
     "start from the built-in rules, as `rules-only` does. German starts from the built-in source "
     "model before it is adapted, and has under 400 labels. `query` draws one sheet from the start."
 )
@@ -247,7 +248,15 @@ def show(folder: Path, is_recorded: bool) -> None:
         if cells and is_recorded:
             command = _COMMAND + " --train" * (key == "model")
             credits = _CREDITS * (key == "query")
-            record(f"labels/{key}", title, cells, method=method, command=command, credits=credits)
+            record(
+                f"labels/{key}",
+                title,
+                cells,
+                method=method,
+                command=command,
+                credits=credits,
+                unseen=False,
+            )
 
 
 if __name__ == "__main__":

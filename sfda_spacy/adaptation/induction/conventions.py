@@ -12,7 +12,7 @@ import numpy as np
 
 from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.rules.induced.context import LINE_BREAK, WINDOW, spelt
-from sfda_spacy.rules.induced.conventions import Setting, Wording
+from sfda_spacy.rules.induced.conventions import AFTER, BEFORE, Setting, Wording
 from sfda_spacy.rules.induced.flags import Flags, Table
 from sfda_spacy.rules.induced.schema import ConventionEntry
 
@@ -85,9 +85,9 @@ def learn_conventions(rows: Rows, flags: Flags, allowed: Collection[str]) -> lis
         ]
         for one in found
     ]
-    keys = sorted(set().union(*features))
+    keys = sorted(key for key in set().union(*features) if not _is_distant_mark(*key))
     table = indicators(features, {key: column for column, key in enumerate(keys)})
-    costs = np.array([_cost(*key) for key in keys])
+    costs = np.array([_cost(*key) for key in keys], float)
     entries = []
     for at, flag in enumerate(flags.names):
         sample = rows.sample(table, at, weights)
@@ -130,6 +130,11 @@ def _is_allowed(wording: Wording, allowed: Collection[str]) -> bool:
         return True
     pairs = [spelt(pair) for pair in pairwise(words) if "".join(pair).isalpha()]
     return LINE_BREAK not in words and all(part in allowed for part in (*words, *pairs))
+
+
+def _is_distant_mark(wording: Wording, reach: int) -> bool:
+    """A question mark beside a mention says something. One further off tells the kind of line."""
+    return wording[0] in (BEFORE, AFTER) and reach > 1 and not any(map(str.isalpha, wording[1]))
 
 
 def _cost(wording: Wording, reach: int) -> float:

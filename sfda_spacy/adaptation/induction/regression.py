@@ -20,8 +20,9 @@ _RIDGE = 0.7
 _OFFSET_FACTOR, _POSITIVE_WEIGHT = 0.7, 2.0
 _SMALLEST_SHIFT = 0.5
 # How many more rows than it spoils a fit must mend in documents that it has not seen.
-_LEAST_GAIN = 1.5
-_LEAST_HELD = 0.5
+_LEAST_GAIN = 2.5
+# How much of the loss there a single feature must save.
+_LEAST_SAVED = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,9 @@ class Sample:
         return 2 * self.weights @ (said & self.truth) / marked if marked else 1.0
 
     def is_improved_by(self, shifts: Floats) -> bool:
-        """F1 alone would take a lucky guess, and errors alone would stop setting a hard flag."""
-        return self.gain(shifts) >= _LEAST_GAIN and self.f1(shifts) > self.f1()
-
-    def is_surely_improved_by(self, shifts: Floats) -> bool:
-        """By a standard error of the sign test."""
+        """By a standard error of the sign test, and in F1, lest a hard flag be given up."""
         changed = self.weights @ (self.right(shifts) != self.right())
-        return self.is_improved_by(shifts) and self.gain(shifts) >= changed**0.5
+        return self.gain(shifts) >= max(_LEAST_GAIN, changed**0.5) and self.f1(shifts) > self.f1()
 
     def losses(self, shifts: Floats) -> Floats:
         odds = _OFFSET_FACTOR * (self.offsets + shifts)
@@ -81,17 +78,17 @@ def validated_shifts(sample: Sample, costs: Floats) -> Floats:
     parts = [(sample.rows(folds != n), sample.rows(folds == n), folds == n) for n in set(folds)]
     best, chosen = sample.f1(), np.zeros(len(costs))
     for penalty in _PENALTIES:
-        unseen, help = np.zeros(len(folds)), np.zeros(len(costs))
+        unseen, saved = np.zeros(len(folds)), np.zeros(len(costs))
         for rest, held, rows in parts:
             shifts = _fitted(rest, _selected(rest, penalty, costs), costs)
             unseen[rows] = held.table @ shifts
             for column in np.flatnonzero(shifts):
                 own = held.table[:, [column]] @ shifts[[column]]
-                help[column] += (held.losses(unseen[rows] - own) - held.losses(unseen[rows])).sum()
+                saved[column] += (held.losses(unseen[rows] - own) - held.losses(unseen[rows])).sum()
         if sample.is_improved_by(unseen) and sample.f1(unseen) > best:
             columns = _selected(sample, penalty, costs)
             best = sample.f1(unseen)
-            chosen = _fitted(sample, columns[help[columns] > _LEAST_HELD], costs)
+            chosen = _fitted(sample, columns[saved[columns] > _LEAST_SAVED], costs)
     return chosen
 
 

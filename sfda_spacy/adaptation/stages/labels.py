@@ -172,13 +172,13 @@ def _model_weights(
         table, shifts = sample.table[:, 1:], sample.table[:, 0] - sample.offsets
         swapped = replace(sample, table=table, offsets=sample.offsets + shifts)
         values = regression(swapped, _RIDGE)
-        if values[0] > 0 and swapped.is_surely_improved_by(table @ values):
+        if values[0] > 0 and swapped.is_improved_by(table @ values):
             shifts = shifts + table @ values
             names = (f"{flag}.labels.{name}" for name in ("model_weight", "own_weight", "bias"))
             trust |= dict(zip(names, values.round(4).tolist(), strict=True))
         if sample.f1(shifts) < sample.f1() - _MOST_FALL and sample.gain(shifts) < -1:
             return None
-        is_better |= sample.is_surely_improved_by(shifts)
+        is_better |= sample.is_improved_by(shifts)
     return trust if is_better else None
 
 
