@@ -95,10 +95,11 @@ def _record_audit(rows: list[dict[str, str]]) -> None:
         "find/present",
         "Mentions called `present`",
         [row],
-        method="Random `present` mentions, 51 of the same terms and 49 of 15 more. None had been "
-        "read when the rules were written. They are model-labelled, in `benchmarks/assertion/"
-        "present.tsv`, and no clinician has checked them. Many of these notes end in a list of the "
-        "website's keywords, so the pack `sfda.assertion.keywords.v1` is on.",
+        method="Random `present` mentions, 51 of the speed test's 15 terms and 49 of 15 more. "
+        "None had been read when the rules were written. They are model-labelled, in "
+        "`benchmarks/assertion/present.tsv`, and no clinician has checked them. Many of these "
+        "notes end in a list of the website's keywords, so the pack `sfda.assertion.keywords.v1` "
+        "is on.",
         command=COMMAND,
     )
 

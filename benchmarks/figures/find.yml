@@ -5,7 +5,7 @@ tables:
     title: Mentions called `present`
     unseen: true
     command: python -m benchmarks.assertion.find CORPORA PEERS/medspacy/bin/python
-    method: Random `present` mentions, 51 of the same terms and 49 of 15 more. None had been read when the rules were written. They are model-labelled, in `benchmarks/assertion/present.tsv`, and no clinician has checked them. Many of these notes end in a list of the website's keywords, so the pack `sfda.assertion.keywords.v1` is on.
+    method: Random `present` mentions, 51 of the speed test's 15 terms and 49 of 15 more. None had been read when the rules were written. They are model-labelled, in `benchmarks/assertion/present.tsv`, and no clinician has checked them. Many of these notes end in a list of the website's keywords, so the pack `sfda.assertion.keywords.v1` is on.
     table:
     - [Read, 'The patient''s, now', 'The patient''s, in the past', Not the patient's]
     - ['99', '91', '4', '4']
