@@ -162,6 +162,7 @@ def _shortlist(site: Site, names: Sequence[Name], space: WordSpace) -> Iterator[
             scores = np.hstack([scores, near])
             places = np.hstack([places, np.broadcast_to(np.arange(len(block)) + start, near.shape)])
             best = np.argpartition(-scores, min(kept, scores.shape[1]) - 1)[:, :kept]
-            scores, places = (np.take_along_axis(table, best, 1) for table in (scores, places))
+            scores = np.take_along_axis(scores, best, 1)
+            places = np.take_along_axis(places, best, 1)
         for row, column in np.argwhere(np.isfinite(scores)).tolist():
             yield phrases[places[row, column]], names[row]

@@ -59,6 +59,7 @@ class Judged(NamedTuple):
 def synonyms(
     site: Site, names: Sequence[Name], encoder: Encoder, *, is_english: bool
 ) -> Iterator[Proposal]:
+    exact = {term.text for term in site.matcher.terms if term.exact}
     for pair, evidence, doubt in judged_pairs(site, names, encoder):
         score = probability(evidence, WEIGHTS)
         # The weights count a common phrase against itself, which is wrong for "joint pain".
@@ -70,6 +71,8 @@ def synonyms(
         # The weights and most guards are for English, and other encoders confuse more words.
         if not (is_english or doubt) and evidence["least_coverage"] < _SAME_ABROAD:
             doubt = "not word for word"
+        if pair.name.text in exact:
+            doubt = "that term is marked exact"
         reason = _reason(pair, evidence) + (f", but {doubt}" if doubt else "")
         score = doubted(score) if doubt else score
         yield Proposal(_as_term(pair, site), pair.name.concept, score, reason, pair.uses)

@@ -169,6 +169,12 @@ def test_refused_and_excluded_terms_are_not_proposed(loaded):
         assert len(sfda_spacy.suggest_terms(["She has tiredness.", *FILLER], terms)) == 2
 
 
+def test_variant_of_an_exact_term_is_left_for_review(suggest):
+    rows = suggest(["She has cancer of the lung."], [{"term": "lung cancer", "exact": "yes"}])
+    assert any("marked exact" in row["reason"] for row in rows.values())
+    assert not kept(rows)
+
+
 def test_second_run_adds_nothing(loaded):
     notes = ["She has tiredness and CHF.", "He had a heart attack.", *FILLER]
     first = sfda_spacy.suggest_terms(notes, ["fatigue", "heart failure", "myocardial infarction"])
