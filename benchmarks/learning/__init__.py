@@ -1,1 +1,1 @@
-"""What adaptation learns without labels and with some, and whether its verdict is true."""
+"""What adaptation learns without labels, and whether its verdict is true."""

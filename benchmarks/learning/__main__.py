@@ -16,7 +16,7 @@ from .corpora import PAIRS, task_of, train_source
 from .runs import VARIANTS, measure, result_path, results
 from .tables import show
 
-_SEEDED = ("default", "rule-free", "96-labels")
+_SEEDED = ("default", "rule-free")
 _FOR_TIME = ("source-only", "rules-only", "default", "rule-free", "high-threshold")
 
 

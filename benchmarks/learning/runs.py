@@ -6,7 +6,6 @@ import json
 import resource
 from argparse import Namespace
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any
@@ -18,7 +17,6 @@ from sfda_spacy import adapt
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.task import without_labels
 from sfda_spacy.evaluation.scoring import calibration_error, score
-from sfda_spacy.formats import fields_of
 
 from .corpora import halves, path_of, task_of
 
@@ -36,9 +34,6 @@ VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
     "default": ("default", {}),
     "rule-free": ("rule-free", {}),
     "teacher": ("default", {}),
-    "96-labels": ("default", {}),
-    "all-labels": ("default", {}),
-    "rules-and-labels": ("rules-only", {}),
     "no-training": ("default", _without("train", "again")),
     "no-induction": ("default", _without("induce", "again")),
     "english-rules": ("source-only", {"component.rules": None}),
@@ -51,19 +46,13 @@ def measure(args: Namespace, pair: str, variant: str, seed: int) -> None:
     task, (source, target) = task_of(pair), pair.split("--")
     (recipe, overrides), (studied, held_out) = VARIANTS[variant], halves(args.corpora, target)
     with TemporaryDirectory() as name:
-        folder, labelled = Path(name), None
-        if variant.endswith("labels"):
-            chosen = [record for record in studied if record.spans]
-            chosen = Random(seed).sample(chosen, 96) if variant == "96-labels" else chosen
-            srsly.write_jsonl(labelled := folder / "labels.jsonl", map(fields_of, chosen))
-        start = process_time()
+        folder, start = Path(name), process_time()
         metrics = adapt(
             task,
             path_of(args.corpora, target),
             folder / "run",
             model=args.sources / source,
             recipe=recipe,
-            labelled=labelled,
             teacher=args.teacher if variant == "teacher" else None,
             overrides=overrides,
             seed=seed,

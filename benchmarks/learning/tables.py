@@ -51,7 +51,7 @@ def verdicts(found: Found) -> list[dict]:
     """Every verdict against the true change in F1, on the whole corpus that the run read."""
     counts: dict[str, Counter[str]] = {name: Counter() for name in _CHANGES}
     for (pair, variant), runs in found.items():
-        judged = variant != "source-only" and not variant.endswith("labels")
+        judged = variant != "source-only"
         for run in runs if judged and (pair, "source-only") in found else ():
             change = run["f1"] - found[pair, "source-only"][0]["f1"]
             name = next(n for n, (low, high) in _CHANGES.items() if low <= change <= high)
@@ -82,8 +82,6 @@ def show(found: Found, hardware: str | None) -> None:
         "as its brackets say, and a recipe without a figure was not run."
     )
     ablated = ("source-only", "default", "no-training", "no-induction", "teacher")
-    labelled = ("rules-only", "default", "96-labels", "all-labels", "rules-and-labels")
-    with_labels = [pair for pair in PAIRS if any((pair, v) in found for v in labelled[2:])]
     sections: dict[str, dict[str, Any]] = {
         "learning/default": {
             "title": "English",
@@ -103,13 +101,6 @@ def show(found: Found, hardware: str | None) -> None:
             "rows": scores(found, PAIRS[:-1], ablated, "f1"),
             "method": "F1 on the whole corpus, of `default` with one thing changed. An empty "
             "cell was not run, and neither was a change without a column.",
-            "unseen": False,
-        },
-        "labels/conventions": {
-            "title": "Conventions learnt from labels",
-            "rows": scores(found, with_labels, labelled, "held_out"),
-            "method": "Negation F1 on one half of the target, with labels from the other half. "
-            "`rules-and-labels` is `rules-only` with all of those labels, and no model.",
             "unseen": False,
         },
         "verdict/truth": {

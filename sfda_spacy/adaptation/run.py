@@ -163,7 +163,7 @@ class Run:
                 record, offset = self.records[item.document], item.offset
             else:
                 record, offset = Record(item.context, excerpt=True), 0
-            span = Annotation(*(offset + edge for edge in item.focus[0]))
+            span = Annotation(offset + item.focus[0][0], offset + item.focus[0][1])
             notes.setdefault(id(record), (record, []))[1].append(span)
         return [replace(record, spans=tuple(spans)) for record, spans in notes.values()]
 

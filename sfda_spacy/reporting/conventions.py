@@ -52,5 +52,5 @@ def lessons_of(model: Any, run: Run) -> tuple[list[Lesson], int]:
 
 def _shown(run: Run, setting: Any, span: Any) -> Any:
     start, end = setting.instance.focus[0]
-    record = Record(setting.instance.context, spans=[replace(span, start=start, end=end)])
+    record = Record(setting.instance.context, spans=(replace(span, start=start, end=end),))
     return subject_of(run.task).example(record)

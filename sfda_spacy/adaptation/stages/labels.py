@@ -106,6 +106,8 @@ class FitLabels(Schedule):
         if len(run.labelled) < max(1, fewest):
             return model
         labeller: Any = run.labeller(needed(model))
+        if not hasattr(labeller, "cues"):
+            raise SfdaError(f"FitLabels weighs flags, and the {run.task.name} task has none.")
         records = _labelled_records(run, labeller.labels)
         records += _unlabelled_records(run, rows_of(labeller, records).passed_over)
         rows = rows_of(labeller, records)
@@ -163,7 +165,7 @@ def _model_weights(
 
     `odds` are those of the pipeline with that model in the place of the old, and `alone` its own.
     """
-    trust, is_better = {}, False
+    trust, is_better = dict[str, float](), False
     for at, flag in enumerate(flags):
         own = odds[:, at]
         table = np.c_[alone[:, at], own, np.ones(len(own))]

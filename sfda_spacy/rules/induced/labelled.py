@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
-
-import numpy as np
+from itertools import compress
 
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.passages import dedup_key
@@ -47,7 +46,7 @@ def labelled_entries(
     salt = _hash("", "".join(sorted(texts)))
     hashes = defaultdict(list)
     for text, row in dict(zip(texts, truth, strict=True)).items():
-        has, lacks = (tuple(flags[at] for at in np.flatnonzero(row == value)) for value in (1, 0))
+        has, lacks = (tuple(compress(flags, row == value)) for value in (1, 0))
         hashes[has, lacks].append(_hash(salt, text))
     return [
         LabelledEntry(has=list(has), lacks=list(lacks), salt=salt, rows=" ".join(sorted(rows)))
