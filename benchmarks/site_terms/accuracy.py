@@ -64,7 +64,7 @@ def _record_curves(curves: Sequence[Row]) -> None:
         "It reads those whose `keep` is no in the file's order, and then the others. It keeps a "
         "row if the coders have the concept in most notes that use it, on those words where they "
         "marked any. So it knows the corpus's conventions better than a person would, and the "
-        "figures are an upper bound.",
+        "figures are optimistic.",
         command=COMMAND,
         credits=CREDITS,
     )
