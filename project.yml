@@ -86,6 +86,8 @@ workflows:
     - train-abstracts
     - train-timebank
     - leaderboard-runs
+  # Repeats the thesis's experiments at a size for one core. It needs `en_core_web_sm`.
+  thesis: [measure-thesis]
   # Writes `submission.zip` for the shared task, from its `negation/test.tsv` and `time/NAME/NAME`
   official: [official-submission]
   # The README's rows for negation and time in English
@@ -479,6 +481,14 @@ commands:
         "${vars.work}/corpora/ordering/TimebankDense.T3.txt"
         "${vars.work}/corpora/ordering/tddiscourse"
         --work "${vars.work}/results/ordering" --parts table
+
+  - name: measure-thesis
+    help: Run the thesis's experiments, and print their tables
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        negation/ time/ timeml/ events/ upstream/ nli/
+      - python -m benchmarks.thesis "${vars.work}/corpora" "${vars.work}/thesis"
 
   - name: official-submission
     help: Adapt the official checkpoints to the task's test data, and write submission.zip

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ from sfda_spacy import SfdaError
 from sfda_spacy.adaptation.configs import Recipe, load_recipe
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.pipelines import load_pipeline
+from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation import resampling, scoring
 from sfda_spacy.evaluation.profile import by_vocabulary, words
 from sfda_spacy.formats import read_records
@@ -154,14 +156,17 @@ class Trials:
         }
 
     def _score(self, pipeline: Path) -> Result:
-        task = self.pair.task
-        answers = predict(load_pipeline(pipeline), self.gold, task)
+        return self.scores(predict(load_pipeline(pipeline), self.gold, self.pair.task))
+
+    def scores(self, answers: Sequence[Record]) -> Result:
+        """Of the answers to `gold`, with each item's outcome."""
+        task, known = self.pair.task, self.source_words
         items = scoring.outcomes(task, self.gold, answers)
         _, table = resampling.cluster_counts(self.gold, items)
         draws = resampling.bootstrap(task, table, 0)[:, 0]
         return scoring.summary(task, items) | {
             "intervals": resampling.intervals(draws, len(table)),
-            "vocabulary": self._known and by_vocabulary(task, self.gold, items, self._known),
+            "vocabulary": known and by_vocabulary(task, self.gold, items, known),
             "outcomes": [
                 [item.record, item.span.start, item.span.end, int(item.gold), int(item.predicted)]
                 for item in items
@@ -174,7 +179,7 @@ class Trials:
         return {name: fingerprint(path) for name, path in paths.items() if path}
 
     @cached_property
-    def _known(self) -> set[str] | None:
+    def source_words(self) -> set[str] | None:
         if self.pair.source is None:
             return None
         records = read_records(self.pair.source, task=self.pair.task)

@@ -119,17 +119,17 @@ def numerical_reasoning(pair: Pair, random: Random) -> Iterator[Pair]:
 
 @_test("WordOverlap", "Word overlap", "distraction")
 def word_overlap(pair: Pair, random: Random) -> Iterator[Pair]:
-    yield pair._replace(hypothesis=_conjoined(pair.hypothesis, " and true is true"))
+    yield pair._replace(hypothesis=conjoined(pair.hypothesis, " and true is true"))
 
 
 @_test("NegationWord", "Negation", "distraction")
 def negation(pair: Pair, random: Random) -> Iterator[Pair]:
-    yield pair._replace(hypothesis=_conjoined(pair.hypothesis, " and false is not true"))
+    yield pair._replace(hypothesis=conjoined(pair.hypothesis, " and false is not true"))
 
 
 @_test("LengthMismatch", "Length mismatch", "distraction")
 def length_mismatch(pair: Pair, random: Random) -> Iterator[Pair]:
-    yield pair._replace(premise=_conjoined(pair.premise, " and true is true" * 5))
+    yield pair._replace(premise=conjoined(pair.premise, " and true is true" * 5))
 
 
 @_test("SpellingError", "Spelling error", "noise")
@@ -148,6 +148,6 @@ def spelling_error(pair: Pair, random: Random) -> Iterator[Pair]:
         yield pair._replace(hypothesis=text[:at] + slip + text[at + 2 :])
 
 
-def _conjoined(sentence: str, tautology: str) -> str:
+def conjoined(sentence: str, tautology: str) -> str:
     body = sentence.rstrip(" .!?\n")
     return body + tautology + sentence[len(body) :]

@@ -1,0 +1,3 @@
+title: The thesis's experiments
+position: 125
+tables: {}

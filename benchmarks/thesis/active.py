@@ -1,0 +1,139 @@
+"""Section 3.5: learning curves of UNS and QBC, with and without DAQ, against random choice."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from benchmarks.leaderboard.rows import Result
+from benchmarks.simulation import curves
+from sfda_spacy.adaptation.criteria.base import Panel, SourceDomain
+from sfda_spacy.adaptation.criteria.strategies import DaqClassifier, DaqCosine, get_strategy
+from sfda_spacy.adaptation.objectives.base import CrossEntropy
+from sfda_spacy.adaptation.training.loop import Schedule, fit
+from sfda_spacy.core.records import Instance
+from sfda_spacy.models.transformer import Transformer
+from sfda_spacy.workflows.query.choosing import choose
+
+from .bench import EVENT_PAIRS, SOURCE, Bench, ShortTrials, recipe_named
+from .findings import INTERVALS, Difference, Table, counted, difference, finding, mean_f1
+from .frozen import with_top_layers
+from .methods import CREDITS
+
+BASES = {"Random": "random", "UNS": "representative", "QBC": "committee"}
+DAQ = {"DAQ-CC": DaqClassifier, "DAQ-CS": DaqCosine}
+STRATEGIES = [
+    "Random",
+    *(base + daq for base in ("UNS", "QBC") for daq in ("", *map("+{}".format, DAQ))),
+]
+POOL, BATCH, ROUNDS = 400, 25, 4
+SCHEDULE = Schedule(epochs=2.0, learn_rate=2e-4, batch_size=8)
+
+
+class Simulation:
+    """One target. Gold labels stand in for the person, and a strategy sees none of them."""
+
+    def __init__(self, trials: ShortTrials) -> None:
+        self.trials = trials
+        self._weights: dict[tuple[str, int], dict[Any, float]] = {}
+
+    @cached_property
+    def model(self) -> Transformer:
+        return with_top_layers(self.trials.whole_model, 1)
+
+    @cached_property
+    def committee(self) -> list[Transformer]:
+        """The source, and that after masked-word training on the target, and on both domains."""
+        recipes = (recipe_named("events", name) for name in ("dapt", "daft"))
+        return [self.model, *(self.trials.adapted(self.model, one, 0)[0] for one in recipes)]
+
+    def curve(self, strategy: str, seed: int) -> list[Result]:
+        base, _, daq = strategy.partition("+")
+        labelled = self.trials.labelled
+        gold = {item.key: item for item in Random(seed).sample(labelled, min(POOL, len(labelled)))}
+        pool = [replace(item, target=None, origin="") for item in gold.values()]
+        weights = self._domain_weights(daq, seed, pool) if daq else dict.fromkeys(gold, 1.0)
+
+        def criterion(instances: Sequence[Instance], panel: Any) -> Any:
+            return get_strategy(BASES[base])(instances, panel) * [weights[i.key] for i in instances]
+
+        members = [one.copy() for one in (self.committee if base == "QBC" else [self.model])]
+        chosen: list[Instance] = []
+        points = []
+        for _ in range(ROUNDS):
+            chosen += choose(criterion, Panel.of(members[0], members[1:]), pool, chosen, BATCH)
+            # The other members only choose, so after the last round they have no more to do.
+            for member in members if len(points) < ROUNDS - 1 else members[:1]:
+                fit(member, [gold[i.key] for i in chosen], CrossEntropy(), SCHEDULE, seed=seed)
+            point = self.trials.header(strategy, seed) | {"labels": len(chosen)}
+            points.append(point | self.trials.scores_of(members[0]))
+        return points
+
+    def _domain_weights(self, daq: str, seed: int, pool: list[Instance]) -> dict[Any, float]:
+        """DAQ's factor does not depend on the model that is being trained, so one pass will do."""
+        if (daq, seed) not in self._weights:
+            source = SourceDomain(self.trials.source_data, encoder=self.trials.whole_model)
+            criterion = DAQ[daq](base=lambda instances, _: np.ones(len(instances)))
+            values = criterion(pool, Panel(self.model, None, None, source=source))
+            self._weights[daq, seed] = {i.key: v for i, v in zip(pool, values, strict=True)}
+        return self._weights[daq, seed]
+
+
+def active(bench: Bench) -> Iterator[Table]:
+    rows, plots = [], {}
+    runs: dict[str, dict[str, list[Result]]] = {}
+    gold, sizes = {}, []
+    for pair, target in EVENT_PAIRS.items():
+        simulation = Simulation(trials := bench.trials(pair))
+        runs[target], gold[target] = {name: [] for name in STRATEGIES}, trials.gold
+        for seed in bench.seeds:
+            for name, points in runs[target].items():
+                points += bench.kept(f"{pair}-{name}-{seed}", partial(simulation.curve, name, seed))
+        before = trials.result(SOURCE, 0)["f1"]
+        drawn = [{"strategy": n, "labels": 0, "f1": before} for n in (curves.SOURCE, *STRATEGIES)]
+        drawn += [p | {"strategy": name} for name, points in runs[target].items() for p in points]
+        plots[f"curves-{target.lower()}.svg"] = curves.plot(drawn, f"TimeBank to {target}")
+        sizes.append(f"{trials.items['scored']:,}")
+        for name, points in runs[target].items():
+            row: dict[str, Any] = {"Target": target * (name == "Random"), "Strategy": name}
+            row |= {f"{BATCH * (n + 1)} labels": mean_f1(points[n::ROUNDS]) for n in range(ROUNDS)}
+            gain = difference(points, runs[target]["Random"], trials.gold)
+            rows.append(row | {"Curve's mean, less random": None if name == "Random" else gain})
+
+    def less(names: Sequence[str], others: Sequence[str]) -> dict[str, Difference]:
+        return {
+            target: difference(
+                *([p for name in side for p in own[name]] for side in (names, others)), gold[target]
+            )
+            for target, own in runs.items()
+        }
+
+    plain = ["UNS", "QBC"]
+    cosine, classifier = ([f"{base}+{daq}" for base in plain] for daq in ("DAQ-CS", "DAQ-CC"))
+    paragraphs = [
+        " ".join(f"![Learning curves](../{name})" for name in plots),
+        f"F1 on {' and '.join(sizes)} events, as means of {counted(bench.seeds)}. A round chooses "
+        f"{BATCH} sentences from a pool of at most {POOL}, which the seed draws. The model then "
+        "trains for two more epochs on all that were chosen. The thesis has 20 rounds of 50, and "
+        "trains all of BERT. Here it is the top layer of an all-MiniLM-L6-v2 that learnt from "
+        "TimeBank, on one CPU core. UNS is the strategy `representative`. QBC's committee is the "
+        "source model, `dapt` and `daft`, which differ in that one layer, and so less than the "
+        f"thesis's. {INTERVALS}",
+        finding(
+            "DAQ-CS improves UNS and QBC, by about a point for events.",
+            "over the whole curve, with it less without",
+            less(cosine, plain),
+        ),
+        finding("DAQ-CS beats DAQ-CC.", "the first less the second", less(cosine, classifier)),
+        finding(
+            "active learning does not beat random choice in general, though on LitBank it does.",
+            "as a test of that gain, the six strategies less random",
+            less(STRATEGIES[1:], ["Random"]),
+        ),
+    ]
+    yield Table("thesis/active", "Active learning (3.5)", rows, paragraphs, CREDITS, plots)

@@ -1,0 +1,180 @@
+"""Section 2.7: gain against divergence and against labels, and what a method mends and breaks."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from scipy import stats
+
+from benchmarks.leaderboard.pairs import PUBLIC, Pair
+from benchmarks.leaderboard.rows import Result
+from benchmarks.published import CREDITS as CREDITS_BY_TASK
+from sfda_spacy.core.records import Record
+from sfda_spacy.evaluation.divergence import compare, count_words
+from sfda_spacy.evaluation.profile import words
+from sfda_spacy.formats import read_records
+
+from .bench import CONTROL, EVENT_PAIRS, SETTING, SOURCE, Bench
+from .findings import INTERVALS, Difference, Table, counted, difference, finding, mean_f1
+from .methods import CREDITS, runs_of
+
+# One recipe for each of the thesis's kinds of method.
+UNLABELLED = {"ada": "LA", "self-training": "PL", "dapt": "PT", "instance-weighting": "IW"}
+LABELLED = {
+    "target-only": "TG",
+    "source-and-target": "SC+TG",
+    "source-then-target": "SC→TG",
+    "feda": "FA",
+    "multi-task": "LA",
+}
+MEASURES = {"overlap": "TVO", "kl": "KL", "jensen_shannon": "JS", "renyi": "Rényi"}
+LABELS = (30, 100, 300)
+
+Place = tuple[int, int, int]
+
+
+def distances(pair: Pair) -> dict[str, float]:
+    found = compare(
+        *(count_words(read_records(p, task=pair.task)) for p in (pair.source, pair.text))
+    )
+    return {measure: found[measure] for measure in MEASURES}
+
+
+def divergence(bench: Bench) -> Iterator[Table]:
+    names = [*UNLABELLED, CONTROL]
+    apart, gains, rows = [], [], []
+    for pair in PUBLIC:
+        runs = runs_of(bench, pair, names)
+        before = mean_f1(runs[SOURCE])
+        apart.append(bench.kept(f"distances-{pair}", partial(distances, bench.trials(pair).pair)))
+        gains.append({name: 100 * (mean_f1(runs[name]) / before - 1) for name in names})
+        row = {"Pair": pair.replace("-to-", " → ")}
+        row |= {title: f"{apart[-1][measure]:.2f}" for measure, title in MEASURES.items()}
+        rows.append(
+            row | {"Source F1": before} | {f"`{n}`": f"{gains[-1][n]:+.1f}%" for n in names}
+        )
+
+    def correlation(measure: str, name: str) -> Difference:
+        found = stats.pearsonr([one[measure] for one in apart], [one[name] for one in gains])
+        return Difference(found.statistic, found.confidence_interval())
+
+    for measure, title in MEASURES.items():
+        cells = {f"`{name}`": f"{correlation(measure, name).mean:+.2f}" for name in names}
+        rows.append({"Pair": f"Pearson's r with {title}"} | cells)
+    paragraphs = [
+        f"The leaderboard's {len(PUBLIC)} pairs, of three tasks. A method's cell is its change "
+        f"of F1 in percent of the source's, as a mean of {counted(bench.seeds)}. TVO is the share "
+        "of the target's words that the source has, and the others are in nats. The "
+        "recipes stand for the thesis's loss augmentation, pseudo-labelling, pretraining and "
+        f"instance weighting. {SETTING} Brackets hold the 95% interval of r.",
+        finding(
+            "loss augmentation and instance weighting gain more where more words are shared "
+            "(r = 0.82 and 0.87, over five pairs).",
+            "r with TVO",
+            {f"`{name}`": correlation("overlap", name) for name in ("ada", "instance-weighting")},
+        ),
+    ]
+    credits = " ".join(CREDITS_BY_TASK.values())
+    yield Table("thesis/divergence", "Gain against divergence (2.7.2)", rows, paragraphs, credits)
+
+
+def labels(bench: Bench) -> Iterator[Table]:
+    rows, runs, gold, notes = [], {}, {}, []
+    for pair, target in EVENT_PAIRS.items():
+        trials = bench.trials(pair)
+        gold[target], before = trials.gold, trials.result(SOURCE, 0)
+        runs[target] = {SOURCE: {0: [before]}}
+        for name, kind in LABELLED.items():
+            curve = {n: [trials.result(name, seed, n) for seed in bench.seeds] for n in LABELS}
+            runs[target][name] = curve
+            row = {"Target": target * (name == "target-only"), "Method": f"`{name}` ({kind})"}
+            gains = {f"{n} labels": f"{mean_f1(curve[n]) - before['f1']:+.3f}" for n in LABELS}
+            rows.append(row | gains | {"Seen of the last": curve[LABELS[-1]][0]["labels_seen"]})
+        notes.append(f"{before['f1']:.3f} on {target}'s {trials.items['scored']:,} events")
+
+    def less(name: str, other: str, sizes: Sequence[int], others: Sequence[int]) -> dict[str, Any]:
+        return {
+            target: difference(
+                [run for size in sizes for run in own[name][size]],
+                [run for size in others for run in own[other][size]],
+                gold[target],
+            )
+            for target, own in runs.items()
+        }
+
+    paragraphs = [
+        f"F1 less that of the TimeBank model, which has {' and '.join(notes)}. A label is a random "
+        f"sentence. Means of {counted(bench.seeds)}. {SETTING} A round that mixes in source data "
+        f"does not reach every label, as the last column shows. {INTERVALS}",
+        finding(
+            "100 labels already gain much.",
+            "`source-then-target` with 100, less the source",
+            less("source-then-target", SOURCE, [100], [0]),
+        ),
+        finding(
+            "the target's labels alone beat the same mixed with source data.",
+            "TG less SC+TG, over all sizes",
+            less("target-only", "source-and-target", LABELS, LABELS),
+        ),
+        finding(
+            "with few labels, loss augmentation beats feature augmentation.",
+            "LA less FA, with 30 and 100",
+            less("multi-task", "feda", LABELS[:2], LABELS[:2]),
+        ),
+    ]
+    yield Table("thesis/labels", "Gain against labels (2.7.3)", rows, paragraphs, CREDITS)
+
+
+def errors_of(result: Result) -> dict[Place, bool]:
+    """The spans that a run has wrong, and whether each is a miss rather than a false alarm."""
+    return {(r, s, e): bool(gold) for r, s, e, gold, found in result["outcomes"] if gold != found}
+
+
+def changes(bench: Bench) -> Iterator[Table]:
+    rows, contrasts = [], {}
+    for pair, target in EVENT_PAIRS.items():
+        trials = bench.trials(pair)
+        before = errors_of(trials.result(SOURCE, 0))
+        after = {name: errors_of(trials.result(name, 0)) for name in (CONTROL, *UNLABELLED)}
+        after |= {name: errors_of(trials.result(name, 0, 100)) for name in LABELLED}
+        text = partial(_text, trials.gold)
+        known = trials.source_words or set()
+        for name, errors in after.items():
+            mended, broken = before.keys() - errors.keys(), errors.keys() - before.keys()
+            row: dict[str, Any] = {"Target": target * (name == CONTROL)}
+            row["Method"] = f"`{name}`" + ", 100 labels" * (name in LABELLED)
+            for title, places, kinds in (("Mends", mended, before), ("Breaks", broken, errors)):
+                misses = sum(kinds[place] for place in places)
+                new = sum(not known.issuperset(words(text(place))) for place in places)
+                row[title] = f"{misses} + {len(places) - misses} ({new})"
+                commonest = Counter(map(text, sorted(places))).most_common(3)
+                row[f"{title} most"] = ", ".join(word for word, count in commonest if count > 1)
+            rows.append(row)
+        # The spans with new words that only one of the two has wrong.
+        wrong = after["self-training"].keys() ^ after["ada"].keys()
+        new = [place for place in wrong if not known.issuperset(words(text(place)))]
+        if new:
+            test = stats.binomtest(sum(place not in after["ada"] for place in new), len(new))
+            interval = [end - 0.5 for end in test.proportion_ci()]
+            contrasts[f"{target}, of {len(new)},"] = Difference(test.statistic - 0.5, interval)
+    paragraphs = [
+        "Spans that the TimeBank model had wrong and a method has right, and the reverse: misses + "
+        "false alarms, and in brackets those with a word that TimeBank lacks. They come from the "
+        "first seed's runs of the other tables. The thesis sorted examples by reading them, and "
+        "this only counts. Each run's file in WORK has the offsets of every answer.",
+        finding(
+            "loss augmentation copes with new technical words, and pseudo-labelling does not.",
+            "of the spans with new words that just one has right, `ada`'s share less a half",
+            contrasts,
+        ),
+    ]
+    yield Table(
+        "thesis/changes", "What a method mends and breaks (2.7.4)", rows, paragraphs, CREDITS
+    )
+
+
+def _text(gold: Sequence[Record], place: Place) -> str:
+    return " ".join(gold[place[0]].text[place[1] : place[2]].lower().split())

@@ -1,0 +1,100 @@
+"""Section 3.4: adapting events without labels, beside VERB, DELEX and more training."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import spacy
+
+from benchmarks.leaderboard.pairs import read_gold
+from benchmarks.leaderboard.rows import Result
+from sfda_spacy import SfdaError
+from sfda_spacy.core.records import Annotation, Record
+
+from .bench import CONTROL, EVENT_PAIRS, SETTING, SOURCE, Bench, ShortTrials
+from .findings import INTERVALS, Table, counted, difference, finding, mean_f1
+
+TAGGER = "en_core_web_sm"
+METHODS = ("ada", "liw", "instance-weighting", "daft", "daft-syn", "dapt", "self-training")
+CREDITS = "Labels: TimeBank, LitBank and E3C."
+_SOURCE_DOCUMENTS = 60
+
+
+def runs_of(bench: Bench, pair: str, names: Sequence[str]) -> dict[str, list[Result]]:
+    """With the source model's one run."""
+    trials = bench.trials(pair)
+    runs = {name: [trials.result(name, seed) for seed in bench.seeds] for name in names}
+    return {SOURCE: [trials.result(SOURCE, 0)]} | runs
+
+
+def by_parts_of_speech(trials: ShortTrials) -> dict[str, list[Result]]:
+    """VERB and DELEX. With only a word's tag to go by, the best classifier is a vote by tag."""
+    if not spacy.util.is_package(TAGGER):
+        raise SfdaError(f"VERB and DELEX need a tagger. Run: python -m spacy download {TAGGER}")
+    nlp = spacy.load(TAGGER, exclude=["parser", "ner", "lemmatizer"])
+    source = read_gold(trials.pair.source, "events")
+    votes = event_votes(nlp, source[:: max(1, len(source) // _SOURCE_DOCUMENTS)])
+    docs = list(nlp.pipe(record.text for record in trials.gold))
+    found = {}
+    for name, is_event in (
+        ("VERB", lambda token: token.pos_ == "VERB"),
+        ("DELEX", lambda token: votes[token.tag_] > 0),
+    ):
+        events = [
+            [Annotation(t.idx, t.idx + len(t), "EVENT") for t in d if is_event(t)] for d in docs
+        ]
+        answers = [r.with_layer("events", own) for r, own in zip(trials.gold, events, strict=True)]
+        found[name] = [trials.header(name, 0) | trials.scores(answers)]
+    return found
+
+
+def event_votes(nlp: Any, records: Sequence[Record]) -> Counter[str]:
+    """For each tag, its words that start an event less those that do not."""
+    votes: Counter[str] = Counter()
+    for record, doc in zip(records, nlp.pipe(r.text for r in records), strict=True):
+        starts = {event.start for event in record.events or ()}
+        for token in doc:
+            votes[token.tag_] += 1 if token.idx in starts else -1
+    return votes
+
+
+def methods(bench: Bench) -> Iterator[Table]:
+    runs, gold = {}, {}
+    for pair, target in EVENT_PAIRS.items():
+        trials = bench.trials(pair)
+        runs[target] = bench.kept(f"tags-{pair}", partial(by_parts_of_speech, trials))
+        runs[target] |= runs_of(bench, pair, (CONTROL, *METHODS))
+        gold[target] = trials.gold
+
+    def less(name: str, other: str) -> dict[str, Any]:
+        return {t: difference(own[name], own[other], gold[t]) for t, own in runs.items()}
+
+    rows = []
+    for name in runs["E3C"]:
+        row: dict[str, Any] = {"System": name if name.isupper() else f"`{name}`"}
+        gains = less(name, CONTROL) if name in METHODS else {}
+        for target, own in runs.items():
+            row |= {
+                f"{target} F1": mean_f1(own[name]),
+                f"{target}, less control": gains.get(target),
+            }
+        rows.append(row)
+    sizes = " and ".join(f"{own[SOURCE][0]['items']['scored']:,}" for own in runs.values())
+    paragraphs = [
+        f"From TimeBank, with no label of the target, scored on {sizes} events. Means of "
+        f"{counted(bench.seeds)}. {SETTING} {INTERVALS}",
+        "`control` trains on the source data again, as `liw` does, with no weights. VERB marks "
+        f"the verbs that {TAGGER} finds, without auxiliaries. DELEX marks the tags that are mostly "
+        "events in a third of TimeBank. This encoder was published without a head for masked "
+        "words, so `daft` and `dapt` train a new one, which handicaps them.",
+        finding("DELEX beats VERB out of domain.", "DELEX less VERB", less("DELEX", "VERB")),
+        finding("BERT beats DELEX, by 8 points.", "the source less DELEX", less(SOURCE, "DELEX")),
+        finding("LIW gains about a point.", "`liw` less the control", less("liw", CONTROL)),
+        finding("ADA gains on clinical notes.", "`ada` less the control", less("ada", CONTROL)),
+        finding("DAFT gains 1 to 4 points.", "`daft` less the control", less("daft", CONTROL)),
+        finding("DAFT-SYN loses.", "the control less `daft-syn`", less(CONTROL, "daft-syn")),
+    ]
+    yield Table("thesis/methods", "Events without labels (3.4)", rows, paragraphs, CREDITS)
