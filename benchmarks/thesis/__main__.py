@@ -10,10 +10,11 @@ import argparse
 from pathlib import Path
 
 from benchmarks import results
+from benchmarks.leaderboard.pairs import PUBLIC
 from sfda_spacy import SfdaError
 
 from . import active, analyses, inference, methods, systems
-from .bench import COMMAND, Bench
+from .bench import Bench
 
 EXPERIMENTS = {
     "divergence": analyses.divergence,
@@ -36,7 +37,11 @@ def run(bench: Bench, name: str, record: bool) -> None:
             folder = results.ROOT / "docs" if record else bench.work
             (folder / file).write_text(plot, encoding="utf-8")
         if record:
-            details = {"command": COMMAND.format(name, len(bench.seeds)), "credits": table.credits}
+            options = [*["--pairs"] * bool(bench.only), *bench.only, f"--seeds {len(bench.seeds)}"]
+            command = (
+                f"python -m benchmarks.thesis CORPORA WORK {name} {' '.join(options)} --record"
+            )
+            details = {"command": command, "credits": table.credits}
             results.record(table.key, table.title, table.rows, method=method, **details)
 
 
@@ -45,6 +50,7 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("experiments", nargs="*", help=f"default: all of {', '.join(EXPERIMENTS)}")
+    parser.add_argument("--pairs", nargs="+", default=[], choices=PUBLIC, metavar="PAIR")
     parser.add_argument("--seeds", type=int, default=1, help="how many")
     parser.add_argument("--record", action="store_true", help="write the tables to the results")
     args = parser.parse_args()
@@ -52,7 +58,7 @@ def main() -> None:
         parser.error(f"there is no experiment {name}. Choose from {', '.join(EXPERIMENTS)}")
     if args.seeds < 1:
         parser.error("--seeds must be 1 or more")
-    bench = Bench(args.corpora, args.work, range(args.seeds))
+    bench = Bench(args.corpora, args.work, range(args.seeds), args.pairs)
     for name in args.experiments or EXPERIMENTS:
         run(bench, name, args.record)
 

@@ -20,7 +20,7 @@ from sfda_spacy.core.records import Instance
 from sfda_spacy.models.transformer import Transformer
 from sfda_spacy.workflows.query.choosing import choose
 
-from .bench import EVENT_PAIRS, SOURCE, Bench, ShortTrials, recipe_named
+from .bench import SOURCE, Bench, ShortTrials, recipe_named
 from .findings import INTERVALS, Difference, Table, counted, difference, finding, mean_f1
 from .frozen import with_top_layers
 from .methods import CREDITS
@@ -33,6 +33,8 @@ STRATEGIES = [
 ]
 POOL, BATCH, ROUNDS = 400, 25, 4
 SCHEDULE = Schedule(epochs=2.0, learn_rate=2e-4, batch_size=8)
+_GAINS = "on LitBank the six strategies end 2 to 4 points above random choice."
+_NO_GAIN = "on clinical text, random choice is at least as good as they are."
 
 
 class Simulation:
@@ -87,8 +89,8 @@ class Simulation:
 def active(bench: Bench) -> Iterator[Table]:
     rows, plots = [], {}
     runs: dict[str, dict[str, list[Result]]] = {}
-    gold, sizes = {}, []
-    for pair, target in EVENT_PAIRS.items():
+    gold, sizes, starts = {}, [], []
+    for pair, target in bench.event_pairs():
         simulation = Simulation(trials := bench.trials(pair))
         runs[target], gold[target] = {name: [] for name in STRATEGIES}, trials.gold
         for seed in bench.seeds:
@@ -98,6 +100,13 @@ def active(bench: Bench) -> Iterator[Table]:
         drawn = [{"strategy": n, "labels": 0, "f1": before} for n in (curves.SOURCE, *STRATEGIES)]
         drawn += [p | {"strategy": name} for name, points in runs[target].items() for p in points]
         plots[f"curves-{target.lower()}.svg"] = curves.plot(drawn, f"TimeBank to {target}")
+        ends = [mean_f1(points[ROUNDS - 1 :: ROUNDS]) for points in runs[target].values()]
+        starts.append(f"With no label, the source has {before:.3f} on {target}.")
+        if max(ends) < before:
+            starts.append(
+                "**Every curve there ends below that**, so a better strategy only loses less, and "
+                "its lead says little about the thesis's longer runs."
+            )
         sizes.append(f"{trials.items['scored']:,}")
         for name, points in runs[target].items():
             row: dict[str, Any] = {"Target": target * (name == "Random"), "Strategy": name}
@@ -117,23 +126,27 @@ def active(bench: Bench) -> Iterator[Table]:
     cosine, classifier = ([f"{base}+{daq}" for base in plain] for daq in ("DAQ-CS", "DAQ-CC"))
     paragraphs = [
         " ".join(f"![Learning curves](../{name})" for name in plots),
-        f"F1 on {' and '.join(sizes)} events, as means of {counted(bench.seeds)}. A round chooses "
+        f"F1 on {' and '.join(sizes)} events, with {counted(bench.seeds)}. A round chooses "
         f"{BATCH} sentences from a pool of at most {POOL}, which the seed draws. The model then "
         "trains for two more epochs on all that were chosen. The thesis has 20 rounds of 50, and "
         "trains all of BERT. Here it is the top layer of an all-MiniLM-L6-v2 that learnt from "
         "TimeBank, on one CPU core. UNS is the strategy `representative`. QBC's committee is the "
         "source model, `dapt` and `daft`, which differ in that one layer, and so less than the "
         f"thesis's. {INTERVALS}",
+        " ".join(starts),
         finding(
             "DAQ-CS improves UNS and QBC, by about a point for events.",
             "over the whole curve, with it less without",
             less(cosine, plain),
         ),
         finding("DAQ-CS beats DAQ-CC.", "the first less the second", less(cosine, classifier)),
-        finding(
-            "active learning does not beat random choice in general, though on LitBank it does.",
-            "as a test of that gain, the six strategies less random",
-            less(STRATEGIES[1:], ["Random"]),
+        *(
+            finding(claim, measure, {target: found[target]})
+            for target, claim, measure, found in (
+                ("LitBank", _GAINS, "their mean less random", less(STRATEGIES[1:], ["Random"])),
+                ("E3C", _NO_GAIN, "random less their mean", less(["Random"] * 6, STRATEGIES[1:])),
+            )
+            if target in found
         ),
     ]
     yield Table("thesis/active", "Active learning (3.5)", rows, paragraphs, CREDITS, plots)

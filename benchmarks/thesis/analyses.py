@@ -12,12 +12,13 @@ from scipy import stats
 from benchmarks.leaderboard.pairs import PUBLIC, Pair
 from benchmarks.leaderboard.rows import Result
 from benchmarks.published import CREDITS as CREDITS_BY_TASK
+from sfda_spacy import SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.evaluation.divergence import compare, count_words
 from sfda_spacy.evaluation.profile import words
 from sfda_spacy.formats import read_records
 
-from .bench import CONTROL, EVENT_PAIRS, SETTING, SOURCE, Bench
+from .bench import CONTROL, SETTING, SOURCE, Bench
 from .findings import INTERVALS, Difference, Table, counted, difference, finding, mean_f1
 from .methods import CREDITS, runs_of
 
@@ -46,7 +47,9 @@ def distances(pair: Pair) -> dict[str, float]:
 def divergence(bench: Bench) -> Iterator[Table]:
     names = [*UNLABELLED, CONTROL]
     apart, gains, rows = [], [], []
-    for pair in PUBLIC:
+    if len(pairs := bench.among(PUBLIC)) < 4:
+        raise SfdaError("The interval of a correlation needs four pairs or more.")
+    for pair in pairs:
         runs = runs_of(bench, pair, names)
         before = mean_f1(runs[SOURCE])
         apart.append(bench.kept(f"distances-{pair}", partial(distances, bench.trials(pair).pair)))
@@ -65,8 +68,8 @@ def divergence(bench: Bench) -> Iterator[Table]:
         cells = {f"`{name}`": f"{correlation(measure, name).mean:+.2f}" for name in names}
         rows.append({"Pair": f"Pearson's r with {title}"} | cells)
     paragraphs = [
-        f"The leaderboard's {len(PUBLIC)} pairs, of three tasks. A method's cell is its change "
-        f"of F1 in percent of the source's, as a mean of {counted(bench.seeds)}. TVO is the share "
+        f"{len(pairs)} of the leaderboard's {len(PUBLIC)} pairs. A method's cell is its change "
+        f"of F1 in percent of the source's, with {counted(bench.seeds)}. TVO is the share "
         "of the target's words that the source has, and the others are in nats. The "
         "recipes stand for the thesis's loss augmentation, pseudo-labelling, pretraining and "
         f"instance weighting. {SETTING} Brackets hold the 95% interval of r.",
@@ -83,7 +86,7 @@ def divergence(bench: Bench) -> Iterator[Table]:
 
 def labels(bench: Bench) -> Iterator[Table]:
     rows, runs, gold, notes = [], {}, {}, []
-    for pair, target in EVENT_PAIRS.items():
+    for pair, target in bench.event_pairs():
         trials = bench.trials(pair)
         gold[target], before = trials.gold, trials.result(SOURCE, 0)
         runs[target] = {SOURCE: {0: [before]}}
@@ -107,7 +110,7 @@ def labels(bench: Bench) -> Iterator[Table]:
 
     paragraphs = [
         f"F1 less that of the TimeBank model, which has {' and '.join(notes)}. A label is a random "
-        f"sentence. Means of {counted(bench.seeds)}. {SETTING} A round that mixes in source data "
+        f"sentence. Figures are from {counted(bench.seeds)}. {SETTING} A round that mixes in source data "
         f"does not reach every label, as the last column shows. {INTERVALS}",
         finding(
             "100 labels already gain much.",
@@ -135,7 +138,7 @@ def errors_of(result: Result) -> dict[Place, bool]:
 
 def changes(bench: Bench) -> Iterator[Table]:
     rows, contrasts = [], {}
-    for pair, target in EVENT_PAIRS.items():
+    for pair, target in bench.event_pairs():
         trials = bench.trials(pair)
         before = errors_of(trials.result(SOURCE, 0))
         after = {name: errors_of(trials.result(name, 0)) for name in (CONTROL, *UNLABELLED)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -41,7 +41,6 @@ SETTING = f"""The source is all-MiniLM-L6-v2, trained once on the source corpus.
 its top {TOP_LAYERS} layers, at {RATE_FACTOR} times the recipe's learning rate, for at most
 {EXAMPLES} examples a round, and is given {INSTANCES} instances of each domain. One CPU core, in
 bfloat16."""
-COMMAND = "python -m benchmarks.thesis CORPORA WORK {} --seeds {} --record"
 
 
 @dataclass
@@ -122,11 +121,22 @@ class ShortTrials(Trials):
 
 @dataclass
 class Bench:
+    """`only` names the pairs to run, if not all."""
+
     corpora: Path
     work: Path
     seeds: Sequence[int] = (0,)
+    only: Sequence[str] = ()
     base: str = BASE
     _trials: dict[str, ShortTrials] = field(default_factory=dict)
+
+    def among(self, names: Iterable[str]) -> list[str]:
+        if chosen := [name for name in names if name in self.only or not self.only]:
+            return chosen
+        raise SfdaError(f"This experiment has none of --pairs. Its own are {', '.join(names)}.")
+
+    def event_pairs(self) -> list[tuple[str, str]]:
+        return [(name, EVENT_PAIRS[name]) for name in self.among(EVENT_PAIRS)]
 
     def pair(self, name: str) -> Pair:
         """With its source model, which is trained on first use."""

@@ -10,8 +10,8 @@ from typing import Any
 from benchmarks.leaderboard.rows import Result, board
 from sfda_spacy.core.records import Record
 
-INTERVALS = """Brackets hold a paired 95% bootstrap interval over the scored text. A finding holds,
-or is reversed, only if that leaves out 0 and every seed agrees."""
+INTERVALS = """Brackets hold a paired 95% bootstrap interval over the scored text, which does not
+cover the choice of seed. A finding holds, or is reversed, if that leaves out 0 and the seeds agree."""
 HOLDS, REVERSED, UNCLEAR = "holds", "reversed", "too small to tell"
 
 
@@ -40,7 +40,11 @@ class Difference:
     def verdict(self) -> str:
         """On the finding that the difference is above 0."""
         values = [*self.interval, *self.by_seed]
-        return HOLDS if min(values) > 0 else REVERSED if max(values) < 0 else UNCLEAR
+        if min(values) <= 0 <= max(values):
+            return UNCLEAR
+        return (HOLDS if self.mean > 0 else REVERSED) + " in this one run" * (
+            len(self.by_seed) == 1
+        )
 
 
 def difference(
@@ -72,4 +76,4 @@ def mean_f1(runs: Iterable[Result]) -> float:
 
 
 def counted(seeds: Sequence[int]) -> str:
-    return "one seed" if len(seeds) == 1 else f"{len(seeds)} seeds"
+    return "one seed" if len(seeds) == 1 else f"the mean of {len(seeds)} seeds"

@@ -120,7 +120,7 @@ def distraction(bench: Bench) -> Iterator[Table]:
         f"the hypothesis. The source is {MODEL}, which learnt from SNLI and MultiNLI. Its top "
         f"layer trains for an epoch on {TRAINED} other such pairs, each twice: the distracted "
         'model sees one copy with "and false is not true", and the control both plain. The thesis '
-        f"trains on all of MultiNLI. Means of {counted(bench.seeds)}. {_INTERVALS}",
+        f"trains on all of MultiNLI. Figures are from {counted(bench.seeds)}. {_INTERVALS}",
         finding(
             "a negated tautology costs about 23 points.",
             "plain less distracted pairs",

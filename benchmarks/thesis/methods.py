@@ -14,7 +14,7 @@ from benchmarks.leaderboard.rows import Result
 from sfda_spacy import SfdaError
 from sfda_spacy.core.records import Annotation, Record
 
-from .bench import CONTROL, EVENT_PAIRS, SETTING, SOURCE, Bench, ShortTrials
+from .bench import CONTROL, SETTING, SOURCE, Bench, ShortTrials
 from .findings import INTERVALS, Table, counted, difference, finding, mean_f1
 
 TAGGER = "en_core_web_sm"
@@ -63,7 +63,7 @@ def event_votes(nlp: Any, records: Sequence[Record]) -> Counter[str]:
 
 def methods(bench: Bench) -> Iterator[Table]:
     runs, gold = {}, {}
-    for pair, target in EVENT_PAIRS.items():
+    for pair, target in bench.event_pairs():
         trials = bench.trials(pair)
         runs[target] = bench.kept(f"tags-{pair}", partial(by_parts_of_speech, trials))
         runs[target] |= runs_of(bench, pair, (CONTROL, *METHODS))
@@ -73,7 +73,7 @@ def methods(bench: Bench) -> Iterator[Table]:
         return {t: difference(own[name], own[other], gold[t]) for t, own in runs.items()}
 
     rows = []
-    for name in runs["E3C"]:
+    for name in ("VERB", "DELEX", SOURCE, CONTROL, *METHODS):
         row: dict[str, Any] = {"System": name if name.isupper() else f"`{name}`"}
         gains = less(name, CONTROL) if name in METHODS else {}
         for target, own in runs.items():
@@ -84,7 +84,7 @@ def methods(bench: Bench) -> Iterator[Table]:
         rows.append(row)
     sizes = " and ".join(f"{own[SOURCE][0]['items']['scored']:,}" for own in runs.values())
     paragraphs = [
-        f"From TimeBank, with no label of the target, scored on {sizes} events. Means of "
+        f"From TimeBank, with no label of the target, scored on {sizes} events. Figures are from "
         f"{counted(bench.seeds)}. {SETTING} {INTERVALS}",
         "`control` trains on the source data again, as `liw` does, with no weights. VERB marks "
         f"the verbs that {TAGGER} finds, without auxiliaries. DELEX marks the tags that are mostly "

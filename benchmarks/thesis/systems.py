@@ -25,10 +25,12 @@ STUDENT_REPORTS = 12
 
 
 def self_training(bench: Bench) -> Iterator[Table]:
+    tasks = []
     names = {f"{at}{r.name}" for task in TASKS for r in recipes(task) for at in ("", f"{task}/")}
     scale, rows = read_scale(str(ROOT / SCALE), names), []
-    for name in ("abstracts-to-hospital-notes", NEWS):
+    for name in bench.among(["abstracts-to-hospital-notes", NEWS]):
         pair = bench.pair(name)
+        tasks.append(pair.task)
         trials = Trials(pair, bench.work / "whole" / name, scale, refresh=True)
         source = result_of(trials, recipe_named(pair.task, SOURCE), 0)
         results = [source | {"seed": seed} for seed in bench.seeds]
@@ -39,14 +41,15 @@ def self_training(bench: Bench) -> Iterator[Table]:
         ]
         lines = published.gains(board(results, trials.gold, SOURCE))
         rows += [{k: v for k, v in line.items() if k != "Published gain"} for line in lines]
+    steps = " and ".join(str(SOURCE_STEPS[task]) for task in tasks)
     paragraphs = [
         f"As in the tables of gains, with `{SCALE}`, and {counted(bench.seeds)}. The source models "
-        f"are others than there: all-MiniLM-L6-v2 after {SOURCE_STEPS['negation']} and "
-        f"{SOURCE_STEPS['time']} steps, with two layers frozen. The scale cuts Su et al.'s "
+        f"are others than there: all-MiniLM-L6-v2 after "
+        f"{steps} steps, with two layers frozen. The scale cuts Su et al.'s "
         "schedules to two rounds of a few hundred examples, so these runs are too short "
         "to test that paper's findings."
     ]
-    credits = " ".join(published.CREDITS[task] for task in ("negation", "time"))
+    credits = " ".join(published.CREDITS[task] for task in tasks)
     title = "Self-training, and Su, Zhao and Bethard (2022)"
     yield Table("published/self-training", title, rows, paragraphs, credits)
 
