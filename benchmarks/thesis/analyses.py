@@ -110,8 +110,8 @@ def labels(bench: Bench) -> Iterator[Table]:
 
     paragraphs = [
         f"F1 less that of the TimeBank model, which has {' and '.join(notes)}. A label is a random "
-        f"sentence. Figures are from {counted(bench.seeds)}. {SETTING} A round that mixes in source data "
-        f"does not reach every label, as the last column shows. {INTERVALS}",
+        f"sentence. Figures are from {counted(bench.seeds)}. {SETTING} A round that mixes in "
+        f"source data does not reach every label, as the last column shows. {INTERVALS}",
         finding(
             "100 labels already gain much.",
             "`source-then-target` with 100, less the source",

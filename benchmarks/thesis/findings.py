@@ -11,7 +11,8 @@ from benchmarks.leaderboard.rows import Result, board
 from sfda_spacy.core.records import Record
 
 INTERVALS = """Brackets hold a paired 95% bootstrap interval over the scored text, which does not
-cover the choice of seed. A finding holds, or is reversed, if that leaves out 0 and the seeds agree."""
+cover the choice of seed. A finding holds, or is reversed, if that leaves out 0 and all seeds
+agree."""
 HOLDS, REVERSED, UNCLEAR = "holds", "reversed", "too small to tell"
 
 
@@ -40,7 +41,7 @@ class Difference:
     def verdict(self) -> str:
         """On the finding that the difference is above 0."""
         values = [*self.interval, *self.by_seed]
-        if min(values) <= 0 <= max(values):
+        if not (all(value > 0 for value in values) or all(value < 0 for value in values)):
             return UNCLEAR
         return (HOLDS if self.mean > 0 else REVERSED) + " in this one run" * (
             len(self.by_seed) == 1
@@ -68,7 +69,7 @@ def difference(
 def finding(claim: str, measure: str, differences: Mapping[str, Difference]) -> str:
     """`measure` names the difference that would be above 0 if the claim held."""
     here = "; ".join(f"{name} {one}, **{one.verdict}**" for name, one in differences.items())
-    return f"*Thesis:* {claim} *Here,* {measure}: {here}."
+    return f"*Thesis:* {claim} *Here,* {measure}: {here or 'no case to compare'}."
 
 
 def mean_f1(runs: Iterable[Result]) -> float:

@@ -71,6 +71,7 @@ def test_finding_holds_only_if_the_interval_and_every_seed_agree(trials):
     assert verdict([run(0, None), run(1, None)], [run(0, 1)]) == findings.HOLDS
     assert verdict([run(0, 1)], [run(0, None)]) == "reversed in this one run"
     assert verdict([run(0, None), run(1, 0)], [run(0, 0), run(1, 0)]) == findings.UNCLEAR
+    assert findings.Difference(np.nan, [np.nan, np.nan]).verdict == findings.UNCLEAR
     assert set(analyses.errors_of(run(0, 0)).values()) == {True}
 
 
