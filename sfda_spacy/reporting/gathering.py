@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import describe
+from sfda_spacy.adaptation.teaching import is_built_in
 from sfda_spacy.adaptation.training.balancing import positive_rate
 from sfda_spacy.core.records import Instance
 from sfda_spacy.evaluation.stress.suite import StressResult, System, run_stress_tests, subject_of
@@ -45,7 +46,9 @@ def gather(model: Any, run: Run, metrics: Mapping[str, Any] | None = None) -> Ev
     extra = decide(positives, systems, run)
     stress = _stress(sample + extra, systems, run, effort.each_test) if run.english else []
     look = None
-    if has_mentions and (run.rules is not None or REFERENCE not in systems):
+    # The built-in source is as sure of a clause as of its sentence, so it only repeats its errors.
+    can_look = has_mentions and not is_built_in(run.source)
+    if can_look and (run.rules is not None or REFERENCE not in systems):
         cues_follow = bool(run.induced) and run.induced.cues_follow
         # Where English rules have read a cue, the model is known to be the weaker judge of scope.
         asked = [item for item in sample if not (item.cue and REFERENCE in systems)]

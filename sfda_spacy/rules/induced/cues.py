@@ -46,7 +46,7 @@ _HEADER = """\
 # `reach` words away. A * stands for the rest of a word. A heading gives its label to its section.
 # A stop between a cue and a mention shortens the reach: at a `cost` of 3.5 no cue gets past it.
 # `model_weight` is how much the network counts beside the cues, and `log_odds_without_cue` is what
-# it has to overcome to set a label with no cue in sight. Beside written rules, cues count only
+# it has to overcome to set a label that no cue reaches. Beside written rules, cues count only
 # where those read none.
 #
 # A convention comes from your labels. It adds `shift` to the log odds of its label where its words
@@ -176,15 +176,15 @@ class InducedCues:
             for at in context.outwards(forward):
                 word = context.words[at]
                 for words, cue in self._cues_at(word):
-                    is_forward = cue.direction == "forward"
-                    first = at + 1 - len(words) if is_forward else at
-                    if len(words) > 1 and context.words[first : first + len(words)] != words:
+                    first = at + 1 - len(words) if forward else at
+                    if (cue.direction == "forward") != forward or (
+                        len(words) > 1 and context.words[first : first + len(words)] != words
+                    ):
                         continue
                     stops = self._stops[cue.label]
                     odds = ADJACENT * (1 - log1p(distance) / log1p(cue.reach))
                     odds -= sum(stops[stop] for stop in sorted(stops.keys() & passed))
-                    odds = max(odds, UNREACHED) if is_forward == forward else UNREACHED
-                    if cue.label not in found or odds > found[cue.label].log_odds:
+                    if odds > (found[cue.label].log_odds if cue.label in found else UNREACHED):
                         place = context.starts[first], context.ends[first + len(words) - 1]
                         found[cue.label] = Reading(odds, cue.words, place)
                 distance += word != LINE_BREAK
