@@ -90,7 +90,7 @@ workflows:
   thesis: [measure-thesis]
   # Writes `submission.zip` for the shared task, from its `negation/test.tsv` and `time/NAME/NAME`
   official: [official-submission]
-  # The README's rows for negation and time in English
+  # Negation in English, and the README's row for time
   results-english: [measure-english]
   # The README's rows for other languages
   results-languages: [measure-languages]

@@ -6,14 +6,10 @@ tables:
     unseen: false
     command: python -m benchmarks.learning CORPORA --output RESULTS
     method: 'F1 on the half of the documents that was held out while settings were chosen. Adaptation reads the whole corpus without labels. A figure is one run, or the mean of as many seeds as its brackets say, and a recipe without a figure was not run. The written rules were made with these corpora at hand. Those for food-security include the pack `sfda.time.agriculture.v1`, which is not a default: without it, expect less. An AMD EPYC, in bfloat16; English sources are distilroberta-base.'
-    credits: 'Labels: E3C, NegEx, BioNLP 2013 Cancer Genetics and SemEval-2021 Task 10.'
+    credits: 'Labels: SemEval-2021 Task 10.'
     table:
     - [Source → target, '`source-only`', '`rules-only`', '`rule-free`', '`default`', Whole corpus, Calibration error]
-    - [hospital-notes → case-reports, '0.738', '0.805', 0.772 (2), '0.805', 0.827 → 0.872, '0.015']
-    - [abstracts → hospital-notes, '0.724', '0.977', 0.809 (2), '0.977', 0.678 → 0.988, '0.011']
-    - [hospital-notes → abstracts, '0.443', '0.565', '0.437', '0.565', 0.315 → 0.494, '0.026']
     - [news → food-security, '0.794', '0.966', '0.823', '0.980', 0.811 → 0.970, '0.024']
     headline:
     - [Job and test data, Source model, Rules alone, sfda_spacy]
     - ['Time F1: news → food-security', '0.794', '0.966', '0.980']
-    - ['Negation F1: hospital-notes → case-reports', '0.738', '0.805', '0.805']
