@@ -68,7 +68,7 @@ _WRONG = (
 )
 _TRAINED = (
     "F1 after the default recipe's steps for labels, on the built-in source model and without its "
-    "steps for unlabelled text. English has all labels, and German 100 random ones. A corpus "
+    "steps for unlabelled text. It has all the labels. A corpus "
     "without a row was not run."
 )
 _CREDITS = (
@@ -150,15 +150,9 @@ def curves(corpus: Corpus) -> dict[str, list[dict[str, float]]]:
     return found
 
 
-def trained(corpus: Corpus, size: int | None, seed: int) -> dict[str, Any]:
+def trained(corpus: Corpus, seed: int) -> dict[str, Any]:
     run, start = corpus.run(with_model=True), process_time()
-    run.random = np.random.default_rng(seed)
-    chosen = set(corpus.order("random", seed)[:size])
-    numbers = iter(range(len(corpus.rows[0].odds)))
-    run.labelled_records = [
-        one.with_layer("spans", [span for span in one.spans or () if next(numbers) in chosen])
-        for one in corpus.studied
-    ]
+    run.random, run.labelled_records = np.random.default_rng(seed), corpus.studied
     run.labelled = [i for one in run.labelled_records for i in TASK.gold(one, TASK.choices)]
     model = run.source
     for step in ("complete", "conventions", "labels"):
@@ -194,8 +188,7 @@ def main() -> None:
         if not args.train:
             once(args.output / f"{name}.curves.json", curves, corpus)
         for seed in args.seeds if args.train else ():
-            size = 100 if name == GERMAN else None
-            once(args.output / f"{name}.trained.{seed}.json", trained, corpus, size, seed)
+            once(args.output / f"{name}.trained.{seed}.json", trained, corpus, seed)
     show(args.output, args.record)
 
 
@@ -230,9 +223,7 @@ def show(folder: Path, is_recorded: bool) -> None:
         for name in found
         if (runs := found[name]["trained"])
         for row in rows(
-            {"No labels": "0", "Conventions": "random 100" if name == GERMAN else "all"}
-            | {"And the model": "trained"},
-            [name],
+            {"No labels": "0", "Conventions": "all", "And the model": "trained"}, [name]
         )[:-1]
     ]
     wrong = [{"Corpus": name} | changes(runs["wrong 20"]) for name, runs in found.items()]

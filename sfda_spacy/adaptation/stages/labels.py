@@ -92,18 +92,16 @@ class FitLabels(Schedule):
     """Trains the model on `--labelled`, and weighs it for each flag on documents that it left out.
 
     It leaves out one of `folds` parts at a time, until `min_held_out` rows have been. If that took
-    several models, a last one is trained on all. It needs `min_labels`, or `min_labels_with_rules`
-    where the pipeline has written rules, which are harder to beat.
+    several models, a last one is trained on all. With fewer than `min_labels` it does nothing:
+    the model would unlearn the rare flags, and too few of them would be left out to show it.
     """
 
     folds: int = 4
     min_held_out: int = 300
-    min_labels: int = 50
-    min_labels_with_rules: int = 200
+    min_labels: int = 200
 
     def __call__(self, model: Any, run: Run) -> Any:
-        fewest = self.min_labels if run.rules is None else self.min_labels_with_rules
-        if len(run.labelled) < max(1, fewest):
+        if len(run.labelled) < max(1, self.min_labels):
             return model
         labeller: Any = run.labeller(needed(model))
         if not hasattr(labeller, "cues"):
@@ -178,7 +176,7 @@ def _model_weights(
             shifts = shifts + table @ values
             names = (f"{flag}.labels.{name}" for name in ("model_weight", "own_weight", "bias"))
             trust |= dict(zip(names, values.round(4).tolist(), strict=True))
-        if sample.f1(shifts) < sample.f1() - _MOST_FALL and sample.gain(shifts) < -1:
+        if sample.f1(shifts) < sample.f1() - _MOST_FALL:
             return None
         is_better |= sample.is_improved_by(shifts)
     return trust if is_better else None
