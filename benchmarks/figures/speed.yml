@@ -74,3 +74,12 @@ tables:
     table:
     - [Mentions, Minutes, CPU minutes]
     - ['2,042', '2.8', '4.7']
+  find:
+    title: '`find` beside the release before'
+    unseen: true
+    command: python -m benchmarks.speed find CORPORA --release PYTHON
+    method: Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 patients each, and on ten copies of them. In brackets is the speed against release e9c3074, which finds no variants or values, checks no language and keeps no checkpoints. The rate without start-up is that of the further 4,500 notes, whose words the matcher has met before. The rare term is in one note of the 500. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    table:
+    - [Search, '500 notes, with start-up', 'Notes a CPU second, without', CPU hours for a million, 'Time, 10 × notes', 'Peak memory, 10 × notes']
+    - [15 common terms, 2.6 s (0.68 ×), 476 (0.99 ×), '0.58', '4.7', '1.00']
+    - [One rare term, 0.9 s (1.06 ×), '5,893 (1.67 ×)', '0.05', '1.9', '1.00']

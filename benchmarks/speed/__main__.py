@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed find CORPORA --release PYTHON
     python -m benchmarks.speed processes CORPORA
-    python -m benchmarks.speed spanish CORPORA --run ADAPTED --work WORK
+    python -m benchmarks.speed spanish CORPORA --run ADAPTED [--work WORK]
     python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
     python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
     python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
@@ -44,8 +44,8 @@ TITLES_AND_METHODS = {
         "The steps of `find`, without start-up, reading or writing, on notes of 20 NUBes sentences "
         "and their 15 commonest mentions as terms. The English rules run on the same notes, where "
         "they meet few cues and so are at their fastest. ADAPTED is the folder of `sfda adapt "
-        "assertion` on all of the text, with no label. The student is fitted on one half, at one "
-        "seed. Speed and F1 are measured on the other half. " + ONE_CORE,
+        "assertion` on all of the text, with no label. Speed and F1 are measured on one half. "
+        "With `--work`, a student is fitted on the other half, and gets a row. " + ONE_CORE,
     ),
     "negation": (
         "Negation, mentions a CPU second",

@@ -89,18 +89,18 @@ def two_processes(corpus: Path, size: int) -> list[Row]:
     ]
 
 
-def in_spanish(corpus: Path, run: Path, work: Path, passes: int) -> list[Row]:
-    """`run` is the folder that `sfda adapt assertion` wrote. The student is kept in `work`."""
+def in_spanish(corpus: Path, run: Path, work: Path | None, passes: int) -> list[Row]:
+    """`run` is the output of `sfda adapt`. With `work`, a student is fitted and kept there."""
     from benchmarks.languages import f1, is_held_out
     from sfda_spacy.workflows.compress import compress
 
     gold = list(read_records(corpus, labels=True, task="assertion"))
     scored = list(filter(is_held_out, gold))
-    if not (student := work / "student").exists():
+    if work and not (work / "student").exists():
         work.mkdir(parents=True, exist_ok=True)
         fitted = (without_labels(record) for record in gold if not is_held_out(record))
         write_records(fitted, work / "fitted.jsonl", "jsonl")
-        compress(run / "model", work / "fitted.jsonl", student, method="student")
+        compress(run / "model", work / "fitted.jsonl", work / "student", method="student")
     counts = Counter(r.text[s.start : s.end].lower() for r in scored for s in r.spans or ())
     terms = [term for term, _ in counts.most_common(len(TERMS))]
     notes = [
@@ -111,7 +111,7 @@ def in_spanish(corpus: Path, run: Path, work: Path, passes: int) -> list[Row]:
         # Any further rules lift the check of the notes' language.
         "English rules": Sources("clinical", terms=terms, rules=["sfda.assertion.keywords.v1"]),
         "Induced rules": Sources("clinical", terms=terms, rules=[run / "induced.yml"]),
-        "Student": Sources(student, terms=terms),
+        **({"Student": Sources(work / "student", terms=terms)} if work else {}),
         "Adapted pipeline": Sources(run / "model", terms=terms),
     }
     questions = list(map(without_labels, scored))

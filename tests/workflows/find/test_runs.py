@@ -80,6 +80,15 @@ def test_output_is_the_same_for_any_number_of_processes(name, options, monkeypat
     assert Path(name).read_bytes() == Path(f"one-{name}").read_bytes()
 
 
+def test_ray_is_given_all_chunks_of_one_reading(monkeypatch):
+    def on_ray(setup, shards, names, *_):
+        yield from map(Worker(setup, shards).answer, reversed(names))
+
+    monkeypatch.setattr(passes, "require", lambda *_: None)
+    monkeypatch.setattr("sfda_spacy.workflows.annotate.cluster.on_ray", on_ray)
+    assert found(backend="ray", per="patient") == found(per="patient")
+
+
 def test_workers_are_given_notes_that_are_read_once_and_only_a_few_ahead(tmp_path):
     read = []
 
