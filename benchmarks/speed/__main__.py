@@ -42,8 +42,8 @@ TITLES_AND_METHODS = {
     "spanish": (
         "`find` in another language",
         "The steps of `find`, without start-up, reading or writing, on notes of 20 NUBes sentences "
-        "and their 15 commonest mentions as terms. The English rules run on the same notes, where "
-        "they meet few cues and so are at their fastest. ADAPTED is the folder of `sfda adapt "
+        "and their 15 commonest mentions as terms. The English rules run on the same notes. "
+        "ADAPTED is the folder of `sfda adapt "
         "assertion` on all of the text, with no label. Speed and F1 are measured on one half. "
         "With `--work`, a student is fitted on the other half, and gets a row. " + ONE_CORE,
     ),
