@@ -57,3 +57,12 @@ tables:
     - [case-reports, '0.0', '0.0']
     - [abstracts, '0.0', '0.0']
     - [ex4cds-de, '1.0', '0.0']
+  model:
+    title: With a model trained on the labels
+    unseen: false
+    command: python -m benchmarks.corrections CORPORA --output RESULTS --train
+    method: F1 after the default recipe's steps for labels, on the built-in source model and without its steps for unlabelled text. It has all the labels. A corpus without a row was not run.
+    table:
+    - [Corpus and flag, No labels, Conventions, And the model, Model kept]
+    - ['phee, negated', '0.500', '0.500', '0.500', 1 of 1 seeds]
+    - ['phee, uncertain', '0.623', '0.612', '0.674', 1 of 1 seeds]
