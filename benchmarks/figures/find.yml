@@ -13,7 +13,7 @@ tables:
     title: Speed beside medspaCy
     unseen: true
     command: python -m benchmarks.assertion.find CORPORA PEERS/medspacy/bin/python
-    method: 500 MTSamples notes and 15 terms, one system after the other on the same two cores. `find` is timed from the CSV to the table on disk, with reading its assertion rules and dating the mentions. medspaCy has its sentence splitter, target matcher, ConText and sectionizer, and is timed after loading, on texts in memory. It finds no plurals. The whole process includes starting Python and all imports. Measured with release e9c3074, and not again since the rules and the chain of steps changed.
+    method: 500 MTSamples notes and 15 terms, one system after the other on the same two cores. `find` is timed from the CSV to the table on disk, with reading its assertion rules and dating the mentions. medspaCy has its sentence splitter, target matcher, ConText and sectionizer, and is timed after loading, on texts in memory. It finds no plurals. The whole process includes starting Python and all imports. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
     table:
     - [System, Mentions, Notes a CPU second, Times medspaCy, 'Whole process, CPU seconds']
     - ['`sfda find`', '1,020', '278', '40', '2.4']

@@ -5,7 +5,7 @@ tables:
     title: The service
     unseen: true
     command: python -m benchmarks.integration CORPORA POSTGRESQL_URL
-    method: '`clinical` with 15 terms, on 1,500 notes of one request each. The clients share the two cores. `annotate` is the Python function with its pipeline loaded. Measured with release e9c3074, and not again since the rules and the chain of steps changed.'
+    method: '`clinical` with 15 terms, on 1,500 notes of one request each. The clients share the two cores. `annotate` is the Python function with its pipeline loaded. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.'
     credits: 'Notes: MTSamples.'
     table:
     - ['One short note, median ms', '32 clients, notes a second', '`annotate`, notes a second', Ratio, Requests dropped]
@@ -14,7 +14,7 @@ tables:
     title: '`find` on a database'
     unseen: true
     command: python -m benchmarks.integration CORPORA POSTGRESQL_URL
-    method: Whole commands with 15 terms on two cores, one run each, from JSONL to JSONL and from NOTE to NOTE_NLP. The server runs on the same machine. The 500 notes are repeated. Measured with release e9c3074, and not again since the rules and the chain of steps changed.
+    method: Whole commands with 15 terms on two cores, one run each, from JSONL to JSONL and from NOTE to NOTE_NLP. The server runs on the same machine. The 500 notes are repeated. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
     credits: 'Notes: MTSamples.'
     table:
     - [Notes, 'JSONL, notes a second', 'PostgreSQL, notes a second', Ratio, 'PostgreSQL run, peak MB']

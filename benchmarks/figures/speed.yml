@@ -5,7 +5,7 @@ tables:
     title: '`find` beside the release before'
     unseen: true
     command: python -m benchmarks.speed find CORPORA --release PYTHON
-    method: Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 patients each, and on ten copies of them. In brackets is the speed against release e9c3074, which finds no variants or values, checks no language and keeps no checkpoints. The rate without start-up is that of the further 4,500 notes, whose words the matcher has met before. The rare term is in one note of the 500. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    method: Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 patients each, and on ten copies of them. In brackets is the speed against release 0.2.0, which finds no variants or values, checks no language and keeps no checkpoints. The rate without start-up is that of the further 4,500 notes, whose words the matcher has met before. The rare term is in one note of the 500. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
     table:
     - [Search, '500 notes, with start-up', 'Notes a CPU second, without', CPU hours for a million, 'Time, 10 × notes', 'Peak memory, 10 × notes']
     - [15 common terms, 2.6 s (0.68 ×), 476 (0.99 ×), '0.58', '4.7', '1.00']
@@ -38,7 +38,7 @@ tables:
     title: Time entities with their values, notes a CPU second
     unseen: true
     command: python -m benchmarks.speed time CORPORA
-    method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release e9c3074, and not again since the rules and the chain of steps changed.'
+    method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.'
     table:
     - [Path, Notes a CPU second]
     - [As the commands run it, '282']
@@ -47,7 +47,7 @@ tables:
     title: Ten times the input
     unseen: true
     command: python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
-    method: Multiples of the cost of 300 sentences of hospital-notes, as documents or as one note. Memory is that of `sfda annotate`, on 30,000 against 3,000. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release e9c3074, and not again since the rules and the chain of steps changed.
+    method: Multiples of the cost of 300 sentences of hospital-notes, as documents or as one note. Memory is that of `sfda annotate`, on 30,000 against 3,000. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
     table:
     - [Pipeline, 'Time, 10 × documents', 'Time, 10 × length', 'Peak memory, 10 × documents']
     - [Negation rules, '7.9', '7.8', '1.00']
@@ -66,7 +66,7 @@ tables:
     title: Start-up
     unseen: true
     command: python -m benchmarks.speed startup
-    method: Whole processes. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release e9c3074, and not again since the rules and the chain of steps changed.
+    method: Whole processes. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
     table:
     - [Command, CPU seconds, Ratio]
     - ['`import spacy`', '3.10', 1.00 ×]
@@ -77,7 +77,7 @@ tables:
     title: Students
     unseen: true
     command: python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
-    method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. The student for time has not been measured. Measured with release e9c3074, and not again since the rules and the chain of steps changed.'
+    method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. The student for time has not been measured. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.'
     credits: 'Labels: E3C, NUBes and LitBank.'
     table:
     - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
@@ -89,7 +89,7 @@ tables:
     title: Adapting in float32
     unseen: true
     command: time sfda adapt negation case-reports.tsv --model SOURCE --output OUT --hardware.mixed_precision false
-    method: One run of the default negation recipe with its report, from a distilroberta-base model to case-reports, without a teacher. Two cores of an AMD EPYC. Measured with release e9c3074, and not again since the rules and the chain of steps changed.
+    method: One run of the default negation recipe with its report, from a distilroberta-base model to case-reports, without a teacher. Two cores of an AMD EPYC. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
     credits: The text is E3C's.
     table:
     - [Mentions, Minutes, CPU minutes]

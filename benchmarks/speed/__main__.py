@@ -29,7 +29,7 @@ TITLES_AND_METHODS = {
         "`find` beside the release before",
         "Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 "
         "patients each, and on ten copies of them. In brackets is the speed against release "
-        "e9c3074, which finds no variants or values, checks no language and keeps no checkpoints. "
+        "0.2.0, which finds no variants or values, checks no language and keeps no checkpoints. "
         "The rate without start-up is that of the further 4,500 notes, whose words the matcher has "
         "met before. The rare term is in one note of the 500. " + ONE_CORE,
     ),
