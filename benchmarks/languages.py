@@ -133,6 +133,7 @@ def costs(folder: Path) -> list[dict[str, Any]]:
 def show(args: argparse.Namespace) -> None:
     held_out, trained = (rows(args.output, name, "held_out") for name in ("built-in", "trained"))
     seeds = "one seed" if len(args.seeds) == 1 else f"the mean of {len(args.seeds)} seeds"
+    trained_on = ", ".join(row["Corpus"].split()[0] for row in trained[:-1])
     negated = [row for row in held_out if row["Flag"] == "negated"]
 
     def headline(title: str, some: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -148,7 +149,8 @@ def show(args: argparse.Namespace) -> None:
             "without labels. F1 is on the half of the documents that was held out while settings "
             "were chosen. A half has 15 to 500 mentions with a flag, so a single cell is uncertain "
             "by up to 0.1. The corpora do not share one idea of each flag: the Spanish trials "
-            "count an exception as negated, a risk as uncertain and a known allergy as historical.",
+            "count an exception as negated, a risk as uncertain and a known allergy as historical. "
+            "One setting was changed after this half's German and NUBes figures had been seen.",
             "headline": [
                 headline("Negation F1: German, Spanish, French and Japanese", negated),
                 headline("The same, with uncertainty and history", held_out[:-1]),
@@ -159,7 +161,7 @@ def show(args: argparse.Namespace) -> None:
             "rows": trained,
             "method": f"`sfda adapt negation --model`, {seeds}, on the same halves. The source is "
             "the same encoder, trained for four epochs on the English labels of hospital-notes.",
-            "headline": [headline("Negation F1 from `sfda train`: Spanish, French", trained[:-1])]
+            "headline": [headline(f"Negation F1 from `sfda train`: {trained_on}", trained[:-1])]
             if trained
             else [],
         },

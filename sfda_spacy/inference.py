@@ -204,10 +204,9 @@ class Sources:
             cued = cast(Any, self.labeller("assertion")).induced.cued_labels
             return [flag for flag in FLAGS if STATUS_OF_FLAG[flag] not in cued]
         nlp = self.whole_pipeline[1]
-        answered = {name for one in self.components.values() for name in one.task.layer.attributes}
         has_stand_ins = not self.languages or ENGLISH in self.languages
         unlearnt = nlp.meta.get(UNLEARNT, ())
-        return [f for f in FLAGS if f in unlearnt or not (f in answered or has_stand_ins)]
+        return [f for f in FLAGS if f in unlearnt or not (f in self._attributes or has_stand_ins)]
 
     def mentions(self, *, named: bool = False) -> Step:
         """Mentions for records that bring none. With `named`, a term is its own concept."""
@@ -242,8 +241,7 @@ class Sources:
         is_default = nlp.meta["name"] == "sfda_clinical"
         idle = [name for name in nlp.pipe_names if is_default and name.startswith("sfda_time")]
         step = partial(_run, nlp, idle=idle)
-        answered = {name for one in self.components.values() for name in one.task.layer.attributes}
-        if answered >= set(FLAGS):
+        if self.sets_every_flag:
             return step
         # Negation alone would call a relative's disease present, so the rules add the other flags.
         return Chain([step, partial(_with_other_flags, self.judge("assertion"))]).label
@@ -256,6 +254,15 @@ class Sources:
         if self.languages and ENGLISH not in self.languages:
             return list
         return where(lambda record: not other_language(record.text), label)
+
+    @property
+    def sets_every_flag(self) -> bool:
+        """Whether the given components do."""
+        return self._attributes >= set(FLAGS)
+
+    @property
+    def _attributes(self) -> set[str]:
+        return {name for one in self.components.values() for name in one.task.layer.attributes}
 
     @property
     def judges(self) -> list[str]:

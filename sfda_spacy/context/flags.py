@@ -19,10 +19,10 @@ STATUS_OF_FLAG = {
 STATUSES = ("present", "historical", "possible", "absent", "hypothetical", "other_person")
 MEANINGS = {
     "present": "the patient has it",
-    "historical": "told as the patient's past, though it may be chronic",
+    "historical": "told as the patient's past, though it may be chronic; a stopped drug",
     "possible": "suspected, or still to be ruled out",
-    "absent": "denied, or not found",
-    "hypothetical": "a condition, a risk, or something to prevent",
+    "absent": "denied, not found, or refused",
+    "hypothetical": "a condition, a risk, a plan, something to prevent, or an allergy to a drug",
     "other_person": "a relative's or someone else's",
     "unknown": "in a note whose language the pipeline cannot read",
 }

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 def steps(sources: Sources) -> list[Step]:
     """The chain of `annotate` and `serve`."""
     found = [sources.mentions(), sources.answers()]
-    if sources.has_clinical or "assertion" in sources.components:
+    if sources.has_clinical or sources.sets_every_flag:
         found.append(sources.values())
     return [*found, sources.unknown()] if _judges(sources) else found
 

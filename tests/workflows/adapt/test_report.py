@@ -117,10 +117,12 @@ def test_a_ruined_model_is_broken_although_the_rules_hide_it(report, model):
 
 @pytest.mark.parametrize("keep_builtin", [True, False])
 @pytest.mark.parametrize("model", [Cues(WEAK), None])
-def test_nonsense_rules_are_broken(report, nonsense, model, keep_builtin):
-    assert broken_checks(
-        report(model, model, rules=["sfda.negation.v1"] * keep_builtin + [nonsense])
-    )
+def test_own_rules_that_fail_the_checks_are_named_and_not_called_broken(
+    report, nonsense, model, keep_builtin
+):
+    figures = report(model, model, rules=["sfda.negation.v1"] * keep_builtin + [nonsense])
+    assert figures["verdict"] == "unclear"
+    assert any(finding["lean"] == "broken" for finding in figures["findings"])
 
 
 def test_the_pipeline_is_judged_at_its_own_threshold(report):

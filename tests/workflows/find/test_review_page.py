@@ -192,6 +192,7 @@ def test_last_of_ten_thousand_mentions_can_be_reached(tab, tmp_path):
         "mentions",
     ]
     tab.click("[data-status=absent]")
+    tab.click("#show-kept")
     tab.evaluate("goTo(9999)")
     assert tab.inner_text("#position") == "10,000 of 10,000"
     assert tab.evaluate("document.querySelectorAll('*').length") < 500
