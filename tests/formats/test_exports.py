@@ -34,7 +34,7 @@ def notes(records):
 def test_text_file_with_a_header_is_a_table_also_in_a_folder(read, tmp_path, name, content):
     expected = [("001", "No fever."), ("002", "Has rash.")]
     assert notes(read(name, content)) == expected
-    assert name == "a.dat" or notes(read_records(tmp_path)) == expected
+    assert notes(read_records(tmp_path)) == expected
 
 
 @pytest.mark.parametrize("text", ["Date | Note\n3 May | Well\n", "Patient, report\nFine, thanks\n"])

@@ -116,3 +116,16 @@ def test_outputs_alone_are_read_and_so_are_exports_that_overlap(save, tmp_path):
     for name in ("in/a.jsonl", "in/b.jsonl"):
         save(name, '{"text": "Well"}')
     assert len(list(read_records(tmp_path / "in"))) == 2
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_file_of_unknown_kind_is_a_note_or_a_bad_record(save, tmp_path, is_packed):
+    files = {"a.txt": b"Well", "a.md": b"Rash", "b.dat": "Cough".encode("utf-16"), "c": b"Pain"}
+    files |= {"d.dat": b'{"id": "d", "text": "Fever"}', "e.bin": b"data\0\1\2"}
+    files |= dict.fromkeys(("run.log", "MANIFEST.MF", "README.md", "a.txt.1", "Thumbs.db"), b"x")
+    for name, content in ({"all.zip": zipped(files)} if is_packed else files).items():
+        save(name, content)
+    bad = []
+    texts = [record.text for record in read_records(tmp_path, on_error=bad.append)]
+    assert texts == ["Rash", "Well", "Cough", "Pain", "Fever"]
+    assert ["e.bin: the file is not text" in str(error) for error in bad] == [True]

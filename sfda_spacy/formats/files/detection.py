@@ -59,6 +59,7 @@ _UNREADABLE = {
 }
 # Lines of comments that may come before a C-CDA document's root.
 _CDA_PROLOGUE = 500
+_CONTROL = re.compile(r"[\x00-\x06]")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -99,6 +100,11 @@ def detect(source: Source, options: ReadOptions, in_folder: bool) -> str:
     start = source.start.decode("latin-1").removeprefix(hl7.BYTE_BOM)
     if not options.format and format in (None, "text") and hl7.START.match(start):
         return "hl7"
+    if in_folder and not format:
+        if _CONTROL.search("".join(source.head)):
+            raise RecordError(Place(source.name), "the file is not text. Save it as text.")
+        if _JSON_START.match("".join(source.head)):
+            return "jsonl"
     if format in (None, "text") and source.head:
         if not options.format and documents.is_cda("".join(source.head)):
             return "cda"

@@ -24,6 +24,12 @@ _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "icon\r")
 _LEFTOVERS = ("~", ".rejects.jsonl")
 _COMPANIONS = (".labels", ".ann", ".a1", ".a2", ".conf", ".xml")
 _NOT_NOTES = ("readme", "license", "licence")
+# Logs, manifests, checksums, backups, shortcuts, settings and scripts.
+_SIDE_FILE = re.compile(
+    r"\A(?:manifest|(?:md5|sha\d+)sums?)(?:\.|\Z)|\.(?:log|manifest|md5|sha\d*|crc|bak|orig|tmp"
+    r"|swp|lock|lnk|url|ini|cfg|toml|ya?ml|xmi|xsd|xslt?|dtd|css|js|py|ipynb|sh|bat|ps1|sql)\Z"
+    r"|\.[a-z]\w+\.\d+\Z"
+)
 _ENDINGS_OF = {"e3c": XML_ENDINGS, "timeml": (".tml", ".xml")}
 _SAME_FILES = {
     "text": ("text", "brat", "anafora"),
@@ -78,6 +84,9 @@ def files_in(folder: Path, format: str | None) -> Iterator[Path]:
         elif ending in UNREAD_ENDINGS and not format and not _is_copy(path, folder, readable):
             # `detect` makes a bad record of it.
             yield path
+        elif not (format or ending in UNREAD_ENDINGS or _is_side_file(path, folder, readable)):
+            # `detect` tells whether it is text.
+            yield path
         else:
             left_out[ending if len(ending) <= 8 else "other"] += 1
     if not any_notes and not format:
@@ -101,12 +110,19 @@ def _stem(path: Path) -> str:
 
 
 def _is_copy(path: Path, folder: Path, readable: Callable[[Path], set[str]]) -> bool:
+    return _stem(path) in readable(path.parent) or _is_of_page(path, folder, readable)
+
+
+def _is_side_file(path: Path, folder: Path, readable: Callable[[Path], set[str]]) -> bool:
+    name = "".join(split_ending(path)).lower()
+    return bool(_SIDE_FILE.search(name)) or _is_of_page(path, folder, readable)
+
+
+def _is_of_page(path: Path, folder: Path, readable: Callable[[Path], set[str]]) -> bool:
     """A browser saves the images of "a.html" in "a_files"."""
     page = path.parent.name.casefold().removesuffix("_files")
     is_in_page = path.parent != folder and path.parent.name.endswith("_files")
-    return _stem(path) in readable(path.parent) or (
-        is_in_page and page in readable(path.parent.parent)
-    )
+    return is_in_page and page in readable(path.parent.parent)
 
 
 def document_id(path: Path, folder: Path | None) -> str:
