@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
-from sfda_spacy.core.records import Record, Term
+from sfda_spacy.core.records import OMOP, Record, Term
 from sfda_spacy.formats.notes.saved import without_markup
 
 from .fields import columns
@@ -34,6 +34,14 @@ ReadRow = tuple[dict[str, Any], list[Term]]
 
 _TERM = ("term", "terms", "synonym", "synonyms")
 _CONCEPT = ("concept", "concepts", "conceptname")
+SYSTEM_COLUMNS = (
+    "vocabulary",
+    "vocabularyid",
+    "vocab",
+    "codesystem",
+    "codingsystem",
+    "terminology",
+)
 _EXCLUDED = ("-", "exclude", "excluded")
 _SEPARATORS = ",\t;|"
 _WHOLE_NUMBER = re.compile(r"\A(\d{4,})\.0\Z")
@@ -166,6 +174,8 @@ def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term | ReadRow]:
     concept, id = (columns.among(names, choice)[:1] for choice in (_CONCEPT, ["conceptid"]))
     keep, exact, unless = (columns.among(names, [name]) for name in ("keep", "exact", "unless"))
     unit = columns.among(names, ("unit", "units"))[:1]
+    # Beside a column of codes, as in Athena, the vocabulary is that of the code and not of the id.
+    system = [] if columns.among(names, ["conceptcode"]) else columns.among(names, SYSTEM_COLUMNS)
     for place, row in rows[header + 1 :]:
         if len(names) == 1:
             yield _term(place, ", ".join(_filled(row)))
@@ -182,6 +192,9 @@ def _terms(rows: Sequence[TermRow], name: str) -> Iterator[Term | ReadRow]:
         # A row's synonyms are one concept, even if it has no name.
         named = (cells[concept[0]] if concept else "") or (texts[0] if texts[1:] else "")
         terms = [_term(place, text, named, cells[id[0]] if id else "") for text in texts]
+        if system and not columns.is_null(of := cells[system[0]]):
+            of = OMOP if of.upper().startswith(OMOP) else of
+            terms = [t._replace(system=of) if (t.concept_id or "").isdigit() else t for t in terms]
         if exact and is_yes(cells[exact[0]], place, "exact", if_empty=False):
             terms = [term._replace(exact=True) for term in terms]
         if words := unless and _filled(_SEVERAL_WORDS.split(cells[unless[0]])):

@@ -417,6 +417,27 @@ def test_snomed_code_is_looked_up_in_the_vocabulary(site):
     assert site.sql("SELECT DISTINCT note_nlp_concept_id FROM note_nlp") == [(437663,)]
 
 
+def test_code_of_another_vocabulary_is_not_written_as_a_concept_id(site):
+    def ids(code, **cells):
+        site.find([{"term": "fever", "concept_id": code, **cells}], format="omop")
+        return [id for (id,) in site.sql("SELECT DISTINCT note_nlp_concept_id FROM note_nlp")]
+
+    assert ids("1191", vocabulary="RxNorm") == [0]
+    assert ids("1112807", vocabulary_id="RxNorm", concept_code="1191") == [1112807]
+    site.sql(
+        "CREATE TABLE concept (concept_id INTEGER, concept_code TEXT, vocabulary_id TEXT, "
+        "standard_concept TEXT)"
+    )
+    site.sql(
+        "INSERT INTO concept VALUES (0, '', 'None', NULL), (1112807, '1191', 'RxNorm', 'S'), "
+        "(1191, 'x', 'Other', 'S')"
+    )
+    assert ids("1191", vocabulary="RXNORM") == [1112807]
+    assert ids("1112807", vocabulary_id="RxNorm") == [1112807]
+    with pytest.raises(SfdaError, match="concept, which lacks 11289"):
+        ids("11289")
+
+
 def notes_then_a_bad_one(count):
     """A run that reads them all fails at the last."""
     return [{"id": id, "text": "Fever."} for id in (*range(1000, 1000 + count), "no number")]

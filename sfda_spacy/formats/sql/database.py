@@ -77,15 +77,12 @@ class Database:
             if commit:
                 connection.commit()
 
-    def look_up(
-        self, table: str, names: Sequence[str], values: Iterable[Any], **equal: str
-    ) -> list[Any]:
+    def look_up(self, table: str, names: Sequence[str], values: Iterable[Any]) -> list[Any]:
         """Rows whose first of `names` is among `values`. None of a table that cannot be read."""
         with suppress(SfdaError), self.connect(read_only=True) as connection:
             schema, name, _ = self.locate(connection, table)
             columns: list[Any] = [sa.column(name) for name in names]
             query: Any = sa.select(*columns).select_from(sa.table(name, schema=schema))
-            query = query.where(*(sa.column(key) == value for key, value in equal.items()))
             queries = (query.where(columns[0].in_(some)) for some in in_batches(values))
             return [row for one in queries for row in connection.execute(one)]
         return []

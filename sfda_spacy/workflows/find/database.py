@@ -80,8 +80,7 @@ class TableRun:
         schema, dot, _ = writer.table.rpartition(".")
         codes = {term.concept_id or "" for term in self.terms}
         look_up = partial(writer.database.look_up, f"{schema}{dot}concept")
-        vocabulary = omop.known_ids(self.terms)
-        vocabulary |= omop.vocabulary_for(codes - vocabulary.keys(), look_up)
+        vocabulary = omop.vocabulary_for(self.terms, look_up)
         writer.check_references(
             [{"note_nlp_concept_id": omop.concept_id(code, vocabulary)} for code in codes]
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from functools import cache
 from typing import Any
@@ -85,14 +85,36 @@ def known_ids(terms: Iterable[Term]) -> dict[str, int]:
     return {id: int(id) if of == OMOP and id.isdecimal() else 0 for id, of in systems.items()}
 
 
-def vocabulary_for(codes: Iterable[str], look_up: Callable[..., list[Any]]) -> dict[str, int]:
-    """What the table CONCEPT says of the codes that look like SNOMED's."""
-    doubtful = sorted(filter(is_snomed, codes))
+def vocabulary_for(terms: Sequence[Term], look_up: Callable[..., list[Any]]) -> dict[str, int]:
+    """What the table CONCEPT says of the terms' numbers. An id that it lacks is refused."""
+    found = known_ids(terms)
+    codes = {term.concept_id or "" for term in terms}
+    systems = dict.fromkeys(filter(is_snomed, codes), "snomed") | {
+        term.concept_id: re.sub(r"[\W_]|ct\Z", "", term.system.lower())
+        for term in terms
+        if term.system and term.concept_id and term.concept_id.isdecimal()
+    }
+    doubtful = sorted(code for code in systems if not found.get(code))
     ids = [int(code) for code in doubtful if int(code) <= _LARGEST_CONCEPT_ID]
-    found = {str(id): id for (id,) in look_up(["concept_id"], ids)}
-    names = ["concept_code", "concept_id", "standard_concept"]
-    for code, id, standard in look_up(names, doubtful, vocabulary_id="SNOMED"):
-        found[code] = id if standard == "S" else 0
+
+    def is_of(code: str, vocabulary: str) -> bool:
+        return re.sub(r"[\W_]", "", vocabulary.lower()) == systems.get(code)
+
+    for id, vocabulary in look_up(["concept_id", "vocabulary_id"], ids):
+        if str(id) not in found or is_of(str(id), vocabulary):
+            found[str(id)] = id
+    names = ["concept_code", "concept_id", "standard_concept", "vocabulary_id"]
+    for code, id, standard, vocabulary in look_up(names, doubtful):
+        if is_of(code, vocabulary):
+            found[code] = id if standard == "S" else 0
+    # Every loaded vocabulary has the concept 0, so a table that gives no row is empty or absent.
+    wanted = {concept_id(code, found) for code in codes} - {0}
+    there = {id for (id,) in look_up(["concept_id"], [0, *sorted(wanted)])}
+    if there and (missing := wanted - there):
+        raise SfdaError(
+            f"The term list's ids refer to the table concept, which lacks {min(missing)}. Give "
+            "OMOP's id, or name the code's vocabulary, such as RxNorm, in a column `vocabulary`."
+        )
     return found
 
 
@@ -110,6 +132,11 @@ def note_nlp(
             warn(
                 f"{code} looks like a SNOMED code, and no standard concept was found for it, so "
                 f"its concept id is 0. If it is OMOP's own id, write it as OMOP:{code}."
+            )
+        elif not found and code.isdecimal() and int(code):
+            warn(
+                f"{code} is taken for another vocabulary's code, and no standard concept was found "
+                f"for it, so its concept id is 0. If it is OMOP's own id, write it as OMOP:{code}."
             )
         return found
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sfda_spacy.core.records import Term
 from sfda_spacy.formats.fields import columns
-from sfda_spacy.formats.terms import ReadRow, qualified_id
+from sfda_spacy.formats.terms import SYSTEM_COLUMNS, ReadRow
 
 from .phrases import Site, Use, concept_of
 from .proposals import Proposal
@@ -69,8 +69,10 @@ class TermTable:
     ) -> tuple[list[Cells], list[str]]:
         """The rows, and the names of their columns."""
         rows = [self._own(cells, terms, remarks, site) for cells, terms in self._rows]
-        ids = {concept_of(term): qualified_id(term) for term in reversed(self.terms)}
-        rows += [self._proposed(one, ids.get(one.concept), site) for one in proposals]
+        own = {concept_of(term): cells for cells, terms in reversed(self._rows) for term in terms}
+        rows += [
+            self._id_in(own.get(one.concept, {})) | self._proposed(one, site) for one in proposals
+        ]
         first = [self._column[role] for role in ("term", "concept", "keep")]
         names = list(dict.fromkeys([*first, *REPORTED, *(name for row in rows for name in row)]))
         return [{name: row.get(name) for name in names} for row in rows], names
@@ -92,10 +94,15 @@ class TermTable:
             row[unless] = "; ".join(own[0].unless)
         return row
 
-    def _proposed(self, proposal: Proposal, id: str | None, site: Site) -> Cells:
+    def _id_in(self, cells: Cells) -> Cells:
+        """A row's id, with the cells that say which vocabulary it is from."""
+        names = list(cells)
+        found = columns.among(names, ("conceptid", "conceptcode", *SYSTEM_COLUMNS))
+        return {names[at]: cells[names[at]] for at in found if cells[names[at]]}
+
+    def _proposed(self, proposal: Proposal, site: Site) -> Cells:
         cells = {"term": proposal.text, "concept": proposal.concept}
         cells["keep"] = "yes" if proposal.is_sure else "no"
-        cells |= {"concept_id": id} if id else {}
         cells |= {"unless": "; ".join(proposal.unless)} if proposal.unless else {}
         return {self._column[role]: cell for role, cell in cells.items()} | {
             "notes": len(proposal.notes),

@@ -272,3 +272,9 @@ def test_model_may_be_a_folder(files, encoder):
     assert run("--output", "more.csv", "--model", encoder).exit_code == 0
     assert "CHF" in (files / "more.csv").read_text()
     assert "no such checkpoint" in run("--output", "x.csv", "--model", "./missing").output
+
+
+def test_proposal_gets_the_id_and_vocabulary_of_its_concept(suggest):
+    terms = [{"term": "fatigue", "concept_id": "1191", "vocabulary": "Local"}]
+    row = suggest(["She reports tiredness.", "No tiredness today."], terms)["tiredness"]
+    assert (row["concept_id"], row["vocabulary"]) == ("1191", "Local")
