@@ -35,6 +35,12 @@ def test_term_is_found_as_people_write_it(term, written):
         *(("DM", "10 dm or Dm"), ("AIDS", "hearing aids"), ("HIV", "hives"), ("hiv", "hives")),
         *(("pain", "painted"), ("chest pain", "chest\n\npain"), ("chest pain", "chest, pain")),
         ("hypertension", "pulmonary hypertension"),
+        *(
+            ("stroke", "Stroke volume 60"),
+            ("stroke", "LV stroke vol. 50"),
+            ("shock", "shock index"),
+        ),
+        *(("stroke", "stroke work index"), ("coma", "Glasgow Coma Scale 15")),
     ],
 )
 def test_other_words_do_not_match(term, text):

@@ -4,7 +4,11 @@ lookalikes: [
   pulmonary venous hypertension, pulmonary hypertensive, portal hypertension, portal hypertensive,
   intracranial hypertension, ocular hypertension, diabetes insipidus, hay fever, heat stroke,
   stroke volume, cancer center, cancer centre, ST depression, ST segment depression,
-  respiratory depression, fall asleep, falls asleep, fell asleep, smoke detector, smoke alarm]
+  respiratory depression, fall asleep, falls asleep, fell asleep, smoke detector, smoke alarm,
+  stroke vol, stroke work, stroke index, stroke distance, seizure threshold, pain threshold,
+  anxiety inventory, depression inventory, depression scale, anxiety scale, stroke scale,
+  coma scale, coma score, shock index, tumor necrosis factor, tumour necrosis factor,
+  cancer antigen]
 
 # A short term before a colon, where these letters head a part of a note.
 headings:
