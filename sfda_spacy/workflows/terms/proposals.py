@@ -48,11 +48,13 @@ def chosen(proposals: Iterable[Proposal], site: Site, refused: Sequence[Term]) -
     """
     seen = {(_key(term.text), term.concept or term.text) for term in refused}
     excluded = TermMatcher(Term(term.text) for term in site.matcher.terms if term.excluded)
+    listed = {tuple(words_of(term.text.lower())) for term in site.matcher.terms}
     # A refused row that names no concept is its own, and refuses its words for every concept.
     ranked = [
         one
         for one in sorted(proposals, key=lambda one: (-one.score, one.text, one.concept))
         if one.score >= _LEAST_SCORE
+        and tuple(words_of(one.text.lower())) not in listed
         and not excluded.find(one.text)
         and seen.isdisjoint([(_key(one.text), one.concept), (_key(one.text), one.text)])
     ]

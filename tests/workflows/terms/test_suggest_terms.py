@@ -278,3 +278,9 @@ def test_proposal_gets_the_id_and_vocabulary_of_its_concept(suggest):
     terms = [{"term": "fatigue", "concept_id": "1191", "vocabulary": "Local"}]
     row = suggest(["She reports tiredness.", "No tiredness today."], terms)["tiredness"]
     assert (row["concept_id"], row["vocabulary"]) == ("1191", "Local")
+
+
+def test_listed_term_is_never_proposed(loaded):
+    terms = [{"term": term, "concept": "Hypertension"} for term in ("hypertension", "HTN")]
+    rows = sfda_spacy.suggest_terms([*["She has pulmonary hypertension."] * 3, *FILLER], terms)
+    assert [row["term"].lower() for row in rows].count("hypertension") == 1
