@@ -78,3 +78,14 @@ def test_time_cues_follow_the_saved_text_too():
 @pytest.mark.parametrize("unclosed", ["<!--", '<a href="x>', "<b x="])
 def test_tag_that_never_closes_swallows_no_text(unclosed):
     assert one(f"<p>Well</p>{unclosed} no rash").text == f"Well\n\n{unclosed} no rash"
+
+
+@pytest.mark.parametrize("word", [r"\footnote", r"\*\footnote"])
+def test_rtf_footnote_is_read_after_the_body(word):
+    saved = RTF + r"No fever{\chftn{" + word + r"\pard{\chftn}Has {\b rash}}} or cough.}"
+    spans = [{"start": saved.index(w), "end": saved.index(w) + len(w)} for w in ("rash", "cough")]
+    record = one(saved, spans=spans)
+    assert record.text == "No fever or cough.\n\nHas rash\n"
+    assert {record.text[span.start : span.end] for span in record.spans} == {"rash", "cough"}
+    start, end = record.saved.to_saved((20, 23))
+    assert saved[start:end] == "Has"

@@ -50,9 +50,9 @@ _RTF_TOKEN = re.compile(
 _RTF_HIDING = ("v", "deleted", "strike", "striked")
 _RTF_LAYOUT = {"par": "\n", "line": "\n", "row": "\n", "cell": "\t", "nestcell": "\t"}
 # striprtf passes over these groups, though they show on the page, unless their words are disguised.
-_RTF_ASIDE = re.compile(r"(?:header|footer)[lrf]?|shptxt")
+_RTF_ASIDE = re.compile(r"(?:header|footer)[lrf]?|shptxt|footnote")
 _RTF_DISGUISED = re.compile(
-    rf"\\(?:{_RTF_ASIDE.pattern}|shp|nonesttables|\*\s*\\shpinst)(?![a-zA-Z])"
+    rf"\\(?:{_RTF_ASIDE.pattern}|shp|nonesttables|\*\s*\\(?:shpinst|footnote))(?![a-zA-Z])"
 )
 _RTF_FALLBACK = r"(?:\\'[0-9a-fA-F]{2}|[^\\{}])"
 # Two characters that Unicode keeps for use inside a program.
@@ -221,6 +221,8 @@ def from_rtf(text: str) -> list[Piece]:
     places: list[tuple[str | None, int, int]] = []
     marked, done, position, skipped = [], 0, 0, 1
     groups: list[set[str]] = [set()]
+    # Footnotes are read last, so that they cut no sentence in two.
+    in_footnotes: set[int] = set()
     while token := _RTF_TOKEN.search(source, position):
         start, position = token.span()
         word = token["word"]
@@ -229,6 +231,8 @@ def from_rtf(text: str) -> list[Piece]:
             character = rf"\\u-?\d{{1,6}} ?{_RTF_FALLBACK}{{0,{skipped}}}"
             run = re.compile(f"(?:{character}){{1,2}}").match(source, start)
             position = run.end() if run else position
+        if "footnote" in groups[-1]:
+            in_footnotes.add(start)
         instead = _rtf_layout(token, groups)
         is_text = not (token["skip"] or token["other"]) and (word or "par") in specialchars
         if is_text or instead:
@@ -252,7 +256,9 @@ def from_rtf(text: str) -> list[Piece]:
             pieces.pop()
         if instead != "":
             pieces.append((instead or _whole_characters(words), start, end))
-    return pieces
+    body = [piece for piece in pieces if piece[1] not in in_footnotes]
+    footnotes = [piece for piece in pieces if piece[1] in in_footnotes]
+    return [*body, ("\n\n", len(text), len(text)), *footnotes] if footnotes else body
 
 
 def _rtf_layout(token: re.Match[str], groups: list[set[str]]) -> str | None:
@@ -267,7 +273,7 @@ def _rtf_layout(token: re.Match[str], groups: list[set[str]]) -> str | None:
     elif word in _RTF_HIDING:
         (groups[-1].discard if token["value"] == "0" else groups[-1].add)(word)
     elif _RTF_ASIDE.fullmatch(word):
-        groups[-1].add("aside")
+        groups[-1] |= {"aside", word}
     elif word in ("listtext", "pntext"):
         groups[-1].add("v")  # The list's own bullet is a character of a symbol font.
         return "- "

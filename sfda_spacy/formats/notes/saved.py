@@ -28,11 +28,15 @@ class _Alignment:
     def __init__(self, pieces: list[markup.Piece]) -> None:
         pieces = [piece for piece in pieces if piece[0]]
         bounds = list(accumulate((len(words) for words, _, _ in pieces), initial=0))
-        self.plain = bounds[:-1], bounds[1:]
-        self.source = [start for _, start, _ in pieces], [end for _, _, end in pieces]
+        plain = bounds[:-1], bounds[1:]
+        source = [start for _, start, _ in pieces], [end for _, _, end in pieces]
+        self.to_source = (*plain, *source)
+        # A footnote is read later than it stands.
+        order = sorted(range(len(pieces)), key=source[0].__getitem__)
+        self.to_plain = tuple([side[at] for at in order] for side in (*source, *plain))
 
     def move(self, span: Offsets, to_source: bool) -> Offsets:
-        (starts, ends), (lefts, rights) = (self.plain, self.source)[:: 1 if to_source else -1]
+        starts, ends, lefts, rights = self.to_source if to_source else self.to_plain
         start, end = span
         first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
         if first > last:
