@@ -281,6 +281,6 @@ def test_proposal_gets_the_id_and_vocabulary_of_its_concept(suggest):
 
 
 def test_listed_term_is_never_proposed(loaded):
-    terms = [{"term": term, "concept": "Hypertension"} for term in ("hypertension", "HTN")]
+    terms = [{"term": term, "concept": "HTN"} for term in ("hypertension", "high blood pressure")]
     rows = sfda_spacy.suggest_terms([*["She has pulmonary hypertension."] * 3, *FILLER], terms)
     assert [row["term"].lower() for row in rows].count("hypertension") == 1
