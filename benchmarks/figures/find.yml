@@ -1,23 +1,6 @@
 title: Finding patients
 position: 40
 tables:
-  present:
-    title: Mentions called `present`
-    unseen: true
-    command: python -m benchmarks.assertion.find CORPORA PEERS/medspacy/bin/python
-    method: Random `present` mentions, 51 of the speed test's 15 terms and 49 of 15 more. None had been read when the rules were written. They are model-labelled, in `benchmarks/assertion/present.tsv`, and no clinician has checked them. Many of these notes end in a list of the website's keywords, so the pack `sfda.assertion.keywords.v1` is on.
-    table:
-    - [Read, 'The patient''s, now', 'The patient''s, in the past', Not the patient's]
-    - ['99', '91', '4', '4']
-  speed:
-    title: Speed beside medspaCy
-    unseen: true
-    command: python -m benchmarks.assertion.find CORPORA PEERS/medspacy/bin/python
-    method: 500 MTSamples notes and 15 terms, one system after the other on the same two cores. `find` is timed from the CSV to the table on disk, with reading its assertion rules and dating the mentions. medspaCy has its sentence splitter, target matcher, ConText and sectionizer, and is timed after loading, on texts in memory. It finds no plurals. The whole process includes starting Python and all imports. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
-    table:
-    - [System, Mentions, Notes a CPU second, Times medspaCy, 'Whole process, CPU seconds']
-    - ['`sfda find`', '1,020', '278', '40', '2.4']
-    - [medspaCy 1.3.1, '961', '7', '1', '73.6']
   wrapping:
     title: Answers that change when lines are wrapped
     unseen: false

@@ -34,24 +34,6 @@ tables:
     - [Rules, '8,602 (0.65 ×)', '7,794 (2.37 ×)']
     - ['Rules, without Docs', '16,485 (1.25 ×)', '10,954 (3.33 ×)']
     - [Student and rules, 0.38 ×, 1.83 ×]
-  time:
-    title: Time entities with their values, notes a CPU second
-    unseen: true
-    command: python -m benchmarks.speed time CORPORA
-    method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.'
-    table:
-    - [Path, Notes a CPU second]
-    - [As the commands run it, '282']
-    - [With spaCy's tokenizer, '146']
-  scale:
-    title: Ten times the input
-    unseen: true
-    command: python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
-    method: Multiples of the cost of 300 sentences of hospital-notes, as documents or as one note. Memory is that of `sfda annotate`, on 30,000 against 3,000. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
-    table:
-    - [Pipeline, 'Time, 10 × documents', 'Time, 10 × length', 'Peak memory, 10 × documents']
-    - [Negation rules, '7.9', '7.8', '1.00']
-    - [Negation student, '7.8', '7.1', '1.00']
   ordering:
     title: Ordering
     unseen: true
@@ -62,17 +44,6 @@ tables:
     - ['The median of TimeBank-Dense, 27 events', '0.9', '0.5', Proves its order best]
     - [100 events, '14.0', '4.1', Stops at its time limit with roberta-base]
     - ['300 events, 44,850 pairs', '18.2', '13.4', Stops at its time limit]
-  startup:
-    title: Start-up
-    unseen: true
-    command: python -m benchmarks.speed startup
-    method: Whole processes. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
-    table:
-    - [Command, CPU seconds, Ratio]
-    - ['`import spacy`', '3.10', 1.00 ×]
-    - ['`sfda annotate`, three notes, rules alone', '2.92', 0.94 ×]
-    - ['The same, refusing an empty file', '0.43', 0.14 ×]
-    - ['`sfda --help`', '0.24', 0.08 ×]
   students:
     title: Students
     unseen: true
@@ -85,12 +56,3 @@ tables:
     - ['Negation: adapted to Spanish, on NUBes', '0.928', '0.926', '0.980', 187 ×]
     - ['Assertion: model and rules, on case-reports', '0.761', '0.778', '0.985', 514 ×]
     - ['Events: adapted to LitBank', '0.694', '0.678', '0.900', 6 ×]
-  adapting:
-    title: Adapting in float32
-    unseen: true
-    command: time sfda adapt negation case-reports.tsv --model SOURCE --output OUT --hardware.mixed_precision false
-    method: One run of the default negation recipe with its report, from a distilroberta-base model to case-reports, without a teacher. Two cores of an AMD EPYC. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.
-    credits: The text is E3C's.
-    table:
-    - [Mentions, Minutes, CPU minutes]
-    - ['2,042', '2.8', '4.7']
