@@ -13,6 +13,7 @@ import tiny
 
 from sfda_spacy import SfdaError, adapt, find
 from sfda_spacy.adaptation import teaching
+from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.teaching import marked_record, source, teaching_text, with_mentions
 from sfda_spacy.context.flags import FLAGS
 from sfda_spacy.core.language import is_english
@@ -144,3 +145,11 @@ def test_the_cache_holds_nothing_of_the_notes(small_text, encoder, tmp_path, mon
         weights += [path.read_bytes() for path in (tmp_path / name).glob("*/*.safetensors")]
         assert json.loads((tmp_path / f"{name}-out/metrics.json").read_text())["rounds"][0]["steps"]
     assert len(weights) == 2 and weights[0] == weights[1]
+
+
+def test_in_english_the_built_in_source_leaves_the_answers_to_the_rules(small_text, encoder):
+    task = get_task("assertion")
+    model = source.built_in_source(task, str(encoder), HARDWARE)
+    instances = [item for line in LINES for item in task.instances(marked_record(line))]
+    run = Run(task, model, task.load_rules(task.builtin_rules), instances)
+    assert task.estimate_trust(model, run, 100) == {}

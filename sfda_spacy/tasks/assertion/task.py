@@ -8,7 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.about import __version__
-from sfda_spacy.adaptation.teaching import ENCODER
+from sfda_spacy.adaptation.teaching import ENCODER, is_built_in
 from sfda_spacy.context.flags import AFFIRMED, FLAGS, STATUSES, flags_of, status_of
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
@@ -143,6 +143,9 @@ class AssertionTask(AttributeTask):
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
         from sfda_spacy.tasks.kinds.attribute import trust
 
+        if is_built_in(model):
+            # It knows no more English than the rules do, and asking it would only cost time.
+            return {}
         return trust.estimate(model, run, per_group, [trust.add_where_no_cue])
 
     def subject(self) -> Subject:
