@@ -11,8 +11,8 @@ from pathlib import Path
 import grimp
 import pytest
 
-# SQLAlchemy loads this driver by the scheme of a URL.
-NEVER_IMPORTED = {"psycopg"}
+# SQLAlchemy loads the driver by the scheme of a URL. Of the other, only a model's file is read.
+NEVER_IMPORTED = {"psycopg", "fast-langdetect"}
 
 
 @pytest.fixture(scope="module")

@@ -42,6 +42,10 @@ def test_output_is_the_releases(name):
     for old, new in zip(then.splitlines(), now.splitlines(), strict=True):
         # A record may gain keys, as time entities have gained their values.
         expected, found = approximately(old), json.loads(new)
+        for span in found.get("spans") or ():
+            # So have mentions gained the term that found them.
+            span.pop("term", None)
+            span.pop("match", None)
         assert {key: found[key] for key in expected} == expected
 
 

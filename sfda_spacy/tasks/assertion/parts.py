@@ -31,7 +31,8 @@ _TURNS = tuple(status for other in STATUSES[1:] for status in (other, STATUSES[0
 class StatusSentences:
     """About `size` of the user's mentions, in the sentences of the English teaching text.
 
-    With `built_in_only`, a checkpoint of the user's gets none.
+    A checkpoint of the user's gets short templates for English notes, since a small one forgets
+    its negation on the varied text. With `built_in_only` it gets nothing.
     """
 
     size: int = 600
@@ -40,15 +41,19 @@ class StatusSentences:
     def __call__(self, model: Predictor, run: Run) -> list[Instance]:
         if self.built_in_only and not is_built_in(model):
             return []
+        random = Random(int(run.random.integers(2**31)))
+        if run.english and not is_built_in(model):
+            return template_sentences(run.instances, "train", self.size, random)
         mentions = [item.context[slice(*item.focus[0])] for item in run.instances]
         mentions = list(filter(fits_template, mentions)) if run.english else mentions
-        lines = with_mentions(mentions, Random(int(run.random.integers(2**31))))
+        lines = with_mentions(mentions, random)
         return list(islice(teaching_instances(run.task, lines), self.size))
 
 
-def probe_sentences(pool: Sequence[Instance], size: int, random: Random) -> list[Instance]:
-    """Sentences of known status, in wordings that no model was taught."""
-    templates = read_wording(Path(__file__).with_name("templates.yml"))["probes"]
+def template_sentences(
+    pool: Sequence[Instance], use: str, size: int, random: Random
+) -> list[Instance]:
+    templates = read_wording(Path(__file__).with_name("templates.yml"))[use]
     mentions = list(filter(fits_template, (item.context[slice(*item.focus[0])] for item in pool)))
     instances = []
     for status in islice(cycle(_TURNS), size if mentions else 0):

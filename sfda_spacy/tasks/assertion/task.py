@@ -136,9 +136,9 @@ class AssertionTask(AttributeTask):
         return AssertionScorer(self)
 
     def probes(self, run: Run, labels: Sequence[str]) -> list[Instance]:
-        from .parts import probe_sentences
+        from .parts import template_sentences
 
-        return probe_sentences(run.instances, _PROBES, Random(run.seed))
+        return template_sentences(run.instances, "probes", _PROBES, Random(run.seed))
 
     def estimate_trust(self, model: Any, run: Run, per_group: int) -> Mapping[str, float]:
         from sfda_spacy.tasks.kinds.attribute import trust
