@@ -56,3 +56,12 @@ tables:
     - ['Negation: adapted to Spanish, on NUBes', '0.928', '0.926', '0.980', 187 ×]
     - ['Assertion: model and rules, on case-reports', '0.761', '0.778', '0.985', 514 ×]
     - ['Events: adapted to LitBank', '0.694', '0.678', '0.900', 6 ×]
+  processes:
+    title: '`find` in two processes'
+    unseen: true
+    command: python -m benchmarks.speed processes CORPORA
+    method: Wall time of whole commands with 15 common terms, on copies of the 500 MTSamples notes. One run each on two cores of an AMD EPYC, which the reading process shares with the workers. Both runs write the same bytes.
+    table:
+    - [Processes, Notes, Seconds, Speed, Hours for a million]
+    - ['1', '30,000', '51', 1.00 ×, '0.48']
+    - ['2', '30,000', '27', 1.92 ×, '0.25']
