@@ -19,10 +19,12 @@ from .. import matching
 from ..flags import FLAGS, STATUS_OF_FLAG, deciding_flag
 from ..matching import Note, PhraseFinder
 from ..negation import NegationRules
+from ..outcomes import search_outcome
 from ..sections import Category, Section, Sections
 from ..sentence import Verdict
 from . import treatments
 from .people import mother_is_patient, names_mother
+from .plans import Reports, is_plan
 from .reach import GAPPED, KINDS
 from .reading import Reading, past_dates
 
@@ -113,6 +115,33 @@ class AssertionRules:
         note = Note(text, sentences)
         text = note.text
         sections = self.sections.find(text) if sections is None else sections
+        judge = partial(self._judge, note, sections, written, day_first)
+        assertions, reports = judge(spans), None
+        for span, assertion in zip(spans, assertions, strict=True):
+            flags = assertion.flags
+            if not (flags["hypothetical"].value or flags["uncertain"].value):
+                continue
+            if outcome := search_outcome(text, *span):
+                for flag in ("hypothetical", "uncertain"):
+                    if flags[flag].value and flags[flag].kind not in ("clause", "section"):
+                        flags[flag] = Evidence(False, "outcome", outcome.cue, False)
+            elif is_plan(text, assertion):
+                reports = reports or Reports(text, sections, judge)
+                if cue := reports.carried_out(*span):
+                    flags["hypothetical"] = Evidence(False, "outcome", cue, False)
+                    flags["uncertain"] = NO_EVIDENCE
+        return assertions
+
+    def _judge(
+        self,
+        note: Note,
+        sections: Sequence[Section],
+        written: str | None,
+        day_first: bool,
+        spans: Sequence[Offsets],
+    ) -> list[Assertion]:
+        """What each mention's own sentence and section say."""
+        text = note.text
         edges = sorted(edge for section in sections for edge in (*section.heading, section.end))
         # In the order of the text, so that only one sentence is held at a time.
         order = sorted(range(len(spans)), key=spans.__getitem__)

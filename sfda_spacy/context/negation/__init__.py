@@ -12,6 +12,7 @@ from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import VERSION
 
 from ..matching import Lexicon, Note, PhraseFinder, merge
+from ..outcomes import ALL_CLEAR, search_outcome
 from ..sentence import KINDS, NO_CUE, Verdict
 from .forms import answered_no
 from .predicates import Affixes
@@ -68,7 +69,8 @@ class NegationRules:
         """The verdicts on sorted spans. Holding one sentence at a time keeps time linear."""
         text = note.text
         has_question = "?" in text
-        if len(text) < SHORT_TEXT and not has_question and not self._finder.may_hold_cue(text):
+        is_short = len(text) < SHORT_TEXT and not has_question
+        if is_short and not self._finder.may_hold_cue(text) and not ALL_CLEAR.search(text):
             for start, end in spans:
                 yield self._affixes.decide(text, start, end) or NO_CUE
             return
@@ -83,6 +85,8 @@ class NegationRules:
                 verdict = self._affixes.decide(text, start, end) or verdict
             if has_question and not verdict.negated:
                 verdict = answered_no(text, start, end) or verdict
+            if not verdict.negated and (outcome := search_outcome(text, start, end)):
+                verdict = verdict if outcome.found else Verdict(True, "after", outcome.cue, False)
             if verdict is NO_CUE and sentence[0] and _is_easily_missed(text, sentence[0]):
                 beyond = beyond or _beyond(self._read(note, *note.sentence_before(sentence[0])))
                 verdict = beyond
