@@ -31,8 +31,11 @@ def arrange(text: str, units: list[Unit]) -> list[Unit]:
     """Drop wrapping line breaks, and put breaks between the columns of one line."""
     stretch = text[max(0, units[0].start - 1) : units[-1].end + 1] if units else ""
     has_hyphen = "-" in stretch
-    has_layout = has_hyphen or "\n" in stretch or "  " in stretch or "\t" in stretch
-    if not has_layout and stretch.isascii() and not [u for u in units if "complete" in u.roles]:
+    has_layout = "\n" in stretch or "  " in stretch or "\t" in stretch
+    if not has_layout and stretch.isascii() and not _may_end_column(text, units):
+        for unit in units if has_hyphen else ():
+            if unit.roles and _in_compound(text, unit):
+                unit.roles = PLAIN
         return units
     kept: list[Unit] = []
     line_start = 0
@@ -53,16 +56,23 @@ def arrange(text: str, units: list[Unit]) -> list[Unit]:
     return kept
 
 
+def _may_end_column(text: str, units: list[Unit]) -> bool:
+    for unit in units:
+        if "complete" in unit.roles:
+            return not text[unit.end : units[-1].end].islower() and unit is not units[-1]
+    return False
+
+
 def _in_compound(text: str, unit: Unit) -> bool:
     """Words like the "to" of "right-to-left" have no part in the sentence's grammar."""
     return (
-        not _GRAMMAR.isdisjoint(unit.roles)
-        and unit.text.isalpha()
-        and "cue" not in unit.roles
-        and (
+        (
             text[unit.end : unit.end + 1] == "-"
             or (text[unit.start - 1 : unit.start] == "-" and text[unit.start - 2].isalpha())
         )
+        and not _GRAMMAR.isdisjoint(unit.roles)
+        and unit.text.isalpha()
+        and "cue" not in unit.roles
     )
 
 

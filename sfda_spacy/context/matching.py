@@ -34,7 +34,7 @@ _MARKS = {
 }
 # Hyphens, full stops and quotes are no tokens.
 TOKENIZER = Tokenizer(
-    r"[a-zA-Z]++(?=[ ,.])|,",  # The commonest tokens are tried first.
+    r"[a-zA-Z]++(?=[ ,.:-])|[,:]",  # The commonest tokens are tried first.
     rf"{LETTERS}(?:['`´]{LETTERS})?",
     r"\d+(?:[.,:]\d+)*",
     *_MARKS.values(),
@@ -198,7 +198,10 @@ class Note:
         """The normal form, the start and the end of each token."""
         if self._cut != (start, end):
             cut, starts, ends = TOKENIZER.cut(self.text[start:end], start)
-            words = [word if word.isalpha() else normal_form(word) for word in map(str.lower, cut)]
+            words = [
+                word if word.isalpha() or word == "," else normal_form(word)
+                for word in map(str.lower, cut)
+            ]
             self._cut, self._tokens = (start, end), (words, starts, ends)
         return self._tokens
 
@@ -244,10 +247,13 @@ class PhraseFinder:
         else:
             words, marked = _WORDS.findall(_APOSTROPHE.sub("", lower)), _FORM_MARKS.search(lower)
         for word in self._rarest.intersection(words):
-            for rest in self._triggers[word]:
-                if all(map(words.__contains__, rest)):
+            for needed in self._triggers[word]:
+                if len(needed) == 1 and word in needed or needed.issubset(words):
                     return True
-        return bool(marked) or any(map(lower.__contains__, self._symbols))
+        for symbol in self._symbols:
+            if symbol in lower:
+                return True
+        return bool(marked)
 
     def units(self, note: Note, start: int, end: int) -> list[Unit]:
         text, (words, starts, ends) = note.text, note.tokens(start, end)

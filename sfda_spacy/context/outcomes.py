@@ -46,8 +46,6 @@ _OUTCOME = re.compile(
     r"|(?P<normal>normal|unremarkable|unrevealing))"
     r"(?=\s*(?:[.;]|\Z|\n|,?\s(?:and|so|but|as\s+well|x\s?\d)\b)))"
 )
-# A short text without a cue of negation may still hold one of these outcomes.
-ALL_CLEAR = re.compile("normal|unre|NORMAL|UNRE")
 _ANY_TEST = re.compile(
     r"(?i)(?:result|test|screen|scan|assay|culture|swab|panel)s?|testing|screening|study|studies"
     r"|imaging|work-?up|serolog(?:y|ies)|pcr"
@@ -102,6 +100,11 @@ _ANSWERS = {
 class Outcome(NamedTuple):
     found: bool
     cue: Offsets
+
+
+def may_be_all_clear(text: str) -> bool:
+    """A short text without a cue of negation may still hold such an outcome."""
+    return "normal" in text or "unre" in text or "NORMAL" in text or "UNRE" in text
 
 
 def search_outcome(text: str, start: int, end: int) -> Outcome | None:

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .matching import BULLET
+from .matching import BULLET, Unit
 from .sentence import REACH, Sentence, Verdict
 
 _LEAD_IN = frozenset({"be", "have", "auxiliaries", "adverbs", "links"})
 _PREDICATE = _LEAD_IN | {"seen_verbs"}
+_REPORTS = frozenset({"finite", "finding_verbs"})
+_OPENS_CLAUSE = _LEAD_IN | {"subjects", "finding_verbs"}
 
 
 def cover(
@@ -58,7 +60,7 @@ def cover(
         elif "line" in names and units[index].text == BULLET and _is_open(sentence, first, index):
             cover_lines(sentence, cue, index, verdict)
             return
-        elif {"finite", "finding_verbs"} <= names and _is_empty_subject(sentence, cue, index):
+        elif names >= _REPORTS and _is_empty_subject(sentence, cue, index):
             index, current = index + 1, verdict.unsure()
         elif index < sentence.size and "boundary" not in names and "close" not in names:
             index = _after_verb(sentence, index, current)
@@ -109,12 +111,12 @@ def _lead_in(sentence: Sentence, first: int, verdict: Verdict) -> int:
     """Pass the words between cue and list in "denies that she has" and "nor was there"."""
     units = sentence.units
     index = first + (units[first].text in ("that", "to"))
-    index += {"carriers", "boundary"} <= units[index].roles
+    index += "carriers" in units[index].roles and "boundary" in units[index].roles
     inverted = "finite" in units[index].roles
     cue = units[first - 1].text
     if index > first or inverted or cue.startswith(("den", "neither")) or cue.endswith("that"):
-        index = sentence.skip(index, _LEAD_IN | {"subjects", "finding_verbs"})
-    sentence.assign(first, index, verdict)
+        index = sentence.skip(index, _OPENS_CLAUSE)
+        sentence.assign(first, index, verdict)
     return index
 
 
@@ -128,7 +130,7 @@ def _introduces_list(sentence: Sentence, first: int, colon: int) -> bool:
     announced = any(
         "examples" in unit.roles for unit in sentence.units[max(first, colon - 4) : colon]
     )
-    return announced or _is_open(sentence, first, colon) or sentence.or_ahead[colon + 1]
+    return announced or _is_open(sentence, first, colon) or sentence.is_or_ahead(colon + 1)
 
 
 def _is_empty_subject(sentence: Sentence, cue: int, verb: int) -> bool:
@@ -161,6 +163,7 @@ def _doubt(sentence: Sentence, first: int, verdict: Verdict, sure: bool) -> None
 
 # Beyond this many units into one item, a word is probably no longer part of the finding.
 NEAR = 6
+_TURNING = frozenset({"of", "for", "the"})
 
 
 def cover_item(
@@ -176,6 +179,11 @@ def cover_item(
     while True:
         unit = units[index]
         names = unit.roles
+        if not (names or verb or unit.text in _TURNING or unit.text.endswith("ed")):
+            # Most words are in no list, and only continue the item.
+            sentence.verdicts[index] = shield or _by_distance(units, start, index, verdict)
+            index += 1
+            continue
         if "boundary" in names or "joiner" in names or "close" in names:
             return index, shield
         if "open" in names:
@@ -191,8 +199,7 @@ def cover_item(
             shield, start = None, index
         elif shield is None:
             shield = _shield(sentence, start, index, verdict)
-        far = index - start > NEAR or units[index - 1].text == "of"
-        sentence.verdicts[index] = shield or (verdict.unsure() if far else verdict)
+        sentence.verdicts[index] = shield or _by_distance(units, start, index, verdict)
         if shield is None and "shields" in names:
             shield = verdict.not_negated(True, "pseudo")
         elif shield is None and "outcomes" in names and index > start:
@@ -202,6 +209,10 @@ def cover_item(
         elif shield is None:
             verb = False
         index += 1
+
+
+def _by_distance(units: list[Unit], start: int, index: int, verdict: Verdict) -> Verdict:
+    return verdict.unsure() if index - start > NEAR or units[index - 1].text == "of" else verdict
 
 
 def _shield(sentence: Sentence, start: int, index: int, verdict: Verdict) -> Verdict | None:
@@ -282,7 +293,7 @@ class NegatedList:
         if "resumes" in first.roles or ("finding_verbs" in first.roles and " " in first.text):
             return False, False
         opens_clause = first.text == "the" or "possessives" in first.roles
-        if sentence.or_ahead[item] and not opens_clause and "preposition" not in first.roles:
+        if sentence.is_or_ahead(item) and not opens_clause and "preposition" not in first.roles:
             doubtful = "affirming" in first.roles or "and" in words
             return not ("and" in words and "," in words), not doubtful
         end = sentence.find(item, _ITEM_END)

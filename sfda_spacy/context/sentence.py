@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Set
-from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -28,6 +27,7 @@ class Sentence:
         self.units = units + [Unit("", end, end, EDGE)] * 4
         self.verdicts: list[Verdict | None] = [None] * len(self.units)
         self.cues: dict[int, Verdict] = {}
+        self._or_ahead: list[bool] = []
 
     def span(self, first: int, last: int | None = None) -> Offsets:
         return self.units[first].start, self.units[first if last is None else last].end
@@ -50,19 +50,17 @@ class Sentence:
 
     def skip(self, index: int, names: Set[str], step: int = 1) -> int:
         """The first unit from `index` on that has none of these roles."""
-        for _ in range(REACH):
-            if names.isdisjoint(self.units[index].roles) or not 0 <= index < self.size:
-                break
+        units, size, limit = self.units, self.size, index + step * REACH
+        while 0 <= index < size and index != limit and not names.isdisjoint(units[index].roles):
             index += step
-        return max(index, -1)
+        return index if index >= 0 else -1
 
     def find(self, index: int, names: Set[str], step: int = 1) -> int:
         """The first unit from `index` on that has one of these roles, or else where search ends."""
-        for _ in range(REACH):
-            if not names.isdisjoint(self.units[index].roles) or not 0 <= index < self.size:
-                break
+        units, size, limit = self.units, self.size, index + step * REACH
+        while 0 <= index < size and index != limit and names.isdisjoint(units[index].roles):
             index += step
-        return max(index, -1)
+        return index if index >= 0 else -1
 
     def is_content(self, index: int) -> bool:
         unit = self.units[index]
@@ -84,15 +82,20 @@ class Sentence:
         end = self.find(index + 1, {"joiner", "cue", "stop"})
         return end + 1 if self.units[end].text == "," and end - index <= LONGEST_ASIDE else index
 
-    @cached_property
-    def or_ahead(self) -> list[bool]:
+    def is_or_ahead(self, index: int) -> bool:
         """Whether the list that a unit is in goes on to an "or", which marks it as negated."""
+        self._or_ahead = self._or_ahead or self._find_ors()
+        return self._or_ahead[index]
+
+    def _find_ors(self) -> list[bool]:
         ahead = [False] * len(self.units)
         found = past_comma = False
         for index in range(self.size - 1, -1, -1):
             unit = self.units[index]
             if unit.text in ("or", "nor"):
                 found, past_comma = True, False
+            elif not (found and unit.roles):
+                pass
             elif "comma" in unit.roles:
                 past_comma = True
             elif "boundary" in unit.roles or "finite" in unit.roles:
@@ -123,7 +126,7 @@ class Verdict(NamedTuple):
 
     def of_kind(self, kind: str) -> Verdict:
         """Name the construction, unless the reason for not negating is already the kind."""
-        return self._replace(kind=kind) if self.negated else self
+        return Verdict(True, kind, self.cue, self.sure) if self.negated else self
 
     def not_negated(self, sure: bool = False, kind: str = "out_of_scope") -> Verdict:
         """The verdict on words that the same cue does not reach."""

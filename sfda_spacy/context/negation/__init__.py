@@ -12,7 +12,7 @@ from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.schema import VERSION
 
 from ..matching import Lexicon, Note, PhraseFinder, merge
-from ..outcomes import ALL_CLEAR, search_outcome
+from ..outcomes import may_be_all_clear, search_outcome
 from ..sentence import KINDS, NO_CUE, Verdict
 from .forms import answered_no
 from .predicates import Affixes
@@ -59,21 +59,31 @@ class NegationRules:
         if not spans:
             return []
         note = Note(text, sentences)
+        if self._has_no_cue(note.text):
+            return [self._without_cue(note.text, *span) for span in spans]
         if len(spans) == 1:
-            return list(self.verdicts(note, spans))
+            return list(self._verdicts(note, spans))
         order = sorted(range(len(spans)), key=spans.__getitem__)
-        verdicts = self.verdicts(note, map(spans.__getitem__, order))
+        verdicts = self._verdicts(note, map(spans.__getitem__, order))
         return [verdict for _, verdict in sorted(zip(order, verdicts, strict=True))]
 
     def verdicts(self, note: Note, spans: Iterable[Offsets]) -> Iterator[Verdict]:
         """The verdicts on sorted spans. Holding one sentence at a time keeps time linear."""
+        if self._has_no_cue(note.text):
+            return (self._without_cue(note.text, *span) for span in spans)
+        return self._verdicts(note, spans)
+
+    def _has_no_cue(self, text: str) -> bool:
+        """A short text is tested whole, which spares most the search for their sentences."""
+        return len(text) < SHORT_TEXT and "?" not in text and not self._finder.may_hold_cue(text)
+
+    def _without_cue(self, text: str, start: int, end: int) -> Verdict:
+        verdict = self._affixes.decide(text, start, end) or NO_CUE
+        return _with_outcome(verdict, text, start, end) if may_be_all_clear(text) else verdict
+
+    def _verdicts(self, note: Note, spans: Iterable[Offsets]) -> Iterator[Verdict]:
         text = note.text
         has_question = "?" in text
-        is_short = len(text) < SHORT_TEXT and not has_question
-        if is_short and not self._finder.may_hold_cue(text) and not ALL_CLEAR.search(text):
-            for start, end in spans:
-                yield self._affixes.decide(text, start, end) or NO_CUE
-            return
         current, found, beyond = None, None, None
         for start, end in spans:
             if (sentence := note.sentence(start)) != current:
@@ -85,8 +95,7 @@ class NegationRules:
                 verdict = self._affixes.decide(text, start, end) or verdict
             if has_question and not verdict.negated:
                 verdict = answered_no(text, start, end) or verdict
-            if not verdict.negated and (outcome := search_outcome(text, start, end)):
-                verdict = verdict if outcome.found else Verdict(True, "after", outcome.cue, False)
+            verdict = _with_outcome(verdict, text, start, end)
             if verdict is NO_CUE and sentence[0] and _is_easily_missed(text, sentence[0]):
                 beyond = beyond or _beyond(self._read(note, *note.sentence_before(sentence[0])))
                 verdict = beyond
@@ -119,11 +128,16 @@ class NegationRules:
         ]
 
     def _read(self, note: Note, start: int, end: int) -> Decisions | None:
-        # `verdicts` has tested a short text as a whole.
+        # A short text was tested as a whole.
         is_whole = end - start == len(note.text) < SHORT_TEXT
         if not (is_whole or self._finder.may_hold_cue(note.text[start:end])):
             return None
         return Decisions(read(self._finder, note, start, end))
+
+
+def _with_outcome(verdict: Verdict, text: str, start: int, end: int) -> Verdict:
+    outcome = None if verdict.negated else search_outcome(text, start, end)
+    return Verdict(True, "after", outcome.cue, False) if outcome and not outcome.found else verdict
 
 
 def _beyond(earlier: Decisions | None) -> Verdict:

@@ -11,7 +11,7 @@ from ..sentence import Sentence, Verdict
 LONGEST_LABEL = 4
 
 _ANSWERS = frozenset({"answers_no", "answers_yes"})
-_IN_FIELD = _ANSWERS | {"mark"}
+IN_FIELD = _ANSWERS | {"mark"}
 _COURSES = frozenset({"better", "worse", "improved", "improving", "worsening", "controlled"})
 _CELL_STARTS = ("|", "(", "[")
 _ANSWER_TAIL = frozenset({"adverbs", "seen_verbs", "answer_tails"})
@@ -26,12 +26,12 @@ class Field(NamedTuple):
     leads: bool | None
 
 
-def find_fields(sentence: Sentence) -> list[Field]:
-    """Find answers, and change their roles so that they no longer negate what follows them."""
+def find_fields(sentence: Sentence, places: list[int]) -> list[Field]:
+    """Find the answers at these units, and change their roles so that they negate no further."""
     fields = []
     units = sentence.units
-    for index in [at for at, unit in enumerate(units) if not _IN_FIELD.isdisjoint(unit.roles)]:
-        if units[index].roles is ANSWER:
+    for index in places:
+        if IN_FIELD.isdisjoint(units[index].roles):
             continue
         if field := _choice(sentence, index) or _mark(sentence, index) or _answer(sentence, index):
             fields.append(field)
@@ -100,9 +100,10 @@ def _answer(sentence: Sentence, index: int) -> Field | None:
 
 
 def _follows_label(sentence: Sentence, index: int) -> bool:
+    if not sentence.is_content(index - 1):
+        return False
     edge = sentence.find(index - 1, {"boundary", "finite", "finding_verbs", "comma"}, -1)
-    is_prose = sentence.units[edge].roles.isdisjoint(("stop", "colon", "comma"))
-    return sentence.is_content(index - 1) and not is_prose
+    return not sentence.units[edge].roles.isdisjoint(("stop", "colon", "comma"))
 
 
 def _label_follows(sentence: Sentence, index: int) -> bool:
@@ -235,13 +236,13 @@ def answered_no(text: str, start: int, end: int) -> Verdict | None:
     return None
 
 
+_FREE_SIGN = re.compile(r"[-+](?<![^ \t\n,;:(].)")
 _MARK = with_groups(frozenset({"mark"}))
 
 
 def mark_signs(text: str, units: list[Unit]) -> list[Unit]:
     """A hyphen before a word is a minus only beside a plus, or where a list item begins."""
-    stretch = text[max(0, units[0].start - 1) : units[-1].end] if units else ""
-    if "-" not in stretch and "+" not in stretch:
+    if not (units and _FREE_SIGN.search(text, max(0, units[0].start - 1), units[-1].end)):
         return units
     has_plus = False
     for index, unit in enumerate(units[:-1]):
@@ -261,4 +262,4 @@ def mark_signs(text: str, units: list[Unit]) -> list[Unit]:
 
 
 def _is_free(text: str, sign: int) -> bool:
-    return sign == 0 or text[sign - 1] in " \t\n,;:("
+    return _FREE_SIGN.match(text, sign) is not None

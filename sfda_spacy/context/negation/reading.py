@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from functools import cache
 
 from ..layout import arrange
 from ..matching import Note, PhraseFinder, with_groups
 from ..scope import cover
 from ..sentence import NO_CUE, Sentence, Verdict
 from ..subjects import VERB_GROUP, cover_sought, cover_subject
-from .forms import cover_labels, find_fields, mark_signs
+from .forms import IN_FIELD, cover_labels, find_fields, mark_signs
 from .predicates import read_not, read_prefix, read_result, read_suffix
 
 LONGEST_GAP = 8
@@ -27,9 +28,9 @@ def read(finder: PhraseFinder, note: Note, start: int, end: int) -> Sentence:
     text = note.text
     units = mark_signs(text, arrange(text, finder.units(note, start, end)))
     sentence = Sentence(text, units, end)
-    active = [index for index, unit in enumerate(units) if not _ACTIVE.isdisjoint(unit.roles)]
+    active = [at for at, unit in enumerate(units) if unit.roles and _may_act(unit.roles)]
     _drop_lookalikes(sentence, active, finder)
-    fields = find_fields(sentence)
+    fields = find_fields(sentence, active)
     supposed = False
     used = -1
     for index in active:
@@ -56,6 +57,11 @@ def read(finder: PhraseFinder, note: Note, start: int, end: int) -> Sentence:
     if fields:
         cover_labels(sentence, fields)
     return sentence
+
+
+@cache
+def _may_act(roles: frozenset[str]) -> bool:
+    return not (_ACTIVE.isdisjoint(roles) and IN_FIELD.isdisjoint(roles))
 
 
 def _drop_lookalikes(sentence: Sentence, active: list[int], finder: PhraseFinder) -> None:
@@ -133,6 +139,8 @@ def _is_order_or_plan(sentence: Sentence, index: int) -> bool:
 def _is_cancelled(sentence: Sentence, index: int) -> bool:
     """Two cues apart that undo each other: "cannot walk without pain", "no test excludes it"."""
     units = sentence.units
+    if not sentence.cues:
+        return False
     earlier = sentence.find(index - 1, {"boundary", "joiner"}, -1)
     if earlier not in sentence.cues or not sentence.cues[earlier].negated:
         return False

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -17,7 +18,7 @@ from . import LABELS
 Places = Sequence[Offsets]
 # Whether a mention is negated, the score, and the cue.
 Answer = tuple[bool, float, str | None]
-RuleReader = Callable[[str, Places, Places | None], Iterator[Answer]]
+RuleReader = Callable[[str, Places, Places | None], list[Answer]]
 
 _PLACE = attrgetter("start", "end")
 _NOTHING_READ = Assertion({"negated": NO_EVIDENCE}, None)
@@ -86,11 +87,19 @@ class NegationLabeller(FlagLabeller):
             for group, prior in zip(GROUPS, priors, strict=True)
         }
 
-        def read(text: str, spans: Places, sentences: Places | None) -> Iterator[Answer]:
-            for verdict in decide(text, spans, sentences):
-                evidence = _as_flag(verdict).flags["negated"]
-                negated, score = by_group[group_of(evidence)]
-                yield negated, score, _cue(text, evidence, negated)
+        @cache
+        def answer(negated: bool, kind: str, sure: bool) -> tuple[bool, float, bool]:
+            evidence = _as_flag(Verdict(negated, kind, None, sure)).flags["negated"]
+            is_negated, score = by_group[group_of(evidence)]
+            return is_negated, score, _names_cue(evidence, is_negated)
+
+        def read(text: str, spans: Places, sentences: Places | None) -> list[Answer]:
+            answers = []
+            for negated, kind, cue, sure in decide(text, spans, sentences):
+                is_negated, score, is_named = answer(negated, kind, sure)
+                words = text[cue[0] : cue[1]] if cue and is_named else None
+                answers.append((is_negated, score, words))
+            return answers
 
         return read
 
@@ -99,9 +108,11 @@ class NegationLabeller(FlagLabeller):
 
 
 def _cue(text: str, evidence: Evidence, negated: bool) -> str | None:
-    if evidence.cue and (negated or not (evidence.value or evidence.kind == "out_of_scope")):
-        return text[slice(*evidence.cue)]
-    return None
+    return text[slice(*evidence.cue)] if evidence.cue and _names_cue(evidence, negated) else None
+
+
+def _names_cue(evidence: Evidence, negated: bool) -> bool:
+    return negated or not (evidence.value or evidence.kind == "out_of_scope")
 
 
 def _as_flag(verdict: Verdict) -> Assertion:

@@ -64,8 +64,11 @@ class AttributeComponent(TrainableComponent):
 
     def places(self, doc: Doc) -> list[Offsets]:
         """The characters of the document's mentions, in order and each once."""
-        found = {(span.start_char, span.end_char) for span in mentions_in(doc, self.span_groups)}
-        return sorted([place for place in found if place[0] < place[1]])
+        spans = mentions_in(doc, self.span_groups)
+        found = [
+            (span.start_char, span.end_char) for span in spans if span.start_char < span.end_char
+        ]
+        return sorted(set(found)) if len(found) > 1 else found
 
     def question(self, doc: Doc) -> Record:
         spans = tuple(Annotation(start, end) for start, end in self.places(doc))
