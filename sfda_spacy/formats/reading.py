@@ -25,6 +25,7 @@ from .files.archives import as_folder
 from .files.detection import by_name, detect
 from .files.folders import document_id, files_in, without_outputs
 from .files.sources import Source, open_source
+from .history import History
 from .layers import RELATIONS, SPANS, declared, has_own_text, key_of, layer_named, paired
 from .notes import documents
 from .notes.hl7 import reports as hl7
@@ -86,6 +87,7 @@ def read_records(
     task: str | None = None,
     on_error: Callable[[RecordError], None] | None = None,
     passes_labels: bool = False,
+    history: History | None = None,
 ) -> Iterator[Record]:
     """Stream the records of a file, a folder, standard input ("-") or `Rows`.
 
@@ -93,7 +95,8 @@ def read_records(
     that there are. A bad record raises `RecordError`, or goes to `on_error` and is skipped. What
     concerns a whole file, such as ambiguous labels, may only be raised after its last record.
     With `passes_labels`, a table's unread label column stays among the other keys, and the
-    answers of other tasks in our own tables and DocBins are kept.
+    answers of other tasks in our own tables and DocBins are kept. A `history` carries notes'
+    versions and patients' ids from one run into a database to the next.
     """
     if options.format is not None and options.format not in INPUT_FORMATS:
         raise SfdaError(
@@ -103,7 +106,7 @@ def read_records(
     if isinstance(path, Rows):
         if options.format is not None:
             raise SfdaError(f"{path}: is no file, so it has no --input-format. Leave that out.")
-        return _from(path, request, on_error)
+        return _from(path, request, on_error, history)
     location = None if str(path) == "-" else Path(path)
     try:
         if location:
@@ -112,7 +115,7 @@ def read_records(
         raise SfdaError(f"{path}: no such file or folder. Check the path.") from None
     except OSError as error:
         raise SfdaError(f"{path}: cannot be read ({error.strerror}).") from None
-    return _from(location, request, on_error)
+    return _from(location, request, on_error, history)
 
 
 def _request(options: ReadOptions, labels: bool | None, task: str | None, passes: bool) -> Request:
@@ -125,7 +128,10 @@ def _request(options: ReadOptions, labels: bool | None, task: str | None, passes
 
 
 def _from(
-    input: Path | Rows | None, request: Request, on_error: Callable[[RecordError], None] | None
+    input: Path | Rows | None,
+    request: Request,
+    on_error: Callable[[RecordError], None] | None,
+    history: History | None,
 ) -> Iterator[Record]:
     """None is standard input. No `Rows` give no records, and no error."""
     links = None if request.options.links is None else Links(Path(request.options.links), request)
@@ -134,7 +140,7 @@ def _from(
         entries = finished(read_mappings(input.read(), name, request, input.table), request, True)
     else:
         entries = _items(input, request, links)
-    versions = Versions(name, request, lambda record: attempt(_finished, record, request, True))
+    versions = Versions(name, request, lambda one: attempt(_finished, one, request, True), history)
     good = bad = 0
     unlabelled = request.labels_required
     items = dated(versions.current(joined(entries)), request)
@@ -150,7 +156,7 @@ def _from(
             on_error(item)
     if bad and not good:
         raise SfdaError(f"{name}: all {bad} records are bad. {_CHECK}")
-    if not (good or versions.left_out or isinstance(input, Rows)):
+    if not (good or versions.left_out or versions.notices or isinstance(input, Rows)):
         raise SfdaError(f"{name}: the input is empty: it has no records. {_CHECK}")
     if good and unlabelled:
         hint = (request.layer or declared()[SPANS]).hint

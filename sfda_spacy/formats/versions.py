@@ -11,13 +11,15 @@ import pickle
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sfda_spacy.core.console import warn
+from sfda_spacy.core.docs import batches
 from sfda_spacy.core.errors import RecordError
 from sfda_spacy.core.records import Record
 
 from .files.targets import scratch_database
+from .history import History
 from .options import Item, Request
 
 
@@ -28,10 +30,20 @@ class WithCopies(NamedTuple):
     copies: int
 
 
+class PatientName(NamedTuple):
+    """Looked up, it gives the id that an earlier run has settled on. `written` is this input's."""
+
+    number: str
+    authority: str
+    written: str
+
+
 # The distinct values that the input's versions share under a name.
 Lookup = Callable[[Hashable], list[Any]]
 Draft = Callable[[Lookup, Request], Item | WithCopies | None]
 
+# The versions that a history is asked about at once. They are held in memory, with their text.
+_IN_QUERY = 50
 _TABLES = """
 CREATE TABLE waiting (entry BLOB);
 CREATE TABLE claims (name TEXT PRIMARY KEY, strength BLOB);
@@ -46,6 +58,9 @@ class Version:
 
     It is left out if it is `withdrawn`, if another `withdraws` one of its `names`, or if another of
     a higher `rank` `replaces` one. Of equal ranks, the later wins. Names are strings or tuples.
+
+    In a `History`, it also withdraws the notes of earlier runs that it `succeeds`. A table's row
+    `is_row`: there it is known by its id alone.
     """
 
     note: Item | Draft | None
@@ -55,6 +70,8 @@ class Version:
     withdraws: tuple[Hashable, ...] = ()
     withdrawn: bool = False
     shares: Mapping[Hashable, Any] = field(default_factory=dict)
+    succeeds: tuple[Hashable, ...] = ()
+    is_row: bool = False
 
 
 Entry = Item | Version
@@ -63,9 +80,15 @@ Entry = Item | Version
 class Versions:
     """`finish` does for a note that stands what was done for the records that had no versions."""
 
-    def __init__(self, name: str, request: Request, finish: Callable[[Record], Item]) -> None:
-        self.name, self.request, self.finish = name, request, finish
-        self.left_out = self.copies = 0
+    def __init__(
+        self,
+        name: str,
+        request: Request,
+        finish: Callable[[Record], Item],
+        history: History | None = None,
+    ) -> None:
+        self.name, self.request, self.finish, self.history = name, request, finish, history
+        self.left_out = self.copies = self.notices = 0
 
     def current(self, entries: Iterable[Entry]) -> Iterator[Item]:
         entries = iter(entries)
@@ -88,7 +111,7 @@ class Versions:
             )
 
     def _held(self, entries: Iterable[Entry]) -> Iterator[Item]:
-        for number, entry in enumerate(entries):
+        for number, entry in enumerate(self._claiming(entries)):
             if isinstance(entry, RecordError):
                 yield entry
                 continue
@@ -101,7 +124,23 @@ class Versions:
             if isinstance(entry, Record):
                 yield entry
             elif (note := self._standing(entry, number)) is not None:
-                yield self.finish(note) if isinstance(note, Record) else note
+                note = self.finish(note) if isinstance(note, Record) else note
+                if self.history and not entry.is_row and isinstance(note, Record):
+                    note = self.history.admit(entry, note)
+                yield note
+
+    def _claiming(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Tell the history of each version's claims."""
+        if not (history := self.history):
+            yield from entries
+            return
+        for some in batches(entries, _IN_QUERY, _IN_QUERY, lambda entry: 1):
+            versions = [one for one in some if isinstance(one, Version) and not one.is_row]
+            history.expect(versions)
+            for version in versions:
+                history.claim(version)
+                self.notices += bool(version.replaces or version.withdraws)
+            yield from some
 
     def _note_down(self, version: Version, number: int) -> None:
         for names, strength in (
@@ -117,8 +156,13 @@ class Versions:
 
     def _standing(self, version: Version, number: int) -> Item | None:
         own = (False, version.rank, number)
-        if version.withdrawn or any(self._claim(name) > own for name in version.names):
+        is_outdated = any(self._claim(name) > own for name in version.names)
+        if self.history and not (is_outdated or version.is_row):
+            is_outdated = self.history.is_outdated(version)
+        if version.withdrawn or is_outdated:
             self.left_out += 1
+            if self.history and version.is_row and not is_outdated:
+                self.history.withdraw(cast(Record, version.note))
             return None
         if not callable(version.note):
             return version.note
@@ -137,5 +181,7 @@ class Versions:
         return next((pickle.loads(strength) for (strength,) in found), ())
 
     def _shared(self, name: Hashable) -> list[Any]:
+        if isinstance(name, PatientName):
+            return [self.history.patient(*name) if self.history else name.written]
         query = "SELECT value FROM shared WHERE name = ? ORDER BY rowid"
         return [pickle.loads(value) for (value,) in self.db.execute(query, [ascii(name)])]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from sfda_spacy.formats.versions import Lookup
+from sfda_spacy.formats.versions import Lookup, PatientName
 
 
 class Identifier(NamedTuple):
@@ -40,5 +40,8 @@ def patient_id(identifiers: list[Identifier], lookup: Lookup) -> str | None:
             seen.update(others)
     in_use = [one for one in firsts if not lookup(("retired", one))]
     number, authority = min(in_use or firsts, default=identifiers[0])
+    if not authority:
+        return number
     is_reused = sum(map(bool, lookup(("authority", number)))) > 1
-    return f"{authority}|{number}" if is_reused and authority else number
+    written = f"{authority}|{number}" if is_reused else number
+    return next(iter(lookup(PatientName(number, authority, written))), written)

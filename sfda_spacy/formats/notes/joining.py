@@ -157,10 +157,12 @@ def _versions(rows: list[Record], note: Record, found: _Columns) -> Iterator[Ent
     elif id:
         names, rank = (("row", id, _values(note, found.patient)),), _rank(note, found)
         # The claim ranks just below the note, so that all the rows of the latest version stand.
-        yield Version(None, replaces=names, rank=(rank, 0))
-        yield Version(note, names, rank=(rank, 1), withdrawn=withdrawn)
+        yield Version(None, replaces=names, rank=(rank, 0), is_row=True)
+        yield Version(note, names, rank=(rank, 1), withdrawn=withdrawn, is_row=True)
+    elif withdrawn or note is not rows[0]:
+        yield Version(note, withdrawn=withdrawn, is_row=True)
     else:
-        yield Version(note, withdrawn=withdrawn) if withdrawn or note is not rows[0] else note
+        yield note
 
 
 def joined(entries: Iterable[Entry]) -> Iterator[Entry]:

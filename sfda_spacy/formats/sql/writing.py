@@ -125,16 +125,23 @@ class TableWriter:
                 self._long.add(name)
 
     def write(
-        self, rows: Iterable[Cells], key: str, keys: Spool, is_redone: Callable[[Cells], bool]
+        self,
+        rows: Iterable[Cells],
+        key: str,
+        keys: Spool,
+        is_redone: Callable[[Cells], bool],
+        withdrawn: Callable[[sa.Connection], Sequence[Record]],
     ) -> int:
         """Replace our rows for `keys` that are redone, and return the number written.
 
-        `keys` and `is_redone` are used only after the last of `rows`.
+        `keys` and `is_redone` are used only after the last of `rows`. So is `withdrawn`, which
+        gives the notes whose rows all go.
         """
         with Spool() as spool:
             self.collect(rows, spool)
             with self.database.transaction() as connection:
                 own = self.open(connection, key)
+                own.withdraw(key, [note.id for note in withdrawn(connection)])
                 own.delete(key, keys, is_redone)
                 own.insert(spool)
         own.report()
@@ -147,6 +154,10 @@ class TableWriter:
             name = connection.dialect.identifier_preparer.format_table(table)
             connection.exec_driver_sql(f"LOCK TABLE {name} IN SHARE ROW EXCLUSIVE MODE")
         return OwnRows(connection, table, self)
+
+    def read(self, connection: sa.Connection) -> OwnRows | None:
+        table = self._existing(connection)
+        return None if table is None else OwnRows(connection, table, self)
 
     def columns(self, keys: Sequence[str] = ()) -> list[sa.Column[Any]]:
         types = self._types | {key: 250 for key in keys if self._types.get(key) in (str, None)}
@@ -239,6 +250,13 @@ class OwnRows:
                     values = [{key: row[name] for name, key in stored.items()} for row in some]
                     self.connection.execute(self.table.insert(), values)
 
+    def withdraw(self, key: str, values: Iterable[Any]) -> None:
+        before = self.replaced
+        self.delete(key, (value for value in values if value is not None), lambda row: True)
+        if gone := self.replaced - before:
+            say(f"Removed {gone:,} rows of notes that have since been corrected or withdrawn.")
+        self.replaced = before
+
     def insert(self, rows: Iterable[Cells]) -> None:
         columns = {name: self.columns[name.casefold()] for name in self.names}
         cells = [(name, column.key, _fitting(column)) for name, column in columns.items()]
@@ -252,7 +270,8 @@ class OwnRows:
                 {key: fit(row.get(name)) for name, key, fit in cells} | system for row in some
             ]
             self.connection.execute(self.table.insert(), values)
-        self._systems = None
+        if self._systems is not None and self.system not in self._systems:
+            self._systems.append(self.system)
 
     def try_rights(self) -> None:
         """Run each kind of statement on no rows."""

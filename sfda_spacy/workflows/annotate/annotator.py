@@ -15,6 +15,7 @@ from sfda_spacy.core.pipelines import tasks_of
 from sfda_spacy.core.records import Record
 from sfda_spacy.core.task import Task, all_tasks, declared_layers, is_linked
 from sfda_spacy.formats import ReadOptions, read_records
+from sfda_spacy.formats.history import History
 from sfda_spacy.inference import Chain, Sources, Step
 
 from ..inputs.data import Data, OnError, is_unknown, warn_of_unknown
@@ -64,12 +65,18 @@ class Annotator:
         self.label, self.stream = chain.label, chain.stream
 
     def read(
-        self, data: Data, reading: ReadOptions = ReadOptions(), reject: OnError = None
+        self,
+        data: Data,
+        reading: ReadOptions = ReadOptions(),
+        reject: OnError = None,
+        history: History | None = None,
     ) -> Iterator[Record]:
         """The records, read as this pipeline's tasks need them."""
         task = self._reading_task(reading)
         name = task.name if task else None
-        records = read_records(data, reading, task=name, on_error=reject, passes_labels=True)
+        records = read_records(
+            data, reading, task=name, on_error=reject, passes_labels=True, history=history
+        )
         for layer in self.lacking:
             records = needing(layer, records, data)
         return records

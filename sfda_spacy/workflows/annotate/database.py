@@ -14,7 +14,7 @@ from sfda_spacy.formats.tabular.results import KIND, SPAN_PREFIX, kind_of
 from sfda_spacy.quantities.mentions import VALUE_COLUMNS
 
 from ..inputs.data import OnError
-from ..inputs.destination import Destination, spooling
+from ..inputs.destination import Destination, EarlierRuns, spooling
 from .annotator import Annotator, counts, report
 
 if TYPE_CHECKING:
@@ -28,7 +28,11 @@ _CONCEPT = f"{SPAN_PREFIX}concept"
 
 
 def annotate_into(
-    destination: Destination, annotator: Annotator, records: Iterable[Record], reject: OnError
+    destination: Destination,
+    earlier: EarlierRuns,
+    annotator: Annotator,
+    records: Iterable[Record],
+    reject: OnError,
 ) -> int:
     """Write the compact table, in place of earlier rows that this run has worked out again.
 
@@ -38,6 +42,7 @@ def annotate_into(
     found: Counter[str] = Counter()
     values = {SPAN_PREFIX + name: kind for name, kind in VALUE_COLUMNS.items()}
     table = destination.writer(TABLE, _COLUMNS | values, list(_COLUMNS))
+    earlier.into(table)
     matcher = annotator.sources.term_matcher
     subjects = {term.concept for term in matcher.terms if not term.excluded} if matcher else set()
     kinds: set[str | None] = {None}
@@ -72,7 +77,7 @@ def annotate_into(
         return any(match.end - match.start == len(words) for match in matches)
 
     with spooling() as keys:
-        table.write(rows(keys), "id", keys, is_redone)
+        table.write(rows(keys), "id", keys, is_redone, earlier.settle)
     report(found, annotator.tasks, table)
     return found["records"]
 

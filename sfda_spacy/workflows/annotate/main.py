@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -37,7 +38,7 @@ from ..inputs.data import (
     warn_of_unknown,
     warning,
 )
-from ..inputs.destination import Destination
+from ..inputs.destination import Destination, EarlierRuns
 from .annotator import Annotator, check_format, counts, needing, reading_task, report, steps
 from .database import annotate_into
 from .passes import Passes, Workers, files_of, rereadable
@@ -95,10 +96,13 @@ def annotate(
         prepare(gpu_id, code)
     reject = warning(on_error)
     annotator = Annotator(pipeline, terms, mentions)
-    records = annotator.read(data, reading, reject)
-    records = readable(records, annotator.languages, data, terms)
     if destination.is_database:
-        return annotate_into(destination, annotator, records, reject)
+        with ExitStack() as stack:
+            earlier = EarlierRuns(stack)
+            records = annotator.read(data, reading, reject, earlier.history)
+            records = readable(records, annotator.languages, data, terms)
+            return annotate_into(destination, earlier, annotator, records, reject)
+    records = readable(annotator.read(data, reading, reject), annotator.languages, data, terms)
     answers: Iterable[Record] = list(annotator.stream(records, reject))
     warn_of_unknown(sum(map(is_unknown, answers)))
     if compact or library_of(notes) is not None:

@@ -2,7 +2,7 @@
 
 A run replaces only what it has worked out again: the concepts that it looked for, in the notes
 that it answered. So that later notes can add to a patient's row, the rows by note that made it are
-kept in a second table.
+kept in a second table. A note that has since been corrected or withdrawn loses all of its rows.
 """
 
 from __future__ import annotations
@@ -20,10 +20,10 @@ from sfda_spacy.core.records import Record
 from sfda_spacy.formats.fields.columns import as_string
 from sfda_spacy.formats.files.targets import Spool
 
-from ..inputs.destination import Destination, spooling
+from ..inputs.destination import Destination, EarlierRuns, spooling
 from . import omop
 from .mentions import MentionFinder, MentionRow
-from .patients import patient_of
+from .patients import find_patient_column, patient_of
 from .summary import Totals, columns_for, summarise, warning_of_units
 from .wide import Wide, by_name, check_names, column_names, wide_concepts
 
@@ -53,6 +53,7 @@ class TableRun:
     mentions: Callable[[Iterable[Record]], Iterator[MentionRow]]
     records: Iterable[Record]
     destination: Destination
+    earlier: EarlierRuns
     # The term list's, and for a pipeline that has no list, those that it finds.
     concepts: set[str] = field(default_factory=set)
 
@@ -65,17 +66,21 @@ class TableRun:
         """The table, and the number of rows that were written."""
         if wide:
             writer = self.destination.writer("sfda_patients_wide", {_LAYOUT: str}, [_LAYOUT])
+            self.earlier.into(writer)
             return writer, _WidePatients(self, writer).write()
         writer = self.destination.writer(f"sfda_{per}s", columns_for(per), _REQUIRED[per])
+        self.earlier.into(writer)
         if per == "patient":
             return writer, _Patients(self, writer).write()
         with spooling() as keys:
             mentions = self.rows(lambda record: keys.add(writer.id_of(record)))
             rows = warning_of_units(summarise(mentions, per, self.finder.units))
-            return writer, writer.write(rows, "note_id", keys, self.is_redone)
+            return writer, writer.write(rows, "note_id", keys, self.is_redone, self.earlier.settle)
 
     def write_omop(self) -> tuple[object, int]:
         writer = self.destination.writer(omop.TABLE, omop.COLUMNS, list(omop.COLUMNS), omop.SERIAL)
+        # Its ids are those of the table NOTE.
+        self.earlier.into(writer, renames=False)
         in_bytes = writer.database.dialect == "oracle"
         schema, dot, _ = writer.table.rpartition(".")
         codes = {term.concept_id or "" for term in self.terms}
@@ -95,7 +100,7 @@ class TableRun:
             return omop.concept_in(row["term_modifiers"]) in written
 
         with spooling() as keys:
-            return writer, writer.write(rows(keys), "note_id", keys, is_redone)
+            return writer, writer.write(rows(keys), "note_id", keys, is_redone, self.earlier.settle)
 
     def rows(self, on_note: Callable[[Record], None]) -> Iterator[MentionRow]:
         """The mentions. `on_note` is given each note that was answered, just before its rows."""
@@ -135,16 +140,31 @@ class _Patients:
     def write(self) -> int:
         with spooling() as keys, Spool() as found:
             self.notes_writer.collect(self._by_note(keys), found)
-            if not (column := self.run.finder.patient_column):
+            withdrawn = self.run.earlier.history.withdrawn()
+            column = self.run.finder.patient_column
+            if withdrawn and not self.patients:
+                column = find_patient_column(withdrawn[0], column)
+            if not (column and (self.patients or withdrawn)):
+                with self.writer.database.transaction() as connection:
+                    self.run.earlier.settle(connection)
                 return 0
             writer = replace(self.writer, required=(*self.writer.required, column))
             for patient in self.patients.values():
                 writer.learn_columns({column: patient})
+            gone = [_digest(as_string(patient_of(one, column)), one.id) for one in withdrawn]
+            if not self.patients:
+                writer.learn_columns({column: patient_of(withdrawn[0], column)})
             with writer.database.transaction() as connection:
                 totals = writer.open(connection, column)
                 notes = self.notes_writer.open(connection, *_NOTE_KEYS)
+                self.run.earlier.settle(connection)
+                lost = list(notes.select("note_key", gone))
+                for note in lost:
+                    self.patients.setdefault(note["patient"], note["patient"])
                 unbacked = self._reconcile(totals, notes, column)
+                notes.withdraw("note_key", gone)
                 self._forget(notes, keys)
+                self._add_concepts(dict.fromkeys(note["concept"] for note in lost))
                 notes.insert(found)
                 rows = warning_of_units(self._totals(notes, unbacked, column))
                 totals, count = self._replace(writer, totals, rows, column)
@@ -158,6 +178,10 @@ class _Patients:
         totals.delete(column, self.patients.values(), self.run.is_redone)
         totals.insert(new)
         return totals, len(new)
+
+    def _add_concepts(self, concepts: Iterable[str]) -> None:
+        """A withdrawn note also changes the totals of the concepts that other runs found in it."""
+        self.run.concepts.update(concepts)
 
     def _merged(self, notes: list[Cells]) -> Iterator[MentionRow]:
         return Totals("patient", notes).rows(self.run.finder.units)
@@ -197,7 +221,7 @@ class _Patients:
         notes.delete("patient", self.patients, is_orphan)
         unbacked = defaultdict(list)
         for key, row in zip(about, rows, strict=True):
-            if key not in backed and self.run.is_redone(row):
+            if key not in backed:
                 unbacked[key[0]].append(row)
         return unbacked
 
@@ -224,7 +248,7 @@ class _Patients:
     ) -> Iterator[MentionRow]:
         for patient, stored in notes.grouped("patient", self.patients):
             own = sorted(filter(self.run.is_redone, stored), key=lambda note: note["position"])
-            if not all(_covers(own, row) for row in unbacked.get(patient, ())):
+            if not all(_covers(own, r) for r in unbacked.get(patient, ()) if self.run.is_redone(r)):
                 raise SfdaError(
                     f"{self.writer}: an earlier release made a patient's row from notes that this "
                     "run did not read, or in which it no longer finds the concept. Nothing was "
@@ -254,6 +278,10 @@ class _WidePatients(_Patients):
         standing = {as_string(row[column.casefold()]) for row in rows}
         notes.delete("patient", self.patients, lambda note: note["patient"] not in standing)
         return {}
+
+    def _add_concepts(self, concepts: Iterable[str]) -> None:
+        self.concepts = list(dict.fromkeys([*self.concepts, *concepts]))
+        super()._add_concepts(self.concepts)
 
     def _merged(self, notes: list[Cells]) -> Iterator[MentionRow]:
         return super()._merged(list(by_name(notes)))

@@ -15,6 +15,7 @@ from sfda_spacy.core.errors import SfdaError, is_url
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats import ReadOptions, output_format, read_records, write_rows
 from sfda_spacy.formats.fields.columns import as_string
+from sfda_spacy.formats.history import History
 from sfda_spacy.formats.terms import TermSource, is_saved, with_vocabulary
 from sfda_spacy.inference import Chain, Sources
 from sfda_spacy.storage import resumable, resumable_elsewhere
@@ -32,7 +33,7 @@ from ..inputs.data import (
     warn_of_unknown,
     warning,
 )
-from ..inputs.destination import Destination
+from ..inputs.destination import Destination, EarlierRuns
 from . import omop
 from .database import TableRun
 from .mentions import MentionFinder, MentionRow, steps, with_patients
@@ -127,7 +128,8 @@ def find(
             source = notes if is_url(notes) else _lasting_name(data)
             job = source and [source, table, query, output, output_table, run_name, per, terms]
             work = stack.enter_context(resumable_elsewhere(job, settings, setup.files))
-            reject = warning(on_error)
+            reject, earlier = warning(on_error), EarlierRuns(stack)
+            search.history = earlier.history
         else:
             format = _file_format(output, format, is_omop, wide)
             inputs = [*files_of(data, output, force), *reading.files, *setup.files]
@@ -143,13 +145,13 @@ def find(
             search.stream(sources, reject)
         if destination.is_database:
             destination = replace(destination, run=run_name)
-            run = TableRun(search.finder, search.mentions_in, search.records, destination)
+            run = TableRun(search.finder, search.mentions_in, search.records, destination, earlier)
             output, count = run.write_omop() if is_omop else run.write(per, wide)
         else:
             count = search.write(work.result, str(format))
     say(f"Wrote {output} (notes read: {search.finder.notes:,}, rows by {per}: {count:,}).")
     warn_of_unknown(search.finder.unknown)
-    if not count:
+    if search.finder.notes and not count:
         warn(NOTHING_FOUND)
     return count
 
@@ -184,6 +186,7 @@ class Search:
     is_omop: bool
     run: str | None
     wide: bool = False
+    history: History | None = None
     finder: MentionFinder = field(init=False)
     records: Iterator[Record] = field(init=False)
 
@@ -254,7 +257,7 @@ class Search:
                 f"Not learnt, and never set: {', '.join(sources.silent_flags)}. "
                 "Mentions that should have such a flag pass for present."
             )
-        records = read_records(self.data, self.reading, on_error=reject)
+        records = read_records(self.data, self.reading, on_error=reject, history=self.history)
         records = readable(records, sources.languages, self.data, self.terms)
         return with_patients(records, self.patient_column, reject, required=self.per == "patient")
 

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
 from typing import TYPE_CHECKING, Any
 
 from sfda_spacy.core.errors import SfdaError, is_url, require
+from sfda_spacy.core.records import Record
 from sfda_spacy.formats.files.targets import Spool
+from sfda_spacy.formats.history import History, open_history
 from sfda_spacy.storage import explained
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from sfda_spacy.formats.sql.writing import TableWriter
 
 _LONGEST_RUN_NAME = 200
@@ -53,6 +57,26 @@ class Destination:
         writer = TableWriter(database, self.table or table, types, required, self.run, serial)
         writer.check()
         return writer
+
+
+class EarlierRuns:
+    """What makes one input of a table's batches. The notes are read with its `history`."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self.history: History = stack.enter_context(open_history())
+
+    def into(self, output: TableWriter, renames: bool = True) -> None:
+        """Name the table, before the first note is read."""
+        from sfda_spacy.formats.sql.history import HistoryTable
+
+        self.history.store = self._table = HistoryTable(output, renames, self._stack)
+
+    def settle(self, connection: Connection) -> list[Record]:
+        """Store the history along with the run's rows, and return the notes whose rows must go."""
+        withdrawn = self.history.withdrawn()
+        self._table.save(self.history, connection)
+        return withdrawn
 
 
 @contextmanager

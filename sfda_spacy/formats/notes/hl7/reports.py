@@ -172,9 +172,11 @@ def _document(
         is_apart = bool(parent) or not (event in ("T05", "T06") or is_addendum)
         shares: dict[Hashable, bool] = {("addendum", name): True for name in own}
         return Version(None, own, rank, own if is_apart else (), shares=shares)
-    return Version(
-        None, own, rank, own, shares={("child", one): own for one in parent if has_content}
-    )
+    parent = parent if has_content else ()
+    children: dict[Hashable, Any] = {("child", one): own for one in parent}
+    # A later message about an addendum names its parent too, and need not say what it is.
+    succeeds = parent if event in ("T01", "T02") else ()
+    return Version(None, own, rank, own, shares=children, succeeds=succeeds)
 
 
 class _Sent(NamedTuple):
