@@ -145,7 +145,7 @@ writer.write([{"id": "1"}] * 2000, "id", ["1"], bool)
 
 def test_run_that_is_killed_while_it_writes_changes_nothing(site):
     writer = TableWriter(Database(site.url), "found", {"id": str}, ["id"])
-    writer.write([{"id": "1"}], "id", [], bool)
+    writer.write([{"id": "1"}], "id", [], bool, lambda connection: [])
     assert subprocess.run([sys.executable, "-c", KILLED, site.url]).returncode == -signal.SIGKILL
     assert site.sql("SELECT id FROM found") == [("1",)]
 
@@ -436,6 +436,30 @@ def test_code_of_another_vocabulary_is_not_written_as_a_concept_id(site):
     assert ids("1112807", vocabulary_id="RxNorm") == [1112807]
     with pytest.raises(SfdaError, match="concept, which lacks 11289"):
         ids("11289")
+
+
+def test_number_that_is_both_an_id_and_a_code_must_be_named_by_its_terms(site, capsys):
+    def ids(term, code):
+        site.find([{"term": "fever", "concept": term, "concept_id": code}], format="omop")
+        return site.sql(
+            f"SELECT note_nlp_concept_id FROM note_nlp WHERE term_modifiers LIKE '%{term}%'"
+        )[0]
+
+    ids("Unchecked", "1191")
+    assert "such as 1191 were written as OMOP's ids" in capsys.readouterr().err
+    site.sql(
+        "CREATE TABLE concept (concept_id INTEGER, concept_code TEXT, vocabulary_id TEXT, "
+        "standard_concept TEXT, concept_name TEXT)"
+    )
+    site.sql(
+        "INSERT INTO concept VALUES (1112807, '1191', 'RxNorm', 'S', 'aspirin'), "
+        "(1191, 'x', 'Other', 'S', 'Tropical fevers')"
+    )
+    assert ids("Pyrexia", "1191") == (1191,)
+    assert "OMOP's ids" not in capsys.readouterr().err
+    with pytest.raises(SfdaError, match='"Tropical fevers", and also RxNorm\'s code for "aspirin"'):
+        site.find([{"term": "aspirin", "concept_id": "1191"}], format="omop")
+    site.find([{"term": "aspirin", "concept_id": "OMOP:1191"}], format="omop")
 
 
 def notes_then_a_bad_one(count):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from functools import cache
@@ -41,6 +42,8 @@ _WHOLE = re.compile(r"-?\d{1,18}", re.ASCII)
 _CONCEPT_ID = re.compile(r"(OMOP: ?)?(\d{1,10})", re.ASCII | re.IGNORECASE)
 _LARGEST_CONCEPT_ID = 2**31 - 1
 _LONGEST_MODIFIER = 500
+# The letters in which two words must agree to count as one.
+_STEM = 5
 # A SNOMED concept's code ends in its partition, 00 or 10, and a check digit.
 _SNOMED = re.compile(r"[1-9]\d{2,14}00\d|[1-9]\d{7,14}10\d", re.ASCII)
 _VERHOEFF_PERMUTATION = (1, 5, 7, 6, 2, 8, 3, 0, 9, 4)
@@ -115,7 +118,34 @@ def vocabulary_for(terms: Sequence[Term], look_up: Callable[..., list[Any]]) -> 
             f"The term list's ids refer to the table concept, which lacks {min(missing)}. Give "
             "OMOP's id, or name the code's vocabulary, such as RxNorm, in a column `vocabulary`."
         )
-    return found
+    bare = {code for code in codes - found.keys() if code.isdecimal() and int(code) in there}
+    _refuse_ambiguous(bare - {"0"}, terms, look_up)
+    return found | {code: int(code) for code in bare}
+
+
+def _refuse_ambiguous(
+    numbers: set[str], terms: Sequence[Term], look_up: Callable[..., list[Any]]
+) -> None:
+    """A number may be one concept's id and another's code. The terms must then name the first."""
+    as_code = look_up(["concept_code", "concept_id", "vocabulary_id"], sorted(numbers))
+    rivals = [(code, id, vocabulary) for code, id, vocabulary in as_code if id != int(code)]
+    ids = {one for code, id, _ in rivals for one in (int(code), id)}
+    names = dict(map(tuple, look_up(["concept_id", "concept_name"], sorted(ids))))
+    own: dict[str | None, set[str]] = defaultdict(set)
+    for term in terms if rivals else ():
+        own[term.concept_id] |= _stems(f"{term.text} {term.concept}")
+    for code, id, vocabulary in rivals:
+        meant, rival = (names.get(one) or "no name" for one in (int(code), id))
+        if len(own[code] & _stems(meant)) <= len(own[code] & _stems(rival)):
+            raise SfdaError(
+                f"The term list's {code} is OMOP's id for \"{meant}\", and also {vocabulary}'s "
+                f'code for "{rival}". Write it as OMOP:{code}, or put {vocabulary} in a column '
+                "`vocabulary`."
+            )
+
+
+def _stems(name: str) -> set[str]:
+    return {word[:_STEM] for word in re.findall(r"[^\W\d]{3,}", name.casefold())}
 
 
 def note_nlp(
@@ -138,8 +168,11 @@ def note_nlp(
                 f"{code} is taken for another vocabulary's code, and no standard concept was found "
                 f"for it, so its concept id is 0. If it is OMOP's own id, write it as OMOP:{code}."
             )
+        elif found and code.isdecimal() and code not in (vocabulary or {}):
+            unchecked.append(code)
         return found
 
+    unchecked: list[str] = []
     now, system = datetime.now().replace(microsecond=0), system_name(run)
     for number, row in enumerate(mentions, start=1):
         code = str(row["concept_id"] or "")
@@ -160,6 +193,12 @@ def note_nlp(
             "term_temporal": "past" if _is_past(row) else "present",
             "term_modifiers": _modifiers(row, "" if code == str(concept) else code, in_bytes),
         }
+    if unchecked:
+        warn(
+            f"Bare numbers such as {unchecked[0]} were written as OMOP's ids, with no table "
+            f"concept to check them against. Write them as OMOP:{unchecked[0]} if they are, and "
+            "else name their vocabulary, such as RxNorm, in a column `vocabulary`."
+        )
 
 
 def concept_in(modifiers: str | None) -> str | None:
