@@ -139,7 +139,7 @@ from sfda_spacy.formats.sql.writing import Database, OwnRows, TableWriter
 insert = OwnRows.insert
 OwnRows.insert = lambda *a: (insert(*a), os.kill(os.getpid(), signal.SIGKILL))
 writer = TableWriter(Database(sys.argv[1]), "found", {"id": str}, ["id"])
-writer.write([{"id": "1"}] * 2000, "id", ["1"], bool)
+writer.write([{"id": "1"}] * 2000, "id", ["1"], bool, lambda connection: [])
 """
 
 
