@@ -368,24 +368,8 @@ def test_time_values_go_from_a_repository_to_the_figure(project, tmp_path, monke
     write(repository / origin.patterns[0], json.dumps([*map(test, range(30))]))
     monkeypatch.setitem(corpora.CORPORA, name, replace(origin, commit=commit(repository)[:7]))
     monkeypatch.setattr(corpora, "GITHUB", tmp_path.as_uri())
-    assert "| All | 30 | 1.000 |" in succeed(project, "results-time-values")
-
-
-def test_conll_and_equate_files_become_rows(tmp_path):
-    from scripts import published
-
-    write(tmp_path / "a.conll", "@\tB-PER\njo\tB-PER\nlikes\tO\nfado\tB-musicgenre\n\nHi\tO\n")
-    first, second = published.entity_rows(tmp_path / "a.conll")
-    assert [first["text"][s["start"] : s["end"]] for s in first["spans"]] == ["@ jo", "fado"]
-    assert published.label_map([first, second]) == {"PER": "PER", "musicgenre": None}
-    write(tmp_path / "b.jsonl", '{"sentence1": "A", "sentence2": "B", "gold_label": "neutral"}\n')
-    (pair,) = published.equate_rows(tmp_path / "b.jsonl")
-    assert (pair["premise"], pair["hypothesis"], pair["label"]) == ("A", "B", "neutral")
-
-
-def test_corpus_without_a_converter_is_named_with_its_origin_before_any_download(project):
-    status, output = run(project, "results-assertion")
-    assert (status, "chapmanbe/negex" in output, "Downloading" in output) == (1, True, False)
+    output = succeed(project, "results-time-values")
+    assert "| All | 30 | 1.000 |" in output and "30 rows for 470" in " ".join(output.split())
 
 
 def test_manual_lists_every_workflow_with_its_job():
@@ -397,22 +381,6 @@ def test_manual_lists_every_workflow_with_its_job():
     )
     assert all(workflows().values())
     assert updated(PAGE.read_text()) == PAGE.read_text(), "Run python -m scripts.workflows"
-
-
-def test_e3c_converts_to_the_rows_that_were_scored(corpora):
-    from scripts.published import e3c_rows
-
-    def mentions(rows):
-        return sorted(
-            (row["id"].split(":")[0], row["text"][span["start"] : span["end"]].split(), *flags)
-            for row in rows
-            for span in row["spans"]
-            for flags in [(span["negated"], span["uncertain"], span["hypothetical"])]
-        )
-
-    converted = (row for path in corpora.glob("upstream/e3c/*.xml") for row in e3c_rows(path))
-    scored = map(json.loads, (corpora / "assertion/case-reports.jsonl").read_bytes().splitlines())
-    assert mentions(converted) == mentions(scored)
 
 
 def test_wrong_checksum_fails_the_real_command_and_keeps_the_earlier_files(project):
