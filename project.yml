@@ -42,7 +42,12 @@ vars:
   time_labels: ""
   # For `results-assertion`: a Python with medspaCy, as benchmarks/requirements.txt describes.
   medspacy: ""
-  # For `nli`: labelled pairs, whose labels only score, and an NLI checkpoint.
+  # For `results-speed`: how many notes the two processes read.
+  speed_notes: 30000
+  # For `results-ordering`.
+  ordering_base: FacebookAI/roberta-base
+  # For `nli`: labelled pairs, whose labels only score, and an NLI checkpoint. `results-nli` takes
+  # that too.
   nli_pairs: assets/demo/nli-pairs.csv
   nli_model: cross-encoder/nli-deberta-v3-xsmall
   # For `entities`. The data is synthetic unless you name your own, with a map for its types.
@@ -95,7 +100,7 @@ workflows:
   # The README's rows for other languages
   results-languages: [measure-languages]
   # The README's row for assertion, beside medspaCy if `medspacy` names a Python that has it
-  results-assertion: [measure-assertion]
+  results-assertion: [fetch, prepare, train-hospital-notes, measure-assertion]
   # The README's row for time values
   results-time-values: [measure-time-values]
   # The README's row for the values of mentions
@@ -108,6 +113,10 @@ workflows:
   results-events: [fetch, prepare, train-timebank, measure-events]
   # The README's rows for ordering
   results-ordering: [measure-ordering]
+  # What corrections and labels gain on other documents
+  results-corrections: [measure-corrections]
+  # The speed of start-up, time values, `find` in two processes, and negation. It needs negspaCy.
+  results-speed: [measure-speed]
 
 # `spacy project assets` can neither check out a commit nor fail on a wrong checksum, so the next step
 # verifies what it got, and takes `commit` where that differs. `checksums` lists the files that are
@@ -403,7 +412,8 @@ commands:
       - >-
         python -m benchmarks.learning "${vars.work}/corpora" --output "${vars.work}/results/english"
         --pairs hospital-notes--case-reports news--food-security
-        --variants source-only rules-only default --base "${vars.base}" --gpu-id ${vars.gpu_id}
+        --variants source-only rules-only default --seeds ${vars.seed}
+        --base "${vars.base}" --gpu-id ${vars.gpu_id}
 
   - name: measure-languages
     help: Adapt with no checkpoint, and score in German, Spanish, French and Japanese
@@ -414,16 +424,20 @@ commands:
         languages/ct-ebm-es languages/medtxt-cr-ja
       - >-
         python -m benchmarks.languages "${vars.work}/corpora" --output "${vars.work}/results/languages"
-        --encoder "${vars.encoder}" --trained
+        --encoder "${vars.encoder}" --trained --seeds ${vars.seed}
 
   - name: measure-assertion
-    help: Score the built-in assertion rules on four corpora
+    help: Score the built-in assertion rules and an adapted pipeline on four corpora
     script:
       - >-
         python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
-        assertion/
+        assertion/hospital-notes assertion/case-reports assertion/phee assertion/mtsamples
+      - >-
+        python -m benchmarks.assertion.adapt "${vars.work}/corpora"
+        "${vars.work}/source/hospital-notes" "${vars.work}/results/assertion"
       - >-
         python -m benchmarks.assertion.accuracy "${vars.work}/corpora" "${vars.medspacy}"
+        --run "${vars.work}/results/assertion"
 
   - name: measure-time-values
     help: Score the values of time expressions on the tests of Recognizers-Text
@@ -461,6 +475,7 @@ commands:
         nli/
       - >-
         python -m benchmarks.nli "${vars.work}/corpora" --output "${vars.work}/results/nli"
+        --model "${vars.nli_model}"
 
   - name: measure-events
     help: Adapt the TimeBank model to LitBank and E3C, and score it
@@ -480,7 +495,28 @@ commands:
         python -m benchmarks.ordering "${vars.work}/corpora/timeml/TimeBank"
         "${vars.work}/corpora/ordering/TimebankDense.T3.txt"
         "${vars.work}/corpora/ordering/tddiscourse"
-        --work "${vars.work}/results/ordering" --parts table
+        --work "${vars.work}/results/ordering" --base "${vars.ordering_base}" --parts table
+
+  - name: measure-corrections
+    help: Learn from the labels of some documents, and score on the others
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        assertion/ languages/ex4cds-de negation/hospital-notes
+      - >-
+        python -m benchmarks.corrections "${vars.work}/corpora"
+        --output "${vars.work}/results/corrections"
+
+  - name: measure-speed
+    help: Time the commands and the rules on this machine
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        text/ negation/hospital-notes
+      - python -m benchmarks.speed startup --dry
+      - python -m benchmarks.speed time "${vars.work}/corpora" --dry
+      - python -m benchmarks.speed processes "${vars.work}/corpora" --notes ${vars.speed_notes} --dry
+      - python -m benchmarks.speed negation "${vars.work}/corpora" --dry
 
   - name: measure-thesis
     help: Run the thesis's experiments, and print their tables

@@ -21,6 +21,7 @@ from sfda_spacy.evaluation.scoring import calibration_error, score
 from .corpora import halves, path_of, task_of
 
 _STEPS = ["induce", "weigh", "conventions", "train", "again", "trust", "guard"]
+TIME_RULES = ["sfda.time.v1", "sfda.time.agriculture.v1"]
 
 
 def _without(*steps: str) -> dict[str, Any]:
@@ -45,6 +46,8 @@ VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
 def measure(args: Namespace, pair: str, variant: str, seed: int) -> None:
     task, (source, target) = task_of(pair), pair.split("--")
     (recipe, overrides), (studied, held_out) = VARIANTS[variant], halves(args.corpora, target)
+    if task == "time" and variant in ("rules-only", "default"):
+        overrides = overrides | {"component.rules": TIME_RULES}
     with TemporaryDirectory() as name:
         folder, start = Path(name), process_time()
         metrics = adapt(

@@ -86,7 +86,9 @@ def show(found: Found, hardware: str | None) -> None:
         "learning/default": {
             "title": "English",
             "rows": with_costs(found, PAIRS),
-            "method": f"{shared} The written rules were made with these corpora at hand.",
+            "method": f"{shared} The written rules were made with these corpora at hand. Those for "
+            "food-security include the pack `sfda.time.agriculture.v1`, which is not a default: "
+            "without it, expect less.",
             "unseen": False,
             "headline": headline(
                 found,

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from random import Random
 from typing import Any
 
 import numpy as np
+import torch
 
 from benchmarks.leaderboard.rows import Result
 from benchmarks.simulation import curves
 from sfda_spacy.adaptation.criteria.base import Panel, SourceDomain
 from sfda_spacy.adaptation.criteria.strategies import DaqClassifier, DaqCosine, get_strategy
-from sfda_spacy.adaptation.objectives.base import CrossEntropy
+from sfda_spacy.adaptation.objectives.base import weighted_loss
 from sfda_spacy.adaptation.training.loop import Schedule, fit
 from sfda_spacy.core.records import Instance
+from sfda_spacy.models.batching import Window
 from sfda_spacy.models.transformer import Transformer
 from sfda_spacy.workflows.query.choosing import choose
 
-from .bench import SOURCE, Bench, ShortTrials, recipe_named
+from .bench import SOURCE, TOP_LAYERS, Bench, ShortTrials, recipe_named
 from .findings import INTERVALS, Difference, Table, counted, difference, finding, mean_f1
-from .frozen import with_top_layers
 from .methods import CREDITS
 
 BASES = {"Random": "random", "UNS": "representative", "QBC": "committee"}
@@ -31,28 +32,47 @@ STRATEGIES = [
     "Random",
     *(base + daq for base in ("UNS", "QBC") for daq in ("", *map("+{}".format, DAQ))),
 ]
-POOL, BATCH, ROUNDS = 400, 25, 4
-SCHEDULE = Schedule(epochs=2.0, learn_rate=2e-4, batch_size=8)
+ROUNDS = 4
+# Sentences a round. LitBank has one event in a sentence and E3C three, and 100 of LitBank's
+# sentences teach this encoder nothing but to mark fewer words.
+BATCH = {"LitBank": 100, "E3C": 25}
+POOL = 800
+SCHEDULE = Schedule(epochs=1.0, min_steps=6, learn_rate=3e-4, batch_size=16)
 _GAINS = "on LitBank the six strategies end 2 to 4 points above random choice."
 _NO_GAIN = "on clinical text, random choice is at least as good as they are."
+
+
+def odds_of_event(instances: Sequence[Instance]) -> float:
+    outside = np.concatenate([item.target.probs[:, 0] for item in instances if item.target])
+    return float((1 - outside).sum() + 1) / float(outside.sum() + 1)
+
+
+@dataclass(frozen=True)
+class WeightedEvents:
+    """Cross-entropy, in which a word of an event counts `weight` times."""
+
+    weight: float
+
+    def loss(self, model: Transformer, batch: Sequence[Window]) -> torch.Tensor:
+        logits = model.logits(batch)
+        targets = logits.new_tensor(np.concatenate([window.targets for window in batch]))
+        targets[:, 1:] *= self.weight
+        return weighted_loss(logits, batch, targets)
 
 
 class Simulation:
     """One target. Gold labels stand in for the person, and a strategy sees none of them."""
 
-    def __init__(self, trials: ShortTrials) -> None:
-        self.trials = trials
+    def __init__(self, trials: ShortTrials, batch: int) -> None:
+        self.trials, self.batch = trials, batch
         self._weights: dict[tuple[str, int], dict[Any, float]] = {}
-
-    @cached_property
-    def model(self) -> Transformer:
-        return with_top_layers(self.trials.whole_model, 1)
 
     @cached_property
     def committee(self) -> list[Transformer]:
         """The source, and that after masked-word training on the target, and on both domains."""
         recipes = (recipe_named("events", name) for name in ("dapt", "daft"))
-        return [self.model, *(self.trials.adapted(self.model, one, 0)[0] for one in recipes)]
+        source = self.trials.model
+        return [source, *(self.trials.adapted(source, one, 0)[0] for one in recipes)]
 
     def curve(self, strategy: str, seed: int) -> list[Result]:
         base, _, daq = strategy.partition("+")
@@ -64,14 +84,18 @@ class Simulation:
         def criterion(instances: Sequence[Instance], panel: Any) -> Any:
             return get_strategy(BASES[base])(instances, panel) * [weights[i.key] for i in instances]
 
-        members = [one.copy() for one in (self.committee if base == "QBC" else [self.model])]
+        members = [one.copy() for one in (self.committee if base == "QBC" else [self.trials.model])]
+        source_odds = odds_of_event(self.trials.source_data)
         chosen: list[Instance] = []
         points = []
         for _ in range(ROUNDS):
-            chosen += choose(criterion, Panel.of(members[0], members[1:]), pool, chosen, BATCH)
+            chosen += choose(criterion, Panel.of(members[0], members[1:]), pool, chosen, self.batch)
+            examples = [gold[item.key] for item in chosen]
+            # Unweighted, a short run on rare events stops marking any before it learns which.
+            objective = WeightedEvents(max(1.0, source_odds / odds_of_event(examples)))
             # The other members only choose, so after the last round they have no more to do.
             for member in members if len(points) < ROUNDS - 1 else members[:1]:
-                fit(member, [gold[i.key] for i in chosen], CrossEntropy(), SCHEDULE, seed=seed)
+                fit(member, examples, objective, SCHEDULE, seed=seed)
             point = self.trials.header(strategy, seed) | {"labels": len(chosen)}
             points.append(point | self.trials.scores_of(members[0]))
         return points
@@ -81,7 +105,7 @@ class Simulation:
         if (daq, seed) not in self._weights:
             source = SourceDomain(self.trials.source_data, encoder=self.trials.whole_model)
             criterion = DAQ[daq](base=lambda instances, _: np.ones(len(instances)))
-            values = criterion(pool, Panel(self.model, None, None, source=source))
+            values = criterion(pool, Panel(self.trials.model, None, None, source=source))
             self._weights[daq, seed] = {i.key: v for i, v in zip(pool, values, strict=True)}
         return self._weights[daq, seed]
 
@@ -91,7 +115,7 @@ def active(bench: Bench) -> Iterator[Table]:
     runs: dict[str, dict[str, list[Result]]] = {}
     gold, sizes, starts = {}, [], []
     for pair, target in bench.event_pairs():
-        simulation = Simulation(trials := bench.trials(pair))
+        simulation = Simulation(trials := bench.trials(pair), BATCH[target])
         runs[target], gold[target] = {name: [] for name in STRATEGIES}, trials.gold
         for seed in bench.seeds:
             for name, points in runs[target].items():
@@ -110,7 +134,7 @@ def active(bench: Bench) -> Iterator[Table]:
         sizes.append(f"{trials.items['scored']:,}")
         for name, points in runs[target].items():
             row: dict[str, Any] = {"Target": target * (name == "Random"), "Strategy": name}
-            row |= {f"{BATCH * (n + 1)} labels": mean_f1(points[n::ROUNDS]) for n in range(ROUNDS)}
+            row |= {f"Round {n + 1}": mean_f1(points[n::ROUNDS]) for n in range(ROUNDS)}
             gain = difference(points, runs[target]["Random"], trials.gold)
             rows.append(row | {"Curve's mean, less random": None if name == "Random" else gain})
 
@@ -127,17 +151,21 @@ def active(bench: Bench) -> Iterator[Table]:
     paragraphs = [
         " ".join(f"![Learning curves](../{name})" for name in plots),
         f"F1 on {' and '.join(sizes)} events, with {counted(bench.seeds)}. A round chooses "
-        f"{BATCH} sentences from a pool of at most {POOL}, which the seed draws. The model then "
-        "trains for two more epochs on all that were chosen. The thesis has 20 rounds of 50, and "
-        "trains all of BERT. Here it is the top layer of an all-MiniLM-L6-v2 that learnt from "
-        "TimeBank, on one CPU core. UNS is the strategy `representative`. QBC's committee is the "
-        "source model, `dapt` and `daft`, which differ in that one layer, and so less than the "
-        f"thesis's. {INTERVALS}",
+        f"{' or '.join(f'{BATCH[target]} sentences of {target}' for target in runs)} from a pool "
+        f"of at most {POOL}, which the seed draws. The model then trains for another epoch on all "
+        "that were chosen. The thesis has 20 rounds of 50, and trains all of BERT. Here it is the "
+        f"top {TOP_LAYERS} layers of an all-MiniLM-L6-v2 that learnt from TimeBank, on one CPU "
+        "core. Where the chosen sentences have fewer events than TimeBank, the loss weighs events "
+        "up to TimeBank's share: without that, so short a run on LitBank loses most of its recall. "
+        "The schedule was chosen with random choice, on LitBank sentences that are not scored. "
+        "UNS is the strategy `representative`. QBC's committee is the source model, `dapt` and "
+        f"`daft`, which differ in the top layers alone, and so less than the thesis's. {INTERVALS}",
         " ".join(starts),
         finding(
             "DAQ-CS improves UNS and QBC, by about a point for events.",
             "over the whole curve, with it less without",
             less(cosine, plain),
+            size=0.01,
         ),
         finding("DAQ-CS beats DAQ-CC.", "the first less the second", less(cosine, classifier)),
         *(

@@ -20,19 +20,12 @@ from sfda_spacy.formats import read_records
 
 from .bench import CONTROL, SETTING, SOURCE, Bench
 from .findings import INTERVALS, Difference, Table, counted, difference, finding, mean_f1
-from .methods import CREDITS, runs_of
+from .methods import CREDITS, LABELLED, MOST_LABELS, runs_of
 
 # One recipe for each of the thesis's kinds of method.
 UNLABELLED = {"ada": "LA", "self-training": "PL", "dapt": "PT", "instance-weighting": "IW"}
-LABELLED = {
-    "target-only": "TG",
-    "source-and-target": "SC+TG",
-    "source-then-target": "SC→TG",
-    "feda": "FA",
-    "multi-task": "LA",
-}
 MEASURES = {"overlap": "TVO", "kl": "KL", "jensen_shannon": "JS", "renyi": "Rényi"}
-LABELS = (30, 100, 300)
+CLINICAL, LABELS = "timebank-to-e3c", (30, 100, 300)
 
 Place = tuple[int, int, int]
 
@@ -85,47 +78,44 @@ def divergence(bench: Bench) -> Iterator[Table]:
 
 
 def labels(bench: Bench) -> Iterator[Table]:
-    rows, runs, gold, notes = [], {}, {}, []
-    for pair, target in bench.event_pairs():
-        trials = bench.trials(pair)
-        gold[target], before = trials.gold, trials.result(SOURCE, 0)
-        runs[target] = {SOURCE: {0: [before]}}
-        for name, kind in LABELLED.items():
-            curve = {n: [trials.result(name, seed, n) for seed in bench.seeds] for n in LABELS}
-            runs[target][name] = curve
-            row = {"Target": target * (name == "target-only"), "Method": f"`{name}` ({kind})"}
-            gains = {f"{n} labels": f"{mean_f1(curve[n]) - before['f1']:+.3f}" for n in LABELS}
-            rows.append(row | gains | {"Seen of the last": curve[LABELS[-1]][0]["labels_seen"]})
-        notes.append(f"{before['f1']:.3f} on {target}'s {trials.items['scored']:,} events")
+    """On clinical text alone, as in the thesis."""
+    trials = bench.trials(*bench.among([CLINICAL]))
+    before = trials.result(SOURCE, 0)
+    runs = {
+        name: {n: [trials.result(name, seed, n) for seed in bench.seeds] for n in LABELS}
+        for name in LABELLED
+    }
+    rows = [
+        {"Method": f"`{name}` ({kind})"}
+        | {f"{n} labels": f"{mean_f1(runs[name][n]) - before['f1']:+.3f}" for n in LABELS}
+        for name, kind in LABELLED.items()
+    ]
 
-    def less(name: str, other: str, sizes: Sequence[int], others: Sequence[int]) -> dict[str, Any]:
-        return {
-            target: difference(
-                [run for size in sizes for run in own[name][size]],
-                [run for size in others for run in own[other][size]],
-                gold[target],
-            )
-            for target, own in runs.items()
-        }
+    def less(name: str, other: str, sizes: Sequence[int]) -> dict[str, Difference]:
+        ours, theirs = (
+            [before] if side == SOURCE else [run for size in sizes for run in runs[side][size]]
+            for side in (name, other)
+        )
+        return {"E3C": difference(ours, theirs, trials.gold)}
 
     paragraphs = [
-        f"F1 less that of the TimeBank model, which has {' and '.join(notes)}. A label is a random "
-        f"sentence. Figures are from {counted(bench.seeds)}. {SETTING} A round that mixes in "
-        f"source data does not reach every label, as the last column shows. {INTERVALS}",
+        f"F1 less that of the TimeBank model, which has {before['f1']:.3f} on E3C's "
+        f"{trials.items['scored']:,} events. A label is a random sentence. Figures are from "
+        f"{counted(bench.seeds)}. {SETTING} {INTERVALS}",
         finding(
             "100 labels already gain much.",
             "`source-then-target` with 100, less the source",
-            less("source-then-target", SOURCE, [100], [0]),
+            less("source-then-target", SOURCE, [100]),
         ),
         finding(
             "the target's labels alone beat the same mixed with source data.",
             "TG less SC+TG, over all sizes",
-            less("target-only", "source-and-target", LABELS, LABELS),
+            less("target-only", "source-and-target", LABELS),
         ),
         finding(
             "with few labels, loss augmentation beats feature augmentation.",
             "LA less FA, with 30 and 100",
-            less("multi-task", "feda", LABELS[:2], LABELS[:2]),
+            less("multi-task", "feda", LABELS[:2]),
         ),
     ]
     yield Table("thesis/labels", "Gain against labels (2.7.3)", rows, paragraphs, CREDITS)
@@ -142,13 +132,13 @@ def changes(bench: Bench) -> Iterator[Table]:
         trials = bench.trials(pair)
         before = errors_of(trials.result(SOURCE, 0))
         after = {name: errors_of(trials.result(name, 0)) for name in (CONTROL, *UNLABELLED)}
-        after |= {name: errors_of(trials.result(name, 0, 100)) for name in LABELLED}
+        after |= {name: errors_of(trials.result(name, 0, MOST_LABELS[target])) for name in LABELLED}
         text = partial(_text, trials.gold)
         known = trials.source_words or set()
         for name, errors in after.items():
             mended, broken = before.keys() - errors.keys(), errors.keys() - before.keys()
             row: dict[str, Any] = {"Target": target * (name == CONTROL)}
-            row["Method"] = f"`{name}`" + ", 100 labels" * (name in LABELLED)
+            row["Method"] = f"`{name}`" + ", with labels" * (name in LABELLED)
             for title, places, kinds in (("Mends", mended, before), ("Breaks", broken, errors)):
                 misses = sum(kinds[place] for place in places)
                 new = sum(not known.issuperset(words(text(place))) for place in places)

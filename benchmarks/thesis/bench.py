@@ -19,6 +19,7 @@ from benchmarks.leaderboard.trials import Trials
 from sfda_spacy import ReadOptions, SfdaError
 from sfda_spacy.adaptation.configs import Recipe, build, find_recipe, load_recipe, meta_of
 from sfda_spacy.adaptation.run import Budget, Run
+from sfda_spacy.adaptation.stages.ensembles import pretrained
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance
 from sfda_spacy.core.task import ModelOptions, Task, get_task
@@ -38,9 +39,9 @@ SOURCE_STEPS = {"events": 250, "negation": 200, "time": 350}
 TOP_LAYERS, RATE_FACTOR = 2, 4
 INSTANCES, EXAMPLES, SCORED_EVENTS = 500, 640, 600
 SETTING = f"""The source is all-MiniLM-L6-v2, trained once on the source corpus. A recipe trains
-its top {TOP_LAYERS} layers, at {RATE_FACTOR} times the recipe's learning rate, for at most
-{EXAMPLES} examples a round, and is given {INSTANCES} instances of each domain. One CPU core, in
-bfloat16."""
+its top {TOP_LAYERS} layers, at {RATE_FACTOR} times the recipe's learning rate, and is given
+{INSTANCES} instances of each domain. Without labels, a round stops after {EXAMPLES} examples. One
+CPU core, in bfloat16."""
 
 
 @dataclass
@@ -62,6 +63,14 @@ class ShortTrials(Trials):
     @cached_property
     def model(self) -> Transformer:
         return with_top_layers(self.whole_model, TOP_LAYERS)
+
+    @cached_property
+    def pretrained(self) -> Transformer:
+        """Where `target-only` starts. All runs share it, and so its new head's first weights."""
+        run = Run(self.task, self.whole_model, None, self.unlabelled, seed=0, monitor_size=1)
+        model = pretrained()(self.whole_model, run)
+        model.mixed_precision = True
+        return with_top_layers(model, TOP_LAYERS)
 
     @cached_property
     def unlabelled(self) -> list[Instance]:
@@ -93,6 +102,8 @@ class ShortTrials(Trials):
             run.source_data = self.source_data
         if "labels" in recipe.needs:
             run.labelled = Random(seed).sample(self.labelled, len(self.labelled))[: self.labels]
+        if recipe.path.stem == "target-only":
+            return build(config["recipe"]["target"])(self.pretrained, run), run
         return build(config["recipe"])(model, run), run
 
     def scores_of(self, model: Any) -> Result:
@@ -183,12 +194,11 @@ def result_of(trials: Trials, recipe: Recipe, seed: int) -> Result:
 def _overrides(recipe: Recipe) -> dict[str, Any]:
     """Few layers and few steps need a higher rate."""
     config = load_recipe(recipe.path, False, {}, recipe.task)["recipe"]
-    overrides: dict[str, Any] = {"budget.max_examples": EXAMPLES}
+    # A round that is cut short would miss some of the labels.
+    most = None if "labels" in recipe.needs else EXAMPLES
+    overrides: dict[str, Any] = {"budget.max_examples": most}
     for name, stage in _fits(config, "recipe"):
         overrides[f"{name}.learn_rate"] = RATE_FACTOR * stage.get("learn_rate", Schedule.learn_rate)
-        # This one starts from the pretrained encoder, which has all six layers.
-        if recipe.path.stem == "target-only":
-            overrides[f"{name}.frozen_layers"] = 6 - TOP_LAYERS
     return overrides
 
 

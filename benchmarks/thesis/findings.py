@@ -14,6 +14,7 @@ INTERVALS = """Brackets hold a paired 95% bootstrap interval over the scored tex
 cover the choice of seed. A finding holds, or is reversed, if that leaves out 0 and all seeds
 agree."""
 HOLDS, REVERSED, UNCLEAR = "holds", "reversed", "too small to tell"
+SMALLER = "less than the thesis's, if anything"
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,15 @@ def difference(
     return Difference(row.gain, row.gain_interval, by_seed)
 
 
-def finding(claim: str, measure: str, differences: Mapping[str, Difference]) -> str:
-    """`measure` names the difference that would be above 0 if the claim held."""
-    here = "; ".join(f"{name} {one}, **{one.verdict}**" for name, one in differences.items())
+def finding(
+    claim: str, measure: str, differences: Mapping[str, Difference], size: float = 0.0
+) -> str:
+    """`measure` names the difference that would be above 0 if the claim held, and `size` in it."""
+
+    def verdict(one: Difference) -> str:
+        return SMALLER if one.verdict == UNCLEAR and one.interval[1] < size else one.verdict
+
+    here = "; ".join(f"{name} {one}, **{verdict(one)}**" for name, one in differences.items())
     return f"*Thesis:* {claim} *Here,* {measure}: {here or 'no case to compare'}."
 
 

@@ -135,6 +135,7 @@ def distraction(bench: Bench) -> Iterator[Table]:
             "it then collapses on another tautology, by 20 points.",
             "the trained one less the other",
             {"the distracted model": paired(distracted["Trained on"], distracted["Other"])},
+            size=0.2,
         ),
     ]
     yield Table("thesis/distraction", "Training with distraction (5.3)", rows, paragraphs, CREDITS)

@@ -1,4 +1,4 @@
-"""Section 3.4: adapting events without labels, beside VERB, DELEX and more training."""
+"""Section 3.4: the methods for events, beside VERB, DELEX and more training."""
 
 from __future__ import annotations
 
@@ -19,6 +19,16 @@ from .findings import INTERVALS, Table, counted, difference, finding, mean_f1
 
 TAGGER = "en_core_web_sm"
 METHODS = ("ada", "liw", "instance-weighting", "daft", "daft-syn", "dapt", "self-training")
+# With the thesis's name for each.
+LABELLED = {
+    "target-only": "TG",
+    "source-and-target": "SC+TG",
+    "source-then-target": "SC→TG",
+    "feda": "FA",
+    "multi-task": "LA",
+}
+# Sentences. The thesis has 1,000, and E3C has little more than 300 to offer.
+MOST_LABELS = {"LitBank": 1000, "E3C": 300}
 CREDITS = "Labels: TimeBank, LitBank and E3C."
 _SOURCE_DOCUMENTS = 60
 
@@ -67,15 +77,18 @@ def methods(bench: Bench) -> Iterator[Table]:
         trials = bench.trials(pair)
         runs[target] = bench.kept(f"tags-{pair}", partial(by_parts_of_speech, trials))
         runs[target] |= runs_of(bench, pair, (CONTROL, *METHODS))
+        for name in LABELLED:
+            runs[target][name] = [trials.result(name, s, MOST_LABELS[target]) for s in bench.seeds]
         gold[target] = trials.gold
 
     def less(name: str, other: str) -> dict[str, Any]:
         return {t: difference(own[name], own[other], gold[t]) for t, own in runs.items()}
 
     rows = []
-    for name in ("VERB", "DELEX", SOURCE, CONTROL, *METHODS):
+    for name in ("VERB", "DELEX", SOURCE, CONTROL, *METHODS, *LABELLED):
         row: dict[str, Any] = {"System": name if name.isupper() else f"`{name}`"}
-        gains = less(name, CONTROL) if name in METHODS else {}
+        row["System"] += ", with labels" * (name in LABELLED)
+        gains = less(name, CONTROL) if name in (*METHODS, *LABELLED) else {}
         for target, own in runs.items():
             row |= {
                 f"{target} F1": mean_f1(own[name]),
@@ -83,8 +96,10 @@ def methods(bench: Bench) -> Iterator[Table]:
             }
         rows.append(row)
     sizes = " and ".join(f"{own[SOURCE][0]['items']['scored']:,}" for own in runs.values())
+    labels = " and ".join(f"{MOST_LABELS[target]:,} sentences of {target}" for target in runs)
     paragraphs = [
-        f"From TimeBank, with no label of the target, scored on {sizes} events. Figures are from "
+        f"From TimeBank, scored on {sizes} events. The rows with labels get {labels}, drawn at "
+        "random, and the others no label of the target. Figures are from "
         f"{counted(bench.seeds)}. {SETTING} {INTERVALS}",
         "`control` trains on the source data again, as `liw` does, with no weights. VERB marks "
         f"the verbs that {TAGGER} finds, without auxiliaries. DELEX marks the tags that are mostly "
@@ -92,9 +107,16 @@ def methods(bench: Bench) -> Iterator[Table]:
         "words, so `daft` and `dapt` train a new one, which handicaps them.",
         finding("DELEX beats VERB out of domain.", "DELEX less VERB", less("DELEX", "VERB")),
         finding("BERT beats DELEX, by 8 points.", "the source less DELEX", less(SOURCE, "DELEX")),
-        finding("LIW gains about a point.", "`liw` less the control", less("liw", CONTROL)),
+        finding("LIW gains about a point.", "`liw` less the control", less("liw", CONTROL), 0.01),
         finding("ADA gains on clinical notes.", "`ada` less the control", less("ada", CONTROL)),
-        finding("DAFT gains 1 to 4 points.", "`daft` less the control", less("daft", CONTROL)),
+        finding(
+            "DAFT gains 1 to 4 points.", "`daft` less the control", less("daft", CONTROL), 0.01
+        ),
         finding("DAFT-SYN loses.", "the control less `daft-syn`", less(CONTROL, "daft-syn")),
+        finding(
+            "with labels, SC→TG beats SC+TG on LitBank by 6 points, and equals it on notes.",
+            "`source-then-target` less `source-and-target`",
+            less("source-then-target", "source-and-target"),
+        ),
     ]
-    yield Table("thesis/methods", "Events without labels (3.4)", rows, paragraphs, CREDITS)
+    yield Table("thesis/methods", "Methods for events (3.4)", rows, paragraphs, CREDITS)

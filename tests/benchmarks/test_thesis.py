@@ -54,8 +54,7 @@ def test_strategy_sees_no_label_and_each_round_adds_a_batch(trials, monkeypatch)
 
     shown = []
     monkeypatch.setattr(active, "get_strategy", spy)
-    monkeypatch.setattr(active, "BATCH", 2)
-    points = active.Simulation(trials).curve("UNS+DAQ-CS", 0)
+    points = active.Simulation(trials, 2).curve("UNS+DAQ-CS", 0)
     assert [point["labels"] for point in points] == [2, 4, 6, 8]
     assert shown and set(shown) == {None}
 
@@ -72,6 +71,9 @@ def test_finding_holds_only_if_the_interval_and_every_seed_agree(trials):
     assert verdict([run(0, 1)], [run(0, None)]) == "reversed in this one run"
     assert verdict([run(0, None), run(1, 0)], [run(0, 0), run(1, 0)]) == findings.UNCLEAR
     assert findings.Difference(np.nan, [np.nan, np.nan]).verdict == findings.UNCLEAR
+    near_zero = {"here": findings.Difference(0.0, [-0.03, 0.03])}
+    assert findings.SMALLER in findings.finding("it loses 20 points.", "the loss", near_zero, 0.2)
+    assert findings.UNCLEAR in findings.finding("it loses a point.", "the loss", near_zero, 0.01)
     assert set(analyses.errors_of(run(0, 0)).values()) == {True}
 
 
