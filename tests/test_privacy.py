@@ -3,9 +3,11 @@
 import socket
 import stat
 
+import numpy
 import pytest
 import spacy
 import tiny
+from spacy.kb import InMemoryLookupKB
 from typer.testing import CliRunner
 
 from sfda_spacy import load
@@ -64,6 +66,52 @@ def test_pipeline_that_has_read_notes_saves_none_of_their_words(run, opened, tmp
     assert not any(PLANTED[0].lower().encode() in content.lower() for content in saved)
     again = spacy.load(tmp_path)(text).spans
     assert {name: list(map(str, group)) for name, group in again.items()} == spans
+
+
+def saved_copies(nlp, folder):
+    """The pipeline as it comes back from disk and from bytes. Neither may hold the planted name."""
+    nlp.to_disk(folder)
+    saved = [nlp.to_bytes(), *(path.read_bytes() for path in folder.rglob("*") if path.is_file())]
+    assert not any(PLANTED[0].lower().encode() in content.lower() for content in saved)
+    return spacy.load(folder), type(nlp).from_config(nlp.config).from_bytes(saved[0])
+
+
+@pytest.mark.parametrize(
+    "factory", ["sfda_negation_cues", "sfda_sections", "sfda_quantities", "sfda_time_cues", None]
+)
+def test_pipeline_that_the_user_assembles_saves_no_word_of_a_note(factory, tmp_path):
+    nlp = spacy.blank("en")
+    nlp(f"{PLANTED[0]} had no rash.")
+    if factory:
+        nlp.add_pipe(factory)
+    else:
+        other = spacy.blank("en")
+        other.add_pipe("sfda_negation_cues")
+        nlp.add_pipe("sfda_negation_cues", source=other)
+    saved_copies(nlp, tmp_path)
+
+
+def test_other_components_of_such_a_pipeline_keep_their_strings(tmp_path):
+    def knowledge(vocab):
+        kb = InMemoryLookupKB(vocab, 1)
+        kb.add_entity("C0015230", 1, [1])
+        kb.add_alias("rash", ["C0015230"], [1])
+        return kb
+
+    nlp, text = spacy.blank("en"), f"{PLANTED[0]} had no rash"
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("tagger").add_label("OWN_TAG")
+    ruler = nlp.add_pipe("entity_ruler")
+    nlp.add_pipe("entity_linker", config={"entity_vector_length": 1}).set_kb(knowledge)
+    nlp.initialize()
+    ruler.add_patterns([{"label": "SIGN", "pattern": [{"LOWER": "rash"}], "id": "Rash"}])
+    nlp.vocab.set_vector("exanthem", numpy.ones(2, "f"))
+    nlp.add_pipe("sfda_negation_cues")
+    nlp(text)
+    for again in saved_copies(nlp, tmp_path):
+        (ent,) = again(text).ents
+        assert (ent[0].tag_, ent.id_, ent.kb_id_) == ("OWN_TAG", "Rash", "C0015230")
+        assert ent._.is_negated and "exanthem" in again.vocab.strings
 
 
 def test_local_checkpoint_needs_no_connection(run):

@@ -6,6 +6,7 @@ A span that starts or ends inside a token covers the whole token, while its `sta
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -158,21 +159,30 @@ def add_extensions(owner: Any, defaults: Mapping[str, Any]) -> None:
             owner.set_extension(name, default=default)
 
 
-def register_stored_extensions_on_use() -> None:
+def register_stored_extensions(found: dict[Any, Any], chain: Any = None) -> Any:
     """Let `ent._.is_negated` read what a DocBin stored, in a process with none of our components.
 
-    Every spaCy program imports our factories, so to register the names outright would make its own
-    `set_extension("is_negated")` fail. This steps in only where spaCy is about to raise an error.
+    srsly shows this entry point every map that it unpacks, such as a Doc's user data. To register
+    the names on import would make any spaCy program's own `set_extension("is_negated")` fail.
     """
-    from spacy.tokens.underscore import Underscore
+    if "spacy.tokens" in sys.modules:
+        keys: Any = found
+        # `Doc.to_bytes` packs the keys apart from the values.
+        if isinstance(packed := found.get("user_data_keys"), bytes) and b"sfda_" in packed:
+            from srsly import msgpack_loads
 
-    look_up = Underscore.__getattr__
+            keys = msgpack_loads(packed, use_list=False)
+        stored = {
+            (key[1], key[2] is None)
+            for key in keys
+            if type(key) is tuple and len(key) == 4 and key[0] == "._." and type(key[1]) is str
+        }
+        # Without one of our own names, the flags are medspaCy's.
+        if stored and any(name.startswith("sfda_") for name, _ in stored):
+            from spacy.tokens import Doc, Span
 
-    def look_up_stored(self: Any, name: str) -> Any:
-        if name not in self._extensions and (name in FLAG_EXTENSIONS or name.startswith("sfda_")):
-            stored = (key for key in self._doc.user_data if isinstance(key, tuple))
-            if any(key[:2] == extension_key(name)[:2] for key in stored):
-                add_extensions(type(self._obj), {name: False if name in FLAG_EXTENSIONS else None})
-        return look_up(self, name)
-
-    Underscore.__getattr__ = look_up_stored  # type: ignore[method-assign]
+            for name, is_docs in stored:
+                if name in FLAG_EXTENSIONS or name.startswith("sfda_"):
+                    default = False if name in FLAG_EXTENSIONS else None
+                    add_extensions(Doc if is_docs else Span, {name: default})
+    return found if chain is None else chain(found)

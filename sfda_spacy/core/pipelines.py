@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import errno
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
@@ -62,34 +61,7 @@ def build_pipeline(task: Task, labeller: Labeller, settings: Mapping[str, Any]) 
         description=f"A {task.name} pipeline made by sfda_spacy.",
         requirements=[f"sfda_spacy>={__version__}"],
     )
-    return saving_no_words(nlp)
-
-
-def saving_no_words(nlp: Language) -> Language:
-    """Keep a pipeline of ours from saving the words that it has met, as spaCy would."""
-    # Reading `meta` would make every component load its rules.
-    meta = nlp._meta
-    if meta.get("name", "").startswith("sfda_") or "by sfda_spacy" in meta.get("description", ""):
-        vars(nlp).update(to_disk=partial(_to_disk, nlp), to_bytes=partial(_to_bytes, nlp))
     return nlp
-
-
-def _to_disk(nlp: Language, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-    from spacy.strings import StringStore
-
-    left_out = [*exclude, "strings"]
-    type(nlp).to_disk(nlp, path, exclude=left_out)
-    if "vocab" not in left_out:
-        strings = nlp.vocab.strings
-        needed = [
-            strings[key] for key in getattr(nlp.vocab.vectors, "key2row", ()) if key in strings
-        ]
-        needed += [label for labels in nlp.pipe_labels.values() for label in labels]
-        StringStore(needed).to_disk(Path(path, "vocab", "strings.json"))
-
-
-def _to_bytes(nlp: Language, *, exclude: Iterable[str] = ()) -> bytes:
-    return type(nlp).to_bytes(nlp, exclude=[*exclude, "strings"])
 
 
 def task_of(component: object) -> Task | None:
@@ -145,7 +117,7 @@ def load_pipeline(name_or_path: str | Path) -> Language:
 
     name = str(name_or_path)
     if is_builtin(name):
-        return saving_no_words(_bound_tokenizer(registry.pipelines.get(name)()))
+        return _bound_tokenizer(registry.pipelines.get(name)())
     folder = pipeline_folder(name)
     try:
         nlp = spacy.load(folder if folder == Path(name) else name)
@@ -165,7 +137,7 @@ def load_pipeline(name_or_path: str | Path) -> Language:
         raise SfdaError(f"{name}: the pipeline cannot be loaded: {cause}. {remedy}") from None
     if nlp._meta.get(BROKEN):
         warn(f"{name}: `sfda adapt` found this pipeline broken. Do not rely on its answers.")
-    return saving_no_words(_bound_tokenizer(nlp))
+    return _bound_tokenizer(nlp)
 
 
 def bounded_vocab(nlp: Language) -> AbstractContextManager[Any]:

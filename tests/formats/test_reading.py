@@ -116,6 +116,16 @@ def test_short_or_odd_text_is_read_without_a_byte_order_mark(read, text, encodin
     assert read("a.txt", text.encode(encoding))[0].text == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("text", ["N", "No", "No.", "PE\n", "37°C", "No PE", "Fièvre", "No rash"])
+def test_a_few_bytes_of_utf16_are_read_or_refused_and_never_misread(read, text, encoding):
+    try:
+        assert read("a.txt", text.encode(encoding))[0].text == text
+    except SfdaError as error:
+        assert "--encoding" in str(error)
+    assert read("a.txt", text.encode(encoding), encoding=encoding)[0].text == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-32"])
 def test_first_accent_may_come_late(read, encoding):
     text = "No rash.\r\n" * 30_000 + "37\u00b0C"

@@ -71,8 +71,8 @@ def test_folder_formats_round_trip(note, negated):
     plain = Record(text, "ward/a.1")
     timed = replace(plain, times=tuple(Annotation(*at, "Year") for at in offsets))
     mentioned = replace(plain, spans=tuple(Annotation(*at, negated=negated) for at in offsets))
-    # Text that begins with NULs is taken for UTF-16, which is far more common.
-    if text.count("\0") < 2:
+    # Text that begins with NULs is taken for UTF-16, which is far more common, or refused if short.
+    if text.count("\0") < (2 if len(text) >= 16 else 1):
         for format, record in (("text", plain), ("anafora", timed), ("brat", mentioned)):
             assert round_trip([record], "out", format) == [record]
 

@@ -37,6 +37,8 @@ GZIP_MAGIC = b"\x1f\x8b"
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1_000_000
 _START_BYTES = 512
+# chardet needs this many to know UTF-16 and UTF-32 without a byte order mark.
+_FEWEST_BYTES = 16
 _BLOCK = 1 << 20
 
 
@@ -121,6 +123,12 @@ class Source:
         if not sample:
             return
         encoding = encoding_of(sample, self._encoding)
+        is_guess = len(self.start) < _FEWEST_BYTES and not self._encoding
+        if is_guess and "\0" in sample.decode(encoding, "replace"):
+            raise SfdaError(
+                f"{self.name}: has zero bytes, as UTF-16 has, but is too short to tell. "
+                "Name its encoding with --encoding, such as utf-16-le."
+            )
         rest = io.BufferedReader(_Replay(self.stream, self.name, start=sample))
         text = io.TextIOWrapper(rest, encoding, errors="surrogateescape", newline="")
         try:

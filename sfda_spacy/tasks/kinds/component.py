@@ -20,6 +20,7 @@ from sfda_spacy.core.docs import bare_record, batches, doc_of
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.pipelines import components_of
 from sfda_spacy.core.records import Record
+from sfda_spacy.core.saving import Discreet
 from sfda_spacy.core.task import Labeller, ModelOptions, declared_layers, get_task
 from sfda_spacy.models.batching import by_length
 from sfda_spacy.models.stored import load_predictor, save_predictor
@@ -30,7 +31,7 @@ from sfda_spacy.storage.migrations import migrated_trust
 TOKENS_IN_BATCH = 100_000
 
 
-class Component(ABC):
+class Component(Discreet, ABC):
     """Runs a task's labeller on documents. With `checkpoint=None` it has rules alone.
 
     spaCy calls a factory before `from_disk`, so nothing is read here until it is needed: a saved

@@ -13,12 +13,8 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
-from sfda_spacy.core.docs import register_stored_extensions_on_use
-
 Make = Callable[..., Any]
 Scorer = Callable[..., dict[str, Any]]
-
-register_stored_extensions_on_use()
 
 
 def factory(
@@ -36,9 +32,6 @@ def factory(
         def make_scored(
             nlp: Language, *args: Any, scorer: Scorer | None = None, **settings: Any
         ) -> Any:
-            from sfda_spacy.core.pipelines import saving_no_words
-
-            saving_no_words(nlp)
             component = make(nlp, *args, **settings)
             component.factory_name, component.scorer = name, scorer
             task = getattr(component, "task", None)

@@ -17,6 +17,7 @@ from sfda_spacy.about import FORMAT_VERSIONS
 from sfda_spacy.core.docs import MENTIONS, TERM_EXTENSIONS, add_extensions, extension_key, set_group
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Record, Term
+from sfda_spacy.core.saving import Discreet
 from sfda_spacy.storage import check_version
 from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.mentions import TERM_LABEL, term_mentions
@@ -25,10 +26,9 @@ if TYPE_CHECKING:
     from sfda_spacy.formats.terms import TermSource
 
 
-class Marker(ABC):
+class Marker(Discreet, ABC):
     """Writes `doc.spans[group]`. It reads its files on first use, so a saved one needs none."""
 
-    name: str
     group: str
     factory_name = ""
     scorer: Callable[..., dict[str, Any]] | None = None

@@ -25,6 +25,7 @@ from sfda_spacy.core.docs import (
 )
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record
+from sfda_spacy.core.saving import Discreet
 from sfda_spacy.tasks.kinds.tagging.component import Tagger
 from sfda_spacy.temporal.cues import Cues
 from sfda_spacy.temporal.lexicon import hints_for
@@ -43,7 +44,7 @@ class Time(Tagger):
     task_name = "time"
 
 
-class TimeCues:
+class TimeCues(Discreet):
     """Groups time entities into expressions, dates them, and links them to events and mentions.
 
     Reads `doc.spans["sfda_times"]` and the day or minute of writing in `doc._.sfda_date`. Sets

@@ -106,14 +106,18 @@ def test_docbin_gives_its_flags_in_a_new_process_and_no_name_is_taken(tmp_path):
     nlp.add_pipe("sfda_assertion_cues")
     DocBin(docs=[nlp("No fever.")], store_user_data=True).to_disk(tmp_path / "docs.spacy")
     program = """
-import spacy
-from spacy.tokens import DocBin, Span
-(doc,) = DocBin().from_disk("docs.spacy").get_docs(spacy.blank("en").vocab)
+import spacy, sfda_spacy.tasks.assertion.factories
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
 Span.set_extension("is_family", default=False)
+(doc,) = DocBin().from_disk("docs.spacy").get_docs(Vocab())
 print(doc.ents[0]._.is_negated, doc.ents[0]._.sfda_status, hasattr(doc._, "sfda_typo"))
+Span.remove_extension("is_negated")
+print(Doc(Vocab()).from_bytes(doc.to_bytes()).ents[0]._.is_negated)
+print(type(doc._).__getattr__.__module__)
 """
     output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
-    assert output.split() == ["True", "absent", "False"]
+    assert output.split() == ["True", "absent", "False", "True", "spacy.tokens.underscore"]
 
 
 @pytest.mark.parametrize("first", [True, False])
