@@ -100,7 +100,7 @@ workflows:
   # The README's rows for other languages
   results-languages: [measure-languages]
   # The README's row for assertion, beside medspaCy if `medspacy` names a Python that has it
-  results-assertion: [fetch, prepare, train-hospital-notes, measure-assertion]
+  results-assertion: [train-assertion-source, measure-assertion]
   # The README's row for time values
   results-time-values: [measure-time-values]
   # The README's row for the values of mentions
@@ -426,6 +426,19 @@ commands:
         python -m benchmarks.languages "${vars.work}/corpora" --output "${vars.work}/results/languages"
         --encoder "${vars.encoder}" --trained --seeds ${vars.seed}
 
+  - name: train-assertion-source
+    help: Train the negation model that measure-assertion adapts, or fetch vars.hospital_notes_model
+    script:
+      - >-
+        python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
+        negation/hospital-notes
+      - >-
+        python -m scripts source negation "${vars.work}/corpora/negation/hospital-notes.tsv"
+        "${vars.work}/source/assertion" --base "${vars.base}"
+        --model "${vars.hospital_notes_model}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    outputs:
+      - ${vars.work}/source/assertion
+
   - name: measure-assertion
     help: Score the built-in assertion rules and an adapted pipeline on four corpora
     script:
@@ -434,7 +447,7 @@ commands:
         assertion/hospital-notes assertion/case-reports assertion/phee assertion/mtsamples
       - >-
         python -m benchmarks.assertion.adapt "${vars.work}/corpora"
-        "${vars.work}/source/hospital-notes" "${vars.work}/results/assertion"
+        "${vars.work}/source/assertion" "${vars.work}/results/assertion"
       - >-
         python -m benchmarks.assertion.accuracy "${vars.work}/corpora" "${vars.medspacy}"
         --run "${vars.work}/results/assertion"
