@@ -10,6 +10,8 @@ from importlib.metadata import distribution
 from itertools import islice
 from typing import Any
 
+from .foreign import is_shorthand, language_by_words, without_neutral
+
 ENGLISH = "en"
 # How many notes speak for a whole input.
 SAMPLE = 500
@@ -20,6 +22,7 @@ _CHARACTERS = 400
 # Shorthand and Latin terms look a little like many languages, so it takes long odds and a few words
 # to overrule the expected one. "Denies posterior neck pain" has 15 to 1 for Spanish.
 _LIKELY, _SURE, _CERTAIN = 0.5, 0.75, 0.96
+_PLAINLY_ENGLISH = 0.6
 _ODDS, _FEWEST_WORDS = 100, 4
 # Of a sample's notes, the share that makes a language one of its own.
 _LEAST_SHARE = 0.1
@@ -28,7 +31,16 @@ _LEAST_SHARE = 0.1
 def other_language(text: str, expected: Collection[str] = (ENGLISH,)) -> str | None:
     """The text's language, if it is surely none of the expected ones."""
     code, is_sure = _guess(text, expected)
-    return code if is_sure else None
+    if ENGLISH not in expected or not _WORD.search(sample := _sample(text)):
+        return code if is_sure else None
+    if not is_sure and _scores(sample).get(ENGLISH, 0.0) >= _PLAINLY_ENGLISH:
+        return None
+    # A second look, without what sways fastText in terse English: "ceftriaxone IM" is no German.
+    sample = _sample(without_neutral(_middle(text)))
+    code, is_sure = _guess(sample, expected)
+    if is_sure and not is_shorthand(sample):
+        return code
+    return language_by_words(sample, _scores(sample)) if len(expected) == 1 else None
 
 
 class Tally:
@@ -76,13 +88,10 @@ def is_english(texts: Iterable[str]) -> bool:
 
 def _guess(text: str, expected: Collection[str]) -> tuple[str | None, bool]:
     """The likely language if it is not an expected one, and whether that is sure."""
-    # A letterhead says least of a long note's language.
-    start = max(0, len(text) - _CHARACTERS) // 2
-    sample = " ".join(text[start : start + _CHARACTERS].lower().split())
+    sample = _sample(text)
     if not (words := len(_WORD.findall(sample))):
         return None, False
-    # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
-    scores = _scores(sample.encode(errors="replace").decode())
+    scores = _scores(sample)
     code, best = next(iter(scores.items()))
     if code in expected or best < _LIKELY:
         return None, False
@@ -90,6 +99,18 @@ def _guess(text: str, expected: Collection[str]) -> tuple[str | None, bool]:
         return code, words > 1 and best >= _CERTAIN
     own = max(scores.get(name, 0.0) for name in expected)
     return code, best >= _CERTAIN or best >= max(_SURE, _ODDS * own)
+
+
+def _middle(text: str) -> str:
+    # A letterhead says least of a long note's language.
+    start = max(0, len(text) - _CHARACTERS) // 2
+    return text[start : start + _CHARACTERS]
+
+
+def _sample(text: str) -> str:
+    sample = " ".join(_middle(text).lower().split())
+    # JSON input can hold half of a surrogate pair, which UTF-8 has no bytes for.
+    return sample.encode(errors="replace").decode()
 
 
 # The notes of the sample are asked about again when their mentions are judged.

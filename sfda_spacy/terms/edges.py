@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
+from sfda_spacy.core.foreign import dictionary
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.rules.numbers import GLUED_NAME
 
-from .english import dictionary, listed
+from .english import listed
 from .phrases import words_in
 from .senses import may_be_lower_case
 from .tokens import composed, is_hangul, is_katakana, is_unspaced

@@ -1,8 +1,7 @@
-"""The matcher's English: its rule files, its dictionary, and whether a passage is in it."""
+"""The matcher's English: its rule files, and whether a passage is in it."""
 
 from __future__ import annotations
 
-import gzip
 import re
 from functools import cache
 from importlib.resources import files
@@ -10,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from sfda_spacy.core.foreign import dictionary
 from sfda_spacy.core.language import other_language
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -28,16 +28,6 @@ def rules(name: str) -> dict[str, Any]:
 @cache
 def listed(name: str, key: str) -> frozenset[str]:
     return frozenset(rules(name)[key].split())
-
-
-@cache
-def dictionary() -> frozenset[str]:
-    """The 160,000 English words of pyspellchecker, in American spelling."""
-    import spellchecker
-
-    # The library's own loader also counts and indexes the words, which takes five times as long.
-    counts = gzip.decompress((files(spellchecker) / "resources" / "en.json.gz").read_bytes())
-    return frozenset(counts.decode().split('"')[1::2])
 
 
 def is_foreign(folded: str, start: int, end: int) -> bool:

@@ -8,7 +8,9 @@ from collections.abc import Collection, Iterator
 from os.path import commonprefix
 from string import ascii_lowercase
 
-from .english import dictionary, listed
+from sfda_spacy.core.foreign import dictionary
+
+from .english import listed
 
 # A word of five letters may be misspelt inside a longer term.
 SHORTEST, SHORTEST_ALONE = 5, 6

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from functools import cache, lru_cache
 
+from sfda_spacy.core.foreign import dictionary
 from sfda_spacy.core.records import Term
 
-from .english import dictionary, is_foreign, listed, rules
+from .english import is_foreign, listed, rules
 from .tokens import fold, is_unspaced
 
 # How many characters on each side of a match its term's `unless` words are looked for.

@@ -113,12 +113,26 @@ def test_adapt_records_the_language_that_a_model_met_and_english_for_the_rules(n
         "Dx: pectus excavatum, otitis media, diabetes mellitus, angina pectoris, tinea pedis",
         "DENIES POSTERIOR NECK PAIN.",
         "Ascites",
+        *("hx dvt, pe", "café au lait spots", "torsades de pointes", "de Quervain tenosynovitis"),
+        *("Guillain-Barré", "FVL het", "PAS positive", "2/6 SEM", "afib on eliquis", "LA dilated"),
+        *("ceftriaxone IM, azithromycin", "levothyroxine 50 µg, apixaban, empagliflozin"),
         "Fever é",
         "\x00\ud800 12/3",
     ],
 )
 def test_shorthand_and_latin_are_english(text):
     assert other_language(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Keine Pneumonie.", "Asthma ausgeschlossen.", "Sin fiebre.", "Niega dolor"),
+        *("Pas de pneumonie.", "Nessun dolore.", "Ingen feber.", "Diarrea de semanas de evolución"),
+    ],
+)
+def test_a_few_foreign_words_are_not_read_as_english(text):
+    assert other_language(text)
 
 
 def test_sample_has_the_code_of_its_commonest_language():

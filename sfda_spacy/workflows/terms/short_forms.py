@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from sfda_spacy.core.foreign import dictionary
 from sfda_spacy.core.records import Term
-from sfda_spacy.terms.english import dictionary
 from sfda_spacy.terms.matching import TermMatcher
 from sfda_spacy.terms.names import abbreviates
 

@@ -10,7 +10,7 @@ from math import exp, log
 from statistics import fmean
 from typing import NamedTuple
 
-from sfda_spacy.terms.english import dictionary
+from sfda_spacy.core.foreign import dictionary
 
 from .encoder import Encoder, Vectors
 from .pairs import Name, Pair, WordSpace, near_pairs

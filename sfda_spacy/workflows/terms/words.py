@@ -11,10 +11,10 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
+from sfda_spacy.core.foreign import dictionary
 from sfda_spacy.core.language import ENGLISH
 from sfda_spacy.rules.loading import load_rule_sets
 from sfda_spacy.rules.tokens import fold
-from sfda_spacy.terms.english import dictionary
 
 Words = tuple[str, ...]
 
