@@ -112,6 +112,9 @@ def _category(other: Any, span: Span) -> Any:
     if (key := extension_key(CATEGORY, span.start_char, span.end_char)) in span.doc.user_data:
         return span.doc.user_data[key]
     if (sections := span.doc.spans.get(GROUP)) is None:
+        # Imported after us, medspaCy gives up the name for spans, and keeps it for tokens.
+        if not other and len(span) and span[0].has_extension(CATEGORY):
+            return span[0]._.get(CATEGORY)
         return getter(span) if getter else default
     return next((s.label_ for s in sections if s.start_char <= span.start_char < s.end_char), None)
 

@@ -137,6 +137,17 @@ def test_section_category_is_shared_with_another_package(first, monkeypatch):
     assert nlp.make_doc(text)[-2:]._.section_category == "theirs"
 
 
+def test_medspacy_imported_later_keeps_its_sections(monkeypatch):
+    """It sets the extension of spans only where none is, and that of tokens too."""
+    monkeypatch.setattr(Underscore, "span_extensions", {})
+    monkeypatch.setattr(
+        Underscore, "token_extensions", {"section_category": ("theirs", *[None] * 3)}
+    )
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sfda_sections")
+    assert nlp.make_doc("Gout.")[:1]._.section_category == "theirs"
+
+
 @pytest.mark.parametrize("name", ["sfda_negation", "sfda_negation_cues"])
 def test_rules_only_pipeline_lends_its_component_under_either_name(name, negation_data, tmp_path):
     adapt("negation", negation_data, tmp_path / "out", recipe="rules-only")
