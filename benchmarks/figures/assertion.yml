@@ -32,3 +32,19 @@ tables:
     - ['phee, uncertain', '339', '0.309', '0.639']
     - ['mtsamples, not_affirmed', '84', '0.772', '0.872']
     - [Mean, '', '0.589', '0.763']
+  short-notes:
+    title: The language of a short note
+    unseen: true
+    command: python -m benchmarks.assertion.short_notes CORPORA
+    method: 'Distinct sentences of one to ten words, each as a note by itself: the half that was not read while the word lists were written. Its score was seen three times, and one English error was then read and mended. Some foreign ones are only a drug or a unit.'
+    table:
+    - [Corpus, English, Sentences, Taken for foreign]
+    - [ex4cds-de, 'no', '153', '109']
+    - [e3c-fr, 'no', '82', '71']
+    - [nubes-es, 'no', '585', '493']
+    - [ct-ebm-es, 'no', '370', '291']
+    - [hospital-notes, 'yes', '205', '0']
+    - [chia, 'yes', '559', '0']
+    - [openi, 'yes', '1,903', '0']
+    - [dysmorphology, 'yes', '643', '0']
+    - [mtsamples, 'yes', '4,680', '1']

@@ -73,7 +73,8 @@ def language_by_words(sample: str, scores: Mapping[str, float]) -> str | None:
         return own.most_common(1)[0][0]
     if against or english > _DOUBTFUL:
         return None
-    shared = {code: len(set(words).intersection(some.split())) for code, some in _SHARED.items()}
+    apart = set(sample.split())  # Not the "con" of "Klor-Con"
+    shared = {code: len(apart.intersection(some.split())) for code, some in _SHARED.items()}
     code = max(shared, key=lambda code: (shared[code], scores.get(code, 0.0)))
     best = max(scores, key=scores.__getitem__)
     is_likely = best in _OWN and scores[best] >= _LIKELY and english < _UNLIKE_ENGLISH
