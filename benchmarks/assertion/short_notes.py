@@ -45,8 +45,8 @@ def main(corpora: Path) -> None:
         "The language of a short note",
         table,
         method="Distinct sentences of one to ten words, each as a note by itself: the half that "
-        "was not read while the word lists were written. Its score was seen three times, and one "
-        "English error was then read and mended. Some foreign ones are only a drug or a unit.",
+        "was not read while the word lists were written. Its score was seen four times, and two "
+        "English errors were read and mended. Some foreign ones are only a drug or a unit.",
         command="python -m benchmarks.assertion.short_notes CORPORA",
         unseen=True,
     )

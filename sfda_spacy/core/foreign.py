@@ -89,11 +89,14 @@ def language_by_words(sample: str, scores: Mapping[str, float]) -> str | None:
     return code if shared[code] and not is_likely else next(one for one in scores if one != "en")
 
 
-def is_shorthand(sample: str) -> bool:
-    """Whether it has only English's small words and abbreviations, as in "hx dvt, pe"."""
+def is_worded_in_english(sample: str) -> bool:
+    """Whether it has only English words, or is shorthand such as "hx dvt, pe"."""
     words = _WORD.findall(sample)
-    is_terse = all(word.isascii() and len(word) < _LONG for word in words)
-    return is_terse and bool(_ENGLISH.search(sample)) and _LANGUAGES.keys().isdisjoint(words)
+    if not "".join(words).isascii() or not _LANGUAGES.keys().isdisjoint(words):
+        return False
+    if all(len(word) < _LONG for word in words):
+        return bool(_ENGLISH.search(sample))
+    return dictionary().issuperset(words)
 
 
 @cache

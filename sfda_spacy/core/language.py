@@ -10,7 +10,7 @@ from importlib.metadata import distribution
 from itertools import islice
 from typing import Any
 
-from .foreign import is_shorthand, language_by_words, without_neutral
+from .foreign import is_worded_in_english, language_by_words, without_neutral
 
 ENGLISH = "en"
 # How many notes speak for a whole input.
@@ -38,7 +38,7 @@ def other_language(text: str, expected: Collection[str] = (ENGLISH,)) -> str | N
     # A second look, without what sways fastText in terse English: "ceftriaxone IM" is no German.
     sample = _sample(without_neutral(_middle(text)))
     code, is_sure = _guess(sample, expected)
-    if is_sure and not is_shorthand(sample):
+    if is_sure and not is_worded_in_english(sample):
         return code
     return language_by_words(sample, _scores(sample)) if len(expected) == 1 else None
 

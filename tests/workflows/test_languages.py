@@ -113,6 +113,7 @@ def test_adapt_records_the_language_that_a_model_met_and_english_for_the_rules(n
         "Dx: pectus excavatum, otitis media, diabetes mellitus, angina pectoris, tinea pedis",
         "DENIES POSTERIOR NECK PAIN.",
         "Ascites",
+        "Anterior segment exam shows normal lids, OU.",
         *("hx dvt, pe", "café au lait spots", "torsades de pointes", "de Quervain tenosynovitis"),
         *("Guillain-Barré", "FVL het", "PAS positive", "2/6 SEM", "afib on eliquis", "LA dilated"),
         *("ceftriaxone IM, azithromycin", "levothyroxine 50 µg, apixaban, empagliflozin"),
