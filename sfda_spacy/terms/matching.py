@@ -1,8 +1,8 @@
 """Find a list's terms in text, however they are written.
 
-Each term is indexed by its rarest word. A note is first cut at spaces, and what each run of
-characters can stand for is remembered, so a note without such a word costs one pass in C. Only the
-passages around a hit are tokenised and read.
+Each term is indexed by its rarest word. An automaton picks from the raw text the words that may be
+one of those, and what each can stand for is remembered. Only the passages around a hit are
+tokenised and read.
 """
 
 from __future__ import annotations
@@ -20,8 +20,9 @@ from .names import initials, other_wordings
 from .overlaps import KINDS, Candidate, TermMatch, resolved, with_definitions
 from .phrases import REACH, Passage, Phrase, Placed, needed_words, words_in
 from .senses import means_something_else
-from .tokens import chunks_of, composed, cut, fold, words_of
-from .words import Reading, Vocabulary
+from .tokens import composed, cut, fold, words_of
+from .traces import Traces
+from .words import NEGATING, Reading, Vocabulary
 
 __all__ = ["KINDS", "LONGEST_ABBREVIATION", "TermMatch", "TermMatcher"]
 
@@ -34,8 +35,6 @@ _MOST_SEARCHES = 40
 # In a whole vocabulary, almost any four letters are the initials of something.
 _MOST_FOR_INITIALS = 2000
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 200_000, 60
-# The length of a prefix that the negation rules read. The mention is the rest of the word.
-_NEGATING = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
 
 
 class Wording(NamedTuple):
@@ -85,6 +84,7 @@ class TermMatcher:
             if needed:
                 self._add(wording, len(words), *needed[: 2 if len(words) <= _NEIGHBOURS else 1])
         self._vocabulary = Vocabulary(counts)
+        self._traces = Traces(self._vocabulary, self._index)
         self._forget()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -104,6 +104,10 @@ class TermMatcher:
         ]
         return with_definitions(resolved(found), text, folded)
 
+    def may_match(self, text: str) -> bool:
+        """A quick test that is false only for a text without a match."""
+        return not self._traces.are_selective or bool(self._hits(text))
+
     def _add(self, wording: Wording, size: int, word: str, other: str = "") -> None:
         self._index.setdefault(word, {}).setdefault(other, []).append(wording)
         reach = len(wording.text) + (_MARGIN_FOR_PIECES if size > 1 else _MARGIN)
@@ -118,7 +122,7 @@ class TermMatcher:
 
     def _hits(self, text: str) -> dict[str, int]:
         """The note's words that a term is indexed by, each with how far that term may reach."""
-        chunks = chunks_of(text)
+        chunks = self._traces.chunks(text)
         if self._idle.issuperset(chunks):
             return {}
         if len(self._idle) + len(self._busy) + len(self._words) > _MOST_REMEMBERED:
@@ -144,8 +148,8 @@ class TermMatcher:
             return known
         word, prefix = composed(written), 0
         readings = self._vocabulary.readings(word)
-        if not readings and (word in _NEGATING or (word.startswith("non") and len(word) > 6)):
-            prefix = _NEGATING.get(word, len("non"))
+        if not readings and (word in NEGATING or (word.startswith("non") and len(word) > 6)):
+            prefix = NEGATING.get(word, len("non"))
             readings = self._vocabulary.readings(word[prefix:])
         known = _NO_WORD
         if readings:

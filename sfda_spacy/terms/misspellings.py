@@ -66,6 +66,24 @@ class Misspellings:
         return [one for one in found if one[0] == word[0] and -2 < len(one) - size < 2]
 
 
+def traces_of_slips(word: str) -> Iterator[str]:
+    """Letters, one run of which is in every slip for the word. A space is the edge of a word.
+
+    A slip after the third letter has none here, as it leaves the start of the word as it was.
+    """
+    if len(word) < SHORTEST:
+        return
+    first, second, third, fourth = word[:4]
+    yield word[3:] if len(word) > _LONG else word[2:]
+    yield f" {first}{second}{word[3:]}"
+    yield f" {first}{third}{second}{word[3:]}"
+    yield f" {first}{second}{fourth}{third}"
+    if len(word) >= _LONG and _UNHEARD.search(word):
+        heard = _UNHEARD.sub("", word)
+        yield from (f" {heard[:3]}", f" {heard[0] * 2}", f" {heard[0]}h")
+        yield from (f" {heard[:2]}{heard[1:2]}", f" {heard[:2]}h")
+
+
 def _starting(words: list[str], start: str) -> list[str]:
     first = bisect_left(words, start)
     return words[first : bisect_left(words, start + "\uffff", first)]

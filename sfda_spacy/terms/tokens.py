@@ -44,7 +44,7 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2013: "-"
 # A dash that ends a word is a sign, as in "ER-" and "ER (-)".
 _SIGN = re.compile(r"-(?:(?<=\w.)(?![\w-])|(?<=\(.)(?=\))|(?=ve\b))")
 # Bytes beyond ASCII stay, so no letter is cut in two.
-_BREAKS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
+BREAKS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256)).lower()
 
 is_unspaced = re.compile(f"[{_UNSPACED}]").match
 is_katakana = re.compile(f"[{_KATAKANA}]").match
@@ -60,7 +60,7 @@ def fold(text: str) -> str:
 
 def chunks_of(text: str) -> list[bytes]:
     """The runs between ASCII's spaces and punctuation. This is the quickest look at every word."""
-    return text.encode(errors="replace").translate(_BREAKS).split()
+    return text.encode(errors="replace").translate(BREAKS).split()
 
 
 def words_of(folded: str) -> list[str]:

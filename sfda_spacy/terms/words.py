@@ -48,6 +48,8 @@ _CLITICS = re.compile(
 _ARTICLE = "\u0627\u0644"
 _is_abjad = re.compile(r"[\u05d0-\u06ff]").match
 _SHORTEST_HEAD, _SHORTEST_FIRST_PART = 6, 4
+# The length of a prefix that the negation rules read. The mention is the rest of the word.
+NEGATING = {"afebrile": 1, "asymptomatic": 1, "atraumatic": 1, "acyanotic": 1, "anicteric": 2}
 
 
 class Reading(NamedTuple):
@@ -80,13 +82,13 @@ class Vocabulary:
         self._spelt: dict[str, tuple[str, ...]] = {}
         self._roots: dict[str, tuple[str, ...]] = {}
         for word in words:
-            for key in _keys(word):
+            for key in keys_of(word):
                 self._spelt[key] = (*self._spelt.get(key, ()), word)
         for key in self._spelt:
             for root in _shortened(key):
                 self._roots[root] = (*self._roots.get(root, ()), key)
-        self._openings = {key[:3] for key in self._spelt}
-        self._openings |= {key + "s" for key in self._spelt if len(key) == 2}
+        self.openings = {key[:3] for key in self._spelt}
+        self.openings |= {key + "s" for key in self._spelt if len(key) == 2}
         # What a slip in a word's first letters leaves as it was.
         self._outlines = {key[0] + key.removesuffix("s")[-2:] for key in self._spelt}
         self._closings = {key[-4:-1] for key in self._spelt if len(key) >= _SHORTEST_HEAD}
@@ -95,7 +97,7 @@ class Vocabulary:
     def readings(self, word: str) -> dict[str, Reading]:
         """By the list's word. `word` is folded and composed."""
         found: dict[str, Reading] = {}
-        for key in filter(self._may_be_listed, _keys(word)):
+        for key in filter(self._may_be_listed, keys_of(word)):
             for own in self._spelt.get(key, ()):
                 found[own] = _respelling(word, own)
             if is_unspaced(word):
@@ -107,7 +109,7 @@ class Vocabulary:
 
     def _may_be_listed(self, key: str) -> bool:
         """A quick test that turns away nearly every word of a note, where the list is short."""
-        if key[:3] in self._openings or key in _irregular() or not key.isascii():
+        if key[:3] in self.openings or key in _irregular() or not key.isascii():
             return True
         if key[0] + key.removesuffix("s")[-2:] in self._outlines:
             return True
@@ -117,7 +119,7 @@ class Vocabulary:
     def _variants(self, key: str) -> Iterator[tuple[str, Reading]]:
         """The nearest kinds come first."""
         forms = _irregular().get(key, [])
-        if is_opening := key[:3] in self._openings:
+        if is_opening := key[:3] in self.openings:
             forms = sorted([*forms, *self._regular_forms(key)])
         yield from ((other, _FORMS[rank]) for rank, other in forms)
         if is_opening:
@@ -185,7 +187,12 @@ class Vocabulary:
                         yield key[start:end], Reading(None, "compound")
 
 
-def _keys(word: str) -> list[str]:
+def relatives(key: str) -> list[str]:
+    """The listed forms of a word, which no rule for endings gives."""
+    return [other for _, other in _irregular().get(key, ())]
+
+
+def keys_of(word: str) -> list[str]:
     """A word without its accents, in American spelling. An umlaut may also be spelt out."""
     if word.isascii() and word:
         return [_BRITISH.sub(_american, word)]

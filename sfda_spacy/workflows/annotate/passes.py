@@ -11,15 +11,17 @@ from __future__ import annotations
 import shutil
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from sfda_spacy.core.console import progress, say
 from sfda_spacy.core.errors import OnError, RecordError, SfdaError, require, suggest
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats.files.targets import Spool
+from sfda_spacy.formats.options import Item
 from sfda_spacy.formats.rows import Rows
 from sfda_spacy.formats.tabular.rows import plain_cell
 from sfda_spacy.inference import Sources, accepted, chunks
@@ -32,7 +34,13 @@ BACKENDS = ("local", "ray")
 # For each worker, the chunks that are read beyond the one whose answer is awaited.
 _CHUNKS_AHEAD = 4
 
-Named = tuple[str, list[Record]]
+
+class Chunk(NamedTuple):
+    """`asked` holds the indexes of the records that workers get. With none, it has no `name`."""
+
+    name: str
+    records: list[Record]
+    asked: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -65,21 +73,34 @@ class Workers:
 
 
 class Passes:
-    def __init__(self, setup: Setup, sources: Sources, shards: Shards, workers: Workers) -> None:
-        """Building the chain here reports a mistake once, and before any worker starts."""
+    def __init__(
+        self,
+        setup: Setup,
+        sources: Sources,
+        shards: Shards,
+        workers: Workers,
+        may_mention: Callable[[str], bool] | None = None,
+    ) -> None:
+        """Building the chain here reports a mistake once, and before any worker starts.
+
+        A record whose text fails `may_mention` goes to no worker, and comes back without spans.
+        """
         self.setup, self.shards, self.workers = setup, shards, workers
+        self.may_mention = may_mention
         worker = Worker(setup, shards, sources)
         self.worker = worker if workers.alone else None
         self.count: int | None = None
 
     def first(self, records: Iterable[Record]) -> None:
         """Have every chunk answered."""
-        self._answer_all(records, lambda named: None)
+        self._answer_all(records, lambda chunk: None)
 
     def second(self, records: Iterable[Record], input: Data, reject: OnError) -> Iterator[Record]:
         """The records of `first`, read again, with their answers."""
-        numbered = enumerate(chunks(records))
-        named = ((self.shards.name_of(number, chunk), chunk) for number, chunk in numbered)
+        named = (
+            Chunk(self.shards.name_of(number, some), some, range(len(some)))
+            for number, some in enumerate(chunks(records))
+        )
         return self._merged(named, input, reject)
 
     def single(
@@ -95,45 +116,54 @@ class Passes:
             with closing(self._in_order(records)) as answered:
                 yield from self._merged(answered, input, reject)
 
-    def _in_order(self, records: Iterable[Record]) -> Generator[Named, None, None]:
+    def _ask(self, number: int, records: list[Record]) -> tuple[Chunk, bool]:
+        """The chunk, and whether it needs no more work."""
+        test = self.may_mention
+        asked = [at for at, record in enumerate(records) if test is None or test(record.text)]
+        if not asked:
+            return Chunk("", records, asked), True
+        name, is_answered = self.shards.ask(number, [records[at] for at in asked])
+        return Chunk(name, records, asked), is_answered
+
+    def _in_order(self, records: Iterable[Record]) -> Generator[Chunk, None, None]:
         """Each chunk once it has its answer. Workers go on while this process reads and writes."""
         ahead = 0 if self.worker else _CHUNKS_AHEAD * self.workers.count
-        held: deque[Named] = deque()
+        held: deque[Chunk] = deque()
         unanswered: set[str] = set()
         with closing(Processes(self.setup, self.shards, self.workers.count)) as processes:
 
-            def oldest() -> Named:
-                while held[0][0] in unanswered:
+            def oldest() -> Chunk:
+                while held[0].name in unanswered:
                     unanswered.difference_update(processes.finished())
                 return held.popleft()
 
-            for number, chunk in enumerate(chunks(records)):
-                name, is_answered = self.shards.ask(number, chunk)
-                held.append((name, chunk))
+            for number, some in enumerate(chunks(records)):
+                chunk, is_answered = self._ask(number, some)
+                held.append(chunk)
                 if not is_answered and self.worker:
-                    self.worker.answer(name)
+                    self.worker.answer(chunk.name)
                 elif not is_answered:
-                    unanswered.add(name)
-                    processes.submit(name)
+                    unanswered.add(chunk.name)
+                    processes.submit(chunk.name)
                     unanswered.difference_update(processes.finished(timeout=0))
                 if len(held) > ahead:
                     yield oldest()
             while held:
                 yield oldest()
 
-    def _answer_all(self, records: Iterable[Record], keep: Callable[[Named], None]) -> None:
+    def _answer_all(self, records: Iterable[Record], keep: Callable[[Chunk], None]) -> None:
         self.count = reused = 0
         waiting = {}
         with progress("Reading", None) as advance:
-            for number, chunk in enumerate(chunks(records)):
-                name, is_answered = self.shards.ask(number, chunk)
-                keep((name, chunk))
+            for number, some in enumerate(chunks(records)):
+                chunk, is_answered = self._ask(number, some)
+                keep(chunk)
                 if is_answered:
-                    reused += len(chunk)
+                    reused += len(chunk.asked)
                 else:
-                    waiting[name] = sum(len(record.text) + 1 for record in chunk)
-                self.count += len(chunk)
-                advance(len(chunk))
+                    waiting[chunk.name] = sum(len(some[at].text) + 1 for at in chunk.asked)
+                self.count += len(some)
+                advance(len(some))
         if reused:
             say(f"{reused:,} of {self.count:,} records were already done.")
         if not waiting:
@@ -151,20 +181,28 @@ class Passes:
             for name in done:
                 advance(waiting[name])
 
-    def _merged(self, named: Iterable[Named], input: Data, reject: OnError) -> Iterator[Record]:
+    def _merged(self, named: Iterable[Chunk], input: Data, reject: OnError) -> Iterator[Record]:
         changed = SfdaError(f"{input}: changed during the run. Run the command again.")
         read, refused, error = 0, 0, None
-        for name, chunk in named:
-            if (items := self.shards.answered(name, chunk)) is None:
+        for name, records, asked in named:
+            answers = self.shards.answered(name, [records[at] for at in asked]) if asked else []
+            if answers is None:
                 raise changed
+            items: list[Item] = list(map(_without_spans, records) if self.may_mention else records)
+            for at, answer in zip(asked, answers, strict=True):
+                items[at] = answer
             yield from accepted(items, reject)
-            read += len(chunk)
-            if errors := [item for item in items if isinstance(item, RecordError)]:
+            read += len(records)
+            if errors := [item for item in answers if isinstance(item, RecordError)]:
                 refused, error = refused + len(errors), errors[-1]
         if self.count not in (None, read):
             raise changed
         if error and refused == read:
             raise SfdaError(f"{input}: the pipeline refused every record. {error}")
+
+
+def _without_spans(record: Record) -> Record:
+    return record.with_layer("spans", None) if record.layers else record
 
 
 def files_of(input: Data, output: Path, force: bool) -> list[Path]:

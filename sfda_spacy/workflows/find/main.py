@@ -139,7 +139,9 @@ def find(
             reject = stack.enter_context(rejects(output, on_error, inputs=inputs))
         sources = load()
         if resumes:
-            passes = Passes(setup, sources, Shards(work.scratch, work.folder), workers)
+            may_mention = sources.matcher.may_match if sources.matcher else None
+            shards = Shards(work.scratch, work.folder)
+            passes = Passes(setup, sources, shards, workers, may_mention)
             search.checkpointed(sources, passes, reject, stack)
         else:
             search.stream(sources, reject)
