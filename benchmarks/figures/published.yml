@@ -86,3 +86,22 @@ tables:
     - [hospital-notes → abstracts, '62', '43', '1', '1']
     - [hospital-notes → e3c-es, '50', '19', '4', '1']
     - [news → food-security, '79', '32', '', '']
+  self-training:
+    title: Self-training, and Su, Zhao and Bethard (2022)
+    unseen: true
+    command: python -m benchmarks.thesis CORPORA WORK self-training --seeds 1 --record
+    method: |-
+      As in the tables of gains, with `assets/leaderboard/two-cores.yml`, and one seed. The source models are others than there: all-MiniLM-L6-v2 after 200 and 350 steps, with two layers frozen. The scale cuts Su et al.'s schedules to two rounds of a few hundred examples, so these runs are too short to test that paper's findings. Gold labels stand in for the person in `su-2022-active`.
+
+      *Thesis:* pseudo-labelling is among the methods that gain without labels. *Here,* `self-training` less the source: negation +0.016 [-0.042, +0.083], **too small to tell**; time -0.006 [-0.028, +0.012], **too small to tell**.
+    credits: 'Labels: NegEx, E3C and BioNLP 2013 Cancer Genetics. Labels: SemEval-2021 Task 10.'
+    table:
+    - [Pair, Recipe, Gain here, By seed, F1, 'P, R', Steps, Labels seen]
+    - [abstracts → hospital-notes, '`source-only`', '', '0.77', '0.772', '0.74, 0.80', '', '']
+    - ['', '`su-2022-active`', '+0.153 [+0.09, +0.24]', '+0.15', '0.925', '0.95, 0.90', '50', '96']
+    - ['', '`self-training`', '+0.016 [-0.04, +0.08]', '+0.02', '0.788', '0.67, 0.95', '45', '']
+    - ['', '`su-2022`', '-0.004 [-0.06, +0.05]', '-0.00', '0.768', '0.74, 0.80', '13', '']
+    - [news → food-security, '`source-only`', '', '0.83', '0.833', '0.89, 0.78', '', '']
+    - ['', '`su-2022`', '-0.003 [-0.03, +0.02]', '-0.00', '0.830', '0.91, 0.77', '200', '']
+    - ['', '`self-training`', '-0.006 [-0.03, +0.01]', '-0.01', '0.827', '0.88, 0.78', '50', '']
+    - ['', '`su-2022-active`', '-0.045 [-0.08, -0.01]', '-0.05', '0.788', '0.72, 0.86', '200', 76 of 96]

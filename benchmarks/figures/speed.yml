@@ -48,7 +48,7 @@ tables:
     title: Students
     unseen: true
     command: python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
-    method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. The student for time has not been measured. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.'
+    method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.'
     credits: 'Labels: E3C, NUBes and LitBank.'
     table:
     - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
@@ -65,3 +65,12 @@ tables:
     - [Processes, Notes, Seconds, Speed, Hours for a million]
     - ['1', '30,000', '51', 1.00 ×, '0.48']
     - ['2', '30,000', '27', 1.92 ×, '0.25']
+  time-student:
+    title: The student for time
+    unseen: true
+    command: python -m benchmarks.thesis CORPORA WORK time-student --seeds 1 --record
+    method: '`sfda compress --method student` at one seed, with no label. The teacher has no rules, so that none answers for the student: all-MiniLM-L6-v2, trained on news. The student learns from 12 food-security reports, and both are scored on 5 others. The speed-up is over that small teacher, in CPU seconds.'
+    credits: 'Labels: SemEval-2021 Task 10.'
+    table:
+    - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
+    - [Time, '0.821', '0.814', '0.951', 19 ×]

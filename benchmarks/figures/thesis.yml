@@ -93,3 +93,21 @@ tables:
     - [RedditNLI, '67', '0.731', '0.343', '0.687']
     - [StressTest, '239', '0.360', '0.230', '0.582']
     - [AWPNLI, '180', '0.500', '0.489', '0.539']
+  distraction:
+    title: Training with distraction (5.3)
+    unseen: true
+    command: python -m benchmarks.thesis CORPORA WORK distraction --seeds 1 --record
+    method: |-
+      Accuracy on 353 pairs of EQUATE's three natural sets, with a tautology added to the hypothesis. The source is cross-encoder/nli-MiniLM2-L6-H768, which learnt from SNLI and MultiNLI. Its top layer trains for an epoch on 200 other such pairs, each twice: the distracted model sees one copy with "and false is not true", and the control both plain. The thesis trains on all of MultiNLI. Figures are from one seed. Brackets hold a paired 95% interval over the pairs.
+
+      *Thesis:* a negated tautology costs about 23 points. *Here,* plain less distracted pairs: the source +0.207 [+0.143, +0.271], **holds in this one run**.
+
+      *Thesis:* training on a tautology makes a BiLSTM robust to it. *Here,* on that tautology: distracted less control +0.144 [+0.073, +0.216], **holds in this one run**.
+
+      *Thesis:* it then collapses on another tautology, by 20 points. *Here,* the trained one less the other: the distracted model +0.000 [-0.035, +0.035], **less than the thesis's, if anything**.
+    credits: 'Labels: EQUATE (Ravichander et al. 2019).'
+    table:
+    - [Model, Plain, and false is not true, and green is not red]
+    - [Source, '0.663', '0.456', '0.459']
+    - [Control, '0.725', '0.547', '0.657']
+    - [Distracted, '0.691', '0.691', '0.691']

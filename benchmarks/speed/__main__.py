@@ -63,8 +63,7 @@ TITLES_AND_METHODS = {
         "after the `trust` step alone, so for assertion it decides no flag but negation; the rules "
         "were written with that corpus at hand. The events teacher and texts are made as in the "
         "events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one "
-        "thread, and comes partly from asking the model less. The student for time has not been "
-        "measured.",
+        "thread, and comes partly from asking the model less.",
     ),
     "time": (
         "Time entities with their values, notes a CPU second",

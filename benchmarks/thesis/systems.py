@@ -16,7 +16,7 @@ from sfda_spacy.adaptation.configs import recipes
 from sfda_spacy.formats import read_records
 
 from .bench import SOURCE, SOURCE_STEPS, Bench, recipe_named, result_of
-from .findings import Table, counted
+from .findings import Table, counted, difference, finding
 
 NEWS = "news-to-food-security"
 SCALE = "assets/leaderboard/two-cores.yml"
@@ -25,7 +25,7 @@ STUDENT_REPORTS = 12
 
 
 def self_training(bench: Bench) -> Iterator[Table]:
-    tasks = []
+    tasks, gains = [], {}
     names = {f"{at}{r.name}" for task in TASKS for r in recipes(task) for at in ("", f"{task}/")}
     scale, rows = read_scale(str(ROOT / SCALE), names), []
     for name in bench.among(["abstracts-to-hospital-notes", NEWS]):
@@ -39,6 +39,8 @@ def self_training(bench: Bench) -> Iterator[Table]:
             for recipe in SELF_TAUGHT
             for seed in bench.seeds
         ]
+        taught = [run for run in results if run["recipe"] == "self-training"]
+        gains[pair.task] = difference(taught, [source], trials.gold)
         lines = published.gains(board(results, trials.gold, SOURCE))
         rows += [{k: v for k, v in line.items() if k != "Published gain"} for line in lines]
     steps = " and ".join(str(SOURCE_STEPS[task]) for task in tasks)
@@ -47,7 +49,12 @@ def self_training(bench: Bench) -> Iterator[Table]:
         f"are others than there: all-MiniLM-L6-v2 after "
         f"{steps} steps, with two layers frozen. The scale cuts Su et al.'s "
         "schedules to two rounds of a few hundred examples, so these runs are too short "
-        "to test that paper's findings."
+        "to test that paper's findings. Gold labels stand in for the person in `su-2022-active`.",
+        finding(
+            "pseudo-labelling is among the methods that gain without labels.",
+            "`self-training` less the source",
+            gains,
+        ),
     ]
     credits = " ".join(published.CREDITS[task] for task in tasks)
     title = "Self-training, and Su, Zhao and Bethard (2022)"
