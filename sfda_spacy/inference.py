@@ -34,13 +34,14 @@ from .core.task import Labeller, declared_layers, get_task
 from .core.text import sentences
 from .formats.terms import TermSource, read_terms
 from .quantities.mentions import concept_units, with_values
-from .rules.loading import RuleSet, load_rule_sets
 from .terms.exclusions import EXCLUSIONS, Exclusion, with_exclusions
 from .terms.matching import TermMatcher
 from .terms.mentions import term_mentions
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+    from .rules.loading import RuleSet
 
 Step = Callable[[list[Record]], list[Record]]
 
@@ -225,12 +226,12 @@ class Sources:
 
     def flags(self) -> Step:
         """All five flags of each mention."""
-        if self.has_clinical and (self.site_rules or self.induced):
+        if self.has_clinical and (self.site_rules or self.induced or self.components):
             return self.labeller("assertion").label
         if self.has_clinical:
             # They hold no mistake to report, and a process that meets no mention never needs them.
-            built_in = cache(partial(self.labeller, "assertion"))
-            return lambda records: built_in().label(records)
+            built_in = cache(_built_in_flags)
+            return lambda records: built_in()(records)
         nlp = self.whole_pipeline[1]
         if not self.judges:
             raise SfdaError(
@@ -314,10 +315,18 @@ def is_clinical(pipeline: object) -> bool:
     return pipeline == "clinical" and not Path("clinical/config.cfg").is_file()
 
 
+def _built_in_flags() -> Step:
+    from .context.assertion import AssertionRules
+    from .context.assertion.mentions import with_flags
+
+    return each(partial(with_flags, AssertionRules.built_in()))
+
+
 def _written_and_induced(sources: list[str]) -> tuple[list[str], RuleSet | None]:
     if not sources:
         return [], None
     from .rules.induced.schema import holds_cues
+    from .rules.loading import load_rule_sets
 
     read = {source: load_rule_sets([source]) for source in sources}
     induced = {s: sets[0] for s, sets in read.items() if sets and holds_cues(sets[0][1])}

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import gc
+import inspect
+import os
 import signal
 import sys
 from collections.abc import Callable
-from functools import wraps
+from enum import EnumType
+from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -36,23 +39,55 @@ COMMANDS: list[Callable[..., None]] = [
 ]
 TAKE_OVERRIDES = {"adapt", "train"}
 RESUME = {"adapt", "annotate", "find", "train"}
+# More than `find` makes as it starts, so that no collection walks them.
+_FIND_OBJECTS = 400_000
 
 
-class _BareSwitches:
-    """Typer shows a switch as `--force <bool>`, as if it took a value."""
+class _Parameters:
+    """Mends two habits of Typer.
+
+    It shows a switch as `--force <bool>`, as if it took a value. And it converts every value with
+    pydantic, whose import takes as long as a search of hundreds of notes.
+    """
+
+    callback: Any
 
     def get_params(self, context: Any) -> Any:
         params = super().get_params(context)  # type: ignore[misc]
         for param in params:
             if getattr(param, "is_flag", False):
                 param.metavar = ""
+            if "process_value" not in vars(param):
+                param.process_value = partial(self._value, param, param.process_value)
         return params
 
+    @cached_property
+    def _types(self) -> dict[str, Any]:
+        own = inspect.signature(self.callback, eval_str=True).parameters.values()
+        return {one.name: (get_args(one.annotation) or [None])[0] for one in own}
 
-class _Command(_BareSwitches, TyperCommand): ...
+    def _value(self, param: Any, convert: Callable[..., Any], context: Any, value: Any) -> Any:
+        """A default, a switch, a text or a readable path needs no check. Typer does the rest."""
+        kind = self._types.get(param.name)
+        if value in (None, ()) and not param.required:
+            return None
+        if isinstance(value, bool) and not (value and param.callback):
+            return value
+        if isinstance(kind, EnumType) and value == param.default:
+            return kind(value)
+        if type(value) in (str, int, float) and (
+            value is param.default or kind in (str, str | None)
+        ):
+            return value
+        if isinstance(value, str) and kind in (Path, Path | None) and os.access(value, os.R_OK):
+            return Path(value)
+        return convert(context, value)
 
 
-class _Group(_BareSwitches, TyperGroup): ...
+class _Command(_Parameters, TyperCommand): ...
+
+
+class _Group(_Parameters, TyperGroup): ...
 
 
 app = typer.Typer(
@@ -124,9 +159,12 @@ for _command in COMMANDS:
 
 def main() -> None:
     # Importing torch leaves a million objects, which every full collection would walk again.
-    gc.set_threshold(50_000)
+    gc.set_threshold(_FIND_OBJECTS if sys.argv[1:2] == ["find"] else 50_000)
     # Python would die of it at once, and leave temporary files with patients' text behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Typer would build the options of every command.
+    asked = [one for one in app.registered_commands if [one.name] == sys.argv[1:2]]
+    app.registered_commands = asked or app.registered_commands
     try:
         app(prog_name="sfda")
     finally:

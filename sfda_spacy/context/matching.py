@@ -8,17 +8,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, compress, count, pairwise, product, repeat
-from math import prod
-from typing import Any
+from itertools import chain
+from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import BULLET_SIGN, PADDING, plain, sentence_around
-from sfda_spacy.rules.loading import RuleSet
-from sfda_spacy.rules.schema import WordLists
 from sfda_spacy.rules.tokens import LETTERS, Tokenizer
 
 LINE, BULLET, DASH, TICKED, UNTICKED, MINUS, PLUS = "\n", "•", "–", "☒", "☐", "(-)", "(+)"
@@ -103,7 +100,6 @@ def with_groups(sections: frozenset[str]) -> frozenset[str]:
 
 
 GAP = " ... "
-MOST_SPELLINGS = 1000
 
 # A sentence with no phrase from these sections is skipped unread.
 CUE_SECTIONS = (
@@ -123,36 +119,8 @@ SECTIONS = (
 Lexicon = dict[str, list[str]]
 
 
-def merge(rule_sets: Iterable[RuleSet]) -> Lexicon:
-    return {section: phrases for section, phrases in _FORMAT.merge(rule_sets).items() if phrases}
-
-
-def spellings(section: str, entry: Any) -> list[str]:
-    if not isinstance(entry, str):
-        raise ValueError("not a phrase. Put it in quotes.")
-    choices = [word.split("|") for word in plain(entry).lower().split()]
-    if prod(map(len, choices)) > MOST_SPELLINGS:
-        raise ValueError(
-            f"stands for more than {MOST_SPELLINGS} phrases. Split it into several entries."
-        )
-    phrases = [" ".join(filter(None, words)) for words in product(*choices)]
-    for opening, gap, closing in (phrase.partition(GAP) for phrase in phrases):
-        if not words_of(opening):
-            raise ValueError("the phrase has no words. Fill it in or delete it.")
-        if section == "around" and len(words_of(closing)) != 1:
-            raise ValueError('write words, three dots and one closing word, as in "ruled ... out".')
-        if gap and section not in ("around", "remove"):
-            raise ValueError('only phrases under "around" may have a gap. Move it there.')
-    return phrases
-
-
-_ADVICE = 'To stop a longer phrase from negating, list it under "pseudo".'
-_FORMAT = WordLists(SECTIONS, spellings, _ADVICE, key=words_of)
-
-
 _NUMBERS = re.compile(r"\d+(?:[.,:]\d+)*")
 _WORDS = re.compile(rf"[^\W\d_]+|{_NUMBERS.pattern}")
-_PLAIN = repeat(PLAIN)
 _FORM_MARKS = re.compile(r"[☐□❏◻☒☑⊖]|[\[(][ _xX]{0,3}[-–−]?[ ]?[\])]|(?<![\w)])-[^\W\d]")
 # The same for ASCII, where a plain first character lets `re` skip ahead.
 _ASCII_FORM_MARKS = re.compile(r"\([ _x]{0,3}-? ?[\])]|\[[ _x]{0,3}-? ?[\])]|-(?<![\w)]-)[a-z_]")
@@ -206,29 +174,45 @@ class Note:
         return self._tokens
 
 
+class PhraseIndex(NamedTuple):
+    """A lexicon, ready for search. It holds plain values alone, so that it can be kept on disk."""
+
+    # The roles of each phrase, by its words joined with spaces.
+    roles: dict[str, frozenset[str]]
+    # For the first and the second word of longer phrases, the lengths to try.
+    lengths: dict[str, dict[str, list[int]]]
+    closers: dict[str, set[str]]
+    # Each cue's words, under its rarest as far as is known, and the cues that are symbols.
+    triggers: dict[str, list[set[str]]]
+    symbols: list[str]
+
+
+def phrase_index(lexicon: Lexicon, cues: Sequence[str] = CUE_SECTIONS) -> PhraseIndex:
+    sections: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    closers: dict[str, set[str]] = {}
+    for section, phrases in (lexicon | PUNCTUATION).items():
+        for phrase in phrases:
+            opening, _, closing = phrase.partition(GAP)
+            words = (phrase,) if section in PUNCTUATION else words_of(opening)
+            sections[words].add(section)
+            if closing:
+                closers.setdefault(" ".join(words), set()).update(words_of(closing))
+    roles = {" ".join(words): with_groups(frozenset(names)) for words, names in sections.items()}
+    lengths: dict[str, dict[str, list[int]]] = {}
+    for words in sorted(sections, key=len, reverse=True):
+        if len(words) > 1:
+            known = lengths.setdefault(words[0], {}).setdefault(words[1], [])
+            if len(words) not in known:
+                known.append(len(words))
+    return PhraseIndex(roles, lengths, closers, *_triggers(sections, set(cues)))
+
+
 class PhraseFinder:
     """Cuts sentences into units, taking the leftmost and then the longest phrase."""
 
-    def __init__(self, lexicon: Lexicon, cues: Sequence[str] = CUE_SECTIONS) -> None:
-        sections: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        self.closers: dict[str, set[str]] = defaultdict(set)
-        for section, phrases in (lexicon | PUNCTUATION).items():
-            for phrase in phrases:
-                opening, _, closing = phrase.partition(GAP)
-                words = (phrase,) if section in PUNCTUATION else words_of(opening)
-                sections[words].add(section)
-                if closing:
-                    self.closers[" ".join(words)].update(words_of(closing))
-        self._phrases = {
-            w: (" ".join(w), with_groups(frozenset(names))) for w, names in sections.items()
-        }
-        self._singles = {w[0]: names for w, (_, names) in self._phrases.items() if len(w) == 1}
-        # For the first two words of longer phrases, the lengths to try.
-        self._lengths: dict[tuple[str, ...], list[int]] = {}
-        for words in sorted(sections, key=len, reverse=True):
-            if len(words) > 1 and len(words) not in self._lengths.setdefault(words[:2], []):
-                self._lengths[words[:2]].append(len(words))
-        self._triggers, self._symbols = _triggers(sections, set(cues))
+    def __init__(self, index: PhraseIndex) -> None:
+        self._roles, self._lengths, self.closers = index.roles, index.lengths, index.closers
+        self._triggers, self._symbols = index.triggers, index.symbols
         self._rarest = frozenset(self._triggers)
         self._numbers = [word for word in self._triggers if not word.isalpha()]
 
@@ -256,26 +240,28 @@ class PhraseFinder:
         return bool(marked)
 
     def units(self, note: Note, start: int, end: int) -> list[Unit]:
-        text, (words, starts, ends) = note.text, note.tokens(start, end)
-        units = list(map(Unit, words, starts, ends, map(self._singles.get, words, _PLAIN)))
-        merged: list[Unit] = []
-        covered = 0
-        for first in compress(count(), map(self._lengths.__contains__, pairwise(words))):
-            for length in self._lengths[words[first], words[first + 1]] if first >= covered else ():
-                phrase = tuple(words[first : first + length])
-                found = self._phrases.get(phrase)
-                if found and not (phrase == ("w", "/") and _INITIALS.match(text, starts[first])):
-                    merged += units[covered:first]
-                    covered = first + len(phrase)
-                    merged.append(Unit(found[0], starts[first], ends[covered - 1], found[1]))
-                    break
-        return merged + units[covered:] if merged else units
+        words, starts, ends = note.tokens(start, end)
+        roles, lengths, size = self._roles, self._lengths, len(words)
+        units: list[Unit] = []
+        first = 0
+        while first < size:
+            phrase, stop = words[first], first + 1
+            if phrase in lengths and stop < size and words[stop] in lengths[phrase]:
+                for length in lengths[phrase][words[stop]]:
+                    longer = " ".join(words[first : first + length])
+                    if longer in roles and not (
+                        longer == "w /" and _INITIALS.match(note.text, starts[first])
+                    ):
+                        phrase, stop = longer, min(size, first + length)
+                        break
+            units.append(Unit(phrase, starts[first], ends[stop - 1], roles.get(phrase, PLAIN)))
+            first = stop
+        return units
 
 
 def _triggers(
     sections: dict[tuple[str, ...], set[str]], wanted: set[str]
-) -> tuple[dict[str, list[set[str]]], set[str]]:
-    """Each cue's words, under its rarest as far as is known, and the cues that are symbols."""
+) -> tuple[dict[str, list[set[str]]], list[str]]:
     cues = sorted((w for w, names in sections.items() if names & wanted), key=len)
     triggers: dict[str, list[set[str]]] = {}
     symbols: set[str] = set()
@@ -287,4 +273,4 @@ def _triggers(
             symbols.add(rarest)
         elif not any(map(needed.issuperset, chain(*filter(None, map(triggers.get, words))))):
             triggers.setdefault(rarest, []).append(needed)
-    return triggers, symbols
+    return triggers, sorted(symbols)

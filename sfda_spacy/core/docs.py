@@ -10,8 +10,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import numpy as np
-
 from .records import Annotation, Layer, Offsets, Record
 
 # The readers and writers use the names below, and most of them need no spaCy.
@@ -42,6 +40,7 @@ T = TypeVar("T")
 
 def set_group(doc: Doc, name: str, annotations: Sequence[Annotation], **attrs: Any) -> None:
     """Store annotations as the span group `name`."""
+    import numpy as np
     from spacy.tokens import Span, SpanGroup
 
     spans = []

@@ -7,7 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+from .cache import cached
 
 # Small words that no English note uses, even as an abbreviation. Those that negate come first.
 _OWN = {
@@ -96,14 +100,36 @@ def is_worded_in_english(sample: str) -> bool:
         return False
     if all(len(word) < _LONG for word in words):
         return bool(_ENGLISH.search(sample))
-    return dictionary().issuperset(words)
+    return all(map(dictionary().__contains__, words))
+
+
+class Dictionary:
+    """The 160,000 English words of pyspellchecker, in American spelling.
+
+    A run asks about few of them, so those with the same first letters are indexed on demand.
+    """
+
+    def __init__(self) -> None:
+        import spellchecker
+
+        path = Path(spellchecker.__file__).with_name("resources") / "en.json.gz"
+        self._lines = cached(f"dictionary-{path.stat().st_size}", lambda: _words_by_start(path))
+        self._words: dict[str, frozenset[str]] = {}
+
+    def __contains__(self, word: str) -> bool:
+        if (start := word[:2]) not in self._words:
+            if start not in self._lines:
+                return False
+            self._words[start] = frozenset(self._lines[start].split("\n"))
+        return word in self._words[start]
 
 
 @cache
-def dictionary() -> frozenset[str]:
-    """The 160,000 English words of pyspellchecker, in American spelling."""
-    import spellchecker
+def dictionary() -> Dictionary:
+    return Dictionary()
 
+
+def _words_by_start(path: Path) -> dict[str, str]:
     # The library's own loader also counts and indexes the words, which takes five times as long.
-    counts = gzip.decompress((files(spellchecker) / "resources" / "en.json.gz").read_bytes())
-    return frozenset(counts.decode().split('"')[1::2])
+    words = sorted(gzip.decompress(path.read_bytes()).decode().split('"')[1::2])
+    return {start: "\n".join(some) for start, some in groupby(words, itemgetter(slice(2)))}

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
-import numpy as np
-from numpy.typing import NDArray
-
 from .errors import Place
+
+# `find` starts without numpy.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Offsets = tuple[int, int]
 
@@ -93,6 +95,17 @@ class Annotation:
     def with_attributes(self, **values: Any) -> Annotation:
         """None removes one."""
         return replace(self, attributes=_updated(self.attributes, **values))
+
+    def with_extra(self, keys: Mapping[str, Any]) -> Annotation:
+        return Annotation(
+            self.start,
+            self.end,
+            self.label,
+            score=self.score,
+            fragments=self.fragments,
+            extra={**self.extra, **keys},
+            attributes=self.attributes,
+        )
 
     @property
     def negated(self) -> bool | None:
@@ -232,18 +245,24 @@ class Record:
             layers.pop(name, None)
         else:
             layers[name] = tuple(items)
-        # `replace` takes three times as long, which shows on single sentences.
+        return self._with(layers, self.date, self.clock)
+
+    def with_date(self, date: str | None, clock: str | None) -> Record:
+        return self._with(self.layers, date, clock)
+
+    def _with(self, layers: Mapping[str, Any], date: str | None, clock: str | None) -> Record:
+        """`replace` takes three times as long, which shows on single sentences."""
         return Record(
             self.text,
             self.id,
             extra=self.extra,
             excerpt=self.excerpt,
             place=self.place,
-            date=self.date,
+            date=date,
             layers=layers,
             attributes=self.attributes,
             sentences=self.sentences,
-            clock=self.clock,
+            clock=clock,
             day_first=self.day_first,
             saved=self.saved,
         )
@@ -274,6 +293,8 @@ class Scores:
     @classmethod
     def of(cls, units: Any, probs: Any, mask: Any = None) -> Scores:
         """Build from lists or arrays. Without a mask every unit counts."""
+        import numpy as np
+
         table = np.asarray(probs, dtype=np.float32)
         counted = np.ones(len(table), dtype=bool) if mask is None else np.asarray(mask, dtype=bool)
         return cls(np.asarray(units, dtype=np.int64).reshape(-1, 2), table, counted)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
+from typing import Any
 
 from .records import Offsets
 
@@ -30,6 +31,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2028\u2029\x85", "\n")
     | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
 )
+_NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 # HL7 feeds and old Macs end a line with a carriage return alone.
 _BARE_RETURNS = re.compile(r"\r(?<![\r\n]\r)\r*+(?!\n)")
 # spaCy's tokenizer peels marks off one at a time, in quadratic time. As its `token_match`, this
@@ -79,8 +81,13 @@ def plain(text: str, padding: str = " ") -> str:
         text = _BARE_RETURNS.sub(lambda match: "\n" * len(match[0]), text).replace("\r", " ")
     # Word and Access export a line break inside a paragraph as a vertical tab.
     text = text.replace("\v", "\n")
-    text = text if text.isascii() else text.translate(_PLAIN)
+    text = text if text.isascii() else translated(text, _PLAIN, _NOT_PLAIN)
     return _unwrapped(text, padding) if "\n" in text else text
+
+
+def translated(text: str, table: Mapping[int, Any], keys: re.Pattern[str]) -> str:
+    """`str.translate`, which is slow beyond ASCII, for the few characters that `keys` finds."""
+    return keys.sub(lambda found: found[0].translate(table), text)
 
 
 def sentence_starts(
@@ -131,6 +138,27 @@ def sentences(text: str, given: Sequence[Offsets] | None = None) -> list[Offsets
     text = plain(text)
     edges = pairwise([*sentence_starts(text, given), len(text)])
     return [sentence for start, end in edges for sentence in _bounded(text, start, end)]
+
+
+def sentences_at(
+    text: str, stretches: Sequence[Offsets], given: Sequence[Offsets] | None = None
+) -> list[Offsets]:
+    """Those of `sentences` that the stretches touch, which are in order and apart."""
+    text = plain(text)
+    edges = [*sentence_starts(text, given), len(text)]
+    touched = {
+        at: None
+        for start, end in stretches
+        for at in range(bisect_right(edges, start) - 1, bisect_left(edges, end, hi=len(edges) - 1))
+    }
+    found = (one for at in touched for one in _bounded(text, edges[at], edges[at + 1]))
+    return [one for one in found if touches(stretches, *one)]
+
+
+def touches(stretches: Sequence[Offsets], start: int, end: int) -> bool:
+    """Whether a span overlaps any of the stretches, which are in order and apart."""
+    first = bisect_right(stretches, start, key=_END)
+    return first < len(stretches) and stretches[first][0] < end
 
 
 def passages(text: str, given: Sequence[Offsets] | None = None) -> list[Offsets]:

@@ -6,19 +6,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
-from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.rules.loading import load_rule_sets, place_of
+from sfda_spacy.core.cache import cached, cached_yaml
 from sfda_spacy.rules.numbers import GLUED_NAME
-from sfda_spacy.rules.schema import RuleFile, validate
 from sfda_spacy.rules.tokens import Tokenizer, fold
 
-from .numset import measure_of
-
 DEFAULT_RULES = "sfda.nli.v1"
-RULES_FOLDER = Path(__file__).parent / "rules"
-Bound = Literal["<", "<=", ">", ">="]
 
 # A numeral stays whole, and so does a name with digits in it, such as HbA1c or the code E11.9.
 _TOKENIZER = Tokenizer(
@@ -51,38 +46,7 @@ def words_of(name: str) -> frozenset[str]:
 
 @cache
 def _value_words() -> dict[str, Any]:
-    [(_, lists)] = load_rule_sets([str(Path(__file__).with_name("values.yml"))])
-    return lists
-
-
-class _Sections(RuleFile):
-    reasoner: Literal["default", "q-reas"] = "default"
-    bounds: dict[Bound, list[str]] = {}
-    trailing_bounds: dict[Bound, list[str]] = {}
-    units: dict[str, list[str]] = {}
-    currencies: dict[str, list[str]] = {}
-    recurrences: dict[str, list[str]] = {}
-    schedules: dict[str, list[str]] = {}
-    synonyms: dict[str, list[str]] = {}
-    kinds: dict[str, list[str]] = {}
-    irregular: dict[str, str] = {}
-    antonyms: dict[str, str] = {}
-    approximators: list[str] = []
-    increases: list[str] = []
-    decreases: list[str] = []
-    months: list[str] = []
-    function_words: list[str] = []
-    negations: list[str] = []
-    hedges: list[str] = []
-    fillers: list[str] = []
-    verbs: list[str] = []
-    gains: list[str] = []
-    losses: list[str] = []
-    remainders: list[str] = []
-    totals: list[str] = []
-    differences: list[str] = []
-    margins: list[str] = []
-    rate_words: list[str] = []
+    return cached_yaml(Path(__file__).with_name("values.yml"))
 
 
 class Phrases:
@@ -121,8 +85,9 @@ class Lexicon:
     """Sets of verbs and nouns hold stems."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        lists = validate(_Sections, "the saved rules", data)
-        self._data, self.reasoner = lists.model_dump(), lists.reasoner
+        """`data` has been checked, and has every section."""
+        lists = SimpleNamespace(**data)
+        self._data, self.reasoner = dict(data), lists.reasoner
         self._irregular = lists.irregular
         self.stem = lru_cache(maxsize=50_000)(self._stem)
         self.bounds = Phrases(lists.bounds)
@@ -167,18 +132,13 @@ class Lexicon:
     @classmethod
     def load(cls, sources: Sequence[str] = (DEFAULT_RULES,)) -> Lexicon:
         """Read rule sets in order. Later ones add to the lists of earlier ones."""
-        merged: dict[str, Any] = {}
-        for name, data in load_rule_sets(sources):
-            sections = validate(_Sections, name, data)
-            if Path(name).parent != RULES_FOLDER:  # Asking Pint takes half a second.
-                for unit in (*sections.units, *sections.currencies):
-                    if measure_of(unit) is None:
-                        raise SfdaError(
-                            f'{place_of(name, "units", unit)}: Pint knows no unit "{unit}". '
-                            "Name it as Pint does, or leave it out to have it read as a noun."
-                        )
-            merged = _merge(merged, sections.model_dump(exclude_unset=True))
-        return cls(merged)
+        return cls(_read(sources))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Lexicon:
+        from .schema import checked
+
+        return cls(checked(data))
 
     def concept(self, word: str) -> str:
         """A stem that synonyms share."""
@@ -209,10 +169,10 @@ class Lexicon:
 
 @cache
 def default_lexicon() -> Lexicon:
-    return Lexicon.load()
+    return Lexicon(cached("quantities", lambda: _read([DEFAULT_RULES])))
 
 
-def _merge(old: Any, new: Any) -> Any:
-    if isinstance(old, dict):
-        return old | {key: _merge(old.get(key), value) for key, value in new.items()}
-    return old + new if isinstance(old, list) else new
+def _read(sources: Sequence[str]) -> dict[str, Any]:
+    from .schema import read
+
+    return read(sources)

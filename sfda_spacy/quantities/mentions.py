@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Annotation, Record, Term
@@ -39,14 +38,12 @@ def with_values(record: Record, layer: str, units: Mapping[str, str]) -> Record:
     def valued(mention: Annotation, value: Value | None) -> Annotation:
         # "Return for fever over 101" names a limit, where "will start 5 mg" names a dose.
         if value is None or mention.attributes.get("hypothetical") and not value.is_point:
-            return replace(mention, extra={**mention.extra, **dict.fromkeys(VALUE_COLUMNS)})
+            return mention.with_extra(dict.fromkeys(VALUE_COLUMNS))
         if unit := units.get(mention.extra.get("concept", "")):
             value = converted(value, unit) or value
         low, high, unit, start, end = value
         cells = low, high, unit or None, record.text[start:end], start, end
-        return replace(
-            mention, extra={**mention.extra, **dict(zip(VALUE_COLUMNS, cells, strict=True))}
-        )
+        return mention.with_extra(dict(zip(VALUE_COLUMNS, cells, strict=True)))
 
     mentions = record.layers[layer]
     values = mention_values(record.text, ((one.start, one.end) for one in mentions))

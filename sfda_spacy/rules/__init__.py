@@ -1,1 +1,4 @@
 """Rule engines and their data files."""
+
+# Of the format of rule files.
+VERSION = 1

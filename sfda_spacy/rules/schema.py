@@ -20,9 +20,8 @@ from pydantic import (
 
 from sfda_spacy.core.errors import SfdaError, suggest
 
+from . import VERSION
 from .loading import RuleSet, place_of
-
-VERSION = 1
 
 Model = TypeVar("Model", bound=BaseModel)
 Text = Annotated[str, StringConstraints(pattern=r"\S")]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
-
-from dateutil.parser import isoparse
 
 from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.records import Offsets, Record
@@ -37,6 +37,8 @@ from .values.vocabulary import DEFAULT_HINTS, Hints
 ASSUMED_DAYS = (dt.datetime(2001, 1, 1), dt.datetime(2000, 12, 31), dt.datetime(2004, 7, 14))
 # "Two days later" counts from a time named at most this many sentences before.
 _MOST_SENTENCES_BACK = 3
+# As records have it.
+_PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:T(?!24)\d\d:\d\d)?", re.ASCII)
 _TYPES = {"length": "DURATION", "frequency": "SET", "age": "AGE"}
 
 
@@ -53,6 +55,7 @@ class Cues:
     """The time cues of one text. `times` are its SCATE entities, and `date` when it was written.
 
     `hints` are those of the lexicon that found the entities, if its rule files add any.
+    With `only`, which are sentences of the text, no other is read.
     """
 
     def __init__(
@@ -63,11 +66,15 @@ class Cues:
         day_first: bool = False,
         sentences: Sequence[Offsets] | None = None,
         hints: Hints = DEFAULT_HINTS,
+        only: Sequence[Offsets] | None = None,
     ) -> None:
         self.written = moment_of(date)
-        self.tokens = Tokens(text, times, sentences, hints)
+        self.tokens = Tokens(text, times, sentences, hints, only)
         self.expressions = expressions(self.tokens, day_first)
-        self.meanings = self.resolve(ASSUMED_DAYS[0])
+
+    @cached_property
+    def meanings(self) -> list[Meaning]:
+        return self.resolve(ASSUMED_DAYS[0])
 
     @classmethod
     def of(cls, record: Record, day_first: bool = False, hints: Hints = DEFAULT_HINTS) -> Cues:
@@ -91,13 +98,12 @@ class Cues:
                 memory.previous, named_in = meaning.named, sentences[item.first]
         return found
 
-    def stands_alone(self, item: Expression) -> bool:
-        """Whether its meaning is the same whatever times were named before it."""
+    def meaning_alone(self, item: Expression) -> Meaning | None:
+        """Its meaning, if that is the same whatever times were named before it."""
         try:
-            meaning_of(item, NoMemory(self.written, ASSUMED_DAYS[0]))
+            return meaning_of(item, NoMemory(self.written, ASSUMED_DAYS[0]))
         except EarlierTimeNeeded:
-            return False
-        return True
+            return None
 
     def timexes(self) -> list[Timex]:
         found = []
@@ -204,7 +210,11 @@ def moment_of(date: str | dt.date | None) -> dt.datetime | None:
     if date is None or date == "":
         return None
     try:
-        if isinstance(date, str) and len(date.strip().replace("-", "")) >= len("20190304"):
+        if isinstance(date, str) and _PLAIN_ISO.fullmatch(date):
+            date = dt.datetime.fromisoformat(date)
+        elif isinstance(date, str) and len(date.strip().replace("-", "")) >= len("20190304"):
+            from dateutil.parser import isoparse
+
             date = isoparse(date.strip())
     except (ValueError, OverflowError):
         pass

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from sfda_spacy.core.records import Annotation, Offsets, Record
-from sfda_spacy.core.text import enclosing, plain
-from sfda_spacy.core.text import sentences as text_sentences
+from sfda_spacy.core.text import plain, sentences_at, touches
 
 from .cues import Cues
 from .lexicon import TimeLexicon
-from .lexicon.lexicon import TimeMatch
 from .values import clauses
-from .values.expressions import Expression
 from .values.intervals import CALENDAR, MINUTE
 from .values.lexemes import may_name_time
 from .values.linking import links
@@ -134,51 +131,74 @@ def mention_dates(
     the mentions' sentences, and on the rest of the note only if a date there depends on it.
     """
     spans = record.spans or ()
-    undated = [dates_of(())] * len(spans)
     if record.times is not None:
-        return _dates(_dating(Cues.of(record, hints=hints), spans), spans)
+        return _dates(_all_cues(Cues.of(record, hints=hints), spans), spans)
     stretches = _merged(sentences)
-    if not any(may_name_time(record.text[start:end]) for start, end in stretches):
-        return undated
+    timely = [(start, end) for start, end in stretches if may_name_time(record.text[start:end])]
+    if not timely:
+        return _dates((), spans)
     # A value can count from an earlier time, but never from a later one.
     read = record.text[: stretches[-1][1] + _AFTER_LAST_SENTENCE]
-    is_partial = record.day_first or not may_write_day_first(plain(read))
-    times = _times_near(record, read, stretches) if is_partial else _lexicon().find(read).entities
-    cues = Cues.of(record.with_layer("times", times))
-    timed = {item.stop - 1 for item in cues.expressions if item.kind in ("point", "length")}
-    if all(timed.isdisjoint(cues.tokens.between(*stretch)) for stretch in stretches):
-        return undated
-    dating = _dating(cues, spans)
-    if is_partial and not all(cues.stands_alone(item) for item, _ in dating):
-        dating = _dating(Cues.of(record.with_layer("times", _lexicon().find(read).entities)), spans)
-    return _dates(dating, spans)
+    if record.day_first or not may_write_day_first(plain(record.text)):
+        found = _own_cues(record, read, stretches, timely)
+        if found is not None:
+            return _dates(found, spans)
+    cues = Cues.of(record.with_layer("times", _lexicon().find(read).entities))
+    return _dates(_all_cues(cues, spans) if _has_time(cues, stretches) else (), spans)
 
 
-def _times_near(record: Record, read: str, stretches: Sequence[Offsets]) -> list[TimeMatch]:
-    """The time entities of the sentences that the stretches touch."""
-    whole = text_sentences(record.text, record.sentences)
-    own = _merged([enclosing(whole, start, end) for start, end in stretches])
+def _own_cues(
+    record: Record, read: str, stretches: Sequence[Offsets], timely: Sequence[Offsets]
+) -> list[Cue] | None:
+    """The mentions' cues from their sentences alone, or None if one counts from an earlier time."""
+    own = sentences_at(record.text, stretches, record.sentences)
+    first = _cues_in(record, read, [one for one in own if touches(timely, *one)])
+    if not _has_time(first, stretches):
+        return []
+    # These can hold a vague time, such as "recently".
+    rest = [one for one in own if not touches(timely, *one)]
+    found = []
+    for cues in (first, _cues_in(record, read, rest)) if rest else (first,):
+        dated = links(cues.tokens, cues.expressions, record.spans or ())
+        for item, link in zip(cues.expressions, dated, strict=True):
+            if not link.dated:
+                continue
+            if (meaning := cues.meaning_alone(item)) is None:
+                return None
+            found.append(cues.to_dict(item, meaning) | {"events": link.dated})
+    return sorted(found, key=itemgetter("start_char"))
+
+
+def _cues_in(record: Record, read: str, own: Sequence[Offsets]) -> Cues:
     margins = _merged([(max(0, start - _CONTEXT), end + _CONTEXT) for start, end in own])
-    starts = [start for start, _ in own]
     found = _lexicon().find(read, stretches=margins).entities
-    places = ((time, bisect_left(starts, time.end) - 1) for time in found)
-    return [time for time, at in places if at >= 0 and time.start < own[at][1]]
+    times = [time for time in found if touches(own, time.start, time.end)]
+    return Cues(record.text, times, record.written, record.day_first, record.sentences, only=own)
 
 
-def _dating(cues: Cues, spans: Sequence[Annotation]) -> list[tuple[Expression, Cue]]:
-    """The expressions that date a mention, each also as a cue."""
+def _has_time(cues: Cues, stretches: Sequence[Offsets]) -> bool:
+    """Whether a date, a clock time or a length ends in any of the stretches."""
+    timed = {item.stop - 1 for item in cues.expressions if item.kind in ("point", "length")}
+    return any(not timed.isdisjoint(cues.tokens.between(*stretch)) for stretch in stretches)
+
+
+def _all_cues(cues: Cues, spans: Sequence[Annotation]) -> list[Cue]:
+    """Those that date a mention."""
     found = links(cues.tokens, cues.expressions, spans)
     return [
-        (item, cues.to_dict(item, meaning) | {"events": link.dated})
+        cues.to_dict(item, meaning) | {"events": link.dated}
         for item, meaning, link in zip(cues.expressions, cues.meanings, found, strict=True)
         if link.dated
     ]
 
 
-def _dates(
-    dating: Sequence[tuple[Expression, Cue]], spans: Sequence[Annotation]
-) -> list[dict[str, Any]]:
-    return list(map(dates_of, linked([cue for _, cue in dating], len(spans))))
+def _dates(cues: Sequence[Cue], spans: Sequence[Annotation]) -> list[dict[str, Any]]:
+    return [dates_of(own) if own else _undated() for own in linked(cues, len(spans))]
+
+
+@cache
+def _undated() -> dict[str, Any]:
+    return dates_of(())
 
 
 def _merged(stretches: Sequence[Offsets]) -> list[Offsets]:
@@ -194,7 +214,7 @@ def _merged(stretches: Sequence[Offsets]) -> list[Offsets]:
 
 @cache
 def _lexicon() -> TimeLexicon:
-    return TimeLexicon.load()
+    return TimeLexicon.built_in()
 
 
 def _is_timeless(cue: Cue) -> bool:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-import yaml
-
+from sfda_spacy.core.cache import cached_yaml
 from sfda_spacy.core.foreign import dictionary
 from sfda_spacy.core.language import other_language
 
@@ -21,8 +20,7 @@ _MOSTLY, _HARDLY = 0.8, 0.5
 
 @cache
 def rules(name: str) -> dict[str, Any]:
-    text = (files(__package__) / "rules" / f"{name}.yml").read_text(encoding="utf-8")
-    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return cached_yaml(Path(__file__).parent / "rules" / f"{name}.yml", typed=True)
 
 
 @cache

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from sfda_spacy.core.records import Annotation
 
 from .matching import TermMatch, TermMatcher
 
 TERM_LABEL = "TERM"
-_NEGATIVE = re.compile(r"(?:[-\u2212\u2013](?:ve)?|\bneg|\bnegative)\)?\Z", re.IGNORECASE)
 
 
 def term_mentions(matcher: TermMatcher, text: str, *, named: bool = True) -> tuple[Annotation, ...]:
@@ -20,12 +17,6 @@ def term_mentions(matcher: TermMatcher, text: str, *, named: bool = True) -> tup
         )
         for match in matcher.find(text)
     )
-
-
-def is_negative_result(mention: Annotation) -> bool:
-    """Whether its term is one like "HER2-", which the words "HER2 negative" affirm."""
-    term = mention.extra.get("term")
-    return isinstance(term, str) and bool(_NEGATIVE.search(term))
 
 
 def _extra(match: TermMatch, named: bool) -> dict[str, str]:

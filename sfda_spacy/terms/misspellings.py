@@ -139,7 +139,7 @@ def _has_rival(written: str, meant: str) -> bool:
         start, rest = written[:at], written[at:]
         others = [start + rest[1:], start + rest[1:2] + rest[0] + rest[2:]]
         others += [start + letter + end for letter in ascii_lowercase for end in (rest, rest[1:])]
-        for other in known.intersection(others):
+        for other in filter(known.__contains__, others):
             rival = None if other.startswith(family) else _is_plain_slip(written, other)
             if rival is not None and (rival or not is_plain or len(written) != len(meant)):
                 return True

@@ -55,7 +55,9 @@ def may_be_lower_case(folded: str, start: int, end: int) -> bool:
         is_listed = _DIAGNOSES.search(folded[max(0, start - _NEAR) : start])
         if not is_listed or word in listed("forms", "two_letter_words"):
             return False
-    elif forms & dictionary() and not forms & listed("forms", "lower_case_abbreviations"):
+    elif any(form in dictionary() for form in forms) and forms.isdisjoint(
+        listed("forms", "lower_case_abbreviations")
+    ):
         return False
     # No dictionary says what is a word of another language, but its words have vowels.
     return bool(_CONSONANTS.fullmatch(word)) or not is_foreign(folded, start, end)

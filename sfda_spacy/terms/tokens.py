@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from sfda_spacy.core.text import translated
 from sfda_spacy.rules import tokens
 
 MINUS = "\u2212"
@@ -41,6 +42,7 @@ _TOKENIZER = tokens.Tokenizer(
     marks=r"(?<!\w)-|-(?!\w)|[^\s'\-\u200b]",
 )
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2013: "-", 0x03C2: "\u03c3"}
+_WIDE = re.compile(f"[{''.join(map(chr, _NARROW))}]")
 # A dash that ends a word is a sign, as in "ER-" and "ER (-)".
 _SIGN = re.compile(r"-(?:(?<=\w.)(?![\w-])|(?<=\(.)(?=\))|(?=ve\b))")
 # Bytes beyond ASCII stay, so no letter is cut in two.
@@ -54,7 +56,7 @@ is_hangul = re.compile(r"[\uac00-\ud7a3]").match
 def fold(text: str) -> str:
     """Lower case, plain punctuation and ordinary width. A line that was only wrapped is joined."""
     folded = tokens.fold(text)
-    folded = folded if folded.isascii() else folded.translate(_NARROW)
+    folded = folded if folded.isascii() else translated(folded, _NARROW, _WIDE)
     return _SIGN.sub(MINUS, folded) if "-" in folded else folded
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
@@ -12,6 +11,7 @@ from typing import Any
 import torch
 from filelock import FileLock
 
+from sfda_spacy.core.cache import cache_folder
 from sfda_spacy.core.console import say
 from sfda_spacy.models.checkpoint import open_encoder
 from sfda_spacy.models.transformer import Layout, Transformer
@@ -43,11 +43,6 @@ def built_in_source(task: Any, encoder: str, hardware: Mapping[str, Any]) -> Tra
                 model.to_disk(temporary)
             snapshot.unlink()
     return Transformer.from_disk(folder)
-
-
-def cache_folder() -> Path:
-    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("SFDA_CACHE") or shared / "sfda_spacy")
 
 
 def _taught(task: Any, encoder: str, hardware: Mapping[str, Any], snapshot: Path) -> Transformer:

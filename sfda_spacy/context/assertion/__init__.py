@@ -1,31 +1,26 @@
-"""The assertion rules as one object, and the format of their rule files."""
+"""The assertion rules as one object."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import PlainValidator, create_model
-
+from sfda_spacy.core.cache import cached
 from sfda_spacy.core.records import Offsets
-from sfda_spacy.rules.loading import RuleSet, load_rule_sets
-from sfda_spacy.rules.schema import Entry, RuleFile, one_of, validate
 
-from .. import matching
 from ..flags import FLAGS, STATUS_OF_FLAG, deciding_flag
-from ..matching import Note, PhraseFinder
+from ..matching import Note, PhraseFinder, PhraseIndex, phrase_index
 from ..negation import NegationRules
 from ..outcomes import search_outcome
 from ..sections import Category, Section, Sections
 from ..sentence import Verdict
 from . import treatments
+from .lexicon import AssertionLexicon
 from .people import mother_is_patient, names_mother
 from .plans import Reports, is_plan
-from .reach import GAPPED, KINDS
 from .reading import Reading, past_dates
 
 DEFAULT_RULES = ("sfda.negation.v1", "sfda.assertion.v1")
@@ -73,19 +68,36 @@ class AssertionRules:
     'other_person'
     """
 
-    def __init__(self, lexicon: AssertionLexicon) -> None:
+    def __init__(
+        self,
+        lexicon: AssertionLexicon,
+        index: PhraseIndex | None = None,
+        negation_index: PhraseIndex | None = None,
+    ) -> None:
         self._lexicon = lexicon
-        self._finder = lexicon.finder()
-        self.negation = NegationRules(lexicon.negation)
+        self._finder = PhraseFinder(index or lexicon.index())
+        self.negation = NegationRules(lexicon.negation, negation_index)
         self.sections = Sections(lexicon.sections)
 
     @classmethod
     def load(cls, sources: Sequence[str] = DEFAULT_RULES) -> AssertionRules:
         """Merge registered rule sets and YAML files, in order."""
-        return cls(merge(load_rule_sets(sources)))
+        from .schema import read
+
+        return cls(read(sources))
+
+    @classmethod
+    def built_in(cls) -> AssertionRules:
+        """The default rules, from the cache."""
+        negation, own, *indexes = cached("assertion", _built_in_data)
+        sections = {name: Category(**fields) for name, fields in own["sections"].items()}
+        lexicon = AssertionLexicon(negation, own["flags"], sections, own["treatments"])
+        return cls(lexicon, *(PhraseIndex(*index) for index in indexes))
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> AssertionRules:
+        from .schema import merge
+
         return cls(merge([("The saved assertion rules", dict(data))]))
 
     def to_data(self) -> dict[str, Any]:
@@ -213,6 +225,14 @@ class AssertionRules:
         return flags
 
 
+def _built_in_data() -> tuple[Any, ...]:
+    from .schema import read
+
+    lexicon = read(DEFAULT_RULES)
+    indexes = lexicon.index(), phrase_index(lexicon.negation)
+    return lexicon.negation, lexicon.to_data(), *map(tuple, indexes)
+
+
 def _piece(sentence: Offsets, edges: Sequence[int], position: int) -> Offsets:
     """The part of a sentence that holds this character, between the edges of sections."""
     start, end = sentence
@@ -226,122 +246,3 @@ def _piece(sentence: Offsets, edges: Sequence[int], position: int) -> Offsets:
 def _section_at(sections: Sequence[Section], position: int) -> Section | None:
     index = bisect_right(sections, position, key=lambda section: section.heading[0]) - 1
     return sections[index] if index >= 0 and position < sections[index].end else None
-
-
-CUE_KINDS = (*KINDS, *treatments.KINDS, *GAPPED, "people")
-_LISTS = (
-    *CUE_KINDS,
-    *("dated", "pseudo", "ends", "spares", "overrules", "operations", "comparisons", "habits"),
-    *("has", "tells", "found_in", "he", "she", "undoes"),
-)
-# What the negation rules know about English, apart from their cues.
-_GRAMMAR = (
-    *("before", "not", "scope_ends", "carriers", "shields", "examples", "affirming", "describing"),
-    *("clause_verbs", "be", "have", "auxiliaries", "adverbs", "prepositions", "circumstances"),
-    *("subjects", "pronouns", "articles", "possessives", "modifiers", "states"),
-    "procedures",
-)
-
-_Phrases = list[Annotated[Any, PlainValidator(partial(matching.spellings, ""))]]
-_Gapped = list[Annotated[Any, PlainValidator(partial(matching.spellings, "around"))]]
-_Flag = Annotated[str, one_of("flag", FLAGS[1:])]
-_fields: dict[str, Any] = dict.fromkeys(_LISTS, (_Phrases, [])) | dict.fromkeys(
-    GAPPED, (_Gapped, [])
-)
-_FlagRules = create_model("_FlagRules", __base__=Entry, **_fields)
-
-
-class _TreatmentWords(Entry):
-    gives: _Phrases = []
-    keeps: _Phrases = []
-    fillers: _Phrases = []
-    passes: _Phrases = []
-    times: _Phrases = []
-    reports: _Phrases = []
-    causes: _Phrases = []
-    classes: _Phrases = []
-    findings: _Phrases = []
-    drugs: _Phrases = []
-
-
-class _SectionRules(Entry):
-    headings: _Phrases = []
-    parts: _Phrases = []
-    flag: Annotated[str, one_of("flag", (*FLAGS[1:], "none"))] | None = None
-    denials: _Flag | None = None
-    only: Annotated[str, one_of("kind of mention", ("treatments", "procedures"))] | None = None
-
-
-class _File(RuleFile):
-    flags: dict[_Flag, _FlagRules] = {}  # type: ignore[valid-type]
-    sections: dict[str, _SectionRules] = {}
-    treatments: _TreatmentWords | None = None
-
-
-@dataclass(frozen=True)
-class AssertionLexicon:
-    """`flags` holds the phrases of each flag, by kind."""
-
-    negation: matching.Lexicon
-    flags: dict[str, dict[str, list[str]]]
-    sections: dict[str, Category]
-    treatments: dict[str, list[str]]
-
-    def to_data(self) -> dict[str, Any]:
-        sections = {name: category._asdict() for name, category in self.sections.items()}
-        return {"flags": self.flags, "sections": sections, "treatments": self.treatments}
-
-    def finder(self) -> PhraseFinder:
-        """Gives a flag's phrases roles such as "historical.list", beside their part in grammar."""
-        lexicon = {section: list(self.negation.get(section, ())) for section in _GRAMMAR}
-        lexicon |= self.treatments
-        for flag, lists in self.flags.items():
-            lexicon |= {f"{flag}.{kind}": phrases for kind, phrases in lists.items()}
-            lexicon["clause_verbs"] += [*lists.get("subject", ()), *lists.get("predicate", ())]
-        wanted = [f"{flag}.{kind}" for flag in self.flags for kind in (*CUE_KINDS, "overrules")]
-        return PhraseFinder(lexicon, wanted)
-
-
-def merge(rule_sets: Iterable[RuleSet]) -> AssertionLexicon:
-    """A later rule set adds phrases, and can move a heading or change a section's flag.
-
-    Keys other than `flags`, `sections` and `treatments` go to the negation rules.
-    """
-    others = []
-    flags: dict[str, dict[str, list[str]]] = {}
-    sections: dict[str, Category] = {}
-    words: dict[str, list[str]] = {}
-    for name, data in rule_sets:
-        ours = {key: value for key, value in data.items() if key in _File.model_fields}
-        others.append(
-            (name, {key: data[key] for key in data.keys() - {"flags", "sections", "treatments"}})
-        )
-        rules = validate(_File, name, ours)
-        for flag, lists in rules.flags.items():
-            held = flags.setdefault(flag, {})
-            held |= {
-                kind: _added(held.get(kind, ()), new) for kind, new in vars(lists).items() if new
-            }
-        for category, entry in rules.sections.items():
-            _add_section(sections, category, entry)
-        for role, new in rules.treatments or ():
-            words[role] = _added(words.get(role, ()), new)
-    return AssertionLexicon(matching.merge(others), flags, sections, words)
-
-
-def _add_section(sections: dict[str, Category], name: str, entry: _SectionRules) -> None:
-    moved = set(_added((), entry.headings))
-    for other, held in sections.items():
-        sections[other] = held._replace(headings=[h for h in held.headings if h not in moved])
-    old = sections.get(name, Category(()))
-    sections[name] = Category(
-        _added(old.headings, entry.headings),
-        _added(old.parts, entry.parts),
-        None if entry.flag == "none" else entry.flag or old.flag,
-        entry.denials or old.denials,
-        entry.only or old.only,
-    )
-
-
-def _added(held: Iterable[str], entries: Iterable[list[str]]) -> list[str]:
-    return list(dict.fromkeys([*held, *(phrase for phrases in entries for phrase in phrases)]))

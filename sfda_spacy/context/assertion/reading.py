@@ -11,8 +11,6 @@ from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import PADDING
-from sfda_spacy.temporal.cues import moment_of
-from sfda_spacy.temporal.dating import find_dates
 
 from ..layout import arrange
 from ..matching import DASH, Note, PhraseFinder, Unit
@@ -124,6 +122,9 @@ def past_dates(
     sentence = text[start:end].replace(PADDING, " ")
     if not (_YEAR.search(sentence) or (written and _DAY_OR_MONTH.search(sentence))):
         return
+    from sfda_spacy.temporal.cues import moment_of
+    from sfda_spacy.temporal.dating import find_dates
+
     for found in find_dates(sentence, written, day_first):
         words, left, right = sentence[found.start : found.end], found.start, found.end
         has_year = _YEAR.search(words)

@@ -8,10 +8,9 @@ from typing import Any
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import SHORT_TEXT, sentence_starts
-from sfda_spacy.rules.loading import load_rule_sets
-from sfda_spacy.rules.schema import VERSION
+from sfda_spacy.rules import VERSION
 
-from ..matching import Lexicon, Note, PhraseFinder, merge
+from ..matching import Lexicon, Note, PhraseFinder, PhraseIndex, phrase_index
 from ..outcomes import may_be_all_clear, search_outcome
 from ..sentence import KINDS, NO_CUE, Verdict
 from .forms import answered_no
@@ -28,18 +27,22 @@ class NegationRules:
     [Verdict(negated=True, kind='before', cue=(4, 10), sure=True)]
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, index: PhraseIndex | None = None) -> None:
         self._lexicon = lexicon
-        self._finder = PhraseFinder(lexicon)
+        self._finder = PhraseFinder(index or phrase_index(lexicon))
         self._affixes = Affixes(lexicon)
 
     @classmethod
     def load(cls, sources: Sequence[str] = ("sfda.negation.v1",)) -> NegationRules:
         """Merge registered rule sets and YAML files, in order."""
-        return cls(merge(load_rule_sets(sources)))
+        from ..schema import read
+
+        return cls(read(sources))
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> NegationRules:
+        from ..schema import merge
+
         return cls(merge([("The saved negation rules", dict(data))]))
 
     def to_data(self) -> dict[str, Any]:

@@ -34,10 +34,10 @@ _COMMON_WORDS = frozenset(
     value visit ward written
     """.split()  # noqa: SIM905
 )
-_NULLS = (
+_NULLS = {
     *("<null>", "[null]", "nil", "#value!", "#ref!"),
     *("", "null", "(null)", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "\\n", ".", "-"),
-)
+}
 _PLAIN_NUMBER = re.compile(r"""(?:=?"|')(\d+)"?|(\d+)(?:\.0+|,00?)|([1-9]\d{0,2}(?:,\d{3})+)""")
 _SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(\d{1,3})")
 # A spreadsheet keeps fifteen digits of a number, and a float hardly more.
@@ -60,6 +60,8 @@ def identifier(cell: Any) -> str | None:
     >>> [identifier(cell) for cell in ("123.0", "0123", "1.23E+02", "1.23457E+11", "NULL")]
     ['123', '0123', '123', None, '']
     """
+    if isinstance(cell, str) and cell.isdecimal():
+        return cell
     if is_null(cell):
         return ""
     if isinstance(cell, float) and abs(cell) >= 10**_EXACT_DIGITS:

@@ -180,8 +180,10 @@ class _Column:
         if not record.extra or (record.date and not self.given and not own):
             return None
         names = _candidates(tuple(record.extra), self.given)
-        cells = ((name, record.extra[name]) for name in names if not own or name != DATE)
-        return next((found for found in cells if not columns.is_null(found[1])), None)
+        for name in names:
+            if (not own or name != DATE) and not columns.is_null(cell := record.extra[name]):
+                return name, cell
+        return None
 
     def see(self, item: Item) -> bool:
         """Note what the record's date shows of the order, and say whether that is still open."""
@@ -223,7 +225,7 @@ class _Column:
             self.guessed = len(self.orders) == 1
             day = reading[not min(self.orders)] if self.guessed else None  # type: ignore[assignment]
         if day:
-            return replace(record, date=day, clock=clock)
+            return record.with_date(day, clock)
         cause = self._cause(found[0], reading)
         if self.given or (self.strict and (reading.day_first or reading.month_first)):
             raise RecordError(place, cause)

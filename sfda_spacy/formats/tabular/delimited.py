@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice, pairwise
 from typing import IO, Any, NamedTuple
 
-from rich.cells import cell_len
-
 from sfda_spacy.core.errors import Place, RecordError, SfdaError
 from sfda_spacy.core.records import Record
 from sfda_spacy.formats.annotated import marked
@@ -87,9 +85,13 @@ def _dialect(source: Source, options: ReadOptions, likely: str) -> tuple[str, bo
     """The separator that gives the widest header, and whether a space follows each."""
     start = [line[:100_000] for line in source.head]
 
+    first = cells_of(list(rows_of(start[:1], source.name, likely, False)))
+    # Looking for a pair of texts, such as a premise and a hypothesis, imports every task.
+    pairs = find_header(first, options, pairs=False) is None or filled(first[0]) < 2
+
     def fit(separator: str) -> tuple[bool, int, bool]:
         rows = cells_of(list(rows_of(start, source.name, separator, False)))
-        position = find_header(rows, options)
+        position = find_header(rows, options, pairs)
         header = rows[position or 0] if rows else ()
         spaced = len(header) > 1 and not header[0].startswith(" ")
         return (
@@ -325,6 +327,8 @@ def _psql_rows(
     lines: Iterable[tuple[Place, str]], spans: list[tuple[int, int]]
 ) -> Iterator[TableRow]:
     """A cell that goes on in the next line ends in "+" for a line break, or in "." for none."""
+    from rich.cells import cell_len
+
     held: tuple[Place, list[list[str]]] | None = None
     for place, line in lines:
         if not line.strip():

@@ -49,7 +49,7 @@ def filled(cells: Cells) -> int:
     return sum(1 for cell in cells if as_string(cell).strip())
 
 
-def find_header(rows: Sequence[Cells], options: ReadOptions) -> int | None:
+def find_header(rows: Sequence[Cells], options: ReadOptions, pairs: bool = True) -> int | None:
     """The first row that names a text column, unless it is only a title above a wider one."""
     best, best_width, widest = None, 0, 0
     for index, cells in enumerate(rows):
@@ -67,7 +67,7 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> int | None:
         widest = max(widest, width)
         if best_width > 1 and width == best_width and index != best:
             break
-    if best is None and not options.text_column:
+    if best is None and pairs and not options.text_column:
         return next((at for at, cells in enumerate(rows) if paired(names_in(cells))), None)
     return best
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from sfda_spacy.context.assertion import merge
+from sfda_spacy.context.assertion.schema import merge
 from sfda_spacy.context.layout import normal_text
 from sfda_spacy.context.sections import BODY, LAYER, Category, Sections
 from sfda_spacy.core import registry

@@ -8,8 +8,9 @@ from typing import Any
 
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.core.text import plain
+from sfda_spacy.rules import VERSION
 from sfda_spacy.rules.loading import load_rule_sets
-from sfda_spacy.rules.schema import VERSION, RuleFile, WordLists, validate
+from sfda_spacy.rules.schema import RuleFile, WordLists, validate
 from sfda_spacy.rules.tokens import Tokenizer
 
 _LETTERS = r"(?:[^\W_][\u0300-\u036f]*)+"

@@ -78,7 +78,7 @@ class Quantities(Marker):
 
     def restore(self, state: dict[str, Any]) -> None:
         if state["rule_sources"] == self.rule_sources:
-            self.lexicon = Lexicon(state["rules"])
+            self.lexicon = Lexicon.from_data(state["rules"])
 
     def _find(self, text: str) -> list[Annotation]:
         return [

@@ -84,7 +84,7 @@ class Nli(TextPairTask):
     def rules_from_data(self, data: dict[str, Any]) -> Any:
         from sfda_spacy.quantities.lexicon import Lexicon
 
-        return Lexicon(data)
+        return Lexicon.from_data(data)
 
     def labeller(self, model: Predictor | None, rules: Any) -> Labeller:
         from .labeller import NliLabeller

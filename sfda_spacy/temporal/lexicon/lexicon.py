@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from sfda_spacy.core.cache import cached
 from sfda_spacy.core.records import Offsets
-from sfda_spacy.rules.loading import load_rule_sets
-from sfda_spacy.rules.schema import RuleFile, validate
 
 from ..values.vocabulary import Hints
-from .patterns import Grammar, Hit, MarkedTokens
+from .patterns import LABELS, VETO, Grammar, Hit, MarkedTokens, within
 from .scanner import Part, Rule, Scanner, Shape
-from .schema import LABELS, VETO, TimeRuleFile, merge, within
 
+DEFAULT_RULES = ("sfda.time.v1",)
 # Terms are labelled after dates and seasons, and before the operators that look for them.
 _TERMS_ORDER = 50
 _PACKS_WITH_HINTS = ("sfda.time.chat.v1", "sfda.time.finance.v1", "sfda.time.holidays.v1")
@@ -56,8 +55,8 @@ class TimeLexicon:
     labels = LABELS
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        validate(RuleFile, "The saved time rules", {"version": data.get("version", 0)})
-        self._data = deepcopy(dict(data))
+        """`data` is the lexicon's own from here on."""
+        self._data = dict(data)
         self.hints = Hints(data["hints"], data["holidays"], data["holidays_before_year"])
         self._shapes = {}
         for name, forms in data["shapes"].items():
@@ -73,14 +72,21 @@ class TimeLexicon:
         self._scanner = Scanner(self._rules, self._shapes)
 
     @classmethod
-    def load(cls, sources: Sequence[str] = ("sfda.time.v1",)) -> TimeLexicon:
+    def load(cls, sources: Sequence[str] = DEFAULT_RULES) -> TimeLexicon:
         """Read registered rule sets and YAML files."""
-        return cls(merge(load_rule_sets(sources)))
+        return cls(_read(sources))
+
+    @classmethod
+    def built_in(cls) -> TimeLexicon:
+        return cls(cached("time", lambda: _read(DEFAULT_RULES)))
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> TimeLexicon:
+        from .schema import check_version
+
+        check_version(data)
         # Rules that were saved before rule files had hints keep those that were then built in.
-        return cls(data if "hints" in data else {**data, **_all_hints()})
+        return cls(deepcopy(data if "hints" in data else {**data, **_all_hints()}))
 
     def to_data(self) -> dict[str, Any]:
         return deepcopy(self._data)
@@ -90,9 +96,11 @@ class TimeLexicon:
 
     def with_terms(self, terms: Iterable[Term]) -> TimeLexicon:
         """A new lexicon that also knows these terms."""
+        from .schema import check_label
+
         data = self.to_data()
         for term in terms:
-            validate(TimeRuleFile, "The new terms", {"terms": {term.label: []}})
+            check_label(term.label)
             known = data["terms"].setdefault(term.label, [])
             if term.text.strip() and term.text not in known:
                 known.append(term.text)
@@ -153,8 +161,14 @@ def _hints_of_packs() -> Hints:
 
 
 def _all_hints() -> dict[str, Any]:
-    packs = merge(load_rule_sets(_PACKS_WITH_HINTS))
+    packs = _read(_PACKS_WITH_HINTS)
     return {key: packs[key] for key in ("hints", "holidays", "holidays_before_year")}
+
+
+def _read(sources: Sequence[str]) -> dict[str, Any]:
+    from .schema import read
+
+    return read(sources)
 
 
 def _term_rule(label: str) -> dict[str, Any]:

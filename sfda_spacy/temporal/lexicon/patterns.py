@@ -5,13 +5,19 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import Offsets
 from sfda_spacy.rules.tokens import Tokenizer, Tokens, fold
 
+from .. import SCATE_TYPES
+
+VETO = "not-time"
+LABELS = SCATE_TYPES
+CONTEXTS = ("after", "before", "not_after", "not_before")
 PARAGRAPH = "\n\n"
 _TOKENIZER = Tokenizer(PARAGRAPH)
 _BLANK_LINE = re.compile(r"\n([^\S\n]+)\n")
@@ -26,6 +32,15 @@ WILDCARDS = frozenset([ANY_WORD, NAME, PAST_VERB])
 LONGEST_GAP = 7
 _GAP = "..."
 _GAP_STOPS = frozenset(["", PARAGRAPH, *".;!?*"])
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Put a place in front of any error."""
+    try:
+        yield
+    except SfdaError as error:
+        raise SfdaError(f"{place}: {error}") from None
 
 
 def split(phrase: str) -> tuple[str, ...]:

@@ -11,8 +11,20 @@ from typing import Any
 
 from sfda_spacy.core.errors import SfdaError, suggest
 
-from .patterns import ANY_WORD, NAME, PAST_VERB, Context, Grammar, Hit, MarkedTokens, Phrase, Walk
-from .schema import CONTEXTS, LABELS, VETO
+from .patterns import (
+    ANY_WORD,
+    CONTEXTS,
+    LABELS,
+    NAME,
+    PAST_VERB,
+    VETO,
+    Context,
+    Grammar,
+    Hit,
+    MarkedTokens,
+    Phrase,
+    Walk,
+)
 
 Opener = Phrase | str
 _CAPITALISED = re.compile(r"[A-Z][a-z]")

@@ -3,28 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, NonNegativeInt
 
-from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.rules.loading import RuleSet
-from sfda_spacy.rules.schema import VERSION, Entry, RuleFile, Text, Texts, as_list, one_of, validate
+from sfda_spacy.rules import VERSION
+from sfda_spacy.rules.loading import load_rule_sets
+from sfda_spacy.rules.schema import Entry, RuleFile, Text, Texts, as_list, one_of, validate
 
 from ..values.placing import holiday
+from .patterns import LABELS, VETO
 
-VETO = "not-time"
-LABELS = (
-    "Period", "Year", "Calendar-Interval", "Month-Of-Year", "Day-Of-Month", "Day-Of-Week",
-    "Hour-Of-Day", "Minute-Of-Hour", "Number", "Second-Of-Minute", "Time-Zone", "Part-Of-Day",
-    "Season-Of-Year", "AMPM-Of-Day", "Part-Of-Week", "Week-Of-Year", "Two-Digit-Year", "Sum",
-    "Difference", "Union", "Intersection", "Every-Nth", "This", "Last", "Next", "Before", "After",
-    "Between", "NthFromStart", "NthFromEnd", "Frequency", "Modifier",
-)  # fmt: skip
-CONTEXTS = ("after", "before", "not_after", "not_before")
 _LEAP_YEAR = 2024
 
 Label = Annotated[str, one_of("label", LABELS)]
@@ -99,21 +90,20 @@ class TimeRuleFile(RuleFile):
     holidays_before_year: Holidays = {}
 
 
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Put a place in front of any error."""
-    try:
-        yield
-    except SfdaError as error:
-        raise SfdaError(f"{place}: {error}") from None
+def check_version(data: Mapping[str, Any]) -> None:
+    validate(RuleFile, "The saved time rules", {"version": data.get("version", 0)})
 
 
-def merge(rule_sets: Iterable[RuleSet]) -> dict[str, Any]:
+def check_label(label: str) -> None:
+    validate(TimeRuleFile, "The new terms", {"terms": {label: []}})
+
+
+def read(sources: Sequence[str]) -> dict[str, Any]:
     """Lists of one name are joined. Rules are sorted by their file's `order`."""
     lists = ("terms", "words", "shapes", "holidays", "holidays_before_year")
     data: dict[str, Any] = {"version": VERSION, "rules": [], "hints": []}
     data |= {section: {} for section in (*lists, "fields", "learn")}
-    for name, content in rule_sets:
+    for name, content in load_rule_sets(sources):
         file = validate(TimeRuleFile, name, content)
         for section in lists:
             _extend(data[section], getattr(file, section))

@@ -8,11 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from sfda_spacy.rules.schema import VERSION
+from sfda_spacy.rules import VERSION
 
 from .lexicon import Term, TimeLexicon
-from .patterns import Context, Grammar, MarkedTokens
-from .schema import within
+from .patterns import Context, Grammar, MarkedTokens, within
 
 # A term has an indicative context in at least this share of its uses. Place names do not.
 _LEAST_IN_CONTEXT = 0.5

@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
-import numpy as np
 from dateutil.relativedelta import relativedelta
 
 from .operators import Period
@@ -164,6 +163,8 @@ def moved(anchor: Interval, period: Period, sign: int) -> Interval:
 def _add(moment: datetime, count: float, period: Period) -> datetime:
     if not period.working:
         return moment + delta(count, period.unit)
+    import numpy as np
+
     roll: Literal["forward", "backward"] = "backward" if count > 0 else "forward"
     days = np.busday_offset(moment.date(), int(count), roll) - np.datetime64(moment.date())
     return moment + DAY * int(days.astype(int))

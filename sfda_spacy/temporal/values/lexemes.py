@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -24,6 +25,7 @@ _CALENDAR_CATEGORIES = frozenset(
 )
 # or one of these words, which the grammar's rules spell out.
 _CALENDAR_WORDS = frozenset(["overnight", "weekend", "ytd", "dinner", "supper", "period"])
+_DIGIT = re.compile(r"\d")
 
 
 @cache
@@ -38,12 +40,25 @@ def phrases() -> dict[str, list[tuple[list[str], str, Any]]]:
 
 def may_name_time(text: str) -> bool:
     """A quick test that is false only for a text without a date, a clock time or a length."""
-    words, listed = TOKENIZER.words(fold(text)), phrases()
-    return any(_is_number(word) or word in _CALENDAR_WORDS for word in words) or any(
-        symbol in _CALENDAR_CATEGORIES and words[first : first + len(phrase)] == phrase
+    if _DIGIT.search(text):
+        return True
+    words, listed = TOKENIZER.words(fold(text)), _calendar_phrases()
+    return not listed.keys().isdisjoint(words) and any(
+        words[first : first + len(phrase)] == phrase
         for first, word in enumerate(words)
-        for phrase, symbol, _ in listed.get(word, ())
+        for phrase in listed.get(word, ())
     )
+
+
+@cache
+def _calendar_phrases() -> dict[str, list[list[str]]]:
+    """By their first word."""
+    found = {word: [[word]] for word in (*_CALENDAR_WORDS, *NUMBER_WORDS)}
+    for word, entries in phrases().items():
+        for phrase, symbol, _ in entries:
+            if symbol in _CALENDAR_CATEGORIES:
+                found.setdefault(word, []).append(phrase)
+    return found
 
 
 def _is_number(word: str) -> bool:

@@ -19,7 +19,7 @@ _INSIDE = re.compile(r"(?<=\d[./:])|(?<=\d,)\d{3}(?!\d)")
 _NUMBER = re.compile(r"(\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(\.\d{1,4})?(?:(st|nd|rd|th)\b)?(?![.:]?\d)")
 _FRACTION = re.compile(r"(?:(\d\d?)[-\s])?([13])/([24])" + _END)
 _DATE = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)(?![/:]?\d)")
-_DATE_START = re.compile(r"(?=(\d\d) ?[-/.] ?(\d\d?) ?[-/.] ?\d)")
+_DATE_START = re.compile(r"([1-3])(?=(\d) ?[-/.] ?(\d\d?) ?[-/.] ?\d)")
 _SPACED = re.compile(r"(\d{4}|\d\d?)( )(\d\d?) (\d{4}|\d\d?)" + _END)
 _PACKED = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(?:\d\d)?)?(?!\d)")
 _PAIR = re.compile(r"(\d{4}|\d\d?)([-/.])(\d{4}|\d\d?)" + _END)
@@ -144,7 +144,8 @@ def writes_day_first(tokens: Tokens) -> bool:
 
 def may_write_day_first(text: str) -> bool:
     """A quick test of a plain text, which is true wherever `writes_day_first` is."""
-    return any(int(two) <= 12 < int(one) <= 31 for one, two in _DATE_START.findall(text))
+    found = _DATE_START.findall(text)
+    return any(int(month) <= 12 < int(tens + ones) <= 31 for tens, ones, month in found)
 
 
 def _date(match: re.Match[str], day_first: bool) -> Time:

@@ -18,6 +18,7 @@ BREAK = "¶"
 # The label of words that name a time though no entity marks them. SCATE has no type for a holiday.
 HINT = "hint"
 
+_LONGEST_HINT = 60
 # Some exports write a line break as a comma.
 _LINE_START = re.compile(r"\n\s*|\.,(?=\w)")
 
@@ -35,19 +36,33 @@ class Entity(Stretch, Protocol):
 
 
 class Tokens(tokens.Tokens):
-    """`sentences` has each token's sentence, and `labelled` the indexes of those with a label."""
+    """`sentences` has each token's sentence, and `labelled` the indexes of those with a label.
+
+    With `only`, which are sentences of the text, no other is read.
+    """
 
     def __init__(
-        self, text: str, times: Iterable[Entity], given: Sequence[Offsets] | None, hints: Hints
+        self,
+        text: str,
+        times: Iterable[Entity],
+        given: Sequence[Offsets] | None,
+        hints: Hints,
+        only: Sequence[Offsets] | None = None,
     ) -> None:
         super().__init__(text, [], [], [])
         self.folded = tokens.fold(text)
         self.hints = hints
         self.sentences: list[int] = []
         marks = sorted((time.start, time.end, time.label) for time in times)
-        hinted = [(*match.span(), HINT) for match in hints.pattern.finditer(self.folded)]
+        self._read = [(0, len(text))] if only is None else only
+        hinted = [
+            (*match.span(), HINT)
+            for start, end in self._read
+            for match in hints.pattern.finditer(self.folded, start, end + _LONGEST_HINT)
+            if match.start() < end
+        ]
         places = sorted(mark[0] for mark in marks + hinted)
-        for number, (start, end) in enumerate(sentences(text, given) if places else ()):
+        for number, (start, end) in enumerate((only or sentences(text, given)) if places else ()):
             if bisect_left(places, start) < bisect_left(places, end):
                 self._add(start, end, number)
         self.labels = [""] * len(self.words)
@@ -74,7 +89,8 @@ class Tokens(tokens.Tokens):
 
     def _split_entries(self) -> None:
         """Notes list things a line at a time, but also wrap sentences."""
-        cuts = {bisect_left(self.starts, m.end()) for m in _LINE_START.finditer(self.folded)}
+        lines = (line for part in self._read for line in _LINE_START.finditer(self.folded, *part))
+        cuts = {bisect_left(self.starts, line.end()) for line in lines}
         cuts = {index for index in cuts if self.together(index - 1, index) and self._opens(index)}
         for index in self.labelled:
             after = index + 2

@@ -9,16 +9,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from sfda_spacy.core.cache import cached_yaml
 from sfda_spacy.rules.tokens import Tokenizer
 
 Words = tuple[str, ...]
 Table = dict[str, list[str]]
 
 TOKENIZER = Tokenizer()
-# Every scalar stays a string, so that `on` and `no` stay words.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _HINTS = (
     r"age[ds]?:?\s(?:of\s)?(?=\w)",  # aged 54
     r"(?:when|since|until)\s(?:s?he|i)\swas\s(?=\w)",  # when she was 12
@@ -73,7 +70,7 @@ class WordClass(dict[Words, Any]):
 
 @cache
 def classes(name: str) -> dict[str, WordClass]:
-    entries = yaml.load(Path(__file__).with_name(name).read_text("utf-8"), _LOADER)
+    entries = cached_yaml(Path(__file__).with_name(name))
     return {key: WordClass(entry) for key, entry in entries.items()}
 
 

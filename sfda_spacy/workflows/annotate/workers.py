@@ -27,7 +27,7 @@ from sfda_spacy.core.pipelines import pipeline_files
 from sfda_spacy.core.records import Annotation, Record, Relation
 from sfda_spacy.formats.options import Item
 from sfda_spacy.formats.terms import TermSource, term_files
-from sfda_spacy.inference import Chain, Sources, Step
+from sfda_spacy.inference import Chain, Sources, Step, is_clinical
 from sfda_spacy.storage import atomic
 
 from ..environment import prepare
@@ -66,7 +66,7 @@ class Setup:
     @property
     def files(self) -> list[Path]:
         """What the answers depend on, beside the notes."""
-        names = filter(None, (self.pipeline, self.mentions))
+        names = [name for name in (self.pipeline, self.mentions) if name and not is_clinical(name)]
         pipelines = [path for name in names for path in pipeline_files(name)]
         others = [Path(path) for path in (self.code, *self.rules) if path]
         return pipelines + term_files(self.terms) + others

@@ -15,9 +15,6 @@ from sfda_spacy.core.text import plain, sentence_around
 from sfda_spacy.formats import as_saved
 from sfda_spacy.inference import Sources, Step, each, where
 from sfda_spacy.quantities.mentions import VALUE_COLUMNS, concept_units
-from sfda_spacy.temporal.dating import mention_dates
-from sfda_spacy.temporal.lexicon import hints_for
-from sfda_spacy.temporal.values.vocabulary import DEFAULT_HINTS, Hints
 from sfda_spacy.terms.matching import TermMatcher
 
 from ..inputs.data import is_unknown
@@ -51,19 +48,26 @@ def steps(sources: Sources) -> list[Step]:
     without = each(lambda record: record.with_layer("spans", None))
     forget = [where(lambda record: record.spans is not None, without)] if sources.matcher else []
     time = sources.components.get("time")
-    hints = hints_for(time.labeller.rules) if time else DEFAULT_HINTS
     return [
         *forget,
         sources.mentions(named=True),
         where(lambda record: record.spans != (), sources.flags()),
-        where(lambda record: record.spans, each(partial(_dated, hints))),
+        where(lambda record: record.spans, each(partial(_dated, time))),
         sources.values(),
         sources.unknown(),
     ]
 
 
-def _dated(hints: Hints, record: Record) -> Record:
-    """Each mention with the part of its sentence that a row shows, and with its dates."""
+def _dated(time: Any, record: Record) -> Record:
+    """Each mention with the part of its sentence that a row shows, and with its dates.
+
+    `time` is the pipeline's component for time, if it has one.
+    """
+    from sfda_spacy.temporal.dating import mention_dates
+    from sfda_spacy.temporal.lexicon import hints_for
+    from sfda_spacy.temporal.values.vocabulary import DEFAULT_HINTS
+
+    hints = hints_for(time.labeller.rules) if time else DEFAULT_HINTS
     text, spans = record.text, record.spans or ()
     straight, shown, sentence = plain(text), [], (0, 0)
     for span in spans:
@@ -74,7 +78,7 @@ def _dated(hints: Hints, record: Record) -> Record:
             sentence = sentence_around(straight, span.end - 1, record.sentences)
         shown.append(_shown(text, start, sentence[1], span))
     found = zip(spans, shown, mention_dates(record, shown, hints), strict=True)
-    dated = (replace(s, extra={**s.extra, _SHOWN: at, _DATES: dates}) for s, at, dates in found)
+    dated = (s.with_extra({_SHOWN: at, _DATES: dates}) for s, at, dates in found)
     return record.with_layer("spans", dated)
 
 

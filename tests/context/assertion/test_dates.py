@@ -3,7 +3,7 @@ import csv
 import pytest
 
 import sfda_spacy
-from sfda_spacy.context.assertion import AssertionRules, reading
+from sfda_spacy.context.assertion import AssertionRules
 
 RULES = AssertionRules.load()
 
@@ -61,7 +61,7 @@ def test_shifted_years_are_compared_with_the_shifted_note():
 
 
 def test_sentence_without_a_date_does_not_run_the_time_engine(monkeypatch):
-    monkeypatch.setattr(reading, "find_dates", None)
+    monkeypatch.setattr("sfda_spacy.temporal.dating.find_dates", None)
     assert status("Gout in 2009. BP 120/80 after the stroke.") == "present"
 
 

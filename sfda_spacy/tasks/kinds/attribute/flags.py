@@ -24,6 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
+from sfda_spacy.context.assertion.mentions import group_of
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced.conventions import SUREST_ANSWER, Setting
@@ -35,15 +36,6 @@ SETTINGS = ("prior", "override_threshold", "model_weight")
 # A model's log odds are cut off here.
 _SUREST_MODEL = 6.0
 _LABEL_SETTINGS = ("model_weight", "own_weight", "bias")
-
-
-def group_of(evidence: Evidence) -> str:
-    """Evidence of one group shares one estimate of how often it is right."""
-    if evidence.kind == "none":
-        return "none"
-    if evidence.value:
-        return "sure-yes" if evidence.sure else "likely-yes"
-    return "sure-no" if evidence.sure else "likely-no"
 
 
 @dataclass
