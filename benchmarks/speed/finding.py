@@ -9,8 +9,10 @@ from collections import Counter
 from collections.abc import Sequence
 from filecmp import cmp
 from functools import partial
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
+from random import Random
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
@@ -136,7 +138,15 @@ def _drain(chain: Chain, notes: Sequence[Record]) -> None:
 
 
 def _repeated(corpus: Path, size: int, folder: Path) -> Path:
-    texts = islice(cycle([record.text for record in read_records(corpus)]), size)
+    """Each further copy of a note starts at another of its sentences, and names someone new."""
+    notes, random = [record.text for record in read_records(corpus)], Random(0)
+
+    def copy(text: str) -> str:
+        cut = text.find(". ", random.randrange(len(text) + 1)) + 1
+        name = "".join(random.choices(ascii_lowercase, k=7)).title()
+        return f"{text[cut:]} Seen by {name}. {text[:cut]}".strip()
+
+    texts = islice(chain(notes, map(copy, cycle(notes))), size)
     with (path := folder / f"notes-{size}.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["note_id", "patient_id", "date", "text"])

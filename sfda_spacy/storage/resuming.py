@@ -35,12 +35,17 @@ def resumable(
     *,
     settings: Mapping[str, Any],
     inputs: Sequence[Path] = (),
+    guarded: Sequence[Path] = (),
     force: bool,
     private: bool = True,
     stdout: bool = False,
 ) -> Iterator[WorkArea]:
-    """Like `output_path`, with a folder for checkpoints that the same job finds again."""
-    with output_path(path, force=force, inputs=inputs, private=private, stdout=stdout) as result:
+    """Like `output_path`, with a folder for checkpoints that the same job finds again.
+
+    `guarded` inputs are kept from harm too, but the checkpoints themselves tell if they changed.
+    """
+    read = [*guarded, *inputs]
+    with output_path(path, force=force, inputs=read, private=private, stdout=stdout) as result:
         folder, manifest = result.parents[1] / CHECKPOINTS, result.parents[1] / "job.json"
         job = {
             "version": __version__,

@@ -27,7 +27,7 @@ Cue = Mapping[str, Any]
 # A long sentence may have been cut short.
 _AFTER_LAST_SENTENCE = 200
 # The characters on each side of a sentence that the lexicon's patterns may look at.
-_CONTEXT = 100
+_CONTEXT = 40
 # The characters on each side of a mention that can tell its tense.
 _CLAUSE = 250
 

@@ -6,18 +6,19 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from sfda_spacy.core.cache import cached
 from sfda_spacy.core.records import Offsets
 
-from ..flags import FLAGS, STATUS_OF_FLAG, deciding_flag
+from ..flags import FLAGS
 from ..matching import Note, PhraseFinder, PhraseIndex, phrase_index
 from ..negation import NegationRules
 from ..outcomes import search_outcome
 from ..sections import Category, Section, Sections
 from ..sentence import Verdict
 from . import treatments
+from .evidence import NO_EVIDENCE, Assertion, Evidence
 from .lexicon import AssertionLexicon
 from .people import mother_is_patient, names_mother
 from .plans import Reports, is_plan
@@ -32,33 +33,6 @@ _PRONOUN = re.compile(r"[\s,]*([Ss]?[Hh][Ee])\b")
 _OWNERS = {"he": "her", "she": "his"}
 
 _UNKNOWN = Category(())
-
-
-class Evidence(NamedTuple):
-    """Whether a flag is set, the construction and cue behind that, and whether it is sure."""
-
-    value: bool
-    kind: str
-    cue: Offsets | None
-    sure: bool
-
-
-NO_EVIDENCE = Evidence(False, "none", None, False)
-
-
-class Assertion(NamedTuple):
-    """What the rules say about one mention."""
-
-    flags: dict[str, Evidence]
-    section: str | None
-
-    @property
-    def deciding_flag(self) -> str | None:
-        return deciding_flag({flag: evidence.value for flag, evidence in self.flags.items()})
-
-    @property
-    def status(self) -> str:
-        return STATUS_OF_FLAG.get(self.deciding_flag or "", "present")
 
 
 class AssertionRules:

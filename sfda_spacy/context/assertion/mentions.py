@@ -11,7 +11,8 @@ from sfda_spacy.core.records import Annotation, Record
 
 from ..flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
 from ..sections import sections_in
-from . import NO_EVIDENCE, Assertion, AssertionRules, Evidence
+from . import AssertionRules
+from .evidence import NO_EVIDENCE, Assertion, group_of
 
 # For each group of evidence, the share of its mentions that is taken to have the flag.
 PRIORS = {"sure-yes": 0.95, "likely-yes": 0.8, "sure-no": 0.01, "likely-no": 0.08, "none": 0.02}
@@ -19,15 +20,6 @@ THRESHOLD = 0.5
 
 _KEYS = [(flag, f"{flag}_score", f"{flag}_cue") for flag in FLAGS]
 _NEGATIVE = re.compile(r"(?:[-\u2212\u2013](?:ve)?|\bneg|\bnegative)\)?\Z", re.IGNORECASE)
-
-
-def group_of(evidence: Evidence) -> str:
-    """Evidence of one group shares one estimate of how often it is right."""
-    if evidence.kind == "none":
-        return "none"
-    if evidence.value:
-        return "sure-yes" if evidence.sure else "likely-yes"
-    return "sure-no" if evidence.sure else "likely-no"
 
 
 def with_flags(rules: AssertionRules, record: Record) -> Record:

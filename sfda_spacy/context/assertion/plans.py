@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets
 
 from ..outcomes import done_next, is_repeat, repetitions, reported_done
 from ..sections import Section
-
-if TYPE_CHECKING:
-    from . import Assertion
+from .evidence import Assertion
 
 LONGEST_TITLE = 300
 

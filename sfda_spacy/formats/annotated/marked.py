@@ -82,7 +82,10 @@ def _has_labels(lines: list[str], shape: Shape) -> bool:
 
 def unmark(line: str, place: Place) -> tuple[str, tuple[Annotation, ...]]:
     """The text without its markers, and the mentions that they enclosed."""
-    parts = _OPEN_OR_CLOSE.split(line) if "e>" in line else [line]
+    # One character is found far more quickly than two.
+    if ">" not in line or "e>" not in line:
+        return line, ()
+    parts = _OPEN_OR_CLOSE.split(line)
     spans, start, position = [], None, 0
     for before, marker in zip(parts[0::2], parts[1::2], strict=False):
         position += len(before)

@@ -92,7 +92,9 @@ def stored_notes(entries: Iterable[Entry], options: ReadOptions) -> Iterator[Ent
                 yield entry
                 continue
             found = _columns(tuple(entry.extra), options.id_column)
-            if not (is_numbered and found.line) or entry.layers:
+            if not (found.line or found.version or found.status):
+                yield entry
+            elif not (is_numbered and found.line) or entry.layers:
                 yield from _versions([entry], entry, found)
             elif id := _id(entry, found):
                 yield _piece(entry, id, found, first.place)

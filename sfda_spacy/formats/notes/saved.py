@@ -77,7 +77,7 @@ class Saved:
 
 def without_markup(record: Record, only_repair: bool = False) -> Record:
     text, steps = record.text, []
-    if text.isascii() and not any(mark in text for mark in "\\<&?\x1a"):
+    if text.isascii() and not any(map(text.__contains__, "\\<&?\x1a")):
         return record
     for fits, undo in (
         (markup.is_escaped, markup.from_escapes),

@@ -203,7 +203,7 @@ def _split(
                     and _DECORATION.fullmatch(line)
                 )
                 # In a table of one column, an empty note is written as two quotes.
-                if (any(cell.strip() for cell in cells) or line.strip() == '""') and not decorates:
+                if (any(map(str.strip, cells)) or line.strip() == '""') and not decorates:
                     yield (Place(name, taken[0][0]), cells), line
                 taken.clear()
                 size = 0

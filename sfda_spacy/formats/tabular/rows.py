@@ -188,9 +188,11 @@ def _record(
 def _others(cells: Cells, names: list[str], used: set[int | None]) -> dict[str, Any]:
     others = {}
     for index, cell in enumerate(cells):
+        if index in used:
+            continue
         unnamed = f"{columns.UNNAMED}{index + 1}"
         name = names[index] if index < len(names) else unnamed
-        if index not in used and (name != unnamed or as_string(cell).strip()):
+        if name != unnamed or as_string(cell).strip():
             others[name] = cell
     return others
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
-from sfda_spacy.context.assertion.mentions import group_of
+from sfda_spacy.context.assertion.evidence import group_of
 from sfda_spacy.context.negation import Verdict
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Scores
 from sfda_spacy.rules.induced.flags import Flags, Table

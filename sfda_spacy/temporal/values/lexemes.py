@@ -25,6 +25,7 @@ _CALENDAR_CATEGORIES = frozenset(
 )
 # or one of these words, which the grammar's rules spell out.
 _CALENDAR_WORDS = frozenset(["overnight", "weekend", "ytd", "dinner", "supper", "period"])
+_AGE = re.compile(r"(?<=\ba )\d\d-year-old\b")
 _DIGIT = re.compile(r"\d")
 
 
@@ -40,6 +41,7 @@ def phrases() -> dict[str, list[tuple[list[str], str, Any]]]:
 
 def may_name_time(text: str) -> bool:
     """A quick test that is false only for a text without a date, a clock time or a length."""
+    text = _AGE.sub("", text) if "old" in text else text
     if _DIGIT.search(text):
         return True
     words, listed = TOKENIZER.words(fold(text)), _calendar_phrases()

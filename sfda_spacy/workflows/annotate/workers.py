@@ -8,7 +8,6 @@ from __future__ import annotations
 import gc
 import hashlib
 import json
-import multiprocessing
 import os
 import signal
 import sys
@@ -17,7 +16,6 @@ from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
-from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
@@ -114,6 +112,8 @@ class Processes:
 
     def finished(self, timeout: float | None = None) -> list[str]:
         """The chunks that were answered since the last call. It waits for at least one."""
+        from multiprocessing.connection import wait
+
         names = []
         pipe: Any
         for pipe in wait(list(self._sent), timeout):
@@ -145,6 +145,8 @@ class Processes:
                 pipe.send(name)
 
     def _start(self) -> None:
+        import multiprocessing
+
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs, *self._arguments), daemon=True)
@@ -190,6 +192,8 @@ def _serve(pipe: Any, setup: Setup, shards: Shards, threads: int, gc_threshold: 
 
 
 def _die_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -132,11 +132,14 @@ def find(
             search.history = earlier.history
         else:
             format = _file_format(output, format, is_omop, wide)
-            inputs = [*files_of(data, output, force), *reading.files, *setup.files]
+            # A checkpoint is named after its notes, so these need not be read for a fingerprint.
+            own, inputs = files_of(data, output, force), [*reading.files, *setup.files]
             work = stack.enter_context(
-                resumable(output, settings=settings, inputs=inputs, force=force, stdout=True)
+                resumable(
+                    output, settings=settings, inputs=inputs, guarded=own, force=force, stdout=True
+                )
             )
-            reject = stack.enter_context(rejects(output, on_error, inputs=inputs))
+            reject = stack.enter_context(rejects(output, on_error, inputs=[*own, *inputs]))
         sources = load()
         if resumes:
             may_mention = sources.matcher.may_match if sources.matcher else None

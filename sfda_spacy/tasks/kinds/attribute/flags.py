@@ -24,7 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
-from sfda_spacy.context.assertion.mentions import group_of
+from sfda_spacy.context.assertion.evidence import group_of
 from sfda_spacy.core.passages import mention_instances
 from sfda_spacy.core.records import Annotation, Instance, Record, Scores
 from sfda_spacy.rules.induced.conventions import SUREST_ANSWER, Setting
