@@ -26,11 +26,14 @@ _JOINING_MARKS = frozenset("-._&")
 # Taggers have rarely seen a mark inside a name, so their odds for it are shrunk by this factor.
 _JOINT_WEIGHT = 0.3
 _MID_WORD_COST = 10.0
+_LINE_END = re.compile("[\n\t]")
 # Links, e-mail addresses and handles. "@ Leeds" can mean "at", and "@ jo_b" cannot.
 _ADDRESS = re.compile(
     r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]*@\w+(?:[.-]\w+)*"
     r"|@ (?=\w*?(?:_|[a-z][A-Z]|[A-Za-z]\d))\w+"
 )
+# Every address holds one of these, and looking for them is far quicker.
+_IN_ADDRESS = ("@", "://", "www.")
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def best_entities(
         lengths = np.array([len(tables[row].units) for row in chosen])
         probs = np.concatenate([_sharpened(tables[row].probs, settings.margin) for row in chosen])
         begin, inside = probs @ to_begin + _TINY, probs @ to_inside + _TINY
-        shapes = np.concatenate([_shapes(texts[row], tables[row].units) for row in chosen])
+        shapes = _shapes([texts[row] for row in chosen], [tables[row].units for row in chosen])
         outside = probs[:, labels.index(bio.OUTSIDE)] + _TINY
         paths = _viterbi(*_word_scores(begin, inside, outside, shapes, settings), lengths)
         for row, path in zip(chosen, paths, strict=True):
@@ -110,26 +113,34 @@ def _tag_columns(labels: tuple[str, ...]) -> tuple[list[str], Any, Any]:
     return types, np.array(begin, dtype=float), np.array(inside, dtype=float)
 
 
-def _shapes(text: str, units: Any) -> Any:
-    """A row of flags for each word, in the order in which `_word_scores` names them."""
-    places = units.tolist()
-    words = [text[start:end] for start, end in places]
+def _shapes(texts: Sequence[str], places: Sequence[Any]) -> Any:
+    """A row of flags for each word of all texts, in the order that `_word_scores` names them."""
+    numbers: dict[str, int] = {}
+    words: list[int] = []
+    units = np.concatenate(places)
     touches = np.append(False, units[1:, 0] == units[:-1, 1])
-    plain = np.array([word[0].isalnum() for word in words])
-    mark = np.array([word in _JOINING_MARKS for word in words]) & touches & np.roll(plain, 1)
+    opens_line, in_address = np.zeros((2, len(units)), dtype=bool)
+    for text, own in zip(texts, places, strict=True):
+        at = len(words)
+        words += [numbers.setdefault(text[start:end], len(numbers)) for start, end in own.tolist()]
+        touches[at] = False
+        if lines := [match.end() for match in _LINE_END.finditer(text, 0, own[-1, 0])]:
+            opens_line[at + own[:, 0].searchsorted(lines)] = True
+        for address in _ADDRESS.finditer(text) if any(map(text.__contains__, _IN_ADDRESS)) else ():
+            first, stop = at + own[:, 0].searchsorted(address.span())
+            in_address[first + 1 : stop] = True
+    plain, joining, initial, full_stop, short, number = np.array([*map(_shape, numbers)])[words].T
+    mark = joining & touches & np.roll(plain, 1)
     between = mark & np.roll(touches & plain, -1)
-    initial = np.roll([len(word) == 1 and word.isupper() for word in words], 1)
-    joint = between | (mark & initial & np.array([word == "." for word in words]))
-    short = [len(word) <= _LONGEST_LINK_WORD and word[0].islower() for word in words]
-    number = [word[0].isdigit() for word in words]
-    opens_line = np.zeros(len(words) + 1, dtype=bool)
-    opens_line[units[:, 0].searchsorted([m.end() for m in re.finditer("[\n\t]", text)])] = True
-    in_address = np.zeros(len(words), dtype=bool)
-    for address in _ADDRESS.finditer(text):
-        first, stop = units[:, 0].searchsorted(address.span())
-        in_address[first + 1 : stop] = True
+    joint = between | (mark & np.roll(initial, 1) & full_stop)
     mid_word = joint | np.roll(between, 1)
-    return np.column_stack([joint, mid_word, short, number, opens_line[:-1], in_address])
+    return np.column_stack([joint, mid_word, short, number, opens_line, in_address])
+
+
+def _shape(word: str) -> tuple[bool, ...]:
+    initial = len(word) == 1 and word.isupper()
+    short = len(word) <= _LONGEST_LINK_WORD and word[0].islower()
+    return word[0].isalnum(), word in _JOINING_MARKS, initial, word == ".", short, word[0].isdigit()
 
 
 def _word_scores(
