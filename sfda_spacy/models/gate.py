@@ -55,9 +55,19 @@ class Gated:
     def labels(self) -> Sequence[str]:
         return self.model.labels
 
+    @property
+    def margin(self) -> float:
+        """That of a student behind the gate."""
+        return getattr(self.model, "margin", 0.0)
+
+    @property
+    def teacher(self) -> StoredPredictor:
+        return getattr(self.model, "teacher", self.model)
+
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         opens = {text: self.gate.opens(text) for text in {item.context for item in instances}}
-        answers = iter(self.model.predict([item for item in instances if opens[item.context]]))
+        asked = [item for item in instances if opens[item.context]]
+        answers = iter(self.model.predict(asked) if asked else ())
         resting = self._resting([item for item in instances if not opens[item.context]])
         return [next(answers if opens[item.context] else resting) for item in instances]
 

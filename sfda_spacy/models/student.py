@@ -31,12 +31,19 @@ def confidences(answers: Sequence[Scores]) -> NDArray[np.float64]:
 
 
 class Student:
-    """Reads each distinct context once. Below a confidence of `sure`, `teacher` decides."""
+    """Reads each distinct context once. Below a confidence of `sure`, `teacher` decides.
+
+    Where rules or cues have a say too, the student's confidence does not show how close a decision
+    is. A labeller of flags therefore asks `teacher` within `margin` log odds of its own threshold.
+    """
 
     kind = "student"
 
-    def __init__(self, reader: StudentLSTM, teacher: Int8, sure: float = 0.0) -> None:
-        self.reader, self.teacher, self.sure = reader.eval(), teacher, sure
+    def __init__(
+        self, reader: StudentLSTM, teacher: Int8, sure: float = 0.0, margin: float = 0.0
+    ) -> None:
+        self.reader, self.teacher = reader.eval(), teacher
+        self.sure, self.margin = sure, margin
 
     @property
     def labels(self) -> list[str]:
@@ -75,7 +82,7 @@ class Student:
         self.teacher.to_disk(folder)
         weights = safetensors.torch.save(self.reader.state_dict())
         (folder / "student.safetensors").write_bytes(weights)
-        srsly.write_json(folder / "student.json", {"sure": self.sure})
+        srsly.write_json(folder / "student.json", {"sure": self.sure, "margin": self.margin})
 
     @classmethod
     def from_disk(cls, folder: Path) -> Student:
@@ -85,7 +92,7 @@ class Student:
         reader = StudentLSTM(pieces, width, len(teacher.labels), len(weights["head.0.bias"]))
         reader.load_state_dict(weights)
         settings: Any = srsly.read_json(folder / "student.json")
-        return cls(reader, teacher, settings["sure"])
+        return cls(reader, teacher, **settings)
 
     @torch.inference_mode()
     def _score(self, readings: list[Reading]) -> list[Scores]:

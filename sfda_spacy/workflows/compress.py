@@ -15,15 +15,13 @@ from spacy.language import Language
 
 from sfda_spacy.adaptation.compression.distillation import distillation_of
 from sfda_spacy.adaptation.compression.methods import (
-    FEWEST_FINDINGS,
     FEWEST_INSTANCES,
     OWN_CHARACTERS,
-    agreement_f1,
     compress_model,
     obstacle,
-    tuned,
     within,
 )
+from sfda_spacy.adaptation.compression.tuning import FEWEST_FINDINGS, agreement_f1, tuned
 from sfda_spacy.core.console import say, warn
 from sfda_spacy.core.docs import mentions_in
 from sfda_spacy.core.errors import SfdaError, suggest
@@ -173,7 +171,9 @@ def _swap(component: Any, parts: Split, method: str, seed: int) -> Agreement:
     if parts.tuning:
         asked = [item for record in parts.tuning for item in task.instances(record)]
         decide = partial(_decisions, task, copy(labeller), parts.tuning)
-        labeller.model = tuned(labeller.model, distillation_of(task), asked, decide)
+        has_margins = hasattr(labeller, "margins")
+        margins = partial(_margins, copy(labeller), asked) if has_margins else None
+        labeller.model = tuned(labeller.model, distillation_of(task), asked, decide, margins)
     if isinstance(labeller.model, Gated):
         say(
             f"The gate learnt {len(labeller.model.gate.learnt)} words beyond the rules'. They are "
@@ -191,6 +191,11 @@ def _decisions(task: Task, labeller: Any, records: list[Record], model: Any) -> 
     labeller.model = model
     decisions = scorer_of(task).decisions
     return [found for record in labeller.label(records) for found in decisions(record)]
+
+
+def _margins(labeller: Any, instances: list[Instance], model: Any) -> Any:
+    labeller.model = model
+    return labeller.margins(instances)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 from functools import partial
 
 import pytest
+import spacy
 
 from sfda_spacy.adaptation.compression.gating import fit_gate
 from sfda_spacy.context.negation import NegationRules
@@ -87,3 +88,28 @@ def test_gate_drops_a_cue_that_is_an_everyday_word_of_the_text(rules):
     gate = fit_gate(labelled(["pas de {}"], french), gate_words("negation", rules), 0)
     assert gate.opens("pas de toux")
     assert not gate.opens("il a un kyste")
+
+
+@pytest.mark.parametrize("cues", [[], [{"words": "nix", "direction": "forward", "reach": 4}]])
+def test_docs_get_the_labellers_answers_behind_a_gate(cues, rules):
+    class Model:
+        labels = ["affirmed", "negated"]
+
+        def predict(self, instances):
+            return [Scores.of(item.focus, [[0, 1]]) for item in instances]
+
+    task, nlp = get_task("negation"), spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "X", "pattern": x} for x in FINDINGS])
+    component = nlp.add_pipe("sfda_negation")
+    labeller = component.labeller = task.labeller(
+        Gated(Model(), Gate(["zilch"]), [0.9, 0.1]), rules
+    )
+    data = {"version": 1, "cues": [cue | {"label": "negated"} for cue in cues]}
+    labeller.induced = task.induced_from_data(data, labeller.labels)
+    texts = ["No rash.", "A rash.", "Zilch rash.", "Nix rash.", "No cough, but zilch rash."]
+    docs = list(nlp.pipe([*texts, " ".join(texts * 9)]))
+    found = [(e._.is_negated, e._.sfda_negation_score) for doc in docs for e in doc.ents]
+    assert found == [(s.negated, s.score) for r in component.predict(docs) for s in r.spans]
+    assert [negated for negated, _ in found[:4]] == [True, False, True, bool(cues)]
+    read = labeller.rule_reader()
+    assert read("A rash.", [(2, 6)], None) == [(*found[1], None)]

@@ -1,6 +1,10 @@
+import numpy as np
+import torch
+
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.methods import tuned
-from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.adaptation.compression.tuning import tuned
+from sfda_spacy.core.records import Annotation, Instance, Record, Scores
+from sfda_spacy.core.task import get_task
 from sfda_spacy.models.gate import Gate, Gated
 from sfda_spacy.models.student import Student
 
@@ -45,3 +49,60 @@ def test_gate_stays_only_if_it_lets_the_cues_of_new_text_through():
     wide, narrow = (Gated(Erring(0), Gate(words), [1, 0]) for words in (["no", "ni"], ["no"]))
     assert tuned(wide, Distillation(), ASKED, decide) is wide
     assert tuned(narrow, Distillation(), ASKED, decide) is narrow.model
+
+
+def test_a_rare_label_must_agree_too():
+    def by_flag(model):
+        return [
+            {"rare" if n < 4 else "common"} if found else set()
+            for n, found in enumerate(decide(model))
+        ]
+
+    class Flagged(Distillation):
+        each_label = True
+
+    assert tuned(Erring(2), Distillation(), ASKED, by_flag).sure == 0
+    assert all(by_flag(tuned(Erring(2), Flagged(), ASKED, by_flag)))
+
+
+class Guessing(Student):
+    """Says the probability that the text ends in."""
+
+    labels = ["affirmed", "negated"]
+
+    def __init__(self):
+        super().__init__(torch.nn.Identity(), Teacher())
+
+    def guess(self, instances):
+        probs = [float(item.context.split()[-1]) for item in instances]
+        return [Scores.of([(0, 4)], [[1 - p, p]]) for p in probs]
+
+
+def test_teacher_decides_near_the_pipelines_threshold_and_not_near_the_students():
+    task, student = get_task("negation"), Guessing()
+    labeller = task.labeller(student, task.load_rules(task.builtin_rules))
+    # Where the rules read no cue, the model has to reach 0.95.
+    records = [Record(f"Rash {p}", spans=(Annotation(0, 4),)) for p in (0.5, 0.94)]
+    asked = [item for record in records for item in task.instances(record)]
+
+    def negated():
+        return [record.spans[0].negated for record in labeller.label(records)]
+
+    assert negated() == [False, False]
+    student.margin = labeller.margins(asked).mean()
+    assert negated() == [False, True]
+    assert [scores.probs.argmax() for scores in labeller.predict(asked)] == [0, 1]
+
+
+def test_margins_set_the_hand_over_in_the_place_of_confidence():
+    student, margins = Guessing(), np.arange(100) / 100
+    student.sure = 0.8
+
+    def checked(model):
+        is_teacher = isinstance(model, Teacher)
+        return [
+            {1} if is_teacher or n >= 14 or margins[n] < model.margin else set() for n in range(100)
+        ]
+
+    tuned(student, Distillation(), ASKED, checked, lambda model: margins)
+    assert (student.sure, student.margin) == (0, 0.06)

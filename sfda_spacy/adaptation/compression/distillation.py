@@ -21,14 +21,18 @@ class Distillation:
 
     The student's LSTMs have `width` units. It hands over as much of the text as the pipeline needs
     for an F1 of `agreement` against the one with the large model, and at most `max_deferred`.
-    Without `hands_over`, no text is set aside to tune that.
+    With `each_label`, that F1 is asked of every label. Without `hands_over`, no text is set aside
+    to tune it.
     """
 
     gated = False
     hands_over = True
     variants_for_each = 20
     width = 64
+    # Above 1, a student also learns how far from a decision the teacher's sure answers are.
+    temperature = 1.0
     agreement = 0.95
+    each_label = False
     max_deferred = 0.12
     schedule = Schedule(epochs=6, learn_rate=1e-2, warmup=0.02, min_steps=100, max_steps=4000)
 
@@ -43,6 +47,12 @@ class Distillation:
         if teacher.layout.reads != "pieces":
             return iter(())
         return word_variants(own, teacher.tokenizer.backend_tokenizer, random)
+
+    def further_questions(
+        self, asked: Sequence[Instance], model: Any, random: Random
+    ) -> Iterator[Instance]:
+        """More questions about the same contexts, where the teacher answers them at no cost."""
+        return iter(())
 
     def drills(self, variants: Iterator[Instance], own: int, rules: Any) -> list[Instance]:
         """Cheap examples with answers, which the student learns first."""
@@ -103,7 +113,7 @@ def parts_of(item: Instance) -> Parts:
     start, end = item.focus[0]
     left, right = item.context[:start], item.context[end:]
     if len(left) > MARGIN:
-        left = left[-MARGIN:].partition(" ")[2]
+        left = left[-MARGIN:].split(" ", 1)[-1]
     if len(right) > MARGIN:
-        right = right[:MARGIN].rpartition(" ")[0]
+        right = right[:MARGIN].rsplit(" ", 1)[0]
     return left, item.context[start:end], right

@@ -23,7 +23,7 @@ from sfda_spacy.models.embedding import transformer_in
 from sfda_spacy.models.int8 import Int8
 from sfda_spacy.models.lstm import WIDTH, Reading, StudentLSTM, read
 from sfda_spacy.models.quantizing import quantize
-from sfda_spacy.models.student import Student, confidences
+from sfda_spacy.models.student import Student
 
 from ..objectives.base import CrossEntropy
 from ..training.loop import Schedule, fit
@@ -34,7 +34,6 @@ _BATCHES_IN_POOL = 16
 _DROPOUT = 0.15
 # How often a common piece is shown as a rare one is: with its pretrained vector alone.
 _FORGETTING = 0.15
-_SUREST_DEFERRED = 0.9
 _AXES = 256
 # Adam moves every weight alike, and the projection has many inputs.
 _PROJECTION_RATE = 0.1
@@ -89,6 +88,7 @@ def train_student(
     courses: Sequence[tuple[Sequence[Lesson], Schedule]],
     seed: int,
     width: int = WIDTH,
+    temperature: float = 1.0,
 ) -> Student:
     """Train on each course in turn. `embeddings` is the teacher's table of word pieces."""
     random = np.random.default_rng(seed)
@@ -104,21 +104,16 @@ def train_student(
                 optimizer.param_groups[0]["lr"] = schedule.rate(step, steps)
                 logits = reader([lesson.reading for lesson in batch], table)
                 targets = torch.from_numpy(np.concatenate([lesson.targets for lesson in batch]))
+                targets = nn.functional.normalize(targets ** (1 / temperature), p=1)
                 nn.functional.cross_entropy(logits, targets).backward()
                 nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
                 optimizer.step()
                 optimizer.zero_grad()
                 advance(1)
     reader.table.copy_(table.merged())
+    for weight in reader.head[-1].parameters():
+        weight.data *= temperature
     return Student(reader, teacher)
-
-
-def deferral_limit(student: Student, instances: Sequence[Instance], characters: float) -> float:
-    """The confidence below which the instances hold that many `characters` of context."""
-    sureness = confidences(student.guess(instances))
-    order = np.argsort(sureness, kind="stable")
-    spent = np.cumsum([len(instances[index].context) for index in order])
-    return float(sureness[order[spent > characters]].min(initial=_SUREST_DEFERRED))
 
 
 class _Table(nn.Module):

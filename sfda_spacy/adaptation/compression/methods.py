@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -16,13 +16,14 @@ from sfda_spacy.models.ensemble import Ensemble
 from sfda_spacy.models.gate import Gate, Gated
 from sfda_spacy.models.quantizing import quantize
 from sfda_spacy.models.stored import StoredPredictor
-from sfda_spacy.models.student import Student
+from sfda_spacy.models.student import Student, confidences
 
 from ..training.balancing import background_of
 from ..training.loop import Schedule
 from .distillation import Distillation, distillation_of
-from .distilling import common_pieces, deferral_limit, lessons, train_student
+from .distilling import common_pieces, lessons, train_student
 from .gating import fit_gate, resting_probs
+from .tuning import deferral_limit
 
 # Fewer instances than this say too little about what the model reacts to.
 FEWEST_INSTANCES = 200
@@ -66,16 +67,20 @@ def compress_model(
     if method == "int8" and not (enough and gating):
         return teacher
     background = background_of(model.labels)
-    own = _labelled(teacher, own, "Labelling")
+    random = Random(seed)
+    further = plan.further_questions(own, model, random) if method == "student" else ()
+    keys, taught = {item.key for item in own}, _labelled(teacher, [*own, *further], "Labelling")
+    own = list({item.key: item for item in taught if item.key in keys}.values())
     if method == "student" and (made := plan.student(model, own, seed)):
         return made
     gate = fit_gate(own, partial(plan.gate_words, rules), background) if enough and gating else None
     fast: StoredPredictor = teacher
     if method == "student":
-        fast = student = _distil(plan, model, teacher, rules, own, gate, seed)
+        fast = student = _distil(plan, model, teacher, rules, own, taught, gate, seed)
         asked = [item for item in own if gate is None or gate.opens(item.context)]
         budget = _DEFERRED_SHARE * sum(len(item.context) for item in own)
-        student.sure = deferral_limit(student, asked, budget) if enough else _SURE_WITH_LITTLE_TEXT
+        limit = deferral_limit(confidences(student.guess(asked)), asked, budget)
+        student.sure = limit if enough else _SURE_WITH_LITTLE_TEXT
     return Gated(fast, gate, resting_probs(own, gate, background)) if gate else fast
 
 
@@ -108,10 +113,14 @@ def _distil(
     teacher: Predictor,
     rules: Any,
     own: list[Instance],
+    taught: list[Instance],
     gate: Gate | None,
     seed: int,
 ) -> Student:
-    """All of an ensemble teaches. Its first transformer lends its pieces and takes hard cases."""
+    """All of an ensemble teaches. Its first transformer lends its pieces and takes hard cases.
+
+    `taught` is `own` with the further questions about its contexts.
+    """
     pairs = zip(_members(model), _members(teacher), strict=True)
     original, backing = next(pair for pair in pairs if pair[0].kind == "transformer")
     embeddings = original.module.get_input_embeddings().weight.detach().cpu()
@@ -121,11 +130,12 @@ def _distil(
     drills = plan.drills(variants, len(own), rules)
     courses = [(lessons(backing, drills), _DRILLING)] if drills else []
     made = within(islice(variants, plan.variants_for_each * len(own)), _VARIANT_CHARACTERS)
+    made += list(plan.further_questions(made, model, random))
     made = _labelled(teacher, made, "Labelling variants")
     # The user's own sentences are what the student will meet, so they count twice.
-    courses.append((2 * lessons(backing, own) + lessons(backing, made), plan.schedule))
+    courses.append((2 * lessons(backing, taught) + lessons(backing, made), plan.schedule))
     common = common_pieces(backing, own, words)
-    return train_student(backing, embeddings, common, courses, seed, plan.width)
+    return train_student(backing, embeddings, common, courses, seed, plan.width, plan.temperature)
 
 
 def _labelled(model: Predictor, instances: Sequence[Instance], title: str) -> list[Instance]:
@@ -138,50 +148,3 @@ def _labelled(model: Predictor, instances: Sequence[Instance], title: str) -> li
             labelled += [replace(item, target=scores) for item, scores in answers]
             advance(sum(len(item.context) for item in some))
     return labelled
-
-
-# Shares of the text's characters.
-_DEFERRED_SHARES = (0.0, 0.002, 0.01, 0.03, 0.06, 0.12, 0.25)
-# With fewer, one difference moves F1 by more than two points.
-FEWEST_FINDINGS = 25
-# With fewer, a student may well match them all by luck.
-_FEWEST_TO_TUNE = 10
-
-Decisions = Sequence[set[Any]]
-
-
-def agreement_f1(wanted: Decisions, given: Decisions) -> float | None:
-    total = sum(map(len, wanted)) + sum(map(len, given))
-    shared = sum(len(first & second) for first, second in zip(wanted, given, strict=True))
-    return 2 * shared / total if total else None
-
-
-def tuned(
-    model: Any,
-    plan: Distillation,
-    instances: Sequence[Instance],
-    decide: Callable[[Predictor], Decisions],
-) -> Any:
-    """The cheapest setting that reaches the plan's agreement, or else the one that agrees best.
-
-    `decide` gives the whole pipeline's decisions with a model in place, on text that the student
-    did not learn from. So a student hands over little where rules decide anyway, and a gate that
-    shuts out cues of new text is dropped.
-    """
-    student = model.model if isinstance(model, Gated) else model
-    if not isinstance(student, Student):
-        return model
-    wanted = decide(student.teacher)
-    if sum(map(len, wanted)) < _FEWEST_TO_TUNE:
-        return model
-    characters = sum(len(item.context) for item in instances)
-    tried = []
-    for share in (share for share in _DEFERRED_SHARES if share <= plan.max_deferred):
-        student.sure = deferral_limit(student, instances, share * characters) if share else 0.0
-        for candidate in dict.fromkeys([model, student]):
-            f1 = agreement_f1(wanted, decide(candidate)) or 0.0
-            if f1 >= plan.agreement:
-                return candidate
-            tried.append((f1, student.sure, candidate))
-    _, student.sure, best = max(tried, key=lambda trial: trial[0])
-    return best

@@ -133,6 +133,10 @@ class InducedCues:
                 own.update(more)
         return readings
 
+    def has_cue(self, text: str) -> bool:
+        """Where this is False, no cue reaches any mention of the text."""
+        return bool(self._may_hold_cue(fold(text))) and any(map(self._cues_at, cut(text)[0]))
+
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         return self._scores(instances, self.flag_probs(self.read(instances)))
 

@@ -52,13 +52,20 @@ class Negation(AttributeComponent):
         # Taking each step for a whole batch is far quicker than taking turns with the tokenizer.
         for docs in batches(stream, batch_size, TOKENS_IN_BATCH, len):
             asked = [
-                (doc.user_data, doc.text, places, sentences_of(doc))
+                (doc, doc.text, places, sentences_of(doc))
                 for doc in docs
                 if (places := self.places(doc))
             ]
-            for values, text, places, sentences in asked:
-                for (start, end), answer in zip(places, read(text, places, sentences), strict=True):
+            left = []
+            for doc, text, places, sentences in asked:
+                if (answers := read(text, places, sentences)) is None:
+                    left.append(doc)
+                    continue
+                values = doc.user_data
+                for (start, end), answer in zip(places, answers, strict=True):
                     values[extension_key(flag, start, end)] = answer[0]
                     values[extension_key(score, start, end)] = answer[1]
                     values[extension_key(cue, start, end)] = answer[2]
+            if left:
+                self.set_annotations(left, self.predict(left))
             yield from docs

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from sfda_spacy.adaptation.compression.distillation import Parts
-from sfda_spacy.adaptation.compression.methods import agreement_f1
+from sfda_spacy.adaptation.compression.tuning import agreement_f1
 from sfda_spacy.context.matching import CUE_SECTIONS
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.gate import Gate, words_in

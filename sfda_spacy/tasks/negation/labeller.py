@@ -7,10 +7,13 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
+
 from sfda_spacy.context.assertion import NO_EVIDENCE, Assertion, Evidence
 from sfda_spacy.context.assertion.evidence import group_of
 from sfda_spacy.context.negation import Verdict
 from sfda_spacy.core.records import Annotation, Instance, Offsets, Record, Scores
+from sfda_spacy.core.text import SHORT_TEXT
 from sfda_spacy.rules.induced.flags import Flags, Table
 from sfda_spacy.tasks.kinds.attribute.flags import GROUPS, FlagLabeller
 
@@ -19,7 +22,7 @@ from . import LABELS
 Places = Sequence[Offsets]
 # Whether a mention is negated, the score, and the cue.
 Answer = tuple[bool, float, str | None]
-RuleReader = Callable[[str, Places, Places | None], list[Answer]]
+RuleReader = Callable[[str, Places, Places | None], list[Answer] | None]
 
 _PLACE = attrgetter("start", "end")
 _NOTHING_READ = Assertion({"negated": NO_EVIDENCE}, None)
@@ -76,33 +79,56 @@ class NegationLabeller(FlagLabeller):
             )
 
     def rule_reader(self) -> RuleReader | None:
-        """Where the written rules decide alone, a function that gives the answers of `label`.
+        """A function that gives the answers of `label`, or None for a text that needs `label`.
 
-        It makes no records or arrays, which on one sentence cost as much as the rules do.
+        Most sentences need only the written rules, since they hold no induced cue and do not open
+        a compressed model's gate. For those it makes no records or arrays, which on one sentence
+        cost as much as the rules do.
         """
-        if self.model or self.induced or not self.rules:
+        gate, induced = getattr(self.model, "gate", None), self.induced
+        if not self.rules or (self.model and not gate) or self._label_weights():
             return None
-        decide, priors = self.rules.decide, self._settings()[0, :, 0].tolist()
-        by_group = {
-            group: (prior >= self.threshold, round(prior, 6))
-            for group, prior in zip(GROUPS, priors, strict=True)
-        }
+        if induced and (induced.file.headings or induced.file.conventions or induced.file.labelled):
+            return None
+        decide, (probs, is_asked) = self.rules.decide, self._behind_shut_gate()
+        if gate and (self._margins(probs[is_asked]) < self.model.margin).any():
+            return None
+        by_group = dict(zip(GROUPS, zip(probs[:, 0].tolist(), is_asked, strict=True), strict=True))
 
         @cache
-        def answer(negated: bool, kind: str, sure: bool) -> tuple[bool, float, bool]:
+        def answer(negated: bool, kind: str, sure: bool) -> tuple[bool, float, bool, bool]:
             evidence = _as_flag(Verdict(negated, kind, None, sure)).flags["negated"]
-            is_negated, score = by_group[group_of(evidence)]
-            return is_negated, score, _names_cue(evidence, is_negated)
+            prob, asks = by_group[group_of(evidence)]
+            is_negated = prob >= self.threshold
+            return is_negated, round(prob, 6), _names_cue(evidence, is_negated), asks
 
-        def read(text: str, spans: Places, sentences: Places | None) -> list[Answer]:
+        def read(text: str, spans: Places, sentences: Places | None) -> list[Answer] | None:
+            # The gate and induced cues read a longer text sentence by sentence.
+            if (gate or induced) and (len(text) > SHORT_TEXT or len(sentences or ()) > 1):
+                return None
             answers = []
             for negated, kind, cue, sure in decide(text, spans, sentences):
-                is_negated, score, is_named = answer(negated, kind, sure)
+                is_negated, score, is_named, asks = answer(negated, kind, sure)
+                if asks and gate and gate.opens(text):
+                    return None
+                if induced and kind == "none" and induced.has_cue(text):
+                    return None
                 words = text[cue[0] : cue[1]] if cue and is_named else None
                 answers.append((is_negated, score, words))
             return answers
 
         return read
+
+    def _behind_shut_gate(self) -> tuple[Table, list[bool]]:
+        """For each group, the probability where the gate is shut, and whether the model counts."""
+        settings = self._settings()
+        if not self.model:
+            return settings[0], [False] * len(GROUPS)
+        odds = self.model_log_odds([Instance("", ((0, 0),))])
+        is_asked = settings[2] != 0
+        return np.where(is_asked, self._joined(settings, odds), settings[0]), is_asked[
+            :, 0
+        ].tolist()
 
     def _decide(self, questions: Sequence[tuple[Any, ...]]) -> list[Assertion]:
         return [_as_flag(verdict) for some in self.rules.decide_many(questions) for verdict in some]

@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any, ClassVar
@@ -87,7 +87,7 @@ class FlagLabeller(ABC):
         instances = _instances(records) if self.model or self.induced else []
         spans = [span for r in records for span in r.spans or ()]
         texts, found, readings = self._read_notes(records, instances)
-        probs = self._probs(instances, found, readings, texts)
+        probs = self._checked_probs(instances, found, readings, texts)
         if self.induced:
             self.induced.labelled.overrule(probs, instances, texts)
         answers = iter(self.answers(texts, spans, found, probs))
@@ -95,8 +95,14 @@ class FlagLabeller(ABC):
 
     def predict(self, instances: Sequence[Instance]) -> list[Scores]:
         texts = [instance.context for instance in instances]
-        table = self.flags.label_probs(self._probs(instances, *self._read(instances), texts))
+        probs = self._checked_probs(instances, *self._read(instances), texts)
+        table = self.flags.label_probs(probs)
         return [Scores.of(item.focus, [row]) for item, row in zip(instances, table, strict=True)]
+
+    def margins(self, instances: Sequence[Instance]) -> Table:
+        """How far each instance's closest flag is from the threshold, in log odds."""
+        texts = [instance.context for instance in instances]
+        return self._margins(self._probs(instances, *self._read(instances), texts))
 
     def settings_and_odds(self, records: Sequence[Record]) -> tuple[list[Setting], Table]:
         """What conventions see of each mention, and the log odds that further ones would shift."""
@@ -182,6 +188,26 @@ class FlagLabeller(ABC):
                     flags[flag] = Evidence(True, "induced", (start, end), False)
             found[at] = found[at]._replace(flags=flags)
         return found, readings
+
+    def _checked_probs(
+        self,
+        instances: Sequence[Instance],
+        found: Sequence[Assertion],
+        readings: Sequence[Readings],
+        texts: Sequence[str],
+    ) -> Table:
+        """A student's teacher answers where the decision is within the student's `margin`."""
+        asked: tuple[Sequence[Any], ...] = instances, found, readings, texts
+        probs = self._probs(*asked)
+        if margin := getattr(self.model, "margin", 0.0):
+            close = np.flatnonzero(self._margins(probs) < margin).tolist()
+            if close:
+                some = (column and [column[at] for at in close] for column in asked)
+                probs[close] = replace(self, model=self.model.teacher)._probs(*some)
+        return probs
+
+    def _margins(self, probs: Table) -> Table:
+        return np.abs(log_odds(probs) - log_odds(self.threshold)).min(axis=1)
 
     def _probs(
         self,
