@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed find CORPORA --release PYTHON
     python -m benchmarks.speed processes CORPORA
-    python -m benchmarks.speed spanish CORPORA --run ADAPTED [--work WORK]
+    python -m benchmarks.speed languages CORPORA --work WORK --pipeline CORPUS ADAPTED ...
     python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
     python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
     python -m benchmarks.speed scale CORPORA --pipeline NAME PIPELINE ...
@@ -10,7 +10,7 @@
     python -m benchmarks.speed startup
 
 `processes` needs two idle cores, and `negation` negspaCy, as in benchmarks/requirements.txt.
-`spanish` and `students` keep what they have in WORK.
+`languages` and `students` keep what they have in WORK.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from typing import Any
 
 from benchmarks.results import record, table
 
-from . import commands, finding, mentions, students
+from . import commands, finding, languages, mentions, students
 from .timing import ONE_CORE
 
 TITLES_AND_METHODS = {
@@ -39,13 +39,14 @@ TITLES_AND_METHODS = {
         "One run each on two cores of an AMD EPYC, which the reading process shares with the "
         "workers. Both runs write the same bytes.",
     ),
-    "spanish": (
+    "languages": (
         "`find` in another language",
-        "The steps of `find`, without start-up, reading or writing, on notes of 20 NUBes sentences "
-        "and their 15 commonest mentions as terms. The English rules run on the same notes. "
-        "ADAPTED is the folder of `sfda adapt "
-        "assertion` on all of the text, with no label. Speed and F1 are measured on one half. "
-        "With `--work`, a student is fitted on the other half, and gets a row. " + ONE_CORE,
+        "The steps of `find`, without start-up, reading or writing, on notes of 20 rows of a "
+        "corpus and their 15 commonest mentions as terms. The English rules run on the same notes. "
+        "ADAPTED is the folder of `sfda adapt assertion` on all of the text, with no label. The "
+        "student is that of `sfda compress --method student` on one half, at one seed, and speed "
+        "and F1 are measured on the other. Its settings were chosen on the first half of NUBes. "
+        + ONE_CORE,
     ),
     "negation": (
         "Negation, mentions a CPU second",
@@ -84,9 +85,13 @@ def rows_of(args: argparse.Namespace) -> list[dict[str, Any]]:
         return finding.beside_release(notes, args.release, args.passes)
     if args.part == "processes":
         return finding.two_processes(notes, args.notes)
-    if args.part == "spanish":
-        corpus = args.folder / "languages/nubes-es.jsonl"
-        return finding.in_spanish(corpus, args.run, args.work, args.passes)
+    if args.part == "languages":
+        return [
+            row
+            for name, run in args.pipeline
+            for corpus in [args.folder / f"languages/{name}.jsonl"]
+            for row in languages.measure(corpus, Path(run), args.work / name, args.passes)
+        ]
     if args.part == "startup":
         return commands.startup()
     if args.part == "students":
@@ -110,10 +115,9 @@ def main() -> None:
     parser.add_argument("--add", nargs="+", action="append", default=[])
     parser.add_argument("--pipeline", nargs=2, action="append", default=[])
     parser.add_argument("--release", type=Path, help="a Python that has the earlier release")
-    parser.add_argument("--run", type=Path)
-    parser.add_argument("--work", type=Path)
+    parser.add_argument("--work", type=Path, default=Path("speed-work"))
     parser.add_argument("--notes", type=int, default=30_000, help="for `processes`")
-    parser.add_argument("--passes", type=int, default=3, help="for `find` and `spanish`")
+    parser.add_argument("--passes", type=int, default=3, help="for `find` and `languages`")
     parser.add_argument("--credits", default="", help="who labelled the corpora")
     parser.add_argument("--dry", action="store_true", help="print the table and record nothing")
     args = parser.parse_args()

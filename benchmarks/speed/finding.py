@@ -1,11 +1,10 @@
-"""`sfda find` beside an earlier release, in two processes, and in another language."""
+"""`sfda find` beside an earlier release, and in two processes."""
 
 from __future__ import annotations
 
 import csv
 import subprocess
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from filecmp import cmp
 from functools import partial
@@ -18,18 +17,13 @@ from time import perf_counter
 from typing import Any
 
 from benchmarks.assertion.find import TERMS
-from sfda_spacy.core.records import Record
-from sfda_spacy.core.task import without_labels
-from sfda_spacy.formats import read_records, write_records
-from sfda_spacy.inference import Chain, Sources
-from sfda_spacy.workflows.find.mentions import steps
+from sfda_spacy.formats import read_records
 
 from .timing import seconds
 
 Row = dict[str, Any]
 FEW, MANY, PATIENTS = 500, 5000, 200
 SEARCHES = {"15 common terms": TERMS, "One rare term": ("myasthenia",)}
-_SENTENCES_IN_NOTE = 20
 # `getrusage` would count this process's peak too.
 _WITH_PEAK = """
 import sys
@@ -89,52 +83,6 @@ def two_processes(corpus: Path, size: int) -> list[Row]:
         }
         for count, spent in taken.items()
     ]
-
-
-def in_spanish(corpus: Path, run: Path, work: Path | None, passes: int) -> list[Row]:
-    """`run` is the output of `sfda adapt`. With `work`, a student is fitted and kept there."""
-    from benchmarks.languages import f1, is_held_out
-    from sfda_spacy.workflows.compress import compress
-
-    gold = list(read_records(corpus, labels=True, task="assertion"))
-    scored = list(filter(is_held_out, gold))
-    if work and not (work / "student").exists():
-        work.mkdir(parents=True, exist_ok=True)
-        fitted = (without_labels(record) for record in gold if not is_held_out(record))
-        write_records(fitted, work / "fitted.jsonl", "jsonl")
-        compress(run / "model", work / "fitted.jsonl", work / "student", method="student")
-    counts = Counter(r.text[s.start : s.end].lower() for r in scored for s in r.spans or ())
-    terms = [term for term, _ in counts.most_common(len(TERMS))]
-    notes = [
-        Record(" ".join(record.text for record in scored[at : at + _SENTENCES_IN_NOTE]))
-        for at in range(0, len(scored), _SENTENCES_IN_NOTE)
-    ]
-    systems = {
-        # Any further rules lift the check of the notes' language.
-        "English rules": Sources("clinical", terms=terms, rules=["sfda.assertion.keywords.v1"]),
-        "Induced rules": Sources("clinical", terms=terms, rules=[run / "induced.yml"]),
-        **({"Student": Sources(work / "student", terms=terms)} if work else {}),
-        "Adapted pipeline": Sources(run / "model", terms=terms),
-    }
-    questions = list(map(without_labels, scored))
-    answers = {name: one.labeller("assertion").label(questions) for name, one in systems.items()}
-    runs = {name: partial(_drain, Chain(steps(one)), notes) for name, one in systems.items()}
-    slowest = dict([runs.popitem()])
-    taken = seconds(runs, passes) | seconds(slowest, 1)
-    return [
-        {
-            "System": name,
-            "Notes a CPU second": f"{len(notes) / spent:,.0f}",
-            "Speed": f"{taken['English rules'] / spent:.2f} ×",
-            **{f"F1, {flag}": f1(scored, answers[name], flag) for flag in ("negated", "uncertain")},
-        }
-        for name, spent in taken.items()
-    ]
-
-
-def _drain(chain: Chain, notes: Sequence[Record]) -> None:
-    for _ in chain.stream(notes):
-        pass
 
 
 def _repeated(corpus: Path, size: int, folder: Path) -> Path:
