@@ -24,12 +24,17 @@ _CHARACTERS = 400
 _LIKELY, _SURE, _CERTAIN = 0.5, 0.75, 0.96
 _PLAINLY_ENGLISH = 0.6
 _ODDS, _FEWEST_WORDS = 100, 4
+# With this many of these, even a passage that is half in another language is not surely foreign.
+_ENGLISH_WORDS = (" the ", " and ", " with ", " she ", " were ", " has ", " his ")
+_FEWEST_IN_PROSE = 8
 # Of a sample's notes, the share that makes a language one of its own.
 _LEAST_SHARE = 0.1
 
 
 def other_language(text: str, expected: Collection[str] = (ENGLISH,)) -> str | None:
     """The text's language, if it is surely none of the expected ones."""
+    if ENGLISH in expected and _is_english_prose(text):
+        return None
     code, is_sure = _guess(text, expected)
     if ENGLISH not in expected or not _WORD.search(sample := _sample(text)):
         return code if is_sure else None
@@ -52,8 +57,10 @@ class Tally:
         self._sure: Counter[str] = Counter()
 
     def add(self, text: str) -> None:
-        code, is_sure = _guess(text, self.expected)
         self.notes += bool(text.strip())
+        if ENGLISH in self.expected and _is_english_prose(text):
+            return
+        code, is_sure = _guess(text, self.expected)
         if code:
             self._likely[code] += 1
             self._sure[code] += is_sure
@@ -99,6 +106,12 @@ def _guess(text: str, expected: Collection[str]) -> tuple[str | None, bool]:
         return code, words > 1 and best >= _CERTAIN
     own = max(scores.get(name, 0.0) for name in expected)
     return code, best >= _CERTAIN or best >= max(_SURE, _ODDS * own)
+
+
+def _is_english_prose(text: str) -> bool:
+    """A quick test that spares most English notes the model."""
+    middle = _middle(text).lower()
+    return middle.isascii() and sum(map(middle.count, _ENGLISH_WORDS)) >= _FEWEST_IN_PROSE
 
 
 def _middle(text: str) -> str:

@@ -21,6 +21,7 @@ NARROWEST_WRAP = 50
 PADDING = "\x1f"
 
 _NOTES_REMEMBERED = 4
+_LONGEST_ABBREVIATION = len("approx")
 _FIRST_LOOK = 200
 _WORD = re.compile(r"\w")
 _START, _END = itemgetter(0), itemgetter(1)
@@ -242,6 +243,8 @@ def _is_unfinished(line: str, following: str) -> bool:
 
 
 def _goes_on(text: str, start: int, end: int) -> bool:
+    if _ends_long_word(text, start):
+        return False
     shortened = text[start] == "." and _ABBREVIATION.search(text, max(0, start - 7), start)
     return bool(shortened) and text.count("\n", start, end) < 2
 
@@ -249,12 +252,20 @@ def _goes_on(text: str, start: int, end: int) -> bool:
 def _note_goes_on(text: str, start: int, end: int) -> bool:
     if text[start] not in ".!":
         return text[start] == ":"
+    if _ends_long_word(text, start):
+        return bool(_NOTE_GOES_ON.match(text, start))
     near = max(0, start - 12)
     return bool(
         _NOTE_GOES_ON.match(text, start)
         or _NOTE_ABBREVIATION.search(text, near, start)
         or (_AFTER_SHORTHAND.match(text, end) and _SHORTHAND.search(text, near, start))
     )
+
+
+def _ends_long_word(text: str, end: int) -> bool:
+    """A quick test for a word that is no abbreviation."""
+    word = text[end - _LONGEST_ABBREVIATION - 1 : end] if end > _LONGEST_ABBREVIATION else ""
+    return word.isalpha() and word.isascii()
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[Offsets]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -24,6 +26,8 @@ from .values.vocabulary import DEFAULT_HINTS, Hints
 
 Cue = Mapping[str, Any]
 
+# Some exports write a line break as a comma. No time is linked across one.
+_ENTRY = re.compile(r"\.,(?=[A-Z])")
 # A long sentence may have been cut short.
 _AFTER_LAST_SENTENCE = 200
 # The characters on each side of a sentence that the lexicon's patterns may look at.
@@ -152,6 +156,7 @@ def _own_cues(
 ) -> list[Cue] | None:
     """The mentions' cues from their sentences alone, or None if one counts from an earlier time."""
     own = sentences_at(record.text, stretches, record.sentences)
+    own = own if record.sentences else list(_entries(record.text, own, stretches))
     first = _cues_in(record, read, [one for one in own if touches(timely, *one)])
     if not _has_time(first, stretches):
         return []
@@ -167,6 +172,14 @@ def _own_cues(
                 return None
             found.append(cues.to_dict(item, meaning) | {"events": link.dated})
     return sorted(found, key=itemgetter("start_char"))
+
+
+def _entries(text: str, own: Sequence[Offsets], stretches: Sequence[Offsets]) -> Iterator[Offsets]:
+    """The sentences without the entries, at their start and end, that hold no stretch."""
+    for start, end in own:
+        cuts = [start, *(cut.end() for cut in _ENTRY.finditer(text, start, end)), end]
+        kept = [entry for entry in pairwise(cuts) if touches(stretches, *entry)]
+        yield kept[0][0], kept[-1][1]
 
 
 def _cues_in(record: Record, read: str, own: Sequence[Offsets]) -> Cues:

@@ -106,7 +106,9 @@ class TermMatcher:
 
     def may_match(self, text: str) -> bool:
         """A quick test that is false only for a text without a match."""
-        return not self._traces.are_selective or bool(self._hits(text))
+        if not self._traces.are_selective:
+            return True
+        return any(map(self._hits_of, self._traces.chunks(text)))
 
     def _add(self, wording: Wording, size: int, word: str, other: str = "") -> None:
         self._index.setdefault(word, {}).setdefault(other, []).append(wording)
@@ -120,23 +122,28 @@ class TermMatcher:
         self._words: dict[str, Word] = {}
         self._phrases: dict[str, Phrase] = {}
 
-    def _hits(self, text: str) -> dict[str, int]:
-        """The note's words that a term is indexed by, each with how far that term may reach."""
-        chunks = self._traces.chunks(text)
-        if self._idle.issuperset(chunks):
-            return {}
+    def _bound_memory(self) -> None:
         if len(self._idle) + len(self._busy) + len(self._words) > _MOST_REMEMBERED:
             self._forget()
+
+    def _hits(self, text: str) -> dict[str, int]:
+        """The note's words that a term is indexed by, each with how far that term may reach."""
         hits: dict[str, int] = {}
-        for chunk in set(chunks) - self._idle:
-            if (own := self._busy.get(chunk)) is None:
-                own = self._hits_in(chunk.decode())
-                if len(chunk) <= _LONGEST_REMEMBERED and own:
-                    self._busy[chunk] = own
-                elif len(chunk) <= _LONGEST_REMEMBERED:
-                    self._idle.add(chunk)
-            hits |= own
+        for chunk in set(self._traces.chunks(text)) - self._idle:
+            hits |= self._hits_of(chunk)
         return hits
+
+    def _hits_of(self, chunk: bytes) -> Mapping[str, int]:
+        if chunk in self._idle:
+            return {}
+        if (own := self._busy.get(chunk)) is None:
+            self._bound_memory()
+            own = self._hits_in(chunk.decode())
+            if len(chunk) <= _LONGEST_REMEMBERED and own:
+                self._busy[chunk] = own
+            elif len(chunk) <= _LONGEST_REMEMBERED:
+                self._idle.add(chunk)
+        return own
 
     def _hits_in(self, run: str) -> dict[str, int]:
         if run.isascii() and run.isalpha():
@@ -146,6 +153,7 @@ class TermMatcher:
     def _word(self, written: str) -> Word:
         if (known := self._words.get(written)) is not None:
             return known
+        self._bound_memory()
         word, prefix = composed(written), 0
         readings = self._vocabulary.readings(word)
         if not readings and (word in NEGATING or (word.startswith("non") and len(word) > 6)):

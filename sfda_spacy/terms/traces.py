@@ -43,19 +43,22 @@ class Traces:
     def are_selective(self) -> bool:
         return self._automaton is not None
 
-    def chunks(self, text: str) -> list[bytes]:
+    def chunks(self, text: str) -> Iterable[bytes]:
         """Those of `chunks_of` that hold a trace, or all where traces would rule out too few."""
         if self._automaton is None:
             return chunks_of(text)
         raw = b" %b " % text.encode(errors="replace")
         found = self._automaton.find_matches_as_indexes(raw.translate(_LETTERS), overlapping=True)
-        spaced, chunks, stop = raw.translate(BREAKS) if found else b"", [], 0
-        for _, _, end in found:
-            # The last byte of a trace lies in the word, or is the space after it.
-            if end - 1 > stop:
-                stop = spaced.find(b" ", end - 1)
-                chunks.append(spaced[spaced.rfind(b" ", 0, end - 1) + 1 : stop])
-        return chunks
+        return _chunks_at(raw.translate(BREAKS), found) if found else ()
+
+
+def _chunks_at(spaced: bytes, found: list[tuple[int, int, int]]) -> Iterator[bytes]:
+    stop = 0
+    for _, _, end in found:
+        # The last byte of a trace lies in the word, or is the space after it.
+        if end - 1 > stop:
+            stop = spaced.find(b" ", end - 1)
+            yield spaced[spaced.rfind(b" ", 0, end - 1) + 1 : stop]
 
 
 def _traces(keys: set[str], related: set[str], openings: set[str]) -> Iterator[str]:

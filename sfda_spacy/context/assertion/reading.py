@@ -32,6 +32,7 @@ _DAY_OR_MONTH = re.compile(
     r"(?i)\b(?:in|on|last|early|late|mid)[\s-]+(?:\d\d?[/ ]\w|jan|feb|ma[ry]|apr|ju[nl]|aug"
     r"|sep|oct|nov|dec)"
 )
+_DIGIT_OR_MONTH = re.compile(r"[\s-](?:\d|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
 # A finding of a day this shortly before the note belongs to the illness that the note is about.
 RECENT = timedelta(days=30)
 _DATED = "historical.dated"
@@ -120,7 +121,7 @@ def past_dates(
     stay, as in "admitted on 3/4/2019 with pneumonia", so it counts only for an operation.
     """
     sentence = text[start:end].replace(PADDING, " ")
-    if not (_YEAR.search(sentence) or (written and _DAY_OR_MONTH.search(sentence))):
+    if not (_YEAR.search(sentence) or (written and _may_name_day(sentence))):
         return
     from sfda_spacy.temporal.cues import moment_of
     from sfda_spacy.temporal.dating import find_dates
@@ -147,6 +148,10 @@ def past_dates(
         if opening and (closing := _CLOSING.match(sentence, right)):
             left, right = opening.start(), closing.end()
         yield start + left, start + right, frozenset(roles)
+
+
+def _may_name_day(sentence: str) -> bool:
+    return bool(_DIGIT_OR_MONTH.search(sentence.lower()) and _DAY_OR_MONTH.search(sentence))
 
 
 def _cues(
