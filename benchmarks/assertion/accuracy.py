@@ -1,9 +1,9 @@
 """F1 of `clinical` for each flag, beside medspaCy's and that of adapted pipelines.
 
-    python -m benchmarks.assertion.accuracy CORPORA PEERS/medspacy/bin/python --run RUN
+    python -m benchmarks.assertion.accuracy CORPORA PEERS/medspacy/bin/python --run RUN [--record]
 
-RUN is the folder that `python -m benchmarks.assertion.adapt` wrote. Without the peer's Python,
-the tables are printed and not recorded.
+RUN is the folder that `python -m benchmarks.assertion.adapt` wrote. It and the peer's Python may be
+left out, but not with --record, which writes the tables to the results.
 """
 
 from __future__ import annotations
@@ -39,8 +39,13 @@ def f1(flag: str, rows: list[dict[str, Any]], answers: Answers, unread: bool) ->
 
 
 def main(
-    corpora: Path, peer: Annotated[str, typer.Argument()] = "", run: Path | None = None
+    corpora: Path,
+    peer: Annotated[str, typer.Argument()] = "",
+    run: Path | None = None,
+    records: Annotated[bool, typer.Option("--record")] = False,
 ) -> None:
+    if records and not (peer and run):
+        raise typer.BadParameter("--record needs the peer's Python and --run.")
     rows = {name: rows_of(corpora, name) for name, _ in SCORED}
     systems = {}
     if peer:
@@ -58,7 +63,7 @@ def main(
         means = {system: mean(row[system] for row in table) for system in systems}
         table.append({"Corpus and flag": "Mean"} | means)
         print(f"{'Unread' if unread else 'All'} documents\n{markdown(table)}\n")
-        if peer:
+        if records:
             _record(table, means, unread)
 
 
