@@ -73,7 +73,7 @@ def traces_of_slips(word: str) -> Iterator[str]:
     """
     if len(word) < SHORTEST:
         return
-    first, second, third, fourth = word[:4]
+    first, second, third, fourth = list(word[:4])
     yield word[3:] if len(word) > _LONG else word[2:]
     yield f" {first}{second}{word[3:]}"
     yield f" {first}{third}{second}{word[3:]}"

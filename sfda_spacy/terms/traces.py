@@ -18,8 +18,10 @@ from .words import NEGATING, Vocabulary, keys_of, relatives
 MOST_WORDS = 60
 
 # A word with a British spelling or a letter beyond ASCII may be a variant of anything.
-_RESPELT = ("ae", "oe", "our", "ised", "ise ", "ises ", "ising", "isation", "ysed", "yse ", "yses ")
-_RESPELT += ("ysing", "ysation", "tre ", "tres ", "bre ", "bres ", "sulph", "leuc", "~")
+_RESPELT = (
+    *("ae", "oe", "our", "tre ", "tres ", "bre ", "bres ", "sulph", "leuc", "~"),
+    *(stem + end for stem in ("is", "ys") for end in ("e ", "ed ", "es ", "ing", "ation")),
+)
 # Letters in lower case, a tilde for each byte beyond ASCII, and a space for the rest.
 _LETTERS = bytes(
     ord("~") if code > 127 else code if chr(code).isalpha() else ord(" ") for code in range(256)
