@@ -16,30 +16,31 @@ from sfda_spacy.rules.induced.conventions import AFTER, BEFORE, Setting, Wording
 from sfda_spacy.rules.induced.flags import Flags, Table
 from sfda_spacy.rules.induced.schema import ConventionEntry
 
-from .regression import Sample, validated_shifts
+from .regression import Sample, supported_shifts, validated_shifts
 from .scope import indicators
 
 # What a convention must pay, by its reach. The further a word stands, the likelier it is chance.
 _COSTS = {1: 1.0, 3: 1.02, 8: 1.4, WINDOW: 2.0}
 _COST_OF_CUE = 0.7
-# Two to learn a convention from, and one to check it on.
-FEWEST_DOCUMENTS = 3
+# Beside written rules: two to learn a convention from, and one to check it on.
+_FEWEST_CORRECTIONS = 3
+# The share of mentions that a pipeline is taken to get wrong, where labels do not show it.
+_USUAL_ERRORS = 0.15
+# Without written rules, unlabelled rows always weigh so much, to show which wordings are alike.
+_LEAST_UNLABELLED = 15
 # Rows are worded alike if they share so many tokens before the mention and after it.
 _ALIKE_BEFORE, _ALIKE_AFTER = 2, 1
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Mentions, and for each flag the pipeline's log odds and the label, or NaN without one.
-
-    `usual_errors` is the largest share of mentions on which such a pipeline is likely to be wrong.
-    """
+    """Mentions, and for each flag the pipeline's log odds and the label, or NaN without one."""
 
     settings: Sequence[Setting]
     odds: Table
     truth: Table
     documents: Any
-    usual_errors: float
+    has_rules: bool
 
     @property
     def labelled(self) -> Any:
@@ -54,9 +55,12 @@ class Rows:
         """How many right rows a person must have read and left, to find so many wrong ones.
 
         Unlabelled rows stand in for these. Otherwise corrections alone would show that the pipeline
-        is always wrong.
+        is always wrong. Without written rules, it may well be wrong on half of a sheet.
         """
-        return max(0, round(self.corrected.sum() / self.usual_errors) - self.labelled.sum())
+        wrong, right = self.corrected.sum(), (self.labelled & ~self.corrected).sum()
+        unexplained = wrong - right * (_USUAL_ERRORS / (1 - _USUAL_ERRORS) if self.has_rules else 1)
+        least = 0 if self.has_rules else _LEAST_UNLABELLED
+        return max(least, round(unexplained * (1 / _USUAL_ERRORS - 1)))
 
     def sample(self, table: Any, flag: int, weights: Any) -> Sample:
         """An unlabelled row has the pipeline's answer. Rows of no weight are left out."""
@@ -70,7 +74,10 @@ def learn_conventions(rows: Rows, flags: Flags, allowed: Collection[str]) -> lis
     """Their words are among `allowed`, and never those of the mention."""
     weights = _weights(rows)
     counts = Counter(w for one in compress(rows.settings, rows.corrected) for w in one.wordings)
-    usable = {w for w, n in counts.items() if n >= FEWEST_DOCUMENTS and _is_allowed(w, allowed)}
+    fewest, fit = (
+        (_FEWEST_CORRECTIONS, validated_shifts) if rows.has_rules else (1, supported_shifts)
+    )
+    usable = {w for w, n in counts.items() if n >= fewest and _is_allowed(w, allowed)}
     if not usable:
         return []
     found = (
@@ -91,7 +98,7 @@ def learn_conventions(rows: Rows, flags: Flags, allowed: Collection[str]) -> lis
     entries = []
     for at, flag in enumerate(flags.names):
         sample = rows.sample(table, at, weights)
-        shifts = validated_shifts(sample, costs).clip(-20, 20).round(1).tolist()
+        shifts = fit(sample, costs).clip(-20, 20).round(1).tolist()
         label = flags.ranking[flag]
         entries += [
             ConventionEntry(

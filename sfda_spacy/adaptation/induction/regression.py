@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
 from .selection import Floats
@@ -23,6 +23,11 @@ _SMALLEST_SHIFT = 0.5
 _LEAST_GAIN = 2.5
 # How much of the loss there a single feature must save.
 _LEAST_SAVED = 0.5
+# Without written rules: how far a shift of cost 1 usually lies from 0, its L1 penalty in those
+# units, and the same spread for the factor by which the pipeline is too sure of itself.
+_SPREAD, _SLIGHT_PENALTY, _SPREAD_OF_SCALE = 2.9, 0.4, 0.3
+# How much such shifts may add to the loss in unseen documents before all are dropped.
+_MOST_HARM = 5.0
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,63 @@ def validated_shifts(sample: Sample, costs: Floats) -> Floats:
     return chosen
 
 
+def supported_shifts(sample: Sample, costs: Floats) -> Floats:
+    """Each feature's shift, or 0 unless a second document bears out a correction at it.
+
+    This is for a pipeline that is often wrong. There, `validated_shifts` would wait for hundreds of
+    labels, and give up far more than the few false lessons cost.
+    """
+    shifts = _supported(sample, costs)
+    if not shifts.any():
+        return shifts
+    folds = folds_of(sample.documents, ~sample.right(), _FOLDS)
+    unseen = np.zeros(len(folds))
+    for fold in set(folds):
+        unseen[folds == fold] = sample.table[folds == fold] @ _supported(
+            sample.rows(folds != fold), costs
+        )
+    harm = (sample.losses(unseen) - sample.losses(0 * unseen)).sum()
+    return _merged(sample, shifts, costs) * (harm < _MOST_HARM)
+
+
+def _supported(sample: Sample, costs: Floats) -> Floats:
+    up, down = (
+        (_documents(sample, rows & ~sample.right()) >= 1) & (_documents(sample, rows) >= 2)
+        for rows in (sample.truth, ~sample.truth)
+    )
+    spreads = _SPREAD / costs**2
+
+    def fitted(columns: Any, penalty: float) -> Floats:
+        table = hstack([sample.table[:, columns], csr_array(sample.offsets[:, None])], "csr")
+        ridge = np.r_[spreads[columns], _SPREAD_OF_SCALE] ** -2.0
+        values = regression(
+            replace(sample, table=table), ridge, np.r_[penalty / spreads[columns], 0]
+        )
+        shifts = np.zeros(len(costs))
+        shifts[columns] = values[:-1] / max(1 + values[-1], 0.5)
+        return shifts
+
+    shifts = fitted(up | down, _SLIGHT_PENALTY)
+    return fitted(up & (shifts > _SMALLEST_SHIFT) | down & (shifts < -_SMALLEST_SHIFT), 0)
+
+
+def _merged(sample: Sample, shifts: Floats, costs: Floats) -> Floats:
+    """Of features that stand at the very same rows, the cheapest takes the shifts of all."""
+    merged, cheapest = np.zeros(len(shifts)), dict[bytes, int]()
+    for column in sorted(np.flatnonzero(shifts), key=costs.__getitem__):
+        rows = sample.table[:, [column]].nonzero()[0].tobytes()
+        merged[cheapest.setdefault(rows, column)] += shifts[column]
+    return merged
+
+
+def _documents(sample: Sample, rows: Any) -> Any:
+    """For each feature, in how many documents one of these rows has it."""
+    chosen = np.flatnonzero(rows)
+    places = sample.documents[chosen], chosen
+    shape = sample.documents.max(initial=0) + 1, len(sample.truth)
+    return (csr_array((np.ones(len(chosen)), places), shape) @ sample.table > 0).sum(axis=0)
+
+
 def folds_of(documents: Any, wrong: Any, count: int) -> Any:
     """Documents are dealt out by their errors, so that each fold gets some."""
     documents = np.unique(documents, return_inverse=True)[1]
@@ -117,13 +179,9 @@ def regression(sample: Sample, ridge: Any, lasso: Any = 0.0) -> Floats:
 
 def _selected(sample: Sample, penalty: float, costs: Floats) -> Any:
     """The lasso's choice among the features that stand at errors in at least two documents."""
-    wrong = np.flatnonzero(~sample.right())
-    places = sample.documents[wrong], wrong
-    shape = sample.documents.max(initial=0) + 1, len(sample.truth)
-    documents = (csr_array((np.ones(len(wrong)), places), shape) @ sample.table > 0).sum(axis=0)
     lasso = _OFFSET_FACTOR * penalty * costs
-    is_steep = abs(sample.table.T @ sample.slopes(np.zeros(shape[1]))) > lasso
-    columns = np.flatnonzero((documents >= 2) & is_steep)
+    is_steep = abs(sample.table.T @ sample.slopes(np.zeros(len(sample.truth)))) > lasso
+    columns = np.flatnonzero((_documents(sample, ~sample.right()) >= 2) & is_steep)
     return columns[_on(sample, columns, 0.01, lasso[columns]) != 0]
 
 

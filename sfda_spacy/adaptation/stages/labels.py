@@ -30,8 +30,6 @@ from ..training.schedule import Schedule
 from .base import describe, needed, trainable
 from .induction import Private
 
-# The largest share of mentions that a pipeline is taken to get wrong, by whether it has rules.
-_USUAL_ERRORS = {True: 0.15, False: 0.5}
 _MOST_UNLABELLED = 4000
 # The share of examples with a flag that a model is trained on.
 _LEAST_FLAGGED = 0.2
@@ -227,7 +225,7 @@ def rows_of(labeller: Any, records: Sequence[Record]) -> Rows:
     truth = np.array([[one.get(flag, np.nan) for flag in labeller.flags.names] for one in known])
     notes = [record.id or record.text for record in records for _ in record.spans or ()]
     documents = _documents(notes, [setting.instance.context for setting in settings])
-    return Rows(settings, odds, truth.astype(float), documents, _USUAL_ERRORS[bool(labeller.rules)])
+    return Rows(settings, odds, truth.astype(float), documents, bool(labeller.rules))
 
 
 def _documents(notes: Sequence[str], sentences: Sequence[str]) -> Any:
