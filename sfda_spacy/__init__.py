@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .core.records import Instance, Layer, Predictor, Scores
     from .core.task import Task, Wording
     from .formats import ReadOptions
-    from .workflows.adapt import adapt
+    from .workflows.adapt.main import adapt
     from .workflows.evaluate import evaluate
     from .workflows.find.main import find
     from .workflows.terms.main import suggest_terms
@@ -37,7 +37,7 @@ _HOMES = {
     "Scores": "core.records",
     "Stage": "adaptation.stages",
     "Task": "core.task",
-    "adapt": "workflows.adapt",
+    "adapt": "workflows.adapt.main",
     "annotate": "workflows.annotate.main",
     "find": "workflows.find.main",
     "ReadOptions": "formats",

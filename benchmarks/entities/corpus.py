@@ -68,7 +68,7 @@ class Corpus:
         return evaluate(nlp, self.test(), label_map=label_map)["f1"]
 
     def adapt(self, name: str, recipe: str = "default", **arguments: Any) -> Path:
-        from sfda_spacy.workflows.adapt import adapt
+        from sfda_spacy.workflows.adapt.main import adapt
 
         settings: Row = {"model": SOURCE, "overrides": QUICK} | arguments
         adapt("entities", self.text(), self.output / name, recipe=recipe, force=True, **settings)

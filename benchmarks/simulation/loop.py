@@ -15,7 +15,7 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.evaluation.scoring import METRICS
 from sfda_spacy.formats import read_records, write_records
 from sfda_spacy.storage import atomic
-from sfda_spacy.workflows.adapt import adapt
+from sfda_spacy.workflows.adapt.main import adapt
 from sfda_spacy.workflows.evaluate import evaluate
 from sfda_spacy.workflows.judging import without_labels
 from sfda_spacy.workflows.query.choosing import check_source, check_task

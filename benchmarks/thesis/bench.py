@@ -26,7 +26,7 @@ from sfda_spacy.core.task import ModelOptions, Task, get_task
 from sfda_spacy.formats import read_records
 from sfda_spacy.models.transformer import Transformer
 from sfda_spacy.storage import atomic
-from sfda_spacy.workflows.adapt import Inputs
+from sfda_spacy.workflows.adapt.inputs import Inputs
 from sfda_spacy.workflows.train import train
 
 from .frozen import with_top_layers

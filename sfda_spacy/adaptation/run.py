@@ -14,7 +14,7 @@ import numpy as np
 
 from sfda_spacy.core.console import progress, warn
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.language import is_english
+from sfda_spacy.core.language import ENGLISH, languages_of
 from sfda_spacy.core.records import Annotation, Instance, Predictor, Record, Scores
 from sfda_spacy.core.task import Labeller, Task
 
@@ -108,8 +108,13 @@ class Run:
         return self.instances[: self.monitor_size]
 
     @cached_property
+    def languages(self) -> list[str]:
+        """Those of the text, the commonest first."""
+        return languages_of(self.texts or (item.context for item in self.instances)) or [ENGLISH]
+
+    @property
     def english(self) -> bool:
-        return is_english(item.context for item in self.instances)
+        return self.languages[0] == ENGLISH
 
     @property
     def labels_used(self) -> int:

@@ -97,7 +97,7 @@ def adapt(
     """
     arguments = options.passed_on(locals(), "context")
     overrides = options.parse_overrides(context)
-    from sfda_spacy.workflows.adapt import adapt
+    from sfda_spacy.workflows.adapt.main import adapt
 
     adapt(**arguments, overrides=overrides)
 

@@ -95,7 +95,10 @@ def flags_learnt(model: Any, run: Run) -> dict[str, dict[str, Any]]:
     if run.rules is not None:
         return {}
     pipeline: Any = run.labeller(model)
-    records = [run.task.record(item, pipeline.labels) for item in _sample(model, run, None)]
+    pipeline.threshold = pipeline.threshold if run.threshold is None else run.threshold
+    # A baseline's report makes do with too few mentions to say that a flag is never set.
+    sample = max(run.monitor_sample, _sample(model, run, run.threshold), key=len)
+    records = [run.task.record(item, pipeline.labels) for item in sample]
     before, after = (
         [record.spans[0].attributes for record in labeller.label(records)]
         for labeller in (replace(cast(Any, run.labeller(run.source)), induced=None), pipeline)

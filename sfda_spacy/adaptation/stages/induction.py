@@ -7,7 +7,6 @@ from typing import Any
 
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.language import language_of
 from sfda_spacy.rules.induced.cues import InducedCues
 
 from ..induction.headings import induce_headings
@@ -65,7 +64,7 @@ class Induce(Private):
             found = induce_headings(
                 run.instances, run.texts, models[0], induced.flags, self.min_documents
             )
-            induced = induced.changed(headings=list(found), language=language_of(run.texts))
+            induced = induced.changed(headings=list(found), language=run.languages[0])
             if self.log_odds_without_cue is not None:
                 induced = induced.changed(log_odds_without_cue=self.log_odds_without_cue)
         run.induced = induced.after(run.induced)

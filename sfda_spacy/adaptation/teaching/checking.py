@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from sfda_spacy.core.errors import SfdaError
-from sfda_spacy.core.language import language_of
 from sfda_spacy.core.records import Instance, Predictor
 from sfda_spacy.rules.induced.context import cut
 
@@ -29,16 +28,17 @@ def check_reads(run: Run, encoder: str) -> None:
     task: Any = run.task
     column = list(task.choices).index(task.denial)
     passages = list(dict.fromkeys(item.context for item in run.instances))[:_MOST_PASSAGES]
+    if len(passages) < _FEWEST_PASSAGES:
+        return
     answers = run.cached(run.source).predict(run.instances[:_MOST_MENTIONS])
     if (
-        len(passages) < _FEWEST_PASSAGES
-        or sum(one.probs[0, column] > 0.5 for one in answers) >= _LEAST_MENTIONS * len(answers)
+        sum(one.probs[0, column] > 0.5 for one in answers) >= _LEAST_MENTIONS * len(answers)
         or negating_share(run.source, passages, column) >= _LEAST_PASSAGES
     ):
         return
     other = "an encoder" if encoder == WIDER_ENCODER else f"{WIDER_ENCODER}, or another encoder"
     raise SfdaError(
-        f'{encoder} cannot read the language of these notes ("{language_of(run.texts)}"): it finds '
+        f'{encoder} cannot read the language of these notes ("{run.languages[0]}"): it finds '
         f"next to no negation in them. As --model, pass {other} that was pretrained on it."
     )
 

@@ -13,7 +13,7 @@ from sfda_spacy.core.records import Annotation, Instance
 from sfda_spacy.core.task import get_task
 from sfda_spacy.models import bio
 from sfda_spacy.tasks.negation.labeller import LABELS, negation_scores
-from sfda_spacy.workflows.adapt import write_report
+from sfda_spacy.workflows.adapt.output import write_report
 
 SIGNS = ["pain", "swelling", "rash", "bruising", "numbness", "itching"]
 PLACES = ["arm", "leg", "neck", "chest", "hand"]

@@ -12,7 +12,7 @@ from sfda_spacy.core.records import Annotation, Instance, Record, Relation
 from sfda_spacy.core.task import get_task
 from sfda_spacy.models import bio
 from sfda_spacy.tasks.ordering import report as ordering
-from sfda_spacy.workflows.adapt import write_report
+from sfda_spacy.workflows.adapt.output import write_report
 
 VERBS = ["coughed", "fainted", "vomited", "walked", "rested"]
 PLACES = ["hall", "ward", "garden", "lift", "street", "bath"]
