@@ -11,17 +11,14 @@ from typing import Any
 import numpy as np
 
 from sfda_spacy.core.passages import dedup_key
-from sfda_spacy.rules.induced.context import LINE_BREAK, WINDOW, spelt
-from sfda_spacy.rules.induced.conventions import AFTER, BEFORE, Setting, Wording
+from sfda_spacy.rules.induced.context import LINE_BREAK, spelt
+from sfda_spacy.rules.induced.conventions import Setting, Wording
 from sfda_spacy.rules.induced.flags import Flags, Table
 from sfda_spacy.rules.induced.schema import ConventionEntry
 
 from .regression import Sample, supported_shifts, validated_shifts
-from .scope import indicators
+from .wordings import wording_table
 
-# What a convention must pay, by its reach. The further a word stands, the likelier it is chance.
-_COSTS = {1: 1.0, 3: 1.02, 8: 1.4, WINDOW: 2.0}
-_COST_OF_CUE = 0.7
 # Beside written rules: two to learn a convention from, and one to check it on.
 _FEWEST_CORRECTIONS = 3
 # The share of mentions that a pipeline is taken to get wrong, where labels do not show it.
@@ -83,18 +80,7 @@ def learn_conventions(rows: Rows, flags: Flags, allowed: Collection[str]) -> lis
     found = (
         one.wordings if weight else {} for one, weight in zip(rows.settings, weights, strict=True)
     )
-    features = [
-        [
-            (wording, reach)
-            for wording in one.keys() & usable
-            for reach in (_COSTS if one[wording] else [WINDOW])
-            if one[wording] <= reach
-        ]
-        for one in found
-    ]
-    keys = sorted(key for key in set().union(*features) if not _is_distant_mark(*key))
-    table = indicators(features, {key: column for column, key in enumerate(keys)})
-    costs = np.array([_cost(*key) for key in keys], float)
+    keys, table, costs = wording_table(found, usable)
     entries = []
     for at, flag in enumerate(flags.names):
         sample = rows.sample(table, at, weights)
@@ -137,15 +123,3 @@ def _is_allowed(wording: Wording, allowed: Collection[str]) -> bool:
         return True
     pairs = [spelt(pair) for pair in pairwise(words) if "".join(pair).isalpha()]
     return LINE_BREAK not in words and all(part in allowed for part in (*words, *pairs))
-
-
-def _is_distant_mark(wording: Wording, reach: int) -> bool:
-    """A question mark beside a mention says something. One further off tells the kind of line."""
-    return wording[0] in (BEFORE, AFTER) and reach > 1 and not any(map(str.isalpha, wording[1]))
-
-
-def _cost(wording: Wording, reach: int) -> float:
-    """Of phrases that the labels cannot tell apart, the longest is a little cheaper."""
-    place, words = wording
-    cost = _COST_OF_CUE if place in ("cue", "section") else _COSTS[reach]
-    return cost - 0.005 * words.count(" ")

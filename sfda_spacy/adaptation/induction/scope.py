@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.sparse import csr_array
 from scipy.special import expit
 
 from sfda_spacy.rules.induced.context import WINDOW
 from sfda_spacy.rules.induced.cues import ADJACENT
 
 from .selection import DECAY, PUNCTUATION, Cue, Floats, Neighbours, background_rate
+from .wordings import indicators
 
 # The spread of the priors. Scopes can only shrink: a model's run on too far, and seldom too short.
 _STOP_SPREAD, _DECAY_SPREAD = 0.7, 0.7
@@ -85,12 +85,3 @@ def fit_scope(
         dict(zip(stops, costs.tolist(), strict=True)),
         dict(zip(cues, np.bincount(kinds, shares, count).tolist(), strict=True)),
     )
-
-
-def indicators(features: Sequence[Collection[Any]], columns: Mapping[Any, int]) -> csr_array:
-    """A row for each set of features, with a 1 in the column of each that has one."""
-    cells = [
-        (row, columns[key]) for row, keys in enumerate(features) for key in keys if key in columns
-    ]
-    places = np.array(sorted(cells), dtype=int).reshape(-1, 2).T
-    return csr_array((np.ones(len(cells)), places), (len(features), len(columns)))
