@@ -143,7 +143,7 @@ def test_a_model_overrules_the_rules_only_if_it_is_better_elsewhere(negation_che
         status = "possible" if is_possible else "absent" if denies else "present"
         text = f"She {'denies' if denies else 'reports'} [{tiny.FINDINGS[n % 5]}] {n}."
         labelled.append(note(text, status=status))
-    stage = {"@sfda_stages": "sfda.FitLabels.v1", "min_labels": 100, "min_held_out": 30}
+    stage = {"@sfda_stages": "sfda.FitLabels.v1", "min_labels": 100}
     labeller = taught(labelled, [], source, [stage | {"learn_rate": 3e-3, "epochs": 6.0}])
     assert statuses(labeller, "She denies [fever].", "She reports [fever].") == [
         "absent" if is_random else "possible",

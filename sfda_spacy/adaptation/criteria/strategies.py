@@ -6,9 +6,9 @@ labelled come with their target, and are never offered.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -18,14 +18,14 @@ from scipy.special import entr
 from sfda_spacy.core import registry
 from sfda_spacy.core.errors import SfdaError, suggest
 from sfda_spacy.core.records import Instance, Predictor
+from sfda_spacy.rules.induced.conventions import Setting
 
 from ..training.balancing import background_of
 from .base import Criterion, Panel, opinions
 from .domains import covering, mean_similarity, source_similarity, target_odds
+from .wordings import error_weights, most_telling
 
 Values = NDArray[np.floating]
-# How many times its own share of a sheet a rare status may get.
-_MOST_EVENING = 4
 
 BUILT_IN = {
     "default": "sfda.Coverage.v1",
@@ -172,42 +172,30 @@ class Coverage:
         return covering(instances, weights)
 
 
-@registry.criteria("sfda.LikelyErrors.v1")
+@registry.criteria("sfda.Wordings.v1")
 @dataclass
-class LikelyErrors:
-    """Gives each cue a share of the sheet that matches the errors which it is likely to make.
+class Wordings:
+    """Asks about the wordings that stand at many likely errors, often enough to learn from.
 
-    A convention needs several corrections at one wording, so a frequent cue is asked about often.
-    Most errors are flags that were set, and these weigh `flagged` more than their doubt. Every
-    mention weighs `blind`, for the wordings that the pipeline does not know.
+    A mention with no flag and no doubt weighs `blind`, or `blind_without_rules`.
     """
 
-    flagged: float = 0.4
     blind: float = 0.02
+    blind_without_rules: float = 0.2
 
     def __call__(self, instances: Sequence[Instance], predictor: Predictor) -> Values:
         if not all(len(instance.focus) == 1 for instance in instances):
-            raise SfdaError("sfda.LikelyErrors.v1 is for tasks that label mentions.")
+            raise SfdaError("sfda.Wordings.v1 is for tasks that label mentions.")
         panel = Panel.of(predictor)
         votes = np.array([t.mean(axis=0)[0] for t in opinions(panel.members, instances)])
-        doubt, found = 1 - votes.max(axis=1), votes.argmax(axis=1)
+        found = votes.argmax(axis=1)
         is_flagged = found != background_of(panel.members[0].labels)
-        weights = self.blind + self.flagged * is_flagged + 2 * (doubt - np.median(doubt)).clip(0)
-        # Otherwise the commonest status would fill the sheet.
-        sizes = np.bincount(found)[found]
-        evenly = is_flagged.sum() / max(1, len(set(found[is_flagged]))) / sizes
-        shares = np.where(is_flagged, evenly.clip(max=_MOST_EVENING), 1)
+        blind = self.blind if panel.rules is not None else self.blind_without_rules
+        weights = error_weights(1 - votes.max(axis=1), found, is_flagged, blind)
         pipeline: Any = panel.pipeline
         cues = pipeline.cues(instances) if hasattr(pipeline, "cues") else [""] * len(instances)
-        groups = defaultdict(list)
-        # Labelled instances come first, and use up their group's share.
-        for at in sorted(range(len(instances)), key=lambda at: instances[at].target is None):
-            groups[found[at], cues[at].casefold(), round(weights[at], 1)].append(at)
-        scores = np.zeros(len(instances))
-        for members in groups.values():
-            # As seats are shared out by D'Hondt's method, which leaves rare cues for last.
-            scores[members] = weights[members] @ shares[members] / np.arange(1, len(members) + 1)
-        return scores
+        labelled = [at for at, instance in enumerate(instances) if instance.target is not None]
+        return most_telling(list(map(Setting, instances, cues, repeat(""))), weights, labelled)
 
 
 def _vote_entropy(members: Sequence[Predictor], instances: Sequence[Instance]) -> Values:

@@ -18,22 +18,27 @@ Values = NDArray[np.float64]
 # A wording in fewer sentences could not become a convention.
 _FEWEST_SENTENCES = 5
 # The variance of one label's noise, beside that of a convention of cost 1.
-_NOISE = 2.0
+_NOISE = 8.0
 # After so many, the order of the rest is no longer worked out afresh.
 _MOST_PICKS = 600
 _ROWS_AT_ONCE = 500
-_BLIND, _FLAGGED, _DOUBT, _MOST_EVENING = 0.02, 0.4, 2.0, 4
+# Most errors are flags that were set, however surely.
+_FLAGGED, _DOUBT = 0.4, 2.0
+# How many times its own share of a sheet a rare status may get.
+_MOST_EVENING = 4
 
 
-def error_weights(doubt: Values, statuses: NDArray[Any], is_flagged: NDArray[np.bool_]) -> Values:
-    """How likely each answer is to be wrong, roughly.
+def error_weights(
+    doubt: Values, statuses: NDArray[Any], is_flagged: NDArray[np.bool_], blind: float
+) -> Values:
+    """How much each mention's error matters, times how likely it is.
 
-    Most errors are flags that were set, however surely. Rare statuses weigh more, or the commonest
-    would fill the sheet. Every mention weighs a little, for wordings that the pipeline does not know.
+    Every mention weighs `blind`, for the wordings that the pipeline does not know.
     """
     _, numbers, sizes = np.unique(statuses, return_inverse=True, return_counts=True)
     evenly = is_flagged.sum() / max(1, len(set(numbers[is_flagged]))) / sizes[numbers]
-    weights = _BLIND + _FLAGGED * is_flagged + _DOUBT * (doubt - np.median(doubt)).clip(0)
+    unusual = (doubt - np.median(doubt)).clip(0)
+    weights = blind + _FLAGGED * is_flagged + _DOUBT * unusual
     return weights * np.where(is_flagged, evenly.clip(max=_MOST_EVENING), 1)
 
 

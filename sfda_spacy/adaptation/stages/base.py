@@ -126,12 +126,7 @@ class Average:
     def __call__(self, model: Any, run: Run) -> Any:
         if needed(model) is run.source:
             return model
-        mixed = trainable(model).copy()
-        pairs = zip(mixed.module.parameters(), run.source.module.parameters(), strict=True)
-        with torch.no_grad():
-            for weight, original in pairs:
-                weight.lerp_(original, self.source_share)
-        return mixed
+        return blended(model, run.source, self.source_share)
 
 
 @registry.stages("sfda.SetTrust.v1")
@@ -161,6 +156,15 @@ def trainable(model: Any) -> Any:
             f'"{model.kind}". Such a stage must come last.'
         )
     return model
+
+
+def blended(model: Any, other: Any, share: float) -> Any:
+    """A model whose weights are `share` of the way from those of `model` to those of `other`."""
+    mixed = trainable(model).copy()
+    with torch.no_grad():
+        for weight, end in zip(mixed.module.parameters(), other.module.parameters(), strict=True):
+            weight.lerp_(end, share)
+    return mixed
 
 
 def describe(model: Any, run: Run) -> tuple[float, float]:

@@ -17,25 +17,25 @@ from sfda_spacy.core.language import ENGLISH
 from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.rules.induced.conventions import Setting
-from sfda_spacy.rules.induced.flags import Table, probability
+from sfda_spacy.rules.induced.flags import Table
 from sfda_spacy.rules.induced.labelled import labelled_entries
 
 from ..induction.conventions import Rows, learn_conventions
 from ..induction.regression import folds_of, regression
-from ..objectives.base import CrossEntropy
+from ..objectives.flags import FlagLoss
 from ..run import Round, Run, inducible
-from ..training.balancing import balance
 from ..training.loop import fit
 from ..training.schedule import Schedule
-from .base import describe, needed, trainable
+from .base import blended, describe, needed, trainable
 from .induction import Private
 
 _MOST_UNLABELLED = 4000
-# The share of examples with a flag that a model is trained on.
-_LEAST_FLAGGED = 0.2
+# How far a flag's target stands from 0 or 1.
+_SMOOTHING = 0.01
 _RIDGE = 2.0
-# What a new model may cost one flag in F1, for its gain on the others.
-_MOST_FALL = 0.01
+# How much of a flag's loss a model must save in documents that it left out, and the F1 that it may
+# cost there. F1 alone would be too unsteady a guide for a flag with a few dozen mentions.
+_LEAST_SAVED, _MOST_FALL = 4.0, 0.01
 
 
 @registry.stages("sfda.LearnConventions.v1")
@@ -89,14 +89,14 @@ class LearnConventions(Private):
 class FitLabels(Schedule):
     """Trains the model on `--labelled`, and weighs it for each flag on documents that it left out.
 
-    It leaves out one of `folds` parts at a time, until `min_held_out` rows have been. If that took
-    several models, a last one is trained on all. With fewer than `min_labels` it does nothing:
-    the model would unlearn the rare flags, and too few of them would be left out to show it.
+    It trains one copy without each of `folds` parts of the documents, and gives their mean (a model
+    soup). A sentence with a flag or a correction comes `repeats` times in an epoch. With fewer than
+    `min_labels` it does nothing, since conventions then learn as much and are safer.
     """
 
-    folds: int = 4
-    min_held_out: int = 300
-    min_labels: int = 200
+    folds: int = 3
+    repeats: int = 3
+    min_labels: int = 500
 
     def __call__(self, model: Any, run: Run) -> Any:
         if len(run.labelled) < max(1, self.min_labels):
@@ -107,91 +107,83 @@ class FitLabels(Schedule):
         records = _labelled_records(run, labeller.labels)
         records += _unlabelled_records(run, rows_of(labeller, records).passed_over)
         rows = rows_of(labeller, records)
-        examples = _examples(rows, labeller.flags)
         folds = folds_of(rows.documents, rows.corrected, self.folds)
         if not folds.any():
             say("The labels come from one document, so no model could be checked on another.")
             return model
-        odds, alone = rows.odds.copy(), np.full_like(rows.odds, np.nan)
-        held = np.zeros(len(folds), bool)
-        for fold in sorted(set(folds)):
+        examples, telling = _examples(rows, labeller.flags), _telling(rows)
+        odds, alone = np.empty((2, *rows.odds.shape))
+        soup, steps = None, 0
+        for fold in range(folds.max() + 1):
             left_out = folds == fold
-            rest = list(compress(examples, ~left_out))
-            student, done = self._trained(model, run, rest, f"fold-{fold + 1}")
+            student = trainable(model).copy()
+            steps += fit(
+                student,
+                [*compress(examples, ~left_out)]
+                + [*compress(examples, ~left_out & telling)] * (self.repeats - 1),
+                FlagLoss(labeller.flags),
+                self,
+                seed=int(run.random.integers(2**31)),
+                title=f"Labels, part {fold + 1}",
+                snapshot=run.folder and run.folder / f"labels-{fold + 1}.safetensors",
+                max_examples=run.budget.max_examples,
+                seen=run.seen,
+            )
             judge: Any = run.labeller(student)
             odds[left_out] = judge.settings_and_odds(_with_rows(records, left_out))[1]
             alone[left_out] = judge.model_log_odds(list(compress(examples, left_out)))
-            held |= left_out
-            if held.sum() >= self.min_held_out:
-                break
-        weights = _model_weights(rows, odds, alone, held, labeller.flags.names)
-        if weights is None:
+            soup = student if soup is None else blended(student, soup, fold / (fold + 1))
+        weights = _model_weights(rows, odds, alone, labeller.flags.names)
+        if not weights:
             say("A model trained on the labels did no better in other documents, and was dropped.")
             return model
         run.trust = run.trust | weights
-        say("A model trained on the labels did better in other documents, and was kept.")
-        if fold:
-            student, done = self._trained(model, run, examples, "all")
-        run.rounds.append(Round(*done, *describe(student, run)))
-        return student
-
-    def _trained(
-        self, model: Any, run: Run, examples: list[Instance], name: str
-    ) -> tuple[Any, tuple[list[Instance], int]]:
-        """A trained copy of the model, with its examples and its number of steps."""
-        student, examples = trainable(model).copy(), balance(examples, _LEAST_FLAGGED, run.random)
-        steps = fit(
-            student,
-            examples,
-            CrossEntropy(),
-            self,
-            seed=int(run.random.integers(2**31)),
-            title=f"Labels, {name}",
-            snapshot=run.folder and run.folder / f"labels-{name}.safetensors",
-            max_examples=run.budget.max_examples,
-            seen=run.seen,
-        )
-        return student, (examples, steps)
+        helped = ", ".join(dict.fromkeys(name.partition(".")[0] for name in weights))
+        say(f"A model trained on the labels did better in other documents for {helped}.")
+        run.rounds.append(Round(examples, steps, *describe(soup, run)))
+        return soup
 
 
-def _model_weights(
-    rows: Rows, odds: Table, alone: Table, held: Any, flags: Sequence[str]
-) -> dict[str, float] | None:
-    """The new model's place in `trust`, or None if the pipeline is no better for it.
+def _model_weights(rows: Rows, odds: Table, alone: Table, flags: Sequence[str]) -> dict[str, float]:
+    """The new model's place in `trust`, or nothing if the pipeline is no better for it.
 
     `odds` are those of the pipeline with that model in the place of the old, and `alone` its own.
     """
-    trust, is_better = dict[str, float](), False
+    trust, ones = dict[str, float](), np.ones(len(odds))
     for at, flag in enumerate(flags):
-        own = odds[:, at]
-        table = np.c_[alone[:, at], own, np.ones(len(own))]
-        table[np.isnan(alone[:, at])] = 0
-        sample = rows.sample(np.c_[own, table], at, held.astype(float))
-        table, shifts = sample.table[:, 1:], sample.table[:, 0] - sample.offsets
-        swapped = replace(sample, table=table, offsets=sample.offsets + shifts)
-        values = regression(swapped, _RIDGE)
-        if values[0] > 0 and swapped.is_improved_by(table @ values):
-            shifts = shifts + table @ values
+        old = rows.sample(np.c_[rows.odds[:, at], ones], at, ones)
+        new = rows.sample(np.c_[alone[:, at], odds[:, at], ones], at, ones)
+        new = replace(new, offsets=new.table[:, 1])
+        values = regression(new, _RIDGE)
+        shifts = new.table @ values
+        saved = old.losses(old.table @ regression(old, _RIDGE)).sum() - new.losses(shifts).sum()
+        if values[0] > 0 and saved >= _LEAST_SAVED and new.f1(shifts) >= old.f1() - _MOST_FALL:
             names = (f"{flag}.labels.{name}" for name in ("model_weight", "own_weight", "bias"))
             trust |= dict(zip(names, values.round(4).tolist(), strict=True))
-        if sample.f1(shifts) < sample.f1() - _MOST_FALL:
-            return None
-        is_better |= sample.is_improved_by(shifts)
-    return trust if is_better else None
+        elif new.f1() < old.f1() - _MOST_FALL:
+            return {}
+    return trust
 
 
 def _examples(rows: Rows, flags: Any) -> list[Instance]:
     """A flag without a label has the pipeline's answer."""
-    answers = np.where(np.isnan(rows.truth), probability(rows.odds).round(), rows.truth)
+    answers = np.where(np.isnan(rows.truth), rows.odds > 0, rows.truth)
     return [
         replace(one, target=Scores.of(one.focus, [row]), origin="gold" if is_gold else "consensus")
         for one, row, is_gold in zip(
             (setting.instance for setting in rows.settings),
-            flags.label_probs(answers),
+            flags.label_probs(answers.clip(_SMOOTHING, 1 - _SMOOTHING)),
             rows.labelled,
             strict=True,
         )
     ]
+
+
+def _telling(rows: Rows) -> Any:
+    """Which rows are in a sentence where a label sets a flag, or corrects the pipeline."""
+    sentences = [setting.instance.context for setting in rows.settings]
+    chosen = set(compress(sentences, rows.corrected | (rows.truth == 1).any(axis=1)))
+    return np.array([sentence in chosen for sentence in sentences])
 
 
 def _labelled_records(run: Run, labels: Sequence[str]) -> list[Record]:

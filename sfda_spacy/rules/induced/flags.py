@@ -34,6 +34,17 @@ class Flags:
         self.columns = [labels.index(ranking[flag]) for flag in names]
         self._by_rank = [names.index(flag) for flag in ranking]
         self._by_name = np.argsort(self._by_rank)
+        # For each flag, a 1 in the column of each label that its own comes before.
+        order = [*ranking.values(), labels[0]]
+        self.outranked = np.array(
+            [[order.index(one) > order.index(ranking[flag]) for one in labels] for flag in names],
+            float,
+        )
+
+    def conditional(self, label_probs: Any) -> Table:
+        """Each flag's probability, given that none outranks it, however unlikely that is."""
+        table = np.array(label_probs, float).reshape(-1, len(self.labels)).clip(1e-30)
+        return table[:, self.columns] / (table[:, self.columns] + table @ self.outranked.T)
 
     def probs(self, answers: Iterable[Scores | None]) -> Table:
         """Each flag's probability, given that none outranks it. NaN where one likely does."""

@@ -70,7 +70,7 @@ class AssertionTask(AttributeTask):
     rules_factory = "sfda_assertion_cues"
     builtin_rules = ("sfda.negation.v1", "sfda.assertion.v1")
     standalone_rules = True
-    query_criterion = "sfda.LikelyErrors.v1"
+    query_criterion = "sfda.Wordings.v1"
     rank = 25
 
     def label_of(self, span: Annotation) -> str | None:

@@ -32,8 +32,8 @@ MOST_CONCEPTS, MOST_ROWS, MOST_TO_CORRECT = 1000, 10_000, 300
 _FEWEST_IN_GROUP = 2
 # The rows that those to correct are chosen from. Each is compared with all the others.
 _POOL = 3000
-# Rules can be sure and wrong, so this share of the weight is spread evenly over the rows.
-_BLIND_SHARE = 0.25
+# Rules can be sure and wrong, so every row weighs so much beside its flag and its doubt.
+_BLIND = 0.05
 # A long note is cut into blocks, and a row gets so many on each side of its own. `evaluate` runs
 # the pipeline on the text of an audit's row, so that needs more, within what an Excel cell holds.
 _BLOCK, _BLOCKS_AROUND, _BLOCKS_IN_AUDIT = 1000, 2, 12
@@ -169,21 +169,26 @@ def _with_text(
 def _worth_correcting(
     pool: Sequence[int], rows: Sequence[Mapping[str, Any]], texts: Sequence[str]
 ) -> list[int]:
-    """First the rows that resemble the most doubtful ones not yet covered, as in `sfda query`."""
-    from sfda_spacy.adaptation.criteria.domains import covering, unlike
+    """First the rows whose labels would teach most, as in `sfda query`."""
+    from sfda_spacy.adaptation.criteria.domains import unlike
+    from sfda_spacy.adaptation.criteria.wordings import error_weights, most_telling
+    from sfda_spacy.rules.induced.conventions import Setting
 
     if not pool:
         return []
-    instances = {}
+    numbers, settings = {}, []
     for number in pool:
-        left, start, end, right = rows[number]["at"]
-        sentence = texts[rows[number]["text"]][left:right]
-        instances[Instance(sentence, ((start - left, end - left),))] = number
+        row = rows[number]
+        left, start, end, right = row["at"]
+        instance = Instance(texts[row["text"]][left:right], ((start - left, end - left),))
+        numbers[instance] = number
+        settings.append(Setting(instance, row["cue"] or "", row["section"] or ""))
     doubt = np.array([1 - (rows[number]["score"] or 0) for number in pool])
-    weights = (1 - _BLIND_SHARE) * doubt / max(doubt.sum(), 1e-9) + _BLIND_SHARE / len(pool)
-    listed = list(instances)
-    ranked = (listed[at] for at in np.argsort(-covering(listed, weights), kind="stable"))
-    return [instances[instance] for instance in islice(unlike(ranked), MOST_TO_CORRECT)]
+    statuses = np.array([rows[number]["status"] for number in pool])
+    weights = error_weights(doubt, statuses, statuses != STATUSES[0], _BLIND)
+    order = np.argsort(-most_telling(settings, weights, ()), kind="stable")
+    ranked = unlike(settings[at].instance for at in order)
+    return [numbers[instance] for instance in islice(ranked, MOST_TO_CORRECT)]
 
 
 def _render(census: Census, ranked: Sequence[str], per: str, contents: Mapping[str, Any]) -> str:

@@ -113,8 +113,8 @@ class FlagLabeller(ABC):
         return settings, odds + self._shifts(settings)
 
     def model_log_odds(self, instances: Sequence[Instance]) -> Table:
-        """NaN for a flag that another outranks."""
-        return log_odds(self.flags.probs(self.model.predict(instances)), _SUREST_MODEL)
+        rows = [answer.probs[0] for answer in self.model.predict(instances)]
+        return log_odds(self.flags.conditional(rows), _SUREST_MODEL)
 
     def known_flags(self, span: Annotation) -> dict[str, bool]:
         """Those that a labelled span gives."""
@@ -225,7 +225,7 @@ class FlagLabeller(ABC):
         alone = self.model_log_odds(instances) if weights else odds
         for at, (of_model, of_own, bias) in weights.items():
             own = odds[:, at] + shifts[:, at]
-            shifts[:, at] += np.nan_to_num(of_model * alone[:, at] + of_own * own + bias)
+            shifts[:, at] += of_model * alone[:, at] + of_own * own + bias
         return np.where(shifts == 0, probs, probability(odds + shifts))
 
     def _unshifted(
