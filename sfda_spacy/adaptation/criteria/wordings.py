@@ -18,7 +18,7 @@ Values = NDArray[np.float64]
 # A wording in fewer sentences could not become a convention.
 _FEWEST_SENTENCES = 5
 # The variance of one label's noise, beside that of a convention of cost 1.
-_NOISE = 8.0
+_NOISE = 12.0
 # After so many, the order of the rest is no longer worked out afresh.
 _MOST_PICKS = 600
 _ROWS_AT_ONCE = 500

@@ -21,6 +21,7 @@ _OFFSET_FACTOR, _POSITIVE_WEIGHT = 0.7, 2.0
 _SMALLEST_SHIFT = 0.5
 # How many more rows than it spoils a fit must mend in documents that it has not seen.
 _LEAST_GAIN = 2.5
+_STANDARD_ERRORS = 1.3
 # How much of the loss there a single feature must save.
 _LEAST_SAVED = 0.5
 # Without written rules: how far a shift of cost 1 usually lies from 0, its L1 penalty in those
@@ -55,9 +56,12 @@ class Sample:
         return 2 * self.weights @ (said & self.truth) / marked if marked else 1.0
 
     def is_improved_by(self, shifts: Floats) -> bool:
-        """By a standard error of the sign test, and in F1, lest a hard flag be given up."""
-        changed = self.weights @ (self.right(shifts) != self.right())
-        return self.gain(shifts) >= max(_LEAST_GAIN, changed**0.5) and self.f1(shifts) > self.f1()
+        """In right answers, and beyond chance in F1, lest a hard flag be given up."""
+        turned = self.weights * (self.offsets + shifts > 0) - self.weights * (self.offsets > 0)
+        # Each document's part of the change in F1, up to a common factor.
+        parts = np.bincount(self.documents, turned * (2 * self.truth - self.f1(shifts)))
+        is_clear = parts.sum() > _STANDARD_ERRORS * np.linalg.norm(parts)
+        return bool(is_clear and self.gain(shifts) >= _LEAST_GAIN)
 
     def losses(self, shifts: Floats) -> Floats:
         odds = _OFFSET_FACTOR * (self.offsets + shifts)
