@@ -302,13 +302,21 @@ class Sources:
         return where(lambda record: record.layers.get(layer), step)
 
     def unknown(self) -> Step:
-        """The status `unknown` in the place of all flags, throughout a note in another language."""
+        """The status `unknown` in the place of all flags, throughout a note in another language.
+
+        A row that a person has labelled keeps its answer.
+        """
         known = self.languages
+        taught = self.judges or ["assertion"] * bool(self.induced)
+        labellers = cache(lambda: [cast(Any, self.labeller(task)) for task in taught])
+
+        def unjudged(record: Record) -> Record:
+            return _unjudged(record, [s for one in labellers() for s in one.labelled_spans(record)])
 
         def is_unread(record: Record) -> object:
             return known and (record.spans or record.events) and other_language(record.text, known)
 
-        return where(is_unread, each(_unjudged))
+        return where(is_unread, each(unjudged))
 
 
 def is_clinical(pipeline: object) -> bool:
@@ -342,12 +350,14 @@ def _opened(pipeline: str | Path | Language) -> tuple[str, Language]:
         return str(pipeline), load_pipeline(pipeline)
 
 
-def _unjudged(record: Record) -> Record:
+def _unjudged(record: Record, kept: Sequence[Annotation]) -> Record:
     def unjudged(span: Annotation) -> Annotation:
         said = [name for name in span.attributes if name.startswith((*FLAGS, "cue"))]
         return span.with_attributes(**dict.fromkeys(said), status=UNKNOWN)
 
-    spans = record.spans and [replace(unjudged(span), score=None) for span in record.spans]
+    spans = record.spans and [
+        span if span in kept else replace(unjudged(span), score=None) for span in record.spans
+    ]
     events = record.events and map(unjudged, record.events)
     return record.with_layer("spans", spans).with_layer("events", events)
 

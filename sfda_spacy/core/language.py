@@ -85,14 +85,6 @@ def languages_of(texts: Iterable[str]) -> list[str]:
     return [code for code, n in counts.most_common() if n >= _LEAST_SHARE * tally.notes]
 
 
-def language_of(texts: Iterable[str]) -> str:
-    return next(iter(languages_of(texts)), ENGLISH)
-
-
-def is_english(texts: Iterable[str]) -> bool:
-    return language_of(texts) == ENGLISH
-
-
 def _guess(text: str, expected: Collection[str]) -> tuple[str | None, bool]:
     """The likely language if it is not an expected one, and whether that is sure."""
     sample = _sample(text)

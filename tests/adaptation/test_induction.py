@@ -16,7 +16,7 @@ from sfda_spacy.adaptation.induction.probing import reactions
 from sfda_spacy.adaptation.induction.selection import Neighbours
 from sfda_spacy.adaptation.label_model import consensus
 from sfda_spacy.adaptation.run import Run
-from sfda_spacy.core.language import is_english
+from sfda_spacy.core.language import languages_of
 from sfda_spacy.core.records import Instance, Record, Scores
 from sfda_spacy.core.task import get_task
 from sfda_spacy.reporting.findings import judge
@@ -186,7 +186,7 @@ def test_label_model_finds_the_witness_that_guesses_and_lets_two_overrule_the_an
     ],
 )
 def test_english_is_told_from_other_languages_even_in_shorthand(text, english):
-    assert is_english([text]) == english
+    assert (languages_of([text]) == ["en"]) == english
 
 
 @dataclass(eq=False)

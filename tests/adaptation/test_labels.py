@@ -1,19 +1,27 @@
 import re
 from random import Random
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import tiny
+import torch
 import yaml
 
 from sfda_spacy import SfdaError, adapt, find
 from sfda_spacy.adaptation.configs import build
 from sfda_spacy.adaptation.criteria.strategies import get_strategy
+from sfda_spacy.adaptation.criteria.wordings import most_telling
+from sfda_spacy.adaptation.objectives.flags import FlagLoss
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.records import Annotation, Record
 from sfda_spacy.core.task import ModelOptions, get_task
+from sfda_spacy.models.batching import Window
+from sfda_spacy.rules.induced.conventions import Setting
 
 TASK = get_task("assertion")
 RULES = TASK.load_rules(TASK.builtin_rules)
+CONVENTIONS = {"@sfda_stages": "sfda.LearnConventions.v1"}
 DRUGS = ["aspirin", "warfarin", "insulin", "codeine", "heparin", "digoxin"]
 WORDS = ["today", "again", "overnight", "at home", "on the ward", "this week", "as before"]
 
@@ -34,10 +42,12 @@ def routine(count, templates=("Continue [{}] 81 mg {}.", "No [{}] {}.", "Took th
     ]
 
 
-def taught(labelled, notes, source=None, stages=({"@sfda_stages": "sfda.LearnConventions.v1"},)):
+def taught(labelled, notes, source=None, stages=(CONVENTIONS,), induced=None):
+    """With `induced` cues, the pipeline has no written rules."""
     notes = [*notes, *labelled]
     instances = [item for n, one in enumerate(notes) for item in TASK.instances(one, n)]
     run = Run(TASK, source, RULES, instances, records=notes, labelled_records=labelled)
+    run.rules, run.induced = None if induced else RULES, induced
     run.labelled = [item for one in labelled for item in TASK.gold(one, TASK.choices)]
     for stage in stages:
         source = build(stage)(source, run)
@@ -157,3 +167,55 @@ def test_a_sheet_asks_about_a_frequent_cue_several_times_and_about_plain_mention
     instances = [item for one in notes for item in TASK.instances(one)]
     scores = get_strategy(TASK.query_criterion)(instances, TASK.labeller(None, RULES))
     assert 5 <= (scores.argsort()[-10:] >= 300).sum() < 10
+
+
+def test_a_corrected_row_of_a_foreign_note_is_no_longer_unknown(tmp_path):
+    text = "Der Patient nimmt seit gestern kein Aspirin mehr, aber weiterhin Insulin am Abend."
+    rows = [{"id": n, "text": one.text} for n, one in enumerate(routine(40))]
+    rows.append({"id": "de", "text": text})
+    span = {"start": text.index("Aspirin"), "end": text.index(" mehr"), "status": "historical"}
+    labelled = tiny.write_jsonl(tmp_path / "labels.jsonl", [rows[-1] | {"spans": [span]}])
+    out = tmp_path / "out"
+    adapt("assertion", rows, out, recipe="rules-only", labelled=labelled, terms=DRUGS)
+    for options in ({"pipeline": out / "model"}, {"rules": [out / "induced.yml"]}):
+        found = find(rows, terms=DRUGS, **options)
+        assert [row["status"] for row in found[-2:]] == ["historical", "unknown"]
+
+
+@pytest.mark.parametrize("corrections, status", [(1, "present"), (2, "possible")])
+def test_without_written_rules_a_wording_needs_a_second_document(corrections, status):
+    notes = routine(60, ["Weiter [{}] {}.", "Kein [{}] {}."]) + routine(8, ["V.a. [{}] {}."])
+    labelled = [note(f"Weiter [{d}] seit {w}.", status="present") for d in DRUGS for w in WORDS[:2]]
+    labelled += [note(f"V.a. [{d}], {d}spiegel.", status="possible") for d in DRUGS[:corrections]]
+    cues = {"cues": [{"words": "kein", "label": "absent"}]}
+    labeller = taught(labelled, notes, induced=TASK.induced_from_data(cues, TASK.choices))
+    assert statuses(labeller, "V.a. [Lithium].", "Weiter [Lithium].", "Kein [Lithium].") == [
+        status,
+        "present",
+        "absent",
+    ]
+
+
+def test_a_model_is_taught_a_flag_that_another_outranks():
+    flags = TASK.flags(())
+    answers = np.array([[0.99, 0.01, 0.01, 0.99, 0.01], [0.99, 0.01, 0.01, 0.01, 0.01]])
+    targets = flags.label_probs(answers).astype(np.float32)
+    batch = [Window(np.zeros(1), None, targets, np.ones(2))]
+    logits = torch.zeros(targets.shape, requires_grad=True)
+    optimizer = torch.optim.Adam([logits], 0.3)
+    for _ in range(150):
+        optimizer.zero_grad()
+        FlagLoss(flags).loss(SimpleNamespace(logits=lambda _: logits), batch).backward()
+        optimizer.step()
+    learnt = logits.detach().softmax(dim=1).numpy()
+    assert flags.conditional(learnt) == pytest.approx(answers, abs=0.03)
+    assert set(learnt.argmax(axis=1)) == {flags.labels.index("absent")}
+
+
+def test_a_sheet_passes_over_a_wording_that_labels_have_settled():
+    notes = [note(f"{'x' * n} {w} [iron]") for w in ("shelved", "paused") for n in range(2, 32)]
+    settings = [Setting(item, "", "") for one in notes for item in TASK.instances(one)]
+    for labelled, asked in ((range(10), range(30, 60)), (range(30, 40), range(30))):
+        scores = most_telling(settings, np.ones(60), labelled)
+        scores[labelled] = -1
+        assert set(scores.argsort()[-5:]) <= set(asked)

@@ -16,7 +16,7 @@ from sfda_spacy.adaptation import teaching
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.teaching import marked_record, source, teaching_text, with_mentions
 from sfda_spacy.context.flags import FLAGS
-from sfda_spacy.core.language import is_english
+from sfda_spacy.core.language import languages_of
 from sfda_spacy.core.records import Instance
 from sfda_spacy.core.task import get_task
 from sfda_spacy.workflows.compress import compress
@@ -55,7 +55,7 @@ def test_teaching_text_is_english_well_formed_and_covers_every_flag():
     assert named == set(FLAGS)
     counts = Counter(f for r in records for s in r.spans for f in FLAGS if s.attributes[f])
     assert min(counts.values()) > 200
-    assert is_english(record.text for record in records)
+    assert languages_of(record.text for record in records) == ["en"]
 
 
 def test_users_mentions_take_the_flags_of_those_that_they_replace(small_text):

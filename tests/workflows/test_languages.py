@@ -11,7 +11,7 @@ import spacy
 import tiny
 
 from sfda_spacy import SfdaError, adapt, annotate, find
-from sfda_spacy.core.language import language_of, other_language
+from sfda_spacy.core.language import languages_of, other_language
 from sfda_spacy.workflows.timeline.main import timeline
 
 GERMAN = "Die Patientin hat kein Fieber und keinen Husten, auch Asthma besteht nicht."
@@ -137,8 +137,8 @@ def test_a_few_foreign_words_are_not_read_as_english(text):
 
 
 def test_sample_has_the_code_of_its_commonest_language():
-    assert language_of([GERMAN, GERMAN, "No fever."]) == "de"
-    assert language_of(["発熱は認めなかった。"]) == "ja"
+    assert languages_of([GERMAN, GERMAN, "No fever."]) == ["de", "en"]
+    assert languages_of(["発熱は認めなかった。"]) == ["ja"]
 
 
 @pytest.mark.skipif(not os.environ.get("SFDA_DATA"), reason="needs SFDA_DATA")

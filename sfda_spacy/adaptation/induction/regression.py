@@ -107,25 +107,23 @@ def supported_shifts(sample: Sample, costs: Floats) -> Floats:
     This is for a pipeline that is often wrong. There, `validated_shifts` would wait for hundreds of
     labels, and give up far more than the few false lessons cost.
     """
-    shifts = _supported(sample, costs)
+    spreads = _merged(sample.table, _SPREAD / costs**2)
+    shifts = _supported(sample, spreads)
     if not shifts.any():
         return shifts
     folds = folds_of(sample.documents, ~sample.right(), _FOLDS)
     unseen = np.zeros(len(folds))
-    for fold in set(folds):
-        unseen[folds == fold] = sample.table[folds == fold] @ _supported(
-            sample.rows(folds != fold), costs
-        )
+    for rows in (folds == fold for fold in set(folds)):
+        unseen[rows] = sample.table[rows] @ _supported(sample.rows(~rows), spreads)
     harm = (sample.losses(unseen) - sample.losses(0 * unseen)).sum()
-    return _merged(sample, shifts, costs) * (harm < _MOST_HARM)
+    return shifts * (harm < _MOST_HARM)
 
 
-def _supported(sample: Sample, costs: Floats) -> Floats:
+def _supported(sample: Sample, spreads: Floats) -> Floats:
     up, down = (
         (_documents(sample, rows & ~sample.right()) >= 1) & (_documents(sample, rows) >= 2)
         for rows in (sample.truth, ~sample.truth)
     )
-    spreads = _SPREAD / costs**2
 
     def fitted(columns: Any, penalty: float) -> Floats:
         table = hstack([sample.table[:, columns], csr_array(sample.offsets[:, None])], "csr")
@@ -133,20 +131,21 @@ def _supported(sample: Sample, costs: Floats) -> Floats:
         values = regression(
             replace(sample, table=table), ridge, np.r_[penalty / spreads[columns], 0]
         )
-        shifts = np.zeros(len(costs))
+        shifts = np.zeros(len(spreads))
         shifts[columns] = values[:-1] / max(1 + values[-1], 0.5)
         return shifts
 
-    shifts = fitted(up | down, _SLIGHT_PENALTY)
+    shifts = fitted((up | down) & (spreads > 0), _SLIGHT_PENALTY)
     return fitted(up & (shifts > _SMALLEST_SHIFT) | down & (shifts < -_SMALLEST_SHIFT), 0)
 
 
-def _merged(sample: Sample, shifts: Floats, costs: Floats) -> Floats:
-    """Of features that stand at the very same rows, the cheapest takes the shifts of all."""
-    merged, cheapest = np.zeros(len(shifts)), dict[bytes, int]()
-    for column in sorted(np.flatnonzero(shifts), key=costs.__getitem__):
-        rows = sample.table[:, [column]].nonzero()[0].tobytes()
-        merged[cheapest.setdefault(rows, column)] += shifts[column]
+def _merged(table: Any, spreads: Floats) -> Floats:
+    """Of features at the very same rows, such as the parts of "V.a.", the widest stands for all."""
+    order = np.argsort(-spreads, kind="stable")
+    signatures = table.T @ np.random.default_rng(0).random(table.shape[0])
+    _, firsts, groups = np.unique(signatures[order], return_index=True, return_inverse=True)
+    merged = np.zeros(len(spreads))
+    merged[order[firsts]] = np.bincount(groups, spreads[order] ** 2) ** 0.5
     return merged
 
 

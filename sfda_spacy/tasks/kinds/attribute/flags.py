@@ -17,7 +17,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, ClassVar
 
 import numpy as np
@@ -115,6 +115,15 @@ class FlagLabeller(ABC):
     def model_log_odds(self, instances: Sequence[Instance]) -> Table:
         rows = [answer.probs[0] for answer in self.model.predict(instances)]
         return log_odds(self.flags.conditional(rows), _SUREST_MODEL)
+
+    def labelled_spans(self, record: Record) -> list[Annotation]:
+        """Those that a person labelled, so that their answers are not the pipeline's."""
+        if not (self.induced and self.induced.file.labelled):
+            return []
+        instances = _instances([record])
+        labels = np.full((len(instances), len(self.flags.names)), np.nan)
+        self.induced.labelled.overrule(labels, instances, [record.text] * len(instances))
+        return list(compress(record.spans or (), ~np.isnan(labels).all(axis=1)))
 
     def known_flags(self, span: Annotation) -> dict[str, bool]:
         """Those that a labelled span gives."""
