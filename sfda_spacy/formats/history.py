@@ -22,9 +22,26 @@ from .files.targets import scratch_database
 if TYPE_CHECKING:
     import sqlite3
 
-    from .versions import Version
-
 _PATIENT = "patient_id"
+
+
+class Claims(Protocol):
+    """The part of a note's version that outlasts a run."""
+
+    @property
+    def names(self) -> tuple[Hashable, ...]: ...
+
+    @property
+    def rank(self) -> tuple[Any, ...]: ...
+
+    @property
+    def replaces(self) -> tuple[Hashable, ...]: ...
+
+    @property
+    def withdraws(self) -> tuple[Hashable, ...]: ...
+
+    @property
+    def succeeds(self) -> tuple[Hashable, ...]: ...
 
 
 class Store(Protocol):
@@ -52,12 +69,12 @@ class History:
         self._beaten: set[str] = set()
         self._withdrawn: list[Record] = []
 
-    def expect(self, versions: Iterable[Version]) -> None:
+    def expect(self, versions: Iterable[Claims]) -> None:
         """Fetch in one query what will be asked about these."""
         names = {name for one in versions for name in (*one.names, *_claimed(one))}
         self._fetch([self._key("name", name) for name in names])
 
-    def claim(self, version: Version) -> None:
+    def claim(self, version: Claims) -> None:
         """Mark the stored notes that a version replaces or withdraws, and keep its claim."""
         for name in _claimed(version):
             strength = [False, _plain(version.rank)]
@@ -72,12 +89,12 @@ class History:
                     self._set(own, notes)
                     self._beaten.add(own)
 
-    def is_outdated(self, version: Version) -> bool:
+    def is_outdated(self, version: Claims) -> bool:
         own = [False, _plain(version.rank)]
         claims = (self._get(self._key("name", name), {}).get("claim", []) for name in version.names)
         return any(claim > own for claim in claims)
 
-    def admit(self, version: Version, note: Record) -> Record:
+    def admit(self, version: Claims, note: Record) -> Record:
         """A note that stands, with the id that its rows are stored under."""
         if note.id is None or not version.names:
             return note
@@ -97,7 +114,7 @@ class History:
                 self._set(key, entry)
         return replace(note, id=stored)
 
-    def _predecessor(self, version: Version, new: dict[str, Any], notes: dict[str, Any]) -> Any:
+    def _predecessor(self, version: Claims, new: dict[str, Any], notes: dict[str, Any]) -> Any:
         """Take out the stored note of the same id whose place a new text takes, if there is one."""
         claimed = {self._key("name", name) for name in _claimed(version)}
         for digest, old in notes.items():
@@ -156,7 +173,7 @@ def open_history() -> Iterator[History]:
         yield History(db)
 
 
-def _claimed(version: Version) -> tuple[Hashable, ...]:
+def _claimed(version: Claims) -> tuple[Hashable, ...]:
     return *version.replaces, *version.withdraws, *version.succeeds
 
 
