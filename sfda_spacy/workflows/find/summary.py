@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sfda_spacy.context.flags import AFFIRMED, RANKED
@@ -28,12 +27,7 @@ _COUNTS = {f"n_{status}": int for status in RANKED}
 _DATES: dict[str, type] = {"first_date": str, "last_date": str}
 _EVIDENCE = ("note_id", "date", "mention", "term", "match", "section", "cue", "sentence")
 _LATEST: dict[str, type] = {"latest_status": str, "latest_date": str}
-# The latest, least and greatest value, each empty where a bound leaves it unknown, and then the
-# limits that are known all the same.
-_NUMBERS = (
-    *("value", "value_min", "value_max"),
-    *("value_at_least", "value_at_most", "value_min_at_most", "value_max_at_least"),
-)
+_NUMBERS = ("value", "value_min", "value_max")
 _VALUES = dict.fromkeys(_NUMBERS, float) | {"value_unit": str, "value_date": str}
 _VALUE_COUNTS = {"n_values": int, "n_values_left_out": int}
 _KEPT = ("concept", "concept_id", "status", *_EVIDENCE)
@@ -42,7 +36,6 @@ _RANK = {status: rank for rank, status in enumerate(RANKED)}
 # things stand.
 _MEASURED = (*AFFIRMED, "possible")
 _OWN = (*_MEASURED, "absent")
-_ORDER = attrgetter("order")
 # Sorts after every date.
 _TIME_OF_WRITING = "~"
 
@@ -84,22 +77,14 @@ def summarise(
 
 
 class _Values(NamedTuple):
-    """Those in one unit, ending in `_NUMBERS`. `order` and `date` are the latest one's."""
+    """Those in one unit. `order` and `date` are the latest one's."""
 
     order: tuple[str, str, int]
     date: str | None
+    latest: float
+    least: float
+    greatest: float
     size: int
-    latest: float | None
-    least: float | None
-    greatest: float | None
-    at_least: float | None
-    at_most: float | None
-    least_at_most: float | None
-    greatest_at_least: float | None
-
-    @property
-    def numbers(self) -> tuple[float | None, ...]:
-        return self[3:]
 
 
 class Totals:
@@ -128,7 +113,7 @@ class Totals:
             if row["latest_status"] in _OWN:
                 latest = self._order(row, "latest_date", total), *map(row.get, _LATEST)
                 total["latest"] = max(latest, total.get("latest", latest))
-            if row.get("n_values"):
+            if row.get("value") is not None:
                 self._add_value(row, total)
 
     def _order(self, row: Mapping[str, Any], name: str, total: MentionRow) -> tuple[str, str, int]:
@@ -140,9 +125,9 @@ class Totals:
         return row[name] or undated, row["date"] or "", total["n_mentions"]
 
     def _add_value(self, row: Mapping[str, Any], total: MentionRow) -> None:
-        numbers = (None if row[name] is None else float(row[name]) for name in _NUMBERS)
+        latest, least, greatest = (float(row[name]) for name in _NUMBERS)
         order = self._order(row, "value_date", total)
-        new = _Values(order, row["value_date"], row["n_values"], *numbers)
+        new = _Values(order, row["value_date"], latest, least, greatest, row["n_values"])
         by_unit, unit = total.setdefault("by_unit", {}), row["value_unit"] or ""
         by_unit[unit] = _joined([new, by_unit[unit]]) if unit in by_unit else new
 
@@ -161,59 +146,48 @@ class Totals:
 
 
 def _joined(parts: list[_Values]) -> _Values:
-    """The least and the greatest are known only if no value was a bound."""
-    low = min((p.least_at_most for p in parts if p.least_at_most is not None), default=None)
-    high = max(
-        (p.greatest_at_least for p in parts if p.greatest_at_least is not None), default=None
-    )
-    is_measured = all(part.least is not None for part in parts)
-    return max(parts, key=_ORDER)._replace(
+    return max(parts)._replace(
+        least=min(part.least for part in parts),
+        greatest=max(part.greatest for part in parts),
         size=sum(part.size for part in parts),
-        least=low if is_measured else None,
-        greatest=high if is_measured else None,
-        least_at_most=low,
-        greatest_at_least=high,
     )
 
 
 def _in_one_unit(by_unit: Mapping[str, _Values], unit: str | None, left_out: int) -> MentionRow:
     """Where the term list gives no unit, it is the latest one that was written."""
-    unit = unit or max(filter(None, by_unit), key=lambda own: by_unit[own].order, default="")
+    unit = unit or max(filter(None, by_unit), key=by_unit.__getitem__, default="")
     kept = []
     for own, values in by_unit.items():
-        numbers = [_in_unit(number, own, unit) for number in values.numbers]
-        if any(number is not None for number in numbers):
-            kept.append(_Values(values.order, values.date, values.size, *numbers))
+        numbers = values.latest, values.least, values.greatest
+        found = [converted(Value(number, number, own, 0, 0), unit) for number in numbers]
+        if changed := [value.low for value in found if value and value.low is not None]:
+            kept.append(
+                _Values(
+                    values.order, values.date, changed[0], min(changed), max(changed), values.size
+                )
+            )
         else:
             left_out += values.size
     if not kept:
         return {"n_values_left_out": left_out}
-    total = _joined(kept)
-    cells = *total.numbers, unit or None, total.date, total.size, left_out
-    return dict(zip(_VALUES | _VALUE_COUNTS, cells, strict=True))
-
-
-def _in_unit(number: float | None, own: str, unit: str) -> float | None:
-    value = None if number is None else converted(Value(number, number, own, 0, 0), unit)
-    return value.low if value else None
+    _, date, *figures, size = _joined(kept)
+    return dict(
+        zip(_VALUES | _VALUE_COUNTS, (*figures, unit or None, date, size, left_out), strict=True)
+    )
 
 
 def _as_total(row: MentionRow) -> MentionRow:
-    """A mention as the total of itself. A range counts as its middle, and a bound as no number."""
+    """A mention as the total of itself. A range counts as its middle."""
     days, day = _days(row), _latest_day(row)
     total = row | {"n_mentions": 1, f"n_{row['status']}": 1}
     total |= {"first_date": min(days, default=None), "last_date": max(days, default=None)}
     total |= {"latest_status": row["status"], "latest_date": day}
-    low, high = row["value_low"], row["value_high"]
-    if row["status"] not in _MEASURED or (low is None and high is None):
-        return total
-    if low is None or high is None:
-        limit = nearest_within(low, high, row["value_text"])
-        low, high = (None, limit) if low is None else (limit, None)
-        numbers = None, None, None, low, high, high, low
-    else:
-        numbers = round((low + high) / 2, 10), low, high, low, high, low, high
-    total |= dict(zip(_NUMBERS, numbers, strict=True)) | {"value_date": day, "n_values": 1}
+    ends = [end for end in (row["value_low"], row["value_high"]) if end is not None]
+    if ends and row["status"] in _MEASURED:
+        if len(ends) == 1:
+            ends = [nearest_within(row["value_low"], row["value_high"], row["value_text"])]
+        numbers = round(sum(ends) / len(ends), 10), ends[0], ends[-1]
+        total |= dict(zip(_NUMBERS, numbers, strict=True)) | {"value_date": day, "n_values": 1}
     return total
 
 
@@ -241,9 +215,7 @@ def warning_of_units(rows: Iterable[MentionRow]) -> Iterator[MentionRow]:
     """Pass totals on, and then say which values a threshold would miss or misread."""
     left_out: Counter[str] = Counter()
     units: dict[str, set[str]] = defaultdict(set)
-    bounded = 0
     for row in rows:
-        bounded += bool(row.get("n_values")) and None in map(row.get, _NUMBERS[:3])
         left_out[row["concept"]] += row.get("n_values_left_out") or 0
         if "n_values" in row and row["value_unit"]:
             units[row["concept"]].add(row["value_unit"])
@@ -253,12 +225,6 @@ def warning_of_units(rows: Iterable[MentionRow]) -> Iterator[MentionRow]:
         warn(
             "Values that cannot be converted to their concept's unit are left out "
             f"(values: {count:,}). --per mention shows them."
-        )
-    if bounded:
-        warn(
-            'A bound such as "<40" is no number, so it leaves the value, the min or the max empty '
-            f"(rows: {bounded:,}). To count these, filter on the columns that end in _at_most and "
-            "_at_least."
         )
     if count := sum(len(own) > 1 for own in units.values()):
         warn(

@@ -21,7 +21,6 @@ _STATUS = {
     "_last_date": "last_date",
 }
 _VALUE = {"_value": "value", "_min": "value_min", "_max": "value_max", "_unit": "value_unit"}
-_VALUE |= {end: f"value{end}" for end in ("_at_least", "_at_most", "_min_at_most", "_max_at_least")}
 
 
 def wide_concepts(matcher: TermMatcher | None) -> list[str]:
@@ -68,7 +67,7 @@ class Wide:
         valued = set(units)
         for total in totals:
             concept, own = total["concept"], _STATUS
-            if total["n_values"]:
+            if total["value"] is not None:
                 valued.add(concept)
                 own = _STATUS | _VALUE
             cells = self.cells.setdefault(as_string(next(iter(total.values()))), {})

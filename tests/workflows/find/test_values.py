@@ -213,41 +213,10 @@ def test_name_that_touches_its_value_is_found_with_it():
         ("40% or less", 40),
     ],
 )
-def test_a_bound_is_a_limit_and_no_measured_number(written, number):
+def test_a_bound_counts_as_a_number_that_meets_it(written, number):
     notes = notes_of(("a", "2024-03-01", f"Heart failure, LVEF {written}."))
     [row] = sfda_spacy.find(notes, TERMS, per="patient", wide=True)
-    assert cells(row, "EF_value", "EF_min", "EF_max") == [None] * 3
-    limits = [None, number] if number <= 40 else [number, None]
-    assert cells(row, "EF_at_least", "EF_at_most") == limits
-    assert cells(row, "EF_max_at_least", "EF_min_at_most") == limits
-
-
-def test_filter_takes_a_patient_only_where_the_answer_is_known(tmp_path):
-    written = {"a": ["<40%"], "b": ["38%"], "c": ["45%", "<40%"], "d": ["<40%", "25%"]}
-    notes = notes_of(
-        *(
-            (patient, f"202{year}-01-01", f"LVEF {value}.")
-            for patient, values in written.items()
-            for year, value in enumerate(values)
-        )
-    )
-    table = sfda_spacy.find(pd.DataFrame(notes), TERMS, per="patient", wide=True)
-    expected = {
-        "EF_value >= 35": "b",
-        "EF_at_least >= 35": "b",
-        "EF_min >= 35": "b",
-        "EF_at_most < 40": "abcd",
-        "EF_min_at_most < 30": "d",
-        "EF_max_at_least > 40": "c",
-        "EF_max < 30": "",
-    }
-    assert {query: "".join(table.query(query).patient_id) for query in expected} == expected
-    for note in reversed(notes):
-        sfda_spacy.find(
-            [note], TERMS[:3], f"sqlite:///{tmp_path / 'o.db'}", per="patient", wide=True
-        )
-    whole = sfda_spacy.find(notes[::-1], TERMS[:3], per="patient", wide=True)
-    assert stored(tmp_path / "o.db", "sfda_patients_wide") == whole
+    assert cells(row, "EF_value", "EF_min", "EF_max") == [number] * 3
 
 
 def test_annotate_gives_values_with_an_adapted_pipeline(tmp_path):
