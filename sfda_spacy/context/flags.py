@@ -36,7 +36,7 @@ AFFIRMED = ("present", "historical")
 def status_of(flags: Mapping[str, Any]) -> str:
     if flags.get("status") == UNKNOWN:
         return UNKNOWN
-    return next((status for flag, status in STATUS_OF_FLAG.items() if flags.get(flag)), "present")
+    return STATUS_OF_FLAG.get(deciding_flag(flags) or "", "present")
 
 
 def flags_of(status: str) -> dict[str, bool]:
@@ -50,4 +50,4 @@ def flags_of(status: str) -> dict[str, bool]:
 
 
 def deciding_flag(flags: Mapping[str, Any]) -> str | None:
-    return next((flag for flag in STATUS_OF_FLAG if flags.get(flag)), None)
+    return next(filter(flags.get, STATUS_OF_FLAG), None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from sfda_spacy.core.records import Offsets, Record
@@ -85,7 +86,9 @@ class Sections:
 
     def find(self, text: str) -> list[Section]:
         """The sections with a known heading, in order."""
-        headings = sorted([*self._before_colons(text), *self._on_own_lines(text)], key=_position)
+        headings = sorted(
+            [*self._before_colons(text), *self._on_own_lines(text)], key=itemgetter(0)
+        )
         if KEYWORDS in self.categories and (start := _keywords_start(text)):
             headings = [heading for heading in headings if heading.end <= start]
             headings.append(_Heading(start, start, "", KEYWORDS, (True, True)))
@@ -151,15 +154,13 @@ class Sections:
             before = _BACKWARDS.match(text[max(0, colon - LONGEST_HEADING) : colon][::-1])
             if before:
                 start = colon - before.end()
-                heading = self._cut_heading(text, start, colon) or self._heading(text, start, colon)
-                if heading:
+                cut = text[start - 1] == "\n" and self._cut_heading(text, start, colon)
+                if heading := cut or self._heading(text, start, colon):
                     yield heading
             colon = text.find(":", colon + 1)
 
     def _cut_heading(self, text: str, start: int, colon: int) -> _Heading | None:
         """A known heading that begins on the line before, as "FAMILY" does before "HISTORY:"."""
-        if text[start - 1 : start] != "\n":
-            return None
         line = _LINE_BEFORE.search(text, max(0, start - LONGEST_HEADING), start)
         heading = line and self._heading(text, line.start(), colon)
         if not heading or not heading.category or heading.start >= start:
@@ -224,10 +225,6 @@ def _keywords_start(text: str) -> int:
 
 def _key(heading: str) -> str:
     return " ".join(_WORD.findall(heading.lower()))
-
-
-def _position(heading: _Heading) -> int:
-    return heading.start
 
 
 def _style(text: str, start: int, end: int) -> tuple[bool, bool]:

@@ -6,20 +6,18 @@ import errno
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from sfda_spacy.about import __version__
 
-from . import registry
 from .console import warn
 from .errors import SfdaError
 from .task import Labeller, Task, all_tasks
 from .text import LONG_RUN
 
-# `find` asks about pipelines without loading one, so spaCy is imported where it is needed.
+# `find` asks about pipelines without loading one, so spaCy and the registries are imported late.
 if TYPE_CHECKING:
     from spacy.language import Language
 
@@ -90,6 +88,8 @@ def tasks_of(nlp: Language, name: object = "The pipeline", *, or_layer: bool = F
 
 def is_builtin(name: str | Path) -> bool:
     """Whether this names a registered pipeline, such as "clinical", and no saved one."""
+    from . import registry
+
     return not (Path(name) / "config.cfg").is_file() and str(name) in registry.pipelines
 
 
@@ -114,6 +114,8 @@ def pipeline_folder(name_or_path: str | Path) -> Path:
 def load_pipeline(name_or_path: str | Path) -> Language:
     """Load a pipeline from its folder, or by the name of a package or a built-in pipeline."""
     import spacy
+
+    from . import registry
 
     name = str(name_or_path)
     if is_builtin(name):
@@ -152,6 +154,8 @@ def without_transformers(name_or_path: str | Path) -> Iterator[None]:
     spaCy imports every installed factory for each pipeline, and spacy-transformers' brings all
     of transformers. A model that needs that imports it itself.
     """
+    from importlib.metadata import entry_points
+
     import spacy
 
     factories = spacy.util.registry._entry_point_factories

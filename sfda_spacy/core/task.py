@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from . import registry
 from .errors import SfdaError, suggest
 from .records import Annotation, Instance, Layer, Predictor, Record, Scores
 
@@ -141,6 +140,8 @@ class Task:
 
 
 def get_task(name: str) -> Task:
+    from . import registry
+
     if name not in registry.tasks:
         raise SfdaError(f'There is no task "{name}". {suggest(name, registry.tasks.get_all())}')
     return registry.tasks.get(name)()
@@ -148,6 +149,8 @@ def get_task(name: str) -> Task:
 
 def all_tasks() -> list[Task]:
     """Plugins included."""
+    from . import registry
+
     return [make() for make in registry.tasks.get_all().values()]
 
 

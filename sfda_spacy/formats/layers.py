@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-import catalogue
-
 from sfda_spacy.core.records import Layer, Record, Relation
 from sfda_spacy.core.task import declared_layers
 
@@ -23,7 +21,14 @@ NEGATION: Mapping[str, type] = {"negated": bool, "cue": str}
 
 def declared() -> Mapping[str, Layer]:
     """Every layer by its name, with the attributes of all the tasks that share it."""
-    return _declared(len(catalogue.REGISTRY))
+    return _declared(_registered())
+
+
+def _registered() -> int:
+    """Importing this reads every installed package's entry points, which `find` does not need."""
+    import catalogue
+
+    return len(catalogue.REGISTRY)
 
 
 @lru_cache(maxsize=1)
@@ -47,7 +52,7 @@ def _of_tasks(registered: int) -> list[Layer]:
 def extensions_of(name: str) -> list[Mapping[str, str]]:
     """The Span extensions of each task on a layer. Events are judged as mentions are."""
     name = SPANS if name == EVENTS else name
-    found = [one.extensions for one in _of_tasks(len(catalogue.REGISTRY)) if one.name == name]
+    found = [one.extensions for one in _of_tasks(_registered()) if one.name == name]
     return [{**found[0], **one} for one in found] or [{}]
 
 

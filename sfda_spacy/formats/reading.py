@@ -9,11 +9,10 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from sfda_spacy.core import registry
 from sfda_spacy.core.console import without_warnings
 from sfda_spacy.core.errors import Place, RecordError, SfdaError, suggest
 from sfda_spacy.core.records import Layer, Record
-from sfda_spacy.core.task import get_task
+from sfda_spacy.core.task import all_tasks
 
 from .annotated import anafora, brat, conll, corpora, marked, timeml
 from .annotated.timeml import Links
@@ -120,7 +119,7 @@ def read_records(
 
 def _request(options: ReadOptions, labels: bool | None, task: str | None, passes: bool) -> Request:
     if options.links is not None:
-        linking = next(n for n in registry.tasks.get_all() if get_task(n).layer.name == RELATIONS)
+        linking = next(one.name for one in all_tasks() if one.layer.name == RELATIONS)
         if task not in (None, linking):
             raise SfdaError(f"--links is for the {linking} task, not for {task}. Leave it out.")
         task = linking

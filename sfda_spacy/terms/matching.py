@@ -168,9 +168,11 @@ class TermMatcher:
 
     def _passage(self, folded: str, start: int, end: int) -> Passage:
         tokens = cut(folded, start, end)
-        words = list(map(self._word, tokens.words))
+        known = self._words
+        words = [known[word] if word in known else self._word(word) for word in tokens.words]
         for at, word in enumerate(words):
-            tokens.starts[at] += word.prefix
+            if word.prefix:
+                tokens.starts[at] += word.prefix
         return Passage(tokens, [word.readings for word in words])
 
     def _candidates(self, text: str, passage: Passage) -> Iterator[Candidate]:

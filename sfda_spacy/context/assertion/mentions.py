@@ -9,7 +9,7 @@ from typing import Any
 
 from sfda_spacy.core.records import Annotation, Record
 
-from ..flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag, status_of
+from ..flags import FLAGS, STATUS_OF_FLAG, STATUSES, deciding_flag
 from ..sections import sections_in
 from . import AssertionRules
 from .evidence import NO_EVIDENCE, Assertion, group_of
@@ -57,13 +57,14 @@ def answered(
     threshold: float,
 ) -> Annotation:
     """`flags` and `statuses` are the probabilities of `FLAGS` and of `STATUSES`."""
-    values: dict[str, Any] = {"section": found.section}
+    values: dict[str, Any] = dict(span.attributes, section=found.section)
     for (flag, score_key, cue_key), prob in zip(_KEYS, flags, strict=True):
         is_set = values[flag] = prob >= threshold
         cue = found.flags[flag].cue if is_set and found.flags[flag].value else None
         values[score_key], values[cue_key] = prob, cue and text[slice(*cue)]
-    status = values["status"] = status_of(values)
-    values["cue"] = values.get(f"{deciding_flag(values)}_cue")
+    deciding = deciding_flag(values)
+    status = values["status"] = STATUS_OF_FLAG[deciding] if deciding else "present"
+    values["cue"] = values[f"{deciding}_cue"] if deciding else None
     return Annotation(
         span.start,
         span.end,
@@ -71,7 +72,7 @@ def answered(
         score=round(statuses[STATUSES.index(status)], 6),
         fragments=span.fragments,
         extra=span.extra,
-        attributes={k: v for k, v in {**span.attributes, **values}.items() if v is not None},
+        attributes={key: value for key, value in values.items() if value is not None},
     )
 
 

@@ -73,10 +73,11 @@ def _spooled(
     types: dict[str, dict[type, Any]] = {}
     with Spool(stream) as spool:
         for row in rows:
+            if not types.keys() >= row.keys():
+                types |= {column: {} for column in row if column not in types}
             for column, value in row.items():
-                seen = types.setdefault(column, {})
                 if value is not None:
-                    seen[type(value)] = value
+                    types[column][type(value)] = value
             spool.add(row)
         header = header_of(list(types))
         yield (
@@ -98,7 +99,10 @@ def table_of(
 def table_of_rows(
     rows: Iterable[Mapping[str, Any]], stream: IO[bytes], names: Sequence[str] = ()
 ) -> AbstractContextManager[Table]:
-    cells = ({name: _cell(value) for name, value in row.items()} for row in rows)
+    cells = (
+        {name: value if value is None else _cell(value) for name, value in row.items()}
+        for row in rows
+    )
     return _spooled(cells, stream, lambda keys: {key: key for key in (*names, *keys)})
 
 

@@ -159,12 +159,6 @@ class Walk:
         self._steps = [(step, self._by_first_word(step)) for step in steps[:: self._way]]
         self.first_words, self.first_names, self.open_ended = self._first()
 
-    def viable(self, tokens: MarkedTokens, hits: list[Hit]) -> list[Hit]:
-        """The hits after which the first step could match."""
-        return (
-            hits if self.open_ended else _before(tokens, hits, self.first_words, self.first_names)
-        )
-
     def ends(self, tokens: MarkedTokens, position: int) -> Collection[int]:
         """Every position at which the steps can end."""
         words, way, look = tokens.words, self._way, self._look
@@ -252,9 +246,10 @@ class Context:
         """The hits beside which a pattern could start. A left context must have no names."""
         if self._always:
             return hits
-        if not self._left:
-            return _before(tokens, hits, self._by_word, self._by_name)
         words, wanted = tokens.words, self._by_word
+        if not self._left:
+            marked = tokens.opening if self._by_name else ()
+            return [hit for hit in hits if words[hit[1]] in wanted or hit[1] in marked]
         return [hit for hit in hits if words[hit[0] - 1] in wanted]
 
     def holds(self, tokens: MarkedTokens, position: int) -> bool:
@@ -269,10 +264,3 @@ class Context:
             if walk.ends(tokens, position):
                 return True
         return False
-
-
-def _before(
-    tokens: MarkedTokens, hits: list[Hit], wanted: Collection[str], names: Collection[str]
-) -> list[Hit]:
-    words, marked = tokens.words, tokens.opening if names else ()
-    return [hit for hit in hits if words[hit[1]] in wanted or hit[1] in marked]

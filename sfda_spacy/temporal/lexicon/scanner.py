@@ -122,18 +122,17 @@ class Rule:
         Most are ruled out here, a list at a time, by the word on either side.
         """
         found: list[Hit] = []
+        words, marked = tokens.words, tokens.opening
         for some, rest in hits:
-            if rest is None:
-                found += some
-            else:
-                found += [
-                    (start, stop, shape)
-                    for start, end, shape in rest.viable(tokens, some)
-                    if not claimed[start]
-                    for stop in rest.ends(tokens, end)
-                ]
-        for context in self._required if found else ():
-            found = context.viable(tokens, found)
+            for start, end, shape in some:
+                if claimed[start]:
+                    continue
+                if rest is None:
+                    found.append((start, end, shape))
+                elif rest.open_ended or words[end] in rest.first_words or end in marked:
+                    found += [(start, stop, shape) for stop in rest.ends(tokens, end)]
+        for context in self._required:
+            found = found and context.viable(tokens, found)
         if len(found) > 1:
             found.sort(key=lambda hit: (hit[0], -hit[1]))
         return found

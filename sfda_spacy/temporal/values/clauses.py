@@ -61,6 +61,8 @@ def _is_in_object(tokens: Tokens, index: int, first: int) -> bool:
 
 def tense_at(tokens: Tokens, index: int, step: int = -1) -> str:
     tenses, words, word = words_of("tense"), tokens.words, tokens.words[index]
+    if word not in tenses.vocabulary and not word.endswith("ed"):
+        return ""
     starting = tenses.starting(words, index)
     if tokens.labels[index] or tenses.get(starting) == "none":
         return ""

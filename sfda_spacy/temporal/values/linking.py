@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
 
 from . import clauses
@@ -17,6 +18,7 @@ from .vocabulary import words_of
 _CLOSE = 8
 _RELATIVES = ("which", "that")
 _LONGEST_PHRASE = 8
+_SPILL = _LONGEST_PHRASE + 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,8 @@ def links(tokens: Tokens, items: Sequence[Expression], events: Sequence[Stretch]
     if not events:
         return [Link()] * len(items)
     linker = _Linker(tokens, items, events)
-    # A link stays within a sentence, but may take a word or two from the next entry of a list.
-    near = {tokens.sentences[index] + step for index in linker.at for step in range(-2, 3)}
+    # A link stays within a sentence, but may take a phrase from the next entry of a list.
+    near = {tokens.sentences[at] for index in linker.at for at in _around(tokens, index)}
     is_near = [tokens.sentences[item.first] in near for item in items]
     found = [linker.link(item) if is_near[n] else Link() for n, item in enumerate(items)]
     for implied in (described_phrase, findings):
@@ -46,6 +48,10 @@ def links(tokens: Tokens, items: Sequence[Expression], events: Sequence[Stretch]
                 more = {linker.at[index] for index in places} - taken
                 found[number] = Link(tuple(sorted(more.union(link.dated))), link.sure)
     return found
+
+
+def _around(tokens: Tokens, index: int) -> range:
+    return range(max(0, index - _SPILL), min(len(tokens), index + _SPILL + 1))
 
 
 def _counts_from_event(item: Expression) -> bool:
@@ -376,8 +382,13 @@ def _has_passive(tokens: Tokens, edge: int) -> bool:
 
 def _is_verb(tokens: Tokens, index: int) -> bool:
     word = tokens.word(index)
-    listed = any(words_of(name).has(word) for name in ("happening", "visiting", "showing"))
-    return listed or (word.isalpha() and _is_finite(tokens, index))
+    return word in _verbs() or (word.isalpha() and _is_finite(tokens, index))
+
+
+@cache
+def _verbs() -> frozenset[str]:
+    lists = (words_of(name).single for name in ("happening", "visiting", "showing"))
+    return frozenset().union(*lists)
 
 
 def _is_finite(tokens: Tokens, index: int) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import gc
 import hashlib
 import json
+import marshal
 import os
 import signal
 import sys
@@ -240,7 +241,7 @@ class Shards:
         if (self.answers / name).exists():
             return None
         try:
-            rows = json.loads((self.questions / name).read_bytes())
+            rows = marshal.loads((self.questions / name).read_bytes())
         except FileNotFoundError:
             raise self._not_shared() from None
         return [_asked(*row) for row in rows]
@@ -291,7 +292,8 @@ class Shards:
 def _question(
     number: int, chunk: Sequence[Record], placed: bool, texts: Collection[str]
 ) -> tuple[str, bytes]:
-    question = json.dumps([_given(record, placed, texts) for record in chunk]).encode()
+    # Ten times as quick as JSON. Later versions of the format give equal values different bytes.
+    question = marshal.dumps([_given(record, placed, texts) for record in chunk], 2)
     folder, file = divmod(number, 1000)
     return f"{folder}/{file:03}-{hashlib.sha256(question).hexdigest()[:32]}.json", question
 
