@@ -9,6 +9,7 @@ from benchmarks.thesis import active, analyses, findings, inference
 from benchmarks.thesis.bench import CONTROL, SOURCE, ShortTrials, recipe_named
 from benchmarks.thesis.frozen import with_top_layers
 from sfda_spacy import evaluate
+from sfda_spacy.adaptation.objectives.base import CrossEntropy
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +43,20 @@ def test_short_run_scores_as_evaluate_does_and_gets_only_its_labels(trials, tmp_
     wanted = evaluate(tmp_path / "out" / "model", pair.test)["f1"]
     assert trials.result(SOURCE, 0)["f1"] == pytest.approx(wanted, abs=0.01)
     assert trials.result("source-then-target", 0, labels=3)["labels_seen"] == 3
+
+
+def test_target_only_starts_from_the_pretrained_encoder(trials):
+    asked = trials.unlabelled
+    assert probs(trials.pretrained, asked) != pytest.approx(probs(trials.model, asked), abs=0.1)
+    assert trials.result("target-only", 0, labels=3)["labels_seen"] == 3
+
+
+def test_weighted_loss_counts_events_more_and_other_words_the_same(trials):
+    model = trials.model
+    batch = model.windows(trials.labelled[:8])
+    plain, double, triple = (active.WeightedEvents(w).loss(model, batch).item() for w in (1, 2, 3))
+    assert plain == pytest.approx(CrossEntropy().loss(model, batch).item())
+    assert plain < double < 2 * plain and triple - double == pytest.approx(double - plain, rel=0.1)
 
 
 def test_strategy_sees_no_label_and_each_round_adds_a_batch(trials, monkeypatch):
