@@ -515,7 +515,7 @@ commands:
     script:
       - >-
         python -m scripts corpora "${vars.work}/corpora" --local "${vars.corpora}"
-        assertion/ languages/ex4cds-de negation/hospital-notes
+        assertion/ languages/ex4cds-de languages/ct-ebm-es languages/medtxt-cr-ja languages/nubes-es
       - >-
         python -m benchmarks.corrections "${vars.work}/corpora"
         --output "${vars.work}/results/corrections"
