@@ -21,8 +21,10 @@ from .wordings import wording_table
 
 # Beside written rules: two to learn a convention from, and one to check it on.
 _FEWEST_CORRECTIONS = 3
-# The share of mentions that a pipeline is taken to get wrong, where labels do not show it.
-_USUAL_ERRORS = 0.15
+# By whether the pipeline has written rules: how many corrections to each confirmation a sheet may
+# well hold, and how many right rows are taken to have been passed over for each further one.
+# Conventions come more easily without rules, and so need more counterweight.
+_USUAL_CORRECTIONS, _PASSED_OVER = {True: 0.175, False: 1.0}, {True: 5.7, False: 20}
 # Without written rules, unlabelled rows always weigh so much, to show which wordings are alike.
 _LEAST_UNLABELLED = 15
 # Rows are worded alike if they share so many tokens before the mention and after it.
@@ -52,12 +54,12 @@ class Rows:
         """How many right rows a person must have read and left, to find so many wrong ones.
 
         Unlabelled rows stand in for these. Otherwise corrections alone would show that the pipeline
-        is always wrong. Without written rules, it may well be wrong on half of a sheet.
+        is always wrong.
         """
         wrong, right = self.corrected.sum(), (self.labelled & ~self.corrected).sum()
-        unexplained = wrong - right * (_USUAL_ERRORS / (1 - _USUAL_ERRORS) if self.has_rules else 1)
+        unexplained = wrong - right * _USUAL_CORRECTIONS[self.has_rules]
         least = 0 if self.has_rules else _LEAST_UNLABELLED
-        return max(least, round(unexplained * (1 / _USUAL_ERRORS - 1)))
+        return max(least, round(unexplained * _PASSED_OVER[self.has_rules]))
 
     def sample(self, table: Any, flag: int, weights: Any) -> Sample:
         """An unlabelled row has the pipeline's answer. Rows of no weight are left out."""
