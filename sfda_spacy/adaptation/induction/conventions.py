@@ -24,7 +24,7 @@ _FEWEST_CORRECTIONS = 3
 # By whether the pipeline has written rules: how many corrections to each confirmation a sheet may
 # well hold, and how many right rows are taken to have been passed over for each further one.
 # Conventions come more easily without rules, and so need more counterweight.
-_USUAL_CORRECTIONS, _PASSED_OVER = {True: 0.175, False: 1.0}, {True: 5.7, False: 20}
+_USUAL_CORRECTIONS, _PASSED_OVER = {True: 0.175, False: 3.0}, {True: 5.7, False: 20}
 # Without written rules, unlabelled rows always weigh so much, to show which wordings are alike.
 _LEAST_UNLABELLED = 15
 # Rows are worded alike if they share so many tokens before the mention and after it.
