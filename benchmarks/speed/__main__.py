@@ -28,10 +28,12 @@ TITLES_AND_METHODS = {
     "find": (
         "`find` beside the release before",
         "Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 "
-        "patients each, and on ten copies of them. In brackets is the speed against release "
-        "0.2.0, which finds no variants or values, checks no language and keeps no checkpoints. "
-        "The rate without start-up is that of the further 4,500 notes, whose words the matcher has "
-        "met before. The rare term is in one note of the 500. " + ONE_CORE,
+        "patients each, and on ten copies of them. Each further copy of a note starts at another "
+        "sentence and has a new name in it, so no two texts are equal. In brackets is the speed "
+        "against release 0.2.0, which finds no variants or values, checks no language and keeps no "
+        "checkpoints. The first run also fills the cache of rules. The further notes are "
+        "the last 4,500, without start-up. The rare term is in one note of the 500. Nothing is "
+        "compiled. " + ONE_CORE,
     ),
     "processes": (
         "`find` in two processes",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from functools import partial
 from itertools import chain, cycle, islice
 from pathlib import Path
 from random import Random
+from shutil import rmtree
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -24,6 +26,7 @@ from .timing import seconds
 Row = dict[str, Any]
 FEW, MANY, PATIENTS = 500, 5000, 200
 SEARCHES = {"15 common terms": TERMS, "One rare term": ("myasthenia",)}
+_CACHE = "cache"
 # `getrusage` would count this process's peak too.
 _WITH_PEAK = """
 import sys
@@ -46,15 +49,23 @@ def beside_release(corpus: Path, release: Path, passes: int) -> list[Row]:
             def run(python: Any, size: int, terms: Any = terms, peaks: Any = peaks) -> None:
                 peaks[python, size] = _find(python, notes[size], terms, "found.csv")
 
+            def run_first(run: Any = run) -> None:
+                rmtree(Path(name, _CACHE), ignore_errors=True)
+                run(sys.executable, FEW)
+
             runs = [(python, size) for python in (release, sys.executable) for size in notes]
-            taken = seconds({key: partial(run, *key) for key in runs}, passes)
-            old_few, old_many, few, many = taken.values()
+            taken = seconds(
+                {"first": run_first} | {key: partial(run, *key) for key in runs}, passes
+            )
+            first, old_few, old_many, few, many = taken.values()
             old_rate, rate = (MANY - FEW) / (old_many - old_few), (MANY - FEW) / (many - few)
             rows.append(
                 {
                     "Search": search,
-                    "500 notes, with start-up": f"{few:.1f} s ({old_few / few:.2f} ×)",
-                    "Notes a CPU second, without": f"{rate:,.0f} ({rate / old_rate:.2f} ×)",
+                    "500 notes": f"{few:.2f} s ({old_few / few:.2f} ×)",
+                    "500, first run": f"{first:.2f} s ({old_few / first:.2f} ×)",
+                    "5,000 notes": f"{many:.2f} s ({old_many / many:.2f} ×)",
+                    "Further notes a CPU second": f"{rate:,.0f} ({rate / old_rate:.2f} ×)",
                     "CPU hours for a million": f"{1e6 / rate / 3600:.2f}",
                     "Time, 10 × notes": f"{many / few:.1f}",
                     "Peak memory, 10 × notes": f"{peaks[runs[3]] / peaks[runs[2]]:.2f}",
@@ -106,7 +117,10 @@ def _find(python: Any, notes: Path, terms: Sequence[str], output: str, *flags: s
     """Run the command beside the notes, and return its peak memory."""
     (notes.parent / "terms.txt").write_text("\n".join(terms))
     command = [python, "-c", _WITH_PEAK, "find", notes, "--terms", "terms.txt", "--force", *flags]
-    done = subprocess.run([*command, "--output", output], cwd=notes.parent, capture_output=True)
+    env = os.environ | {"SFDA_CACHE": str(notes.parent / _CACHE)}
+    done = subprocess.run(
+        [*command, "--output", output], cwd=notes.parent, env=env, capture_output=True
+    )
     if done.returncode:
         raise SystemExit(done.stderr.decode())
     return int(done.stdout)

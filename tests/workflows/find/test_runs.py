@@ -206,3 +206,15 @@ def test_sigterm_leaves_nothing_in_the_temporary_folder(tmp_path):
 def test_date_of_a_mention_can_depend_on_a_sentence_far_before_it(earlier, sentence, day):
     [row] = find([f"{earlier} {'She slept well. ' * 40}{sentence}"], ["fever"])
     assert row["mention_date"] == day
+
+
+def test_notes_without_a_trace_of_a_term_go_to_no_worker(tmp_path, monkeypatch):
+    asked, ask = [], Shards.ask
+    monkeypatch.setattr(Shards, "ask", lambda *given: asked.extend(given[2]) or ask(*given))
+    notes = tmp_path / "notes.csv"
+    notes.write_text("patient_id,text\n1,She has a cough.\n2,No myastehnia.\n3,He is well.\n")
+    (terms := tmp_path / "terms.txt").write_text("myasthenia")
+    find(notes, terms, tmp_path / "wide.csv", per="patient", wide=True)
+    assert [record.text for record in asked] == ["No myastehnia."]
+    rows = (tmp_path / "wide.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[:2] for row in rows] == [["1", ""], ["2", "absent"], ["3", ""]]
