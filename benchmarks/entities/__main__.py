@@ -62,7 +62,8 @@ PARTS = {
         "The student against `transformers.pipeline`",
         "The teacher is the default recipe's pipeline, and the student learns from at most 400 "
         "unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at "
-        "the faster of the batch sizes 1 and 8.",
+        "the faster of the batch sizes 1 and 8; the median of three turns. The student's shape "
+        "was chosen on other sentences of this corpus. One seed.",
     ),
 }
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import mean
+from statistics import mean, median
 from time import process_time
 from typing import Any
 
@@ -30,6 +30,7 @@ PLAIN = {"training.epochs": 6.0, "training.batch_size": 8, "training.min_steps":
 DECODING = {"link_bonus": 0.0, "edge_cost": 2.0, "inside_weight": 0.5, "whole_addresses": 0.0}
 QUERIED = 40
 TIMED_SENTENCES = 30
+_TURNS = 3
 
 
 def unlabelled(corpus: Corpus) -> Row:
@@ -132,11 +133,13 @@ def student(corpus: Corpus) -> Row:
         pipeline = transformers.pipeline(
             "token-classification", SOURCE, aggregation_strategy="first"
         )
-        runs = [_timed(partial(pipeline, batch_size=n), texts[:TIMED_SENTENCES]) for n in (1, 8)]
-        return {
-            "peer": max(run[0] for run in runs),
-            "ours": _timed(spacy.load(folder).pipe, texts)[0],
-        }
+        ours, ratios = spacy.load(folder), []
+        for turn in range(_TURNS):
+            some = texts[turn::_TURNS]
+            few = some[: TIMED_SENTENCES // _TURNS]
+            peer = max(_timed(partial(pipeline, batch_size=n), few)[0] for n in (1, 8))
+            ratios.append(_timed(ours.pipe, some)[0] / peer)
+        return {"ratios": ratios}
 
     f1, speeds = corpus.once("student", distil)["f1"], corpus.once("student-speed", time)
     scores = unlabelled(corpus)
@@ -144,7 +147,7 @@ def student(corpus: Corpus) -> Row:
         "Source F1": scores["Source model"],
         "Teacher F1": scores["default"],
         "Student F1": f1,
-        "Times as fast": f"{speeds['ours'] / speeds['peer']:.0f}",
+        "Times as fast": f"{median(speeds['ratios']):.0f}",
     }
 
 

@@ -1,8 +1,4 @@
-"""Training a student on a teacher's probabilities: an LSTM, or the teacher's lowest layers.
-
-Where most of the words to tag are new to a student, it needs more of the pretrained network than
-the word vectors that the LSTM takes.
-"""
+"""Training an LSTM on a teacher's probabilities."""
 
 from __future__ import annotations
 
@@ -19,14 +15,11 @@ from torch import nn
 from sfda_spacy.core.console import progress
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models import bio
-from sfda_spacy.models.embedding import transformer_in
 from sfda_spacy.models.int8 import Int8
 from sfda_spacy.models.lstm import WIDTH, Reading, StudentLSTM, read
-from sfda_spacy.models.quantizing import quantize
 from sfda_spacy.models.student import Student
 
-from ..objectives.base import CrossEntropy
-from ..training.loop import Schedule, fit
+from ..training.loop import Schedule
 from .gating import MIN_DOCUMENTS
 
 _BATCH = 32
@@ -157,18 +150,3 @@ def _batches(taught: Sequence[Lesson], random: np.random.Generator) -> Any:
             pool.sort(key=lambda lesson: len(lesson.reading.ids))
             batches += [pool[at : at + _BATCH] for at in range(0, len(pool), _BATCH)]
         yield from (batches[index] for index in random.permutation(len(batches)))
-
-
-def lowest_layers(
-    model: Any, one_in: int, lessons: Sequence[Instance], schedule: Schedule, seed: int
-) -> Int8:
-    """Keep one in `one_in` of the transformer's layers, and train them on `lessons`."""
-    teacher: Any = transformer_in(model)
-    student = teacher.copy()
-    config, body = student.module.config, student.module.base_model
-    config.num_hidden_layers = max(1, config.num_hidden_layers // one_in)
-    layers = next(part for part in body.modules() if isinstance(part, torch.nn.ModuleList))
-    del layers[config.num_hidden_layers :]
-    student.mixed_precision = True
-    fit(student, lessons, CrossEntropy(), schedule, seed=seed)
-    return quantize(student)

@@ -1,9 +1,10 @@
-"""A student of entities: a sixth of the teacher's layers, taught with names swapped about."""
+"""A student of entities: a few narrowed layers of the teacher, taught with names swapped about."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from random import Random
 from typing import Any
@@ -11,13 +12,22 @@ from typing import Any
 import numpy as np
 
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.distilling import lowest_layers
+from sfda_spacy.adaptation.compression.pruning import (
+    NARROWABLE,
+    lowest_layers,
+    narrow_tagger,
+    trained,
+)
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.models.embedding import transformer_in
 
 from .decoding import Decoding, best_entities
 
-_TEACHER_LAYERS_FOR_EACH = 6
+# Shares of the teacher's layers, and of the attention heads and hidden units in each.
+_LAYERS, _HEADS, _UNITS = 1 / 2, 1 / 2, 0.16
+# As fast, for an encoder whose layers cannot be narrowed.
+_WHOLE_LAYERS = 1 / 6
 _VARIANTS_FOR_EACH = 2
 _SWAPPED_SHARE = 0.7
 # A student is less sure than its teacher that "of" is no part of a name, so bonuses join too much.
@@ -26,6 +36,8 @@ _SCHEDULE = Schedule(
     epochs=3, learn_rate=4e-4, head_rate_factor=3, batch_size=8, min_steps=100, max_steps=2000
 )
 
+_NARROWED_SCHEDULE = replace(_SCHEDULE, learn_rate=1.5e-4, head_rate_factor=25)
+
 
 class EntityDistillation(Distillation):
     hands_over = False
@@ -33,7 +45,12 @@ class EntityDistillation(Distillation):
     def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
         variants = _with_other_names(labelled, model.labels, Random(seed))
         examples = [*labelled, *islice(variants, _VARIANTS_FOR_EACH * len(labelled))]
-        return lowest_layers(model, _TEACHER_LAYERS_FOR_EACH, examples, _SCHEDULE, seed)
+        teacher: Any = transformer_in(model)
+        if teacher.module.config.model_type not in NARROWABLE:
+            return trained(lowest_layers(teacher, _WHOLE_LAYERS), examples, _SCHEDULE, seed)
+        student = lowest_layers(teacher, _LAYERS)
+        narrow_tagger(student, labelled, _HEADS, _UNITS, seed)
+        return trained(student, examples, _NARROWED_SCHEDULE, seed)
 
     def adjust(self, labeller: Any) -> None:
         if _DECODING.keys() & labeller.trust.keys():

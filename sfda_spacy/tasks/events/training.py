@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.distilling import lowest_layers
+from sfda_spacy.adaptation.compression.pruning import lowest_layers, trained
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.adaptation.stages.base import needed
 from sfda_spacy.adaptation.training.schedule import Schedule
@@ -72,7 +72,7 @@ def _corrections(trust: dict[str, float], run: Run) -> dict[str, float]:
     return {f"cue:{cue}": found[at] for cue, at in columns.items()}
 
 
-_TEACHER_LAYERS_FOR_EACH = 3
+_LAYERS = 1 / 3
 _SCHEDULE = Schedule(epochs=2, learn_rate=3e-4, batch_size=16, min_steps=100, max_steps=2000)
 
 
@@ -82,4 +82,4 @@ class EventsDistillation(Distillation):
     hands_over = False
 
     def student(self, model: Any, labelled: Sequence[Instance], seed: int) -> Any:
-        return lowest_layers(model, _TEACHER_LAYERS_FOR_EACH, labelled, _SCHEDULE, seed)
+        return trained(lowest_layers(model, _LAYERS), labelled, _SCHEDULE, seed)
