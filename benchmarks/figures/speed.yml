@@ -5,11 +5,11 @@ tables:
     title: '`find` beside the release before'
     unseen: true
     command: python -m benchmarks.speed find CORPORA --release PYTHON
-    method: Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 patients each, and on ten copies of them. In brackets is the speed against release 0.2.0, which finds no variants or values, checks no language and keeps no checkpoints. The rate without start-up is that of the further 4,500 notes, whose words the matcher has met before. The rare term is in one note of the 500. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    method: Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 patients each, and on ten copies of them. Each further copy of a note starts at another sentence and has a new name in it, so no two texts are equal. In brackets is the speed against release 0.2.0, which finds no variants or values, checks no language and keeps no checkpoints. The first run also fills the cache of rules. The further notes are the last 4,500, without start-up. The rare term is in one note of the 500. Nothing is compiled. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
     table:
-    - [Search, '500 notes, with start-up', 'Notes a CPU second, without', CPU hours for a million, 'Time, 10 × notes', 'Peak memory, 10 × notes']
-    - [15 common terms, 2.6 s (0.68 ×), 476 (0.99 ×), '0.58', '4.7', '1.00']
-    - [One rare term, 0.9 s (1.06 ×), '5,893 (1.67 ×)', '0.05', '1.9', '1.00']
+    - [Search, 500 notes, '500, first run', '5,000 notes', Further notes a CPU second, CPU hours for a million, 'Time, 10 × notes', 'Peak memory, 10 × notes']
+    - [15 common terms, 1.25 s (1.51 ×), 1.66 s (1.15 ×), 8.71 s (1.10 ×), 603 (1.03 ×), '0.46', '7.0', '1.02']
+    - [One rare term, 0.46 s (2.02 ×), 0.75 s (1.24 ×), 0.75 s (2.94 ×), '15,329 (4.37 ×)', '0.02', '1.6', '1.01']
   spanish:
     title: '`find` in another language'
     unseen: true
