@@ -20,7 +20,11 @@ _BEFORE, _AFTER = 50, 120
 _BLOCK, _MARGIN = 400, 200
 # In tokens.
 _LONGEST_CLAUSE = 48
-_NUMBER = re.compile(r"\d|\b(?:I[IV]?I?|VI?)[ABCabc]?\b|\bi(?:ii?|v)[abc]?\b")
+# A digit or a Roman numeral. With the first character apart, `re` skips the rest quickly.
+_NUMBER = re.compile(
+    r"[\dIVi](?:(?<=\d)|(?<!\w.)"
+    r"(?:(?:(?<=I)[IV]?I?|(?<=V)I?)[ABCabc]?|(?<=i)(?:ii?|v)[abc]?)\b)"
+)
 _STOP = re.compile(
     r"\.(?=[\s,]|[A-Z][A-Za-z])(?i:(?<!\bft.)(?<!\blb.)(?<!\blbs.)(?<!approx.)(?<!\bref.)"
     r"(?<!\btemp.)(?<!\b[wh]t.))|[!?]|\n[^\S\n]*\n"
