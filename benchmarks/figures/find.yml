@@ -44,3 +44,12 @@ tables:
     - [Exam lines, '721', '0.420', '0.899', '0.467', '0.615']
     - [CADEC, '1,547', '0.400', '0.722', '0.496', '0.589']
     - [Mean, '', '0.524', '0.867', '0.585', '0.684']
+  speed:
+    title: Speed beside medspaCy
+    unseen: true
+    command: python -m benchmarks.assertion.find CORPORA PEERS/medspacy/bin/python
+    method: 500 MTSamples notes and 15 terms, one system after the other on the same two cores. `find` is timed from the CSV to the table on disk, with reading its assertion rules and dating the mentions. medspaCy has its sentence splitter, target matcher, ConText and sectionizer, and is timed after loading, on texts in memory. It finds no plurals. The whole process includes starting Python and all imports.
+    table:
+    - [System, Mentions, Notes a CPU second, Times medspaCy, 'Whole process, CPU seconds']
+    - ['`sfda find`', '1,107', '471', '42', '1.8']
+    - [medspaCy 1.3.1, '961', '11', '1', '49.5']

@@ -74,3 +74,23 @@ tables:
     table:
     - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
     - [Time, '0.821', '0.814', '0.951', 19 ×]
+  startup:
+    title: Start-up
+    unseen: true
+    command: python -m benchmarks.speed startup
+    method: Whole processes. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    table:
+    - [Command, CPU seconds, Ratio]
+    - ['`import spacy`', '2.45', 1.00 ×]
+    - ['`sfda annotate`, three notes, rules alone', '2.25', 0.92 ×]
+    - ['The same, refusing an empty file', '0.18', 0.08 ×]
+    - ['`sfda --help`', '0.16', 0.06 ×]
+  time:
+    title: Time entities with their values, notes a CPU second
+    unseen: true
+    command: python -m benchmarks.speed time CORPORA
+    method: '`sfda_time_lexicon` and `sfda_time_cues` on 500 notes of MTSamples. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.'
+    table:
+    - [Path, Notes a CPU second]
+    - [As the commands run it, '427']
+    - [With spaCy's tokenizer, '227']
