@@ -27,6 +27,8 @@ class AttributeDistillation(Distillation):
     temperature = 2.0
     agreement = 0.98
     each_label = True
+    # More agrees little better, and the teacher already takes as long as the rest of `find`.
+    max_deferred = 0.06
     schedule = Schedule(epochs=8, learn_rate=8e-3, warmup=0.05, min_steps=100, max_steps=4000)
 
     def variants(
