@@ -47,36 +47,38 @@ tables:
     method: |-
       ![Learning curves](../curves-litbank.svg) ![Learning curves](../curves-e3c.svg)
 
-      F1 on 687 and 660 events, with one seed. A round chooses 25 sentences from a pool of at most 400, which the seed draws. The model then trains for two more epochs on all that were chosen. The thesis has 20 rounds of 50, and trains all of BERT. Here it is the top layer of an all-MiniLM-L6-v2 that learnt from TimeBank, on one CPU core. UNS is the strategy `representative`. QBC's committee is the source model, `dapt` and `daft`, which differ in that one layer, and so less than the thesis's. Brackets hold a paired 95% bootstrap interval over the scored text, which does not
+      F1 on 687 and 660 events, with one seed. A round chooses 100 sentences of LitBank or 25 sentences of E3C from a pool of at most 800, which the seed draws. The model then trains for another epoch on all that were chosen. The thesis has 20 rounds of 50, and trains all of BERT. Here it is the top 2 layers of an all-MiniLM-L6-v2 that learnt from TimeBank, on one CPU core. Where the chosen sentences have fewer events than TimeBank, the loss weighs events up to TimeBank's share: without that, so short a run on LitBank loses most of its recall. The schedule was chosen with random choice, on LitBank sentences that are not scored. UNS is the strategy `representative`. QBC's committee is the source model, `dapt` and `daft`, which differ in the top layers alone, and so less than the thesis's. Brackets hold a paired 95% bootstrap interval over the scored text, which does not
       cover the choice of seed. A finding holds, or is reversed, if that leaves out 0 and all seeds
       agree.
 
-      With no label, the source has 0.445 on LitBank. **Every curve there ends below that**, so a better strategy only loses less, and its lead says little about the thesis's longer runs. With no label, the source has 0.481 on E3C.
+      With no label, the source has 0.445 on LitBank. **Every curve there falls at first:** the source marks too many words, and the first round's few steps teach it only to mark fewer, or none. With no label, the source has 0.481 on E3C. The findings compare the means of the last two rounds, which was decided once the first
+      round's fall had been seen. A curve can swing between rounds by more than any two strategies differ,
+      so expect other seeds to change these findings.
 
-      *Thesis:* DAQ-CS improves UNS and QBC, by about a point for events. *Here,* over the whole curve, with it less without: LitBank +0.046 [+0.036, +0.053], **holds in this one run**; E3C +0.013 [+0.004, +0.021], **holds in this one run**.
+      *Thesis:* DAQ-CS improves UNS and QBC, by about a point for events. *Here,* with it less without: LitBank +0.004 [-0.009, +0.018], **too small to tell**; E3C -0.002 [-0.014, +0.008], **less than the thesis's, if anything**.
 
-      *Thesis:* DAQ-CS beats DAQ-CC. *Here,* the first less the second: LitBank +0.013 [-0.008, +0.026], **too small to tell**; E3C +0.003 [-0.006, +0.014], **too small to tell**.
+      *Thesis:* DAQ-CS beats DAQ-CC. *Here,* the first less the second: LitBank +0.026 [+0.012, +0.035], **holds in this one run**; E3C +0.033 [+0.021, +0.048], **holds in this one run**.
 
-      *Thesis:* on LitBank the six strategies end 2 to 4 points above random choice. *Here,* their mean less random: LitBank +0.127 [+0.074, +0.175], **holds in this one run**.
+      *Thesis:* on LitBank the six strategies end 2 to 4 points above random choice. *Here,* their mean less random: LitBank -0.015 [-0.033, +0.001], **less than the thesis's, if anything**.
 
-      *Thesis:* on clinical text, random choice is at least as good as they are. *Here,* random less their mean: E3C -0.020 [-0.046, -0.003], **reversed in this one run**.
+      *Thesis:* on clinical text, random choice is at least as good as they are. *Here,* random less their mean: E3C -0.051 [-0.083, -0.025], **reversed in this one run**.
     credits: 'Labels: TimeBank, LitBank and E3C.'
     table:
-    - [Target, Strategy, 25 labels, 50 labels, 75 labels, 100 labels, 'Curve''s mean, less random']
-    - [LitBank, Random, '0.083', '0.104', '0.241', '0.328', '']
-    - ['', UNS, '0.151', '0.171', '0.308', '0.351', '+0.056 [+0.009, +0.104]']
-    - ['', UNS+DAQ-CC, '0.161', '0.218', '0.262', '0.421', '+0.076 [+0.032, +0.124]']
-    - ['', UNS+DAQ-CS, '0.187', '0.371', '0.350', '0.389', '+0.135 [+0.082, +0.187]']
-    - ['', QBC, '0.321', '0.358', '0.336', '0.320', '+0.145 [+0.081, +0.203]']
-    - ['', QBC+DAQ-CC, '0.284', '0.459', '0.370', '0.408', '+0.191 [+0.131, +0.241]']
-    - ['', QBC+DAQ-CS, '0.266', '0.421', '0.325', '0.380', '+0.159 [+0.097, +0.208]']
-    - [E3C, Random, '0.600', '0.584', '0.591', '0.642', '']
-    - ['', UNS, '0.607', '0.570', '0.624', '0.657', '+0.010 [-0.011, +0.039]']
-    - ['', UNS+DAQ-CC, '0.620', '0.613', '0.626', '0.646', '+0.022 [+0.003, +0.047]']
-    - ['', UNS+DAQ-CS, '0.603', '0.624', '0.630', '0.653', '+0.023 [+0.007, +0.044]']
-    - ['', QBC, '0.589', '0.617', '0.619', '0.651', '+0.015 [-0.004, +0.045]']
-    - ['', QBC+DAQ-CC, '0.602', '0.620', '0.624', '0.661', '+0.022 [-0.001, +0.049]']
-    - ['', QBC+DAQ-CS, '0.614', '0.620', '0.634', '0.660', '+0.027 [+0.014, +0.052]']
+    - [Target, Strategy, Round 1, Round 2, Round 3, Round 4, 'Last two, less random']
+    - [LitBank, Random, '0.000', '0.443', '0.506', '0.498', '']
+    - ['', UNS, '0.000', '0.448', '0.542', '0.444', '-0.009 [-0.036, +0.011]']
+    - ['', UNS+DAQ-CC, '0.000', '0.432', '0.476', '0.479', '-0.025 [-0.045, +0.004]']
+    - ['', UNS+DAQ-CS, '0.000', '0.351', '0.538', '0.501', '+0.018 [-0.001, +0.040]']
+    - ['', QBC, '0.059', '0.327', '0.507', '0.477', '-0.010 [-0.030, +0.006]']
+    - ['', QBC+DAQ-CC, '0.121', '0.355', '0.473', '0.457', '-0.037 [-0.071, -0.006]']
+    - ['', QBC+DAQ-CS, '0.073', '0.433', '0.459', '0.489', '-0.028 [-0.054, -0.007]']
+    - [E3C, Random, '0.587', '0.627', '0.603', '0.589', '']
+    - ['', UNS, '0.602', '0.635', '0.654', '0.676', '+0.069 [+0.029, +0.114]']
+    - ['', UNS+DAQ-CC, '0.621', '0.583', '0.641', '0.613', '+0.031 [+0.003, +0.059]']
+    - ['', UNS+DAQ-CS, '0.589', '0.629', '0.636', '0.674', '+0.059 [+0.033, +0.090]']
+    - ['', QBC, '0.602', '0.641', '0.635', '0.675', '+0.059 [+0.030, +0.091]']
+    - ['', QBC+DAQ-CC, '0.596', '0.627', '0.636', '0.608', '+0.026 [-0.001, +0.053]']
+    - ['', QBC+DAQ-CS, '0.606', '0.649', '0.634', '0.687', '+0.064 [+0.033, +0.094]']
   hypothesis:
     title: The hypothesis alone (5.4)
     unseen: true
