@@ -8,8 +8,8 @@ tables:
     method: Whole commands from CSV to CSV, on the 500 MTSamples notes with a date and one of 200 patients each, and on ten copies of them. Each further copy of a note starts at another sentence and has a new name in it, so no two texts are equal. In brackets is the speed against release 0.2.0, which finds no variants or values, checks no language and keeps no checkpoints. The first run also fills the cache of rules. The further notes are the last 4,500, without start-up. The rare term is in one note of the 500. Nothing is compiled. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
     table:
     - [Search, 500 notes, '500, first run', '5,000 notes', Further notes a CPU second, CPU hours for a million, 'Time, 10 × notes', 'Peak memory, 10 × notes']
-    - [15 common terms, 1.25 s (1.51 ×), 1.66 s (1.15 ×), 8.71 s (1.10 ×), 603 (1.03 ×), '0.46', '7.0', '1.02']
-    - [One rare term, 0.46 s (2.02 ×), 0.75 s (1.24 ×), 0.75 s (2.94 ×), '15,329 (4.37 ×)', '0.02', '1.6', '1.01']
+    - [15 common terms, 1.32 s (1.30 ×), 1.65 s (1.04 ×), 8.07 s (1.25 ×), 667 (1.24 ×), '0.42', '6.1', '1.02']
+    - [One rare term, 0.50 s (1.98 ×), 0.75 s (1.32 ×), 0.77 s (2.88 ×), '16,360 (4.49 ×)', '0.02', '1.6', '1.01']
   spanish:
     title: '`find` in another language'
     unseen: true
@@ -25,15 +25,14 @@ tables:
     title: Negation, mentions a CPU second
     unseen: true
     command: python -m benchmarks.speed negation CORPORA --pipeline NAME PIPELINE ...
-    method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. The student is the English one of the table of students, fitted on case reports. Its gate lets few of these sentences through, and it hands none over. Its ratios are from a run of their own, with earlier rules. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    method: Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same process. The text is the last 400 distinct sentences of hospital-notes, with one mention each. A row for a student is the English one of the table of students, from case reports. Its gate lets few of these sentences through, and it hands none over. The commands make no Docs for a pipeline of this package's components. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
     credits: The text is NegEx's.
     table:
     - [System, Single sentences, Notes of 200]
-    - [negspaCy, '13,227 (1.00 ×)', '3,290 (1.00 ×)']
-    - ['spaCy alone, with no component', '28,600 (2.16 ×)', '37,129 (11.28 ×)']
-    - [Rules, '8,602 (0.65 ×)', '7,794 (2.37 ×)']
-    - ['Rules, without Docs', '16,485 (1.25 ×)', '10,954 (3.33 ×)']
-    - [Student and rules, 0.38 ×, 1.83 ×]
+    - [negspaCy, '28,757 (1.00 ×)', '4,514 (1.00 ×)']
+    - ['spaCy alone, with no component', '54,548 (1.90 ×)', '53,466 (11.84 ×)']
+    - [Rules, '14,918 (0.52 ×)', '10,082 (2.23 ×)']
+    - ['Rules, without Docs', '25,059 (0.87 ×)', '15,314 (3.39 ×)']
   ordering:
     title: Ordering
     unseen: true

@@ -54,7 +54,7 @@ TITLES_AND_METHODS = {
         "Negation, mentions a CPU second",
         "Through `nlp.pipe`, from text to each entity's answer, beside negspaCy 1.1.0 in the same "
         "process. The text is the last 400 distinct sentences of hospital-notes, with one mention "
-        "each. The student is the English one of the table of students, fitted on case reports. "
+        "each. A row for a student is the English one of the table of students, from case reports. "
         "Its gate lets few of these sentences through, and it hands none over. The commands make "
         "no Docs for a pipeline of this package's components. " + ONE_CORE,
     ),
