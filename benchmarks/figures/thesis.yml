@@ -113,3 +113,28 @@ tables:
     - [Source, '0.663', '0.456', '0.459']
     - [Control, '0.725', '0.547', '0.657']
     - [Distracted, '0.691', '0.691', '0.691']
+  labels:
+    title: Gain against labels (2.7.3)
+    unseen: true
+    command: python -m benchmarks.thesis CORPORA WORK labels --seeds 1 --record
+    method: |-
+      F1 less that of the TimeBank model, which has 0.481 on E3C's 660 events. A label is a random sentence. Figures are from one seed. The source is all-MiniLM-L6-v2, trained once on the source corpus. A recipe trains
+      its top 2 layers, at 4 times the recipe's learning rate, and is given
+      500 instances of each domain. Without labels, a round stops after 640 examples. One
+      CPU core, in bfloat16. Brackets hold a paired 95% bootstrap interval over the scored text, which does not
+      cover the choice of seed. A finding holds, or is reversed, if that leaves out 0 and all seeds
+      agree.
+
+      *Thesis:* 100 labels already gain much. *Here,* `source-then-target` with 100, less the source: E3C +0.114 [+0.082, +0.155], **holds in this one run**.
+
+      *Thesis:* the target's labels alone beat the same mixed with source data. *Here,* TG less SC+TG, over all sizes: E3C +0.016 [-0.021, +0.049], **too small to tell**.
+
+      *Thesis:* with few labels, loss augmentation beats feature augmentation. *Here,* LA less FA, with 30 and 100: E3C +0.002 [-0.006, +0.007], **too small to tell**.
+    credits: 'Labels: TimeBank, LitBank and E3C.'
+    table:
+    - [Method, 30 labels, 100 labels, 300 labels]
+    - ['`target-only` (TG)', '+0.133', '+0.162', '+0.196']
+    - ['`source-and-target` (SC+TG)', '+0.117', '+0.142', '+0.185']
+    - ['`source-then-target` (SC→TG)', '+0.125', '+0.114', '+0.161']
+    - ['`feda` (FA)', '+0.136', '+0.148', '+0.197']
+    - ['`multi-task` (LA)', '+0.135', '+0.153', '+0.200']
