@@ -56,7 +56,8 @@ class Run:
 
     `induced` are the rules learnt from the text, which the pipeline also gets, and `teacher` is the
     model passed with `--teacher`, which it does not. `consensus` holds instances as the label model
-    labelled them, and `witnesses` who voted.
+    labelled them, and `witnesses` who voted. `conventions` are those of `induced` that this run's
+    labels taught.
 
     `repetition` is the innermost Repeat's number and count of rounds, and a feed ends that Repeat
     by setting `converged`. A part keeps what it must remember in `state`, under its own `id`.
@@ -90,6 +91,7 @@ class Run:
     induced_given: bool = field(default=False, kw_only=True)
     consensus: list[Instance] = field(default_factory=list, init=False)
     witnesses: list[dict[str, Any]] = field(default_factory=list, init=False)
+    conventions: list[Any] = field(default_factory=list, init=False)
     learnt_from: set[Any] = field(default_factory=set, init=False)
     fell_back: bool = field(default=False, init=False)
     repetition: tuple[int, int] = field(default=(0, 1), init=False)

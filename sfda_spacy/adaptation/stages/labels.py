@@ -16,8 +16,8 @@ from sfda_spacy.core.errors import SfdaError
 from sfda_spacy.core.language import ENGLISH
 from sfda_spacy.core.passages import dedup_key
 from sfda_spacy.core.records import Instance, Record, Scores
-from sfda_spacy.rules.induced.conventions import Setting
-from sfda_spacy.rules.induced.flags import Table
+from sfda_spacy.rules.induced.conventions import Conventions, Setting
+from sfda_spacy.rules.induced.flags import Flags, Table
 from sfda_spacy.rules.induced.labelled import labelled_entries
 
 from ..induction.conventions import Rows, learn_conventions
@@ -72,6 +72,7 @@ class LearnConventions(Private):
             conventions=[*induced.file.conventions, *learnt],
             labelled=[*(entry for entry in induced.file.labelled if entry not in kept), *kept],
         )
+        run.conventions += learnt
         run.learnt_from.update(item.key for item in run.labelled)
         if run.consensus:
             settings = list(map(Setting, run.consensus, labeller.cues(run.consensus), repeat("")))
@@ -133,7 +134,9 @@ class FitLabels(Schedule):
             odds[left_out] = judge.settings_and_odds(_with_rows(records, left_out))[1]
             alone[left_out] = judge.model_log_odds(list(compress(examples, left_out)))
             soup = student if soup is None else blended(student, soup, fold / (fold + 1))
-        weights = _model_weights(rows, odds, alone, labeller.flags.names)
+        hindsight = _hindsight(rows, folds, labeller.flags, run)
+        rows = replace(rows, odds=rows.odds - hindsight)
+        weights = _model_weights(rows, odds - hindsight, alone, labeller.flags.names)
         if not weights:
             say("A model trained on the labels did no better in other documents, and was dropped.")
             return model
@@ -142,6 +145,25 @@ class FitLabels(Schedule):
         say(f"A model trained on the labels did better in other documents for {helped}.")
         run.rounds.append(Round(examples, steps, *describe(soup, run)))
         return soup
+
+
+def _hindsight(rows: Rows, folds: Any, flags: Flags, run: Run) -> Table:
+    """What conventions add to a row's log odds only because they were learnt from its fold.
+
+    With that left in, they would seem to leave a model nothing to do.
+    """
+
+    def shifts(entries: Sequence[Any]) -> Table:
+        return Conventions(entries, flags.labels).shifts(rows.settings)[:, flags.columns]
+
+    hindsight = shifts(run.conventions)
+    if not run.conventions:
+        return hindsight
+    before, allowed = replace(rows, odds=rows.odds - hindsight), Private().allowed(run)
+    for left_out in (folds == fold for fold in set(folds)):
+        rest = replace(before, truth=np.where(left_out[:, None], np.nan, rows.truth))
+        hindsight[left_out] -= shifts(learn_conventions(rest, flags, allowed))[left_out]
+    return hindsight
 
 
 def _model_weights(rows: Rows, odds: Table, alone: Table, flags: Sequence[str]) -> dict[str, float]:
@@ -165,7 +187,7 @@ def _model_weights(rows: Rows, odds: Table, alone: Table, flags: Sequence[str]) 
     return trust
 
 
-def _examples(rows: Rows, flags: Any) -> list[Instance]:
+def _examples(rows: Rows, flags: Flags) -> list[Instance]:
     """A flag without a label has the pipeline's answer."""
     answers = np.where(np.isnan(rows.truth), rows.odds > 0, rows.truth)
     return [
