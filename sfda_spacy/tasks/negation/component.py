@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import Any
 
 from spacy.tokens import Doc
 
 from sfda_spacy.core.docs import batches, extension_key, sentences_of
+from sfda_spacy.core.text import SHORT_TEXT
 from sfda_spacy.tasks.kinds.attribute.component import AttributeComponent
 from sfda_spacy.tasks.kinds.component import TOKENS_IN_BATCH
 
@@ -49,14 +51,16 @@ class Negation(AttributeComponent):
             yield from super().pipe(stream, batch_size=batch_size)
             return
         flag, score, cue = (self.extensions[name] for name in ("negated", "score", "cue"))
+        # `read` would pass on a longer text, whose characters would then be joined twice.
+        longest = SHORT_TEXT if labeller.model or labeller.induced else inf
         # Taking each step for a whole batch is far quicker than taking turns with the tokenizer.
         for docs in batches(stream, batch_size, TOKENS_IN_BATCH, len):
             asked = [
                 (doc, doc.text, places, sentences_of(doc))
                 for doc in docs
-                if (places := self.places(doc))
+                if len(doc) <= longest and (places := self.places(doc))
             ]
-            left = []
+            left = [doc for doc in docs if len(doc) > longest]
             for doc, text, places, sentences in asked:
                 if (answers := read(text, places, sentences)) is None:
                     left.append(doc)
