@@ -2,14 +2,14 @@ title: The thesis's experiments
 position: 125
 tables:
   methods:
-    title: Events without labels (3.4)
+    title: Methods for events (3.4)
     unseen: true
     command: python -m benchmarks.thesis CORPORA WORK methods --seeds 1 --record
     method: |-
-      From TimeBank, with no label of the target, scored on 687 and 660 events. Figures are from one seed. The source is all-MiniLM-L6-v2, trained once on the source corpus. A recipe trains
-      its top 2 layers, at 4 times the recipe's learning rate, for at most
-      640 examples a round, and is given 500 instances of each domain. One CPU core, in
-      bfloat16. Brackets hold a paired 95% bootstrap interval over the scored text, which does not
+      From TimeBank, scored on 687 and 660 events. The rows with labels get 1,000 sentences of LitBank and 300 sentences of E3C, drawn at random, and the others no label of the target. Figures are from one seed. The source is all-MiniLM-L6-v2, trained once on the source corpus. A recipe trains
+      its top 2 layers, at 4 times the recipe's learning rate, and is given
+      500 instances of each domain. Without labels, a round stops after 640 examples. One
+      CPU core, in bfloat16. Brackets hold a paired 95% bootstrap interval over the scored text, which does not
       cover the choice of seed. A finding holds, or is reversed, if that leaves out 0 and all seeds
       agree.
 
@@ -19,13 +19,15 @@ tables:
 
       *Thesis:* BERT beats DELEX, by 8 points. *Here,* the source less DELEX: LitBank +0.086 [+0.049, +0.112], **holds in this one run**; E3C +0.182 [+0.154, +0.215], **holds in this one run**.
 
-      *Thesis:* LIW gains about a point. *Here,* `liw` less the control: LitBank -0.005 [-0.011, +0.002], **too small to tell**; E3C +0.003 [-0.003, +0.013], **too small to tell**.
+      *Thesis:* LIW gains about a point. *Here,* `liw` less the control: LitBank -0.005 [-0.011, +0.002], **less than the thesis's, if anything**; E3C +0.003 [-0.003, +0.013], **too small to tell**.
 
       *Thesis:* ADA gains on clinical notes. *Here,* `ada` less the control: LitBank +0.000 [-0.006, +0.005], **too small to tell**; E3C -0.055 [-0.075, -0.038], **reversed in this one run**.
 
-      *Thesis:* DAFT gains 1 to 4 points. *Here,* `daft` less the control: LitBank +0.002 [-0.000, +0.006], **too small to tell**; E3C -0.000 [-0.009, +0.008], **too small to tell**.
+      *Thesis:* DAFT gains 1 to 4 points. *Here,* `daft` less the control: LitBank +0.002 [-0.000, +0.006], **less than the thesis's, if anything**; E3C -0.000 [-0.009, +0.008], **less than the thesis's, if anything**.
 
       *Thesis:* DAFT-SYN loses. *Here,* the control less `daft-syn`: LitBank +0.002 [-0.004, +0.008], **too small to tell**; E3C +0.001 [-0.009, +0.013], **too small to tell**.
+
+      *Thesis:* with labels, SC→TG beats SC+TG on LitBank by 6 points. *Here,* `source-then-target` less `source-and-target`: LitBank +0.008 [-0.014, +0.037], **less than the thesis's, if anything**.
     credits: 'Labels: TimeBank, LitBank and E3C.'
     table:
     - [System, LitBank F1, 'LitBank, less control', E3C F1, 'E3C, less control']
@@ -40,6 +42,11 @@ tables:
     - ['`daft-syn`', '0.446', '-0.002 [-0.008, +0.004]', '0.440', '-0.001 [-0.013, +0.009]']
     - ['`dapt`', '0.439', '-0.009 [-0.017, +0.000]', '0.486', '+0.045 [+0.014, +0.074]']
     - ['`self-training`', '0.436', '-0.012 [-0.020, -0.006]', '0.440', '-0.002 [-0.022, +0.013]']
+    - ['`target-only`, with labels', '0.600', '+0.152 [+0.047, +0.271]', '0.677', '+0.235 [+0.189, +0.279]']
+    - ['`source-and-target`, with labels', '0.518', '+0.070 [-0.015, +0.180]', '0.666', '+0.225 [+0.188, +0.263]']
+    - ['`source-then-target`, with labels', '0.526', '+0.078 [-0.013, +0.204]', '0.643', '+0.201 [+0.162, +0.236]']
+    - ['`feda`, with labels', '0.529', '+0.081 [-0.013, +0.210]', '0.678', '+0.236 [+0.197, +0.277]']
+    - ['`multi-task`, with labels', '0.512', '+0.064 [-0.035, +0.192]', '0.682', '+0.240 [+0.204, +0.279]']
   active:
     title: Active learning (3.5)
     unseen: true
@@ -138,3 +145,34 @@ tables:
     - ['`source-then-target` (SC→TG)', '+0.125', '+0.114', '+0.161']
     - ['`feda` (FA)', '+0.136', '+0.148', '+0.197']
     - ['`multi-task` (LA)', '+0.135', '+0.153', '+0.200']
+  changes:
+    title: What a method mends and breaks (2.7.4)
+    unseen: true
+    command: python -m benchmarks.thesis CORPORA WORK changes --seeds 1 --record
+    method: |-
+      Spans that the TimeBank model had wrong and a method has right, and the reverse: misses + false alarms, and in brackets those with a word that TimeBank lacks. They come from the first seed's runs of the other tables. The thesis sorted examples by reading them, and this only counts. A method that merely marks fewer words mends false alarms and makes misses, as the control does, and that alone can decide the finding below. Each run's file in WORK has the offsets of every answer.
+
+      *Thesis:* loss augmentation copes with new technical words, and pseudo-labelling does not. *Here,* of the spans with new words that just one has right, `ada`'s share less a half: LitBank, of 98, +0.265 [+0.169, +0.345], **holds**; E3C, of 27, -0.315 [-0.437, -0.119], **reversed**.
+    credits: 'Labels: TimeBank, LitBank and E3C.'
+    table:
+    - [Target, Method, Mends, Mends most, Breaks, Breaks most]
+    - [LitBank, '`control`', 0 + 115 (48), 'had, known, made', 27 + 3 (24), 'expression, glance']
+    - ['', '`ada`', 1 + 99 (51), 'had, did, made', 23 + 4 (19), 'cry, have']
+    - ['', '`self-training`', 9 + 24 (17), war, 3 + 97 (37), 'know, had, have']
+    - ['', '`dapt`', 6 + 4 (4), '', 2 + 53 (24), 'had, have, seemed']
+    - ['', '`instance-weighting`', 1 + 93 (39), 'had, known, necessary', 24 + 8 (24), 'expression, in, glance']
+    - ['', '`target-only`, with labels', 17 + 1152 (363), 'made, have, do', 214 + 27 (114), 'met, came, seen']
+    - ['', '`source-and-target`, with labels', 1 + 1088 (343), 'made, have, tell', 254 + 0 (120), 'came, met, found']
+    - ['', '`source-then-target`, with labels', 1 + 1199 (368), 'made, have, tell', 287 + 0 (128), 'met, came, found']
+    - ['', '`feda`, with labels', 2 + 1205 (376), 'made, have, tell', 288 + 0 (128), 'met, came, found']
+    - ['', '`multi-task`, with labels', 1 + 1212 (375), 'made, have, tell', 302 + 0 (135), 'met, came, found']
+    - [E3C, '`control`', 0 + 11 (2), due, 29 + 0 (16), 'pain, treatment, loss']
+    - ['', '`ada`', 0 + 26 (11), 'made, surgery, due', 66 + 0 (39), 'treatment, pain, lesion']
+    - ['', '`self-training`', 1 + 14 (7), due, 32 + 0 (18), 'pain, prevention, treatment']
+    - ['', '`dapt`', 6 + 6 (6), due, 4 + 2 (2), '']
+    - ['', '`instance-weighting`', 0 + 9 (2), due, 26 + 0 (12), 'pain, treatment, loss']
+    - ['', '`target-only`, with labels', 196 + 57 (175), 'examination, pain, fever', 17 + 114 (87), 'tumor, history, hepatocellular']
+    - ['', '`source-and-target`, with labels', 156 + 23 (134), 'examination, pain, fever', 2 + 50 (31), 'normal, hepatocellular, evidence']
+    - ['', '`source-then-target`, with labels', 145 + 36 (126), 'examination, pain, had', 13 + 60 (43), 'normal, removed, infection']
+    - ['', '`feda`, with labels', 168 + 32 (141), 'examination, pain, fever', 9 + 48 (34), 'infection, evidence, tumor']
+    - ['', '`multi-task`, with labels', 169 + 32 (142), 'examination, pain, fever', 4 + 53 (34), 'normal, infection, evidence']

@@ -157,7 +157,9 @@ def changes(bench: Bench) -> Iterator[Table]:
         "Spans that the TimeBank model had wrong and a method has right, and the reverse: misses + "
         "false alarms, and in brackets those with a word that TimeBank lacks. They come from the "
         "first seed's runs of the other tables. The thesis sorted examples by reading them, and "
-        "this only counts. Each run's file in WORK has the offsets of every answer.",
+        "this only counts. A method that merely marks fewer words mends false alarms and makes "
+        "misses, as the control does, and that alone can decide the finding below. "
+        "Each run's file in WORK has the offsets of every answer.",
         finding(
             "loss augmentation copes with new technical words, and pseudo-labelling does not.",
             "of the spans with new words that just one has right, `ada`'s share less a half",

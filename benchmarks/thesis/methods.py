@@ -114,9 +114,14 @@ def methods(bench: Bench) -> Iterator[Table]:
         ),
         finding("DAFT-SYN loses.", "the control less `daft-syn`", less(CONTROL, "daft-syn")),
         finding(
-            "with labels, SC→TG beats SC+TG on LitBank by 6 points, and equals it on notes.",
+            "with labels, SC→TG beats SC+TG on LitBank by 6 points.",
             "`source-then-target` less `source-and-target`",
-            less("source-then-target", "source-and-target"),
+            {
+                t: d
+                for t, d in less("source-then-target", "source-and-target").items()
+                if t != "E3C"
+            },
+            size=0.06,
         ),
     ]
     yield Table("thesis/methods", "Methods for events (3.4)", rows, paragraphs, CREDITS)
