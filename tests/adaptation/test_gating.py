@@ -52,6 +52,11 @@ def test_gate_learns_no_name_or_number(rules):
     assert gate.learnt == ["saw"]
 
 
+def test_gate_learns_no_clause_of_a_script_without_spaces(rules):
+    gate = fit_gate(labelled(["山田太郎に認めず、{}"]), gate_words("negation", rules), 0)
+    assert gate.learnt == ["、"]
+
+
 def test_there_is_no_gate_when_only_words_of_one_document_would_do(rules):
     target = Scores.of([(0, 1)], [[0, 1]])
     lonely = [Instance(f"zilch {word}", ((0, 1),), target, document=-1) for word in "abcdef"]

@@ -10,6 +10,7 @@ import numpy as np
 
 from sfda_spacy.core.records import Instance
 from sfda_spacy.models.gate import Gate, words_in
+from sfda_spacy.rules.induced.context import is_unspaced
 
 from ..training.balancing import is_positive
 
@@ -87,13 +88,17 @@ def _gain(findings: Any) -> float:
 
 
 def _learnable(labelled: Sequence[Instance]) -> dict[str, Any]:
-    """Where each word occurs that several documents use, and that is no name or number."""
+    """Where each word occurs that several documents use, and that is no name or number.
+
+    In a script without spaces, a run of letters is a whole clause, and may well be a name.
+    """
     rows = defaultdict(list)
     sources: dict[str, dict[str, int | None]] = defaultdict(dict)
     for row, item in enumerate(labelled):
         for place, word in enumerate(words_in(item.context)):
             rows[word.lower()].append(row)
-            if not word.isnumeric() and (place == 0 or word == word.lower()):
+            is_word = not word.isnumeric() and not any(map(is_unspaced, word))
+            if is_word and (place == 0 or word == word.lower()):
                 sources[word.lower()].setdefault(item.context, item.document)
     return {
         word: np.unique(rows[word])
