@@ -58,12 +58,13 @@ PARTS = {
         "Both are timed in CPU seconds, in float32 on one thread.",
     ),
     "student": (
-        ["crossner-politics"],
+        ["crossner-politics", "crossner-music"],
         "The student against `transformers.pipeline`",
         "The teacher is the default recipe's pipeline, and the student learns from at most 400 "
         "unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at "
         "the faster of the batch sizes 1 and 8; the median of three turns. The student's shape "
-        "was chosen on other sentences of this corpus. One seed.",
+        "was chosen on other sentences of these corpora. One seed. It is fitted on 319 sentences "
+        "of politics, and on only 176 of music.",
     ),
 }
 

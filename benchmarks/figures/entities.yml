@@ -61,8 +61,10 @@ tables:
     title: The student against `transformers.pipeline`
     unseen: true
     command: python -m benchmarks.entities CORPORA OUTPUT student
-    method: The teacher is the default recipe's pipeline, and the student learns from at most 400 unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at the faster of the batch sizes 1 and 8; the median of three turns. The student's shape was chosen on other sentences of this corpus. One seed.
+    method: The teacher is the default recipe's pipeline, and the student learns from at most 400 unlabelled sentences. Speed is characters a CPU second on one thread, beside the peer at the faster of the batch sizes 1 and 8; the median of three turns. The student's shape was chosen on other sentences of these corpora. One seed. It is fitted on 319 sentences of politics, and on only 176 of music.
     credits: 'Labels: WNUT-17 (Derczynski et al. 2017), the Broad Twitter Corpus (Derczynski et al. 2016) and CrossNER (Liu et al. 2021). The label maps are model-written.'
     table:
     - [Corpus, Source F1, Teacher F1, Student F1, Times as fast]
     - [crossner-politics, '0.701', '0.730', '0.708', '34']
+    - [crossner-music, '0.648', '0.794', '0.764', '32']
+    - [Mean, '0.674', '0.762', '0.736', '']

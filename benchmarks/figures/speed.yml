@@ -47,14 +47,11 @@ tables:
     title: Students
     unseen: true
     command: python -m benchmarks.speed students WORK --add NAME PIPELINE GOLD [TEXT] ...
-    method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. A student of mentions is fitted on the first 60% of the rows (of the first 1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model after the `trust` step alone, so for assertion it decides no flag but negation; the rules were written with that corpus at hand. The events teacher and texts are made as in the events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes partly from asking the model less. Measured with release 0.2.0, and not again since the rules and the chain of steps changed.'
-    credits: 'Labels: E3C, NUBes and LitBank.'
+    method: '`sfda compress --method student` at one seed, with no label. F1 is that of the whole pipeline. The student is fitted on the first 60% of the rows and scored on the rest. Its teacher is the multilingual MiniLM, trained on hospital-notes and adapted by the steps `induce`, `weigh` and `trust` alone. The rules were written with this corpus at hand, and decide nearly all of it. The speed-up is over the uncompressed pipeline, in CPU seconds of one thread, and comes mostly from asking the model less.'
+    credits: 'Labels: E3C.'
     table:
     - [Pipeline, F1, Student's F1, F1 between them, Speed-up]
-    - ['Negation: model and rules, on case-reports', '0.831', '0.835', '0.948', 615 ×]
-    - ['Negation: adapted to Spanish, on NUBes', '0.928', '0.926', '0.980', 187 ×]
-    - ['Assertion: model and rules, on case-reports', '0.761', '0.778', '0.985', 514 ×]
-    - ['Events: adapted to LitBank', '0.694', '0.678', '0.900', 6 ×]
+    - ['Negation: model and rules, on case-reports', '0.846', '0.846', '1.000', 308 ×]
   processes:
     title: '`find` in two processes'
     unseen: true

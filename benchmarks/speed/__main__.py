@@ -61,12 +61,11 @@ TITLES_AND_METHODS = {
     "students": (
         "Students",
         "`sfda compress --method student` at one seed, with no label. F1 is that of the whole "
-        "pipeline. A student of mentions is fitted on the first 60% of the rows (of the first "
-        "1,600, for NUBes) and scored on the rest. The English teacher is the hospital-notes model "
-        "after the `trust` step alone, so for assertion it decides no flag but negation; the rules "
-        "were written with that corpus at hand. The events teacher and texts are made as in the "
-        "events table. The speed-up is over the uncompressed pipeline, in CPU seconds of one "
-        "thread, and comes partly from asking the model less.",
+        "pipeline. The student is fitted on the first 60% of the rows and scored on the rest. Its "
+        "teacher is the multilingual MiniLM, trained on hospital-notes and adapted by the steps "
+        "`induce`, `weigh` and `trust` alone. The rules were written with this corpus at hand, and "
+        "decide nearly all of it. The speed-up is over the uncompressed pipeline, in CPU seconds "
+        "of one thread, and comes mostly from asking the model less.",
     ),
     "time": (
         "Time entities with their values, notes a CPU second",
