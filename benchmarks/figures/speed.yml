@@ -10,17 +10,26 @@ tables:
     - [Search, 500 notes, '500, first run', '5,000 notes', Further notes a CPU second, CPU hours for a million, 'Time, 10 × notes', 'Peak memory, 10 × notes']
     - [15 common terms, 1.32 s (1.30 ×), 1.65 s (1.04 ×), 8.07 s (1.25 ×), 667 (1.24 ×), '0.42', '6.1', '1.02']
     - [One rare term, 0.50 s (1.98 ×), 0.75 s (1.32 ×), 0.77 s (2.88 ×), '16,360 (4.49 ×)', '0.02', '1.6', '1.01']
-  spanish:
+  languages:
     title: '`find` in another language'
     unseen: true
-    command: python -m benchmarks.speed spanish CORPORA --run ADAPTED [--work WORK]
-    method: The steps of `find`, without start-up, reading or writing, on notes of 20 NUBes sentences and their 15 commonest mentions as terms. The English rules run on the same notes. ADAPTED is the folder of `sfda adapt assertion` on all of the text, with no label. Speed and F1 are measured on one half. With `--work`, a student is fitted on the other half, and gets a row. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
-    credits: 'Text and labels: NUBes.'
+    command: python -m benchmarks.speed languages CORPORA --work WORK --pipeline CORPUS ADAPTED ...
+    method: The steps of `find`, without start-up, reading or writing, on notes of 20 rows of a corpus and their 15 commonest mentions as terms. The English rules run on the same notes. ADAPTED is the folder of `sfda adapt assertion` on all of the text, with no label. The student is that of `sfda compress --method student` on one half, at one seed, and speed and F1 are measured on the other. Its settings were chosen on the first half of NUBes. It is fitted on 1,262 Spanish, 474 Japanese and 191 German mentions; with under 200, it hands over most. One mention can move a rare flag's F1 by 0.03. One thread of an AMD EPYC, in CPU seconds; the median of passes taken in turns.
+    credits: 'Text and labels: NUBes, Real-MedNLP (NTCIR-16) and Ex4CDS (Roller et al. 2022).'
     table:
-    - [System, Notes a CPU second, Speed, 'F1, negated', 'F1, uncertain']
-    - [English rules, '84', 1.00 ×, '0.701', '0.115']
-    - [Induced rules, '119', 1.41 ×, '0.936', '0.649']
-    - [Adapted pipeline, '6', 0.07 ×, '0.951', '0.559']
+    - [Corpus, System, Notes a CPU second, Speed, 'F1, negated', 'F1, uncertain', 'F1, historical']
+    - [Spanish notes, English rules, '182', 1.00 ×, '0.701', '0.115', '']
+    - [Spanish notes, Induced rules, '217', 1.19 ×, '0.936', '0.667', '']
+    - [Spanish notes, Student, '66', 0.36 ×, '0.951', '0.627', '']
+    - [Spanish notes, Adapted pipeline, '6', 0.03 ×, '0.957', '0.587', '']
+    - [Japanese case reports, English rules, '153', 1.00 ×, '0.000', '0.000', '']
+    - [Japanese case reports, Induced rules, '158', 1.03 ×, '0.609', '0.650', '']
+    - [Japanese case reports, Student, '59', 0.39 ×, '0.655', '0.652', '']
+    - [Japanese case reports, Adapted pipeline, '8', 0.05 ×, '0.742', '0.492', '']
+    - [German notes, English rules, '137', 1.00 ×, '0.000', '0.000', '0.071']
+    - [German notes, Induced rules, '149', 1.09 ×, '0.882', '0.000', '0.105']
+    - [German notes, Student, '8', 0.05 ×, '0.865', '0.364', '0.590']
+    - [German notes, Adapted pipeline, '4', 0.03 ×, '0.865', '0.391', '0.571']
   negation:
     title: Negation, mentions a CPU second
     unseen: true

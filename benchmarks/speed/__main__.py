@@ -48,7 +48,8 @@ TITLES_AND_METHODS = {
         "ADAPTED is the folder of `sfda adapt assertion` on all of the text, with no label. The "
         "student is that of `sfda compress --method student` on one half, at one seed, and speed "
         "and F1 are measured on the other. Its settings were chosen on the first half of NUBes. "
-        + ONE_CORE,
+        "It is fitted on 1,262 Spanish, 474 Japanese and 191 German mentions; with under 200, it "
+        "hands over most. One mention can move a rare flag's F1 by 0.03. " + ONE_CORE,
     ),
     "negation": (
         "Negation, mentions a CPU second",
