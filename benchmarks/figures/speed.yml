@@ -38,10 +38,11 @@ tables:
     credits: The text is NegEx's.
     table:
     - [System, Single sentences, Notes of 200]
-    - [negspaCy, '28,757 (1.00 ×)', '4,514 (1.00 ×)']
-    - ['spaCy alone, with no component', '54,548 (1.90 ×)', '53,466 (11.84 ×)']
-    - [Rules, '14,918 (0.52 ×)', '10,082 (2.23 ×)']
-    - ['Rules, without Docs', '25,059 (0.87 ×)', '15,314 (3.39 ×)']
+    - [negspaCy, '28,565 (1.00 ×)', '6,656 (1.00 ×)']
+    - ['spaCy alone, with no component', '58,110 (2.03 ×)', '72,474 (10.89 ×)']
+    - [Rules, '16,328 (0.57 ×)', '15,304 (2.30 ×)']
+    - ['Rules, without Docs', '27,247 (0.95 ×)', '21,302 (3.20 ×)']
+    - [Student and rules, '11,131 (0.39 ×)', '9,527 (1.43 ×)']
   ordering:
     title: Ordering
     unseen: true
