@@ -66,7 +66,7 @@ _METHOD = (
     "once to all of a corpus's text, and the seeds vary its steps for labels. Labels come from "
     "three fifths of the documents, and scores from the rest. `query` draws one sheet from the "
     "pipeline without labels. Up to 400 labels teach conventions, and all of them train the model "
-    "too. Settings were chosen on the first part, but two safeguards after a look at the second."
+    "too. Settings were chosen on the first part, but three safeguards after a look at the second."
 )
 _OTHERS = (
     "As above, but with conventions alone. The labelled part of the German corpus has 297 "

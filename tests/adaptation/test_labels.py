@@ -12,6 +12,7 @@ from sfda_spacy import SfdaError, adapt, find
 from sfda_spacy.adaptation.configs import build
 from sfda_spacy.adaptation.criteria.strategies import get_strategy
 from sfda_spacy.adaptation.criteria.wordings import most_telling
+from sfda_spacy.adaptation.induction.regression import Sample
 from sfda_spacy.adaptation.objectives.flags import FlagLoss
 from sfda_spacy.adaptation.run import Run
 from sfda_spacy.core.records import Annotation, Record
@@ -219,3 +220,11 @@ def test_a_sheet_passes_over_a_wording_that_labels_have_settled():
         scores = most_telling(settings, np.ones(60), labelled)
         scores[labelled] = -1
         assert set(scores.argsort()[-5:]) <= set(asked)
+
+
+def test_a_flag_that_is_seldom_right_is_still_set_where_it_is_likeliest():
+    # Of 60 suspect rows a quarter have the flag, and of 940 others none.
+    truth, odds = np.arange(1000) < 15, np.where(np.arange(1000) < 60, -0.6, -8.0)
+    sample = Sample(None, odds, truth, np.ones(1000), np.arange(1000))
+    assert sample.f1() == 0 and sample.f1(sample.leniency(np.zeros(1000))) == 0.4
+    assert Sample(None, 8 * truth - 4, truth, np.ones(1000), None).leniency(np.zeros(1000)) == 0

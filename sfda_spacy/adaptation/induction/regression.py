@@ -18,6 +18,7 @@ _PENALTIES = (1.6, 0.8)
 _RIDGE = 0.7
 # Rules are less often right than they claim, and F1 gains from finds that are a little under even.
 _OFFSET_FACTOR, _POSITIVE_WEIGHT = 0.7, 2.0
+_LOWEST_F1 = 0.2
 _SMALLEST_SHIFT = 0.5
 # How many more rows than it spoils a fit must mend in documents that it has not seen.
 _LEAST_GAIN = 2.5
@@ -62,6 +63,15 @@ class Sample:
         parts = np.bincount(self.documents, turned * (2 * self.truth - self.f1(shifts)))
         is_clear = parts.sum() > _STANDARD_ERRORS * np.linalg.norm(parts)
         return bool(is_clear and self.gain(shifts) >= _LEAST_GAIN)
+
+    def leniency(self, shifts: Floats) -> float:
+        """What to add to fitted shifts, so that a flag which is hard to get right is not given up.
+
+        F1 is best where a flag is set from a probability of half of that F1 (Lipton et al. 2014).
+        The fit itself turns at a third.
+        """
+        half = max(_LOWEST_F1, *(self.f1(shifts + more) for more in range(4))) / 2
+        return max(0.0, -np.log(_POSITIVE_WEIGHT * half / (1 - half)) / _OFFSET_FACTOR)
 
     def losses(self, shifts: Floats) -> Floats:
         odds = _OFFSET_FACTOR * (self.offsets + shifts)

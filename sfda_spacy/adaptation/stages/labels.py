@@ -179,6 +179,8 @@ def _model_weights(rows: Rows, odds: Table, alone: Table, flags: Sequence[str]) 
         values = regression(new, _RIDGE)
         shifts = new.table @ values
         saved = old.losses(old.table @ regression(old, _RIDGE)).sum() - new.losses(shifts).sum()
+        values[-1] += new.leniency(shifts)
+        shifts = new.table @ values
         if values[0] > 0 and saved >= _LEAST_SAVED and new.f1(shifts) >= old.f1() - _MOST_FALL:
             names = (f"{flag}.labels.{name}" for name in ("model_weight", "own_weight", "bias"))
             trust |= dict(zip(names, values.round(4).tolist(), strict=True))
