@@ -65,7 +65,9 @@ def divergence(bench: Bench) -> Iterator[Table]:
         f"of F1 in percent of the source's, with {counted(bench.seeds)}. TVO is the share "
         "of the target's words that the source has, and the others are in nats. The "
         "recipes stand for the thesis's loss augmentation, pseudo-labelling, pretraining and "
-        f"instance weighting. {SETTING} Brackets hold the 95% interval of r.",
+        f"instance weighting. {SETTING} Brackets hold the 95% interval of r. Where "
+        "a method's column is like the control's, its r tells of more training and not of the "
+        "method.",
         finding(
             "loss augmentation and instance weighting gain more where more words are shared "
             "(r = 0.82 and 0.87, over five pairs).",
