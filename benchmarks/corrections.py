@@ -70,7 +70,7 @@ _METHOD = (
 )
 _OTHERS = (
     "As above, but with conventions alone. The labelled part of the German corpus has 297 "
-    "mentions. Settings were chosen on the labelled parts of these four, and one that guards "
+    "mentions. Settings were chosen on the labelled parts of these four, and two that guard "
     "against corrections without confirmations after a look at the scores."
 )
 _WRONG = (
@@ -255,7 +255,7 @@ def show(folder: Path, is_recorded: bool) -> None:
             print(f"\n{title}\n\n{table(cells)}")
         if cells and is_recorded:
             details = {"method": method, "command": _COMMAND, "credits": _CREDITS.get(key, "")}
-            record(f"labels/{key}", title, cells, unseen=key.startswith("others"), **details)
+            record(f"labels/{key}", title, cells, unseen=False, **details)
 
 
 if __name__ == "__main__":
