@@ -69,8 +69,8 @@ tables:
     method: Wall time of whole commands with 15 common terms, on copies of the 500 MTSamples notes. One run each on two cores of an AMD EPYC, which the reading process shares with the workers. Both runs write the same bytes.
     table:
     - [Processes, Notes, Seconds, Speed, Hours for a million]
-    - ['1', '30,000', '51', 1.00 ×, '0.48']
-    - ['2', '30,000', '27', 1.92 ×, '0.25']
+    - ['1', '30,000', '48', 1.00 ×, '0.44']
+    - ['2', '30,000', '26', 1.86 ×, '0.24']
   time-student:
     title: The student for time
     unseen: true
