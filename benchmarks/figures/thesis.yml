@@ -179,23 +179,25 @@ tables:
   divergence:
     title: Gain against divergence (2.7.2)
     unseen: true
-    command: python -m benchmarks.thesis CORPORA WORK divergence --pairs news-to-food-security case-reports-to-hospital-notes abstracts-to-hospital-notes timebank-to-litbank timebank-to-e3c --seeds 1 --record
+    command: python -m benchmarks.thesis CORPORA WORK divergence --seeds 1 --record
     method: |-
-      5 of the leaderboard's 7 pairs. A method's cell is its change of F1 in percent of the source's, with one seed. TVO is the share of the target's words that the source has, and the others are in nats. The recipes stand for the thesis's loss augmentation, pseudo-labelling, pretraining and instance weighting. The source is all-MiniLM-L6-v2, trained once on the source corpus. A recipe trains
+      7 of the leaderboard's 7 pairs. A method's cell is its change of F1 in percent of the source's, with one seed. TVO is the share of the target's words that the source has, and the others are in nats. The recipes stand for the thesis's loss augmentation, pseudo-labelling, pretraining and instance weighting. The source is all-MiniLM-L6-v2, trained once on the source corpus. A recipe trains
       its top 2 layers, at 4 times the recipe's learning rate, and is given
       500 instances of each domain. Without labels, a round stops after 640 examples. One
       CPU core, in bfloat16. Brackets hold the 95% interval of r. Where a method's column is like the control's, its r tells of more training and not of the method.
 
-      *Thesis:* loss augmentation and instance weighting gain more where more words are shared (r = 0.82 and 0.87, over five pairs). *Here,* r with TVO: `ada` -0.447 [-0.953, +0.719], **too small to tell**; `instance-weighting` -0.294 [-0.934, +0.794], **too small to tell**.
+      *Thesis:* loss augmentation and instance weighting gain more where more words are shared (r = 0.82 and 0.87, over five pairs). *Here,* r with TVO: `ada` +0.400 [-0.505, +0.886], **too small to tell**; `instance-weighting` -0.787 [-0.967, -0.083], **reversed**.
     credits: 'Labels: NegEx, E3C and BioNLP 2013 Cancer Genetics. Labels: SemEval-2021 Task 10. Labels: TimeBank, LitBank and E3C.'
     table:
     - [Pair, TVO, KL, JS, Rényi, Source F1, '`ada`', '`self-training`', '`dapt`', '`instance-weighting`', '`control`']
     - [news → food-security, '0.39', '1.38', '0.44', '1.36', '0.833', -4.2%, -0.9%, -0.4%, -1.3%, -1.3%]
     - [case-reports → hospital-notes, '0.45', '0.76', '0.40', '0.75', '0.912', -3.4%, +1.3%, -0.8%, -0.6%, -0.6%]
+    - [hospital-notes → case-reports, '0.30', '0.63', '0.40', '0.62', '0.788', -4.3%, +3.5%, +1.2%, +2.8%, +2.8%]
+    - [hospital-notes → abstracts, '0.17', '1.21', '0.56', '1.20', '0.255', -27.9%, +0.2%, -10.2%, +11.9%, +11.9%]
     - [abstracts → hospital-notes, '0.31', '1.35', '0.56', '1.34', '0.772', -1.3%, +1.7%, +1.0%, -1.6%, -1.6%]
     - [timebank → litbank, '0.28', '1.10', '0.42', '1.09', '0.445', +0.7%, -2.0%, -1.3%, +0.2%, +0.7%]
     - [timebank → e3c, '0.40', '0.89', '0.57', '0.88', '0.481', -19.8%, -8.7%, +1.0%, -7.5%, -8.3%]
-    - [Pearson's r with TVO, '', '', '', '', '', '-0.45', '-0.10', '+0.06', '-0.29', '-0.32']
-    - [Pearson's r with KL, '', '', '', '', '', '+0.42', '+0.33', '+0.15', '+0.29', '+0.29']
-    - [Pearson's r with JS, '', '', '', '', '', '-0.58', '-0.46', '+0.95', '-0.74', '-0.74']
-    - [Pearson's r with Rényi, '', '', '', '', '', '+0.42', '+0.33', '+0.14', '+0.29', '+0.29']
+    - [Pearson's r with TVO, '', '', '', '', '', '+0.40', '-0.25', '+0.69', '-0.79', '-0.78']
+    - [Pearson's r with KL, '', '', '', '', '', '-0.03', '-0.05', '-0.29', '+0.12', '+0.13']
+    - [Pearson's r with JS, '', '', '', '', '', '-0.66', '-0.46', '-0.31', '+0.01', '-0.03']
+    - [Pearson's r with Rényi, '', '', '', '', '', '-0.03', '-0.05', '-0.29', '+0.12', '+0.13']
