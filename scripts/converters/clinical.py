@@ -112,7 +112,7 @@ def phee(files: Sequence[Path]) -> Rows:
                 for event in (one for group in case["annotations"] for one in group["events"]):
                     start, words = (event["Trigger"][key][0][0] for key in ("start", "text"))
                     span = _quoted(text, start, words, path) | {"label": "EVENT"}
-                    span = spans.setdefault((start, span["end"]), span)
+                    span = spans.setdefault((start, int(span["end"])), span)
                     for flag, key in (("negated", "Negated"), ("uncertain", "Speculated")):
                         is_set = bool(event.get(key)) and event[key]["value"] is True
                         span[flag] = span.get(flag) or is_set

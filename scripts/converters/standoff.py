@@ -79,7 +79,8 @@ def _parse(path: Path, text: str) -> brat.Standoff:
 
     with TemporaryDirectory() as folder:
         kept = Path(folder, path.name)
-        kept.write_bytes(b"".join(filter(is_inside, path.read_bytes().splitlines(keepends=True))))
+        lines = path.read_bytes().splitlines(keepends=True)
+        kept.write_bytes(b"".join(line for line in lines if is_inside(line)))
         return brat.parse(kept, text, "utf-8")
 
 
