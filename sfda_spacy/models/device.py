@@ -57,7 +57,7 @@ def precision(device: torch.device, mixed: bool) -> AbstractContextManager[None]
 
 
 # Their classifiers read the first piece only, and their layers share one layout.
-_FIRST_PIECE_MODELS = {"bert", "roberta", "xlm-roberta", "camembert", "electra"}
+BERT_FAMILY = {"bert", "roberta", "xlm-roberta", "camembert", "electra"}
 
 
 class _OneDnnLinear(TorchFunctionMode):
@@ -84,7 +84,7 @@ def fast_linear(device: torch.device) -> AbstractContextManager[Any]:
 @contextmanager
 def first_piece_only(module: Any) -> Iterator[None]:
     """Finish a sequence classifier's last layer only for the piece that its head reads."""
-    if module.config.model_type not in _FIRST_PIECE_MODELS:
+    if module.config.model_type not in BERT_FAMILY:
         yield
         return
     after_attention = module.base_model.encoder.layer[-1].attention.output

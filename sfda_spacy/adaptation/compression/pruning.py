@@ -26,8 +26,6 @@ from sfda_spacy.models.transformer import Transformer
 from ..objectives.base import CrossEntropy
 from ..training.loop import Schedule, fit
 
-# Their layers share one layout.
-NARROWABLE = {"bert", "roberta", "xlm-roberta", "camembert", "electra"}
 # The pull of a refitted matrix towards its old values, as a share of its inputs' variance.
 _RIDGE = 0.05
 # The text that decides what is cut. Its activations are held in memory.

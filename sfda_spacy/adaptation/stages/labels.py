@@ -106,8 +106,10 @@ class FitLabels(Schedule):
         if not hasattr(labeller, "cues"):
             raise SfdaError(f"FitLabels weighs flags, and the {run.task.name} task has none.")
         records = _labelled_records(run, labeller.labels)
-        records += _unlabelled_records(run, rows_of(labeller, records).passed_over)
         rows = rows_of(labeller, records)
+        if rows.passed_over:
+            records += _unlabelled_records(run, rows.passed_over)
+            rows = rows_of(labeller, records)
         folds = folds_of(rows.documents, rows.corrected, self.folds)
         if not folds.any():
             say("The labels come from one document, so no model could be checked on another.")

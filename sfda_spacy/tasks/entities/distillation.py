@@ -12,14 +12,10 @@ from typing import Any
 import numpy as np
 
 from sfda_spacy.adaptation.compression.distillation import Distillation
-from sfda_spacy.adaptation.compression.pruning import (
-    NARROWABLE,
-    lowest_layers,
-    narrow_tagger,
-    trained,
-)
+from sfda_spacy.adaptation.compression.pruning import lowest_layers, narrow_tagger, trained
 from sfda_spacy.adaptation.training.schedule import Schedule
 from sfda_spacy.core.records import Instance, Scores
+from sfda_spacy.models.device import BERT_FAMILY
 from sfda_spacy.models.embedding import transformer_in
 
 from .decoding import Decoding, best_entities
@@ -46,7 +42,7 @@ class EntityDistillation(Distillation):
         variants = _with_other_names(labelled, model.labels, Random(seed))
         examples = [*labelled, *islice(variants, _VARIANTS_FOR_EACH * len(labelled))]
         teacher: Any = transformer_in(model)
-        if teacher.module.config.model_type not in NARROWABLE:
+        if teacher.module.config.model_type not in BERT_FAMILY:
             return trained(lowest_layers(teacher, _WHOLE_LAYERS), examples, _SCHEDULE, seed)
         student = lowest_layers(teacher, _LAYERS)
         narrow_tagger(student, labelled, _HEADS, _UNITS, seed)

@@ -126,9 +126,8 @@ class NegationLabeller(FlagLabeller):
             return settings[0], [False] * len(GROUPS)
         odds = self.model_log_odds([Instance("", ((0, 0),))])
         is_asked = settings[2] != 0
-        return np.where(is_asked, self._joined(settings, odds), settings[0]), is_asked[
-            :, 0
-        ].tolist()
+        probs = np.where(is_asked, self._joined(settings, odds), settings[0])
+        return probs, is_asked[:, 0].tolist()
 
     def _decide(self, questions: Sequence[tuple[Any, ...]]) -> list[Assertion]:
         return [_as_flag(verdict) for some in self.rules.decide_many(questions) for verdict in some]
